@@ -1,0 +1,167 @@
+//! Confidence intervals and comparisons by resampling whole units: subjects, faces or images.
+
+use rayon::prelude::*;
+
+use crate::report::{Better, Entry, Listing, Measured, Replicates, Report, Value, shift_point};
+use crate::statistics::quantile;
+
+#[derive(Clone, Copy)]
+pub struct Bootstrap {
+    pub level: f64,
+    pub resamples: usize,
+    pub seed: u64,
+    pub compares: bool,
+}
+
+/// What is drawn with replacement.
+#[derive(Clone, Copy)]
+pub struct Units {
+    pub count: usize,
+    /// Seeds the draws, so that the same units are drawn alike and other units independently.
+    pub digest: u64,
+}
+
+impl Units {
+    pub fn named<'a>(names: impl IntoIterator<Item = &'a [u8]>) -> Self {
+        let add = |units: Self, name| Self { count: units.count + 1, digest: digest(units.digest, name) };
+        names.into_iter().fold(Self { count: 0, digest: 0 }, add)
+    }
+}
+
+/// A hash that is the same on every machine and in every release, as a seed's results must be.
+#[inline(always)]
+pub fn digest(state: u64, bytes: &[u8]) -> u64 {
+    let fnv = bytes.iter().fold(state ^ 0xcbf2_9ce4_8422_2325, |hash, &byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    let spread = (fnv ^ fnv >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    spread ^ spread >> 29
+}
+
+impl Bootstrap {
+    /// How often each unit is drawn in one resample.
+    pub fn weights(&self, units: Units, resample: usize) -> Vec<u32> {
+        let seed = [self.seed, resample as u64]
+            .iter()
+            .fold(units.digest, |state, part| digest(state, &part.to_le_bytes()));
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut weights = vec![0; units.count];
+        (0..units.count).for_each(|_| weights[random.u32(..units.count as u32) as usize] += 1);
+        weights
+    }
+
+    /// Gives `measured` the interval of a statistic of weighted units.
+    pub fn cover(&self, measured: &mut Measured, units: Units, statistic: impl Fn(&[u32]) -> f64 + Sync) {
+        let values = (0..self.resamples)
+            .into_par_iter()
+            .map(|resample| statistic(&self.weights(units, resample)))
+            .collect();
+        self.attach(measured, Replicates { units: units.digest, values });
+    }
+
+    /// The same for a ratio of sums, to which each unit adds its pair.
+    pub fn cover_ratio(&self, measured: &mut Measured, units: Units, parts: &[(f64, f64)]) {
+        self.cover(measured, units, |weights| {
+            let add = |sum: (f64, f64), (&weight, part): (&u32, &(f64, f64))| {
+                (sum.0 + f64::from(weight) * part.0, sum.1 + f64::from(weight) * part.1)
+            };
+            let (above, below) = weights.iter().zip(parts).fold((0.0, 0.0), add);
+            above / below
+        });
+    }
+
+    pub fn attach(&self, measured: &mut Measured, replicates: Replicates) {
+        measured.interval = match measured.value {
+            Value::Share(_, 0) => None,
+            Value::Share(0, trials) => Some([0.0, self.unseen_rate(trials)]),
+            Value::Share(part, trials) if part == trials => Some([1.0 - self.unseen_rate(trials), 1.0]),
+            _ => self.interval(replicates.values.iter().copied()),
+        };
+        measured.replicates = self.compares.then_some(replicates);
+    }
+
+    /// The exact (Clopper–Pearson) upper bound on the rate of something not seen in `trials`.
+    pub fn unseen_rate(&self, trials: u64) -> f64 {
+        -(((1.0 - self.level) / 2.0).ln() / trials as f64).exp_m1()
+    }
+
+    /// The percentile interval. A resample that lacks a class has no value, and is left out.
+    pub fn interval(&self, values: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
+        let mut values: Vec<_> = values.filter(|value| !value.is_nan()).collect();
+        values.sort_unstable_by(f64::total_cmp);
+        let tail = (1.0 - self.level) / 2.0;
+        (!values.is_empty()).then(|| [tail, 1.0 - tail].map(|share| quantile(&values, share)))
+    }
+
+    /// Records the settings, and compares the systems if that was asked for.
+    pub fn conclude(&self, report: &mut Report) {
+        report.set("ci", self.level);
+        report.set("resamples", self.resamples);
+        report.set("seed", self.seed);
+        let brackets = format!("Brackets hold {}% confidence intervals.", shift_point(self.level, 2));
+        report.caption =
+            Some(report.caption.take().map_or(brackets.clone(), |caption| format!("{caption} {brackets}")));
+        if self.compares {
+            self.compare(report);
+        }
+    }
+
+    fn compare(&self, report: &mut Report) {
+        let Some(rival) = report.results.first().map(|outcome| outcome.system.clone()) else { return };
+        let count = report.results.iter().take_while(|outcome| outcome.system == rival).count();
+        let (firsts, others) = report.results.split_at_mut(count);
+        let (mut rows, mut unpaired) = (Vec::new(), Vec::new());
+        for outcome in others {
+            let Some(first) =
+                firsts.iter().find(|first| (first.set, &first.group) == (outcome.set, &outcome.group))
+            else {
+                continue;
+            };
+            let differences =
+                outcome.metrics.iter().filter_map(|ours| self.difference(ours, first.get(ours.key)?));
+            for (difference, is_paired) in differences.collect::<Vec<_>>() {
+                let [low, high] = difference.interval.unwrap_or([f64::NAN; 2]);
+                let (key, verdict) = (difference.key, verdict(&difference, is_paired));
+                let numbers = [difference.value.number(), low, high]
+                    .map(|number| Entry::Number(number, key.metric.unit));
+                let names = [outcome.name(), key.undelta().label()].map(Entry::Text);
+                rows.push(names.into_iter().chain(numbers).chain([Entry::Text(verdict)]).collect());
+                unpaired.extend((!is_paired).then(|| outcome.name()));
+                outcome.metrics.push(difference);
+            }
+        }
+        let columns = vec!["System", "Metric", "Difference", "Low", "High", "Verdict"];
+        report.listings.push(Listing {
+            code: "comparison",
+            title: format!("Difference from {rival}"),
+            columns,
+            rows,
+        });
+        for name in unpaired {
+            let message = format!(
+                "{name} and {rival} do not have the same subjects or trials, so their comparison is not paired"
+            );
+            report.note("not-paired", message);
+        }
+    }
+
+    fn difference(&self, ours: &Measured, theirs: &Measured) -> Option<(Measured, bool)> {
+        let (a, b) = (ours.replicates.as_ref()?, theirs.replicates.as_ref()?);
+        let interval = self.interval(a.values.iter().zip(&b.values).map(|(a, b)| a - b));
+        let value = Value::Number(ours.value.number() - theirs.value.number());
+        Some((
+            Measured { key: ours.key.delta(), value, interval, rounded: None, replicates: None },
+            a.units == b.units,
+        ))
+    }
+}
+
+fn verdict(difference: &Measured, is_paired: bool) -> String {
+    let verdict = match (difference.interval, difference.key.metric.better) {
+        (Some([_, high]), Better::Lower) if high < 0.0 => "better",
+        (Some([low, _]), Better::Higher) if low > 0.0 => "better",
+        (Some([low, high]), _) if low > 0.0 || high < 0.0 => "worse",
+        _ => "no clear difference",
+    };
+    if is_paired { verdict.to_owned() } else { format!("{verdict} (not paired)") }
+}

@@ -1,0 +1,123 @@
+//! `evaluate collect`: every experiment under result directories.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use super::Task;
+use super::score_options::{Experiment, Measuring, Reading, origin};
+use super::shared::Shared;
+use crate::parallel::in_lanes;
+use crate::report::checks::parse_scoped_key;
+use crate::report::{Better, Catalogue, Key, Report, Set, Wishes};
+use crate::scores::collect;
+use crate::scores::metrics::CATALOGUE;
+use crate::scores::system::{self, Findings};
+
+/// Rank every experiment under result directories in one leaderboard
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  evaluate collect results\n  evaluate collect results --sort eval.hter --report leaderboard.html",
+    mut_arg("legends", |legends| legends.short('l')),
+)]
+pub struct Collect {
+    /// The directories to search
+    #[arg(value_name = "DIR", required = true)]
+    directories: Vec<PathBuf>,
+    /// The name of development score files, which may end in .csv or a compression suffix
+    #[arg(long, value_name = "NAME", default_value = "scores-dev")]
+    dev_name: String,
+    /// The name of evaluation score files
+    #[arg(long, value_name = "NAME", default_value = "scores-eval")]
+    eval_name: String,
+    /// Put the best first by this metric, on the evaluation set unless another is named [default: by name]
+    #[arg(long, value_name = "[SET.]KEY")]
+    sort: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    measuring: Measuring,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+impl Task for Collect {
+    const NAME: &'static str = "scores";
+
+    fn catalogue(&self) -> Catalogue {
+        CATALOGUE
+    }
+
+    fn shared(&self) -> &Shared {
+        &self.shared
+    }
+
+    fn plots(&self) -> Vec<(&'static str, Option<&Path>)> {
+        self.measuring.plots()
+    }
+
+    fn asked(&self) -> Vec<Key> {
+        self.measuring.asked()
+    }
+
+    fn measure(&self, mut wishes: Wishes, report: &mut Report) -> Result<()> {
+        let order = self
+            .sort
+            .as_ref()
+            .map(|text| parse_scoped_key(text, CATALOGUE).with_context(|| format!("--sort '{text}'")))
+            .transpose()?;
+        wishes.keys.extend(order.map(|(_, key)| key));
+        report.view.asked.extend(order.map(|(_, key)| key));
+        report.view.is_leaderboard = true;
+
+        let (experiments, errors) = collect::find(&self.directories, [&self.dev_name, &self.eval_name])?;
+        report.errors = errors;
+        let names = self.shared.names(experiments.iter().map(|experiment| experiment.name.clone()))?;
+        let has_eval = experiments.iter().any(|experiment| matches!(experiment.files(), Ok((_, Some(_)))));
+        let plan = self.measuring.plan(
+            wishes,
+            &Experiment { systems: names.len(), has_eval, is_distance: self.reading.is_distance() },
+        )?;
+        let (reader, keys) = (self.reading.reader(&self.measuring), self.reading.keys([names.len(); 2])?);
+        let evaluate = |&index: &usize| {
+            let (dev, eval) = experiments[index].files()?;
+            let files = std::iter::once(dev).chain(eval).zip(keys);
+            let origins: Vec<_> = files.map(|(file, keys)| origin(file.to_owned(), keys, index)).collect();
+            let inputs: Vec<_> =
+                Set::BOTH.into_iter().zip(&origins).map(|(set, origin)| reader.input(set, origin)).collect();
+            system::evaluate(&names[index], &inputs, &plan)
+        };
+        let mut findings = Vec::new();
+        for outcome in in_lanes(&Vec::from_iter(0..names.len()), evaluate) {
+            match outcome {
+                Ok(found) => findings.push(found),
+                Err(error) => report.errors.push(format!("{error:#}")),
+            }
+        }
+        if let Some((set, key)) = order.filter(|_| !findings.is_empty()) {
+            sort(&mut findings, set.unwrap_or(if has_eval { Set::Eval } else { Set::Dev }), key)?;
+        }
+        system::publish(findings, &plan, report);
+        Ok(())
+    }
+}
+
+/// The best first, and those without the metric last.
+fn sort(systems: &mut [Findings], set: Set, key: Key) -> Result<()> {
+    let sign = if key.metric.better == Better::Higher { -1.0 } else { 1.0 };
+    let badness = |findings: &Findings| {
+        let outcome = findings.outcomes.iter().find(|outcome| outcome.set == Some(set));
+        outcome.map(|outcome| sign * outcome.number(key)).filter(|badness| !badness.is_nan())
+    };
+    ensure!(
+        systems.iter().any(|findings| badness(findings).is_some()),
+        "--sort names {}.{key}, which no experiment has",
+        set.name()
+    );
+    systems.sort_by(|a, b| {
+        let [a, b] = [a, b].map(badness);
+        a.is_none().cmp(&b.is_none()).then(a.unwrap_or(0.0).total_cmp(&b.unwrap_or(0.0)))
+    });
+    Ok(())
+}

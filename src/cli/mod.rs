@@ -1,0 +1,173 @@
+//! The command line, and the steps that every command goes through.
+
+mod collect;
+mod intervals;
+mod manual;
+mod score_options;
+mod scores;
+mod shared;
+mod show;
+mod values;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Parser, Subcommand};
+
+use self::shared::Shared;
+use crate::output;
+use crate::report::checks::{Baseline, Requirement, Tolerance};
+use crate::report::{Catalogue, Key, Report, Wishes};
+
+/// Exact metrics and publication plots for biometric experiments
+///
+/// Without a command, evaluates score files: EER, HTER, FNMR at an FMR, AUC, Cllr, DCF and ranks,
+/// with ROC, DET and CMC plots.
+#[derive(Parser)]
+#[command(
+    name = "evaluate",
+    version,
+    max_term_width = 110,
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    arg_required_else_help = true,
+    override_usage = "evaluate -d <DEV>... [-e <EVAL>...] [OPTIONS]\n       evaluate <COMMAND> [OPTIONS]",
+    after_help = scores::EXAMPLES,
+    mut_arg("legends", |legends| legends.short('l')),
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    scores: scores::Scores,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Collect(Box<collect::Collect>),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  evaluate completions bash > ~/.local/share/bash-completion/completions/evaluate"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, in roff
+    #[command(after_help = "Example:\n  evaluate man | man -l -")]
+    Man {
+        /// The command whose page to print
+        command: Option<String>,
+    },
+    /// Print the licences of evaluate and of what is built into it
+    Licenses,
+}
+
+pub enum Verdict {
+    Passed,
+    /// A check failed.
+    Failed,
+    /// Some input could not be evaluated, though the rest was.
+    Incomplete,
+}
+
+/// A command that ends in a report.
+trait Task {
+    const NAME: &'static str;
+
+    fn catalogue(&self) -> Catalogue;
+
+    fn shared(&self) -> &Shared;
+
+    /// The figures that have an option of their own, by name, each with its file if one was given.
+    fn plots(&self) -> Vec<(&'static str, Option<&Path>)>;
+
+    /// The files that `measure` writes itself.
+    fn other_outputs(&self) -> Vec<&Path> {
+        Vec::new()
+    }
+
+    /// The keys that the command's own options ask for.
+    fn asked(&self) -> Vec<Key>;
+
+    fn measure(&self, wishes: Wishes, report: &mut Report) -> Result<()>;
+}
+
+impl Cli {
+    pub fn run(self) -> Result<Verdict> {
+        let text = match &self.command {
+            None => return run(&self.scores),
+            Some(Command::Collect(task)) => return run(&**task),
+            Some(Command::Completions { shell }) => manual::completions(*shell),
+            Some(Command::Man { command }) => manual::page(command.as_deref())?,
+            Some(Command::Licenses) => manual::LICENSES.into(),
+        };
+        show::print(&text).map(|()| Verdict::Passed)
+    }
+}
+
+fn run<T: Task>(task: &T) -> Result<Verdict> {
+    let (shared, catalogue) = (task.shared(), task.catalogue());
+    shared.set_up()?;
+    let only = parse_each("--metrics", &shared.metrics, |text| Key::parse(text, catalogue))?;
+    let requirements = parse_each("--require", &shared.require, |text| Requirement::parse(text, catalogue))?;
+    let tolerances = parse_each("--tolerance", &shared.tolerance, |text| Tolerance::parse(text, catalogue))?;
+
+    let plots: Vec<_> = task.plots().into_iter().filter_map(|(name, path)| Some((name, path?))).collect();
+    let files = plots.iter().map(|(_, path)| *path).filter(|path| !show::is_folder_of_pictures(path));
+    output::claim(files.chain(shared.outputs()).chain(task.other_outputs()))?;
+    let baseline = shared
+        .baseline
+        .as_ref()
+        .map(|path| Baseline::open(path, T::NAME, catalogue, &tolerances))
+        .transpose()?;
+
+    let mut report = Report::new(T::NAME);
+    report.view.asked =
+        task.asked().into_iter().chain(requirements.iter().map(|requirement| requirement.key)).collect();
+    report.view.only = only;
+    let named = report.view.asked.iter().chain(&report.view.only).copied();
+    let wishes = Wishes {
+        keys: named.chain(baseline.iter().flat_map(Baseline::keys)).collect(),
+        figures: plots.iter().map(|(name, _)| *name).collect(),
+        wants_all_figures: shared.wants_all_figures(),
+    };
+    task.measure(wishes, &mut report)?;
+
+    let judged = judge(&mut report, &requirements, baseline.as_ref());
+    // What could not be read is the likelier cause, and the rest is still worth showing.
+    match judged {
+        Err(error) if !report.errors.is_empty() => report.errors.push(format!("{error:#}")),
+        judged => judged?,
+    }
+    show::everything(&mut report, shared, &plots)?;
+    Ok(match (report.errors.is_empty(), report.failures().next()) {
+        (false, _) => Verdict::Incomplete,
+        (true, Some(_)) => Verdict::Failed,
+        (true, None) => Verdict::Passed,
+    })
+}
+
+fn parse_each<T>(option: &str, texts: &[String], parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+    texts.iter().map(|text| parse(text).with_context(|| format!("{option} '{text}'"))).collect()
+}
+
+fn judge(report: &mut Report, requirements: &[Requirement], baseline: Option<&Baseline>) -> Result<()> {
+    let present = report.keys();
+    for key in &report.view.only {
+        ensure!(present.contains(key), "--metrics names {key}, but no result of this run has it");
+    }
+    for requirement in requirements {
+        report.checks.extend(requirement.judge(report)?);
+    }
+    baseline.map_or(Ok(()), |baseline| baseline.judge(report))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn the_options_do_not_clash() {
+        super::Cli::command().debug_assert();
+    }
+}

@@ -1,0 +1,146 @@
+//! The main job: score files.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::Task;
+use super::score_options::{Experiment, Measuring, Reading, origin};
+use super::shared::Shared;
+use crate::report::{Catalogue, Key, Report, Set, Wishes, counted};
+use crate::scores::metrics::CATALOGUE;
+use crate::scores::read::Origin;
+use crate::scores::system::{self, Input};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  evaluate -d scores-dev
+  evaluate -d a/scores-dev b/scores-dev -e a/scores-eval b/scores-eval -l A B --det det.pdf
+  evaluate -d scores.txt --dev-keys trials.txt --mindcf --ci
+  evaluate -d scores-dev -e scores-eval --require 'eval.hter <= 5%' --report report.html
+
+Exit status: 0 done, 1 a check failed, 2 bad usage or bad input.";
+
+#[derive(Args)]
+#[command(next_help_heading = "Score files")]
+pub struct Scores {
+    /// The development scores of each system, which set its threshold; - is standard input
+    #[arg(short, long, value_name = "FILE", num_args = 1.., required_unless_present = "genuine_files")]
+    dev_files: Vec<PathBuf>,
+    /// The evaluation scores of each system
+    #[arg(short, long, value_name = "FILE", num_args = 1..)]
+    eval_files: Vec<PathBuf>,
+    /// The directory that the score files are in
+    #[arg(short = 's', long, value_name = "DIR")]
+    directory: Option<PathBuf>,
+    /// The genuine scores of each system, in place of --dev-files
+    #[arg(long, value_name = "FILE", num_args = 1.., requires = "impostor_files", conflicts_with_all = ["dev_files", "dev_keys"])]
+    genuine_files: Vec<PathBuf>,
+    /// The impostor scores of each system
+    #[arg(long, value_name = "FILE", num_args = 1.., requires = "genuine_files", conflicts_with = "dev_files")]
+    impostor_files: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    measuring: Measuring,
+    /// Write each system's calibrated development scores
+    #[arg(long, value_name = "FILE", num_args = 1.., requires = "calibrate", help_heading = "Analysis")]
+    write_scores: Vec<PathBuf>,
+    /// Write each system's calibrated evaluation scores
+    #[arg(long, value_name = "FILE", num_args = 1.., requires_all = ["calibrate", "eval_files"], help_heading = "Analysis")]
+    write_eval_scores: Vec<PathBuf>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+impl Task for Scores {
+    const NAME: &'static str = "scores";
+
+    fn catalogue(&self) -> Catalogue {
+        CATALOGUE
+    }
+
+    fn shared(&self) -> &Shared {
+        &self.shared
+    }
+
+    fn plots(&self) -> Vec<(&'static str, Option<&Path>)> {
+        self.measuring.plots()
+    }
+
+    fn other_outputs(&self) -> Vec<&Path> {
+        self.write_scores.iter().chain(&self.write_eval_scores).map(PathBuf::as_path).collect()
+    }
+
+    fn asked(&self) -> Vec<Key> {
+        self.measuring.asked()
+    }
+
+    fn measure(&self, wishes: Wishes, report: &mut Report) -> Result<()> {
+        let systems = self.origins()?;
+        let names = self
+            .shared
+            .names(self.dev_files.iter().chain(&self.genuine_files).map(|path| path.display().to_string()))?;
+        let experiment = Experiment {
+            systems: systems.len(),
+            has_eval: !self.eval_files.is_empty(),
+            is_distance: self.reading.is_distance(),
+        };
+        let (plan, reader) =
+            (self.measuring.plan(wishes, &experiment)?, self.reading.reader(&self.measuring));
+        let evaluate = |(index, origins): (usize, &Vec<Origin>)| {
+            let sets = Set::BOTH.into_iter().zip(origins).zip([&self.write_scores, &self.write_eval_scores]);
+            let inputs = sets.map(|((set, origin), files)| Input {
+                calibrated_file: files.get(index).map(PathBuf::as_path),
+                ..reader.input(set, origin)
+            });
+            system::evaluate(&names[index], &inputs.collect::<Vec<_>>(), &plan)
+        };
+        let findings = systems.iter().enumerate().map(evaluate).collect::<Result<_>>()?;
+        system::publish(findings, &plan, report);
+        Ok(())
+    }
+}
+
+impl Scores {
+    /// For each system, its dev set and perhaps its eval set.
+    fn origins(&self) -> Result<Vec<Vec<Origin>>> {
+        let count = self.dev_files.len() + self.genuine_files.len();
+        let lists = [
+            ("--eval-files", &self.eval_files),
+            ("--impostor-files", &self.impostor_files),
+            ("--write-scores", &self.write_scores),
+            ("--write-eval-scores", &self.write_eval_scores),
+        ];
+        for (option, files) in lists {
+            let (given, needed) = (counted(files.len(), "file"), counted(count, "system"));
+            ensure!(
+                files.is_empty() || files.len() == count,
+                "{option} names {given} for {needed}; give one for each, in the same order"
+            );
+        }
+        let [dev_keys, eval_keys] = self.reading.keys([count, self.eval_files.len()])?;
+        let of_system = |index: usize| {
+            let path = |files: &[PathBuf]| self.locate(&files[index]);
+            let dev = match self.dev_files.is_empty() {
+                true => Origin::Separate {
+                    genuine: path(&self.genuine_files),
+                    impostor: path(&self.impostor_files),
+                },
+                false => origin(path(&self.dev_files), dev_keys, index),
+            };
+            let eval =
+                (!self.eval_files.is_empty()).then(|| origin(path(&self.eval_files), eval_keys, index));
+            std::iter::once(dev).chain(eval).collect()
+        };
+        Ok((0..count).map(of_system).collect())
+    }
+
+    fn locate(&self, file: &Path) -> PathBuf {
+        self.directory
+            .as_ref()
+            .filter(|_| file != "-")
+            .map_or(file.to_owned(), |directory| directory.join(file))
+    }
+}

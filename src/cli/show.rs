@@ -1,0 +1,168 @@
+//! Sending a report where the user asked: files, standard output, and standard error.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use clap::ValueEnum;
+use rayon::prelude::*;
+
+use super::shared::Shared;
+use crate::report::table::printable;
+use crate::report::{Figure, Report, csv, facereclib, html, json, junit, latex, markdown, table};
+use crate::{output, plot};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Table,
+    Json,
+    Csv,
+    #[value(alias = "md")]
+    Markdown,
+    #[value(alias = "tex")]
+    Latex,
+    Junit,
+    Facereclib,
+}
+
+impl Format {
+    fn render(self, report: &Report) -> Result<String> {
+        Ok(match self {
+            Self::Table => {
+                let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+                table::render(report, io::stdout().is_terminal() && !is_plain)
+            }
+            Self::Json => json::render(report),
+            Self::Csv => csv::render(report)?,
+            Self::Markdown => markdown::render(report),
+            Self::Latex => latex::render(report),
+            Self::Junit => junit::render(report),
+            Self::Facereclib => facereclib::render(report),
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct ReportFile {
+    pub path: PathBuf,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Text(Format),
+    Html,
+    Pdf,
+}
+
+impl FromStr for ReportFile {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let kind = match &*output::extension(text.as_ref()) {
+            "json" => Kind::Text(Format::Json),
+            "csv" => Kind::Text(Format::Csv),
+            "md" => Kind::Text(Format::Markdown),
+            "tex" => Kind::Text(Format::Latex),
+            "xml" => Kind::Text(Format::Junit),
+            "html" | "htm" => Kind::Html,
+            "pdf" => Kind::Pdf,
+            _ => bail!("the name of a report must end in .json, .csv, .md, .tex, .xml, .html or .pdf"),
+        };
+        Ok(Self { path: text.into(), kind })
+    }
+}
+
+impl ReportFile {
+    pub fn holds_figures(&self) -> bool {
+        matches!(self.kind, Kind::Html | Kind::Pdf)
+    }
+
+    fn encode(&self, report: &Report, drawn: &[(&Figure, &[plot::Scene])]) -> Result<Vec<u8>> {
+        match self.kind {
+            Kind::Text(format) => format.render(report).map(String::into_bytes),
+            Kind::Html => Ok(html::render(report, drawn).into_bytes()),
+            Kind::Pdf => {
+                plot::Format::Pdf.encode(&drawn.iter().flat_map(|(_, scenes)| *scenes).collect::<Vec<_>>())
+            }
+        }
+    }
+}
+
+pub fn is_folder_of_pictures(path: &Path) -> bool {
+    plot::Format::of(path).is_err()
+}
+
+pub fn everything(report: &mut Report, shared: &Shared, plots: &[(&str, &Path)]) -> Result<()> {
+    let has_pictures = !plots.is_empty() || shared.report.iter().any(ReportFile::holds_figures);
+    let missing = if has_pictures { plot::missing_characters(&report.figures) } else { String::new() };
+    if !missing.is_empty() {
+        report.note(
+            "missing-characters",
+            format!("the plots' font lacks the characters {missing}; choose other names with --legends"),
+        );
+    }
+    // With nothing measured, earlier plots are better than empty ones.
+    let written = if report.results.is_empty() && has_pictures {
+        Ok(())
+    } else {
+        write_files(report, shared, plots, has_pictures)
+    };
+    print(shared.format.render(report)?.as_bytes())?;
+    // With standard error closed, nobody is left to tell.
+    io::stderr().write_all(remarks(report).as_bytes()).ok();
+    written
+}
+
+/// Everything is made before anything is written, so that a failure replaces no file.
+fn write_files(report: &Report, shared: &Shared, plots: &[(&str, &Path)], has_pictures: bool) -> Result<()> {
+    let is_in_reports = shared.report.iter().any(ReportFile::holds_figures);
+    let is_drawn = |figure: &&Figure| {
+        has_pictures && (is_in_reports || plots.iter().any(|(name, _)| *name == figure.name))
+    };
+    let figures: Vec<_> = report.figures.iter().filter(is_drawn).collect();
+    let scenes =
+        figures.par_iter().map(|figure| plot::draw(figure, &shared.legend())).collect::<Result<Vec<_>>>()?;
+    let drawn: Vec<_> = figures.into_iter().zip(scenes.iter().map(Vec::as_slice)).collect();
+    let of_plots = plots.par_iter().map(|&(name, path)| {
+        let scenes =
+            drawn.iter().find(|(figure, _)| figure.name == name).map_or(&[][..], |(_, scenes)| scenes);
+        ensure!(!scenes.is_empty(), "there is nothing to draw for --{name}");
+        Ok((path, plot::Format::of(path)?.encode(&scenes.iter().collect::<Vec<_>>())?))
+    });
+    let of_reports = shared.report.par_iter().map(|file| Ok((&*file.path, file.encode(report, &drawn)?)));
+    for (path, bytes) in of_plots.chain(of_reports).collect::<Result<Vec<_>>>()? {
+        output::write_bytes(path, &bytes)?;
+    }
+    shared.curves.iter().try_for_each(|path| output::write(path, |out| csv::write_curves(report, out)))
+}
+
+fn remarks(report: &Report) -> String {
+    const MOST_OF_A_KIND: usize = 5;
+    let (mut lines, mut counts) = (Vec::new(), foldhash::HashMap::<_, usize>::default());
+    for note in &report.notes {
+        let count = counts.entry(&note.code).or_default();
+        *count += 1;
+        if *count <= MOST_OF_A_KIND {
+            lines.push(format!("note: {}", printable(&note.message)));
+        } else if *count == MOST_OF_A_KIND + 1 {
+            lines.push(format!("note: further notes of the kind `{}` are in the JSON report", note.code));
+        }
+    }
+    lines.extend(
+        report.failures().map(|check| printable(&format!("FAILED {}: {}", check.whose(), check.finding))),
+    );
+    lines.extend(report.verdict());
+    lines.extend(report.errors.iter().map(|error| format!("error: {error}")));
+    lines.into_iter().map(|line| line + "\n").collect()
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+pub fn print(bytes: &[u8]) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.context("cannot write to standard output"),
+    }
+}

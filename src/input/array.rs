@@ -1,0 +1,218 @@
+//! NumPy arrays, alone in an `.npy` or named in an `.npz`.
+
+use std::io::{Cursor, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::open::Source;
+use super::row::quoted;
+use super::table::Table;
+
+/// NumPy itself refuses headers past 10,000 bytes.
+const LONGEST_HEADER: usize = 10_000;
+
+pub enum ArrayOrText {
+    Array(Array),
+    Text(Box<Source>),
+}
+
+impl ArrayOrText {
+    /// Opens `path`, which may be of the form `file.npz:name`.
+    pub fn open(path: &Path) -> Result<Self> {
+        let named = path.to_str().and_then(|text| text.rsplit_once(':')).filter(|(file, _)| {
+            !path.exists()
+                && (file.to_lowercase().ends_with(".npz") || *file == "-" || Path::new(file).exists())
+        });
+        let (file, member) = named.map_or((path, None), |(file, member)| (Path::new(file), Some(member)));
+        let source = Source::open(file)?;
+        let name = source.name.clone();
+        let array = if source.is_zip() {
+            Array::from_npz(source.read_all()?, member, &name)
+        } else if let Some(member) = member {
+            bail!("{name} is not an .npz file, so it has no array named {}", quoted(member));
+        } else if source.is_npy() {
+            Array::from_npy(source.bytes, &name)
+        } else {
+            return Ok(Self::Text(Box::new(source)));
+        };
+        array.map(Self::Array).context(name)
+    }
+
+    pub fn table(source: Box<Source>) -> Result<Table> {
+        Table::from_source(*source)
+    }
+}
+
+pub struct Array {
+    pub name: String,
+    pub shape: Vec<usize>,
+    /// NumPy's letter for the type, and the bytes of one element.
+    kind: u8,
+    size: usize,
+    is_fortran: bool,
+    /// In little-endian order.
+    bytes: Vec<u8>,
+}
+
+impl Array {
+    fn from_npz(bytes: Vec<u8>, member: Option<&str>, name: &str) -> Result<Self> {
+        let mut archive =
+            zip::ZipArchive::new(Cursor::new(bytes)).context("the .npz is truncated or damaged")?;
+        let files = (0..archive.len())
+            .filter_map(|index| archive.by_index_raw(index).ok()?.name().ok().map(String::from));
+        let members: Vec<_> = files.filter_map(|file| file.strip_suffix(".npy").map(String::from)).collect();
+        let choices = || members.iter().take(20).map(quoted).collect::<Vec<_>>().join(", ");
+        let (member, name) = match (member, &members[..]) {
+            (_, []) => {
+                bail!("this zip archive or workbook holds no NumPy array; unpack it, or save it as CSV")
+            }
+            (None, [only]) => (&**only, name.to_owned()),
+            (None, _) => bail!("it holds the arrays {}; name one, as in {name}:{}", choices(), members[0]),
+            (Some(member), _) if members.iter().any(|known| known == member) => {
+                (member, format!("{name}:{member}"))
+            }
+            (Some(member), _) => bail!("it has no array named {}, only {}", quoted(member), choices()),
+        };
+        Self::from_npy(archive.by_name(&format!("{member}.npy"))?, &name)
+    }
+
+    fn from_npy(mut reader: impl Read, name: &str) -> Result<Self> {
+        let header = read_header(&mut reader).context("the array's header is truncated or damaged")?;
+        let descr =
+            value_of(&header, "descr").unwrap_or_default().split(['\'', '"']).nth(1).unwrap_or_default();
+        let (is_big_endian, kind, size) = element_type(descr)?;
+        let shape = shape_in(&header).context("the array's header has no valid shape")?;
+        let length = shape.iter().try_fold(size, |length, &side| length.checked_mul(side));
+        let length = length.context("the array's header gives an impossible shape")?;
+        ensure!(length > 0, "the array is empty; its shape is {shape:?}");
+        // Growing as the bytes arrive keeps a false header from costing memory.
+        let mut bytes = Vec::new();
+        reader.take((length as u64).saturating_add(1)).read_to_end(&mut bytes)?;
+        let held = bytes.len();
+        ensure!(
+            held >= length,
+            "the array is truncated: its shape {shape:?} needs {length} bytes, but it has {held}"
+        );
+        ensure!(held == length, "more data follows the array; save one array per .npy file");
+        if is_big_endian && kind != b'S' {
+            bytes.chunks_exact_mut(if kind == b'U' { 4 } else { size }).for_each(<[u8]>::reverse);
+        }
+        let is_fortran = value_of(&header, "fortran_order").is_some_and(|value| value.starts_with("True"));
+        Ok(Self { name: name.to_owned(), shape, kind, size, is_fortran, bytes })
+    }
+
+    /// Whether `f32` holds every value exactly.
+    pub fn fits_f32(&self) -> bool {
+        self.size <= if self.kind == b'f' { 4 } else { 2 }
+    }
+
+    /// The values, last index fastest, each passed through `convert`.
+    pub fn numbers<T>(&self, convert: impl Fn(f64) -> T) -> Result<Vec<T>> {
+        Ok(match (self.kind, self.size) {
+            (b'S' | b'U', _) => bail!("{} holds text, but numbers are needed here", self.name),
+            (b'f', 2) => self.map(|bytes| convert(half::f16::from_le_bytes(sized(bytes)).into())),
+            (b'f', 4) => self.map(|bytes| convert(f32::from_le_bytes(sized(bytes)).into())),
+            (b'f', _) => self.map(|bytes| convert(f64::from_le_bytes(sized(bytes)))),
+            _ => self.map(|bytes| convert(self.integer(bytes) as f64)),
+        })
+    }
+
+    /// The values as text; 3.0 reads as `3`.
+    pub fn texts(&self) -> Result<Vec<String>> {
+        let character = |code: &[u8; 4]| char::from_u32(u32::from_le_bytes(*code)).unwrap_or('\u{fffd}');
+        let unpadded = |text: &str| text.trim_end_matches('\0').to_owned();
+        Ok(match self.kind {
+            b'S' => self.map(|bytes| unpadded(&String::from_utf8_lossy(bytes))),
+            b'U' => {
+                self.map(|bytes| unpadded(&bytes.as_chunks().0.iter().map(character).collect::<String>()))
+            }
+            b'f' => self.numbers(|number| (number + 0.0).to_string())?,
+            _ => self.map(|bytes| self.integer(bytes).to_string()),
+        })
+    }
+
+    /// Fails unless the array is a list, perhaps with sides of length 1 around it.
+    pub fn expect_list(&self, of_what: &str) -> Result<()> {
+        let long_sides = self.shape.iter().filter(|&&side| side != 1).count();
+        ensure!(
+            long_sides <= 1,
+            "{} has the shape {:?}, but a list of {of_what} has one dimension",
+            self.name,
+            self.shape
+        );
+        Ok(())
+    }
+
+    fn integer(&self, bytes: &[u8]) -> i128 {
+        let is_negative = self.kind == b'i' && bytes[bytes.len() - 1] >= 0x80;
+        let mut wide = [if is_negative { 0xff } else { 0 }; 16];
+        wide[..bytes.len()].copy_from_slice(bytes);
+        i128::from_le_bytes(wide)
+    }
+
+    fn map<T>(&self, decode: impl Fn(&[u8]) -> T) -> Vec<T> {
+        if !self.is_fortran {
+            return self.bytes.chunks_exact(self.size).map(decode).collect();
+        }
+        let stored_at = |mut index: usize| {
+            self.shape.iter().rev().fold(0, |place, side| {
+                let along = index % side;
+                index /= side;
+                place * side + along
+            })
+        };
+        let indices = 0..self.bytes.len() / self.size;
+        indices.map(|index| decode(&self.bytes[stored_at(index) * self.size..][..self.size])).collect()
+    }
+}
+
+fn sized<const N: usize>(bytes: &[u8]) -> [u8; N] {
+    bytes.try_into().expect("an element has its type's size")
+}
+
+fn read_header(reader: &mut impl Read) -> Result<String> {
+    let (mut start, mut length) = ([0; 8], [0; 4]);
+    reader.read_exact(&mut start)?;
+    ensure!(start.starts_with(b"\x93NUMPY"), "it does not start as an .npy does");
+    reader.read_exact(&mut length[..if start[6] == 1 { 2 } else { 4 }])?;
+    let length = u32::from_le_bytes(length) as usize;
+    ensure!(length <= LONGEST_HEADER, "it claims to be {length} bytes long");
+    let mut header = vec![0; length];
+    reader.read_exact(&mut header)?;
+    Ok(String::from_utf8_lossy(&header).into_owned())
+}
+
+/// What follows `key` in the header, which is a Python dictionary.
+fn value_of<'a>(header: &'a str, key: &str) -> Option<&'a str> {
+    Some(header.split_once(key)?.1.split_once(':')?.1.trim_start())
+}
+
+fn shape_in(header: &str) -> Option<Vec<usize>> {
+    let sides = value_of(header, "shape")?.strip_prefix('(')?.split_once(')')?.0.split(',');
+    // Python 2 wrote `3L`.
+    sides
+        .map(|side| side.trim().trim_end_matches('L'))
+        .filter(|side| !side.is_empty())
+        .map(|side| side.parse().ok())
+        .collect()
+}
+
+/// Whether a type such as `<f4` is big-endian, its letter, and its size in bytes.
+fn element_type(descr: &str) -> Result<(bool, u8, usize)> {
+    let count = descr.get(2..).and_then(|digits| digits.parse::<u16>().ok()).map(usize::from);
+    let (order, kind, size) = match (descr.as_bytes(), count) {
+        ([b'|', b'O', ..], _) => bail!(
+            "the array holds pickled Python objects, which are never loaded; save it with astype(float) or astype(str)"
+        ),
+        (&[order @ (b'<' | b'>' | b'|' | b'='), kind, ..], Some(count)) => match (kind, count) {
+            (b'f', 2 | 4 | 8) | (b'i' | b'u', 1 | 2 | 4 | 8) | (b'b', 1) | (b'S', 1..) => {
+                (order, kind, count)
+            }
+            (b'U', 1..) => (order, kind, 4 * count),
+            _ => bail!("arrays of type {} are not supported; save it with astype(float)", quoted(descr)),
+        },
+        _ => bail!("the array has named fields or an unknown type; save a plain array of numbers or text"),
+    };
+    Ok((order == b'>', kind, size))
+}

@@ -1,0 +1,159 @@
+//! Compression and tar archives, recognised by their first bytes so that pipes work too.
+
+use std::io::{self, BufReader, Cursor, Read};
+
+use tar::{EntryType, Header, PaxExtensions};
+
+pub type Stream = Box<dyn Read + Send>;
+
+const TAR_BLOCK: usize = 512;
+const COMPRESSED_BUFFER: usize = 128 << 10;
+/// Far above the 64 MiB that `xz -9` needs; a damaged header may ask for 4 GiB.
+const XZ_MEMORY_KIB: u32 = 1600 << 10;
+
+/// The content of `stored`, and a copy of its first bytes.
+pub fn unpack(stored: Stream) -> io::Result<(Vec<u8>, Stream)> {
+    let (mut head, mut stream) = peek(stored)?;
+    if let Some(format) = Compression::of(&head) {
+        (head, stream) = peek(Box::new(Explained { format, decoder: format.decoder(stream)? }))?;
+    }
+    if head.get(257..262) == Some(b"ustar") && head.contains(&0) {
+        (head, stream) = peek(Box::new(OnlyMember::of(stream)?))?;
+    }
+    Ok((head, stream))
+}
+
+fn peek(mut stream: Stream) -> io::Result<(Vec<u8>, Stream)> {
+    let mut head = Vec::with_capacity(TAR_BLOCK);
+    stream.by_ref().take(TAR_BLOCK as u64).read_to_end(&mut head)?;
+    Ok((head.clone(), Box::new(Cursor::new(head).chain(stream))))
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Compression {
+    Gzip,
+    Bzip2,
+    Xz,
+    Zstd,
+}
+
+impl Compression {
+    fn of(head: &[u8]) -> Option<Self> {
+        match head {
+            [0x1f, 0x8b, ..] => Some(Self::Gzip),
+            [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, 0x41 | 0x72, ..] => Some(Self::Bzip2),
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some(Self::Xz),
+            // pzstd starts with a skippable frame.
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Self::Zstd),
+            _ => None,
+        }
+    }
+
+    /// Each of these reads on through concatenated streams.
+    fn decoder(self, stream: Stream) -> io::Result<Stream> {
+        let stream = BufReader::with_capacity(COMPRESSED_BUFFER, stream);
+        Ok(match self {
+            Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(stream)),
+            Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(stream)),
+            Self::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(stream, true, XZ_MEMORY_KIB)),
+            Self::Zstd => Box::new(zstd::Decoder::with_buffer(stream)?),
+        })
+    }
+}
+
+/// Says what a decoder's terse errors mean for the user.
+struct Explained {
+    format: Compression,
+    decoder: Stream,
+}
+
+impl Read for Explained {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.decoder.read(buffer).map_err(|error| {
+            let format = format!("{:?}", self.format).to_lowercase();
+            io::Error::other(format!(
+                "the {format} data is truncated or damaged ({error}); copy or make the file again"
+            ))
+        })
+    }
+}
+
+/// The one file in a tar archive. `tar::Archive` cannot hand an entry to another thread.
+struct OnlyMember {
+    archive: Stream,
+    size: u64,
+    left: u64,
+    finished: bool,
+}
+
+impl OnlyMember {
+    fn of(mut archive: Stream) -> io::Result<Self> {
+        let size =
+            next_file(&mut archive)?.ok_or_else(|| io::Error::other("the tar archive holds no file"))?;
+        Ok(Self { archive, size, left: size, finished: false })
+    }
+}
+
+impl Read for OnlyMember {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.left > 0 {
+            let length = self.archive.by_ref().take(self.left).read(buffer)?;
+            self.left -= length as u64;
+            return if length == 0 && !buffer.is_empty() { Err(truncated()) } else { Ok(length) };
+        }
+        if !std::mem::replace(&mut self.finished, true) {
+            skip(&mut self.archive, padding(self.size))?;
+            if next_file(&mut self.archive)?.is_some() {
+                return Err(io::Error::other(
+                    "the tar archive holds several files; pipe in the one you want with `tar -xOf`",
+                ));
+            }
+        }
+        Ok(0)
+    }
+}
+
+/// Moves to the content of the next file and gives its size. Reads to the very end when there is
+/// none, so that a checksum around the archive is verified.
+fn next_file(archive: &mut Stream) -> io::Result<Option<u64>> {
+    let mut extended_size = None;
+    loop {
+        let mut block = Vec::with_capacity(TAR_BLOCK);
+        match archive.by_ref().take(TAR_BLOCK as u64).read_to_end(&mut block)? {
+            0 => return Ok(None),
+            TAR_BLOCK if block.iter().all(|&byte| byte == 0) => continue,
+            TAR_BLOCK => {}
+            _ => return Err(truncated()),
+        }
+        let header = Header::from_byte_slice(&block);
+        let size = extended_size.take().map_or_else(|| header.entry_size(), Ok)?;
+        let path = header.path_bytes();
+        // macOS adds a `._name` companion to each file.
+        let is_companion = path.split(|&byte| byte == b'/').any(|part| part.starts_with(b"._"));
+        if header.entry_type().is_file() && !is_companion {
+            return Ok(Some(size));
+        }
+        let mut content = Vec::new();
+        if header.entry_type() == EntryType::XHeader {
+            archive.by_ref().take(size.min(1 << 20)).read_to_end(&mut content)?;
+            extended_size = PaxExtensions::new(&content)
+                .flatten()
+                .find(|extension| extension.key_bytes() == b"size")
+                .and_then(|extension| extension.value().ok()?.parse().ok());
+        }
+        skip(archive, (size - content.len() as u64).saturating_add(padding(size)))?;
+    }
+}
+
+fn padding(size: u64) -> u64 {
+    size.wrapping_neg() % TAR_BLOCK as u64
+}
+
+fn skip(archive: &mut Stream, length: u64) -> io::Result<()> {
+    let skipped = io::copy(&mut archive.by_ref().take(length), &mut io::sink())?;
+    if skipped == length { Ok(()) } else { Err(truncated()) }
+}
+
+fn truncated() -> io::Error {
+    io::Error::other("the tar archive is truncated; copy or make the file again")
+}

@@ -1,0 +1,21 @@
+//! The one door for input: bytes from files, pipes and archives, then rows of fields.
+
+mod array;
+mod blocks;
+mod container;
+pub mod header;
+pub mod names;
+pub mod number;
+mod open;
+mod progress;
+mod row;
+mod sample;
+mod split;
+mod table;
+
+pub use array::{Array, ArrayOrText};
+pub use open::{Source, files_in, is_hidden, name_of, protect};
+pub use row::{Row, quoted};
+pub use sample::{Sample, SampleRow};
+pub use split::Separator;
+pub use table::Table;

@@ -1,0 +1,202 @@
+//! Reading the rows of a text file, in order or on every thread.
+
+use std::path::Path;
+use std::sync::Mutex;
+
+use anyhow::{Error, Result, anyhow, bail, ensure};
+use rayon::prelude::*;
+
+use super::blocks::{BLOCK_SIZE, Block, Blocks};
+use super::number::is_number;
+use super::open::Source;
+use super::row::{Row, quoted};
+use super::sample::{Sample, likely_separators};
+use super::split::{Separator, Splitter};
+
+/// A text file, opened far enough to look at its first rows.
+pub struct Table {
+    pub name: String,
+    /// Splitting for `scan`; the likeliest separator unless the caller knows better.
+    pub separator: Separator,
+    /// Lines above this one are titles or a header.
+    pub first_line: u64,
+    separators: Vec<Separator>,
+    first_block: Block,
+    blocks: Blocks,
+}
+
+impl Table {
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::from_source(Source::open(path)?)
+    }
+
+    pub fn from_source(source: Source) -> Result<Self> {
+        Self::with_block_size(source, BLOCK_SIZE)?.unless_empty()
+    }
+
+    /// For the few inputs where no rows is an answer, such as a detector that found nothing.
+    pub fn open_maybe_empty(path: &Path) -> Result<Self> {
+        Self::with_block_size(Source::open(path)?, BLOCK_SIZE)
+    }
+
+    pub fn with_block_size(source: Source, block_size: usize) -> Result<Self> {
+        let name = source.name.clone();
+        ensure!(!source.is_zip(), "{name} is a zip archive or a workbook; unpack it, or save it as CSV");
+        ensure!(
+            !source.is_npy(),
+            "{name} is a NumPy array, but text is needed here (an array of scores needs --dev-keys)"
+        );
+        let mut blocks = Blocks::new(source, block_size);
+        let mut first_block = Block { first_line: 1, ..Block::default() };
+        while blocks.fill(&mut first_block)? {
+            refuse_binary(&name, &first_block)?;
+            if has_rows(&first_block) {
+                break;
+            }
+        }
+        let separators = likely_separators(&first_block);
+        Ok(Self { name, separator: separators[0], first_line: 1, separators, first_block, blocks })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !has_rows(&self.first_block)
+    }
+
+    fn unless_empty(self) -> Result<Self> {
+        if self.is_empty() {
+            let name = self.name.clone();
+            // Where lines could not be split, that is the better message.
+            self.for_each(|_| Ok(()))?;
+            bail!("{name} is empty, or holds only comments (lines that start with #)");
+        }
+        Ok(self)
+    }
+
+    /// Every plausible separator, the likeliest first.
+    pub fn separators(&self) -> &[Separator] {
+        &self.separators
+    }
+
+    pub fn sample_with(&self, separator: Separator) -> Sample {
+        Sample::of(&self.first_block, separator)
+    }
+
+    pub fn sample(&self) -> Sample {
+        self.sample_with(self.separator)
+    }
+
+    /// Visits the rows in order. An error gains the file's name and the line.
+    pub fn for_each(self, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        let (reading, mut block, mut blocks) = self.start();
+        loop {
+            reading.parse(&block, &mut visit)?;
+            if !blocks.fill(&mut block)? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Visits the rows on every thread, each with a state of its own. Of several errors, the one
+    /// on the earliest line is reported.
+    pub fn scan<S: Send>(
+        self,
+        new_state: impl Fn() -> S + Sync,
+        visit: impl Fn(&mut S, &Row) -> Result<()> + Sync,
+    ) -> Result<Vec<S>> {
+        let (reading, first_block, blocks) = self.start();
+        let workers = if blocks.ended() { 1 } else { rayon::current_num_threads() };
+        let shared = Mutex::new((Some(first_block), blocks));
+        let refill = |block: &mut Block| {
+            let (first_block, blocks) = &mut *shared.lock().expect("no holder panics");
+            match first_block.take() {
+                Some(first) => *block = first,
+                None => return blocks.fill(block).inspect_err(|_| blocks.stop()),
+            }
+            Ok(true)
+        };
+        let work = |_| {
+            let (mut state, mut block) = (new_state(), Block::default());
+            while refill(&mut block).map_err(|error| (u64::MAX, error))? {
+                if let Err(error) = reading.parse(&block, |row| visit(&mut state, row)) {
+                    shared.lock().expect("no holder panics").1.stop();
+                    return Err((block.first_line, error));
+                }
+            }
+            Ok(state)
+        };
+        let mut outcomes: Vec<_> = (0..workers).into_par_iter().with_max_len(1).map(work).collect();
+        outcomes.sort_by_key(|outcome| outcome.as_ref().err().map(|(line, _)| *line));
+        outcomes.into_iter().map(|outcome| outcome.map_err(|(_, error)| error)).collect()
+    }
+
+    fn start(self) -> (Reading, Block, Blocks) {
+        let width = Sample::first_rows(&self.first_block, self.separator, 12).width();
+        let reading =
+            Reading { name: self.name, separator: self.separator, first_line: self.first_line, width };
+        (reading, self.first_block, self.blocks)
+    }
+}
+
+/// What the threads that parse one file share.
+struct Reading {
+    name: String,
+    separator: Separator,
+    first_line: u64,
+    width: usize,
+}
+
+impl Reading {
+    #[inline(always)]
+    fn parse(&self, block: &Block, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        let mut splitter = Splitter::new(block, self.separator);
+        while splitter.has_more() {
+            let is_wanted = splitter.line + 1 >= self.first_line;
+            let outcome = match splitter.next_row() {
+                _ if !is_wanted => Ok(()),
+                Ok(row) if row.starts_plainly() || !(row.is_comment() || row.filled_width() == 0) => {
+                    visit(&row)
+                }
+                Ok(row) => self.skip(&row),
+                Err(error) => Err(error),
+            };
+            if let Err(error) = outcome {
+                return Err(self.locate(error, splitter.line));
+            }
+        }
+        Ok(())
+    }
+
+    /// Passes over an empty row or a comment, unless the comment could as well be data.
+    #[cold]
+    fn skip(&self, row: &Row) -> Result<()> {
+        if row.is_comment() {
+            let is_marked = matches!(row.field(0), [b'#'] | [b'#', b'#' | b' ' | b'\t', ..]);
+            ensure!(
+                is_marked || row.width() != self.width || !row.fields().any(is_number),
+                "{} could be a comment or a row; put a space after the # of a comment, or quotes around an id",
+                quoted(row.raw)
+            );
+            log::info!("{}:{}: skipped the comment {}", self.name, row.line, quoted(row.raw));
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn locate(&self, error: Error, line: u64) -> Error {
+        anyhow!("{}:{line}: {error:#}", self.name)
+    }
+}
+
+fn has_rows(block: &Block) -> bool {
+    !Sample::first_rows(block, Separator::Spaces, 1).rows.is_empty()
+        || !Sample::first_rows(block, Separator::Comma, 1).rows.is_empty()
+}
+
+fn refuse_binary(name: &str, block: &Block) -> Result<()> {
+    let head = &block.text()[..block.length.min(1024)];
+    ensure!(
+        !head.contains(&0),
+        "{name} is not text (it holds NUL bytes); if it is UTF-16 or UTF-32, save it as UTF-8"
+    );
+    Ok(())
+}

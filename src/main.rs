@@ -1,0 +1,18 @@
+use std::io::Write;
+use std::process::ExitCode;
+
+use biometric_eval::cli::{Cli, Verdict};
+use clap::Parser;
+
+fn main() -> ExitCode {
+    match Cli::parse().run() {
+        Ok(Verdict::Passed) => ExitCode::SUCCESS,
+        Ok(Verdict::Failed) => ExitCode::from(1),
+        Ok(Verdict::Incomplete) => ExitCode::from(2),
+        Err(error) => {
+            // With standard error closed, the status is all that can be said.
+            writeln!(std::io::stderr(), "error: {error:#}").ok();
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Writing files: checked before the work starts, and whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
+
+use crate::input;
+
+/// Checks that each path can be written and is named once, and keeps it from being an input.
+pub fn claim<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    let mut claimed = Vec::new();
+    for path in paths.into_iter().filter(|path| !is_device(path)) {
+        let name = path.display();
+        ensure!(!path.is_dir(), "cannot write {name}: it is a directory");
+        let target = resolve(path)?;
+        ensure!(!claimed.contains(&target), "{name} is named for two outputs; give each its own file");
+        draft_beside(&target).with_context(|| format!("cannot write {name}"))?;
+        input::protect(path);
+        claimed.push(target);
+    }
+    Ok(())
+}
+
+/// Replaces `path` by what `fill` writes, once all of it is written.
+pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let fill = |file: &File| -> Result<()> {
+        let mut writer = BufWriter::with_capacity(1 << 16, file);
+        fill(&mut writer)?;
+        Ok(writer.flush()?)
+    };
+    let replace = || -> Result<()> {
+        if is_device(path) {
+            return fill(&File::options().append(true).open(path)?);
+        }
+        let target = resolve(path)?;
+        let draft = draft_beside(&target)?;
+        fill(draft.as_file())?;
+        if let Ok(earlier) = target.metadata() {
+            draft.as_file().set_permissions(earlier.permissions())?;
+        }
+        draft.persist(target).map_err(|failure| failure.error)?;
+        Ok(())
+    };
+    replace().with_context(|| format!("cannot write {}", path.display()))?;
+    log::info!("wrote {}", path.display());
+    Ok(())
+}
+
+pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
+    write(path, |out| Ok(out.write_all(bytes)?))
+}
+
+/// The extension in lower case, by which an output's format is chosen.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// A pipe, a terminal or an open descriptor, which is written to rather than replaced.
+fn is_device(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name))
+        || path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+}
+
+/// Follows symbolic links, so that a link stays a link.
+fn resolve(path: &Path) -> Result<PathBuf> {
+    if let Ok(existing) = fs::canonicalize(path) {
+        return Ok(existing);
+    }
+    let name = path.file_name().with_context(|| format!("`{}` is not a file name", path.display()))?;
+    let directory = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let directory = fs::canonicalize(directory).with_context(|| {
+        format!("cannot write {}: first create the directory {}", path.display(), directory.display())
+    })?;
+    Ok(directory.join(name))
+}
+
+fn draft_beside(target: &Path) -> Result<NamedTempFile> {
+    let directory = target.parent().context("it has no directory")?;
+    // Unlike tempfile's own, this file gets the usual permissions.
+    Ok(tempfile::Builder::new().prefix(".evaluate-").make_in(directory, |path| File::create_new(path))?)
+}

@@ -1,0 +1,110 @@
+//! A scene as a PNG.
+
+use anyhow::{Context, Result};
+use skrifa::MetadataProvider;
+use skrifa::instance::{LocationRef, Size};
+use skrifa::outline::{DrawSettings, OutlinePen};
+use tiny_skia::{Color, FillRule, LineJoin, Paint, PathBuilder, Pixmap, Stroke, StrokeDash, Transform};
+
+use super::font::{self, FONT, UNITS_PER_EM};
+use super::scene::{Drawn, Ink, Path, Scene, Text};
+
+/// 300 dots per inch, as journals ask.
+const PIXELS_PER_POINT: f64 = 300.0 / 72.0;
+const MOST_PIXELS: f64 = 5e7;
+
+pub fn encode(scene: &Scene) -> Result<Vec<u8>> {
+    let scale = PIXELS_PER_POINT.min((MOST_PIXELS / (scene.width * scene.height)).sqrt());
+    let [width, height] = [scene.width, scene.height].map(|points| (points * scale).ceil() as u32);
+    let mut pixmap = Pixmap::new(width, height).context("the picture has no size")?;
+    pixmap.fill(Color::WHITE);
+    let page = Transform::from_scale(scale as f32, scale as f32);
+    for item in &scene.items {
+        match &item.drawn {
+            Drawn::Path(path) => draw_path(&mut pixmap, path, page),
+            Drawn::Text(text) => draw_text(&mut pixmap, text, page)?,
+        }
+    }
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    let per_metre = (scale * 72.0 / 0.0254).round() as u32;
+    encoder.set_pixel_dims(Some(png::PixelDimensions {
+        xppu: per_metre,
+        yppu: per_metre,
+        unit: png::Unit::Meter,
+    }));
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+    let rgb: Vec<_> =
+        pixmap.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]).collect();
+    encoder.write_header()?.write_image_data(rgb.as_flattened())?;
+    Ok(bytes)
+}
+
+fn paint(ink: Ink) -> Paint<'static> {
+    let mut paint = Paint::default();
+    paint.set_color_rgba8(ink.rgb[0], ink.rgb[1], ink.rgb[2], (ink.opacity * 255.0) as u8);
+    paint
+}
+
+fn draw_path(pixmap: &mut Pixmap, path: &Path, page: Transform) {
+    let mut builder = PathBuilder::new();
+    builder.move_to(path.points[0].0 as f32, path.points[0].1 as f32);
+    path.points[1..].iter().for_each(|&(x, y)| builder.line_to(x as f32, y as f32));
+    if path.is_closed {
+        builder.close();
+    }
+    let Some(outline) = builder.finish() else { return };
+    match path.stroke {
+        Some(stroke) => {
+            let dash = StrokeDash::new(stroke.dashes.to_vec(), 0.0);
+            let stroke =
+                Stroke { width: stroke.width, line_join: LineJoin::Round, dash, ..Stroke::default() };
+            pixmap.stroke_path(&outline, &paint(path.ink), &stroke, page, None);
+        }
+        None => pixmap.fill_path(&outline, &paint(path.ink), FillRule::Winding, page, None),
+    }
+}
+
+fn draw_text(pixmap: &mut Pixmap, text: &Text, page: Transform) -> Result<()> {
+    let [a, b, c, d, e, f] = text.matrix();
+    let scale = text.size as f32 / UNITS_PER_EM;
+    let mut place = page.pre_concat(Transform::from_row(a, b, c, d, e, f)).pre_scale(scale, -scale);
+    let outlines = FONT.outline_glyphs();
+    for (id, advance) in text.text.chars().map(font::glyph) {
+        let mut pen = Pen(PathBuilder::new());
+        if let Some(outline) = outlines.get(id) {
+            let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
+            outline.draw(settings, &mut pen).ok().context("the built-in font is invalid")?;
+        }
+        if let Some(outline) = pen.0.finish() {
+            pixmap.fill_path(&outline, &paint(text.ink), FillRule::Winding, place, None);
+        }
+        place = place.pre_translate(advance * UNITS_PER_EM, 0.0);
+    }
+    Ok(())
+}
+
+struct Pen(PathBuilder);
+
+impl OutlinePen for Pen {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.0.move_to(x, y);
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.0.line_to(x, y);
+    }
+
+    fn quad_to(&mut self, cx: f32, cy: f32, x: f32, y: f32) {
+        self.0.quad_to(cx, cy, x, y);
+    }
+
+    fn curve_to(&mut self, cx0: f32, cy0: f32, cx1: f32, cy1: f32, x: f32, y: f32) {
+        self.0.cubic_to(cx0, cy0, cx1, cy1, x, y);
+    }
+
+    fn close(&mut self) {
+        self.0.close();
+    }
+}

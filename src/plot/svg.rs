@@ -1,0 +1,68 @@
+//! A scene as SVG, in which text stays text.
+
+use maud::{Markup, html};
+
+use super::scene::{Drawn, Ink, Owner, Path, Scene, Text};
+
+pub fn encode(scene: &Scene) -> String {
+    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", markup(scene).into_string())
+}
+
+pub fn markup(scene: &Scene) -> Markup {
+    let (width, height) = (short(scene.width), short(scene.height));
+    html! {
+        svg xmlns="http://www.w3.org/2000/svg" width={ (width) "pt" } height={ (height) "pt" }
+            viewBox={ "0 0 " (width) " " (height) } stroke-linejoin="round"
+            font-family="'DejaVu Sans', Verdana, sans-serif" {
+            rect width=(width) height=(height) fill="#fff" {}
+            @for items in scene.items.chunk_by(|a, b| a.owner == b.owner) {
+                @let (series, entry) = match items[0].owner {
+                    Owner::Frame => (None, None),
+                    Owner::Series(index) => (Some(index), None),
+                    Owner::LegendEntry(index) => (None, Some(index)),
+                };
+                g data-series=[series] data-legend=[entry] {
+                    @for item in items {
+                        @match &item.drawn {
+                            Drawn::Path(drawn) => (path(drawn)),
+                            Drawn::Text(drawn) => (text(drawn)),
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Two decimals are finer than anything is placed.
+pub fn short(number: f64) -> f64 {
+    (number * 100.0).round() / 100.0
+}
+
+fn color(ink: Ink) -> String {
+    let [red, green, blue] = ink.rgb;
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+fn path(path: &Path) -> Markup {
+    let points: Vec<_> = path.points.iter().map(|&(x, y)| format!("{},{}", short(x), short(y))).collect();
+    let data = format!("M{}{}", points.join(" "), if path.is_closed { "Z" } else { "" });
+    let opacity = (path.ink.opacity < 1.0).then_some(path.ink.opacity);
+    let Some(stroke) = path.stroke else {
+        return html! { path d=(data) fill=(color(path.ink)) opacity=[opacity] {} };
+    };
+    let dashes: Vec<_> = stroke.dashes.iter().map(f32::to_string).collect();
+    html! {
+        path d=(data) fill="none" stroke=(color(path.ink)) stroke-width=(stroke.width) opacity=[opacity]
+            stroke-dasharray=[(!dashes.is_empty()).then(|| dashes.join(" "))] {}
+    }
+}
+
+fn text(text: &Text) -> Markup {
+    let (x, y) = (short(text.at.0), short(text.at.1));
+    let anchor = [None, Some("middle"), Some("end")][(2.0 * text.anchor) as usize];
+    html! {
+        text x=(x) y=(y) font-size=(text.size) fill=(color(text.ink)) text-anchor=[anchor]
+            transform=[text.is_turned.then(|| format!("rotate(-90 {x} {y})"))] { (text.text) }
+    }
+}

@@ -1,0 +1,220 @@
+//! `--baseline`: no metric may be worse than in an earlier report.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value as Json;
+
+use super::{Check, parse_scoped_key, told_apart};
+use crate::input::Source;
+use crate::report::json::{self, Document, FORMAT_VERSION, StoredOutcome};
+use crate::report::{Better, Catalogue, Key, Outcome, Report, Set, parse_amount};
+
+/// Differences below this are rounding.
+const UNSEEN: f64 = 1e-9;
+/// These change intervals, but no metric.
+const UNCOMPARED_SETTINGS: [&str; 3] = ["ci", "resamples", "seed"];
+
+pub struct Tolerance {
+    scope: Option<(Option<Set>, Key)>,
+    amount: f64,
+}
+
+impl Tolerance {
+    pub fn parse(text: &str, catalogue: Catalogue) -> Result<Self> {
+        let (key, amount) = text.split_once('=').map_or((None, text), |(key, amount)| (Some(key), amount));
+        let amount = parse_amount(amount)?;
+        ensure!(amount >= 0.0, "a tolerance cannot be negative");
+        Ok(Self { scope: key.map(|key| parse_scoped_key(key.trim(), catalogue)).transpose()?, amount })
+    }
+
+    fn names(&self, set: Option<Set>, key: Key) -> bool {
+        self.scope.is_some_and(|(only, named)| named == key && only.is_none_or(|only| set == Some(only)))
+    }
+}
+
+pub struct Baseline {
+    name: String,
+    document: Document,
+    /// For each stored result.
+    limits: Vec<Vec<Limit>>,
+}
+
+struct Limit {
+    key: Key,
+    earlier: f64,
+    tolerance: f64,
+}
+
+impl Baseline {
+    pub fn open(path: &Path, task: &str, catalogue: Catalogue, tolerances: &[Tolerance]) -> Result<Self> {
+        let source = Source::open(path)?;
+        let name = source.name.clone();
+        let document = parse(&source.read_text()?).with_context(|| format!("the baseline {name}"))?;
+        ensure!(document.task == task, "the baseline {name} is a report on {}, not on {task}", document.task);
+        ensure!(!document.results.is_empty(), "the baseline {name} holds no results");
+        let limits = document.results.iter().map(|stored| limits(stored, catalogue, tolerances));
+        let limits = limits.collect::<Result<Vec<_>>>().with_context(|| format!("the baseline {name}"))?;
+        for (tolerance, (_, key)) in
+            tolerances.iter().filter_map(|tolerance| Some((tolerance, tolerance.scope?)))
+        {
+            let mut results = document.results.iter().zip(&limits);
+            let is_used = results
+                .any(|(stored, limits)| limits.iter().any(|limit| tolerance.names(stored.set, limit.key)));
+            ensure!(is_used, "--tolerance names {key}, but the baseline {name} has no such value to compare");
+        }
+        ensure!(
+            limits.iter().all(|limits| !limits.is_empty()),
+            "the baseline {name} has a result with no metric to compare"
+        );
+        Ok(Self { name, document, limits })
+    }
+
+    pub fn keys(&self) -> Vec<Key> {
+        let mut keys = Vec::new();
+        for limit in self.limits.iter().flatten() {
+            if !keys.contains(&limit.key) {
+                keys.push(limit.key);
+            }
+        }
+        keys
+    }
+
+    pub fn judge(&self, report: &mut Report) -> Result<()> {
+        self.require_same_settings(report)?;
+        let stored = &self.document.results;
+        let are_single = stored.iter().all(|other| other.system == stored[0].system)
+            && report.results.iter().all(|other| other.system == report.results[0].system);
+        let identity = |system: &str, set: Option<Set>, group: &Option<String>| {
+            ((!are_single).then(|| system.to_owned()), set.map(Set::name), group.clone())
+        };
+        let mut unpaired: foldhash::HashMap<_, _> = report
+            .results
+            .iter()
+            .map(|outcome| (identity(&outcome.system, outcome.set, &outcome.group), outcome))
+            .collect();
+        let mut checks = Vec::new();
+        for (stored, limits) in stored.iter().zip(&self.limits) {
+            match unpaired.remove(&identity(&stored.system, stored.set, &stored.group)) {
+                Some(outcome) => checks.extend(limits.iter().map(|limit| limit.check(outcome))),
+                None => checks.push(vanished(stored)),
+            }
+        }
+        let mut new: Vec<_> = unpaired.values().map(|outcome| outcome.name()).collect();
+        new.sort();
+        report.checks.extend(checks);
+        for name in new {
+            report.note(
+                "not-in-baseline",
+                format!("{name} is not in the baseline {}, so it is not compared", self.name),
+            );
+        }
+        Ok(())
+    }
+
+    /// A setting that the baseline lacks belongs to metrics that it lacks.
+    fn require_same_settings(&self, report: &Report) -> Result<()> {
+        for (setting, earlier) in self
+            .document
+            .settings
+            .iter()
+            .filter(|(setting, _)| !UNCOMPARED_SETTINGS.contains(&setting.as_str()))
+        {
+            let now = report.settings.get(setting).unwrap_or(&Json::Null);
+            ensure!(
+                now == earlier || (now.is_number() && now.as_f64() == earlier.as_f64()),
+                "the baseline {} was made with other settings: {setting} was {earlier}, and is now {}; use the same options, or make a new baseline",
+                self.name,
+                if now.is_null() { "unset".to_owned() } else { now.to_string() }
+            );
+        }
+        Ok(())
+    }
+}
+
+fn parse(text: &str) -> Result<Document> {
+    const ADVICE: &str = "it is not a report of this tool; make one with --report FILE.json";
+    let json: Json = serde_json::from_str(text).context(ADVICE)?;
+    match json["format_version"].as_u64() {
+        Some(version) if version > FORMAT_VERSION.into() => {
+            bail!("its format version {version} needs a newer evaluate")
+        }
+        Some(1) => serde_json::from_value(json).context(ADVICE),
+        _ => bail!(ADVICE),
+    }
+}
+
+fn limits(stored: &StoredOutcome, catalogue: Catalogue, tolerances: &[Tolerance]) -> Result<Vec<Limit>> {
+    let general = tolerances
+        .iter()
+        .rfind(|tolerance| tolerance.scope.is_none())
+        .map_or(0.0, |tolerance| tolerance.amount);
+    let mut limits = Vec::new();
+    for (name, value) in &stored.metrics {
+        let key = Key::parse(name, catalogue)?;
+        let earlier = json::read_number(value)
+            .with_context(|| format!("its {key} is {value}, which is not a number"))?;
+        let named = tolerances.iter().rfind(|tolerance| tolerance.names(stored.set, key));
+        let tolerance = match (named, key.metric.better) {
+            _ if earlier.is_nan() => continue,
+            (Some(named), _) => named.amount,
+            (None, Better::Same) => 0.0,
+            (None, Better::Lower | Better::Higher) if !key.metric.trades && !key.is_delta => general,
+            (None, _) => continue,
+        };
+        limits.push(Limit { key, earlier, tolerance });
+    }
+    Ok(limits)
+}
+
+impl Limit {
+    fn check(&self, outcome: &Outcome) -> Check {
+        let Self { key, earlier, tolerance } = *self;
+        let (value, unit) = (outcome.number(key), key.metric.unit);
+        let (loss, rule) = match key.metric.better {
+            Better::Lower => (value - earlier, "no worse than"),
+            Better::Higher => (earlier - value, "no worse than"),
+            Better::Same | Better::Neither => ((value - earlier).abs(), "the same as in"),
+        };
+        let passed = value == earlier || loss < tolerance + UNSEEN;
+        let [now, before] = told_apart(unit, [value, earlier]);
+        let allowed = match key.metric.better {
+            _ if tolerance > 0.0 => format!("the tolerance is {}", unit.show(tolerance)),
+            Better::Lower => "it may not rise".to_owned(),
+            Better::Higher => "it may not fall".to_owned(),
+            Better::Same | Better::Neither => "it may not change".to_owned(),
+        };
+        let finding = match value {
+            _ if value.is_nan() => format!("{key} was {before}, and now has no value"),
+            _ if (value - earlier).abs() < UNSEEN || value == earlier => {
+                format!("{key} is still {}", unit.show(value))
+            }
+            _ => format!(
+                "{key} {} from {before} to {now}; {allowed}",
+                if value > earlier { "rose" } else { "fell" }
+            ),
+        };
+        let (system, group) = (outcome.system.clone(), outcome.group.clone());
+        Check {
+            system,
+            set: outcome.set,
+            group,
+            rule: format!("{key} {rule} the baseline"),
+            value,
+            passed,
+            finding,
+        }
+    }
+}
+
+fn vanished(stored: &StoredOutcome) -> Check {
+    Check {
+        system: stored.system.clone(),
+        set: stored.set,
+        group: stored.group.clone(),
+        rule: "present as in the baseline".to_owned(),
+        value: f64::NAN,
+        passed: false,
+        finding: "it is in the baseline, but missing from this run".to_owned(),
+    }
+}

@@ -1,0 +1,163 @@
+//! Figures as plain data.
+
+use super::{Set, Unit};
+
+pub struct Figure {
+    /// The name of the option that writes it, such as `roc`.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// A PDF has a page for each; other formats put them side by side.
+    pub panels: Vec<Panel>,
+}
+
+impl Figure {
+    pub fn of_charts(
+        name: &'static str,
+        title: &'static str,
+        charts: impl IntoIterator<Item = Chart>,
+    ) -> Self {
+        Self { name, title, panels: charts.into_iter().map(|chart| Panel::Chart(Box::new(chart))).collect() }
+    }
+
+    pub fn charts(&self) -> impl Iterator<Item = &Chart> {
+        self.panels.iter().filter_map(Panel::chart)
+    }
+}
+
+pub enum Panel {
+    Chart(Box<Chart>),
+}
+
+impl Panel {
+    pub fn chart(&self) -> Option<&Chart> {
+        match self {
+            Self::Chart(chart) => Some(chart),
+        }
+    }
+}
+
+pub struct Chart {
+    pub title: String,
+    pub set: Option<Set>,
+    pub x: Axis,
+    pub y: Axis,
+    pub series: Vec<Series>,
+    /// Faint lines for reference, such as FMR = FNMR.
+    pub guides: Vec<[Point; 2]>,
+}
+
+impl Chart {
+    pub fn new(title: impl Into<String>, x: Axis, y: Axis, series: Vec<Series>) -> Self {
+        Self { title: title.into(), set: None, x, y, series, guides: Vec::new() }
+    }
+}
+
+#[derive(Clone)]
+pub struct Axis {
+    /// The quantity's name in a file of curves.
+    pub name: &'static str,
+    pub label: String,
+    pub unit: Unit,
+    pub scale: Scale,
+    /// What must be visible. Drawing widens it to round numbers.
+    pub range: [f64; 2],
+    /// Names to write at 1, 2, 3 and so on, in place of numbers.
+    pub categories: Vec<String>,
+}
+
+impl Axis {
+    pub fn new(
+        name: &'static str,
+        label: impl Into<String>,
+        unit: Unit,
+        scale: Scale,
+        range: [f64; 2],
+    ) -> Self {
+        Self { name, label: label.into(), unit, scale, range, categories: Vec::new() }
+    }
+}
+
+/// The least and the greatest finite value, or 0 and 1 if there is none.
+pub fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
+    let finite = values.into_iter().filter(|value| value.is_finite()).map(|value| [value; 2]);
+    finite.reduce(|[low, high], [value, _]| [low.min(value), high.max(value)]).unwrap_or([0.0, 1.0])
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scale {
+    Linear,
+    Log,
+    /// Normal deviates, on which two normal distributions give a straight DET curve.
+    Probit,
+}
+
+#[derive(Clone, Default)]
+pub struct Series {
+    pub name: String,
+    /// Follows the name in the legend.
+    pub remark: Option<String>,
+    /// Picks the colour and the dashes, so that a system looks the same in every figure.
+    pub style: usize,
+    /// A second curve of the same system, in its colour but thinner.
+    pub is_secondary: bool,
+    /// No system at all, but something to compare with.
+    pub is_reference: bool,
+    pub shape: Shape,
+    pub points: Vec<Point>,
+    pub marks: Vec<Mark>,
+    /// The lower and the upper edge of a confidence band.
+    pub band: Vec<[Point; 2]>,
+}
+
+impl Series {
+    pub fn new(name: &str, style: usize, points: Vec<Point>) -> Self {
+        Self { name: name.to_owned(), style, points, ..Self::default() }
+    }
+
+    pub fn reference(name: &str, points: Vec<Point>) -> Self {
+        Self { is_reference: true, ..Self::new(name, 0, points) }
+    }
+
+    /// As a legend shows it.
+    pub fn label(&self) -> String {
+        self.remark.as_ref().map_or(self.name.clone(), |remark| format!("{} ({remark})", self.name))
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Shape {
+    #[default]
+    Line,
+    /// A line with a dot on each point, for values that exist only there.
+    Dotted,
+    /// Each value holds until the next point.
+    Steps,
+    /// Steps, shaded down to zero.
+    Bars,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+    /// NaN where the point does not come from a threshold.
+    pub threshold: f64,
+}
+
+impl Point {
+    pub fn new(x: f64, y: f64) -> Self {
+        Self { x, y, threshold: f64::NAN }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub kind: MarkKind,
+    pub at: Point,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum MarkKind {
+    Threshold,
+    Eer,
+}

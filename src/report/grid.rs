@@ -1,0 +1,225 @@
+//! The results laid out in rows and columns, which each format for people then spells its own way.
+
+use super::{Better, Entry, Key, Listing, Measured, Outcome, Prominence, Report, Set, Unit};
+
+/// More systems than this no longer fit side by side.
+const MOST_COLUMNS: usize = 4;
+
+pub struct Grid {
+    pub title: Option<String>,
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+#[derive(Default)]
+pub struct Cell {
+    pub text: String,
+    /// An interval, and the counts behind a rate.
+    pub detail: String,
+    /// Absent from text, which is aligned to the left.
+    pub number: Option<f64>,
+    pub is_best: bool,
+}
+
+impl Cell {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    fn number(text: String, number: f64) -> Self {
+        Self { text, number: Some(number), ..Self::default() }
+    }
+}
+
+impl Grid {
+    pub fn is_numeric(&self, column: usize) -> bool {
+        self.rows.iter().any(|row| row[column].number.is_some())
+    }
+}
+
+impl Report {
+    /// The layout for reading: a few systems side by side in full, or many in a leaderboard.
+    pub(super) fn grids(&self) -> Vec<Grid> {
+        let systems = self.systems();
+        let wholes = || self.results.iter().filter(|outcome| outcome.group.is_none());
+        let mut grids = if self.view.is_leaderboard || systems.len() > MOST_COLUMNS {
+            vec![self.leaderboard(Prominence::Headline)]
+        } else if let ([system], [Some(_), _]) = (&systems[..], &self.sets()[..]) {
+            let set_name = |outcome: &Outcome| outcome.set.map_or("", Set::title).to_owned();
+            vec![self.side_by_side(system, &wholes().collect::<Vec<_>>(), set_name)]
+        } else {
+            let of_set = |set: Option<Set>| {
+                let outcomes: Vec<_> = wholes().filter(|outcome| outcome.set == set).collect();
+                self.side_by_side(set.map_or("", Set::title), &outcomes, |outcome| outcome.system.clone())
+            };
+            self.sets().into_iter().map(of_set).collect()
+        };
+        grids.extend(self.further_grids());
+        grids.retain(|grid| !grid.rows.is_empty());
+        grids
+    }
+
+    /// For a page with room: a leaderboard that can be sorted, and every usual metric.
+    pub(super) fn overview_grids(&self) -> Vec<Grid> {
+        match self.systems().len() {
+            2..=MOST_COLUMNS if !self.view.is_leaderboard && self.view.only.is_empty() => {
+                std::iter::once(self.leaderboard(Prominence::Headline)).chain(self.grids()).collect()
+            }
+            _ => self.grids(),
+        }
+    }
+
+    /// The checks that passed, or those that failed; none if there are no such.
+    pub(super) fn check_grid(&self, passed: bool) -> Option<Grid> {
+        let checks = self.checks.iter().filter(|check| check.passed == passed);
+        let rows: Vec<_> = checks
+            .map(|check| [&check.whose(), &check.rule, &check.finding].map(Cell::text).into())
+            .collect();
+        (!rows.is_empty()).then(|| Grid {
+            title: None,
+            header: ["Result", "Check", "Finding"].map(String::from).into(),
+            rows,
+        })
+    }
+
+    /// A row per system, with the metrics of every set.
+    pub(super) fn leaderboard(&self, prominence: Prominence) -> Grid {
+        let systems = self.systems();
+        let sets = self.sets();
+        let mut grid = Grid::listing(None, "System", systems.iter().copied());
+        for &set in &sets {
+            let of_set = self.results.iter().filter(|outcome| outcome.set == set && outcome.group.is_none());
+            let by_system: foldhash::HashMap<_, _> =
+                of_set.map(|outcome| (&*outcome.system, outcome)).collect();
+            let outcomes: Vec<_> = systems.iter().map(|system| by_system.get(system).copied()).collect();
+            let prefix =
+                set.filter(|_| sets.len() > 1).map_or(String::new(), |set| format!("{} ", set.name()));
+            for key in self.shown_keys(&outcomes, prominence) {
+                // The threshold is dev's on both sets.
+                if key.metric.unit != Unit::Score || set != Some(Set::Eval) {
+                    grid.add_column(format!("{prefix}{}", key.label()), cells(&outcomes, key, false));
+                }
+            }
+        }
+        grid
+    }
+
+    /// The groups of each result, then the listings.
+    pub(super) fn further_grids(&self) -> Vec<Grid> {
+        let families =
+            self.results.chunk_by(|_, next| next.group.is_some()).filter(|family| family.len() > 1);
+        let groups_of = |family: &[Outcome]| {
+            let title = format!("Groups of {}", family[0].name());
+            let names = family[1..].iter().filter_map(|outcome| outcome.group.as_deref());
+            let mut grid = Grid::listing(Some(title), "Group", names);
+            let outcomes: Vec<_> = family[1..].iter().map(Some).collect();
+            for key in self.shown_keys(&outcomes, Prominence::Headline) {
+                if key.metric.unit != Unit::Score {
+                    let mut cells = cells(&outcomes, key, true);
+                    cells.iter_mut().for_each(|cell| cell.is_best = false);
+                    grid.add_column(key.label(), cells);
+                }
+            }
+            grid
+        };
+        families.map(groups_of).chain(self.listings.iter().map(Grid::of_listing)).collect()
+    }
+
+    fn side_by_side(&self, corner: &str, outcomes: &[&Outcome], name: impl Fn(&Outcome) -> String) -> Grid {
+        let header =
+            std::iter::once(corner.to_owned()).chain(outcomes.iter().map(|outcome| name(outcome))).collect();
+        let are_rivals = outcomes.iter().all(|outcome| outcome.set == outcomes[0].set);
+        let outcomes: Vec<_> = outcomes.iter().copied().map(Some).collect();
+        let row = |key: Key| {
+            let mut row = cells(&outcomes, key, true);
+            row.iter_mut().for_each(|cell| cell.is_best &= are_rivals);
+            row.insert(0, Cell::text(key.label()));
+            row
+        };
+        Grid {
+            title: None,
+            header,
+            rows: self.shown_keys(&outcomes, Prominence::Usual).into_iter().map(row).collect(),
+        }
+    }
+
+    fn shown_keys(&self, outcomes: &[Option<&Outcome>], least: Prominence) -> Vec<Key> {
+        let values = |key: Key| outcomes.iter().flatten().filter_map(move |outcome| outcome.get(key));
+        let is_prominent = |key: &Key| match key.metric.prominence {
+            _ if self.view.asked.contains(key) => true,
+            // These have a listing of their own.
+            _ if key.is_delta => false,
+            Prominence::Exceptional => values(*key).any(|measured| measured.value.number() != 0.0),
+            prominence => prominence >= least,
+        };
+        let mut keys = self.view.only.clone();
+        if keys.is_empty() {
+            keys.extend(self.keys().into_iter().filter(is_prominent));
+        }
+        keys.retain(|&key| values(key).next().is_some());
+        keys
+    }
+
+    fn systems(&self) -> Vec<&str> {
+        let mut systems: Vec<_> = self.results.iter().map(|outcome| &*outcome.system).collect();
+        systems.dedup();
+        systems
+    }
+
+    fn sets(&self) -> Vec<Option<Set>> {
+        let sets = [None, Some(Set::Dev), Some(Set::Eval)].into_iter();
+        sets.filter(|&set| self.results.iter().any(|outcome| outcome.set == set)).collect()
+    }
+}
+
+impl Grid {
+    fn listing<'a>(title: Option<String>, heading: &str, names: impl Iterator<Item = &'a str>) -> Self {
+        Self {
+            title,
+            header: vec![heading.to_owned()],
+            rows: names.map(|name| vec![Cell::text(name)]).collect(),
+        }
+    }
+
+    fn add_column(&mut self, heading: String, cells: Vec<Cell>) {
+        self.header.push(heading);
+        self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+    }
+
+    fn of_listing(listing: &Listing) -> Self {
+        let cell = |entry: &Entry| match *entry {
+            Entry::Text(ref text) => Cell::text(text),
+            Entry::Count(count) => Cell::number(count.to_string(), count as f64),
+            Entry::Number(number, unit) => Cell::number(unit.show(number), number),
+        };
+        Self {
+            title: Some(listing.title.clone()),
+            header: listing.columns.iter().map(|&name| name.to_owned()).collect(),
+            rows: listing.rows.iter().map(|row| row.iter().map(cell).collect()).collect(),
+        }
+    }
+}
+
+/// One metric across results, with the best marked where the results differ.
+fn cells(outcomes: &[Option<&Outcome>], key: Key, with_counts: bool) -> Vec<Cell> {
+    let cell = |measured: &Measured| {
+        let details = [measured.interval_text(), measured.counts_text().filter(|_| with_counts)];
+        let detail = details.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        Cell { detail, ..Cell::number(measured.text(), measured.value.number()) }
+    };
+    let absent = || Cell::number(String::new(), f64::NAN);
+    let mut cells: Vec<_> = outcomes
+        .iter()
+        .map(|outcome| outcome.and_then(|outcome| outcome.get(key)).map_or_else(absent, cell))
+        .collect();
+    let numbers = || cells.iter().filter_map(|cell| cell.number);
+    let best = match key.metric.better {
+        Better::Lower => numbers().reduce(f64::min),
+        Better::Higher => numbers().reduce(f64::max),
+        Better::Same | Better::Neither => None,
+    };
+    if cells.iter().any(|cell| cell.number != best) {
+        cells.iter_mut().for_each(|cell| cell.is_best = best.is_some() && cell.number == best);
+    }
+    cells
+}

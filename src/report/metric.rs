@@ -1,0 +1,231 @@
+//! What a metric is, and the keys by which users name one.
+
+use std::fmt;
+
+use anyhow::{Result, bail, ensure};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unit {
+    Count,
+    /// A fraction, shown to people as a percentage.
+    Rate,
+    Number,
+    /// On the scale of the user's scores, where every digit may matter.
+    Score,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Better {
+    Lower,
+    Higher,
+    /// A size of the experiment: results are comparable only while it stays the same.
+    Same,
+    Neither,
+}
+
+/// Which tables show a metric unasked. JSON and CSV hold them all.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Prominence {
+    Hidden,
+    /// In a full table, when it is not zero.
+    Exceptional,
+    Usual,
+    /// Also in a leaderboard.
+    Headline,
+}
+
+/// What follows the `@` of a key.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Parameter {
+    Rate,
+    Rank,
+    Count,
+    Score,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Metric {
+    pub name: &'static str,
+    /// For people; `{}` stands for the parameter.
+    pub label: &'static str,
+    pub unit: Unit,
+    pub better: Better,
+    pub prominence: Prominence,
+    pub parameter: Option<Parameter>,
+    /// Whether moving the threshold buys this at the price of another metric.
+    pub trades: bool,
+}
+
+impl Metric {
+    pub const fn new(name: &'static str, label: &'static str, unit: Unit, better: Better) -> Self {
+        Self { name, label, unit, better, prominence: Prominence::Usual, parameter: None, trades: false }
+    }
+
+    pub const fn size(name: &'static str, label: &'static str) -> Self {
+        Self::new(name, label, Unit::Count, Better::Same)
+    }
+
+    pub const fn error_rate(name: &'static str, label: &'static str) -> Self {
+        Self::new(name, label, Unit::Rate, Better::Lower)
+    }
+
+    pub const fn success_rate(name: &'static str, label: &'static str) -> Self {
+        Self::new(name, label, Unit::Rate, Better::Higher)
+    }
+
+    pub const fn cost(name: &'static str, label: &'static str) -> Self {
+        Self::new(name, label, Unit::Number, Better::Lower)
+    }
+
+    pub const fn merit(name: &'static str, label: &'static str) -> Self {
+        Self::new(name, label, Unit::Number, Better::Higher)
+    }
+
+    pub const fn headline(self) -> Self {
+        Self { prominence: Prominence::Headline, ..self }
+    }
+
+    pub const fn exceptional(self) -> Self {
+        Self { prominence: Prominence::Exceptional, ..self }
+    }
+
+    pub const fn hidden(self) -> Self {
+        Self { prominence: Prominence::Hidden, ..self }
+    }
+
+    pub const fn trading(self) -> Self {
+        Self { trades: true, ..self }
+    }
+
+    pub const fn taking(self, parameter: Parameter) -> Self {
+        Self { parameter: Some(parameter), ..self }
+    }
+
+    pub fn at(&'static self, parameter: f64) -> Key {
+        Key { at: Some(parameter + 0.0), ..self.into() }
+    }
+}
+
+/// The metrics that one command knows, in groups.
+pub type Catalogue = &'static [&'static [&'static Metric]];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Key {
+    pub metric: &'static Metric,
+    pub at: Option<f64>,
+    /// The difference from the first system, in place of the value itself.
+    pub is_delta: bool,
+}
+
+impl From<&'static Metric> for Key {
+    fn from(metric: &'static Metric) -> Self {
+        Self { metric, at: None, is_delta: false }
+    }
+}
+
+impl Key {
+    pub fn parse(text: &str, catalogue: Catalogue) -> Result<Self> {
+        let lower = text.trim().to_lowercase();
+        let (is_delta, rest) = lower.strip_prefix("delta_").map_or((false, &*lower), |rest| (true, rest));
+        let (name, at) = rest.split_once('@').map_or((rest, None), |(name, at)| (name, Some(at)));
+        let mut metrics = catalogue.iter().copied().flatten();
+        let Some(metric) =
+            metrics.find(|metric| metric.name == name && metric.parameter.is_some() == at.is_some())
+        else {
+            bail!("`{text}` is not a metric of this command; {}", alternatives(name, catalogue));
+        };
+        let at = metric.parameter.zip(at).map(|(parameter, at)| parameter.parse(at)).transpose();
+        Ok(Self { metric, at: at.map_err(|error| error.context(format!("in `{text}`")))?, is_delta })
+    }
+
+    pub fn delta(self) -> Self {
+        Self { is_delta: true, ..self }
+    }
+
+    pub fn undelta(self) -> Self {
+        Self { is_delta: false, ..self }
+    }
+
+    pub fn label(&self) -> String {
+        let parameter = match (self.metric.parameter, self.at) {
+            (Some(Parameter::Rate), Some(rate)) => format!("{}%", shift_point(rate, 2)),
+            (_, at) => at.unwrap_or_default().to_string(),
+        };
+        format!("{}{}", if self.is_delta { "Δ " } else { "" }, self.metric.label.replace("{}", &parameter))
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", if self.is_delta { "delta_" } else { "" }, self.metric.name)?;
+        self.at.map_or(Ok(()), |at| write!(f, "@{at}"))
+    }
+}
+
+fn alternatives(typed: &str, catalogue: Catalogue) -> String {
+    let metrics = || catalogue.iter().copied().flatten();
+    let spelled =
+        |metric: &Metric| format!("{}{}", metric.name, if metric.parameter.is_some() { "@X" } else { "" });
+    let all = metrics().map(|metric| spelled(metric)).collect::<Vec<_>>().join(", ");
+    let distance = |metric: &&&Metric| strsim::osa_distance(typed, metric.name);
+    match metrics().min_by_key(distance).filter(|metric| distance(metric) <= 2) {
+        Some(nearest) => format!("did you mean `{}`? The keys are: {all}", spelled(nearest)),
+        None => format!("the keys are: {all}"),
+    }
+}
+
+impl Parameter {
+    pub fn parse(self, text: &str) -> Result<f64> {
+        let number = parse_amount(text)?;
+        let is_whole = number.fract() == 0.0 && number < 1e15;
+        match self {
+            Self::Rate => {
+                ensure!((0.0..=1.0).contains(&number), "`{text}` is not a rate; write it like 0.01 or 1%")
+            }
+            Self::Rank => {
+                ensure!(is_whole && number >= 1.0, "`{text}` is not a rank; ranks are whole numbers from 1")
+            }
+            Self::Count => ensure!(is_whole && number >= 0.0, "`{text}` is not a whole number from 0"),
+            Self::Score => {}
+        }
+        Ok(number + 0.0)
+    }
+}
+
+/// A number, or a percentage with its sign.
+pub fn parse_amount(text: &str) -> Result<f64> {
+    let text = text.trim();
+    let number = match text.strip_suffix('%') {
+        Some(percent) => percent.trim_end().parse().map(|number| shift_point(number, -2)),
+        None => text.parse(),
+    };
+    match number {
+        Ok(number) if !f64::is_nan(number) => Ok(number),
+        _ => bail!("`{text}` is not a number"),
+    }
+}
+
+/// `number` × 10^`places` in decimal, so that 0.07% is 0.0007 and not 0.0007000000000000001.
+pub fn shift_point(number: f64, places: i32) -> f64 {
+    let text = format!("{number:e}");
+    let shifted = text.split_once('e').and_then(|(digits, exponent)| {
+        format!("{digits}e{}", exponent.parse::<i32>().ok()? + places).parse().ok()
+    });
+    shifted.unwrap_or(number)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FNMR_AT: Metric = Metric::error_rate("fnmr", "FNMR at FMR {}").taking(Parameter::Rate);
+
+    #[test]
+    fn every_spelling_of_a_number_is_one_key() {
+        for text in ["fnmr@0.0007", "FNMR@7e-4", "fnmr@0.07%"] {
+            let key = Key::parse(text, &[&[&FNMR_AT]]).unwrap();
+            assert_eq!((key.to_string(), key.label()), ("fnmr@0.0007".into(), "FNMR at FMR 0.07%".into()));
+        }
+        assert!(Key::parse("fnmr@2", &[&[&FNMR_AT]]).is_err());
+    }
+}

@@ -1,0 +1,131 @@
+//! The value of a metric, and how people see it.
+
+use super::metric::{Key, Unit};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    Count(u64),
+    /// So many out of so many.
+    Share(u64, u64),
+    /// NaN where the metric is undefined.
+    Number(f64),
+}
+
+impl Value {
+    pub fn number(self) -> f64 {
+        match self {
+            Self::Count(count) => count as f64,
+            Self::Share(part, whole) => part as f64 / whole as f64,
+            Self::Number(number) => number + 0.0,
+        }
+    }
+}
+
+impl From<u64> for Value {
+    fn from(count: u64) -> Self {
+        Self::Count(count)
+    }
+}
+
+impl From<usize> for Value {
+    fn from(count: usize) -> Self {
+        Self::Count(count as u64)
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+#[derive(Clone)]
+pub struct Measured {
+    pub key: Key,
+    pub value: Value,
+    pub interval: Option<[f64; 2]>,
+    /// A shorter number that is as good as the value, for people.
+    pub rounded: Option<f64>,
+    /// Kept until systems have been compared.
+    pub replicates: Option<Replicates>,
+}
+
+/// A metric's value in each resample.
+#[derive(Clone)]
+pub struct Replicates {
+    /// The same where the same units were resampled, and so with the same draws.
+    pub units: u64,
+    pub values: Vec<f64>,
+}
+
+impl Measured {
+    pub fn text(&self) -> String {
+        match self.value {
+            Value::Count(count) => with_commas(count),
+            value => self.show(self.rounded.unwrap_or(value.number())),
+        }
+    }
+
+    pub fn interval_text(&self) -> Option<String> {
+        self.interval.map(|[low, high]| format!("[{}, {}]", self.show(low), self.show(high)))
+    }
+
+    pub fn counts_text(&self) -> Option<String> {
+        let Value::Share(part, whole) = self.value else { return None };
+        Some(format!("({}/{})", with_commas(part), with_commas(whole)))
+    }
+
+    fn show(&self, number: f64) -> String {
+        let sign = if self.key.is_delta && number > 0.0 { "+" } else { "" };
+        format!("{sign}{}", self.key.metric.unit.show(number))
+    }
+}
+
+impl Unit {
+    pub fn show(self, number: f64) -> String {
+        let size = number.abs();
+        match self {
+            _ if number.is_nan() => "n/a".to_owned(),
+            _ if number.is_infinite() => number.to_string(),
+            Self::Rate => {
+                let decimals = decimals_to_tell(100.0 * size.min((1.0 - size).abs()), 3);
+                format!("{:.decimals$}%", 100.0 * number)
+            }
+            Self::Count | Self::Score => shortest(number),
+            Self::Number if size >= 1e9 || (0.0 < size && size < 1e-7) => format!("{number:.4e}"),
+            Self::Number => format!("{number:.*}", decimals_to_tell(size.min((1.0 - size).abs()), 5)),
+        }
+    }
+}
+
+/// Enough decimals that a value `gap` away from none or all does not look like it.
+fn decimals_to_tell(gap: f64, usual: usize) -> usize {
+    if gap > 1e-11 { usual.max((1.0 - gap.log10().floor()).max(0.0) as usize) } else { usual }
+}
+
+/// The shortest text that reads back as the same number.
+pub fn shortest(number: f64) -> String {
+    let is_plain = number == 0.0 || (1e-7..1e16).contains(&number.abs());
+    if is_plain { number.to_string() } else { format!("{number:e}") }
+}
+
+pub fn with_commas(count: u64) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", with_commas(count / 1000), count % 1000),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Unit::{Number, Rate};
+
+    #[test]
+    fn rounding_never_hides_an_error() {
+        assert_eq!(Rate.show(0.066_987), "6.699%");
+        assert_eq!(Rate.show(1.2e-7), "0.000012%");
+        assert_eq!(Rate.show(0.999_999), "99.99990%");
+        assert_eq!(Rate.show(0.0), "0.000%");
+        assert_eq!(Number.show(0.999_999_7), "0.99999970");
+    }
+}

@@ -1,0 +1,121 @@
+//! Finding the experiments under result directories.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use walkdir::WalkDir;
+
+use crate::input::is_hidden;
+
+const SUFFIXES: [&str; 10] = [".csv", ".tsv", ".txt", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst", ".zstd"];
+
+/// A directory that holds score files.
+pub struct Experiment {
+    pub name: String,
+    directory: PathBuf,
+    /// The candidates for dev, and for eval.
+    found: [Vec<PathBuf>; 2],
+}
+
+impl Experiment {
+    /// The dev file, and the eval file if there is one.
+    pub fn files(&self) -> Result<(&Path, Option<&Path>)> {
+        if let Some([first, second, ..]) = self.found.iter().map(Vec::as_slice).find(|paths| paths.len() > 1)
+        {
+            bail!(
+                "both {} and {} could be meant; remove one, or give the full name in --dev-name or --eval-name",
+                first.display(),
+                second.display()
+            );
+        }
+        let Some(dev) = self.found[0].first() else {
+            bail!("{} has no development scores beside it to set the threshold", self.found[1][0].display());
+        };
+        Ok((dev, self.found[1].first().map(PathBuf::as_path)))
+    }
+}
+
+/// The experiments by name, and a message for each place that could not be searched.
+pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<Experiment>, Vec<String>)> {
+    let (mut experiments, mut errors) = (Vec::new(), Vec::new());
+    let mut visited = foldhash::HashSet::default();
+    for root in roots {
+        ensure!(
+            root.is_dir(),
+            "{} is not a directory; for single files, use `evaluate -d FILE`",
+            root.display()
+        );
+        let mut found: BTreeMap<PathBuf, [Vec<PathBuf>; 2]> = BTreeMap::new();
+        // Links are followed last, so that a directory keeps its own name, and no directory is searched twice.
+        let mut pending = vec![root.clone()];
+        while let Some(start) = pending.pop() {
+            let walk = WalkDir::new(&start).sort_by_file_name().into_iter().filter_entry(|entry| {
+                let is_directory = entry.file_type().is_dir() || entry.depth() == 0;
+                (entry.depth() == 0 || !is_hidden(entry.path()))
+                    && (!is_directory
+                        || entry.path().canonicalize().map_or(true, |real| visited.insert(real)))
+            });
+            for entry in walk {
+                let entry = match entry {
+                    Ok(entry) => entry,
+                    Err(error) => {
+                        errors.push(format!("cannot search everywhere: {error}"));
+                        continue;
+                    }
+                };
+                let file_name = entry.file_name().to_string_lossy();
+                let set =
+                    names.iter().position(|name| is_named(&file_name, name)).filter(|_| entry.depth() > 0);
+                if let (Some(set), false, Some(directory)) =
+                    (set, entry.path().is_dir(), entry.path().parent())
+                {
+                    found.entry(directory.to_owned()).or_default()[set].push(entry.path().to_owned());
+                } else if entry.depth() > 0 && entry.path_is_symlink() && entry.path().is_dir() {
+                    pending.insert(0, entry.into_path());
+                }
+            }
+        }
+        experiments.extend(found.into_iter().map(|(directory, found)| Experiment {
+            name: name_of(&directory, root),
+            directory,
+            found,
+        }));
+    }
+    if experiments.is_empty() && errors.is_empty() {
+        let roots: Vec<_> = roots.iter().map(|root| root.display().to_string()).collect();
+        bail!(
+            "found no file named {} or {} (perhaps ending in {}) under {}; give other names with --dev-name and --eval-name",
+            names[0],
+            names[1],
+            SUFFIXES.join(" "),
+            roots.join(", ")
+        );
+    }
+    let distinct: foldhash::HashSet<_> = experiments.iter().map(|experiment| &experiment.name).collect();
+    if distinct.len() < experiments.len() {
+        experiments
+            .iter_mut()
+            .for_each(|experiment| experiment.name = experiment.directory.display().to_string());
+    }
+    Ok((experiments, errors))
+}
+
+fn is_named(file_name: &str, wanted: &str) -> bool {
+    let (file_name, wanted) = (file_name.to_lowercase(), wanted.to_lowercase());
+    let mut rest = &*file_name;
+    while rest != wanted {
+        let Some(shorter) = SUFFIXES.iter().find_map(|suffix| rest.strip_suffix(suffix)) else {
+            return false;
+        };
+        rest = shorter;
+    }
+    true
+}
+
+/// With forward slashes everywhere, so that a baseline serves on any system.
+fn name_of(directory: &Path, root: &Path) -> String {
+    let parts: Vec<_> =
+        directory.strip_prefix(root).unwrap_or(directory).iter().map(|part| part.to_string_lossy()).collect();
+    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
+}

@@ -1,0 +1,278 @@
+//! Taking in trials on many threads, and keeping of them only what the plan asks for.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+
+use super::groups::SubjectTable;
+use super::ranks::ProbeTable;
+use super::records::{Transcript, Worst};
+use super::resample::{self, RowMaker};
+use super::sweep::{RunBuilder, Scores, Sorted, Store};
+use super::trial::{Class, Trial};
+use crate::input::names::Names;
+use crate::memory::{Allowance, Memory};
+
+/// More than this, and the column is an id rather than a group.
+const MOST_GROUPS: usize = 1000;
+
+/// What to keep besides the scores.
+#[derive(Clone, Copy, Default)]
+pub struct Needs<'a> {
+    pub negates: bool,
+    pub rank_depth: Option<usize>,
+    pub groups: bool,
+    pub subject_table: Option<&'a SubjectTable>,
+    pub worst: usize,
+    pub resampling: bool,
+    pub transcript: bool,
+}
+
+impl Needs<'_> {
+    pub fn has_ids(&self) -> bool {
+        self.rank_depth.is_some() || self.groups || self.worst > 0 || self.resampling || self.transcript
+    }
+}
+
+/// What the collectors of one set share.
+pub struct Collecting<'a> {
+    needs: Needs<'a>,
+    store: Store,
+    subjects: Mutex<Names>,
+}
+
+impl<'a> Collecting<'a> {
+    pub fn new(needs: Needs<'a>, memory: &Memory) -> Self {
+        Self { needs, store: Store::new(memory), subjects: Mutex::default() }
+    }
+
+    pub fn memory(&self) -> &Memory {
+        &self.store.memory
+    }
+
+    /// Whether trials must carry their ids.
+    pub fn needs_ids(&self) -> bool {
+        self.needs.has_ids()
+    }
+
+    pub fn collector(&self) -> Collector<'_> {
+        let needs = &self.needs;
+        Collector {
+            collecting: self,
+            sign: if needs.negates { -1.0 } else { 1.0 },
+            needs_ids: needs.has_ids(),
+            rows: 0,
+            whole: PoolBuilder::new(&self.store),
+            group_names: Names::default(),
+            groups: Vec::new(),
+            group_allowance: self.memory().allowance("--group-by"),
+            row_maker: needs.resampling.then(|| RowMaker::new(&self.subjects, self.memory())),
+            probes: needs.rank_depth.map(|depth| ProbeTable::new(depth, self.memory())),
+            worst: Worst::new(needs.worst),
+            transcript: needs.transcript.then(|| Transcript::new(self.memory())),
+        }
+    }
+
+    /// The subjects that the rows for resampling refer to by number.
+    pub fn into_subjects(self) -> Names {
+        self.subjects.into_inner().expect("no holder panics")
+    }
+}
+
+/// One thread's share of a set.
+pub struct Collector<'c> {
+    collecting: &'c Collecting<'c>,
+    sign: f64,
+    needs_ids: bool,
+    /// With their counts.
+    rows: u64,
+    whole: PoolBuilder<'c>,
+    group_names: Names,
+    groups: Vec<PoolBuilder<'c>>,
+    group_allowance: Allowance,
+    row_maker: Option<RowMaker<'c>>,
+    probes: Option<ProbeTable>,
+    worst: Worst,
+    transcript: Option<Transcript>,
+}
+
+impl Collector<'_> {
+    #[inline(always)]
+    pub fn add(&mut self, mut trial: Trial) -> Result<()> {
+        trial.score *= self.sign;
+        self.rows = add_counts(self.rows, trial.count)?;
+        self.whole.add(&trial)?;
+        if self.needs_ids { self.add_with_ids(&trial) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn add_with_ids(&mut self, trial: &Trial) -> Result<()> {
+        if let (Some(probes), false) = (&mut self.probes, trial.class == Class::Attack) {
+            probes.add(trial)?;
+        }
+        let group = if self.collecting.needs.groups { self.add_to_group(trial)? } else { None };
+        if let Some(maker) = &mut self.row_maker {
+            maker.add(trial, &mut self.whole.rows)?;
+            group.map_or(Ok(()), |group| maker.add(trial, &mut self.groups[group].rows))?;
+        }
+        self.worst.add(trial);
+        self.transcript.as_mut().map_or(Ok(()), |transcript| transcript.add(trial))
+    }
+
+    fn add_to_group(&mut self, trial: &Trial) -> Result<Option<usize>> {
+        let name =
+            self.collecting.needs.subject_table.map_or(Ok(trial.group), |table| table.group_of(trial))?;
+        if matches!(name, b"" | b"-") {
+            return Ok(None);
+        }
+        let group = self.group_names.number([name]) as usize;
+        if group == self.groups.len() {
+            check_group_count(group + 1)?;
+            self.groups.push(PoolBuilder::new(&self.collecting.store));
+        }
+        self.groups[group].add(trial)?;
+        // Each group fills runs of its own, which cannot go to disk until they are full.
+        self.group_allowance.cover(8 * (self.rows as usize).min(self.groups.len() << 18))?;
+        Ok(Some(group))
+    }
+
+    pub fn finish_all(collectors: Vec<Self>) -> Result<Collected> {
+        Collected::merge(collectors.into_par_iter().with_max_len(1).map(Self::finish).collect::<Result<_>>()?)
+    }
+
+    fn finish(self) -> Result<Collected> {
+        let names = &self.group_names;
+        let groups =
+            self.groups.into_iter().zip(0..).map(|(group, number)| Ok((names.text(number), group.finish()?)));
+        Ok(Collected {
+            rows: self.rows,
+            whole: self.whole.finish()?,
+            groups: groups.collect::<Result<_>>()?,
+            probes: self.probes,
+            worst: self.worst,
+            transcripts: self.transcript.into_iter().collect(),
+            allowances: self.row_maker.map(RowMaker::into_allowance).into_iter().collect(),
+        })
+    }
+}
+
+#[inline(always)]
+fn add_counts(a: u64, b: u64) -> Result<u64> {
+    let sum = a.saturating_add(b);
+    ensure!(sum < 1 << 63, "the counts add up to more than the limit of 2^63");
+    Ok(sum)
+}
+
+fn check_group_count(count: usize) -> Result<()> {
+    ensure!(
+        count <= MOST_GROUPS,
+        "--group-by finds more than the limit of {MOST_GROUPS} groups; is that column an id?"
+    );
+    Ok(())
+}
+
+struct PoolBuilder<'c> {
+    builders: [RunBuilder<'c>; 3],
+    failed: [u64; 3],
+    rows: [Vec<resample::Row>; 3],
+}
+
+impl<'c> PoolBuilder<'c> {
+    fn new(store: &'c Store) -> Self {
+        Self {
+            builders: Class::ALL.map(|_| RunBuilder::new(store)),
+            failed: [0; 3],
+            rows: Default::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, trial: &Trial) -> Result<()> {
+        if trial.score.is_nan() {
+            self.failed[trial.class as usize] += trial.count;
+            return Ok(());
+        }
+        self.builders[trial.class as usize].push(trial.score, trial.count)
+    }
+
+    fn finish(self) -> Result<Pool> {
+        let mut pool = Pool::default();
+        for (class, ((builder, failed), rows)) in
+            self.builders.into_iter().zip(self.failed).zip(self.rows).enumerate()
+        {
+            pool.0[class] = Trials { scores: Scores::new(builder.finish()?), failed, rows };
+        }
+        Ok(pool)
+    }
+}
+
+/// The trials of one class.
+#[derive(Default)]
+pub struct Trials {
+    pub scores: Scores,
+    pub failed: u64,
+    pub rows: Vec<resample::Row>,
+}
+
+impl Trials {
+    pub fn attempts(&self) -> u64 {
+        self.scores.total() + self.failed
+    }
+}
+
+/// The trials of a set or of a group, by class.
+#[derive(Default)]
+pub struct Pool(pub [Trials; 3]);
+
+impl Pool {
+    fn absorb(&mut self, other: Self) {
+        for (ours, mut theirs) in self.0.iter_mut().zip(other.0) {
+            ours.scores.absorb(theirs.scores);
+            ours.failed += theirs.failed;
+            ours.rows.append(&mut theirs.rows);
+        }
+    }
+}
+
+pub struct Collected {
+    rows: u64,
+    pub whole: Pool,
+    pub groups: BTreeMap<String, Pool>,
+    pub probes: Option<ProbeTable>,
+    pub worst: Worst,
+    pub transcripts: Vec<Transcript>,
+    allowances: Vec<Allowance>,
+}
+
+impl Collected {
+    /// Of at least one part.
+    pub fn merge(parts: Vec<Self>) -> Result<Self> {
+        let mut parts = parts.into_iter();
+        let mut all = parts.next().expect("something was read");
+        for part in parts {
+            all.rows = add_counts(all.rows, part.rows)?;
+            all.whole.absorb(part.whole);
+            part.groups
+                .into_iter()
+                .for_each(|(name, group)| all.groups.entry(name).or_default().absorb(group));
+            if let Some((ours, theirs)) = all.probes.as_mut().zip(part.probes) {
+                ours.absorb(theirs)?;
+            }
+            all.worst.absorb(part.worst);
+            all.transcripts.extend(part.transcripts);
+            all.allowances.extend(part.allowances);
+        }
+        check_group_count(all.groups.len())?;
+        Ok(all)
+    }
+
+    pub fn valid(&self, class: Class) -> u64 {
+        self.whole.0[class as usize].scores.total()
+    }
+
+    pub fn failed(&self, class: Class) -> u64 {
+        self.whole.0[class as usize].failed
+    }
+}

@@ -1,0 +1,95 @@
+//! The metrics of score files.
+
+use crate::report::Better::{Lower, Neither};
+use crate::report::{Catalogue, Metric, Parameter, Unit};
+
+pub static GENUINE: Metric = Metric::size("genuine", "Genuine");
+pub static IMPOSTOR: Metric = Metric::size("impostor", "Impostor");
+pub static FAILED: Metric = Metric::size("failed", "Failed").exceptional();
+pub static THRESHOLD: Metric = Metric::new("threshold", "Threshold", Unit::Score, Neither);
+pub static FALSE_MATCHES: Metric =
+    Metric::new("false_matches", "False matches", Unit::Count, Lower).trading().hidden();
+pub static FALSE_NON_MATCHES: Metric =
+    Metric::new("false_non_matches", "False non-matches", Unit::Count, Lower).trading().hidden();
+pub static FMR: Metric = Metric::error_rate("fmr", "FMR").trading().headline();
+pub static FNMR: Metric = Metric::error_rate("fnmr", "FNMR").trading().headline();
+pub static HTER: Metric = Metric::error_rate("hter", "HTER").headline();
+pub static FAR: Metric = Metric::error_rate("far", "FAR, with failures").trading().hidden();
+pub static FRR: Metric = Metric::error_rate("frr", "FRR, with failures").trading().hidden();
+pub static EER: Metric = Metric::error_rate("eer", "EER").headline();
+pub static EER_INTERPOLATED: Metric = Metric::error_rate("eer_interpolated", "EER, interpolated").hidden();
+pub static EER_ROCCH: Metric = Metric::error_rate("eer_rocch", "EER, convex hull").hidden();
+pub static FNMR_AT: Metric = Metric::error_rate("fnmr", "FNMR at FMR {}").taking(Parameter::Rate);
+pub static AUC: Metric = Metric::merit("auc", "AUC");
+pub static D_PRIME: Metric = Metric::merit("d_prime", "d′");
+pub static CLLR: Metric = Metric::cost("cllr", "Cllr");
+pub static MIN_CLLR: Metric = Metric::cost("min_cllr", "minCllr");
+pub static MIN_DCF_RAW: Metric = Metric::cost("min_dcf_raw", "minDCF, raw");
+pub static MIN_DCF: Metric = Metric::cost("min_dcf", "minDCF");
+pub static ACT_DCF: Metric = Metric::cost("act_dcf", "actDCF");
+pub static ATTACKS: Metric = Metric::size("attacks", "Attacks");
+pub static IAPMR: Metric = Metric::error_rate("iapmr", "IAPMR").headline();
+
+pub static CALIBRATION_SLOPE: Metric =
+    Metric::new("calibration_slope", "Calibration slope", Unit::Number, Neither);
+pub static CALIBRATION_OFFSET: Metric =
+    Metric::new("calibration_offset", "Calibration offset", Unit::Number, Neither);
+
+pub static FMR_MAX_OVER_MIN: Metric = Metric::cost("fmr_max_over_min", "Group FMR, max/min");
+pub static FMR_MAX_OVER_GEOMEAN: Metric = Metric::cost("fmr_max_over_geomean", "Group FMR, max/geomean");
+pub static FMR_GINI: Metric = Metric::cost("fmr_gini", "Group FMR, Gini");
+pub static FNMR_MAX_OVER_MIN: Metric = Metric::cost("fnmr_max_over_min", "Group FNMR, max/min");
+pub static FNMR_MAX_OVER_GEOMEAN: Metric = Metric::cost("fnmr_max_over_geomean", "Group FNMR, max/geomean");
+pub static FNMR_GINI: Metric = Metric::cost("fnmr_gini", "Group FNMR, Gini");
+
+pub static PROBES: Metric = Metric::size("probes", "Probes");
+pub static UNMATED_PROBES: Metric = Metric::size("unmated_probes", "Unmated probes").exceptional();
+pub static RANK_AT: Metric = Metric::success_rate("rank", "Rank {}").taking(Parameter::Rank).headline();
+pub static FPIR: Metric = Metric::error_rate("fpir", "FPIR").trading();
+pub static DIR: Metric = Metric::success_rate("dir", "DIR").trading();
+pub static DIR_AT: Metric = Metric::success_rate("dir", "DIR at FPIR {}").taking(Parameter::Rate);
+
+pub static VERIFICATION: [&Metric; 19] = [
+    &GENUINE,
+    &IMPOSTOR,
+    &FAILED,
+    &THRESHOLD,
+    &FALSE_MATCHES,
+    &FALSE_NON_MATCHES,
+    &FMR,
+    &FNMR,
+    &HTER,
+    &FAR,
+    &FRR,
+    &EER,
+    &EER_INTERPOLATED,
+    &EER_ROCCH,
+    &FNMR_AT,
+    &AUC,
+    &D_PRIME,
+    &ATTACKS,
+    &IAPMR,
+];
+pub static LIKELIHOOD_RATIO_COSTS: [&Metric; 2] = [&CLLR, &MIN_CLLR];
+pub static DETECTION_COSTS: [&Metric; 3] = [&MIN_DCF_RAW, &MIN_DCF, &ACT_DCF];
+pub static CALIBRATION: [&Metric; 2] = [&CALIBRATION_SLOPE, &CALIBRATION_OFFSET];
+pub static DIFFERENTIALS: [&Metric; 6] = [
+    &FMR_MAX_OVER_MIN,
+    &FMR_MAX_OVER_GEOMEAN,
+    &FMR_GINI,
+    &FNMR_MAX_OVER_MIN,
+    &FNMR_MAX_OVER_GEOMEAN,
+    &FNMR_GINI,
+];
+pub static CLOSED_SET: [&Metric; 3] = [&PROBES, &UNMATED_PROBES, &RANK_AT];
+pub static OPEN_SET: [&Metric; 3] = [&FPIR, &DIR, &DIR_AT];
+
+pub static CATALOGUE: Catalogue = &[
+    &VERIFICATION,
+    &LIKELIHOOD_RATIO_COSTS,
+    &DETECTION_COSTS,
+    &CALIBRATION,
+    &DIFFERENTIALS,
+    &CLOSED_SET,
+    &OPEN_SET,
+];

@@ -1,0 +1,123 @@
+//! What to measure on each system's scores.
+
+use clap::ValueEnum;
+
+use super::figures::Plot;
+use super::groups::SubjectTable;
+use super::metrics::{CLOSED_SET, DETECTION_COSTS, FNMR_AT, LIKELIHOOD_RATIO_COSTS, OPEN_SET, RANK_AT};
+use super::sweep::Cost;
+use crate::bootstrap::Bootstrap;
+use crate::memory::Memory;
+use crate::report::{Report, Set, Wishes, json, shift_point, shortest};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[value(rename_all = "UPPER")]
+pub enum Criterion {
+    /// FMR and FNMR as near as can be
+    Eer,
+    /// The least mean of FMR and FNMR
+    Hter,
+    /// FMR at most --far-value
+    Far,
+}
+
+/// How the threshold is set on dev.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rule {
+    EqualError,
+    LeastHter,
+    FmrAtMost(f64),
+    /// In the user's sign.
+    Fixed(f64),
+}
+
+pub struct Plan {
+    pub rule: Rule,
+    /// Lower scores mean more alike.
+    pub is_distance: bool,
+    /// If empty, the powers of ten that the impostor count can resolve.
+    pub fmr_targets: Vec<f64>,
+    pub p_target: f64,
+    pub c_miss: f64,
+    pub c_fa: f64,
+    pub calibrates: bool,
+    pub group_by: Option<String>,
+    pub subject_table: Option<SubjectTable>,
+    pub worst: usize,
+    pub bootstrap: Option<Bootstrap>,
+    pub memory: Memory,
+    pub wishes: Wishes,
+}
+
+impl Plan {
+    /// What a score inside is multiplied by to be shown. Calibrated scores are never distances.
+    pub fn sign(&self) -> f64 {
+        if self.is_distance && !self.calibrates { -1.0 } else { 1.0 }
+    }
+
+    pub fn cost(&self) -> Cost {
+        Cost { miss: self.p_target * self.c_miss, false_alarm: (1.0 - self.p_target) * self.c_fa }
+    }
+
+    /// Falling.
+    pub fn fmr_targets(&self, impostors: u64) -> Vec<f64> {
+        let mut usual = self.fmr_targets.clone();
+        if usual.is_empty() {
+            usual.extend((2..=impostors.ilog10().max(3) as i32).map(|exponent| shift_point(1.0, -exponent)));
+        }
+        self.wishes.parameters(&FNMR_AT, &usual).into_iter().rev().collect()
+    }
+
+    pub fn wants_open_set(&self) -> bool {
+        self.wishes.any_of(&OPEN_SET) || self.wishes.names_figure(Plot::OpenSet.name())
+    }
+
+    /// The highest rank that must be known, if probes are ranked at all.
+    pub fn rank_depth(&self) -> Option<usize> {
+        let ranks = self.wishes.any_of(&CLOSED_SET) || self.wants_open_set() || self.draws(Plot::Cmc);
+        let highest = self.wishes.parameters(&RANK_AT, &[1.0]).into_iter().fold(1.0, f64::max);
+        ranks.then_some(if self.draws(Plot::Cmc) { usize::MAX } else { highest as usize })
+    }
+
+    /// A report with every figure leaves out those of metrics that nobody asked for.
+    pub fn draws(&self, plot: Plot) -> bool {
+        let suits = match plot {
+            Plot::Roc | Plot::Det | Plot::Hist | Plot::Epc => true,
+            Plot::Cmc => self.wishes.any_of(&CLOSED_SET),
+            Plot::OpenSet => self.wishes.any_of(&OPEN_SET),
+            Plot::Ape => self.wishes.any_of(&LIKELIHOOD_RATIO_COSTS),
+        };
+        self.wishes.names_figure(plot.name()) || (self.wishes.wants_all_figures && suits)
+    }
+
+    pub fn describe_in(&self, report: &mut Report) {
+        let has_eval = report.results.iter().any(|outcome| outcome.set == Some(Set::Eval));
+        let (criterion, how) = match self.rule {
+            Rule::EqualError => ("EER", "at the EER".to_owned()),
+            Rule::LeastHter => ("HTER", "at the least HTER".to_owned()),
+            Rule::FmrAtMost(rate) => ("FAR", format!("for an FMR of at most {}%", shift_point(rate, 2))),
+            Rule::Fixed(threshold) => ("fixed", format!("to {}", shortest(threshold))),
+        };
+        report.set("criterion", criterion);
+        match self.rule {
+            Rule::FmrAtMost(rate) => report.set("far_value", rate),
+            Rule::Fixed(threshold) => report.set("threshold", json::number(threshold)),
+            Rule::EqualError | Rule::LeastHter => {}
+        }
+        report.set("distance", self.is_distance);
+        report.set("calibrate", self.calibrates);
+        let on_dev = if has_eval && criterion != "fixed" { " on the development set" } else { "" };
+        let mut caption = format!("The threshold is set {how}{on_dev}.");
+        if self.wishes.any_of(&DETECTION_COSTS) {
+            report.set("p_target", self.p_target);
+            report.set("c_miss", self.c_miss);
+            report.set("c_fa", self.c_fa);
+            caption +=
+                &format!(" DCF: P(target) {}, C(miss) {}, C(fa) {}.", self.p_target, self.c_miss, self.c_fa);
+        }
+        if let Some(column) = &self.group_by {
+            report.set("group_by", column.to_lowercase());
+        }
+        report.caption = Some(caption);
+    }
+}

@@ -1,0 +1,336 @@
+//! Evaluating one system: dev sets the calibration and the threshold, and both sets are measured.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::calibration::Calibration;
+use super::collector::{Collected, Collecting, Needs, Pool};
+use super::figures::{self, Curve, Plot};
+use super::identification::Identification;
+use super::metrics::{
+    CALIBRATION_OFFSET, CALIBRATION_SLOPE, DIR, FAILED, FAR, FMR, FNMR, FPIR, FRR, THRESHOLD,
+};
+use super::plan::{Plan, Rule};
+use super::ranks::Ranks;
+use super::resample::{self, Scheme};
+use super::sweep::{Hull, Sorted, key};
+use super::verification::{self, Classes};
+use super::{curves, groups, intervals, records};
+use crate::input::names::Names;
+use crate::output;
+use crate::report::figure::{Point, Series};
+use crate::report::{Key, Listing, Note, Outcome, Report, Set, counted};
+
+/// With fewer subjects than this, resampling them says little.
+const FEW_SUBJECTS: usize = 20;
+
+/// One set of one system, not yet read.
+pub struct Input<'a> {
+    pub set: Option<Set>,
+    pub source: String,
+    pub read: Box<dyn Fn(&Collecting) -> Result<Collected> + 'a>,
+    /// Where its calibrated scores go.
+    pub calibrated_file: Option<&'a Path>,
+}
+
+/// All that was found about one system.
+#[derive(Default)]
+pub struct Findings {
+    pub outcomes: Vec<Outcome>,
+    pub notes: Vec<Note>,
+    pub listings: Vec<Listing>,
+    pub curves: Vec<Curve>,
+}
+
+/// Moves the systems' findings into the report.
+pub fn publish(systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
+    let mut curves = Vec::new();
+    for findings in systems {
+        report.results.extend(findings.outcomes);
+        report.listings.extend(findings.listings);
+        findings.notes.into_iter().for_each(|note| report.add_note(note));
+        curves.extend(findings.curves);
+    }
+    report.figures = figures::assemble(curves);
+    if report.results.iter().any(|outcome| outcome.number(&FAILED) > 0.0) {
+        report.view.asked.extend([&FAR, &FRR].map(Key::from));
+    }
+    plan.describe_in(report);
+    plan.bootstrap.inspect(|bootstrap| bootstrap.conclude(report));
+}
+
+/// The first input is dev. Only one set is in memory at a time.
+pub fn evaluate(name: &str, inputs: &[Input], plan: &Plan) -> Result<Findings> {
+    let mut system = System {
+        name,
+        plan,
+        calibration: None,
+        threshold: None,
+        same_counts: [f64::NEG_INFINITY, f64::INFINITY],
+        epc_thresholds: Vec::new(),
+        findings: Findings::default(),
+    };
+    for input in inputs {
+        let (collected, subjects) = system.collect(input)?;
+        let started = std::time::Instant::now();
+        system.measure_set(input, collected, &subjects)?;
+        log::debug!("{}: measured in {:.3} s", input.source, started.elapsed().as_secs_f64());
+    }
+    Ok(system.finish())
+}
+
+struct System<'a> {
+    name: &'a str,
+    plan: &'a Plan,
+    calibration: Option<Calibration>,
+    threshold: Option<f64>,
+    /// Any threshold above the first of these, up to the second, gives the same counts.
+    same_counts: [f64; 2],
+    epc_thresholds: Vec<f64>,
+    findings: Findings,
+}
+
+/// What a set's groups share with it.
+struct Common<'a> {
+    input: &'a Input<'a>,
+    threshold: f64,
+    fmr_targets: Vec<f64>,
+    scheme: Option<Scheme>,
+}
+
+impl System<'_> {
+    fn collect(&mut self, input: &Input) -> Result<(Collected, Names)> {
+        let plan = self.plan;
+        let needs = Needs {
+            negates: plan.sign() < 0.0,
+            rank_depth: plan.rank_depth(),
+            groups: plan.group_by.is_some(),
+            subject_table: plan.subject_table.as_ref(),
+            worst: plan.worst,
+            resampling: plan.bootstrap.is_some(),
+            transcript: false,
+        };
+        let collecting = Collecting::new(needs, &plan.memory);
+        let collected = if plan.calibrates {
+            self.collect_calibrated(input, &collecting)?
+        } else {
+            (input.read)(&collecting)?
+        };
+        Ok((collected, collecting.into_subjects()))
+    }
+
+    fn collect_calibrated(&mut self, input: &Input, collecting: &Collecting) -> Result<Collected> {
+        let transcript = collecting.needs_ids() || input.calibrated_file.is_some();
+        let raw =
+            (input.read)(&Collecting::new(Needs { transcript, ..Needs::default() }, collecting.memory()))?;
+        let calibration = match self.calibration {
+            Some(of_dev) => of_dev,
+            None => Calibration::fit(&Classes::of(&raw.whole, &raw.whole).sweep())
+                .with_context(|| input.source.clone())?,
+        };
+        self.calibration = Some(calibration);
+        if (calibration.slope < 0.0) != self.plan.is_distance {
+            let message = format!(
+                "the calibration of {} reverses the order of its scores; check whether --distance applies",
+                self.name
+            );
+            self.findings.notes.push(Note::new("reversed-scores", message));
+        }
+        if let Some(path) = input.calibrated_file {
+            output::write(path, |out| {
+                records::write_trials(&raw.transcripts, |score| calibration.map(score), out)
+            })?;
+        }
+        calibration.apply(&raw, collecting).with_context(|| input.source.clone())
+    }
+
+    fn measure_set(&mut self, input: &Input, mut collected: Collected, subjects: &Names) -> Result<()> {
+        let plan = self.plan;
+        let scheme = plan.bootstrap.map(|_| {
+            let mut pools: Vec<_> =
+                std::iter::once(&mut collected.whole).chain(collected.groups.values_mut()).collect();
+            resample::prepare(&mut pools, subjects)
+        });
+        let classes = Classes::of(&collected.whole, &collected.whole);
+        let sweep = classes.sweep();
+        let hull = sweep.hull();
+        let threshold =
+            *self.threshold.get_or_insert_with(|| verification::choose_threshold(plan, &sweep, &hull));
+        self.narrow_same_counts(&collected.whole, threshold);
+        let common =
+            Common { input, threshold, fmr_targets: plan.fmr_targets(sweep.impostor.total()), scheme };
+
+        let mut outcome = self.measure_pool(None, &classes, &hull, &common);
+        self.findings.notes.extend(verification::notes(
+            &outcome,
+            &sweep,
+            threshold,
+            &common.fmr_targets,
+            plan,
+        ));
+        self.findings.notes.extend(scheme.and_then(|scheme| resampling_note(scheme, &outcome)));
+        if let Some(calibration) = self.calibration {
+            outcome.add(&CALIBRATION_SLOPE, calibration.slope);
+            outcome.add(&CALIBRATION_OFFSET, calibration.offset);
+        }
+        if let Some(probes) = collected.probes.take() {
+            self.identify(&mut outcome, &probes.finish(), threshold)?;
+        }
+        self.draw_whole_set(&outcome, &classes, &hull, threshold);
+        let of_groups = self.measure_groups(&mut outcome, &collected, &common)?;
+        self.findings.listings.extend(collected.worst.listings(&outcome.name(), plan.sign()));
+        self.findings.outcomes.extend(std::iter::once(outcome).chain(of_groups));
+        Ok(())
+    }
+
+    fn measure_pool(
+        &mut self,
+        group: Option<&String>,
+        classes: &Classes,
+        hull: &Hull,
+        common: &Common,
+    ) -> Outcome {
+        let (plan, input) = (self.plan, common.input);
+        let mut outcome =
+            Outcome { set: input.set, group: group.cloned(), ..Outcome::new(self.name, &input.source) };
+        verification::measure(&mut outcome, classes, hull, common.threshold, &common.fmr_targets, plan);
+        let plots: Vec<_> = [Plot::Roc, Plot::Det].into_iter().filter(|&plot| plan.draws(plot)).collect();
+        let resampling = plan.bootstrap.as_ref().zip(common.scheme.map(|scheme| scheme.units));
+        let band = resampling.map(|resampling| {
+            intervals::cover(&mut outcome, classes, common.threshold, resampling, !plots.is_empty())
+        });
+        if !plots.is_empty() {
+            let series = Series {
+                band: band.unwrap_or_default(),
+                ..curves::errors(&classes.sweep(), common.threshold, plan.sign())
+            };
+            plots.into_iter().for_each(|plot| self.draw(plot, &outcome, vec![series.clone()]));
+        }
+        outcome
+    }
+
+    fn measure_groups(
+        &mut self,
+        whole: &mut Outcome,
+        collected: &Collected,
+        common: &Common,
+    ) -> Result<Vec<Outcome>> {
+        let Some(column) = &self.plan.group_by else { return Ok(Vec::new()) };
+        ensure!(
+            !collected.groups.is_empty(),
+            "{}: no trial has a group in the column `{column}`",
+            common.input.source
+        );
+        let (mut outcomes, mut rates) = (Vec::new(), [Vec::new(), Vec::new()]);
+        for (name, pool) in &collected.groups {
+            let classes = Classes::of(pool, &collected.whole);
+            let outcome = self.measure_pool(Some(name), &classes, &classes.sweep().hull(), common);
+            // A borrowed class says nothing about the group.
+            for (rates, (metric, class)) in rates.iter_mut().zip([(&FMR, 1), (&FNMR, 0)]) {
+                rates.extend((pool.0[class].scores.total() > 0).then(|| outcome.number(metric)));
+            }
+            outcomes.push(outcome);
+        }
+        if rates.iter().any(|rates| rates.len() < outcomes.len()) {
+            let message = "a group with no genuine or no impostor scores borrows them from its whole set, and is left out of that class's differentials";
+            self.findings.notes.push(Note::new("borrowed-class", message));
+        }
+        groups::add_differentials(whole, rates);
+        Ok(outcomes)
+    }
+
+    fn identify(&mut self, outcome: &mut Outcome, ranks: &Ranks, threshold: f64) -> Result<()> {
+        let plan = self.plan;
+        let identification =
+            Identification { ranks, wishes: &plan.wishes, bootstrap: plan.bootstrap.as_ref() };
+        identification.closed_set(outcome);
+        self.findings.notes.extend(identification.note(outcome));
+        if plan.wants_open_set() {
+            identification.open_set(outcome, threshold);
+            let lack = format!("{} has no probe without a mate, so it has no open-set error", outcome.name());
+            ensure!(
+                !ranks.unmated.is_empty() || !plan.wishes.names_figure(Plot::OpenSet.name()),
+                "{lack} to draw; leave out --open-set"
+            );
+            self.findings.notes.extend(ranks.unmated.is_empty().then(|| Note::new("closed-set", lack)));
+        }
+        if plan.draws(Plot::Cmc) {
+            self.draw(Plot::Cmc, outcome, vec![curves::cmc(ranks)]);
+        }
+        if plan.draws(Plot::OpenSet) && !ranks.unmated.is_empty() {
+            let operating = Point::new(outcome.number(&FPIR), outcome.number(&DIR));
+            self.draw(Plot::OpenSet, outcome, vec![curves::open_set(ranks, operating, plan.sign())]);
+        }
+        Ok(())
+    }
+
+    fn draw_whole_set(&mut self, outcome: &Outcome, classes: &Classes, hull: &Hull, threshold: f64) {
+        let (plan, sweep, sign) = (self.plan, classes.sweep(), self.plan.sign());
+        if plan.draws(Plot::Hist) {
+            let mut series = curves::histograms(classes, sign);
+            series.push(Series { points: vec![Point::new(sign * threshold, 0.0)], ..Series::default() });
+            self.draw(Plot::Hist, outcome, series);
+        }
+        if plan.draws(Plot::Ape) {
+            self.draw(Plot::Ape, outcome, curves::ape(&sweep, hull, sign).into());
+        }
+        match outcome.set.filter(|_| plan.draws(Plot::Epc)) {
+            Some(Set::Dev) => self.epc_thresholds = curves::epc_thresholds(&sweep, hull),
+            Some(Set::Eval) => {
+                self.draw(Plot::Epc, outcome, vec![curves::epc(&sweep, &self.epc_thresholds, sign)])
+            }
+            None => {}
+        }
+    }
+
+    fn draw(&mut self, plot: Plot, outcome: &Outcome, series: Vec<Series>) {
+        self.findings.curves.push(Curve {
+            plot,
+            system: self.name.to_owned(),
+            set: outcome.set,
+            group: outcome.group.clone(),
+            series,
+        });
+    }
+
+    fn narrow_same_counts(&mut self, pool: &Pool, threshold: f64) {
+        for place in pool.0.iter().map(|trials| trials.scores.place(key::of(threshold))) {
+            let [low, high] = self.same_counts;
+            self.same_counts = [
+                place.previous.map_or(low, |below| low.max(key::score(below))),
+                place.next.map_or(high, |above| high.min(key::score(above))),
+            ];
+        }
+    }
+
+    /// Shows the threshold with no more digits than its counts need.
+    fn finish(mut self) -> Findings {
+        const FEWEST_DIGITS: usize = 6;
+        let ([low, high], threshold) = (self.same_counts, self.threshold.unwrap_or_default());
+        let mut roundings = (FEWEST_DIGITS - 1..17)
+            .filter_map(|decimals| format!("{threshold:.decimals$e}").parse::<f64>().ok());
+        let rounded = roundings
+            .find(|&rounded| low < rounded && rounded <= high)
+            .filter(|_| !matches!(self.plan.rule, Rule::Fixed(_)));
+        for outcome in &mut self.findings.outcomes {
+            outcome.add(&THRESHOLD, f64::NAN).rounded =
+                rounded.map(|rounded| self.plan.sign() * rounded + 0.0);
+        }
+        self.findings
+    }
+}
+
+fn resampling_note(scheme: Scheme, outcome: &Outcome) -> Option<Note> {
+    if !scheme.by_subject {
+        let message = "the scores name no subjects, so rows are resampled; where trials share people, the intervals are too narrow";
+        return Some(Note::new("rows-resampled", message));
+    }
+    let subjects = counted(scheme.units.count, "subject");
+    (scheme.units.count < FEW_SUBJECTS).then(|| {
+        Note::new(
+            "few-subjects",
+            format!("{} has only {subjects}, so its intervals are rough", outcome.name()),
+        )
+    })
+}

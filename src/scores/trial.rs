@@ -1,0 +1,61 @@
+//! One comparison, whatever it was read from.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Class {
+    Genuine,
+    #[default]
+    Impostor,
+    /// A presentation attack, which is neither of the others.
+    Attack,
+}
+
+impl Class {
+    pub const ALL: [Self; 3] = [Self::Genuine, Self::Impostor, Self::Attack];
+
+    pub fn name(self) -> &'static str {
+        ["genuine", "impostor", "attack"][self as usize]
+    }
+}
+
+/// An id that the input does not give is empty.
+#[derive(Clone, Copy, Default)]
+pub struct Trial<'a> {
+    pub class: Class,
+    /// NaN is a failure to acquire.
+    pub score: f64,
+    /// How many such comparisons there were.
+    pub count: u64,
+    /// The subject of the model.
+    pub model: &'a [u8],
+    /// The subject of the probe.
+    pub subject: &'a [u8],
+    pub probe: &'a [u8],
+    pub group: &'a [u8],
+    pub line: u64,
+}
+
+impl Trial<'_> {
+    /// Whether a row of `model subject probe score` would be read back as this trial.
+    pub fn fits_four_columns(&self) -> bool {
+        let is_word = |id: &[u8]| {
+            !id.is_empty() && !id.starts_with(b"#") && !id.iter().any(|byte| b" \t\",;|".contains(byte))
+        };
+        let class = if self.model == self.subject { Class::Genuine } else { Class::Impostor };
+        (self.class, self.count) == (class, 1)
+            && self.group.is_empty()
+            && [self.model, self.subject, self.probe].into_iter().all(is_word)
+    }
+
+    pub fn write_four_columns(&self, out: &mut (impl Write + ?Sized)) -> Result<()> {
+        for id in [self.model, self.subject, self.probe] {
+            out.write_all(id)?;
+            out.write_all(b" ")?;
+        }
+        out.write_all(zmij::Buffer::new().format(self.score).as_bytes())?;
+        Ok(out.write_all(b"\n")?)
+    }
+}
