@@ -4,7 +4,11 @@
 
 mod bootstrap;
 pub mod cli;
+mod detections;
+mod features;
+mod gestures;
 mod input;
+mod landmarks;
 mod memory;
 mod output;
 mod parallel;

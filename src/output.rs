@@ -11,7 +11,7 @@ use crate::input;
 
 /// Checks that each path can be written and is named once, and keeps it from being an input.
 pub fn claim<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
-    let mut claimed = Vec::new();
+    let mut claimed = foldhash::HashSet::default();
     for path in paths.into_iter().filter(|path| !is_device(path)) {
         let name = path.display();
         ensure!(!path.is_dir(), "cannot write {name}: it is a directory");
@@ -19,9 +19,24 @@ pub fn claim<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
         ensure!(!claimed.contains(&target), "{name} is named for two outputs; give each its own file");
         draft_beside(&target).with_context(|| format!("cannot write {name}"))?;
         input::protect(path);
-        claimed.push(target);
+        claimed.insert(target);
     }
     Ok(())
+}
+
+/// Makes a directory for pictures, and checks that it can be written in.
+pub fn claim_directory(path: &Path) -> Result<()> {
+    let make =
+        || fs::create_dir_all(path).map_err(Into::into).and_then(|()| draft_beside(&path.join("picture")));
+    make().map(drop).with_context(|| format!("cannot write pictures into the directory {}", path.display()))
+}
+
+/// A file in `directory`, whatever `name` holds. The number keeps apart names that end up alike.
+pub fn numbered_file(directory: &Path, number: usize, name: &str, extension: &str) -> PathBuf {
+    let harmless =
+        |character: char| if character.is_alphanumeric() || character == '-' { character } else { '_' };
+    let ending: Vec<_> = name.chars().rev().take(50).map(harmless).collect();
+    directory.join(format!("{number:04}-{}.{extension}", ending.into_iter().rev().collect::<String>()))
 }
 
 /// Replaces `path` by what `fill` writes, once all of it is written.

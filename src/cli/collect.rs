@@ -21,7 +21,7 @@ use crate::scores::system::{self, Findings};
     after_help = "Examples:\n  evaluate collect results\n  evaluate collect results --sort eval.hter --report leaderboard.html",
     mut_arg("legends", |legends| legends.short('l')),
 )]
-pub struct Collect {
+pub struct Command {
     /// The directories to search
     #[arg(value_name = "DIR", required = true)]
     directories: Vec<PathBuf>,
@@ -42,7 +42,7 @@ pub struct Collect {
     shared: Shared,
 }
 
-impl Task for Collect {
+impl Task for Command {
     const NAME: &'static str = "scores";
 
     fn catalogue(&self) -> Catalogue {
@@ -98,6 +98,7 @@ impl Task for Collect {
         if let Some((set, key)) = order.filter(|_| !findings.is_empty()) {
             sort(&mut findings, set.unwrap_or(if has_eval { Set::Eval } else { Set::Dev }), key)?;
         }
+        plan.describe_in(report);
         system::publish(findings, &plan, report);
         Ok(())
     }

@@ -1,7 +1,11 @@
 //! The command line, and the steps that every command goes through.
 
 mod collect;
+mod detections;
+mod features;
+mod gestures;
 mod intervals;
+mod landmarks;
 mod manual;
 mod score_options;
 mod scores;
@@ -9,7 +13,7 @@ mod shared;
 mod show;
 mod values;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, Subcommand};
@@ -39,12 +43,16 @@ pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    scores: scores::Scores,
+    scores: scores::Command,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    Collect(Box<collect::Collect>),
+    Collect(Box<collect::Command>),
+    Detections(Box<detections::Command>),
+    Landmarks(Box<landmarks::Command>),
+    Match(Box<features::Command>),
+    Gestures(Box<gestures::Command>),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  evaluate completions bash > ~/.local/share/bash-completion/completions/evaluate"
@@ -82,12 +90,14 @@ trait Task {
     fn plots(&self) -> Vec<(&'static str, Option<&Path>)>;
 
     /// The files that `measure` writes itself.
-    fn other_outputs(&self) -> Vec<&Path> {
+    fn other_outputs(&self) -> Vec<PathBuf> {
         Vec::new()
     }
 
     /// The keys that the command's own options ask for.
-    fn asked(&self) -> Vec<Key>;
+    fn asked(&self) -> Vec<Key> {
+        Vec::new()
+    }
 
     fn measure(&self, wishes: Wishes, report: &mut Report) -> Result<()>;
 }
@@ -97,6 +107,10 @@ impl Cli {
         let text = match &self.command {
             None => return run(&self.scores),
             Some(Command::Collect(task)) => return run(&**task),
+            Some(Command::Detections(task)) => return run(&**task),
+            Some(Command::Landmarks(task)) => return run(&**task),
+            Some(Command::Match(task)) => return run(&**task),
+            Some(Command::Gestures(task)) => return run(&**task),
             Some(Command::Completions { shell }) => manual::completions(*shell),
             Some(Command::Man { command }) => manual::page(command.as_deref())?,
             Some(Command::Licenses) => manual::LICENSES.into(),
@@ -113,8 +127,12 @@ fn run<T: Task>(task: &T) -> Result<Verdict> {
     let tolerances = parse_each("--tolerance", &shared.tolerance, |text| Tolerance::parse(text, catalogue))?;
 
     let plots: Vec<_> = task.plots().into_iter().filter_map(|(name, path)| Some((name, path?))).collect();
-    let files = plots.iter().map(|(_, path)| *path).filter(|path| !show::is_folder_of_pictures(path));
-    output::claim(files.chain(shared.outputs()).chain(task.other_outputs()))?;
+    let (folders, files): (Vec<_>, Vec<_>) =
+        plots.iter().map(|(_, path)| *path).partition(|path| show::is_folder_of_pictures(path));
+    output::claim(
+        files.into_iter().chain(shared.outputs()).chain(task.other_outputs().iter().map(PathBuf::as_path)),
+    )?;
+    folders.into_iter().try_for_each(output::claim_directory)?;
     let baseline = shared
         .baseline
         .as_ref()

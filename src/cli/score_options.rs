@@ -134,8 +134,8 @@ pub struct Measuring {
     #[arg(long, help_heading = "Analysis")]
     calibrate: bool,
     /// List the N highest impostor and the N lowest genuine trials
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000), help_heading = "Analysis")]
-    worst: Option<u32>,
+    #[arg(long, value_name = "N", value_parser = values::how_many, help_heading = "Analysis")]
+    worst: Option<usize>,
     #[command(flatten)]
     intervals: Intervals,
 
@@ -208,6 +208,7 @@ impl Measuring {
         let subject_table = self.subject_table.as_ref().zip(self.group_by.as_ref());
         Ok(Plan {
             rule: self.rule()?,
+            has_eval: experiment.has_eval,
             is_distance: experiment.is_distance,
             fmr_targets: self.fmr.clone(),
             // Rounded, so that --cost 0.99 and --p-target 0.01 are one setting.
@@ -219,7 +220,7 @@ impl Measuring {
             subject_table: subject_table
                 .map(|(path, column)| SubjectTable::read(path, column))
                 .transpose()?,
-            worst: self.worst.unwrap_or(0) as usize,
+            worst: self.worst.unwrap_or(0),
             bootstrap: self.intervals.bootstrap(&wishes, experiment.systems)?,
             memory: self.max_memory.map_or_else(Memory::half_of_available, Memory::new),
             wishes,

@@ -24,7 +24,7 @@ Exit status: 0 done, 1 a check failed, 2 bad usage or bad input.";
 
 #[derive(Args)]
 #[command(next_help_heading = "Score files")]
-pub struct Scores {
+pub struct Command {
     /// The development scores of each system, which set its threshold; - is standard input
     #[arg(short, long, value_name = "FILE", num_args = 1.., required_unless_present = "genuine_files")]
     dev_files: Vec<PathBuf>,
@@ -54,7 +54,7 @@ pub struct Scores {
     shared: Shared,
 }
 
-impl Task for Scores {
+impl Task for Command {
     const NAME: &'static str = "scores";
 
     fn catalogue(&self) -> Catalogue {
@@ -69,8 +69,8 @@ impl Task for Scores {
         self.measuring.plots()
     }
 
-    fn other_outputs(&self) -> Vec<&Path> {
-        self.write_scores.iter().chain(&self.write_eval_scores).map(PathBuf::as_path).collect()
+    fn other_outputs(&self) -> Vec<PathBuf> {
+        self.write_scores.iter().chain(&self.write_eval_scores).cloned().collect()
     }
 
     fn asked(&self) -> Vec<Key> {
@@ -98,12 +98,13 @@ impl Task for Scores {
             system::evaluate(&names[index], &inputs.collect::<Vec<_>>(), &plan)
         };
         let findings = systems.iter().enumerate().map(evaluate).collect::<Result<_>>()?;
+        plan.describe_in(report);
         system::publish(findings, &plan, report);
         Ok(())
     }
 }
 
-impl Scores {
+impl Command {
     /// For each system, its dev set and perhaps its eval set.
     fn origins(&self) -> Result<Vec<Vec<Origin>>> {
         let count = self.dev_files.len() + self.genuine_files.len();

@@ -9,6 +9,7 @@ use clap::ValueEnum;
 use rayon::prelude::*;
 
 use super::shared::Shared;
+use crate::report::figure::Panel;
 use crate::report::table::printable;
 use crate::report::{Figure, Report, csv, facereclib, html, json, junit, latex, markdown, table};
 use crate::{output, plot};
@@ -104,38 +105,60 @@ pub fn everything(report: &mut Report, shared: &Shared, plots: &[(&str, &Path)])
         );
     }
     // With nothing measured, earlier plots are better than empty ones.
-    let written = if report.results.is_empty() && has_pictures {
-        Ok(())
-    } else {
-        write_files(report, shared, plots, has_pictures)
-    };
+    let written =
+        if report.results.is_empty() && has_pictures { Ok(()) } else { write_files(report, shared, plots) };
     print(shared.format.render(report)?.as_bytes())?;
     // With standard error closed, nobody is left to tell.
     io::stderr().write_all(remarks(report).as_bytes()).ok();
     written
 }
 
-/// Everything is made before anything is written, so that a failure replaces no file.
-fn write_files(report: &Report, shared: &Shared, plots: &[(&str, &Path)], has_pictures: bool) -> Result<()> {
+/// Everything is drawn before anything is written, so that a failure replaces no file.
+fn write_files(report: &Report, shared: &Shared, plots: &[(&str, &Path)]) -> Result<()> {
+    let (folders, files): (Vec<_>, Vec<_>) = plots.iter().partition(|(_, path)| is_folder_of_pictures(path));
+    let pictures: Vec<_> =
+        folders.iter().flat_map(|&&(name, folder)| picture_files(report, name, folder)).collect();
+    output::claim(pictures.iter().map(|(_, _, path)| &**path))?;
+
     let is_in_reports = shared.report.iter().any(ReportFile::holds_figures);
-    let is_drawn = |figure: &&Figure| {
-        has_pictures && (is_in_reports || plots.iter().any(|(name, _)| *name == figure.name))
-    };
+    let is_drawn = |figure: &&Figure| is_in_reports || plots.iter().any(|(name, _)| *name == figure.name);
     let figures: Vec<_> = report.figures.iter().filter(is_drawn).collect();
     let scenes =
         figures.par_iter().map(|figure| plot::draw(figure, &shared.legend())).collect::<Result<Vec<_>>>()?;
     let drawn: Vec<_> = figures.into_iter().zip(scenes.iter().map(Vec::as_slice)).collect();
-    let of_plots = plots.par_iter().map(|&(name, path)| {
-        let scenes =
-            drawn.iter().find(|(figure, _)| figure.name == name).map_or(&[][..], |(_, scenes)| scenes);
-        ensure!(!scenes.is_empty(), "there is nothing to draw for --{name}");
-        Ok((path, plot::Format::of(path)?.encode(&scenes.iter().collect::<Vec<_>>())?))
+    let scenes_of = |name: &str| {
+        drawn
+            .iter()
+            .filter(|(figure, _)| figure.name == name)
+            .flat_map(|(_, scenes)| *scenes)
+            .collect::<Vec<_>>()
+    };
+    let of_plots = files.par_iter().map(|&&(name, path)| {
+        ensure!(!scenes_of(name).is_empty(), "there is nothing to draw for --{name}");
+        Ok((path, plot::Format::of(path)?.encode(&scenes_of(name))?))
     });
     let of_reports = shared.report.par_iter().map(|file| Ok((&*file.path, file.encode(report, &drawn)?)));
     for (path, bytes) in of_plots.chain(of_reports).collect::<Result<Vec<_>>>()? {
         output::write_bytes(path, &bytes)?;
     }
+    pictures.par_iter().try_for_each(|(name, index, path)| {
+        output::write_bytes(path, &plot::Format::Png.encode(&[scenes_of(name)[*index]])?)
+    })?;
     shared.curves.iter().try_for_each(|path| output::write(path, |out| csv::write_curves(report, out)))
+}
+
+/// A file for each panel of the figure `name`, with that name and the panel's index.
+fn picture_files<'a>(
+    report: &'a Report,
+    name: &'a str,
+    folder: &'a Path,
+) -> impl Iterator<Item = (&'a str, usize, PathBuf)> {
+    let panels =
+        report.figures.iter().filter(move |figure| figure.name == name).flat_map(|figure| &figure.panels);
+    panels.enumerate().map(move |(index, panel)| {
+        let pictured = if let Panel::Picture(picture) = panel { &picture.name } else { name };
+        (name, index, output::numbered_file(folder, index + 1, pictured, "png"))
+    })
 }
 
 fn remarks(report: &Report) -> String {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
 
 use crate::plot::Format;
 use crate::report::{Parameter, parse_amount, shift_point};
@@ -13,6 +14,21 @@ pub fn rate(text: &str) -> Result<f64> {
 
 pub fn rank(text: &str) -> Result<f64> {
     Parameter::Rank.parse(text)
+}
+
+pub fn count(text: &str) -> Result<f64> {
+    Parameter::Count.parse(text)
+}
+
+pub fn how_many(text: &str) -> Result<usize> {
+    text.parse().ok().filter(|&count| count > 0).context("it must be a whole number from 1")
+}
+
+/// A rate other than 0.
+pub fn share(text: &str) -> Result<f64> {
+    let number = parse_amount(text)?;
+    ensure!(0.0 < number && number <= 1.0, "it must be above 0 and at most 1, like 0.08 or 8%");
+    Ok(number)
 }
 
 /// A rate other than 0 and 1.
@@ -42,6 +58,12 @@ pub fn positive(text: &str) -> Result<f64> {
     Ok(number)
 }
 
+pub fn weight(text: &str) -> Result<f64> {
+    let number = finite(text)?;
+    ensure!(number >= 0.0, "it cannot be negative");
+    Ok(number)
+}
+
 pub fn font_size(text: &str) -> Result<f64> {
     let size = parse_amount(text)?;
     ensure!((1.0..=72.0).contains(&size), "a font size is from 1 to 72 points");
@@ -65,4 +87,9 @@ pub fn bytes(text: &str) -> Result<usize> {
 
 pub fn plot(text: &str) -> Result<PathBuf> {
     Format::of(text.as_ref()).map(|_| text.into())
+}
+
+/// A choice as it is typed.
+pub fn name(choice: &impl ValueEnum) -> String {
+    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }

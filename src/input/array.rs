@@ -7,7 +7,6 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::open::Source;
 use super::row::quoted;
-use super::table::Table;
 
 /// NumPy itself refuses headers past 10,000 bytes.
 const LONGEST_HEADER: usize = 10_000;
@@ -37,10 +36,6 @@ impl ArrayOrText {
             return Ok(Self::Text(Box::new(source)));
         };
         array.map(Self::Array).context(name)
-    }
-
-    pub fn table(source: Box<Source>) -> Result<Table> {
-        Table::from_source(*source)
     }
 }
 

@@ -1,6 +1,8 @@
 //! Opening a file or standard input.
 
+use std::collections::BTreeMap;
 use std::fs::File;
+use std::hash::BuildHasher;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -15,7 +17,7 @@ use super::progress;
 
 /// Files that this run will replace. All input passes through here before anything is written,
 /// so one check also covers the files that are found in directories.
-static OUTPUTS: Mutex<Vec<(Handle, PathBuf)>> = Mutex::new(Vec::new());
+static OUTPUTS: Mutex<BTreeMap<u64, PathBuf>> = Mutex::new(BTreeMap::new());
 static STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
 
 /// Makes it an error to read `output` during this run.
@@ -24,8 +26,13 @@ pub fn protect(output: &Path) {
         && let Ok(handle) = Handle::from_path(output)
     {
         let mut outputs = OUTPUTS.lock().expect("no holder panics");
-        outputs.push((handle, output.to_owned()));
+        outputs.insert(identity(&handle), output.to_owned());
     }
+}
+
+/// Kept in place of a handle, since there may be more outputs than files that can be open.
+fn identity(handle: &Handle) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(handle)
 }
 
 /// What messages call an input.
@@ -99,11 +106,16 @@ fn open_stored(path: &Path, name: &str) -> Result<Stream> {
     Ok(progress::watch(file, name, metadata.is_file().then_some(metadata.len())))
 }
 
+/// For a file that a library opens itself.
+pub(super) fn refuse_if_output(path: &Path) -> Result<()> {
+    refuse_output(&name_of(path), || Handle::from_path(path))
+}
+
 fn refuse_output(name: &str, handle: impl FnOnce() -> io::Result<Handle>) -> Result<()> {
     let outputs = OUTPUTS.lock().expect("no holder panics");
     if !outputs.is_empty()
         && let Ok(input) = handle()
-        && let Some((_, output)) = outputs.iter().find(|(output, _)| *output == input)
+        && let Some(output) = outputs.get(&identity(&input))
     {
         bail!("writing {} would overwrite the input {name}; choose another name", output.display());
     }

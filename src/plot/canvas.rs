@@ -79,6 +79,14 @@ impl Canvas<'_> {
         Ok(self.area.draw(&Polygon::new(corners, color.filled()))?)
     }
 
+    pub fn photo(&self, photo: scene::Photo) {
+        self.recording
+            .scene
+            .borrow_mut()
+            .items
+            .push(Item { drawn: Drawn::Photo(photo), owner: Owner::Frame });
+    }
+
     /// Text whose vertical middle is at `at`.
     pub fn text(&self, text: &str, at: Xy, style: &TextStyle, side: HPos) -> Result<()> {
         Ok(self.area.draw_text(text, &style.pos(Pos::new(side, VPos::Center)), in_units(at))?)

@@ -6,6 +6,7 @@ mod font;
 mod geometry;
 mod legend;
 mod pdf;
+mod picture;
 mod png;
 mod ruler;
 mod scene;
@@ -54,14 +55,22 @@ impl Format {
 pub fn draw(figure: &Figure, legend: &LegendOptions) -> Result<Vec<Scene>> {
     let draw_panel = |panel: &Panel| match panel {
         Panel::Chart(chart) => chart::draw(chart, legend),
+        Panel::Picture(picture) => picture::draw(picture, legend),
     };
     figure.panels.par_iter().map(draw_panel).collect()
 }
 
 /// The characters of the figures' texts that the font cannot draw.
 pub fn missing_characters(figures: &[Figure]) -> String {
-    let texts = figures.iter().flat_map(Figure::charts).flat_map(|chart| {
-        chart.series.iter().map(|series| &series.name).chain([&chart.title]).chain(&chart.x.categories)
+    let texts = figures.iter().flat_map(|figure| &figure.panels).flat_map(|panel| match panel {
+        Panel::Chart(chart) => chart
+            .series
+            .iter()
+            .map(|series| &series.name)
+            .chain([&chart.title])
+            .chain(&chart.x.categories)
+            .collect(),
+        Panel::Picture(picture) => vec![&picture.title],
     });
     let mut missing: Vec<_> = texts.flat_map(|text| text.chars()).filter(|&c| !font::has(c)).collect();
     missing.sort_unstable();

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, anyhow};
 use krilla::Document;
 use krilla::color::rgb;
-use krilla::geom::{PathBuilder, Point, Transform};
+use krilla::geom::{PathBuilder, Point, Size, Transform};
+use krilla::image::Image;
 use krilla::num::NormalizedF32;
 use krilla::page::PageSettings;
 use krilla::paint::{Fill, LineJoin, Paint, Stroke, StrokeDash};
@@ -11,7 +12,7 @@ use krilla::surface::Surface;
 use krilla::text::{Font, GlyphId, KrillaGlyph};
 
 use super::font;
-use super::scene::{Drawn, Ink, Path, Scene, Text};
+use super::scene::{Drawn, Ink, Path, Photo, Scene, Text};
 
 pub fn encode(scenes: &[&Scene]) -> Result<Vec<u8>> {
     let font = Font::new(font::bytes().into(), 0).context("the built-in font is invalid")?;
@@ -23,6 +24,7 @@ pub fn encode(scenes: &[&Scene]) -> Result<Vec<u8>> {
         let mut surface = page.surface();
         for item in &scene.items {
             match &item.drawn {
+                Drawn::Photo(photo) => draw_photo(&mut surface, photo)?,
                 Drawn::Path(path) => draw_path(&mut surface, path),
                 Drawn::Text(text) => draw_text(&mut surface, text, &font),
             }
@@ -39,6 +41,16 @@ fn paint(ink: Ink) -> (Paint, NormalizedF32) {
 fn fill(ink: Ink) -> Fill {
     let (paint, opacity) = paint(ink);
     Fill { paint, opacity, ..Fill::default() }
+}
+
+fn draw_photo(surface: &mut Surface, photo: &Photo) -> Result<()> {
+    let image = Image::from_jpeg(photo.jpeg.clone().into(), true)
+        .map_err(|error| anyhow!("cannot embed a photograph: {error}"))?;
+    let size = Size::from_wh(photo.size.0 as f32, photo.size.1 as f32).context("a photograph has no size")?;
+    surface.push_transform(&Transform::from_translate(photo.at.0 as f32, photo.at.1 as f32));
+    surface.draw_image(image, size);
+    surface.pop();
+    Ok(())
 }
 
 fn draw_path(surface: &mut Surface, path: &Path) {

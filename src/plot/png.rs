@@ -4,23 +4,28 @@ use anyhow::{Context, Result};
 use skrifa::MetadataProvider;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};
-use tiny_skia::{Color, FillRule, LineJoin, Paint, PathBuilder, Pixmap, Stroke, StrokeDash, Transform};
+use tiny_skia::{
+    Color, FillRule, FilterQuality, LineJoin, Paint, PathBuilder, Pixmap, PixmapPaint, PixmapRef, Stroke,
+    StrokeDash, Transform,
+};
 
 use super::font::{self, FONT, UNITS_PER_EM};
-use super::scene::{Drawn, Ink, Path, Scene, Text};
+use super::scene::{Drawn, Ink, Path, Photo, Scene, Text};
 
-/// 300 dots per inch, as journals ask.
-const PIXELS_PER_POINT: f64 = 300.0 / 72.0;
 const MOST_PIXELS: f64 = 5e7;
 
 pub fn encode(scene: &Scene) -> Result<Vec<u8>> {
-    let scale = PIXELS_PER_POINT.min((MOST_PIXELS / (scene.width * scene.height)).sqrt());
+    // Journals ask for 300 dots per inch; a photograph has no such detail to show.
+    let has_photo = scene.items.iter().any(|item| matches!(item.drawn, Drawn::Photo(_)));
+    let scale = (if has_photo { 160.0_f64 } else { 300.0 } / 72.0)
+        .min((MOST_PIXELS / (scene.width * scene.height)).sqrt());
     let [width, height] = [scene.width, scene.height].map(|points| (points * scale).ceil() as u32);
     let mut pixmap = Pixmap::new(width, height).context("the picture has no size")?;
     pixmap.fill(Color::WHITE);
     let page = Transform::from_scale(scale as f32, scale as f32);
     for item in &scene.items {
         match &item.drawn {
+            Drawn::Photo(photo) => draw_photo(&mut pixmap, photo, page)?,
             Drawn::Path(path) => draw_path(&mut pixmap, path, page),
             Drawn::Text(text) => draw_text(&mut pixmap, text, page)?,
         }
@@ -45,6 +50,24 @@ fn paint(ink: Ink) -> Paint<'static> {
     let mut paint = Paint::default();
     paint.set_color_rgba8(ink.rgb[0], ink.rgb[1], ink.rgb[2], (ink.opacity * 255.0) as u8);
     paint
+}
+
+fn draw_photo(pixmap: &mut Pixmap, photo: &Photo, page: Transform) -> Result<()> {
+    let pixels = image::load_from_memory(&photo.jpeg)?.into_rgba8();
+    let source = PixmapRef::from_bytes(&pixels, pixels.width(), pixels.height())
+        .context("a photograph has no size")?;
+    let (across, down) =
+        (photo.size.0 as f32 / pixels.width() as f32, photo.size.1 as f32 / pixels.height() as f32);
+    let place = page.pre_translate(photo.at.0 as f32, photo.at.1 as f32).pre_scale(across, down);
+    pixmap.draw_pixmap(
+        0,
+        0,
+        source,
+        &PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() },
+        place,
+        None,
+    );
+    Ok(())
 }
 
 fn draw_path(pixmap: &mut Pixmap, path: &Path, page: Transform) {

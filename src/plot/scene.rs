@@ -1,5 +1,7 @@
 //! A finished drawing: paths and text, in points from the top left.
 
+use std::sync::Arc;
+
 pub type Xy = (f64, f64);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,7 +39,16 @@ pub struct Text {
 }
 
 #[derive(Clone)]
+pub struct Photo {
+    pub jpeg: Arc<Vec<u8>>,
+    /// The top left corner.
+    pub at: Xy,
+    pub size: Xy,
+}
+
+#[derive(Clone)]
 pub enum Drawn {
+    Photo(Photo),
     Path(Path),
     Text(Text),
 }
@@ -97,7 +108,7 @@ impl Item {
         let mut item = self.clone();
         match &mut item.drawn {
             Drawn::Path(path) => path.points.iter_mut().for_each(shift),
-            Drawn::Text(text) => shift(&mut text.at),
+            Drawn::Text(Text { at, .. }) | Drawn::Photo(Photo { at, .. }) => shift(at),
         }
         item
     }

@@ -1,8 +1,9 @@
 //! A scene as SVG, in which text stays text.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, html};
 
-use super::scene::{Drawn, Ink, Owner, Path, Scene, Text};
+use super::scene::{Drawn, Ink, Owner, Path, Photo, Scene, Text};
 
 pub fn encode(scene: &Scene) -> String {
     format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", markup(scene).into_string())
@@ -24,6 +25,7 @@ pub fn markup(scene: &Scene) -> Markup {
                 g data-series=[series] data-legend=[entry] {
                     @for item in items {
                         @match &item.drawn {
+                            Drawn::Photo(drawn) => (photo(drawn)),
                             Drawn::Path(drawn) => (path(drawn)),
                             Drawn::Text(drawn) => (text(drawn)),
                         }
@@ -55,6 +57,13 @@ fn path(path: &Path) -> Markup {
     html! {
         path d=(data) fill="none" stroke=(color(path.ink)) stroke-width=(stroke.width) opacity=[opacity]
             stroke-dasharray=[(!dashes.is_empty()).then(|| dashes.join(" "))] {}
+    }
+}
+
+fn photo(photo: &Photo) -> Markup {
+    html! {
+        image x=(short(photo.at.0)) y=(short(photo.at.1)) width=(short(photo.size.0)) height=(short(photo.size.1))
+            preserveAspectRatio="none" href={ "data:image/jpeg;base64," (BASE64_STANDARD.encode(&*photo.jpeg)) } {}
     }
 }
 

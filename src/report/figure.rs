@@ -1,5 +1,6 @@
 //! Figures as plain data.
 
+use super::picture::Picture;
 use super::{Set, Unit};
 
 pub struct Figure {
@@ -19,6 +20,14 @@ impl Figure {
         Self { name, title, panels: charts.into_iter().map(|chart| Panel::Chart(Box::new(chart))).collect() }
     }
 
+    pub fn of_pictures(name: &'static str, title: &'static str, pictures: Vec<Picture>) -> Self {
+        Self {
+            name,
+            title,
+            panels: pictures.into_iter().map(|picture| Panel::Picture(Box::new(picture))).collect(),
+        }
+    }
+
     pub fn charts(&self) -> impl Iterator<Item = &Chart> {
         self.panels.iter().filter_map(Panel::chart)
     }
@@ -26,12 +35,14 @@ impl Figure {
 
 pub enum Panel {
     Chart(Box<Chart>),
+    Picture(Box<Picture>),
 }
 
 impl Panel {
     pub fn chart(&self) -> Option<&Chart> {
         match self {
             Self::Chart(chart) => Some(chart),
+            Self::Picture(_) => None,
         }
     }
 }

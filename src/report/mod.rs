@@ -11,6 +11,7 @@ pub mod junit;
 pub mod latex;
 pub mod markdown;
 mod metric;
+pub mod picture;
 pub mod table;
 mod value;
 mod wishes;

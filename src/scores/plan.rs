@@ -8,7 +8,7 @@ use super::metrics::{CLOSED_SET, DETECTION_COSTS, FNMR_AT, LIKELIHOOD_RATIO_COST
 use super::sweep::Cost;
 use crate::bootstrap::Bootstrap;
 use crate::memory::Memory;
-use crate::report::{Report, Set, Wishes, json, shift_point, shortest};
+use crate::report::{Report, Wishes, json, shift_point, shortest};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 #[value(rename_all = "UPPER")]
@@ -33,6 +33,7 @@ pub enum Rule {
 
 pub struct Plan {
     pub rule: Rule,
+    pub has_eval: bool,
     /// Lower scores mean more alike.
     pub is_distance: bool,
     /// If empty, the powers of ten that the impostor count can resolve.
@@ -68,6 +69,15 @@ impl Plan {
         self.wishes.parameters(&FNMR_AT, &usual).into_iter().rev().collect()
     }
 
+    /// Whether anything is wanted that ranks alone cannot give.
+    pub fn needs_trials(&self) -> bool {
+        self.wishes.keys.iter().any(|key| !CLOSED_SET.contains(&key.metric))
+            || self.wishes.figures.iter().any(|&name| name != Plot::Cmc.name())
+            || self.calibrates
+            || self.worst > 0
+            || self.group_by.is_some()
+    }
+
     pub fn wants_open_set(&self) -> bool {
         self.wishes.any_of(&OPEN_SET) || self.wishes.names_figure(Plot::OpenSet.name())
     }
@@ -91,7 +101,6 @@ impl Plan {
     }
 
     pub fn describe_in(&self, report: &mut Report) {
-        let has_eval = report.results.iter().any(|outcome| outcome.set == Some(Set::Eval));
         let (criterion, how) = match self.rule {
             Rule::EqualError => ("EER", "at the EER".to_owned()),
             Rule::LeastHter => ("HTER", "at the least HTER".to_owned()),
@@ -106,7 +115,7 @@ impl Plan {
         }
         report.set("distance", self.is_distance);
         report.set("calibrate", self.calibrates);
-        let on_dev = if has_eval && criterion != "fixed" { " on the development set" } else { "" };
+        let on_dev = if self.has_eval && criterion != "fixed" { " on the development set" } else { "" };
         let mut caption = format!("The threshold is set {how}{on_dev}.");
         if self.wishes.any_of(&DETECTION_COSTS) {
             report.set("p_target", self.p_target);

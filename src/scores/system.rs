@@ -1,5 +1,6 @@
 //! Evaluating one system: dev sets the calibration and the threshold, and both sets are measured.
 
+use std::cell::Cell;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -12,7 +13,7 @@ use super::metrics::{
     CALIBRATION_OFFSET, CALIBRATION_SLOPE, DIR, FAILED, FAR, FMR, FNMR, FPIR, FRR, THRESHOLD,
 };
 use super::plan::{Plan, Rule};
-use super::ranks::Ranks;
+use super::ranks::{ProbeTable, Ranks};
 use super::resample::{self, Scheme};
 use super::sweep::{Hull, Sorted, key};
 use super::verification::{self, Classes};
@@ -29,9 +30,23 @@ const FEW_SUBJECTS: usize = 20;
 pub struct Input<'a> {
     pub set: Option<Set>,
     pub source: String,
-    pub read: Box<dyn Fn(&Collecting) -> Result<Collected> + 'a>,
+    pub read: Read<'a>,
     /// Where its calibrated scores go.
     pub calibrated_file: Option<&'a Path>,
+    /// If they are known already, they are not worked out from the trials.
+    pub ranks: Cell<Option<Ranks>>,
+}
+
+type Read<'a> = Box<dyn Fn(&Collecting) -> Result<Collected> + 'a>;
+
+impl<'a> Input<'a> {
+    pub fn new(
+        set: Option<Set>,
+        source: String,
+        read: impl Fn(&Collecting) -> Result<Collected> + 'a,
+    ) -> Self {
+        Self { set, source, read: Box::new(read), calibrated_file: None, ranks: Cell::new(None) }
+    }
 }
 
 /// All that was found about one system.
@@ -56,28 +71,32 @@ pub fn publish(systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
     if report.results.iter().any(|outcome| outcome.number(&FAILED) > 0.0) {
         report.view.asked.extend([&FAR, &FRR].map(Key::from));
     }
-    plan.describe_in(report);
     plan.bootstrap.inspect(|bootstrap| bootstrap.conclude(report));
 }
 
 /// The first input is dev. Only one set is in memory at a time.
 pub fn evaluate(name: &str, inputs: &[Input], plan: &Plan) -> Result<Findings> {
-    let mut system = System {
-        name,
-        plan,
-        calibration: None,
-        threshold: None,
-        same_counts: [f64::NEG_INFINITY, f64::INFINITY],
-        epc_thresholds: Vec::new(),
-        findings: Findings::default(),
-    };
+    let mut system = System::new(name, plan);
     for input in inputs {
-        let (collected, subjects) = system.collect(input)?;
+        let known_ranks = input.ranks.take();
+        let (mut collected, subjects) = system.collect(input, known_ranks.is_none())?;
+        let ranks = collected
+            .probes
+            .take()
+            .map(ProbeTable::finish)
+            .or_else(|| known_ranks.map(|ranks| system.calibrated(ranks)));
         let started = std::time::Instant::now();
-        system.measure_set(input, collected, &subjects)?;
+        system.measure_set(input, collected, &subjects, ranks)?;
         log::debug!("{}: measured in {:.3} s", input.source, started.elapsed().as_secs_f64());
     }
     Ok(system.finish())
+}
+
+/// For a system of which only the ranks are known.
+pub fn evaluate_ranks(name: &str, source: &str, ranks: &Ranks, plan: &Plan) -> Result<Findings> {
+    let (mut system, mut outcome) = (System::new(name, plan), Outcome::new(name, source));
+    system.identify(&mut outcome, ranks, f64::NAN)?;
+    Ok(Findings { outcomes: vec![outcome], ..system.findings })
 }
 
 struct System<'a> {
@@ -99,12 +118,36 @@ struct Common<'a> {
     scheme: Option<Scheme>,
 }
 
-impl System<'_> {
-    fn collect(&mut self, input: &Input) -> Result<(Collected, Names)> {
+impl<'a> System<'a> {
+    fn new(name: &'a str, plan: &'a Plan) -> Self {
+        let (same_counts, findings) = ([f64::NEG_INFINITY, f64::INFINITY], Findings::default());
+        Self {
+            name,
+            plan,
+            calibration: None,
+            threshold: None,
+            same_counts,
+            epc_thresholds: Vec::new(),
+            findings,
+        }
+    }
+
+    fn calibrated(&self, mut ranks: Ranks) -> Ranks {
+        if let Some(calibration) = self.calibration {
+            ranks
+                .mated
+                .iter_mut()
+                .chain(&mut ranks.unmated)
+                .for_each(|probe| probe.score = calibration.map(probe.score));
+        }
+        ranks
+    }
+
+    fn collect(&mut self, input: &Input, with_ranks: bool) -> Result<(Collected, Names)> {
         let plan = self.plan;
         let needs = Needs {
             negates: plan.sign() < 0.0,
-            rank_depth: plan.rank_depth(),
+            rank_depth: plan.rank_depth().filter(|_| with_ranks),
             groups: plan.group_by.is_some(),
             subject_table: plan.subject_table.as_ref(),
             worst: plan.worst,
@@ -145,7 +188,13 @@ impl System<'_> {
         calibration.apply(&raw, collecting).with_context(|| input.source.clone())
     }
 
-    fn measure_set(&mut self, input: &Input, mut collected: Collected, subjects: &Names) -> Result<()> {
+    fn measure_set(
+        &mut self,
+        input: &Input,
+        mut collected: Collected,
+        subjects: &Names,
+        ranks: Option<Ranks>,
+    ) -> Result<()> {
         let plan = self.plan;
         let scheme = plan.bootstrap.map(|_| {
             let mut pools: Vec<_> =
@@ -174,8 +223,8 @@ impl System<'_> {
             outcome.add(&CALIBRATION_SLOPE, calibration.slope);
             outcome.add(&CALIBRATION_OFFSET, calibration.offset);
         }
-        if let Some(probes) = collected.probes.take() {
-            self.identify(&mut outcome, &probes.finish(), threshold)?;
+        if let Some(ranks) = ranks {
+            self.identify(&mut outcome, &ranks, threshold)?;
         }
         self.draw_whole_set(&outcome, &classes, &hull, threshold);
         let of_groups = self.measure_groups(&mut outcome, &collected, &common)?;

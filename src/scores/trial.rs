@@ -41,9 +41,7 @@ pub struct Trial<'a> {
 impl Trial<'_> {
     /// Whether a row of `model subject probe score` would be read back as this trial.
     pub fn fits_four_columns(&self) -> bool {
-        let is_word = |id: &[u8]| {
-            !id.is_empty() && !id.starts_with(b"#") && !id.iter().any(|byte| b" \t\",;|".contains(byte))
-        };
+        let is_word = |id: &[u8]| !id.is_empty() && !id.iter().copied().any(is_punctuation);
         let class = if self.model == self.subject { Class::Genuine } else { Class::Impostor };
         (self.class, self.count) == (class, 1)
             && self.group.is_empty()
@@ -58,4 +56,18 @@ impl Trial<'_> {
         out.write_all(zmij::Buffer::new().format(self.score).as_bytes())?;
         Ok(out.write_all(b"\n")?)
     }
+}
+
+/// Whether a reader could take this byte for something other than part of an id.
+fn is_punctuation(byte: u8) -> bool {
+    byte <= b' ' || b"\",;|#".contains(&byte)
+}
+
+/// A name as one field of a score file. Different names stay different.
+pub fn as_word(name: &str) -> String {
+    let spell = |character: char| match u8::try_from(character) {
+        Ok(byte) if is_punctuation(byte) || byte == b'%' => format!("%{byte:02X}"),
+        _ => character.to_string(),
+    };
+    name.chars().map(spell).collect()
 }

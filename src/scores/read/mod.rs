@@ -66,8 +66,7 @@ pub struct Reader {
 
 impl Reader {
     pub fn input<'a>(&'a self, set: Set, origin: &'a Origin) -> Input<'a> {
-        let read = Box::new(|collecting: &Collecting| self.read(origin, collecting));
-        Input { set: Some(set), source: origin.name(), read, calibrated_file: None }
+        Input::new(Some(set), origin.name(), |collecting| self.read(origin, collecting))
     }
 
     fn read(&self, origin: &Origin, collecting: &Collecting) -> Result<Collected> {
@@ -179,7 +178,7 @@ impl Reader {
             Ok((self.layout_of(&mut table, Purpose::Key)?, table))
         };
         let mut table = match ArrayOrText::open(scores)? {
-            ArrayOrText::Text(source) => ArrayOrText::table(source)?,
+            ArrayOrText::Text(source) => Table::from_source(*source)?,
             ArrayOrText::Array(array) => {
                 let (layout, key) = open_key()?;
                 self.require_group(&[&layout], &key.name)?;

@@ -1,0 +1,176 @@
+//! `evaluate match`: top-k matching of feature vectors.
+
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use regex::Regex;
+
+use super::score_options::{Experiment, Measuring};
+use super::shared::Shared;
+use super::{Task, values};
+use crate::features::output::{write_scores, write_top_matches};
+use crate::features::pairs::Pairs;
+use crate::features::samples::{Contest, Measure, Samples};
+use crate::features::search::Search;
+use crate::input::name_of;
+use crate::input::names::Names;
+use crate::output;
+use crate::report::{Catalogue, Key, Report, Wishes};
+use crate::scores::identification::USUAL_RANKS;
+use crate::scores::metrics::{CATALOGUE, RANK_AT};
+use crate::scores::system::{self, Input};
+
+/// Match feature vectors: rank rates, CMC and top matches
+#[derive(Args)]
+#[command(
+    next_help_heading = "Input",
+    after_help = r"Examples:
+  evaluate match features.npy --labels labels.npy --cmc cmc.pdf
+  evaluate match features.csv --id-pattern '^(\d+)_' --metric euclidean --rank 5 --top-matches top.csv
+  evaluate match gallery.npz:x --labels gallery.npz:y --probes probes.npz:x --probe-labels probes.npz:y --verify",
+    mut_arg("rank", |rank| rank.help("Give the recognition rate at these ranks [default: 1 5 10]")),
+    mut_arg("rr", |rr| rr.hide(true)),
+    mut_arg("epc", |epc| epc.hide(true)),
+)]
+pub struct Command {
+    /// An .npy, an .npz (as FILE:NAME), or a CSV whose first column is a name
+    #[arg(value_name = "FEATURES")]
+    features: PathBuf,
+    /// The identity of each row, as text, .npy or .npz [default: the names]
+    #[arg(long, value_name = "FILE")]
+    labels: Option<PathBuf>,
+    /// Cut the identity out of each name or label: the first group of this regular expression
+    #[arg(long, value_name = "REGEX")]
+    id_pattern: Option<Regex>,
+    /// Match these against FEATURES [default: each sample against all the others]
+    #[arg(long, value_name = "FILE")]
+    probes: Option<PathBuf>,
+    /// The identity of each probe
+    #[arg(long, value_name = "FILE", requires = "probes")]
+    probe_labels: Option<PathBuf>,
+    /// How two vectors are compared
+    #[arg(long, value_enum, ignore_case = true, default_value = "cosine", help_heading = "Metrics")]
+    metric: Measure,
+    /// Also take every pair as a trial, for the metrics and plots of score files
+    #[arg(long, help_heading = "Metrics")]
+    verify: bool,
+    #[command(flatten)]
+    measuring: Measuring,
+    /// Write each probe's best matches as CSV, down to the highest --rank
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    top_matches: Option<PathBuf>,
+    /// Write every score, in four columns
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    write_scores: Option<PathBuf>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+impl Task for Command {
+    const NAME: &'static str = "match";
+
+    fn catalogue(&self) -> Catalogue {
+        CATALOGUE
+    }
+
+    fn shared(&self) -> &Shared {
+        &self.shared
+    }
+
+    fn plots(&self) -> Vec<(&'static str, Option<&Path>)> {
+        self.measuring.plots()
+    }
+
+    fn other_outputs(&self) -> Vec<PathBuf> {
+        self.top_matches.iter().chain(&self.write_scores).cloned().collect()
+    }
+
+    fn asked(&self) -> Vec<Key> {
+        let mut keys = self.measuring.asked();
+        if keys.iter().all(|key| key.metric != &RANK_AT) {
+            keys.extend(USUAL_RANKS.map(|rank| RANK_AT.at(rank)));
+        }
+        keys
+    }
+
+    fn measure(&self, wishes: Wishes, report: &mut Report) -> Result<()> {
+        let name = self.shared.names([self.features.display().to_string()])?.remove(0);
+        let plan =
+            self.measuring.plan(wishes, &Experiment { systems: 1, has_eval: false, is_distance: false })?;
+        let mut identities = Names::default();
+        let mut read = |path: &Path, labels: Option<&Path>| {
+            Samples::read(path, labels, self.id_pattern.as_ref(), self.metric, &mut identities)
+        };
+        let gallery = read(&self.features, self.labels.as_deref())?;
+        let probes = self.probes.as_ref().map(|path| read(path, self.probe_labels.as_deref())).transpose()?;
+        let contest = Contest {
+            probes: probes.as_ref().unwrap_or(&gallery),
+            gallery: &gallery,
+            identities: &identities,
+            measure: self.metric,
+        };
+        let (ours, theirs) = (&contest.probes.matrix, &gallery.matrix);
+        ensure!(
+            ours.width() == theirs.width(),
+            "{} has {} numbers in a row, but {} has {}",
+            ours.source,
+            ours.width(),
+            theirs.source,
+            theirs.width()
+        );
+
+        let search = Search::new(contest);
+        let ranks = search.ranks(plan.wants_open_set())?;
+        if let Some(path) = &self.top_matches {
+            let count = self
+                .asked()
+                .iter()
+                .filter(|key| key.metric == &RANK_AT)
+                .filter_map(|key| key.at)
+                .fold(1.0, f64::max);
+            output::write(path, |out| write_top_matches(contest, &search.top_matches(count as usize), out))?;
+        }
+        drop(search);
+        let (source, verifies) = (name_of(&self.features), self.verify || plan.needs_trials());
+        if verifies {
+            let pairs = Pairs::new(contest, true, str::to_owned);
+            let input = Input {
+                ranks: Cell::new(Some(ranks)),
+                ..Input::new(None, source, |collecting| pairs.collect(collecting))
+            };
+            let findings = system::evaluate(&name, &[input], &plan)?;
+            plan.describe_in(report);
+            system::publish(vec![findings], &plan, report);
+        } else {
+            system::publish(vec![system::evaluate_ranks(&name, &source, &ranks, &plan)?], &plan, report);
+        }
+        self.describe(report, verifies);
+        self.write_scores
+            .iter()
+            .try_for_each(|path| output::write(path, |out| write_scores(contest, verifies, out)))
+    }
+}
+
+impl Command {
+    fn describe(&self, report: &mut Report, verifies: bool) {
+        report.set("metric", values::name(&self.metric));
+        report.set("leave_one_out", self.probes.is_none());
+        let pairs = if self.probes.is_some() {
+            "Probes against the gallery"
+        } else {
+            "Each sample against all the others"
+        };
+        let measure = match self.metric {
+            Measure::Cosine => "cosine",
+            Measure::Euclidean if verifies => "Euclidean distance, negated to make a score",
+            Measure::Euclidean => "Euclidean distance",
+        };
+        report.caption = Some(
+            format!("{pairs}, by {measure}. {}", report.caption.take().unwrap_or_default())
+                .trim_end()
+                .to_owned(),
+        );
+    }
+}

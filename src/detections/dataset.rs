@@ -1,0 +1,223 @@
+//! The annotated images, and each detector's regions laid beside them by name.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use rayon::prelude::*;
+
+use super::read::{Content, RegionFile, ShapeKind, folds_in};
+use super::region::Region;
+use crate::input::photos::PhotoNames;
+use crate::input::{Table, name_of, quoted};
+use crate::report::{Note, counted, first_few};
+
+pub struct Image {
+    pub name: String,
+    pub faces: Vec<Region>,
+    /// The annotation file that it is in; none for an image that only a detector names.
+    pub fold: Option<usize>,
+    /// False outside the list that restricts the run.
+    pub is_wanted: bool,
+    /// Width and height, where regions are clipped to them.
+    pub size: Option<[u32; 2]>,
+}
+
+pub struct Dataset {
+    pub images: Vec<Image>,
+    pub folds: Vec<PathBuf>,
+    pub is_box_list: bool,
+    pub names: PhotoNames,
+    source: String,
+    has_list: bool,
+}
+
+/// One detector's output.
+pub struct Detections {
+    pub is_box_list: bool,
+    /// By image; none where the detector is silent.
+    by_image: Vec<Option<Vec<Region>>>,
+    pub notes: Vec<Note>,
+}
+
+impl Detections {
+    pub fn of(&self, image: usize) -> Option<&[Region]> {
+        self.by_image.get(image)?.as_deref()
+    }
+}
+
+pub fn read_folds(path: &Path, content: Content) -> Result<Vec<RegionFile>> {
+    let files: Vec<_> =
+        folds_in(path, content)?.par_iter().map(|fold| RegionFile::read(fold, content)).collect();
+    files.into_iter().collect()
+}
+
+/// Fails if an image comes again, unless both times are in one list of boxes.
+fn record_place(
+    first: &mut Option<(usize, u64)>,
+    place: (usize, u64),
+    files: &[RegionFile],
+    image: &str,
+) -> Result<()> {
+    match first.replace(place) {
+        Some((file, line)) if file != place.0 || !files[file].is_box_list => {
+            bail!(
+                "{}:{}: the image {} is listed again, after {}:{line}; keep one entry",
+                files[place.0].name,
+                place.1,
+                quoted(image),
+                files[file].name
+            )
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Dataset {
+    pub fn read(path: &Path, list: Option<&Path>, extension: Option<&str>) -> Result<Self> {
+        let mut files = read_folds(path, Content::Faces)?;
+        let mut dataset = Self {
+            images: Vec::new(),
+            folds: files.iter().map(|file| file.path.clone()).collect(),
+            is_box_list: files.iter().any(|file| file.is_box_list),
+            names: PhotoNames::new(extension),
+            source: name_of(path),
+            has_list: list.is_some(),
+        };
+        let mut places = Vec::new();
+        for fold in 0..files.len() {
+            for entry in std::mem::take(&mut files[fold].entries) {
+                let known = dataset.names.find(&entry.image, &files[fold].name, entry.line)?;
+                let image = known.unwrap_or_else(|| dataset.add(&entry.image, Some(fold)));
+                places.resize(dataset.images.len(), None);
+                record_place(&mut places[image], (fold, entry.line), &files, &entry.image)?;
+                dataset.images[image].faces.extend(entry.regions);
+            }
+        }
+        list.map_or(Ok(()), |list| dataset.restrict(list))?;
+        ensure!(
+            dataset.wanted().any(|(_, image)| !image.faces.is_empty()),
+            "{} has no face in the images to evaluate",
+            dataset.source
+        );
+        Ok(dataset)
+    }
+
+    fn add(&mut self, name: &str, fold: Option<usize>) -> usize {
+        self.images.push(Image {
+            name: name.to_owned(),
+            faces: Vec::new(),
+            fold,
+            is_wanted: !self.has_list,
+            size: None,
+        });
+        self.names.add(name)
+    }
+
+    fn restrict(&mut self, list: &Path) -> Result<()> {
+        let (table, file) = (Table::open(list)?, name_of(list));
+        let mut listed = Vec::new();
+        table.for_each(|row| {
+            listed.push((
+                String::from_utf8_lossy(row.fields_between(0, row.filled_width() - 1)).into_owned(),
+                row.line,
+            ));
+            Ok(())
+        })?;
+        for (name, line) in listed {
+            let known = self.names.find(&name, &file, line)?;
+            ensure!(
+                known.is_some() || self.is_box_list,
+                "{file}:{line}: the image {} is not in {}",
+                quoted(&name),
+                self.source
+            );
+            let image = known.unwrap_or_else(|| self.add(&name, None));
+            self.images[image].is_wanted = true;
+        }
+        Ok(())
+    }
+
+    pub fn wanted(&self) -> impl Iterator<Item = (usize, &Image)> {
+        self.images.iter().enumerate().filter(|(_, image)| image.is_wanted)
+    }
+
+    /// Whether the annotations or the list name the image, rather than only a detector.
+    pub fn declares(&self, image: usize) -> bool {
+        self.has_list || self.images[image].fold.is_some()
+    }
+
+    pub fn read_detections(
+        &mut self,
+        path: &Path,
+        shape: Option<ShapeKind>,
+        allows_missing: bool,
+    ) -> Result<Detections> {
+        let mut files = read_folds(path, Content::Detections(shape))?;
+        let (mut by_image, mut places) = (Vec::<Option<Vec<Region>>>::new(), Vec::new());
+        for fold in 0..files.len() {
+            for mut entry in std::mem::take(&mut files[fold].entries) {
+                let file = &files[fold].name;
+                let image = match self.names.find(&entry.image, file, entry.line)? {
+                    Some(image) => image,
+                    None if self.is_box_list || self.has_list => self.add(&entry.image, None),
+                    None => bail!(
+                        "{file}:{}: the image {} is not in {}; to evaluate a subset, list it with -l",
+                        entry.line,
+                        quoted(&entry.image),
+                        self.source
+                    ),
+                };
+                by_image.resize(self.images.len(), None);
+                places.resize(self.images.len(), None);
+                record_place(&mut places[image], (fold, entry.line), &files, &entry.image)?;
+                by_image[image].get_or_insert_default().append(&mut entry.regions);
+            }
+        }
+        // An empty file has no form of its own.
+        let is_box_list =
+            if by_image.is_empty() { self.is_box_list } else { files.iter().all(|file| file.is_box_list) };
+        let mut detections = Detections { is_box_list, by_image, notes: Vec::new() };
+        detections.notes = self.account_for_gaps(&detections, &name_of(path), allows_missing)?;
+        Ok(detections)
+    }
+
+    fn account_for_gaps(
+        &self,
+        detections: &Detections,
+        name: &str,
+        allows_missing: bool,
+    ) -> Result<Vec<Note>> {
+        let describe = |is_declared: bool, is_detected: bool| {
+            let is_such = |&(image, _): &(usize, &Image)| {
+                (self.declares(image), detections.of(image).is_some()) == (is_declared, is_detected)
+            };
+            let names: Vec<_> = self.wanted().filter(is_such).map(|(_, image)| &image.name).collect();
+            (!names.is_empty()).then(|| {
+                format!(
+                    "{} ({})",
+                    counted(names.len(), "image"),
+                    first_few(names.iter().map(quoted), names.len())
+                )
+            })
+        };
+        let mut notes = Vec::new();
+        if let Some(absent) = describe(true, false).filter(|_| !detections.is_box_list) {
+            let advice = "give each a count of 0, restrict the run with -l, or add --allow-missing";
+            ensure!(allows_missing, "{name} lacks {absent} of {}; {advice}", self.source);
+            notes.push(Note::new(
+                "missing-images",
+                format!("{name} lacks {absent}, whose faces count as missed"),
+            ));
+        }
+        if let Some(unknown) = describe(false, true) {
+            let is_unrelated = describe(true, true).is_none();
+            let advice =
+                if is_unrelated { "; no image is in both, so check that they are named alike" } else { "" };
+            notes.push(Note::new(
+                "faceless-images",
+                format!("{name} has detections in {unknown} with no face in {}{advice}", self.source),
+            ));
+        }
+        Ok(notes)
+    }
+}

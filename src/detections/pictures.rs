@@ -1,0 +1,147 @@
+//! The photographs, with true, false and missed faces told apart.
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::dataset::{Dataset, Detections};
+use super::measure::{Plan, Scene};
+use crate::input::photos::Album;
+use crate::report::figure::extent;
+use crate::report::picture::{Picture, Sketch, Tone, View};
+use crate::report::{Entry, Listing, shortest};
+
+/// One detector, seen from each of some scores up.
+pub struct Gallery<'a> {
+    pub system: &'a str,
+    pub dataset: &'a Dataset,
+    pub detections: &'a Detections,
+    pub plan: &'a Plan,
+    /// If empty, every detection is seen.
+    pub min_scores: &'a [f64],
+}
+
+pub struct Errors {
+    image: usize,
+    false_positives: usize,
+    missed: usize,
+}
+
+impl Gallery<'_> {
+    fn levels(&self) -> &[f64] {
+        if self.min_scores.is_empty() { &[f64::NEG_INFINITY] } else { self.min_scores }
+    }
+
+    /// The images with most errors at the lowest level; or without a number, all in their order.
+    pub fn choose(&self, worst: Option<usize>) -> Vec<Errors> {
+        let lowest = self.levels().iter().copied().fold(f64::INFINITY, f64::min);
+        let errors = |image: usize| {
+            let matching =
+                self.plan.matching(&self.plan.scene(self.dataset, self.detections, image), lowest, image);
+            let found = matching.found_by.iter().flatten().count();
+            Errors {
+                image,
+                false_positives: matching.steps.len() - found,
+                missed: matching.found_by.len() - found,
+            }
+        };
+        let images: Vec<_> = self.dataset.wanted().map(|(image, _)| image).collect();
+        let mut chosen: Vec<_> = images.into_par_iter().map(errors).collect();
+        if let Some(count) = worst {
+            chosen.sort_by_key(|errors| {
+                (
+                    std::cmp::Reverse(errors.false_positives + errors.missed),
+                    &self.dataset.images[errors.image].name,
+                )
+            });
+            chosen.truncate(count);
+        }
+        chosen
+    }
+
+    pub fn listing(&self, chosen: &[Errors]) -> Listing {
+        let row = |errors: &Errors| {
+            let name = Entry::Text(self.dataset.images[errors.image].name.clone());
+            vec![name, Entry::Count(errors.false_positives as u64), Entry::Count(errors.missed as u64)]
+        };
+        let title = format!("Images with most errors of {}", self.system);
+        Listing {
+            code: "worst-images",
+            title,
+            columns: vec!["Image", "False positives", "Missed"],
+            rows: chosen.iter().map(row).collect(),
+        }
+    }
+
+    pub fn picture(&self, errors: &Errors, album: Option<&Album>) -> Result<Picture> {
+        let (image, scene) = (
+            &self.dataset.images[errors.image],
+            self.plan.scene(self.dataset, self.detections, errors.image),
+        );
+        let photo = album.map(|album| album.find(&image.name)).transpose()?;
+        let reach = |side: usize| {
+            extent(
+                scene
+                    .faces
+                    .iter()
+                    .chain(&scene.detections)
+                    .map(|footprint| footprint.region.shape.bounds()[side]),
+            )[1]
+        };
+        let [width, height] =
+            image.size.map_or([2, 3].map(|side| 1.1 * reach(side).max(1.0)), |size| size.map(f64::from));
+        Ok(Picture {
+            name: image.name.clone(),
+            title: format!("{}: {}", self.system, image.name),
+            window: photo.is_none().then_some([0.0, 0.0, width, height]),
+            photo,
+            views: self.levels().iter().map(|&lowest| self.view(&scene, lowest)).collect(),
+            keys: [
+                ("Found face", Tone::Truth),
+                ("Missed face", Tone::Missed),
+                ("True detection", Tone::Right),
+                ("False detection", Tone::Wrong),
+            ]
+            .map(|(text, tone)| (text.to_owned(), tone))
+            .into(),
+        })
+    }
+
+    fn view(&self, scene: &Scene, lowest: f64) -> View {
+        let matching = self.plan.matching(scene, lowest, 0);
+        let face = |(index, found): (usize, &Option<usize>)| {
+            Sketch::line(
+                scene.faces[index].region.shape.outline(),
+                if found.is_some() { Tone::Truth } else { Tone::Missed },
+            )
+        };
+        let detection = |index: usize| {
+            let region = scene.detections[index].region;
+            let tone = if matching.found_by.contains(&Some(index)) { Tone::Right } else { Tone::Wrong };
+            let label = format!("{:.2e}", region.score).parse().map(shortest).ok();
+            Sketch { label, ..Sketch::line(region.shape.outline(), tone) }
+        };
+        // What matters most is drawn last, and so on top.
+        let mut sketches: Vec<_> = (0..matching.steps.len())
+            .rev()
+            .map(detection)
+            .chain(matching.found_by.iter().enumerate().map(face))
+            .collect();
+        sketches.sort_by_key(|sketch| {
+            [Tone::Truth, Tone::Wrong, Tone::Right, Tone::Missed].iter().position(|&tone| tone == sketch.tone)
+        });
+        let found = matching.found_by.iter().flatten().count();
+        let counts = format!(
+            "{found} true, {} false, {} missed",
+            matching.steps.len() - found,
+            scene.faces.len() - found
+        );
+        View {
+            title: if lowest.is_finite() {
+                format!("Score ≥ {}: {counts}", shortest(lowest))
+            } else {
+                counts
+            },
+            sketches,
+        }
+    }
+}

@@ -1,0 +1,278 @@
+//! Reading annotations and detections: FDDB's blocks of a name, a count and regions, or a list of boxes.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::ValueEnum;
+
+use super::region::{Region, Shape};
+use crate::input::header::{Top, plain};
+use crate::input::names::Names;
+use crate::input::number::{Decimal, is_number};
+use crate::input::{self, Row, Separator, Table, quoted};
+use crate::report::counted;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum ShapeKind {
+    #[value(alias = "0")]
+    Rectangle,
+    #[value(alias = "1")]
+    Ellipse,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    Faces,
+    Detections(Option<ShapeKind>),
+}
+
+pub struct RegionFile {
+    pub path: PathBuf,
+    pub name: String,
+    /// Such a file is silent about an image with nothing in it.
+    pub is_box_list: bool,
+    pub entries: Vec<Entry>,
+}
+
+/// The regions of one image.
+pub struct Entry {
+    pub image: String,
+    pub line: u64,
+    pub regions: Vec<Region>,
+}
+
+/// The file at `path`, or each fold in it.
+pub fn folds_in(path: &Path, content: Content) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = input::files_in(path)?;
+    let name_has = |file: &PathBuf, part: &str| {
+        file.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains(part))
+    };
+    // FDDB keeps lists of images beside its annotations, and the evaluator leaves its curves beside the detections.
+    let has_ellipse_lists =
+        content == Content::Faces && files.iter().any(|file| name_has(file, "ellipselist"));
+    let is_other = |file: &mut PathBuf| {
+        (has_ellipse_lists && !name_has(file, "ellipselist"))
+            || ["discroc", "controc", "readme"].iter().any(|part| name_has(file, part))
+    };
+    files
+        .extract_if(.., is_other)
+        .for_each(|file| log::info!("skipped {}, which is not a fold", file.display()));
+    ensure!(!files.is_empty(), "the directory {} holds no fold files", path.display());
+    Ok(files)
+}
+
+impl RegionFile {
+    pub fn read(path: &Path, content: Content) -> Result<Self> {
+        let table =
+            if content == Content::Faces { Table::open(path) } else { Table::open_maybe_empty(path) }?;
+        let name = table.name.clone();
+        let rows = table.sample().rows;
+        let is_box_list =
+            !rows.iter().any(|row| row.filled().count() == 1 && is_number(row.field(0).as_bytes()));
+        log::info!("{name}: read as {}", if is_box_list { "a list of boxes" } else { "FDDB's format" });
+        let entries = if is_box_list { read_boxes(table, content) } else { read_blocks(table, content) }?;
+        Ok(Self { path: path.to_owned(), name, is_box_list, entries })
+    }
+}
+
+struct Blocks {
+    content: Content,
+    decimal: Decimal,
+    entries: Vec<Entry>,
+    /// The last entry's count and its line, once that is read.
+    count: Option<(u64, u64)>,
+    /// The number of fields and the shape, which the first region settles.
+    form: Option<(usize, ShapeKind)>,
+}
+
+fn read_blocks(table: Table, content: Content) -> Result<Vec<Entry>> {
+    let name = table.name.clone();
+    let mut blocks = Blocks {
+        content,
+        decimal: table.sample().decimal(),
+        entries: Vec::new(),
+        count: Some((0, 0)),
+        form: None,
+    };
+    table.for_each(|row| blocks.add(row))?;
+    if let Some(last) = blocks.entries.last() {
+        let (count, line) = blocks.count.with_context(|| {
+            format!("{name}:{}: no count follows {}; is the file cut short?", last.line, quoted(&last.image))
+        })?;
+        let found = counted(last.regions.len(), "region");
+        ensure!(
+            count == last.regions.len() as u64,
+            "{name}:{line}: the count is {count}, but the file ends after {found}; is it cut short?"
+        );
+    }
+    Ok(blocks.entries)
+}
+
+impl Blocks {
+    fn add(&mut self, row: &Row) -> Result<()> {
+        let width = row.filled_width();
+        let is_region = || width > 1 && 2 * row.fields().filter(|field| is_number(field)).count() > width;
+        let (image, held) =
+            self.entries.last().map_or(("", 0), |entry| (&*entry.image, entry.regions.len() as u64));
+        match self.count {
+            None => {
+                let count = self
+                    .decimal
+                    .parse(row.field(0))
+                    .filter(|count| width == 1 && *count >= 0.0 && count.fract() == 0.0);
+                let count = count.with_context(|| {
+                    format!("{} is not the number of regions in {}, which must follow the name; start a remark with #", quoted(row.raw), quoted(image))
+                })?;
+                self.count = Some((count as u64, row.line));
+            }
+            Some((count, line)) if held < count => {
+                let region = self.region(row, width);
+                let image = self.entries.last_mut().expect("a count follows a name");
+                ensure!(
+                    region.is_ok() || is_region(),
+                    "the count on line {line} gives {} {}, but {} comes after only {held}; correct the count",
+                    quoted(&image.image),
+                    counted(count, "region"),
+                    quoted(row.raw)
+                );
+                image.regions.push(region?);
+            }
+            Some((count, line)) => {
+                ensure!(
+                    !is_region() || line > 0,
+                    "{} stands where the name of an image should",
+                    quoted(row.raw)
+                );
+                ensure!(
+                    !is_region(),
+                    "the count on line {line} gives {} {}, but more follow; correct the count",
+                    quoted(image),
+                    counted(count, "region")
+                );
+                let image = String::from_utf8_lossy(row.fields_between(0, width - 1)).into_owned();
+                self.entries.push(Entry { image, line: row.line, regions: Vec::new() });
+                self.count = None;
+            }
+        }
+        Ok(())
+    }
+
+    fn region(&mut self, row: &Row, width: usize) -> Result<Region> {
+        let mut numbers = [0.0; 6];
+        for (number, field) in numbers.iter_mut().zip(row.fields().take(width)) {
+            *number = self.decimal.finite(field, "a number of a region")?;
+        }
+        let (usual_width, kind) = match self.form {
+            Some(form) => form,
+            None => *self.form.insert((width, self.kind_of(width, numbers[4])?)),
+        };
+        ensure!(
+            width == usual_width,
+            "{} has {}, but the regions above have {usual_width}",
+            quoted(row.raw),
+            counted(width, "field")
+        );
+        let [a, b, c, d, e, f] = numbers;
+        let (shape, score) = match kind {
+            ShapeKind::Rectangle => (
+                Shape::rectangle([a, b, a + c, b + d]).context("a row is `left top width height score`")?,
+                e,
+            ),
+            ShapeKind::Ellipse => (Shape::ellipse([a, b, c, d, e])?, f),
+        };
+        Ok(Region { shape, score: score + 0.0 })
+    }
+
+    fn kind_of(&self, width: usize, fifth: f64) -> Result<ShapeKind> {
+        Ok(match (self.content, width) {
+            (Content::Detections(None | Some(ShapeKind::Rectangle)), 5) | (Content::Faces, 4) => {
+                ShapeKind::Rectangle
+            }
+            // FDDB ends each face with a 1.
+            (Content::Faces, 5) if fifth == 1.0 => ShapeKind::Rectangle,
+            (Content::Detections(None | Some(ShapeKind::Ellipse)), 6) | (Content::Faces, 5 | 6) => {
+                ShapeKind::Ellipse
+            }
+            (Content::Detections(Some(_)), 5 | 6) => bail!(
+                "the row has {width} fields, which is the other shape than --shape (-f) names; leave that out"
+            ),
+            _ => bail!(
+                "the row has {}; write `left top width height score`, or `radius radius angle x y score`",
+                counted(width, "field")
+            ),
+        })
+    }
+}
+
+/// The names that a header may give to each column of a box list.
+const BOX_COLUMNS: [&[&str]; 6] = [
+    &["image", "name", "file", "filename", "imageid", "imagename", "path", "img"],
+    &["left", "xmin", "x1"],
+    &["top", "ymin", "y1"],
+    &["right", "xmax", "x2"],
+    &["bottom", "ymax", "y2"],
+    &["score", "confidence", "conf"],
+];
+
+fn read_boxes(mut table: Table, content: Content) -> Result<Vec<Entry>> {
+    let needed = if content == Content::Faces { 5 } else { 6 };
+    let form = ["`image left top right bottom`", "`image left top right bottom score`"][needed - 5];
+    let is_known = |name: &str| BOX_COLUMNS.iter().any(|known| known.contains(&&*plain(name)));
+    let top = Top::of(table.sample(), |row| {
+        !row.has_number() && row.filled().count() >= 5 && row.filled().any(is_known)
+    });
+    let (decimal, names) = (top.body.decimal(), top.names());
+    let by_name: Option<Vec<_>> = BOX_COLUMNS[..needed]
+        .iter()
+        .map(|known| names.iter().position(|name| known.contains(&&**name)))
+        .collect();
+    let gives_sizes = by_name.is_none() && names.iter().any(|name| ["w", "width"].contains(&&**name));
+    ensure!(
+        !gives_sizes,
+        "{}: the header names a width, but a list of boxes has corners: {form}",
+        table.name
+    );
+    let width = if by_name.is_some() {
+        1 + names.iter().rposition(|name| !name.is_empty()).unwrap_or(0)
+    } else {
+        needed
+    };
+    let columns = by_name.unwrap_or_else(|| (0..needed).collect());
+    top.skip_in(&mut table);
+    let has_spaces = table.separator == Separator::Spaces && columns[0] == 0;
+
+    let (mut images, mut entries) = (Names::<1>::default(), Vec::new());
+    table.for_each(|row| {
+        let surplus = row.filled_width().saturating_sub(width);
+        let fits = row.width() >= width && (surplus == 0 || (has_spaces && !is_number(row.field(surplus))));
+        ensure!(
+            fits,
+            "{} has {}, not {width}; a list of boxes has rows {form}",
+            quoted(row.raw),
+            counted(row.filled_width(), "field")
+        );
+        let mut numbers = [0.0; 5];
+        for (number, &column) in numbers.iter_mut().zip(&columns[1..]) {
+            *number = decimal.finite(row.field(column + surplus), "a corner or a score")?;
+        }
+        let [left, top, right, bottom, score] = numbers;
+        let shape =
+            Shape::rectangle([left, top, right, bottom]).with_context(|| format!("a row is {form}"))?;
+        let image = row.fields_between(columns[0], columns[0] + surplus);
+        ensure!(!image.is_empty(), "{} names no image", quoted(row.raw));
+        let number = images.number([image]) as usize;
+        if number == entries.len() {
+            entries.push(Entry {
+                image: String::from_utf8_lossy(image).into_owned(),
+                line: row.line,
+                regions: Vec::new(),
+            });
+        }
+        entries[number].regions.push(Region { shape, score: score + 0.0 });
+        Ok(())
+    })?;
+    Ok(entries)
+}

@@ -1,0 +1,165 @@
+//! Feature vectors with their identities, and the score of a pair.
+
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use rayon::prelude::*;
+use regex::Regex;
+
+use super::arithmetic::{dot, squared_distance};
+use crate::input::matrix::Matrix;
+use crate::input::names::Names;
+use crate::input::{labels, quoted};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Measure {
+    Cosine,
+    /// Scores are the distances, negated
+    Euclidean,
+}
+
+/// Samples are numbered in the order of their identities, so that mates are neighbours.
+pub struct Samples {
+    pub matrix: Matrix,
+    /// Each sample's row in the matrix.
+    pub rows: Vec<usize>,
+    pub identities: Vec<u32>,
+    pub squared_lengths: Vec<f64>,
+}
+
+impl Samples {
+    /// The identities come from `labels` or else from the names, whole or cut by `pattern`; `known` numbers them.
+    pub fn read(
+        path: &Path,
+        labels: Option<&Path>,
+        pattern: Option<&Regex>,
+        measure: Measure,
+        known: &mut Names,
+    ) -> Result<Self> {
+        let matrix = Matrix::read_full(path, "a feature")?;
+        let labels = labels.map_or_else(|| Ok(matrix.names.clone()), |path| labels::read(path, &matrix))?;
+        ensure!(
+            !labels.is_empty(),
+            "{} has no names to take identities from; give them with --labels, or --probe-labels for probes",
+            matrix.source
+        );
+        let number = |(row, label): (usize, &String)| {
+            let identity = pattern
+                .map_or(Some(&**label), |pattern| cut(label, pattern))
+                .filter(|identity| !identity.is_empty());
+            let advice = if pattern.is_some() { "check --id-pattern" } else { "fill it in" };
+            Ok(known.number([identity
+                .with_context(|| {
+                    format!("{}: {} gives no identity; {advice}", matrix.place(row), quoted(label))
+                })?
+                .as_bytes()]))
+        };
+        let by_row = labels.iter().enumerate().map(number).collect::<Result<Vec<_>>>()?;
+        let mut rows: Vec<_> = (0..matrix.rows()).collect();
+        rows.sort_by_key(|&row| by_row[row]);
+        let squared_lengths = squared_lengths(&matrix, &rows);
+        if measure == Measure::Cosine {
+            require_directions(&matrix, &rows, &squared_lengths)?;
+        }
+        Ok(Self { identities: rows.iter().map(|&row| by_row[row]).collect(), squared_lengths, matrix, rows })
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn with_identity(&self, identity: u32) -> Range<usize> {
+        self.identities.partition_point(|&other| other < identity)
+            ..self.identities.partition_point(|&other| other <= identity)
+    }
+
+    #[inline(always)]
+    pub fn load(&self, sample: usize, buffer: &mut [f64]) {
+        self.matrix.load(self.rows[sample], buffer);
+    }
+}
+
+/// The first group of the pattern, or without one, all that it matches.
+fn cut<'a>(label: &'a str, pattern: &Regex) -> Option<&'a str> {
+    let captures = pattern.captures(label)?;
+    captures.iter().skip(1).flatten().next().or(captures.get(0)).map(|found| found.as_str())
+}
+
+pub fn squared_lengths(matrix: &Matrix, rows: &[usize]) -> Vec<f64> {
+    let of_row = |buffer: &mut Vec<f64>, &row: &usize| {
+        matrix.load(row, buffer);
+        dot(buffer, buffer)
+    };
+    rows.par_iter().map_init(|| vec![0.0; matrix.width()], of_row).collect()
+}
+
+pub fn require_directions(matrix: &Matrix, rows: &[usize], squared_lengths: &[f64]) -> Result<()> {
+    // Below this, the product of two squared lengths underflows.
+    const LEAST: f64 = 1e-150;
+    let zero =
+        rows.iter().zip(squared_lengths).filter(|(_, squared)| **squared < LEAST).map(|(&row, _)| row).min();
+    zero.map_or(Ok(()), |row| {
+        anyhow::bail!(
+            "{}: the vector is zero, so it has no cosine with another; remove it",
+            matrix.place(row)
+        )
+    })
+}
+
+/// Probes against a gallery, which may be the same samples.
+#[derive(Clone, Copy)]
+pub struct Contest<'a> {
+    pub probes: &'a Samples,
+    pub gallery: &'a Samples,
+    pub identities: &'a Names,
+    pub measure: Measure,
+}
+
+impl Contest<'_> {
+    /// Each sample then meets all the others.
+    pub fn leaves_one_out(&self) -> bool {
+        std::ptr::eq(self.probes, self.gallery)
+    }
+
+    pub fn width(&self) -> usize {
+        self.gallery.matrix.width()
+    }
+
+    /// The score of a probe and a gallery sample, each given with its vector. It depends on nothing else, not even on their order.
+    #[inline(always)]
+    pub fn score(&self, (probe, a): (usize, &[f64]), (sample, b): (usize, &[f64])) -> f64 {
+        match self.measure {
+            Measure::Euclidean => 0.0 - squared_distance(a, b).sqrt(),
+            Measure::Cosine => {
+                // With one division, whole-numbered vectors at the same angle get the very same score.
+                let product = dot(a, b);
+                (product * product
+                    / (self.probes.squared_lengths[probe] * self.gallery.squared_lengths[sample]))
+                    .sqrt()
+                    .copysign(product)
+                    + 0.0
+            }
+        }
+    }
+}
+
+/// Scores single pairs.
+pub struct Scorer<'a> {
+    contest: Contest<'a>,
+    buffers: [Vec<f64>; 2],
+}
+
+impl<'a> Scorer<'a> {
+    pub fn new(contest: Contest<'a>) -> Self {
+        Self { contest, buffers: [0, 1].map(|_| vec![0.0; contest.width()]) }
+    }
+
+    pub fn score(&mut self, probe: usize, sample: usize) -> f64 {
+        let [a, b] = &mut self.buffers;
+        self.contest.probes.load(probe, a);
+        self.contest.gallery.load(sample, b);
+        self.contest.score((probe, a), (sample, b))
+    }
+}

@@ -1,0 +1,129 @@
+//! Photographs: how files name them, where they are, and their pixels.
+
+use std::io::Cursor;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use image::{ImageReader, RgbImage};
+
+use super::open::{Source, refuse_if_output};
+use super::row::quoted;
+
+const EXTENSIONS: [&str; 10] = ["jpg", "png", "jpeg", "ppm", "pgm", "bmp", "gif", "tif", "tiff", "webp"];
+
+/// The name without the extension of a photograph, and that extension in lower case.
+pub fn split_extension(name: &str, also: Option<&str>) -> (String, String) {
+    let name = name.replace('\\', "/");
+    let name = name.trim_start_matches("./");
+    let is_known =
+        |ending: &str| EXTENSIONS.iter().copied().chain(also).any(|known| known.eq_ignore_ascii_case(ending));
+    let (stem, extension) =
+        name.rsplit_once('.').filter(|(_, ending)| is_known(ending)).unwrap_or((name, ""));
+    (stem.to_owned(), extension.to_lowercase())
+}
+
+/// Numbered names, which match with or without their extension.
+pub struct PhotoNames {
+    also: Option<String>,
+    by_stem: foldhash::HashMap<String, Vec<(String, usize)>>,
+    count: usize,
+}
+
+impl PhotoNames {
+    pub fn new(extension: Option<&str>) -> Self {
+        Self {
+            also: extension.map(|ending| ending.trim_start_matches('.').to_owned()),
+            by_stem: Default::default(),
+            count: 0,
+        }
+    }
+
+    pub fn add(&mut self, name: &str) -> usize {
+        let (stem, extension) = split_extension(name, self.also.as_deref());
+        self.by_stem.entry(stem).or_default().push((extension, self.count));
+        self.count += 1;
+        self.count - 1
+    }
+
+    /// `file` and `line` are where the name was read.
+    pub fn find(&self, name: &str, file: &str, line: u64) -> Result<Option<usize>> {
+        let (stem, extension) = split_extension(name, self.also.as_deref());
+        let known = self.by_stem.get(&stem).into_iter().flatten();
+        let mut matching =
+            known.filter(|(other, _)| *other == extension || other.is_empty() || extension.is_empty());
+        let first = matching.next();
+        ensure!(
+            matching.next().is_none(),
+            "{file}:{line}: {} could mean several images; write its extension",
+            quoted(name)
+        );
+        Ok(first.map(|(_, number)| *number))
+    }
+}
+
+/// A directory of photographs.
+pub struct Album {
+    directory: PathBuf,
+    extension: Option<String>,
+}
+
+impl Album {
+    pub fn open(directory: &Path, extension: Option<&str>) -> Result<Self> {
+        ensure!(directory.is_dir(), "{} is not a directory of images", directory.display());
+        Ok(Self {
+            directory: directory.to_owned(),
+            extension: extension.map(|ending| ending.trim_start_matches('.').to_owned()),
+        })
+    }
+
+    pub fn find(&self, name: &str) -> Result<PathBuf> {
+        let relative = name.replace('\\', "/");
+        let is_inside = Path::new(&relative)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        ensure!(
+            is_inside,
+            "the image {} is outside {}; name images by their path within it",
+            quoted(name),
+            self.directory.display()
+        );
+        let (stem, written) = split_extension(&relative, self.extension.as_deref());
+        let endings = self
+            .extension
+            .iter()
+            .map(String::as_str)
+            .chain(EXTENSIONS)
+            .flat_map(|ending| [ending.to_owned(), ending.to_uppercase()]);
+        let candidates = (!written.is_empty())
+            .then(|| relative.clone())
+            .into_iter()
+            .chain(endings.map(|ending| format!("{stem}.{ending}")));
+        match candidates.map(|candidate| self.directory.join(candidate)).find(|path| path.is_file()) {
+            Some(path) if path.starts_with(&self.directory) => Ok(path),
+            _ => bail!(
+                "{} has no image {}; check --images, and the images' extension",
+                self.directory.display(),
+                quoted(name)
+            ),
+        }
+    }
+}
+
+/// Width and height, from the header alone.
+pub fn size(path: &Path) -> Result<[u32; 2]> {
+    refuse_if_output(path)?;
+    let size = imagesize::size(path)
+        .ok()
+        .and_then(|size| Some([size.width.try_into().ok()?, size.height.try_into().ok()?]));
+    size.filter(|size| size.iter().all(|side| (1..=1_000_000).contains(side)))
+        .with_context(|| format!("cannot read the size of {}; is it a whole image?", path.display()))
+}
+
+/// The image crate refuses a picture that needs more than 512 MiB.
+pub fn pixels(path: &Path) -> Result<RgbImage> {
+    let reader = ImageReader::new(Cursor::new(Source::open(path)?.read_all()?)).with_guessed_format()?;
+    let image = reader
+        .decode()
+        .with_context(|| format!("cannot read {} as a JPEG, PNG, PPM, BMP or GIF image", path.display()))?;
+    Ok(image.into_rgb8())
+}

@@ -1,0 +1,17 @@
+//! The metrics of landmark fits.
+
+use crate::report::{Catalogue, Metric};
+
+pub static FACES: Metric = Metric::size("faces", "Faces");
+pub static MISSING: Metric = Metric::size("missing", "Faces with no fit").exceptional();
+pub static AVE_ERR: Metric = Metric::cost("ave_err", "XM2VTS ave_err").headline();
+pub static MEAN_ERROR: Metric = Metric::cost("mean_error", "Mean error (px)").headline();
+pub static RMSE: Metric = Metric::cost("rmse", "RMSE (px)");
+pub static NME: Metric = Metric::error_rate("nme", "NME").headline();
+pub static AUC: Metric = Metric::merit("auc", "AUC").headline();
+pub static FAILURE_RATE: Metric = Metric::error_rate("failure_rate", "Failure rate").headline();
+
+/// What is measured on each face, and averaged.
+pub static PER_FACE: [&Metric; 4] = [&AVE_ERR, &MEAN_ERROR, &RMSE, &NME];
+
+pub static CATALOGUE: Catalogue = &[&[&FACES, &MISSING, &AUC, &FAILURE_RATE], &PER_FACE];

@@ -1,0 +1,71 @@
+//! Errors that come from the coordinates' convention rather than from the fit.
+
+use super::measure::{Comparison, Fit};
+use super::read::Point;
+use crate::report::Note;
+use crate::statistics::mean;
+
+/// What the options have already done to the coordinates.
+#[derive(Clone, Copy)]
+pub struct Transform {
+    pub truth_scale: f64,
+    pub fitted_scale: f64,
+    pub fitted_offset: f64,
+}
+
+pub fn note(comparison: &Comparison, transform: Transform) -> Option<Note> {
+    wrong_scale(comparison, transform).or_else(|| shifted(comparison, transform))
+}
+
+fn pairs<'a>(fit: &'a Fit) -> impl Iterator<Item = (&'a Point, &'a Point)> {
+    fit.truth.points.iter().zip(fit.points)
+}
+
+fn wrong_scale(comparison: &Comparison, transform: Transform) -> Option<Note> {
+    let sum = |term: &dyn Fn(f64, f64) -> f64| {
+        comparison
+            .fits
+            .iter()
+            .flat_map(pairs)
+            .map(|(truth, fit)| term(truth[0], fit[0]) + term(truth[1], fit[1]))
+            .sum::<f64>()
+    };
+    let best = sum(&|truth, fit| truth * fit) / sum(&|_, fit| fit * fit);
+    let residual = |scale: f64| sum(&|truth, fit| (truth - scale * fit).powi(2));
+    let is_plain = best > 0.0 && (best - 1.0).abs() > 0.1 && residual(best) < 0.05 * residual(1.0);
+    let exact = best * transform.fitted_scale;
+    let scale = [1, 2]
+        .into_iter()
+        .filter_map(|digits| format!("{exact:.digits$e}").parse::<f64>().ok())
+        .find(|near| (near / exact - 1.0).abs() < 0.01)?;
+    let message = format!(
+        "the fits of {} seem to be at another scale than the truth; if so, use --fitted-scale {scale}",
+        comparison.system
+    );
+    is_plain.then(|| Note::new("constant-scale", message))
+}
+
+/// One side may count pixels from 0 and the other from 1.
+fn shifted(comparison: &Comparison, transform: Transform) -> Option<Note> {
+    let is_shifted_by = |pixel: f64, axis: usize| {
+        let shifts: Vec<_> = comparison
+            .fits
+            .iter()
+            .map(|fit| mean(pairs(fit).map(|(truth, fit)| truth[axis] - fit[axis])))
+            .collect();
+        let centre = mean(shifts.iter().copied());
+        let standard_error =
+            (mean(shifts.iter().map(|shift| (shift - centre).powi(2))) / shifts.len() as f64).sqrt();
+        (centre / pixel - 1.0).abs() < 0.25 && centre.abs() > 4.0 * standard_error
+    };
+    let mut pixels =
+        [transform.truth_scale, transform.fitted_scale, 1.0].into_iter().flat_map(|pixel| [pixel, -pixel]);
+    let offset =
+        transform.fitted_offset + pixels.find(|&pixel| is_shifted_by(pixel, 0) && is_shifted_by(pixel, 1))?;
+    let cause = "as when one side counts from 0 and the other from 1";
+    let message = format!(
+        "the fits of {} are a pixel off in both x and y, {cause}; if so, use --fitted-offset {offset}",
+        comparison.system
+    );
+    Some(Note::new("constant-shift", message))
+}
