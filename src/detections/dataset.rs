@@ -117,10 +117,7 @@ impl Dataset {
         let (table, file) = (Table::open(list)?, name_of(list));
         let mut listed = Vec::new();
         table.for_each(|row| {
-            listed.push((
-                String::from_utf8_lossy(row.fields_between(0, row.filled_width() - 1)).into_owned(),
-                row.line,
-            ));
+            listed.push((row.as_name(), row.line));
             Ok(())
         })?;
         for (name, line) in listed {

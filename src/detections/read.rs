@@ -124,7 +124,7 @@ impl Blocks {
                     .parse(row.field(0))
                     .filter(|count| width == 1 && *count >= 0.0 && count.fract() == 0.0);
                 let count = count.with_context(|| {
-                    format!("{} is not the number of regions in {}, which must follow the name; start a remark with #", quoted(row.raw), quoted(image))
+                    format!("{} is not the number of regions in {}, which must follow the name; start a remark with #", quoted(row.raw()), quoted(image))
                 })?;
                 self.count = Some((count as u64, row.line));
             }
@@ -136,7 +136,7 @@ impl Blocks {
                     "the count on line {line} gives {} {}, but {} comes after only {held}; correct the count",
                     quoted(&image.image),
                     counted(count, "region"),
-                    quoted(row.raw)
+                    quoted(row.raw())
                 );
                 image.regions.push(region?);
             }
@@ -144,7 +144,7 @@ impl Blocks {
                 ensure!(
                     !is_region() || line > 0,
                     "{} stands where the name of an image should",
-                    quoted(row.raw)
+                    quoted(row.raw())
                 );
                 ensure!(
                     !is_region(),
@@ -152,7 +152,7 @@ impl Blocks {
                     quoted(image),
                     counted(count, "region")
                 );
-                let image = String::from_utf8_lossy(row.fields_between(0, width - 1)).into_owned();
+                let image = row.as_name();
                 self.entries.push(Entry { image, line: row.line, regions: Vec::new() });
                 self.count = None;
             }
@@ -172,7 +172,7 @@ impl Blocks {
         ensure!(
             width == usual_width,
             "{} has {}, but the regions above have {usual_width}",
-            quoted(row.raw),
+            quoted(row.raw()),
             counted(width, "field")
         );
         let [a, b, c, d, e, f] = numbers;
@@ -251,7 +251,7 @@ fn read_boxes(mut table: Table, content: Content) -> Result<Vec<Entry>> {
         ensure!(
             fits,
             "{} has {}, not {width}; a list of boxes has rows {form}",
-            quoted(row.raw),
+            quoted(row.raw()),
             counted(row.filled_width(), "field")
         );
         let mut numbers = [0.0; 5];
@@ -262,7 +262,7 @@ fn read_boxes(mut table: Table, content: Content) -> Result<Vec<Entry>> {
         let shape =
             Shape::rectangle([left, top, right, bottom]).with_context(|| format!("a row is {form}"))?;
         let image = row.fields_between(columns[0], columns[0] + surplus);
-        ensure!(!image.is_empty(), "{} names no image", quoted(row.raw));
+        ensure!(!image.is_empty(), "{} names no image", quoted(row.raw()));
         let number = images.number([image]) as usize;
         if number == entries.len() {
             entries.push(Entry {

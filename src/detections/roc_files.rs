@@ -75,14 +75,14 @@ impl Published {
             ensure!(
                 (2..=3).contains(&row.filled_width()),
                 "{} is not `rate false-positives [threshold]`",
-                quoted(row.raw)
+                quoted(row.raw())
             );
             let (rate, false_positives) =
                 (decimal.finite(row.field(0), "a rate")?, decimal.finite(row.field(1), "a count")?);
             ensure!(
                 (0.0..=1.0).contains(&rate) && false_positives >= 0.0,
                 "{} is not a rate from 0 to 1 and a count of false positives",
-                quoted(row.raw)
+                quoted(row.raw())
             );
             points.push(Point::new(false_positives, rate));
             Ok(())

@@ -40,7 +40,7 @@ pub fn read_from_table(dataset: &mut Dataset, path: &Path) -> Result<()> {
     let mut rows = Vec::new();
     table.for_each(|row| {
         let width = row.filled_width();
-        ensure!(width >= 3, "{} is not `name width height`", quoted(row.raw));
+        ensure!(width >= 3, "{} is not `name width height`", quoted(row.raw()));
         let side = |column: usize| {
             let side = Decimal::Point
                 .parse(row.field(column))

@@ -58,12 +58,12 @@ impl Gestures {
             ensure!(
                 row.width() >= width && row.filled_width() <= width,
                 "{} has {}, but the header has {width}",
-                quoted(row.raw),
+                quoted(row.raw()),
                 counted(row.width(), "field")
             );
             ensure!(all.len() < MOST_GESTURES, "there are more gestures than the limit of {MOST_GESTURES}");
             let id = row.text(id);
-            ensure!(!id.is_empty(), "{} names no gesture", quoted(row.raw));
+            ensure!(!id.is_empty(), "{} names no gesture", quoted(row.raw()));
             ensure!(
                 all.iter().all(|earlier| earlier.id != id),
                 "the gesture {} comes again; keep one row",

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 use memchr::{memchr, memchr_iter, memchr2, memrchr2};
 
 use super::container::Stream;
+use super::index::LOOKAHEAD;
 use super::open::Source;
-use super::split::LOOKAHEAD;
 
 /// Small enough to stay in a core's cache between being read and being parsed.
 pub const BLOCK_SIZE: usize = 256 << 10;

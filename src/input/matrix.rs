@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::array::{Array, ArrayOrText};
 use super::header::{Top, plain};
 use super::number::is_number;
-use super::row::quoted;
+use super::row::{Row, quoted};
 use super::sample::SampleRow;
 use super::split::Separator;
 use super::table::Table;
@@ -155,7 +155,7 @@ impl Matrix {
         let advice =
             if table.separator == Separator::Spaces { "; a name with spaces needs quotes" } else { "" };
 
-        let parts = table.scan(Part::default, |part, row| {
+        let add = |part: &mut Part, row: &Row| {
             if row.filled_width() == 1 && row.width() > width {
                 part.blanks.push((row.text(0), row.line));
                 return Ok(());
@@ -173,7 +173,8 @@ impl Matrix {
             }
             part.rows.push((row.line, row.text(0)));
             Ok(())
-        })?;
+        };
+        let parts = table.scan(Part::default, |part, rows| rows.each(|index| add(part, &rows.row(index))))?;
         let mut rows: Vec<_> =
             parts.iter().flat_map(|part| part.rows.iter().zip(part.values.chunks(width))).collect();
         rows.sort_by_key(|((line, _), _)| *line);

@@ -1,30 +1,106 @@
-//! One line, as fields.
+//! Lines, as fields.
+
+use std::ops::Range;
+
+use anyhow::{Error, Result};
 
 /// The start and end of a field.
 pub type Span = (u32, u32);
 
-pub struct Row<'a> {
-    text: &'a [u8],
-    spans: &'a [Span],
-    /// The line as it stands in the file.
-    pub raw: &'a [u8],
-    pub line: u64,
+/// Lines in a row that have the same number of fields. Readers that must be fast go down each
+/// column in a loop of its own.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    pub(super) text: &'a [u8],
+    /// The position before each field. In plain text that is where the field before it ends.
+    pub(super) befores: &'a [u32],
+    pub(super) ends: &'a [u32],
+    pub(super) width: usize,
+    /// From one row to the next in those two lists.
+    pub(super) stride: usize,
+    /// Where fields were tidied: the file's text, and each line in it.
+    pub(super) raws: Option<(&'a [u8], &'a [Span])>,
+    pub(super) first_line: u64,
+    pub(super) count: usize,
 }
 
-impl<'a> Row<'a> {
+/// An error in one of some rows.
+pub struct Fault {
+    pub line: u64,
+    pub error: Error,
+}
+
+impl<'a> Rows<'a> {
     #[inline(always)]
-    pub(super) fn new(text: &'a [u8], spans: &'a [Span], raw: &'a [u8], line: u64) -> Self {
-        Self { text, spans, raw, line }
+    pub fn len(&self) -> usize {
+        self.count
     }
 
     #[inline(always)]
     pub fn width(&self) -> usize {
-        self.spans.len()
+        self.width
+    }
+
+    #[inline(always)]
+    pub fn line(&self, row: usize) -> u64 {
+        self.first_line + row as u64
+    }
+
+    /// Several fields of a row as one, with what separates them.
+    #[inline(always)]
+    pub fn cell(&self, row: usize, [first, last]: [usize; 2]) -> &'a [u8] {
+        let start = row * self.stride;
+        &self.text[self.befores[start + first].wrapping_add(1) as usize..self.ends[start + last] as usize]
+    }
+
+    #[inline(always)]
+    pub fn row(&self, index: usize) -> Row<'_, 'a> {
+        Row { rows: self, index, line: self.line(index) }
+    }
+
+    /// The rows on these lines.
+    pub fn on_lines(&self, lines: Range<u64>) -> Self {
+        let [start, end] = [lines.start, lines.end]
+            .map(|line| line.saturating_sub(self.first_line).min(self.count as u64) as usize);
+        let skipped = (start * self.stride).min(self.ends.len());
+        Self {
+            befores: &self.befores[skipped..],
+            ends: &self.ends[skipped..],
+            raws: self.raws.map(|(text, lines)| (text, &lines[start..])),
+            first_line: self.line(start),
+            count: end - start,
+            ..*self
+        }
+    }
+
+    /// Visits the index of each row, until the first error.
+    #[inline(always)]
+    pub fn each(&self, mut visit: impl FnMut(usize) -> Result<()>) -> Result<(), Fault> {
+        for row in 0..self.count {
+            if let Err(error) = visit(row) {
+                return Err(Fault { line: self.line(row), error });
+            }
+        }
+        Ok(())
+    }
+}
+
+pub struct Row<'r, 'a> {
+    rows: &'r Rows<'a>,
+    index: usize,
+    pub line: u64,
+}
+
+impl<'a> Row<'_, 'a> {
+    #[inline(always)]
+    pub fn width(&self) -> usize {
+        self.rows.width
     }
 
     /// The width without the empty fields that spreadsheets pad rows with.
+    #[inline]
     pub fn filled_width(&self) -> usize {
-        self.spans.iter().rposition(|(start, end)| start < end).map_or(0, |last| last + 1)
+        (0..self.width()).rfind(|&column| !self.field(column).is_empty()).map_or(0, |last| last + 1)
     }
 
     #[inline(always)]
@@ -35,7 +111,8 @@ impl<'a> Row<'a> {
     /// Several fields as one, with what separates them.
     #[inline(always)]
     pub fn fields_between(&self, first: usize, last: usize) -> &'a [u8] {
-        &self.text[self.spans[first].0 as usize..self.spans[last].1 as usize]
+        debug_assert!(last < self.width());
+        self.rows.cell(self.index, [first, last])
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &'a [u8]> + '_ {
@@ -46,14 +123,27 @@ impl<'a> Row<'a> {
         String::from_utf8_lossy(self.field(column)).into_owned()
     }
 
-    /// False for every empty row and comment, and true for nearly all other rows.
-    #[inline(always)]
-    pub(super) fn starts_plainly(&self) -> bool {
-        self.spans.first().is_some_and(|&(start, end)| start < end && self.text[start as usize] != b'#')
+    /// The whole row as one name, without any empty fields after it.
+    pub fn as_name(&self) -> String {
+        String::from_utf8_lossy(self.fields_between(0, self.filled_width() - 1)).into_owned()
+    }
+
+    /// The line as it stands in the file.
+    pub fn raw(&self) -> &'a [u8] {
+        match self.rows.raws {
+            Some((text, lines)) => &text[lines[self.index].0 as usize..lines[self.index].1 as usize],
+            None => self.fields_between(0, self.width() - 1),
+        }
     }
 
     pub(super) fn is_comment(&self) -> bool {
-        self.width() > 0 && self.field(0).starts_with(b"#") && !self.raw.trim_ascii_start().starts_with(b"\"")
+        self.width() > 0
+            && self.field(0).starts_with(b"#")
+            && !self.raw().trim_ascii_start().starts_with(b"\"")
+    }
+
+    pub(super) fn is_data(&self) -> bool {
+        self.filled_width() > 0 && !self.is_comment()
     }
 }
 

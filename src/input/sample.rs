@@ -2,7 +2,8 @@
 
 use super::blocks::Block;
 use super::number::{Decimal, could_be_thousands, is_number};
-use super::split::{Separator, Splitter};
+use super::row::Row;
+use super::split::{Separator, split};
 
 const ROWS: usize = 200;
 /// Separators and decimal marks show within far fewer rows than a column's role does.
@@ -42,18 +43,20 @@ impl Sample {
     }
 
     pub(super) fn first_rows(block: &Block, separator: Separator, limit: usize) -> Self {
-        let mut splitter = Splitter::new(block, separator);
         let mut rows = Vec::new();
-        while splitter.has_more() && rows.len() < limit {
+        let _ = split(block, separator, &mut |lines| {
             // A line that cannot be split is reported when it is read in earnest.
-            if let Ok(row) = splitter.next_row()
-                && row.filled_width() > 0
-                && !row.is_comment()
-            {
-                let fields = (0..row.width()).map(|column| row.text(column)).collect();
-                rows.push(SampleRow { line: row.line, fields });
-            }
-        }
+            let data = lines
+                .iter()
+                .flat_map(|lines| (0..lines.len()).map(|index| lines.row(index)))
+                .filter(Row::is_data);
+            let kept = |row: Row| SampleRow {
+                line: row.line,
+                fields: (0..row.width()).map(|column| row.text(column)).collect(),
+            };
+            rows.extend(data.take(limit - rows.len()).map(kept));
+            if rows.len() < limit { Ok(()) } else { Err(()) }
+        });
         Self { separator, rows }
     }
 

@@ -3,15 +3,15 @@
 use std::path::Path;
 use std::sync::Mutex;
 
-use anyhow::{Error, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 
 use super::blocks::{BLOCK_SIZE, Block, Blocks};
 use super::number::is_number;
 use super::open::Source;
-use super::row::{Row, quoted};
+use super::row::{Fault, Row, Rows, quoted};
 use super::sample::{Sample, likely_separators};
-use super::split::{Separator, Splitter};
+use super::split::{Separator, split};
 
 /// A text file, opened far enough to look at its first rows.
 pub struct Table {
@@ -87,6 +87,10 @@ impl Table {
 
     /// Visits the rows in order. An error gains the file's name and the line.
     pub fn for_each(self, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        self.for_each_batch(|rows| rows.each(|index| visit(&rows.row(index))))
+    }
+
+    pub fn for_each_batch(self, mut visit: impl FnMut(&Rows) -> Result<(), Fault>) -> Result<()> {
         let (reading, mut block, mut blocks) = self.start();
         loop {
             reading.parse(&block, &mut visit)?;
@@ -101,7 +105,7 @@ impl Table {
     pub fn scan<S: Send>(
         self,
         new_state: impl Fn() -> S + Sync,
-        visit: impl Fn(&mut S, &Row) -> Result<()> + Sync,
+        visit: impl Fn(&mut S, &Rows) -> Result<(), Fault> + Sync,
     ) -> Result<Vec<S>> {
         let (reading, first_block, blocks) = self.start();
         let workers = if blocks.ended() { 1 } else { rayon::current_num_threads() };
@@ -117,7 +121,7 @@ impl Table {
         let work = |_| {
             let (mut state, mut block) = (new_state(), Block::default());
             while refill(&mut block).map_err(|error| (u64::MAX, error))? {
-                if let Err(error) = reading.parse(&block, |row| visit(&mut state, row)) {
+                if let Err(error) = reading.parse(&block, &mut |rows| visit(&mut state, rows)) {
                     shared.lock().expect("no holder panics").1.stop();
                     return Err((block.first_line, error));
                 }
@@ -146,44 +150,32 @@ struct Reading {
 }
 
 impl Reading {
-    #[inline(always)]
-    fn parse(&self, block: &Block, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
-        let mut splitter = Splitter::new(block, self.separator);
-        while splitter.has_more() {
-            let is_wanted = splitter.line + 1 >= self.first_line;
-            let outcome = match splitter.next_row() {
-                _ if !is_wanted => Ok(()),
-                Ok(row) if row.starts_plainly() || !(row.is_comment() || row.filled_width() == 0) => {
-                    visit(&row)
-                }
-                Ok(row) => self.skip(&row),
-                Err(error) => Err(error),
-            };
-            if let Err(error) = outcome {
-                return Err(self.locate(error, splitter.line));
+    fn parse(&self, block: &Block, visit: &mut dyn FnMut(&Rows) -> Result<(), Fault>) -> Result<()> {
+        let outcome = split(block, self.separator, &mut |rows| match rows
+            .map(|rows| rows.on_lines(self.first_line..u64::MAX))
+        {
+            Ok(rows) if rows.len() == 1 && !rows.row(0).is_data() => {
+                rows.each(|index| self.skip(&rows.row(index)))
             }
-        }
-        Ok(())
+            Ok(rows) if rows.len() > 0 => visit(&rows),
+            Err(fault) if fault.line >= self.first_line => Err(fault),
+            _ => Ok(()),
+        });
+        outcome.map_err(|Fault { line, error }| anyhow!("{}:{line}: {error:#}", self.name))
     }
 
     /// Passes over an empty row or a comment, unless the comment could as well be data.
-    #[cold]
     fn skip(&self, row: &Row) -> Result<()> {
         if row.is_comment() {
             let is_marked = matches!(row.field(0), [b'#'] | [b'#', b'#' | b' ' | b'\t', ..]);
             ensure!(
                 is_marked || row.width() != self.width || !row.fields().any(is_number),
                 "{} could be a comment or a row; put a space after the # of a comment, or quotes around an id",
-                quoted(row.raw)
+                quoted(row.raw())
             );
-            log::info!("{}:{}: skipped the comment {}", self.name, row.line, quoted(row.raw));
+            log::info!("{}:{}: skipped the comment {}", self.name, row.line, quoted(row.raw()));
         }
         Ok(())
-    }
-
-    #[cold]
-    fn locate(&self, error: Error, line: u64) -> Error {
-        anyhow!("{}:{line}: {error:#}", self.name)
     }
 }
 

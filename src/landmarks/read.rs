@@ -127,15 +127,14 @@ impl Pts {
         ensure!(
             !self.is_closed,
             "{} follows the closing brace; a .pts file holds one shape",
-            quoted(row.raw)
+            quoted(row.raw())
         );
         let is_in_header = !self.is_opened && self.points.is_empty();
         match row.field(0) {
             b"{" if is_in_header && row.filled_width() == 1 => self.is_opened = true,
             b"}" if self.is_opened && row.filled_width() == 1 => self.is_closed = true,
-            _ if is_in_header && row.raw.contains(&b':') => {
-                let line =
-                    String::from_utf8_lossy(row.fields_between(0, row.filled_width() - 1)).to_lowercase();
+            _ if is_in_header && row.raw().contains(&b':') => {
+                let line = row.as_name().to_lowercase();
                 if let Some(("n_points", count)) =
                     line.split_once(':').map(|(key, value)| (key.trim(), value))
                 {
@@ -149,7 +148,7 @@ impl Pts {
                 }
             }
             x => {
-                ensure!(row.filled_width() == 2, "{} is not a point; write `x y`", quoted(row.raw));
+                ensure!(row.filled_width() == 2, "{} is not a point; write `x y`", quoted(row.raw()));
                 self.points.push([
                     Decimal::Point.finite(x, "a coordinate")?,
                     Decimal::Point.finite(row.field(1), "a coordinate")?,

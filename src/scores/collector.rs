@@ -100,15 +100,33 @@ pub struct Collector<'c> {
 
 impl Collector<'_> {
     #[inline(always)]
-    pub fn add(&mut self, mut trial: Trial) -> Result<()> {
-        trial.score *= self.sign;
+    pub fn add(&mut self, trial: Trial) -> Result<()> {
         self.rows = add_counts(self.rows, trial.count)?;
-        self.whole.add(&trial)?;
-        if self.needs_ids { self.add_with_ids(&trial) } else { Ok(()) }
+        self.whole.add(trial.class, self.sign * trial.score, trial.count)?;
+        if self.needs_ids { self.add_ids(trial) } else { Ok(()) }
     }
 
+    /// Half of `add`, for many trials at once. Without `counts`, each is one.
+    pub fn add_scores(&mut self, classes: &[Class], scores: &[f64], counts: &[u64]) -> Result<()> {
+        if counts.is_empty() {
+            self.rows = add_counts(self.rows, scores.len() as u64)?;
+            return self.whole.add_each(classes, scores, self.sign);
+        }
+        for ((&class, score), &count) in classes.iter().zip(scores).zip(counts) {
+            self.rows = add_counts(self.rows, count)?;
+            self.whole.add(class, self.sign * score, count)?;
+        }
+        Ok(())
+    }
+
+    pub fn needs_ids(&self) -> bool {
+        self.needs_ids
+    }
+
+    /// The other half.
     #[inline(always)]
-    fn add_with_ids(&mut self, trial: &Trial) -> Result<()> {
+    pub fn add_ids(&mut self, trial: Trial) -> Result<()> {
+        let trial = &Trial { score: self.sign * trial.score, ..trial };
         if let (Some(probes), false) = (&mut self.probes, trial.class == Class::Attack) {
             probes.add(trial)?;
         }
@@ -132,7 +150,7 @@ impl Collector<'_> {
             check_group_count(group + 1)?;
             self.groups.push(PoolBuilder::new(&self.collecting.store));
         }
-        self.groups[group].add(trial)?;
+        self.groups[group].add(trial.class, trial.score, trial.count)?;
         // Each group fills runs of its own, which cannot go to disk until they are full.
         self.group_allowance.cover(8 * (self.rows as usize).min(self.groups.len() << 18))?;
         Ok(Some(group))
@@ -189,12 +207,29 @@ impl<'c> PoolBuilder<'c> {
     }
 
     #[inline(always)]
-    fn add(&mut self, trial: &Trial) -> Result<()> {
-        if trial.score.is_nan() {
-            self.failed[trial.class as usize] += trial.count;
+    fn add(&mut self, class: Class, score: f64, count: u64) -> Result<()> {
+        if score.is_nan() {
+            self.failed[class as usize] += count;
             return Ok(());
         }
-        self.builders[trial.class as usize].push(trial.score, trial.count)
+        self.builders[class as usize].push(score, count)
+    }
+
+    /// Each score, times `sign`, once.
+    fn add_each(&mut self, classes: &[Class], scores: &[f64], sign: f64) -> Result<()> {
+        for (class, (builder, failed)) in
+            Class::ALL.into_iter().zip(self.builders.iter_mut().zip(&mut self.failed))
+        {
+            let attempts = classes.iter().map(|&other| u32::from(other == class)).sum::<u32>() as usize;
+            if attempts > 0 {
+                let offered = classes
+                    .iter()
+                    .zip(scores)
+                    .map(|(&other, &score)| (sign * score, (other == class) & !score.is_nan()));
+                *failed += (attempts - builder.push_chosen(offered)?) as u64;
+            }
+        }
+        Ok(())
     }
 
     fn finish(self) -> Result<Pool> {

@@ -40,7 +40,7 @@ impl SubjectTable {
         top.skip_in(&mut table);
         let mut read = Self { name, subjects: Names::default(), groups: Vec::new() };
         table.for_each(|row| {
-            let (found, raw) = (counted(row.width(), "field"), quoted(row.raw));
+            let (found, raw) = (counted(row.width(), "field"), quoted(row.raw()));
             ensure!(
                 row.width() >= width && row.filled_width() <= width,
                 "{raw} has {found}, but the header has {width}; write - for no group"

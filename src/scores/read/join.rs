@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
+use super::decode::{Batch, Decoded};
 use super::key::{Dealt, IdColumns, Key, KeyRow, PARTS, Pair, short_line};
 use super::layout::Layout;
 use crate::input::names::{Names, SharedNames};
@@ -120,18 +121,32 @@ impl Join<'_> {
         collecting: &Collecting,
     ) -> Result<Vec<(Dealt<ScoreRow>, Faults)>> {
         let states = table.scan(
-            || (Dealt::new(collecting.memory()), Faults::default(), SharedNames::new(groups), Vec::new()),
-            |(rows, faults, groups, scratch), row| {
-                let Some(trial) = self.layout.decode(row)? else { return Ok(()) };
-                let ((model, probe), line) = (self.ids.of(row, scratch), short_line(row)?);
-                let Some((model, probe)) = self.key.models.find([model]).zip(self.key.probes.find([probe]))
-                else {
-                    faults.unlisted.add(line, (model, probe));
-                    return Ok(());
-                };
-                let pair = Pair::new(model, probe);
-                let group = if self.layout.group.is_some() { groups.number(trial.group) } else { 0 };
-                rows.push(pair, ScoreRow { pair, score: trial.score, line, group }, 0)
+            || {
+                (
+                    Dealt::new(collecting.memory()),
+                    Faults::default(),
+                    SharedNames::new(groups),
+                    Decoded::default(),
+                    Vec::new(),
+                )
+            },
+            |(dealt, faults, groups, decoded, scratch), rows| {
+                self.layout.decode(rows, decoded, &mut |batch| {
+                    batch.rows.each(|index| {
+                        let trial = batch.trial(index);
+                        let ((model, probe), line) =
+                            (self.ids.of(&batch.rows.row(index), scratch), short_line(trial.line)?);
+                        let Some((model, probe)) =
+                            self.key.models.find([model]).zip(self.key.probes.find([probe]))
+                        else {
+                            faults.unlisted.add(line, (model, probe));
+                            return Ok(());
+                        };
+                        let pair = Pair::new(model, probe);
+                        let group = if self.layout.group.is_some() { groups.number(trial.group) } else { 0 };
+                        dealt.push(pair, ScoreRow { pair, score: trial.score, line, group }, 0)
+                    })
+                })
             },
         )?;
         Ok(states.into_iter().map(|(rows, faults, ..)| (rows, faults)).collect())
@@ -211,13 +226,19 @@ pub fn by_position<'c>(
     array.expect_list("scores")?;
     let (scores, key_name) = (array.numbers(|score| score)?, key.name.clone());
     let ids = IdColumns::shared_by(layout, layout).ok();
-    let (mut collector, mut rows, mut scratch) = (collecting.collector(), 0, Vec::new());
-    key.for_each(|row| {
-        let Some(trial) = layout.decode(row)? else { return Ok(()) };
-        let (model, probe) = ids.as_ref().map(|(ids, _)| ids.of(row, &mut scratch)).unwrap_or_default();
-        rows += 1;
-        scores.get(rows - 1).map_or(Ok(()), |&score| collector.add(Trial { score, model, probe, ..trial }))
-    })?;
+    let (mut collector, mut rows, mut decoded, mut scratch) =
+        (collecting.collector(), 0, Decoded::default(), Vec::new());
+    let mut add = |batch: &Batch| {
+        batch.rows.each(|index| {
+            let (model, probe) =
+                ids.as_ref().map(|(ids, _)| ids.of(&batch.rows.row(index), &mut scratch)).unwrap_or_default();
+            rows += 1;
+            scores
+                .get(rows - 1)
+                .map_or(Ok(()), |&score| collector.add(Trial { score, model, probe, ..batch.trial(index) }))
+        })
+    };
+    key.for_each_batch(|rows| layout.decode(rows, &mut decoded, &mut add))?;
     let (held, listed) = (counted(scores.len(), "score"), counted(rows, "trial"));
     ensure!(
         rows == scores.len(),

@@ -4,6 +4,7 @@ use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
 
+use super::decode::Decoded;
 use super::layout::Layout;
 use super::roles::Role;
 use crate::input::names::{Names, SharedNames};
@@ -81,19 +82,30 @@ impl Key {
         let shared: [Mutex<Names>; 3] = Default::default();
         let has_traits = layout.has(Role::Subject) || layout.group.is_some();
         let states = table.scan(
-            || (shared.each_ref().map(SharedNames::new), Dealt::new(memory), Vec::new()),
-            |([models, probes, traits], rows, scratch), row| {
-                let Some(trial) = layout.decode(row)? else { return Ok(()) };
-                ensure!(trial.count == 1, "a key lists each trial, so it cannot have counts");
-                let (model, probe) = ids.of(row, scratch);
-                let pair = Pair::new(models.number(model), probes.number(probe));
-                let number =
-                    if has_traits { traits.number(joined([trial.subject, trial.group], scratch)) } else { 0 };
-                let row = KeyRow { pair, line: short_line(row)?, traits: number << 2 | trial.class as u32 };
-                rows.push(pair, row, models.bytes_held() + probes.bytes_held())
+            || (shared.each_ref().map(SharedNames::new), Dealt::new(memory), Decoded::default(), Vec::new()),
+            |([models, probes, traits], dealt, decoded, scratch), rows| {
+                layout.decode(rows, decoded, &mut |batch| {
+                    batch.rows.each(|index| {
+                        let trial = batch.trial(index);
+                        ensure!(trial.count == 1, "a key lists each trial, so it cannot have counts");
+                        let (model, probe) = ids.of(&batch.rows.row(index), scratch);
+                        let pair = Pair::new(models.number(model), probes.number(probe));
+                        let number = if has_traits {
+                            traits.number(joined([trial.subject, trial.group], scratch))
+                        } else {
+                            0
+                        };
+                        let row = KeyRow {
+                            pair,
+                            line: short_line(trial.line)?,
+                            traits: number << 2 | trial.class as u32,
+                        };
+                        dealt.push(pair, row, models.bytes_held() + probes.bytes_held())
+                    })
+                })
             },
         )?;
-        let rows = states.into_iter().map(|(_, rows, _)| rows).collect();
+        let rows = states.into_iter().map(|(_, dealt, ..)| dealt).collect();
         let [models, probes, traits] = shared.map(|names| names.into_inner().expect("no holder panics"));
         Ok(Self { name, layout, ids, models, probes, traits, rows })
     }
@@ -114,12 +126,12 @@ impl Key {
 }
 
 #[inline(always)]
-pub fn short_line(row: &Row) -> Result<u32> {
+pub fn short_line(line: u64) -> Result<u32> {
     ensure!(
-        row.line < 1 << 30,
+        line < 1 << 30,
         "a key can be joined with at most 2^30 rows; label the scores before evaluating them"
     );
-    Ok(row.line as u32)
+    Ok(line as u32)
 }
 
 #[inline(always)]
@@ -139,7 +151,7 @@ pub struct IdColumns(Vec<usize>);
 impl IdColumns {
     /// The first of several ids is the model, and the rest are the probe.
     #[inline(always)]
-    pub fn of<'a>(&self, row: &Row<'a>, scratch: &'a mut Vec<u8>) -> (&'a [u8], &'a [u8]) {
+    pub fn of<'a>(&self, row: &Row<'_, 'a>, scratch: &'a mut Vec<u8>) -> (&'a [u8], &'a [u8]) {
         match self.0[..] {
             [probe] => (&[], row.field(probe)),
             [model, probe] => (row.field(model), row.field(probe)),

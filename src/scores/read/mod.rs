@@ -1,6 +1,7 @@
 //! Reading a set of scores, in whichever layout it comes.
 
 mod content;
+mod decode;
 mod join;
 mod key;
 mod layout;
@@ -15,6 +16,7 @@ use anyhow::{Context, Result, bail, ensure};
 pub use recognise::Parser;
 pub use roles::Columns;
 
+use self::decode::Decoded;
 use self::join::Join;
 use self::key::{IdColumns, Key};
 use self::layout::Layout;
@@ -125,11 +127,11 @@ impl Reader {
     ) -> Result<(Collected, Layout)> {
         let layout = self.layout_of(&mut table, purpose)?;
         self.require_group(&[&layout], &table.name)?;
-        let collectors = table.scan(
-            || collecting.collector(),
-            #[inline(always)]
-            |collector, row| layout.decode(row)?.map_or(Ok(()), |trial| collector.add(trial)),
+        let states = table.scan(
+            || (collecting.collector(), Decoded::default()),
+            |(collector, decoded), rows| layout.decode(rows, decoded, &mut |batch| batch.add_to(collector)),
         )?;
+        let collectors = states.into_iter().map(|(collector, _)| collector).collect();
         Ok((Collector::finish_all(collectors)?, layout))
     }
 

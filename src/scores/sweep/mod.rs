@@ -6,6 +6,7 @@ mod curve;
 mod hull;
 pub mod key;
 mod run;
+mod sort;
 mod store;
 mod sum;
 

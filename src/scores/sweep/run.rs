@@ -6,6 +6,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::key;
+use super::sort::sorted;
 use super::store::{Column, Store};
 
 /// Short runs sort within a core's cache; later ones grow, so that there are never very many.
@@ -80,11 +81,26 @@ impl<'a> RunBuilder<'a> {
             1 => self.singles.push(key::of(score)),
             _ => self.counted.push((key::of(score), count)),
         }
-        if self.singles.len() + 4 * self.counted.len() >= self.run_length {
-            self.seal()?;
-            self.singles.reserve_exact(self.run_length);
+        self.seal_if_full()
+    }
+
+    /// Takes the scores that come with `true`, once each, and counts them. No branch depends on the choice.
+    #[inline(always)]
+    pub fn push_chosen(&mut self, scores: impl ExactSizeIterator<Item = (f64, bool)>) -> Result<usize> {
+        let (start, mut taken) = (self.singles.len(), 0);
+        self.singles.resize(start + scores.len(), 0);
+        let room = &mut self.singles[start..];
+        for (score, is_chosen) in scores {
+            room[taken] = key::of(score);
+            taken += usize::from(is_chosen);
         }
-        Ok(())
+        self.singles.truncate(start + taken);
+        self.seal_if_full().map(|()| taken)
+    }
+
+    #[inline(always)]
+    fn seal_if_full(&mut self) -> Result<()> {
+        if self.singles.len() + 4 * self.counted.len() >= self.run_length { self.seal() } else { Ok(()) }
     }
 
     pub fn finish(mut self) -> Result<Vec<Run>> {
@@ -94,11 +110,10 @@ impl<'a> RunBuilder<'a> {
 
     #[inline(never)]
     fn seal(&mut self) -> Result<()> {
-        let (mut singles, mut counted) =
-            (std::mem::take(&mut self.singles), std::mem::take(&mut self.counted));
+        let (singles, mut counted) = (sorted(&mut self.singles), std::mem::take(&mut self.counted));
+        self.singles.clear();
         self.sealed += singles.len() + 4 * counted.len();
         self.run_length = next_run_length(self.store, self.sealed);
-        singles.sort_unstable();
         counted.sort_unstable_by_key(|&(key, _)| key);
         self.keep_counted(counted.into_iter())?;
         // Where most scores are tied, counting them saves memory and every later pass.
@@ -128,7 +143,7 @@ impl<'a> RunBuilder<'a> {
 }
 
 fn next_run_length(store: &Store, sealed: usize) -> usize {
-    // Each thread fills runs of up to three classes, together within a quarter of the limit.
-    let longest = store.memory.limit() / (4 * 3 * size_of::<u64>() * rayon::current_num_threads());
-    (sealed / 3).max(SHORTEST).min(longest).max(64)
+    // Each thread fills runs of up to three classes and sorts one, together within a quarter of the limit.
+    let longest = store.memory.limit() / (4 * 4 * size_of::<u64>() * rayon::current_num_threads());
+    (sealed / 16).max(SHORTEST).min(longest).max(64)
 }
