@@ -4,10 +4,6 @@ use std::process::ExitCode;
 use biometric_eval::cli::{Cli, Verdict};
 use clap::Parser;
 
-/// The system's allocator fetches fresh memory a small page at a time, which is a tenth of a large run.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> ExitCode {
     match Cli::parse().run() {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,

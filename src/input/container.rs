@@ -9,7 +9,7 @@ pub type Stream = Box<dyn Read + Send>;
 const TAR_BLOCK: usize = 512;
 const COMPRESSED_BUFFER: usize = 128 << 10;
 /// Far above the 64 MiB that `xz -9` needs; a damaged header may ask for 4 GiB.
-const XZ_MEMORY_KIB: u32 = 1600 << 10;
+const XZ_MEMORY: u64 = 1600 << 20;
 
 /// The content of `stored`, and a copy of its first bytes.
 pub fn unpack(stored: Stream) -> io::Result<(Vec<u8>, Stream)> {
@@ -55,7 +55,10 @@ impl Compression {
         Ok(match self {
             Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(stream)),
             Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(stream)),
-            Self::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(stream, true, XZ_MEMORY_KIB)),
+            Self::Xz => {
+                let decoder = liblzma::stream::Stream::new_stream_decoder(XZ_MEMORY, liblzma::stream::CONCATENATED)?;
+                Box::new(liblzma::bufread::XzDecoder::new_stream(stream, decoder))
+            }
             Self::Zstd => Box::new(zstd::Decoder::with_buffer(stream)?),
         })
     }

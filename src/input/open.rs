@@ -94,6 +94,7 @@ fn open_stored(path: &Path, name: &str) -> Result<Stream> {
         let taken = STDIN_TAKEN.swap(true, Ordering::Relaxed);
         ensure!(!taken, "standard input (`-`) is named twice, but can be read only once");
         refuse_output(name, Handle::stdin)?;
+        widen_pipe(&io::stdin());
         return Ok(progress::watch(io::stdin(), name, None));
     }
     let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
@@ -103,8 +104,20 @@ fn open_stored(path: &Path, name: &str) -> Result<Stream> {
         "{name} is a directory; name a file in it, or use `evaluate collect` for a tree of score files"
     );
     refuse_output(name, || Handle::from_file(file.try_clone()?))?;
+    if !metadata.is_file() {
+        widen_pipe(&file);
+    }
     Ok(progress::watch(file, name, metadata.is_file().then_some(metadata.len())))
 }
+
+/// With room for several blocks, the writer goes on while we parse. Anything but a pipe refuses, to no harm.
+#[cfg(target_os = "linux")]
+fn widen_pipe(pipe: &impl std::os::fd::AsFd) {
+    rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20).ok();
+}
+
+#[cfg(not(target_os = "linux"))]
+fn widen_pipe<Pipe>(_: &Pipe) {}
 
 /// For a file that a library opens itself.
 pub(super) fn refuse_if_output(path: &Path) -> Result<()> {

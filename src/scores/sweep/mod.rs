@@ -1,6 +1,7 @@
 //! The one structure behind every verification metric and curve: it tells how many scores of each
 //! class are at least t, and which scores lie next to t.
 
+mod buffer;
 mod class;
 mod curve;
 mod hull;

@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use anyhow::Result;
 
+use super::buffer::HUGE_PAGE;
 use super::key;
 use super::sort::sorted;
 use super::store::{Column, Store};
 
-/// Short runs sort within a core's cache; later ones grow, so that there are never very many.
-const SHORTEST: usize = 1 << 18;
+/// A run is sealed with this much room left, which the last rows to come in may take up.
+const SLACK: usize = 4096;
 
 pub struct Run {
     pub keys: Column,
@@ -136,7 +137,7 @@ impl<'a> RunBuilder<'a> {
             totals.push(total);
         }
         if !keys.is_empty() {
-            self.runs.push(Run { keys: self.store.keep(keys)?, totals: Some(self.store.keep(totals)?) });
+            self.runs.push(Run { keys: self.store.keep(keys.into())?, totals: Some(self.store.keep(totals.into())?) });
         }
         Ok(())
     }
@@ -145,5 +146,6 @@ impl<'a> RunBuilder<'a> {
 fn next_run_length(store: &Store, sealed: usize) -> usize {
     // Each thread fills runs of up to three classes and sorts one, together within a quarter of the limit.
     let longest = store.memory.limit() / (4 * 4 * size_of::<u64>() * rayon::current_num_threads());
-    (sealed / 16).max(SHORTEST).min(longest).max(64)
+    // Short runs sort within a core's cache; later ones grow, so that there are never very many.
+    ((sealed / 16).max(1).next_multiple_of(HUGE_PAGE) - SLACK).min(longest).max(64)
 }

@@ -3,6 +3,7 @@
 //! Each score gets a position on an even scale across most of the scores. Three counting passes sort
 //! by that, and comparisons then settle the few scores that share a position.
 
+use super::buffer::Buffer;
 use super::key;
 
 const DIGIT_BITS: usize = 9;
@@ -56,15 +57,15 @@ impl Scale {
 
 /// The keys in rising order. `keys` is left in no order.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
-pub fn sorted(keys: &mut [u64]) -> Vec<u64> {
+pub fn sorted(keys: &mut [u64]) -> Buffer {
     let Some(scale) = (FEWEST..1 << 32).contains(&keys.len()).then(|| Scale::across(keys)).flatten() else {
         keys.sort_unstable();
-        return keys.to_vec();
+        return keys.to_vec().into();
     };
     let digit = |position: usize, pass: usize| (position >> (DIGIT_BITS * pass)) % DIGITS;
     let mut counts = [[0_u32; DIGITS]; PASSES];
     scale.for_each(keys, |position, _| (0..PASSES).for_each(|pass| counts[pass][digit(position, pass)] += 1));
-    let mut result = vec![0; keys.len()];
+    let mut result = Buffer::zeroed(keys.len());
     let (mut from, mut to) = (keys, &mut result[..]);
     for (pass, slots) in counts.iter_mut().enumerate() {
         slots.iter_mut().fold(0, |before, slot| before + std::mem::replace(slot, before));
@@ -112,7 +113,7 @@ mod tests {
             let mut keys: Vec<_> = (0..3 * FEWEST).map(|_| key::of(draw(&mut random))).collect();
             let ours = sorted(&mut keys);
             keys.sort_unstable();
-            assert_eq!(ours, keys);
+            assert_eq!(*ours, keys);
         }
     }
 }

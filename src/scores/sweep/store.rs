@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result};
 use positioned_io::{RandomAccessFile, ReadAt, WriteAt};
 
+use super::buffer::Buffer;
 use crate::memory::{Lease, Memory};
 
 /// A column on disk keeps one value in this many in memory, so that a search needs one read.
@@ -24,9 +25,8 @@ impl Store {
         Self { memory: memory.clone(), spill: Mutex::default() }
     }
 
-    pub(super) fn keep(&self, mut values: Vec<u64>) -> Result<Column> {
+    pub(super) fn keep(&self, values: Buffer) -> Result<Column> {
         if let Some(lease) = self.memory.try_lease(size_of_val(&values[..])) {
-            values.shrink_to_fit();
             return Ok(Column::Memory { values, _lease: lease });
         }
         self.spill(&values).with_context(|| {
@@ -58,7 +58,7 @@ impl Store {
 
 /// Rising values.
 pub enum Column {
-    Memory { values: Vec<u64>, _lease: Lease },
+    Memory { values: Buffer, _lease: Lease },
     Disk { file: Arc<RandomAccessFile>, offset: u64, length: usize, page_starts: Vec<u64> },
 }
 
