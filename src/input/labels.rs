@@ -58,7 +58,8 @@ fn read_text(table: Table, matrix: &Matrix) -> Result<Vec<String>> {
         && rest.iter().all(|(_, fields)| fields.last() != first.last())
         && (rows.len() > matrix.rows() || first.last().is_some_and(|last| last.len() > 1))
     {
-        log::info!("{name}: skipped the header {}", quoted(rows.remove(0).1.join(" ")));
+        log::info!("{name}: skipped the header {}", quoted(first.join(" ")));
+        rows.remove(0);
     }
     let row_names: foldhash::HashSet<_> = (0..matrix.rows()).map(|row| matrix.name(row)).collect();
     let has_pairs = rows.iter().all(|(_, fields)| fields.len() > 1);

@@ -192,3 +192,46 @@ fn refuse_binary(name: &str, block: &Block) -> Result<()> {
     );
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn read(text: &str, block_size: usize) -> Vec<(u64, Vec<String>)> {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(text.as_bytes()).unwrap();
+        let mut table = Table::with_block_size(Source::open(file.path()).unwrap(), block_size).unwrap();
+        table.separator = if text.contains(',') { Separator::Comma } else { Separator::Spaces };
+        let keep = |kept: &mut Vec<_>, rows: &Rows| {
+            kept.extend((0..rows.len()).map(|index| {
+                (rows.line(index), (0..rows.width()).map(|column| rows.row(index).text(column)).collect())
+            }));
+            Ok(())
+        };
+        let mut rows = table.scan(Vec::new, keep).unwrap().concat();
+        rows.sort();
+        rows
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases(100))]
+
+        #[test]
+        fn block_boundaries_line_ends_and_padding_change_no_row(
+            rows in prop::collection::vec(prop::collection::vec("[a-z0-9]{1,30}", 0..5), 1..400),
+            separator in prop::sample::select(vec![" ", ",", "  \t", " , "]),
+            ends in prop::sample::select(vec![vec!["\n"], vec!["\r\n"], vec!["\r"], vec!["\r\n", "\n"]]),
+            quote in prop::sample::select(vec!["", "", "\""]),
+            block_size in prop::sample::select(vec![1, 63, 64, 1000, BLOCK_SIZE]),
+        ) {
+            let line = |fields: &Vec<String>| fields.iter().map(|field| format!("{quote}{field}{quote}")).collect::<Vec<_>>().join(separator);
+            let text: String = rows.iter().zip(ends.iter().cycle()).map(|(fields, end)| line(fields) + end).collect();
+            let expected: Vec<_> = (1..).zip(rows).filter(|(_, fields)| !fields.is_empty()).collect();
+            prop_assert_eq!(read(&text, block_size), expected);
+        }
+    }
+}

@@ -8,7 +8,7 @@ use super::canvas::{Canvas, record, stroke, text_style, units};
 use super::font;
 use super::geometry::{Rect, bent, distance, thinned};
 use super::legend::{Entry, Legend, LegendOptions, Sample};
-use super::ruler::{Ruler, TICK_SIZE};
+use super::ruler::{Ruler, TICK_SIZE, shortened};
 use super::scene::{Hint, Owner, Scene, Xy};
 use super::style::{GRID, GUIDE, Marker, Pen, TEXT, TITLE_SIZE};
 use crate::report::Unit;
@@ -27,9 +27,9 @@ pub fn draw(chart: &Chart, options: &LegendOptions) -> Result<Scene> {
     let spots: Vec<_> = traces.iter().flat_map(|trace| &trace.markers).map(|&(_, at)| [at; 2]).collect();
     let lines = traces.iter().flat_map(|trace| trace.lines.iter().chain([&trace.shade])).map(Vec::as_slice);
     let drawn: Vec<_> = lines.chain(spots.iter().map(|spot| &spot[..])).collect();
-    let below = Rect::at((MARGIN, HEIGHT - 2.0), (WIDTH - 2.0 * MARGIN, 0.0));
+    let below = Rect::at((MARGIN, frame.page_height() - 2.0), (WIDTH - 2.0 * MARGIN, 0.0));
     let legend = Legend::place(legend_entries(chart, &traces), options, frame.bounds, below, &drawn);
-    let scene = record(WIDTH, HEIGHT.max(legend.bounds.bottom + 2.0), |canvas| {
+    let scene = record(WIDTH, frame.page_height().max(legend.bounds.bottom + 2.0), |canvas| {
         frame.draw(canvas, chart)?;
         draw_traces(canvas, &chart.series, &traces)?;
         legend.draw(canvas)
@@ -41,6 +41,8 @@ struct Frame {
     x: Ruler,
     y: Ruler,
     bounds: Rect,
+    /// Room below the frame for names that are too long to be written along it.
+    turned_names: f64,
 }
 
 /// A series on the page.
@@ -55,7 +57,16 @@ impl Frame {
         let (top, bottom) = (24.0, HEIGHT - 36.0);
         let y = Ruler::new(&chart.y, bottom - top, false);
         let (left, right) = ((MARGIN + LABEL_SIZE + 10.0 + y.widest_label()).round(), WIDTH - 16.0);
-        Self { x: Ruler::new(&chart.x, right - left, true), y, bounds: Rect { left, top, right, bottom } }
+        let names = &chart.x.categories;
+        let widest = names.iter().map(|name| font::width(&shortened(name), TICK_SIZE)).fold(0.0, f64::max);
+        let is_crowded = (widest + 5.0) * names.len() as f64 > right - left;
+        let (x, bounds) =
+            (Ruler::new(&chart.x, right - left, !is_crowded), Rect { left, top, right, bottom });
+        Self { x, y, bounds, turned_names: if is_crowded { widest } else { 0.0 } }
+    }
+
+    fn page_height(&self) -> f64 {
+        HEIGHT + (self.turned_names - TICK_SIZE).max(0.0)
     }
 
     fn place(&self, (x, y): Xy) -> Xy {
@@ -109,7 +120,7 @@ impl Frame {
         let title = font::wrap(&chart.title, TITLE_SIZE, bounds.width(), 1).remove(0);
         canvas.text(&title, (middle.0, 12.0), &text_style(TITLE_SIZE), HPos::Center)?;
         let label_style = text_style(LABEL_SIZE);
-        canvas.text(&label(&chart.x), (middle.0, HEIGHT - 11.0), &label_style, HPos::Center)?;
+        canvas.text(&label(&chart.x), (middle.0, self.page_height() - 11.0), &label_style, HPos::Center)?;
         let turned = label_style.transform(FontTransform::Rotate270);
         canvas.text(&label(&chart.y), (MARGIN + LABEL_SIZE / 2.0, middle.1), &turned, HPos::Center)?;
 
@@ -120,7 +131,10 @@ impl Frame {
         ChartBuilder::on(&page)
             .x_label_area_size(units(HEIGHT - bounds.bottom))
             .y_label_area_size(units(bounds.left))
-            .build_cartesian_2d(self.x.clone(), self.y.clone())?
+            .build_cartesian_2d(
+                if self.turned_names > 0.0 { self.x.unlabelled() } else { self.x.clone() },
+                self.y.clone(),
+            )?
             .configure_mesh()
             .bold_line_style(stroke(GRID, 0.5))
             .axis_style(stroke(TEXT, 0.6))
@@ -128,6 +142,10 @@ impl Frame {
             .label_style(text_style(TICK_SIZE))
             .draw()?;
         canvas.outline(&bounds.corners(), stroke(TEXT, 0.6))?;
+        let turned = text_style(TICK_SIZE).transform(FontTransform::Rotate270);
+        for (value, name) in self.x.ticks.iter().filter(|_| self.turned_names > 0.0) {
+            canvas.text(name, (self.place((*value, 0.0)).0, bounds.bottom + 5.0), &turned, HPos::Right)?;
+        }
         for guide in &chart.guides {
             for piece in bounds.pieces(&self.line(guide.iter().map(xy))) {
                 canvas.line(&piece, stroke(GUIDE, 0.6), &[2.0, 2.0])?;

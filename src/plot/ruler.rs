@@ -17,7 +17,7 @@ pub struct Ruler {
     ends: [f64; 2],
     /// The ends, on the scale.
     scaled_ends: [f64; 2],
-    ticks: Vec<(f64, String)>,
+    pub ticks: Vec<(f64, String)>,
 }
 
 impl Ruler {
@@ -59,6 +59,10 @@ impl Ruler {
         if self.scale == Scale::Linear { share.clamp(-1e4, 1e4) } else { share.clamp(-0.5, 1.5) }
     }
 
+    pub fn unlabelled(&self) -> Self {
+        Self { ticks: self.ticks.iter().map(|(value, _)| (*value, String::new())).collect(), ..*self }
+    }
+
     pub fn widest_label(&self) -> f64 {
         self.ticks.iter().map(|(_, label)| font::width(label, TICK_SIZE)).fold(0.0, f64::max)
     }
@@ -72,9 +76,13 @@ fn scaled(scale: Scale, value: f64) -> f64 {
     }
 }
 
+pub fn shortened(name: &str) -> String {
+    font::wrap(name, TICK_SIZE, 80.0, 1).remove(0)
+}
+
 fn label(axis: &Axis, value: f64) -> String {
     if let Some(name) = axis.categories.get((value as usize).wrapping_sub(1)) {
-        return font::wrap(name, TICK_SIZE, 60.0, 1).remove(0);
+        return shortened(name);
     }
     let shown = if axis.unit == Unit::Rate { shift_point(value, 2) } else { value };
     let is_plain = shown == 0.0 || (1e-4..1e6).contains(&shown.abs());

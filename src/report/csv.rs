@@ -48,7 +48,7 @@ pub fn write_curves(report: &Report, out: &mut dyn Write) -> Result<()> {
     for figure in &report.figures {
         for chart in figure.charts() {
             let Chart { set, x, y, .. } = chart;
-            for series in chart.series.iter().filter(|series| !series.is_reference) {
+            for series in &chart.series {
                 let name = if series.is_secondary { series.label() } else { series.name.clone() };
                 let names = [figure.name, set.map_or("", Set::name), &name, x.name, y.name].map(text);
                 for point in &series.points {

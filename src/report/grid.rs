@@ -40,33 +40,54 @@ impl Grid {
 impl Report {
     /// The layout for reading: a few systems side by side in full, or many in a leaderboard.
     pub(super) fn grids(&self) -> Vec<Grid> {
-        let systems = self.systems();
-        let wholes = || self.results.iter().filter(|outcome| outcome.group.is_none());
-        let mut grids = if self.view.is_leaderboard || systems.len() > MOST_COLUMNS {
-            vec![self.leaderboard(Prominence::Headline)]
-        } else if let ([system], [Some(_), _]) = (&systems[..], &self.sets()[..]) {
-            let set_name = |outcome: &Outcome| outcome.set.map_or("", Set::title).to_owned();
-            vec![self.side_by_side(system, &wholes().collect::<Vec<_>>(), set_name)]
-        } else {
-            let of_set = |set: Option<Set>| {
-                let outcomes: Vec<_> = wholes().filter(|outcome| outcome.set == set).collect();
-                self.side_by_side(set.map_or("", Set::title), &outcomes, |outcome| outcome.system.clone())
-            };
-            self.sets().into_iter().map(of_set).collect()
+        let wholes =
+            if self.has_many_systems() { vec![self.leaderboard(&self.sets())] } else { self.full_grids() };
+        self.followed_by_further_grids(wholes)
+    }
+
+    /// For a page with room: leaderboards that can be sorted, and then every usual metric of a few systems.
+    pub(super) fn overview_grids(&self) -> Vec<Grid> {
+        let of_set = |set: Option<Set>| Grid {
+            title: set.map(|set| set.title().to_owned()),
+            ..self.leaderboard(&[set])
         };
+        let mut wholes = Vec::new();
+        if self.has_many_systems() || self.systems().len() > 1 {
+            wholes.extend(self.sets().into_iter().map(of_set));
+        }
+        if !self.has_many_systems() && (wholes.is_empty() || self.view.only.is_empty()) {
+            wholes.extend(self.full_grids());
+        }
+        self.followed_by_further_grids(wholes)
+    }
+
+    /// For a paper: a row per system, however few there are.
+    pub(super) fn paper_grids(&self) -> Vec<Grid> {
+        self.followed_by_further_grids(vec![self.leaderboard(&self.sets())])
+    }
+
+    fn has_many_systems(&self) -> bool {
+        self.view.is_leaderboard || self.systems().len() > MOST_COLUMNS
+    }
+
+    fn followed_by_further_grids(&self, mut grids: Vec<Grid>) -> Vec<Grid> {
         grids.extend(self.further_grids());
         grids.retain(|grid| !grid.rows.is_empty());
         grids
     }
 
-    /// For a page with room: a leaderboard that can be sorted, and every usual metric.
-    pub(super) fn overview_grids(&self) -> Vec<Grid> {
-        match self.systems().len() {
-            2..=MOST_COLUMNS if !self.view.is_leaderboard && self.view.only.is_empty() => {
-                std::iter::once(self.leaderboard(Prominence::Headline)).chain(self.grids()).collect()
-            }
-            _ => self.grids(),
+    /// A column for each set of one system, or a grid for each set of several.
+    fn full_grids(&self) -> Vec<Grid> {
+        let wholes = || self.results.iter().filter(|outcome| outcome.group.is_none());
+        if let ([system], [Some(_), _]) = (&self.systems()[..], &self.sets()[..]) {
+            let set_name = |outcome: &Outcome| outcome.set.map_or("", Set::title).to_owned();
+            return vec![self.side_by_side(system, &wholes().collect::<Vec<_>>(), set_name)];
         }
+        let of_set = |set: Option<Set>| {
+            let outcomes: Vec<_> = wholes().filter(|outcome| outcome.set == set).collect();
+            self.side_by_side(set.map_or("Metric", Set::title), &outcomes, |outcome| outcome.system.clone())
+        };
+        self.sets().into_iter().map(of_set).collect()
     }
 
     /// The checks that passed, or those that failed; none if there are no such.
@@ -82,21 +103,20 @@ impl Report {
         })
     }
 
-    /// A row per system, with the metrics of every set.
-    pub(super) fn leaderboard(&self, prominence: Prominence) -> Grid {
+    /// A row per system, with its headline metrics on `sets`.
+    fn leaderboard(&self, sets: &[Option<Set>]) -> Grid {
         let systems = self.systems();
-        let sets = self.sets();
         let mut grid = Grid::listing(None, "System", systems.iter().copied());
-        for &set in &sets {
+        for &set in sets {
             let of_set = self.results.iter().filter(|outcome| outcome.set == set && outcome.group.is_none());
             let by_system: foldhash::HashMap<_, _> =
                 of_set.map(|outcome| (&*outcome.system, outcome)).collect();
             let outcomes: Vec<_> = systems.iter().map(|system| by_system.get(system).copied()).collect();
             let prefix =
                 set.filter(|_| sets.len() > 1).map_or(String::new(), |set| format!("{} ", set.name()));
-            for key in self.shown_keys(&outcomes, prominence) {
+            for key in self.shown_keys(&outcomes, Prominence::Headline) {
                 // The threshold is dev's on both sets.
-                if key.metric.unit != Unit::Score || set != Some(Set::Eval) {
+                if key.metric.unit != Unit::Score || set == sets[0] {
                     grid.add_column(format!("{prefix}{}", key.label()), cells(&outcomes, key, false));
                 }
             }
@@ -105,7 +125,7 @@ impl Report {
     }
 
     /// The groups of each result, then the listings.
-    pub(super) fn further_grids(&self) -> Vec<Grid> {
+    fn further_grids(&self) -> Vec<Grid> {
         let families =
             self.results.chunk_by(|_, next| next.group.is_some()).filter(|family| family.len() > 1);
         let groups_of = |family: &[Outcome]| {

@@ -1,14 +1,13 @@
 //! LaTeX tables in the style of booktabs, with a row per system and the best value in bold.
 
+use super::Report;
 use super::grid::{Cell, Grid};
 use super::table::printable;
-use super::{Prominence, Report};
 
 pub fn render(report: &Report) -> String {
     let mut text = "% Needs \\usepackage{booktabs}.\n".to_owned();
     text.extend(report.caption.iter().map(|caption| format!("% {}\n", printable(caption))));
-    let grids = std::iter::once(report.leaderboard(Prominence::Headline)).chain(report.further_grids());
-    text + &grids.map(|grid| tabular(&grid)).collect::<Vec<_>>().join("\n\\bigskip\n")
+    text + &report.paper_grids().iter().map(tabular).collect::<Vec<_>>().join("\n\\bigskip\n")
 }
 
 fn tabular(grid: &Grid) -> String {

@@ -168,9 +168,15 @@ fn alternatives(typed: &str, catalogue: Catalogue) -> String {
         |metric: &Metric| format!("{}{}", metric.name, if metric.parameter.is_some() { "@X" } else { "" });
     let all = metrics().map(|metric| spelled(metric)).collect::<Vec<_>>().join(", ");
     let distance = |metric: &&&Metric| strsim::osa_distance(typed, metric.name);
-    match metrics().min_by_key(distance).filter(|metric| distance(metric) <= 2) {
-        Some(nearest) => format!("did you mean `{}`? The keys are: {all}", spelled(nearest)),
-        None => format!("the keys are: {all}"),
+    let least = metrics().map(|metric| distance(&metric)).min().filter(|&least| least <= 2);
+    let nearest: Vec<_> = metrics()
+        .filter(|metric| Some(distance(metric)) == least)
+        .map(|metric| format!("`{}`", spelled(metric)))
+        .collect();
+    if nearest.is_empty() {
+        format!("the keys are: {all}")
+    } else {
+        format!("did you mean {}? The keys are: {all}", nearest.join(" or "))
     }
 }
 

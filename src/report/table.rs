@@ -19,13 +19,8 @@ pub fn render(report: &Report, styled: bool) -> String {
         }
     };
     let mut parts: Vec<_> = grids.iter().map(|grid| layout(grid).render(grid)).collect();
-    parts.extend(
-        report
-            .caption
-            .iter()
-            .filter(|_| !grids.is_empty())
-            .map(|caption| format!("{}\n", printable(caption))),
-    );
+    let captions = report.caption.iter().filter(|_| !grids.is_empty());
+    parts.extend(captions.map(|caption| printable(caption).replace(". ", ".\n") + "\n"));
     parts.join("\n")
 }
 
@@ -46,17 +41,17 @@ struct Column {
 impl Column {
     fn fitting(grids: &[&Grid], column: usize) -> Self {
         let cells = || grids.iter().flat_map(|grid| &grid.rows).map(|row| &row[column]);
-        let headings = grids.iter().map(|grid| &grid.header[column]);
-        let texts = cells().map(|cell| &cell.text).chain(headings);
-        Self {
-            is_numeric: grids.iter().any(|grid| grid.is_numeric(column)),
-            text: texts.map(|text| printable(text).width()).max().unwrap_or(0),
-            detail: cells()
-                .map(|cell| cell.detail.width())
-                .max()
-                .filter(|&width| width > 0)
-                .map_or(0, |width| width + 1),
-        }
+        let heading = grids.iter().map(|grid| printable(&grid.header[column]).width()).max().unwrap_or(0);
+        let detail = cells()
+            .filter(|cell| !cell.detail.is_empty())
+            .map(|cell| 1 + cell.detail.width())
+            .max()
+            .unwrap_or(0);
+        // A long heading runs on above the details.
+        let text = cells()
+            .map(|cell| printable(&cell.text).width())
+            .fold(heading.saturating_sub(detail), usize::max);
+        Self { is_numeric: grids.iter().any(|grid| grid.is_numeric(column)), text, detail }
     }
 }
 
@@ -82,10 +77,13 @@ impl Layout {
     fn line<'a>(&self, cells: impl Iterator<Item = (&'a str, &'a str, bool)>) -> String {
         let cell = |((text, detail, is_bold), column): ((&str, &str, bool), &Column)| {
             let text = printable(text);
-            let padding = " ".repeat(column.text - text.width());
+            let (padding, overrun) = (
+                " ".repeat(column.text.saturating_sub(text.width())),
+                text.width().saturating_sub(column.text),
+            );
             let text = if is_bold { self.style(&text, 1) } else { text };
             let detail = if detail.is_empty() { String::new() } else { format!(" {detail}") };
-            let after = self.style(&detail, 2) + &" ".repeat(column.detail - detail.width());
+            let after = self.style(&detail, 2) + &" ".repeat(column.detail - detail.width() - overrun);
             if column.is_numeric { padding + &text + &after } else { text + &padding + &after }
         };
         cells.zip(&self.columns).map(cell).collect::<Vec<_>>().join(GAP).trim_end().to_owned() + "\n"

@@ -138,7 +138,8 @@ fn axes(plot: Plot, series: &[&Series]) -> (Axis, Axis) {
         let at_start = |series: &&Series| {
             series.points.iter().filter(|point| point.x <= from_x).map(|point| point.y).fold(0.0, f64::max)
         };
-        series.iter().map(at_start).fold(0.99, f64::min)
+        // A curve that runs along the frame cannot be seen.
+        (series.iter().map(at_start).fold(0.991, f64::min) - 0.001).max(0.0)
     };
     let highest_y = extent(points().map(|point| point.y))[1];
     match plot {
@@ -153,6 +154,9 @@ fn axes(plot: Plot, series: &[&Series]) -> (Axis, Axis) {
                 .into_iter()
                 .find(|&(up_to, _)| worst <= up_to)
                 .map_or(0.999, |(_, high)| high);
+            let reach =
+                points().copied().filter(is_on_det).map(|point| point.x.max(point.y)).reduce(f64::max);
+            let high = reach.map_or(high, |reach| (2.0 * reach).clamp(0.02, high));
             let visible = || points().filter(|point| point.x.max(point.y) <= high);
             let low =
                 |of: fn(&Point) -> f64| visible().map(of).filter(|&rate| rate > 0.0).fold(0.01, f64::min);
@@ -200,7 +204,7 @@ fn axes(plot: Plot, series: &[&Series]) -> (Axis, Axis) {
         ),
         Plot::Hist => (
             Axis::new("score", "Score", Unit::Score, Scale::Linear, extent(points().map(|point| point.x))),
-            rate("share", "Share of the class", Scale::Linear, [0.0, 1.05 * highest_y]),
+            rate("share", "Share of the class", Scale::Linear, [0.0, (1.05 * highest_y).min(1.0)]),
         ),
     }
 }
@@ -213,7 +217,7 @@ fn histogram(mut curve: Curve) -> Chart {
         x.range = extent(x.range.into_iter().chain([threshold]));
         curve.series.push(Series::reference(
             "Threshold",
-            vec![Point::new(threshold, 0.0), Point::new(threshold, 2.0)],
+            vec![Point::new(threshold, 0.0), Point::new(threshold, 1.0)],
         ));
     }
     let title = curve

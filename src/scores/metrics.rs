@@ -43,7 +43,7 @@ pub static FNMR_MAX_OVER_GEOMEAN: Metric = Metric::cost("fnmr_max_over_geomean",
 pub static FNMR_GINI: Metric = Metric::cost("fnmr_gini", "Group FNMR, Gini");
 
 pub static PROBES: Metric = Metric::size("probes", "Probes");
-pub static UNMATED_PROBES: Metric = Metric::size("unmated_probes", "Unmated probes").exceptional();
+pub static UNMATED_PROBES: Metric = Metric::size("unmated_probes", "Unmated probes");
 pub static RANK_AT: Metric = Metric::success_rate("rank", "Rank {}").taking(Parameter::Rank).headline();
 pub static FPIR: Metric = Metric::error_rate("fpir", "FPIR").trading();
 pub static DIR: Metric = Metric::success_rate("dir", "DIR").trading();

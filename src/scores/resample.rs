@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::collector::Pool;
+use super::collector::{Pool, Trials};
 use super::sweep::{Place, Sorted, key};
 use super::trial::{Class, Trial};
 use crate::bootstrap::{Bootstrap, Units, digest};
@@ -76,7 +76,9 @@ pub struct Scheme {
 /// Sorts the rows, and numbers their units in a way that does not depend on the order of arrival.
 pub fn prepare(pools: &mut [&mut Pool], subjects: &Names) -> Scheme {
     let whole = || pools[0].0.iter().flat_map(|trials| &trials.rows);
-    let by_subject = whole().all(|row| row.units[0] != NO_SUBJECT);
+    // Placeholders such as `real` and `attack` would give every resample the same rates.
+    let vary = |trials: &Trials| trials.rows.iter().any(|row| row.units != trials.rows[0].units);
+    let by_subject = whole().all(|row| row.units[0] != NO_SUBJECT) && pools[0].0[..2].iter().all(vary);
     let by_ids = !by_subject && ids_tell_rows_apart(whole());
     let order = subjects.in_order();
     let units = if by_subject {

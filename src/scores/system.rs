@@ -372,7 +372,7 @@ impl<'a> System<'a> {
 
 fn resampling_note(scheme: Scheme, outcome: &Outcome) -> Option<Note> {
     if !scheme.by_subject {
-        let message = "the scores name no subjects, so rows are resampled; where trials share people, the intervals are too narrow";
+        let message = "the scores name no subjects, or a class has only one, so rows are resampled; where trials share people, the intervals are too narrow";
         return Some(Note::new("rows-resampled", message));
     }
     let subjects = counted(scheme.units.count, "subject");

@@ -123,7 +123,7 @@ pub fn notes(
         let keys =
             first_few(unresolved.iter().map(|&&target| FNMR_AT.at(target).to_string()), unresolved.len());
         let message = format!(
-            "with only {}, {keys} is the FNMR at no false match at all",
+            "{} cannot resolve {keys}; there, the FNMR is that with no false match at all",
             counted(impostors, "impostor score")
         );
         notes.push(Note::new("too-few-impostors", message));

@@ -137,7 +137,10 @@ impl<'a> RunBuilder<'a> {
             totals.push(total);
         }
         if !keys.is_empty() {
-            self.runs.push(Run { keys: self.store.keep(keys.into())?, totals: Some(self.store.keep(totals.into())?) });
+            self.runs.push(Run {
+                keys: self.store.keep(keys.into())?,
+                totals: Some(self.store.keep(totals.into())?),
+            });
         }
         Ok(())
     }

@@ -1,7 +1,6 @@
 //! The sweep against a naive version that tries every cut.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::memory::Memory;
@@ -112,7 +111,7 @@ fn is_close(a: f64, b: f64) -> bool {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded_cases(200))]
 
     #[test]
     fn every_metric_agrees_with_trying_every_cut(

@@ -1,0 +1,75 @@
+use crate::sandbox::{Sandbox, doubles};
+
+const SQUARE: &str = "0,0,100,0,100,100,0,100";
+const MOVED: &str = "3,4,103,4,103,104,3,104";
+const ERRORS: [(&str, f64); 4] = [("ave_err", 2.5), ("mean_error", 5.0), ("rmse", 5.0), ("nme", 0.05)];
+
+fn numbers(text: &str) -> Vec<f64> {
+    text.split(',').map(|number| number.parse().unwrap()).collect()
+}
+
+fn pts(text: &str) -> String {
+    let rows: String =
+        numbers(text).chunks(2).map(|point| format!("{} {}\r\n", point[0], point[1])).collect();
+    format!("version: 1\r\nn_points:  4\r\n{{\r\n{rows}}}")
+}
+
+#[test]
+fn every_format_gives_the_same_errors() {
+    let sandbox = Sandbox::with(&[
+        ("t/x/a.pts", &pts(SQUARE)),
+        ("f/x/a.PTS", &pts(MOVED)),
+        ("f.csv", &format!("Name,X0,Y0,X1,Y1,X2,Y2,X3,Y3\nx/a.jpg,{MOVED}\n")),
+    ]);
+    sandbox.write("f.npy", doubles("(1, 4, 2)", &numbers(MOVED)));
+    ["f", "f.csv", "f.npy"]
+        .iter()
+        .for_each(|fitted| sandbox.gives(&format!("landmarks --truth t --fitted {fitted}"), &ERRORS));
+    sandbox.gives("landmarks --truth t --fitted f --normalize diagonal", &[("nme", 0.05 / 2_f64.sqrt())]);
+}
+
+#[test]
+fn a_face_with_no_fit_is_named_and_fails() {
+    let sandbox =
+        Sandbox::with(&[("t", &format!("a,{SQUARE}\nlost,{SQUARE}\n")), ("f", &format!("a,{MOVED}\n"))]);
+    let arguments = "landmarks --truth t --fitted f --cutoff 0.1 --per-face faces.csv";
+    sandbox
+        .gives(arguments, &[&ERRORS[..], &[("missing", 1.0), ("failure_rate", 0.5), ("auc", 0.25)]].concat());
+    sandbox.exits(0, arguments, &["`lost`"]);
+    assert_eq!(
+        sandbox.text("faces.csv"),
+        "system,face,ave_err,mean_error,rmse,nme\nf,a,2.5,5,5,0.05\nf,lost,,,,\n"
+    );
+    sandbox.gives("landmarks --truth t --fitted f --exclude lost", &[("failure_rate", 0.0)]);
+}
+
+#[test]
+fn the_flag_that_a_note_names_mends_the_fits() {
+    for (fit, flag) in
+        [("-1,-1,99,-1,99,99,-1,99", "--fitted-offset 1"), ("0,0,50,0,50,50,0,50", "--fitted-scale 2")]
+    {
+        let sandbox = Sandbox::with(&[("t", &format!("a,{SQUARE}\n")), ("f", &format!("a,{fit}\n"))]);
+        sandbox.exits(0, "landmarks --truth t --fitted f", &[flag]);
+        sandbox.gives(&format!("landmarks --truth t --fitted f {flag}"), &[("mean_error", 0.0)]);
+    }
+}
+
+#[test]
+fn shapes_that_cannot_be_compared_are_refused() {
+    let cases: [(String, &str, &[&str]); 7] = [
+        ("a,1,2,3,4\n".to_owned(), "", &["f:1", "2 points"]),
+        ("a,nan,0,1,1,2,2,3,3\n".to_owned(), "", &["f:1", "finite"]),
+        (format!("b,{MOVED}\n"), "", &["no face in common"]),
+        (format!("a,{MOVED}\nb,{MOVED}\n"), "", &["no truth", "`b`"]),
+        (format!("a,{MOVED}\na,{MOVED}\n"), "", &["f:2", "again"]),
+        (format!("a,{MOVED}\n"), "--normalize pupils", &["--markup"]),
+        (format!("a,{MOVED}\n"), "--markup ibug68", &["68 points"]),
+    ];
+    for (fits, options, says) in cases {
+        Sandbox::with(&[("t", &format!("a,{SQUARE}\n")), ("f", &fits)])
+            .refuses(&format!("landmarks --truth t --fitted f {options}"), says);
+    }
+    Sandbox::with(&[("t", "a,0,0,5,0\n")]).refuses("landmarks --truth t --fitted t", &["t:1", "zero"]);
+    Sandbox::with(&[("t/a.pts", pts(SQUARE).trim_end_matches('}'))])
+        .refuses("landmarks --truth t --fitted t", &["a.pts", "cut short"]);
+}

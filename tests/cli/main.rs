@@ -1,0 +1,15 @@
+//! The binary, end to end.
+
+mod analysis;
+mod checks;
+mod collect;
+mod damage;
+mod detections;
+mod docs;
+mod features;
+mod gestures;
+mod inputs;
+mod landmarks;
+mod reports;
+mod sandbox;
+mod scores;
