@@ -1,8 +1,9 @@
 //! Confidence intervals and comparisons by resampling whole units: subjects, faces or images.
 
 use rayon::prelude::*;
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-use crate::report::{Better, Entry, Listing, Measured, Replicates, Report, Value, shift_point};
+use crate::report::{Better, Entry, Listing, Measured, Replicates, Report, Units, Value, shift_point};
 use crate::statistics::quantile;
 
 #[derive(Clone, Copy)]
@@ -13,19 +14,10 @@ pub struct Bootstrap {
     pub compares: bool,
 }
 
-/// What is drawn with replacement.
-#[derive(Clone, Copy)]
-pub struct Units {
-    pub count: usize,
-    /// Seeds the draws, so that the same units are drawn alike and other units independently.
-    pub digest: u64,
-}
-
-impl Units {
-    pub fn named<'a>(names: impl IntoIterator<Item = &'a [u8]>) -> Self {
-        let add = |units: Self, name| Self { count: units.count + 1, digest: digest(units.digest, name) };
-        names.into_iter().fold(Self { count: 0, digest: 0 }, add)
-    }
+/// The units with these names, in this order.
+pub fn units_named<'a>(names: impl IntoIterator<Item = &'a [u8]>) -> Units {
+    let add = |units: Units, name| Units { count: units.count + 1, digest: digest(units.digest, name) };
+    names.into_iter().fold(Units { count: 0, digest: 0 }, add)
 }
 
 /// A hash that is the same on every machine and in every release, as a seed's results must be.
@@ -56,7 +48,7 @@ impl Bootstrap {
             .into_par_iter()
             .map(|resample| statistic(&self.weights(units, resample)))
             .collect();
-        self.attach(measured, Replicates { units: units.digest, values });
+        self.attach(measured, Replicates { units, values });
     }
 
     /// The same for a ratio of sums, to which each unit adds its pair.
@@ -75,7 +67,7 @@ impl Bootstrap {
             Value::Share(_, 0) => None,
             Value::Share(0, trials) => Some([0.0, self.unseen_rate(trials)]),
             Value::Share(part, trials) if part == trials => Some([1.0 - self.unseen_rate(trials), 1.0]),
-            _ => self.interval(replicates.values.iter().copied()),
+            _ => self.interval(replicates.values.iter().copied(), replicates.units),
         };
         measured.replicates = self.compares.then_some(replicates);
     }
@@ -85,11 +77,14 @@ impl Bootstrap {
         -(((1.0 - self.level) / 2.0).ln() / trials as f64).exp_m1()
     }
 
-    /// The percentile interval. A resample that lacks a class has no value, and is left out.
-    pub fn interval(&self, values: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
+    /// The expanded percentile interval (Hesterberg, 2015): resamples of few units spread less than new
+    /// samples would, so the percentiles lie further out. A resample that lacks a class has no value.
+    pub fn interval(&self, values: impl Iterator<Item = f64>, units: Units) -> Option<[f64; 2]> {
         let mut values: Vec<_> = values.filter(|value| !value.is_nan()).collect();
         values.sort_unstable_by(f64::total_cmp);
-        let tail = (1.0 - self.level) / 2.0;
+        let count = units.count as f64;
+        let deviate = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf((1.0 - self.level) / 2.0);
+        let tail = Normal::standard().cdf(deviate * (count / (count - 1.0)).sqrt());
         (!values.is_empty()).then(|| [tail, 1.0 - tail].map(|share| quantile(&values, share)))
     }
 
@@ -147,7 +142,7 @@ impl Bootstrap {
 
     fn difference(&self, ours: &Measured, theirs: &Measured) -> Option<(Measured, bool)> {
         let (a, b) = (ours.replicates.as_ref()?, theirs.replicates.as_ref()?);
-        let interval = self.interval(a.values.iter().zip(&b.values).map(|(a, b)| a - b));
+        let interval = self.interval(a.values.iter().zip(&b.values).map(|(a, b)| a - b), a.units);
         let value = Value::Number(ours.value.number() - theirs.value.number());
         Some((
             Measured { key: ours.key.delta(), value, interval, rounded: None, replicates: None },

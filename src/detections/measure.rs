@@ -8,7 +8,7 @@ use super::matching::{Matching, Step, match_image};
 use super::metrics::*;
 use super::overlap::{Footprint, Protocol, suppress};
 use super::region::Region;
-use crate::bootstrap::{Bootstrap, Units};
+use crate::bootstrap::{Bootstrap, units_named};
 use crate::report::{Entry, Key, Listing, Outcome, Unit, Value, Wishes};
 use crate::statistics::mean;
 
@@ -146,7 +146,7 @@ impl<'a> Run<'a> {
         images.sort_unstable_by_key(|(_, image)| &image.name);
         let mut unit_of = vec![0; self.dataset.images.len()];
         images.iter().enumerate().for_each(|(unit, (image, _))| unit_of[*image] = unit);
-        let units = Units::named(images.iter().map(|(_, image)| image.name.as_bytes()));
+        let units = units_named(images.iter().map(|(_, image)| image.name.as_bytes()));
         bootstrap.cover(outcome.add(&AP, f64::NAN), units, |weights| {
             let faces = images
                 .iter()

@@ -9,7 +9,7 @@ use super::metrics::{AUC, FACES, FAILURE_RATE, MISSING, NME, PER_FACE};
 use super::mistakes;
 pub use super::mistakes::Transform;
 use super::read::{Face, Point, Shapes};
-use crate::bootstrap::{Bootstrap, Units};
+use crate::bootstrap::{Bootstrap, units_named};
 use crate::input::quoted;
 use crate::report::{Entry, Listing, Note, Outcome, Value, counted, csv, first_few};
 use crate::statistics::mean;
@@ -203,7 +203,7 @@ impl Comparison<'_> {
             let mut parts: Vec<_> =
                 fitted.chain(self.missing.iter().map(|&name| (name, (0.0, 0.0)))).collect();
             parts.sort_unstable_by_key(|(name, _)| *name);
-            let units = Units::named(parts.iter().map(|(name, _)| name.as_bytes()));
+            let units = units_named(parts.iter().map(|(name, _)| name.as_bytes()));
             bootstrap.cover_ratio(
                 outcome.add(&NME, f64::NAN),
                 units,

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use figure::Figure;
 pub use metric::{Better, Catalogue, Key, Metric, Parameter, Prominence, Unit, parse_amount, shift_point};
-pub use value::{Measured, Replicates, Value, shortest};
+pub use value::{Measured, Replicates, Units, Value, shortest};
 pub use wishes::Wishes;
 
 #[derive(Default)]

@@ -53,9 +53,16 @@ pub struct Measured {
 /// A metric's value in each resample.
 #[derive(Clone)]
 pub struct Replicates {
-    /// The same where the same units were resampled, and so with the same draws.
-    pub units: u64,
+    pub units: Units,
     pub values: Vec<f64>,
+}
+
+/// What a bootstrap draws with replacement.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Units {
+    pub count: usize,
+    /// Seeds the draws, so that the same units are drawn alike and other units independently.
+    pub digest: u64,
 }
 
 impl Measured {

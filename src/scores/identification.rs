@@ -2,7 +2,7 @@
 
 use super::metrics::{DIR, DIR_AT, FPIR, PROBES, RANK_AT, UNMATED_PROBES};
 use super::ranks::{Probe, Ranks};
-use crate::bootstrap::{Bootstrap, Units};
+use crate::bootstrap::{Bootstrap, units_named};
 use crate::report::{Key, Note, Outcome, Value, Wishes};
 
 pub const USUAL_RANKS: [f64; 3] = [1.0, 5.0, 10.0];
@@ -59,7 +59,7 @@ impl Identification<'_> {
         }
         let mut order = subjects.in_order();
         order.retain(|&subject| parts[subject as usize].1 > 0.0);
-        let units = Units::named(order.iter().map(|&subject| subjects.get(subject)[0]));
+        let units = units_named(order.iter().map(|&subject| subjects.get(subject)[0]));
         bootstrap.cover_ratio(
             measured,
             units,

@@ -9,9 +9,9 @@ use super::metrics::{AUC, CLLR, EER, FMR, FNMR, FNMR_AT, HTER, IAPMR};
 use super::resample::{LANES, Resample, Weighed, Weights, wins};
 use super::sweep::{Sorted, Sweep, key};
 use super::verification::Classes;
-use crate::bootstrap::{Bootstrap, Units};
+use crate::bootstrap::Bootstrap;
 use crate::report::figure::Point;
-use crate::report::{Key, Outcome, Replicates, shift_point};
+use crate::report::{Key, Outcome, Replicates, Units, shift_point};
 
 /// Gives the metrics of `outcome` their intervals; and if asked, returns that of FNMR along the curve.
 pub fn cover(
@@ -36,7 +36,7 @@ pub fn cover(
     let [unseen_fnmr, unseen_fmr] = totals.map(|total| bootstrap.unseen_rate(total));
     for (key, values) in keys.into_iter().zip(replicates) {
         let measured = outcome.add(key, f64::NAN);
-        bootstrap.attach(measured, Replicates { units: units.digest, values });
+        bootstrap.attach(measured, Replicates { units, values });
         // These are no simple shares, but with no errors they too would get an interval of no width.
         let value = measured.value.number();
         if [&EER, &HTER].contains(&key.metric) && value == 0.0 {
@@ -46,7 +46,7 @@ pub fn cover(
         }
     }
     let edges = |(fmr, values): (f64, Vec<f64>)| {
-        Some(bootstrap.interval(values.into_iter())?.map(|fnmr| Point::new(fmr, fnmr)))
+        Some(bootstrap.interval(values.into_iter(), units)?.map(|fnmr| Point::new(fmr, fnmr)))
     };
     band_fmrs.into_iter().zip(of_band).filter_map(edges).collect()
 }

@@ -10,9 +10,10 @@ use rayon::prelude::*;
 use super::collector::{Pool, Trials};
 use super::sweep::{Place, Sorted, key};
 use super::trial::{Class, Trial};
-use crate::bootstrap::{Bootstrap, Units, digest};
+use crate::bootstrap::{Bootstrap, digest, units_named};
 use crate::input::names::{Names, SharedNames};
 use crate::memory::{Allowance, Memory};
+use crate::report::Units;
 
 /// Resamples in a batch.
 pub const LANES: usize = 32;
@@ -82,7 +83,7 @@ pub fn prepare(pools: &mut [&mut Pool], subjects: &Names) -> Scheme {
     let by_ids = !by_subject && ids_tell_rows_apart(whole());
     let order = subjects.in_order();
     let units = if by_subject {
-        Units::named(order.iter().map(|&number| subjects.get(number)[0]))
+        units_named(order.iter().map(|&number| subjects.get(number)[0]))
     } else {
         let identity =
             |row: &Row| digest(0, &(if by_ids { row.units[1].into() } else { row.key }).to_le_bytes());
