@@ -120,7 +120,12 @@ impl Bootstrap {
                 let numbers = [difference.value.number(), low, high]
                     .map(|number| Entry::Number(number, key.metric.unit));
                 let names = [outcome.name(), key.undelta().label()].map(Entry::Text);
-                rows.push(names.into_iter().chain(numbers).chain([Entry::Text(verdict)]).collect());
+                let is_shown =
+                    report.view.only.is_empty() || report.view.only.iter().any(|shown| shown.delta() == key);
+                rows.extend(
+                    is_shown
+                        .then(|| names.into_iter().chain(numbers).chain([Entry::Text(verdict)]).collect()),
+                );
                 unpaired.extend((!is_paired).then(|| outcome.name()));
                 outcome.metrics.push(difference);
             }

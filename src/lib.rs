@@ -8,6 +8,7 @@ mod detections;
 mod features;
 mod gestures;
 mod input;
+mod interrupt;
 mod landmarks;
 mod memory;
 mod output;

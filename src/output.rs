@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
-use crate::input;
+use crate::{input, interrupt};
 
 /// Checks that each path can be written and is named once, and keeps it from being an input.
 pub fn claim<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
@@ -52,7 +52,7 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Re
         }
         let target = resolve(path)?;
         let draft = draft_beside(&target)?;
-        fill(draft.as_file())?;
+        interrupt::guarding(draft.path(), || fill(draft.as_file()))?;
         if let Ok(earlier) = target.metadata() {
             draft.as_file().set_permissions(earlier.permissions())?;
         }

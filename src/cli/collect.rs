@@ -12,8 +12,9 @@ use crate::parallel::in_lanes;
 use crate::report::checks::parse_scoped_key;
 use crate::report::{Better, Catalogue, Key, Report, Set, Wishes};
 use crate::scores::collect;
+use crate::scores::findings::{Findings, publish};
 use crate::scores::metrics::CATALOGUE;
-use crate::scores::system::{self, Findings};
+use crate::scores::system;
 
 /// Rank every experiment under result directories in one leaderboard
 #[derive(Args)]
@@ -99,7 +100,7 @@ impl Task for Command {
             sort(&mut findings, set.unwrap_or(if has_eval { Set::Eval } else { Set::Dev }), key)?;
         }
         plan.describe_in(report);
-        system::publish(findings, &plan, report);
+        publish(findings, &plan, report);
         Ok(())
     }
 }

@@ -18,6 +18,7 @@ use crate::input::name_of;
 use crate::input::names::Names;
 use crate::output;
 use crate::report::{Catalogue, Key, Report, Wishes};
+use crate::scores::findings::publish;
 use crate::scores::identification::USUAL_RANKS;
 use crate::scores::metrics::{CATALOGUE, RANK_AT};
 use crate::scores::system::{self, Input};
@@ -142,9 +143,9 @@ impl Task for Command {
             };
             let findings = system::evaluate(&name, &[input], &plan)?;
             plan.describe_in(report);
-            system::publish(vec![findings], &plan, report);
+            publish(vec![findings], &plan, report);
         } else {
-            system::publish(vec![system::evaluate_ranks(&name, &source, &ranks, &plan)?], &plan, report);
+            publish(vec![system::evaluate_ranks(&name, &source, &ranks, &plan)?], &plan, report);
         }
         self.describe(report, verifies);
         self.write_scores

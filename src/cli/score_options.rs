@@ -208,6 +208,7 @@ impl Measuring {
         let subject_table = self.subject_table.as_ref().zip(self.group_by.as_ref());
         Ok(Plan {
             rule: self.rule()?,
+            systems: experiment.systems,
             has_eval: experiment.has_eval,
             is_distance: experiment.is_distance,
             fmr_targets: self.fmr.clone(),

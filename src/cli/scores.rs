@@ -9,6 +9,7 @@ use super::Task;
 use super::score_options::{Experiment, Measuring, Reading, origin};
 use super::shared::Shared;
 use crate::report::{Catalogue, Key, Report, Set, Wishes, counted};
+use crate::scores::findings::publish;
 use crate::scores::metrics::CATALOGUE;
 use crate::scores::read::Origin;
 use crate::scores::system::{self, Input};
@@ -99,7 +100,7 @@ impl Task for Command {
         };
         let findings = systems.iter().enumerate().map(evaluate).collect::<Result<_>>()?;
         plan.describe_in(report);
-        system::publish(findings, &plan, report);
+        publish(findings, &plan, report);
         Ok(())
     }
 }
@@ -121,7 +122,11 @@ impl Command {
                 "{option} names {given} for {needed}; give one for each, in the same order"
             );
         }
-        let [dev_keys, eval_keys] = self.reading.keys([count, self.eval_files.len()])?;
+        // A key often lies elsewhere than the scores.
+        let locate_key =
+            |key: &PathBuf| Some(self.locate(key)).filter(|beside| beside.exists()).unwrap_or(key.clone());
+        let keys = self.reading.keys([count, self.eval_files.len()])?;
+        let [dev_keys, eval_keys] = &keys.map(|keys| keys.iter().map(locate_key).collect::<Vec<_>>());
         let of_system = |index: usize| {
             let path = |files: &[PathBuf]| self.locate(&files[index]);
             let dev = match self.dev_files.is_empty() {

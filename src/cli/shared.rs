@@ -71,6 +71,7 @@ pub struct Shared {
 
 impl Shared {
     pub fn set_up(&self) -> Result<()> {
+        crate::interrupt::survive_file_size_limit();
         let level =
             [LevelFilter::Warn, LevelFilter::Info, LevelFilter::Debug][usize::from(self.verbose.min(2))];
         let mut logger = env_logger::Builder::new();

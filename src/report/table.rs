@@ -12,7 +12,10 @@ pub fn render(report: &Report, styled: bool) -> String {
     let grids = report.grids();
     let layout = |grid: &Grid| {
         // Tables with the same columns line up with each other.
-        let alike: Vec<_> = grids.iter().filter(|other| other.header[1..] == grid.header[1..]).collect();
+        let alike: Vec<_> = grids
+            .iter()
+            .filter(|other| other.title == grid.title && other.header[1..] == grid.header[1..])
+            .collect();
         Layout {
             columns: (0..grid.header.len()).map(|column| Column::fitting(&alike, column)).collect(),
             styled,

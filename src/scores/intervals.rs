@@ -6,12 +6,12 @@ use rayon::prelude::*;
 
 use super::cllr::softplus;
 use super::metrics::{AUC, CLLR, EER, FMR, FNMR, FNMR_AT, HTER, IAPMR};
-use super::resample::{LANES, Resample, Weighed, Weights, wins};
+use super::resample::{LANES, Resample, Scheme, Weighed, Weights, wins};
 use super::sweep::{Sorted, Sweep, key};
 use super::verification::Classes;
 use crate::bootstrap::Bootstrap;
 use crate::report::figure::Point;
-use crate::report::{Key, Outcome, Replicates, Units, shift_point};
+use crate::report::{Key, Note, Outcome, Replicates, Units, counted, shift_point};
 
 /// Gives the metrics of `outcome` their intervals; and if asked, returns that of FNMR along the curve.
 pub fn cover(
@@ -49,6 +49,24 @@ pub fn cover(
         Some(bootstrap.interval(values.into_iter(), units)?.map(|fnmr| Point::new(fmr, fnmr)))
     };
     band_fmrs.into_iter().zip(of_band).filter_map(edges).collect()
+}
+
+/// With fewer subjects than this, resampling them says little.
+const FEW_SUBJECTS: usize = 20;
+
+/// What a reader of the intervals should know.
+pub fn note(scheme: Scheme, outcome: &Outcome) -> Option<Note> {
+    if !scheme.by_subject {
+        let message = "the scores name no subjects, or a class has only one, so rows are resampled; where trials share people, the intervals are too narrow";
+        return Some(Note::new("rows-resampled", message));
+    }
+    let subjects = counted(scheme.units.count, "subject");
+    (scheme.units.count < FEW_SUBJECTS).then(|| {
+        Note::new(
+            "few-subjects",
+            format!("{} has only {subjects}, so its intervals are rough", outcome.name()),
+        )
+    })
 }
 
 /// Spaced about evenly on a DET plot.

@@ -10,6 +10,9 @@ use crate::bootstrap::Bootstrap;
 use crate::memory::Memory;
 use crate::report::{Report, Wishes, json, shift_point, shortest};
 
+/// Each system has charts of its own, and those of more would swamp a report.
+const MOST_HISTOGRAMS: usize = 12;
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 #[value(rename_all = "UPPER")]
 pub enum Criterion {
@@ -33,6 +36,7 @@ pub enum Rule {
 
 pub struct Plan {
     pub rule: Rule,
+    pub systems: usize,
     pub has_eval: bool,
     /// Lower scores mean more alike.
     pub is_distance: bool,
@@ -92,7 +96,8 @@ impl Plan {
     /// A report with every figure leaves out those of metrics that nobody asked for.
     pub fn draws(&self, plot: Plot) -> bool {
         let suits = match plot {
-            Plot::Roc | Plot::Det | Plot::Hist | Plot::Epc => true,
+            Plot::Roc | Plot::Det | Plot::Epc => true,
+            Plot::Hist => self.systems <= MOST_HISTOGRAMS,
             Plot::Cmc => self.wishes.any_of(&CLOSED_SET),
             Plot::OpenSet => self.wishes.any_of(&OPEN_SET),
             Plot::Ape => self.wishes.any_of(&LIKELIHOOD_RATIO_COSTS),

@@ -6,25 +6,22 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::calibration::Calibration;
-use super::collector::{Collected, Collecting, Needs, Pool};
-use super::figures::{self, Curve, Plot};
+use super::collector::{Collected, Collecting, Needs};
+use super::figures::{Curve, Plot};
+use super::findings::Findings;
 use super::identification::Identification;
-use super::metrics::{
-    CALIBRATION_OFFSET, CALIBRATION_SLOPE, DIR, FAILED, FAR, FMR, FNMR, FPIR, FRR, THRESHOLD,
-};
+use super::metrics::{CALIBRATION_OFFSET, CALIBRATION_SLOPE, DIR, FMR, FNMR, FPIR, THRESHOLD};
 use super::plan::{Plan, Rule};
 use super::ranks::{ProbeTable, Ranks};
 use super::resample::{self, Scheme};
-use super::sweep::{Hull, Sorted, key};
+use super::rounding::SameCounts;
+use super::sweep::{Hull, Sorted};
 use super::verification::{self, Classes};
 use super::{curves, groups, intervals, records};
 use crate::input::names::Names;
 use crate::output;
 use crate::report::figure::{Point, Series};
-use crate::report::{Key, Listing, Note, Outcome, Report, Set, counted};
-
-/// With fewer subjects than this, resampling them says little.
-const FEW_SUBJECTS: usize = 20;
+use crate::report::{Note, Outcome, Set};
 
 /// One set of one system, not yet read.
 pub struct Input<'a> {
@@ -47,31 +44,6 @@ impl<'a> Input<'a> {
     ) -> Self {
         Self { set, source, read: Box::new(read), calibrated_file: None, ranks: Cell::new(None) }
     }
-}
-
-/// All that was found about one system.
-#[derive(Default)]
-pub struct Findings {
-    pub outcomes: Vec<Outcome>,
-    pub notes: Vec<Note>,
-    pub listings: Vec<Listing>,
-    pub curves: Vec<Curve>,
-}
-
-/// Moves the systems' findings into the report.
-pub fn publish(systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
-    let mut curves = Vec::new();
-    for findings in systems {
-        report.results.extend(findings.outcomes);
-        report.listings.extend(findings.listings);
-        findings.notes.into_iter().for_each(|note| report.add_note(note));
-        curves.extend(findings.curves);
-    }
-    report.figures = figures::assemble(curves);
-    if report.results.iter().any(|outcome| outcome.number(&FAILED) > 0.0) {
-        report.view.asked.extend([&FAR, &FRR].map(Key::from));
-    }
-    plan.bootstrap.inspect(|bootstrap| bootstrap.conclude(report));
 }
 
 /// The first input is dev. Only one set is in memory at a time.
@@ -104,8 +76,7 @@ struct System<'a> {
     plan: &'a Plan,
     calibration: Option<Calibration>,
     threshold: Option<f64>,
-    /// Any threshold above the first of these, up to the second, gives the same counts.
-    same_counts: [f64; 2],
+    same_counts: SameCounts,
     epc_thresholds: Vec<f64>,
     findings: Findings,
 }
@@ -120,7 +91,7 @@ struct Common<'a> {
 
 impl<'a> System<'a> {
     fn new(name: &'a str, plan: &'a Plan) -> Self {
-        let (same_counts, findings) = ([f64::NEG_INFINITY, f64::INFINITY], Findings::default());
+        let (same_counts, findings) = (SameCounts::ANY, Findings::default());
         Self {
             name,
             plan,
@@ -206,7 +177,7 @@ impl<'a> System<'a> {
         let hull = sweep.hull();
         let threshold =
             *self.threshold.get_or_insert_with(|| verification::choose_threshold(plan, &sweep, &hull));
-        self.narrow_same_counts(&collected.whole, threshold);
+        self.same_counts.narrow(&collected.whole, threshold);
         let common =
             Common { input, threshold, fmr_targets: plan.fmr_targets(sweep.impostor.total()), scheme };
 
@@ -218,7 +189,7 @@ impl<'a> System<'a> {
             &common.fmr_targets,
             plan,
         ));
-        self.findings.notes.extend(scheme.and_then(|scheme| resampling_note(scheme, &outcome)));
+        self.findings.notes.extend(scheme.and_then(|scheme| intervals::note(scheme, &outcome)));
         if let Some(calibration) = self.calibration {
             outcome.add(&CALIBRATION_SLOPE, calibration.slope);
             outcome.add(&CALIBRATION_OFFSET, calibration.offset);
@@ -343,43 +314,13 @@ impl<'a> System<'a> {
         });
     }
 
-    fn narrow_same_counts(&mut self, pool: &Pool, threshold: f64) {
-        for place in pool.0.iter().map(|trials| trials.scores.place(key::of(threshold))) {
-            let [low, high] = self.same_counts;
-            self.same_counts = [
-                place.previous.map_or(low, |below| low.max(key::score(below))),
-                place.next.map_or(high, |above| high.min(key::score(above))),
-            ];
-        }
-    }
-
-    /// Shows the threshold with no more digits than its counts need.
     fn finish(mut self) -> Findings {
-        const FEWEST_DIGITS: usize = 6;
-        let ([low, high], threshold) = (self.same_counts, self.threshold.unwrap_or_default());
-        let mut roundings = (FEWEST_DIGITS - 1..17)
-            .filter_map(|decimals| format!("{threshold:.decimals$e}").parse::<f64>().ok());
-        let rounded = roundings
-            .find(|&rounded| low < rounded && rounded <= high)
-            .filter(|_| !matches!(self.plan.rule, Rule::Fixed(_)));
+        let chosen = self.threshold.filter(|_| !matches!(self.plan.rule, Rule::Fixed(_)));
+        let rounded = chosen.and_then(|threshold| self.same_counts.shorten(threshold));
         for outcome in &mut self.findings.outcomes {
             outcome.add(&THRESHOLD, f64::NAN).rounded =
                 rounded.map(|rounded| self.plan.sign() * rounded + 0.0);
         }
         self.findings
     }
-}
-
-fn resampling_note(scheme: Scheme, outcome: &Outcome) -> Option<Note> {
-    if !scheme.by_subject {
-        let message = "the scores name no subjects, or a class has only one, so rows are resampled; where trials share people, the intervals are too narrow";
-        return Some(Note::new("rows-resampled", message));
-    }
-    let subjects = counted(scheme.units.count, "subject");
-    (scheme.units.count < FEW_SUBJECTS).then(|| {
-        Note::new(
-            "few-subjects",
-            format!("{} has only {subjects}, so its intervals are rough", outcome.name()),
-        )
-    })
 }

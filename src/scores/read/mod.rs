@@ -2,6 +2,7 @@
 
 mod content;
 mod decode;
+mod infer;
 mod join;
 mod key;
 mod layout;
