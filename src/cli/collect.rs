@@ -68,6 +68,10 @@ impl Task for Command {
             .as_ref()
             .map(|text| parse_scoped_key(text, CATALOGUE).with_context(|| format!("--sort '{text}'")))
             .transpose()?;
+        ensure!(
+            order.is_none_or(|(_, key)| !key.is_delta),
+            "differences are taken from the best after sorting; sort by the metric itself"
+        );
         wishes.keys.extend(order.map(|(_, key)| key));
         report.view.asked.extend(order.map(|(_, key)| key));
         report.view.is_leaderboard = true;

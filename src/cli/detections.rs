@@ -11,7 +11,9 @@ use super::{Task, values};
 use crate::detections::dataset::{Dataset, Detections};
 use crate::detections::figures::{self, Detector};
 use crate::detections::measure::{Plan, Run, fold_summary};
-use crate::detections::metrics::{AP, CATALOGUE, FACES, IMAGES, PRECISION_AT, RECALL_AT, TPR_AT};
+use crate::detections::metrics::{
+    AP, CATALOGUE, DETECTIONS, FACES, IMAGES, PRECISION_AT, RECALL_AT, TPR, TPR_AT,
+};
 use crate::detections::pictures::Gallery;
 use crate::detections::read::ShapeKind;
 use crate::detections::roc_files::{self, Published};
@@ -26,7 +28,7 @@ use crate::report::{Catalogue, Figure, Key, Outcome, Report, Wishes, counted};
     visible_alias = "fddb",
     next_help_heading = "Input",
     after_help = "Examples:
-  evaluate detections -a FDDB-folds -d detections.txt -i originalPics -r out/ --roc roc.pdf
+  evaluate detections -a FDDB-folds -d detections.txt -i originalPics -r out --roc roc.pdf
   evaluate detections -a boxes.txt -d raw.txt --iou 0.3 --nms 0.3 --pr pr.pdf
   evaluate detections -a boxes.txt -d raw.txt -i photos --min-score 0.4 1.0 --worst 10 --draw errors.pdf"
 )]
@@ -190,6 +192,9 @@ impl Task for Command {
                 roc_files::write(&run.curve, run.has_image_without_detections(), &files)?;
             }
             detectors.push(Detector { name: name.clone(), curve: run.curve, ap: outcome.number(&AP) });
+            if outcome.number(&TPR) == 0.0 && outcome.number(&DETECTIONS) > 0.0 {
+                report.note("nothing-found", format!("no detection of {name} is true; check the order of its columns, and the scale of its coordinates"));
+            }
             report.notes.extend_from_slice(&detections.notes);
             report.listings.extend(self.per_fold.then(|| fold_summary(name, &folds)));
             report.results.extend(std::iter::once(outcome).chain(folds));

@@ -154,6 +154,7 @@ fn run<T: Task>(task: &T) -> Result<Verdict> {
     let judged = judge(&mut report, &requirements, baseline.as_ref());
     // What could not be read is the likelier cause, and the rest is still worth showing.
     match judged {
+        Err(_) if report.results.is_empty() => {}
         Err(error) if !report.errors.is_empty() => report.errors.push(format!("{error:#}")),
         judged => judged?,
     }
@@ -175,7 +176,7 @@ fn judge(report: &mut Report, requirements: &[Requirement], baseline: Option<&Ba
         ensure!(present.contains(key), "--metrics names {key}, but no result of this run has it");
     }
     for requirement in requirements {
-        report.checks.extend(requirement.judge(report)?);
+        requirement.judge(report)?;
     }
     baseline.map_or(Ok(()), |baseline| baseline.judge(report))
 }

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 
+use super::box_list;
 use super::region::{Region, Shape};
-use crate::input::header::{Top, plain};
-use crate::input::names::Names;
 use crate::input::number::{Decimal, is_number};
-use crate::input::{self, Row, Separator, Table, quoted};
+use crate::input::{self, Row, Table, quoted};
 use crate::report::counted;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -73,7 +72,7 @@ impl RegionFile {
         let is_box_list =
             !rows.iter().any(|row| row.filled().count() == 1 && is_number(row.field(0).as_bytes()));
         log::info!("{name}: read as {}", if is_box_list { "a list of boxes" } else { "FDDB's format" });
-        let entries = if is_box_list { read_boxes(table, content) } else { read_blocks(table, content) }?;
+        let entries = if is_box_list { box_list::read(table, content) } else { read_blocks(table, content) }?;
         Ok(Self { path: path.to_owned(), name, is_box_list, entries })
     }
 }
@@ -205,74 +204,4 @@ impl Blocks {
             ),
         })
     }
-}
-
-/// The names that a header may give to each column of a box list.
-const BOX_COLUMNS: [&[&str]; 6] = [
-    &["image", "name", "file", "filename", "imageid", "imagename", "path", "img"],
-    &["left", "xmin", "x1"],
-    &["top", "ymin", "y1"],
-    &["right", "xmax", "x2"],
-    &["bottom", "ymax", "y2"],
-    &["score", "confidence", "conf"],
-];
-
-fn read_boxes(mut table: Table, content: Content) -> Result<Vec<Entry>> {
-    let needed = if content == Content::Faces { 5 } else { 6 };
-    let form = ["`image left top right bottom`", "`image left top right bottom score`"][needed - 5];
-    let is_known = |name: &str| BOX_COLUMNS.iter().any(|known| known.contains(&&*plain(name)));
-    let top = Top::of(table.sample(), |row| {
-        !row.has_number() && row.filled().count() >= 5 && row.filled().any(is_known)
-    });
-    let (decimal, names) = (top.body.decimal(), top.names());
-    let by_name: Option<Vec<_>> = BOX_COLUMNS[..needed]
-        .iter()
-        .map(|known| names.iter().position(|name| known.contains(&&**name)))
-        .collect();
-    let gives_sizes = by_name.is_none() && names.iter().any(|name| ["w", "width"].contains(&&**name));
-    ensure!(
-        !gives_sizes,
-        "{}: the header names a width, but a list of boxes has corners: {form}",
-        table.name
-    );
-    let width = if by_name.is_some() {
-        1 + names.iter().rposition(|name| !name.is_empty()).unwrap_or(0)
-    } else {
-        needed
-    };
-    let columns = by_name.unwrap_or_else(|| (0..needed).collect());
-    top.skip_in(&mut table);
-    let has_spaces = table.separator == Separator::Spaces && columns[0] == 0;
-
-    let (mut images, mut entries) = (Names::<1>::default(), Vec::new());
-    table.for_each(|row| {
-        let surplus = row.filled_width().saturating_sub(width);
-        let fits = row.width() >= width && (surplus == 0 || (has_spaces && !is_number(row.field(surplus))));
-        ensure!(
-            fits,
-            "{} has {}, not {width}; a list of boxes has rows {form}",
-            quoted(row.raw()),
-            counted(row.filled_width(), "field")
-        );
-        let mut numbers = [0.0; 5];
-        for (number, &column) in numbers.iter_mut().zip(&columns[1..]) {
-            *number = decimal.finite(row.field(column + surplus), "a corner or a score")?;
-        }
-        let [left, top, right, bottom, score] = numbers;
-        let shape =
-            Shape::rectangle([left, top, right, bottom]).with_context(|| format!("a row is {form}"))?;
-        let image = row.fields_between(columns[0], columns[0] + surplus);
-        ensure!(!image.is_empty(), "{} names no image", quoted(row.raw()));
-        let number = images.number([image]) as usize;
-        if number == entries.len() {
-            entries.push(Entry {
-                image: String::from_utf8_lossy(image).into_owned(),
-                line: row.line,
-                regions: Vec::new(),
-            });
-        }
-        entries[number].regions.push(Region { shape, score: score + 0.0 });
-        Ok(())
-    })?;
-    Ok(entries)
 }

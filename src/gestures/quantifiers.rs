@@ -194,11 +194,12 @@ fn half_angle(vectors: &Vectors<f64>, all: Range<usize>) -> Result<f64> {
         .flatten_iter()
         .collect();
     least.sort_unstable_by(f64::total_cmp);
-    // Unit vectors that were saved in single precision are this far from unit length.
+    // Unit vectors that were saved in half or in single precision are this far from unit length.
+    const HALF_ROUNDING: f64 = 2e-3;
     const ROUNDING: f64 = 1e-6;
     let cosine = quantile(&least, 0.05);
     ensure!(
-        cosine.abs() <= 1.0 + ROUNDING,
+        cosine.abs() <= 1.0 + HALF_ROUNDING,
         "it is undefined, since a dot product of {cosine:.3} is no cosine; scale the embeddings to length 1"
     );
     Ok(if cosine >= 1.0 - ROUNDING { 0.0 } else { cosine.max(-1.0).acos() / 2.0 })

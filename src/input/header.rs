@@ -56,6 +56,9 @@ impl Top {
             let text = title.filled().collect::<Vec<_>>().join(" ");
             log::log!(level, "{}:{}: skipped the title {}", table.name, title.line, quoted(text));
         }
+        self.header
+            .iter()
+            .for_each(|header| log::debug!("{}:{}: this is the header", table.name, header.line));
         table.separator = self.body.separator;
         table.first_line = self.header.as_ref().or(self.titles.last()).map_or(1, |row| row.line + 1);
     }
@@ -72,12 +75,18 @@ fn is_title(row: &SampleRow, below: &[SampleRow], width: usize) -> bool {
     let filled = row.filled().count();
     let has_other_shape = if row.fields.len() == width { filled == 1 && width > 1 } else { filled != width };
     let data: Vec<_> = below.iter().filter(|row| row.fields.len() == width).cloned().collect();
-    has_prose && has_other_shape && !has_fraction && !resembles(row, &data)
+    let is_mostly_numbers =
+        2 * words().filter(|word| is_number(word.as_bytes())).count() > words().count().max(2);
+    has_prose && has_other_shape && !has_fraction && !is_mostly_numbers && !resembles(row, &data)
 }
 
-/// Whether a word of `row`, digits aside, is also a field of the data.
+/// Whether a word of `row`, digits aside, is also a field of the data, or has the extension of one.
 pub fn resembles(row: &SampleRow, data: &[SampleRow]) -> bool {
-    let outline = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
+    let outline = |text: &str| {
+        let extension =
+            text.rfind('.').map(|dot| &text[dot..]).filter(|ending| (4..=5).contains(&ending.len()));
+        extension.unwrap_or(text).replace(|c: char| c.is_ascii_digit(), "")
+    };
     let words = row.filled().flat_map(|field| field.split([' ', '\t', ',', ';']));
     let outlines: Vec<_> = words.map(outline).filter(|word| word.chars().any(char::is_alphabetic)).collect();
     let fields = data.iter().filter(|row| row.filled().count() > 1).flat_map(SampleRow::filled);

@@ -41,7 +41,15 @@ pub fn read(path: &Path, matrix: &Matrix) -> Result<Vec<String>> {
         "{name} has {found}, but {} has {needed}; give one for each, in the same order",
         matrix.source
     );
-    Ok(labels)
+    Ok(labels.into_iter().map(without_fraction).collect())
+}
+
+/// NumPy and pandas write the label 3 as `3.000000000000000000e+00` or `3.0`.
+fn without_fraction(label: String) -> String {
+    let number = (label.contains("e+") || label.ends_with(".0")).then(|| label.parse::<f64>().ok()).flatten();
+    number
+        .filter(|number| number.fract() == 0.0 && number.abs() < 1e15)
+        .map_or(label, |number| (number + 0.0).to_string())
 }
 
 fn read_text(table: Table, matrix: &Matrix) -> Result<Vec<String>> {
@@ -62,8 +70,13 @@ fn read_text(table: Table, matrix: &Matrix) -> Result<Vec<String>> {
         rows.remove(0);
     }
     let row_names: foldhash::HashSet<_> = (0..matrix.rows()).map(|row| matrix.name(row)).collect();
-    let has_pairs = rows.iter().all(|(_, fields)| fields.len() > 1);
-    if has_pairs && (!is_spaced || rows.iter().all(|(_, fields)| row_names.contains(&fields[0]))) {
+    let are_named =
+        rows.iter().all(|(_, fields)| fields.first().is_some_and(|first| row_names.contains(first)));
+    // A label may hold spaces, as `Ann Lee` does. Names of rows, unlike its first word, are numbered and all differ.
+    let firsts: foldhash::HashSet<_> = rows.iter().filter_map(|(_, fields)| fields.first()).collect();
+    let are_like_names = firsts.len() == rows.len()
+        && firsts.iter().all(|first| first.contains(|c: char| c.is_ascii_digit() || c == '/'));
+    if rows.iter().all(|(_, fields)| fields.len() > 1) && (!is_spaced || are_named || are_like_names) {
         let mut by_name = foldhash::HashMap::default();
         for (line, fields) in &rows {
             ensure!(
@@ -78,9 +91,9 @@ fn read_text(table: Table, matrix: &Matrix) -> Result<Vec<String>> {
                 quoted(&fields[0])
             );
         }
-        // An array has no names to look up, so its labels follow its rows.
-        if matrix.names.is_empty() && !rows.iter().all(|(_, fields)| row_names.contains(&fields[0])) {
-            return Ok(rows.iter().map(|(_, fields)| fields[1].clone()).collect());
+        // Rows with no names of their own to look up are labelled in order.
+        if (matrix.names.is_empty() || row_names.len() < matrix.rows()) && !are_named {
+            return Ok(rows.iter().map(|(_, fields)| fields[1..].join(" ")).collect());
         }
         let label = |row: usize| {
             by_name.get(&matrix.name(row)).cloned().with_context(|| {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::array::{Array, ArrayOrText};
-use super::header::{Top, plain};
+use super::header::{Top, plain, resembles};
 use super::number::is_number;
 use super::row::{Row, quoted};
 use super::sample::SampleRow;
@@ -15,8 +15,11 @@ use crate::report::counted;
 
 /// Products of four such numbers do not overflow.
 const LARGEST: f64 = 1e60;
-const NAME_HEADINGS: [&str; 12] =
-    ["", "name", "id", "file", "filename", "image", "path", "label", "subject", "sample", "face", "identity"];
+const NAME_ENDINGS: [&str; 12] = [
+    "name", "id", "file", "image", "img", "path", "label", "subject", "person", "sample", "face", "identity",
+];
+const LABEL_HEADINGS: [&str; 9] =
+    ["label", "labels", "class", "subject", "id", "identity", "person", "target", "gesture"];
 
 pub struct Matrix {
     pub source: String,
@@ -26,6 +29,8 @@ pub struct Matrix {
     /// Empty for an array, as `lines` is.
     pub names: Vec<String>,
     lines: Vec<u64>,
+    /// The plain names of the columns of numbers, if there is a header.
+    pub headings: Vec<String>,
     /// The names of the rows that hold nothing else, with their lines.
     pub blanks: Vec<(String, u64)>,
 }
@@ -119,6 +124,7 @@ impl Matrix {
             values,
             names: Vec::new(),
             lines: Vec::new(),
+            headings: Vec::new(),
             blanks: Vec::new(),
         };
         match fault {
@@ -131,9 +137,14 @@ impl Matrix {
 
     fn of_table(mut table: Table, what: &str) -> Result<Self> {
         let sample = table.sample();
-        let fields = sample.width();
-        let top = Top::of(sample, |row| is_header(row, fields));
-        let (source, decimal) = (table.name.clone(), top.body.decimal());
+        let (fields, head) = (sample.width(), sample.rows.clone());
+        let top = Top::of(sample, |row| is_header(row, fields, &head));
+        let (source, decimal, headings) = (table.name.clone(), top.body.decimal(), top.names());
+        if let Some(label) = headings.iter().skip(1).find(|name| LABEL_HEADINGS.contains(&name.as_str())) {
+            bail!(
+                "{source}: the column `{label}` would be taken for one of the numbers; make it the first column, or remove it"
+            );
+        }
         let filled = |row: &SampleRow| row.fields.iter().rposition(|field| !field.is_empty()).unwrap_or(0);
         let width = top
             .body
@@ -147,8 +158,7 @@ impl Matrix {
         let is_fraction =
             |row: &SampleRow| row.field(0).contains(['.', ',']) && is_number(row.field(0).as_bytes());
         ensure!(
-            top.names().first().is_some_and(|name| NAME_HEADINGS.contains(&&**name))
-                || !top.body.rows.iter().any(is_fraction),
+            headings.first().is_some_and(|name| heads_names(name)) || !top.body.rows.iter().any(is_fraction),
             "{source}: the first column holds fractions, but must hold a name for each row; add that column, or the header `name` above it"
         );
         top.skip_in(&mut table);
@@ -160,7 +170,7 @@ impl Matrix {
                 part.blanks.push((row.text(0), row.line));
                 return Ok(());
             }
-            let found = counted(row.filled_width() - 1, "value");
+            let found = counted(row.filled_width().saturating_sub(1), "value");
             ensure!(
                 row.filled_width() == 1 + width,
                 "{} has {found}, but the other rows have {width}{advice}",
@@ -182,7 +192,15 @@ impl Matrix {
         let values = Values::Double(rows.iter().map(|(_, values)| *values).collect::<Vec<_>>().concat());
         let mut blanks: Vec<_> = parts.iter().flat_map(|part| part.blanks.iter().cloned()).collect();
         blanks.sort_by_key(|(_, line)| *line);
-        Ok(Self { source, shape: vec![rows.len(), width], values, names, lines, blanks })
+        Ok(Self {
+            source,
+            shape: vec![rows.len(), width],
+            values,
+            names,
+            lines,
+            headings: headings.into_iter().skip(1).take(width).collect(),
+            blanks,
+        })
     }
 }
 
@@ -194,15 +212,29 @@ struct Part {
     blanks: Vec<(String, u64)>,
 }
 
-/// Words above the numbers, or the column numbers that pandas writes.
-fn is_header(row: &SampleRow, width: usize) -> bool {
-    let is_named = NAME_HEADINGS.contains(&&*plain(row.field(0)));
-    let counts_from = |first: usize| {
-        row.fields[1..].iter().zip(first..).all(|(field, number)| *field == number.to_string())
+fn heads_names(heading: &str) -> bool {
+    heading.is_empty() || NAME_ENDINGS.iter().any(|ending| heading.ends_with(ending))
+}
+
+/// Different words above the numbers, or the column numbers that pandas writes. `a,None,None` is a damaged row.
+fn is_header(row: &SampleRow, width: usize, head: &[SampleRow]) -> bool {
+    let (name, values) = (row.field(0), &row.fields[1..]);
+    let is_named =
+        heads_names(&plain(name)) && head.iter().filter(|other| other.field(0) == name).count() == 1;
+    let counts_from =
+        |first: usize| values.iter().zip(first..).all(|(field, number)| *field == number.to_string());
+    let are_headings = || {
+        let is_heading = |field: &String| !field.contains('(');
+        let others: Vec<_> = head.iter().filter(|other| other.has_number()).cloned().collect();
+        values.len() > 1
+            && values.iter().all(is_heading)
+            && values.iter().collect::<foldhash::HashSet<_>>().len() == values.len()
+            && !resembles(row, &others)
     };
-    let has_words =
-        !row.has_number() && row.filled().count() + 1 >= width && (is_named || row.filled().count() > 2);
-    row.fields.len() == width && width > 1 && (has_words || (is_named && (counts_from(0) || counts_from(1))))
+    let has_words = !row.has_number() && row.filled().count() + 1 >= width && (is_named || are_headings());
+    let has_fractions = || head.iter().any(|other| other.filled().skip(1).any(|field| field.contains('.')));
+    let has_numbers = (counts_from(0) || counts_from(1)) && (is_named || (width > 8 && has_fractions()));
+    row.fields.len() == width && width > 1 && (has_words || has_numbers)
 }
 
 fn first_fault<T: Copy + Into<f64>>(values: &[T]) -> Option<(usize, f64)> {

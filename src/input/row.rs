@@ -125,7 +125,7 @@ impl<'a> Row<'_, 'a> {
 
     /// The whole row as one name, without any empty fields after it.
     pub fn as_name(&self) -> String {
-        String::from_utf8_lossy(self.fields_between(0, self.filled_width() - 1)).into_owned()
+        String::from_utf8_lossy(self.fields_between(0, self.filled_width().saturating_sub(1))).into_owned()
     }
 
     /// The line as it stands in the file.

@@ -154,7 +154,7 @@ impl Reading {
         let outcome = split(block, self.separator, &mut |rows| match rows
             .map(|rows| rows.on_lines(self.first_line..u64::MAX))
         {
-            Ok(rows) if rows.len() == 1 && !rows.row(0).is_data() => {
+            Ok(rows) if rows.len() == 1 && !rows.row(0).is_data() && !self.is_lone_cell(&rows.row(0)) => {
                 rows.each(|index| self.skip(&rows.row(index)))
             }
             Ok(rows) if rows.len() > 0 => visit(&rows),
@@ -162,6 +162,13 @@ impl Reading {
             _ => Ok(()),
         });
         outcome.map_err(|Fault { line, error }| anyhow!("{}:{line}: {error:#}", self.name))
+    }
+
+    /// In a single column, pandas writes no value as `""`, and a spreadsheet its errors as `#N/A` or `#DIV/0!`.
+    fn is_lone_cell(&self, row: &Row) -> bool {
+        self.width == 1
+            && row.width() == 1
+            && matches!(row.raw(), b"\"\"" | b"#N/A" | [b'#', b'A'..=b'Z', .., b'!' | b'?'])
     }
 
     /// Passes over an empty row or a comment, unless the comment could as well be data.

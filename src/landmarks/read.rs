@@ -51,10 +51,15 @@ impl Shapes {
             }
             _ => bail!("{source} has the shape {:?}, but faces × points × 2 is needed", matrix.shape),
         }
-        let face = |row: usize| Face {
-            name: stem(&matrix.name(row)),
-            place: matrix.place(row),
-            points: matrix.row(row).as_chunks().0.to_vec(),
+        let columns = columns_of_points(&matrix.headings)
+            .unwrap_or_else(|| (0..matrix.width() / 2).map(|point| [2 * point, 2 * point + 1]).collect());
+        let face = |row: usize| {
+            let values = matrix.row(row);
+            Face {
+                name: stem(&matrix.name(row)),
+                place: matrix.place(row),
+                points: columns.iter().map(|pair| pair.map(|column| values[column])).collect(),
+            }
         };
         let blanks = matrix.blanks.iter().map(|(name, line)| Face {
             name: stem(name),
@@ -72,6 +77,17 @@ impl Shapes {
             .for_each(|value| *value = scale * *value + offset);
         self
     }
+}
+
+/// Where a header tells x from y, it decides their order: OpenFace writes every x first.
+fn columns_of_points(headings: &[String]) -> Option<Vec<[usize; 2]>> {
+    let [xs, ys] = ['x', 'y'].map(|axis| {
+        (0..headings.len())
+            .filter(|&column| headings[column].trim_matches(char::is_numeric).ends_with(axis))
+            .collect::<Vec<_>>()
+    });
+    (!xs.is_empty() && 2 * xs.len() == headings.len() && xs.len() == ys.len())
+        .then(|| xs.into_iter().zip(ys).map(Into::into).collect())
 }
 
 fn read_pts_files(root: &Path, excluded: &[String]) -> Result<Vec<Face>> {

@@ -13,7 +13,7 @@ use super::font;
 use super::geometry::{Rect, polygon};
 use super::legend::{Entry, Legend, LegendOptions, Sample};
 use super::scene::{Owner, Photo, Scene, Xy};
-use super::style::{GUIDE, Pen, TITLE_SIZE};
+use super::style::{GUIDE, Pen, TEXT, TITLE_SIZE};
 use crate::input::photos;
 use crate::report::picture::{Picture, Sketch, Tone};
 
@@ -101,7 +101,7 @@ fn visible_part(pixels: &RgbImage, window: Rect) -> Option<Result<(Arc<Vec<u8>>,
 fn pen(tone: Tone) -> Pen {
     let (color, width, dashes): (_, _, &[f32]) = match tone {
         Tone::Truth => (RGBColor(86, 180, 233), 0.9, &[]),
-        Tone::Missed => (RGBColor(240, 190, 0), 1.8, &[1.8, 1.4]),
+        Tone::Missed => (RGBColor(240, 190, 0), 1.8, &[4.0, 1.6]),
         Tone::Right => (RGBColor(0, 158, 115), 1.6, &[]),
         Tone::Wrong => (RGBColor(213, 64, 0), 1.2, &[5.0, 1.6]),
         Tone::Fit => (RGBColor(213, 94, 0), 0.8, &[]),
@@ -130,7 +130,13 @@ fn draw_sketch(canvas: &Canvas, sketch: &Sketch, frame: Rect, place: &impl Fn(Xy
         return Ok(());
     }
     let pieces = frame.pieces(&points);
-    pieces.iter().try_for_each(|piece| pen.draw(canvas, piece))?;
+    for piece in &pieces {
+        if sketch.tone == Tone::Missed {
+            // Yellow alone is lost against skin.
+            canvas.line(piece, stroke(TEXT, pen.width), &[])?;
+        }
+        pen.draw(canvas, piece)?;
+    }
     let highest = pieces.iter().flatten().min_by(|a, b| a.1.total_cmp(&b.1).then(a.0.total_cmp(&b.0)));
     let (Some(label), Some(&(x, y))) = (&sketch.label, highest) else { return Ok(()) };
     let size = (font::width(label, LABEL_SIZE) + 2.0, LABEL_SIZE + 1.5);

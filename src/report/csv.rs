@@ -10,7 +10,11 @@ use super::{Key, Outcome, Report, Set, Value};
 
 /// A row per result, and a column per metric and per end of an interval.
 pub fn render(report: &Report) -> Result<String> {
-    let keys = if report.view.only.is_empty() { report.keys() } else { report.view.only.clone() };
+    let (mut keys, only) = (report.keys(), &report.view.only);
+    if !only.is_empty() {
+        keys.retain(|key| !only.contains(key) && only.contains(&key.undelta()));
+        keys.splice(..0, only.iter().copied());
+    }
     let interval = |outcome: &Outcome, key: Key| outcome.get(key)?.interval;
     let has_interval: Vec<_> = keys
         .iter()

@@ -32,16 +32,19 @@ pub fn cover(
     keys.extend(band_fmrs.iter().map(|&fmr| FNMR_AT.at(fmr)));
     let mut replicates = replicate(&keys, classes, threshold, bootstrap, units);
     let of_band = replicates.split_off(keys.len() - band_fmrs.len());
-    let totals = [classes.genuine, classes.impostor].map(|trials| trials.scores.total());
-    let [unseen_fnmr, unseen_fmr] = totals.map(|total| bootstrap.unseen_rate(total));
+    let sweep = classes.sweep();
+    let [unseen_fnmr, unseen_fmr] =
+        [sweep.genuine, sweep.impostor].map(|class| bootstrap.unseen_rate(class.total()));
     for (key, values) in keys.into_iter().zip(replicates) {
         let measured = outcome.add(key, f64::NAN);
         bootstrap.attach(measured, Replicates { units, values });
-        // These are no simple shares, but with no errors they too would get an interval of no width.
-        let value = measured.value.number();
-        if [&EER, &HTER].contains(&key.metric) && value == 0.0 {
-            measured.interval = Some([0.0, unseen_fnmr.midpoint(unseen_fmr)]);
-        } else if key.metric == &AUC && value == 1.0 {
+        // Resampling shows no doubt about a class without errors, so its exact bound is added.
+        if [&EER, &HTER].contains(&key.metric) {
+            let cut = if key.metric == &EER { sweep.equal_error().0 } else { sweep.cut_at(threshold) };
+            let unseen = f64::from(cut.false_non_matches == 0) * unseen_fnmr
+                + f64::from(cut.false_matches == 0) * unseen_fmr;
+            measured.interval = measured.interval.map(|[low, high]| [low, (high + unseen / 2.0).min(1.0)]);
+        } else if key.metric == &AUC && measured.value.number() == 1.0 {
             measured.interval = Some([1.0 - unseen_fnmr.max(unseen_fmr), 1.0]);
         }
     }

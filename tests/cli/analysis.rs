@@ -31,7 +31,7 @@ fn errors_that_all_come_from_one_subject_are_uncertain() {
         format!(
             "s{0} s{0} p{trial} {1}\ns{0} s{2} p{trial} 0\n",
             trial % 10,
-            if trial % 10 == 0 { 0 } else { 2 },
+            if trial.is_multiple_of(10) { 0 } else { 2 },
             (trial + 1) % 10
         )
     };
@@ -169,4 +169,12 @@ fn the_worst_rows_come_with_their_ids_and_lines() {
         report["listings"][1]["rows"],
         json!([{"line": 5, "model": "a", "subject": "b", "probe": "b1", "score": 4.0}])
     );
+}
+
+#[test]
+fn the_doubt_about_a_class_with_no_errors_reaches_the_hter() {
+    let impostor: Vec<_> = (0..2000).map(|index| if index < 4 { 0.95 } else { 0.1 }).collect();
+    let result = &Sandbox::with(&[("s", &scores(&[0.9; 20], &impostor))])
+        .report("-d s --threshold 0.5 --ci --resamples 64")["results"][0];
+    assert!(["hter", "eer"].iter().all(|key| interval(result, key)[1] > interval(result, "fnmr")[1] / 2.0));
 }

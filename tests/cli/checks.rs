@@ -66,6 +66,7 @@ fn a_baseline_never_passes_by_accident() {
     sandbox.refuses("-d old --baseline base.json -c HTER", &["criterion"]);
     sandbox.refuses("-d old --baseline base.json --distance", &["distance"]);
     sandbox.refuses("-d old --baseline base.json --tolerance rank@1=1", &["rank@1"]);
+    sandbox.refuses("-d old --baseline base.json --tolerance eer=2", &["2%"]);
     sandbox.refuses("-d old --baseline old", &["not a report"]);
     sandbox.refuses("-d old --baseline base.json --report base.json", &["overwrite"]);
     sandbox.exits(0, "-d old better --report two.json", &[]);

@@ -128,3 +128,22 @@ fn published_curves_join_the_panel_of_their_kind() {
             .all(|row| sandbox.text("c.csv").contains(row))
     );
 }
+
+#[test]
+fn a_header_of_a_box_list_is_followed_or_refused() {
+    let with = |detections: &str| Sandbox::with(&[("t", "a 10 10 50 50\n"), ("d", detections)]);
+    with("image_path,probability,x0,y0,x1,y1\na,.9,10,10,50,50\n")
+        .gives("detections -a t -d d", &[("ap", 1.0)]);
+    for header in ["image,score,a,b,c,d", "image,bbox_left,bbox_top,bbox_width,bbox_height,score"] {
+        with(&format!("{header}\na,1,10,10,50,50\n")).refuses("detections -a t -d d", &["header"]);
+    }
+    with("a .9 10 10 50 50\n").exits(0, "detections -a t -d d", &["order of its columns"]);
+}
+
+#[test]
+fn a_short_first_row_is_no_title() {
+    for first in ["first.jpg 10", "first 10 10 50"] {
+        Sandbox::with(&[("t", &format!("{first}\nb.jpg 0 0 9 9\n")), ("d", "b 0 0 9 9 1\n")])
+            .refuses("detections -a t -d d", &["t:1"]);
+    }
+}

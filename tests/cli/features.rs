@@ -5,9 +5,12 @@ const RANKS: [(&str, f64); 4] = [("probes", 4.0), ("unmated_probes", 1.0), ("ran
 
 #[test]
 fn every_format_gives_the_same_ranks() {
-    let sandbox =
-        Sandbox::with(&[("f.csv", &format!(",0,1\n{NAMED}")), ("l.txt", "label\nAl B\nAl B\nCy\nCy\nDi\n")]);
+    let sandbox = Sandbox::with(&[
+        ("f.csv", &format!("Image_ID,0,1\n{NAMED}")),
+        ("l.txt", "label\nAl B\nAl B\nCy\nCy\nDi\n"),
+    ]);
     sandbox.write("pairs.csv", "003_1.jpg,c\n001_1.jpg,a\n002_1.jpg,b\n001_2.jpg,a\n002_2.jpg,b\n");
+    sandbox.write("spaced.txt", "r1 1\nr2 1.0\nr3 2.000e+00\nr4 2\nr5 3\n");
     let columns: Vec<_> =
         [0_i16, 3, 4, 9, 50, 0, 0, 0, 0, 0].iter().flat_map(|value| value.to_be_bytes()).collect();
     sandbox.write(
@@ -19,6 +22,7 @@ fn every_format_gives_the_same_ranks() {
         "f.csv --labels pairs.csv",
         "f.npz:x --labels f.npz:y",
         "f.npz:x --labels l.txt",
+        "f.npz:x --labels spaced.txt",
     ] {
         sandbox.gives(&format!("match {input} --metric euclidean --rank 1 2"), &RANKS);
     }
@@ -111,9 +115,11 @@ fn pairs_count_once_and_top_matches_are_listed() {
 
 #[test]
 fn bad_features_are_refused() {
-    let cases: [(Vec<u8>, &[&str]); 8] = [
+    let cases: [(Vec<u8>, &[&str]); 10] = [
         ("a,1,2\na,0,0\n".into(), &["f:2", "zero"]),
         ("a,1,2\na,1,2\na,1\n".into(), &["f:3", "1 value"]),
+        ("a,None,None\na,1,2\n".into(), &["f:1", "None"]),
+        ("name,f0,label\na,1,7\nb,2,7\n".into(), &["`label`"]),
         ("0.5,1,2\n0.5,1,3\n".into(), &["first column"]),
         (doubles("(2, 1)", &[1.0, f64::NAN]), &["row 1", "finite"]),
         (doubles("(3, 1)", &[1.0; 3]), &["2 labels", "3 rows"]),

@@ -199,3 +199,25 @@ fn counts_in_part_files_give_the_direct_result_without_overflow() {
     sandbox.write("huge", format!("label,score,count\n1,3,{0}\n0,1,{0}\n", 5 * many));
     sandbox.refuses("-d huge", &["2^63"]);
 }
+
+#[test]
+fn a_likely_but_unsure_reading_is_never_taken() {
+    let files = [
+        "class,predicted,score\n1,False,0.3\n0,False,0.1\n0,True,0.6\n1,True,0.9\n",
+        "mated,guess,score\nyes,0,0.3\nno,0,0.1\nno,1,0.6\nyes,1,0.9\n",
+        "i,j,kind,score\n1,1,1,0.9\n1,2,1,0.2\n1,3,0,0.4\n",
+        "label,bozorth3,seconds\n1,90,0.1\n0,10,0.2\n1,80,0.4\n",
+    ];
+    files.iter().for_each(|text| Sandbox::with(&[("s", text)]).refuses("-d s", &["--columns"]));
+}
+
+#[test]
+fn a_single_column_loses_no_cell() {
+    let separate = "--genuine-files g --impostor-files i";
+    let with = |genuine: &str| Sandbox::with(&[("g", genuine), ("i", "0,25\n0,5\n")]);
+    with("score\n0.9\n\"\"\n0.8\n")
+        .gives(separate, &[("genuine", 2.0), ("failed", 1.0), ("threshold", 0.65)]);
+    with("0.9\n#DIV/0!\n0.8\n").refuses(separate, &["g:2"]);
+    with("1,53\n2,61\n").refuses(separate, &["--columns -,score"]);
+    with("1,53\n2,61\n").gives(&format!("{separate} --columns score"), &[("threshold", 1.015)]);
+}

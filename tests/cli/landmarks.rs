@@ -21,8 +21,9 @@ fn every_format_gives_the_same_errors() {
         ("f/x/a.PTS", &pts(MOVED)),
         ("f.csv", &format!("Name,X0,Y0,X1,Y1,X2,Y2,X3,Y3\nx/a.jpg,{MOVED}\n")),
     ]);
+    sandbox.write("by-axis.csv", "name,x_0,x_1,x_2,x_3,y_0,y_1,y_2,y_3\nx/a,3,103,103,3,4,4,104,104\n");
     sandbox.write("f.npy", doubles("(1, 4, 2)", &numbers(MOVED)));
-    ["f", "f.csv", "f.npy"]
+    ["f", "f.csv", "by-axis.csv", "f.npy"]
         .iter()
         .for_each(|fitted| sandbox.gives(&format!("landmarks --truth t --fitted {fitted}"), &ERRORS));
     sandbox.gives("landmarks --truth t --fitted f --normalize diagonal", &[("nme", 0.05 / 2_f64.sqrt())]);

@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value as Json;
 
-use super::{Check, parse_scoped_key, told_apart};
+use super::{Check, parse_limit, parse_scoped_key, told_apart};
 use crate::input::Source;
 use crate::report::json::{self, Document, FORMAT_VERSION, StoredOutcome};
-use crate::report::{Better, Catalogue, Key, Outcome, Report, Set, parse_amount};
+use crate::report::{Better, Catalogue, Key, Outcome, Report, Set, Unit, parse_amount};
 
 /// Differences below this are rounding.
 const UNSEEN: f64 = 1e-9;
@@ -23,9 +23,10 @@ pub struct Tolerance {
 impl Tolerance {
     pub fn parse(text: &str, catalogue: Catalogue) -> Result<Self> {
         let (key, amount) = text.split_once('=').map_or((None, text), |(key, amount)| (Some(key), amount));
-        let amount = parse_amount(amount)?;
+        let scope = key.map(|key| parse_scoped_key(key.trim(), catalogue)).transpose()?;
+        let amount = scope.map_or_else(|| parse_amount(amount), |(_, key)| parse_limit(amount, key))?;
         ensure!(amount >= 0.0, "a tolerance cannot be negative");
-        Ok(Self { scope: key.map(|key| parse_scoped_key(key.trim(), catalogue)).transpose()?, amount })
+        Ok(Self { scope, amount })
     }
 
     fn names(&self, set: Option<Set>, key: Key) -> bool {
@@ -103,6 +104,20 @@ impl Baseline {
         let mut new: Vec<_> = unpaired.values().map(|outcome| outcome.name()).collect();
         new.sort();
         report.checks.extend(checks);
+        if let Some(limit) = self
+            .limits
+            .iter()
+            .flatten()
+            .find(|limit| limit.key.metric.unit == Unit::Rate && limit.tolerance >= 1.0)
+        {
+            report.note(
+                "wide-tolerance",
+                format!(
+                    "a tolerance of {0} lets a rate change by any amount; for a percentage, write {0}%",
+                    limit.tolerance
+                ),
+            );
+        }
         for name in new {
             report.note(
                 "not-in-baseline",

@@ -3,12 +3,12 @@
 mod baseline;
 mod require;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 pub use baseline::{Baseline, Tolerance};
 pub use require::Requirement;
 
-use super::{Catalogue, Key, Report, Set, Unit, counted, result_name, shortest};
+use super::{Catalogue, Key, Report, Set, Unit, counted, parse_amount, result_name, shortest};
 
 pub struct Check {
     pub system: String,
@@ -53,6 +53,16 @@ pub fn parse_scoped_key(text: &str, catalogue: Catalogue) -> Result<(Option<Set>
         bail!("`{set}` is not a set; write dev.{key} or eval.{key}");
     };
     Ok((Some(set), Key::parse(key, catalogue)?))
+}
+
+/// A limit of 5 on a rate would let everything pass.
+fn parse_limit(text: &str, key: Key) -> Result<f64> {
+    let limit = parse_amount(text)?;
+    ensure!(
+        key.metric.unit != Unit::Rate || limit <= 1.0 || text.trim_end().ends_with('%'),
+        "{key} is a rate, which is never above 1; for a percentage, write {limit}%"
+    );
+    Ok(limit)
 }
 
 /// Two numbers for people, with every digit if they would otherwise look alike.

@@ -4,8 +4,8 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Check, parse_scoped_key, told_apart};
-use crate::report::{Catalogue, Key, Outcome, Report, Set, Unit, parse_amount};
+use super::{Check, parse_limit, parse_scoped_key, told_apart};
+use crate::report::{Catalogue, Key, Outcome, Report, Set, Unit, first_few};
 
 const OPERATORS: [(&str, &[Ordering]); 5] =
     [("<=", &[Less, Equal]), (">=", &[Greater, Equal]), ("==", &[Equal]), ("<", &[Less]), (">", &[Greater])];
@@ -23,15 +23,12 @@ impl Requirement {
         let split = OPERATORS.into_iter().find_map(|operator| Some((operator, text.split_once(operator.0)?)));
         let (operator, (key, amount)) =
             split.context("write it like 'eval.hter <= 5%', in quotes, with one of <= < >= > ==")?;
-        let ((set, key), limit) = (parse_scoped_key(key.trim(), catalogue)?, parse_amount(amount)?);
-        ensure!(
-            key.metric.unit != Unit::Rate || limit <= 1.0 || amount.trim_end().ends_with('%'),
-            "{key} is a rate, which is never above 1; for a percentage, write {limit}%"
-        );
+        let (set, key) = parse_scoped_key(key.trim(), catalogue)?;
+        let limit = parse_limit(amount, key)?;
         Ok(Self { text: text.trim().to_owned(), set, key, operator, limit })
     }
 
-    pub fn judge(&self, report: &Report) -> Result<Vec<Check>> {
+    pub fn judge(&self, report: &mut Report) -> Result<()> {
         let applies = |outcome: &&Outcome| {
             self.set.is_none_or(|set| outcome.set == Some(set)) && outcome.get(self.key).is_some()
         };
@@ -43,7 +40,28 @@ impl Requirement {
             None => format!("no result of this run has {}", self.key),
         };
         ensure!(!checks.is_empty(), "--require '{}' cannot be judged: {lack}", self.text);
-        Ok(checks)
+        let judged: foldhash::HashSet<_> = checks.iter().map(|check| &check.system).collect();
+        let mut spared: Vec<_> = report
+            .results
+            .iter()
+            .map(|outcome| outcome.system.clone())
+            .filter(|system| !judged.contains(system))
+            .collect();
+        spared.dedup();
+        // The first system has no difference from itself.
+        if !spared.is_empty() && !self.key.is_delta {
+            let count = spared.len();
+            report.note(
+                "not-checked",
+                format!(
+                    "'{}' is not checked for {}, which has no such result",
+                    self.text,
+                    first_few(spared, count)
+                ),
+            );
+        }
+        report.checks.extend(checks);
+        Ok(())
     }
 
     fn check(&self, outcome: &Outcome) -> Check {

@@ -65,12 +65,33 @@ impl Layout {
         self.values(column).all(|field| seen.insert(field))
     }
 
-    /// The free columns that could be the score. Whole numbers beside fractions are ids.
+    /// Whether a column of yes and no is named like a prediction, or has a rival with two values.
+    pub(super) fn could_hold_decisions(&self, column: usize) -> bool {
+        let is_predicted = ["pred", "decision", "accept", "verified", "output", "result"]
+            .iter()
+            .any(|word| self.names[column].contains(word));
+        let has_two_values = |other: usize| self.values(other).collect::<foldhash::HashSet<_>>().len() == 2;
+        let could_be_score = |other: usize| !self.has(Role::Score) && self.holds_numbers(other);
+        let has_rival = self
+            .free_columns()
+            .into_iter()
+            .any(|other| other != column && has_two_values(other) && !could_be_score(other));
+        is_predicted
+            || (has_rival
+                && self.top.body.rows.len() > 2
+                && self.holds_any(column, &["true", "false", "0", "1"]))
+    }
+
+    /// The free columns that could be the score. Whole numbers beside fractions are ids, unless a header says otherwise.
     pub(super) fn score_candidates(&self) -> Vec<usize> {
         let mut columns = self.free_columns();
         columns.retain(|&column| self.holds_numbers(column));
         if columns.iter().any(|&column| !self.holds_only_digits(column)) {
-            columns.retain(|&column| !self.holds_only_digits(column));
+            let could_be_id = |name: &str| {
+                name.is_empty()
+                    || ["id", "index", "idx", "number", "no"].iter().any(|ending| name.ends_with(ending))
+            };
+            columns.retain(|&column| !self.holds_only_digits(column) || !could_be_id(&self.names[column]));
         }
         columns
     }

@@ -8,6 +8,18 @@ use super::recognise::{Parser, Purpose, Request, place};
 use super::roles::Role;
 use crate::input::{Separator, quoted};
 
+/// Two readings remain. Unlike other failures, this is no reason to try another separator.
+#[derive(Debug)]
+pub struct Doubt(String);
+
+impl std::fmt::Display for Doubt {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Doubt {}
+
 impl Request<'_> {
     /// Gives `role` to the only candidate, if there is one.
     pub(super) fn settle(self, layout: &mut Layout, role: Role, candidates: &[usize]) -> Result<()> {
@@ -33,7 +45,7 @@ impl Request<'_> {
     fn stop_between(self, readings: &[Layout], cause: &str) -> Result<()> {
         let options: Vec<_> =
             readings.iter().map(|reading| format!("\n  {} {}", self.option(), reading.as_option())).collect();
-        bail!("{cause}; choose one of{}", options.concat())
+        bail!(Doubt(format!("{cause}; choose one of{}", options.concat())))
     }
 
     /// Fills in, from the rows, the roles that no name gave.
@@ -97,6 +109,14 @@ impl Request<'_> {
         {
             columns.drain(..columns.len() - 1);
         }
+        if let ([column], Some(_), Purpose::Trials) = (&columns[..], &layout.top.header, self.purpose)
+            && layout.could_hold_decisions(*column)
+        {
+            let name = quoted(&layout.names[*column]);
+            bail!(Doubt(format!(
+                "{name} could hold the true classes or a system's decisions; name the true ones, as in --columns label=NAME"
+            )));
+        }
         self.settle(layout, Role::Label, &columns)
     }
 
@@ -117,7 +137,11 @@ impl Request<'_> {
                         || !layout.values(column).any(|field| field.contains('.'))
                         || column + 2 < layout.width
                 });
+                // A header of other names speaks against these layouts.
+                let is_vouched_for =
+                    layout.top.header.is_none() || layout.has(Role::Model) || layout.has(Role::Subject);
                 parser.words().iter().zip(&columns).all(agrees)
+                    && is_vouched_for
                     && layout.holds_numbers(columns[columns.len() - 1])
                     && others_are_ids
             });
@@ -170,10 +194,13 @@ impl Request<'_> {
         if let (false, Some(last)) = (layout.has(Role::Score), layout.width.checked_sub(1)) {
             let is_split_number =
                 layout.top.body.separator == Separator::Comma && last == 1 && layout.top.header.is_none();
-            ensure!(
-                !(is_split_number && layout.holds_only_digits(1) && layout.holds_numbers(0)),
-                "the comma could separate columns or decimals; choose one of\n  --columns -,score\n  --columns score"
-            );
+            if is_split_number && layout.holds_only_digits(1) && layout.holds_numbers(0) {
+                let is_fraction = layout.values(1).any(|digits| digits.len() > 1 && digits.starts_with('0'))
+                    || layout.values(0).all(|whole| whole == "0")
+                    || layout.values(0).any(|whole| whole.starts_with('-'));
+                ensure!(!is_fraction, "the comma is a decimal mark");
+                bail!(Doubt("the comma could separate columns or decimals; choose one of\n  --columns -,score\n  --columns score".to_owned()));
+            }
             layout.assign(Role::Score, last);
         }
         Ok(())

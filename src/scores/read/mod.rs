@@ -235,7 +235,8 @@ fn require_both_classes(collected: &Collected, layout: &Layout, origin: &Origin)
     );
     let mut readings = if let Origin::Trials(_) = origin { layout.other_readings() } else { Vec::new() };
     if collected.valid(Class::Attack) > 0 {
-        readings.insert(0, format!("--columns {}", layout.as_option().replace("attack", "kind")));
+        let option = if let Origin::Keyed { .. } = origin { "--key-columns" } else { "--columns" };
+        readings.insert(0, format!("{option} {}", layout.as_option().replace("attack", "kind")));
     }
     let advice = match (&readings[..], layout.has(roles::Role::Label)) {
         ([_, ..], _) => format!("if that is the wrong reading, choose one of\n  {}", readings.join("\n  ")),

@@ -4,6 +4,7 @@
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
+use super::infer::Doubt;
 use super::layout::Layout;
 use super::roles::{Columns, Role, class_of_label};
 use crate::input::header::{Top, plain, resembles};
@@ -59,7 +60,10 @@ impl Request<'_> {
         let mut attempts =
             table.separators().iter().map(|&separator| self.read(table.sample_with(separator)));
         let first = attempts.next().expect("there is always a separator");
-        let layout = first.or_else(|error| attempts.find(Result::is_ok).unwrap_or(Err(error)));
+        let layout = match first {
+            Err(error) if !error.is::<Doubt>() => attempts.find(Result::is_ok).unwrap_or(Err(error)),
+            settled => settled,
+        };
         let layout = layout.with_context(|| table.name.clone())?;
         layout.top.skip_in(table);
         refuse_title_that_reads_as_a_row(&layout, self, &table.name)?;
