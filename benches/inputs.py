@@ -33,10 +33,11 @@ def scores(folder: Path, scale: float, rng: np.random.Generator) -> None:
         rows = rows.with_columns(score=draw(subject == model))
         append(folder / "four", rows)
         append(folder / "four.csv", rows.with_columns(site=pl.col("subject").str.tail(1)), ",")
-        append(folder / "labelled", rows.select("model", "probe", "score", label))
-        append(folder / "short", rows.select("score", label))
-        append(folder / "digits17", rows, decimals=None)
-        append(folder / "tied", rows, decimals=1)
+        if scale <= 1:
+            append(folder / "labelled", rows.select("model", "probe", "score", label))
+            append(folder / "short", rows.select("score", label))
+            append(folder / "digits17", rows, decimals=None)
+            append(folder / "tied", rows, decimals=1)
         append(folder / "key", rows.select("model", "probe", label))
         append(folder / "unshuffled", rows.select("model", "probe", "score"))
         coin = rng.random(probes) < 0.5

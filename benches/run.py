@@ -1,7 +1,7 @@
 """Time every command and costly option beside its peer: run.py BINARY [SCALE...]
 
 Prints a Markdown table with a column for each scale. Inputs are kept under target/bench-inputs, and take
-6 GB for each unit of scale.
+6 GB at scale 1 and 45 GB at scale 10.
 """
 
 import multiprocessing
@@ -60,6 +60,8 @@ JOBS = {
     "↳ NumPy, ICGD only": "peer icgd",
     "With `generative-capacity`": f"{GESTURES} --subjects gesture-subjects.npy --quantifier generative-capacity",
 }
+# Past scale 1, these would fill the disk or the memory.
+ONLY_WHEN_SMALL = ["-d labelled", "-d short", "-d digits17", "-d tied", "peer join"]
 
 
 def measure(command: str, folder: Path) -> tuple[float, int] | None:
@@ -88,8 +90,10 @@ def main(binary: Path, scales: list[float]) -> None:
     peer = shlex.join([sys.executable, str(HERE / "peers.py")])
     print("| Job |", " | ".join(f"× {scale:g}" for scale in scales), "|\n|---|" + "---:|" * len(scales))
     for name, command in JOBS.items():
-        command = command.replace("evaluate ", f"{shlex.quote(str(binary))} ").replace("peer ", f"{peer} ")
-        print("|", name, "|", " | ".join(best(command, folder) for folder in folders), "|", flush=True)
+        line = command.replace("evaluate ", f"{shlex.quote(str(binary))} ").replace("peer ", f"{peer} ")
+        largest = 1 if any(part in command for part in ONLY_WHEN_SMALL) else max(scales)
+        cells = [best(line, folder) if scale <= largest else "" for scale, folder in zip(scales, folders, strict=True)]
+        print("|", name, "|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

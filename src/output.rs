@@ -3,11 +3,20 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, Once};
 
 use anyhow::{Context, Result, ensure};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::{input, interrupt};
+
+/// Each with the file that it will replace. They wait until all input is read and all output is made, so
+/// a run that fails, or that turns out to read one of its outputs, changes no file.
+static DRAFTS: Mutex<Vec<(TempPath, PathBuf)>> = Mutex::new(Vec::new());
+
+fn drafts() -> MutexGuard<'static, Vec<(TempPath, PathBuf)>> {
+    DRAFTS.lock().expect("no holder panics")
+}
 
 /// Checks that each path can be written and is named once, and keeps it from being an input.
 pub fn claim<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
@@ -39,29 +48,46 @@ pub fn numbered_file(directory: &Path, number: usize, name: &str, extension: &st
     directory.join(format!("{number:04}-{}.{extension}", ending.into_iter().rev().collect::<String>()))
 }
 
-/// Replaces `path` by what `fill` writes, once all of it is written.
+/// Writes a draft of `path`, which replaces it on `commit`.
 pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let fill = |file: &File| -> Result<()> {
+    let write = || -> Result<()> {
+        let file =
+            if is_device(path) { File::options().append(true).open(path)? } else { start_draft(path)? };
         let mut writer = BufWriter::with_capacity(1 << 16, file);
         fill(&mut writer)?;
         Ok(writer.flush()?)
     };
-    let replace = || -> Result<()> {
-        if is_device(path) {
-            return fill(&File::options().append(true).open(path)?);
-        }
-        let target = resolve(path)?;
-        let draft = draft_beside(&target)?;
-        interrupt::guarding(draft.path(), || fill(draft.as_file()))?;
-        if let Ok(earlier) = target.metadata() {
-            draft.as_file().set_permissions(earlier.permissions())?;
-        }
-        draft.persist(target).map_err(|failure| failure.error)?;
-        Ok(())
-    };
-    replace().with_context(|| format!("cannot write {}", path.display()))?;
-    log::info!("wrote {}", path.display());
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn start_draft(path: &Path) -> Result<File> {
+    static WATCH: Once = Once::new();
+    WATCH.call_once(|| interrupt::before_ending(discard));
+    let target = resolve(path)?;
+    let mut drafts = drafts();
+    let (file, draft) = draft_beside(&target)?.into_parts();
+    if let Ok(earlier) = target.metadata() {
+        file.set_permissions(earlier.permissions())?;
+    }
+    drafts.push((draft, target));
+    Ok(file)
+}
+
+/// Puts every draft in its place.
+pub fn commit() -> Result<()> {
+    for (draft, target) in drafts().drain(..) {
+        draft
+            .persist(&target)
+            .map_err(|failure| failure.error)
+            .with_context(|| format!("cannot write {}", target.display()))?;
+        log::info!("wrote {}", target.display());
+    }
     Ok(())
+}
+
+/// Removes every draft.
+pub fn discard() {
+    drafts().clear();
 }
 
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {

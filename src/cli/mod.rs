@@ -119,7 +119,11 @@ impl Cli {
     }
 }
 
-fn run<T: Task>(task: &T) -> Result<Verdict> {
+fn run(task: &impl Task) -> Result<Verdict> {
+    go_through_steps(task).inspect_err(|_| output::discard())
+}
+
+fn go_through_steps<T: Task>(task: &T) -> Result<Verdict> {
     let (shared, catalogue) = (task.shared(), task.catalogue());
     shared.set_up()?;
     let only = parse_each("--metrics", &shared.metrics, |text| Key::parse(text, catalogue))?;

@@ -105,15 +105,18 @@ pub fn everything(report: &mut Report, shared: &Shared, plots: &[(&str, &Path)])
         );
     }
     // With nothing measured, earlier plots are better than empty ones.
-    let written =
-        if report.results.is_empty() && has_pictures { Ok(()) } else { write_files(report, shared, plots) };
+    let is_worth_writing = !report.results.is_empty() || !has_pictures;
+    let written = if is_worth_writing {
+        write_files(report, shared, plots).and_then(|()| output::commit())
+    } else {
+        Ok(())
+    };
     print(shared.format.render(report)?.as_bytes())?;
     // With standard error closed, nobody is left to tell.
     io::stderr().write_all(remarks(report).as_bytes()).ok();
     written
 }
 
-/// Everything is drawn before anything is written, so that a failure replaces no file.
 fn write_files(report: &Report, shared: &Shared, plots: &[(&str, &Path)]) -> Result<()> {
     let (folders, files): (Vec<_>, Vec<_>) = plots.iter().partition(|(_, path)| is_folder_of_pictures(path));
     let pictures: Vec<_> =

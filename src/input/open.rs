@@ -15,7 +15,7 @@ use same_file::Handle;
 use super::container::{self, Stream};
 use super::progress;
 
-/// Files that this run will replace. All input passes through here before anything is written,
+/// Files that this run will replace. All input passes through here before anything is replaced,
 /// so one check also covers the files that are found in directories.
 static OUTPUTS: Mutex<BTreeMap<u64, PathBuf>> = Mutex::new(BTreeMap::new());
 static STDIN_TAKEN: AtomicBool = AtomicBool::new(false);

@@ -178,3 +178,11 @@ fn the_doubt_about_a_class_with_no_errors_reaches_the_hter() {
         .report("-d s --threshold 0.5 --ci --resamples 64")["results"][0];
     assert!(["hter", "eer"].iter().all(|key| interval(result, key)[1] > interval(result, "fnmr")[1] / 2.0));
 }
+
+#[test]
+fn written_scores_never_replace_an_input_that_is_read_later() {
+    let text = scores(&[1.0, 3.0], &[0.0, 2.0]);
+    let sandbox = Sandbox::with(&[("d", &text), ("e", &text)]);
+    sandbox.refuses("-d d -e e --calibrate --write-scores e", &["overwrite"]);
+    assert_eq!((sandbox.text("e"), sandbox.path("").read_dir().unwrap().count()), (text, 2));
+}
