@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::read::{Content, Entry};
 use super::region::{Region, Shape};
-use crate::input::header::{Top, plain};
+use crate::input::header::{Top, plain, refuse_total};
 use crate::input::names::Names;
 use crate::input::number::is_number;
 use crate::input::{Separator, Table, quoted};
@@ -80,6 +80,7 @@ pub fn read(mut table: Table, content: Content) -> Result<Vec<Entry>> {
         ensure!(!image.is_empty(), "{} names no image", quoted(row.raw()));
         let number = images.number([image]) as usize;
         if number == entries.len() {
+            refuse_total(image)?;
             entries.push(Entry {
                 image: String::from_utf8_lossy(image).into_owned(),
                 line: row.line,

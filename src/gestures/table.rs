@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::input::header::{Top, plain};
+use crate::input::header::{Top, plain, refuse_total};
 use crate::input::number::Decimal;
 use crate::input::{Table, quoted};
 use crate::report::{counted, shift_point};
@@ -62,6 +62,7 @@ impl Gestures {
                 counted(row.width(), "field")
             );
             ensure!(all.len() < MOST_GESTURES, "there are more gestures than the limit of {MOST_GESTURES}");
+            refuse_total(row.field(id))?;
             let id = row.text(id);
             ensure!(!id.is_empty(), "{} names no gesture", quoted(row.raw()));
             ensure!(

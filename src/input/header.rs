@@ -92,3 +92,15 @@ pub fn resembles(row: &SampleRow, data: &[SampleRow]) -> bool {
     let fields = data.iter().filter(|row| row.filled().count() > 1).flat_map(SampleRow::filled);
     outlines.is_empty() || fields.map(outline).any(|field| outlines.contains(&field))
 }
+
+/// Fails on the name that a spreadsheet's last row of sums has.
+pub fn refuse_total(name: &[u8]) -> anyhow::Result<()> {
+    let is_total =
+        ["total", "totals", "average", "mean"].iter().any(|word| name.eq_ignore_ascii_case(word.as_bytes()));
+    anyhow::ensure!(
+        !is_total,
+        "{} seems to sum up the other rows; remove it, or give it another name",
+        quoted(name)
+    );
+    Ok(())
+}

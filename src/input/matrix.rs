@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::array::{Array, ArrayOrText};
-use super::header::{Top, plain, resembles};
+use super::header::{Top, plain, refuse_total, resembles};
 use super::number::is_number;
 use super::row::{Row, quoted};
 use super::sample::SampleRow;
@@ -181,6 +181,7 @@ impl Matrix {
                 ensure!(value.abs() <= LARGEST, out_of_range(value, what));
                 part.values.push(value);
             }
+            refuse_total(row.field(0))?;
             part.rows.push((row.line, row.text(0)));
             Ok(())
         };

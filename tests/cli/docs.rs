@@ -17,7 +17,7 @@ fn examples_print_what_they_show() {
         .filter(|page| page.extension().is_some_and(|ending| ending == "md"))
     {
         let (text, sandbox) =
-            (fs::read_to_string(&page).unwrap().replace("\\\n", ""), Sandbox::with_testdata());
+            (fs::read_to_string(&page).unwrap().replace(" \\\n", " "), Sandbox::with_testdata());
         let blocks = text.split("```console").skip(1).map(|block| block.split_once("\n```").unwrap().0);
         for step in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let (command, shown) = step.split_once('\n').unwrap_or((step, ""));

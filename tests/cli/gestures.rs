@@ -70,6 +70,7 @@ fn masterface_works_in_many_dimensions() {
 fn what_is_undefined_is_refused() {
     for (table, says) in [
         ("a,1,2\n", "at least two"),
+        ("a,1,2\nb,2,3\nTotal,3,5\n", "t:4"),
         ("a,1,2\nb,1,3\n", "same score"),
         ("a,1,2\nb,2,2\n", "same EER"),
         ("a,1,2\na,2,3\n", "t:3"),
