@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
-use rayon::prelude::*;
 
 use super::arithmetic::blocks;
 use super::samples::{Contest, Scorer};
 use super::sieve::{Sieve, StandIns};
 use crate::input::names::Names;
-use crate::parallel::in_lanes;
+use crate::parallel::{in_lanes, in_lanes_with};
 use crate::scores::ranks::{Probe, Ranks};
 
 const LARGEST_BLOCK: usize = 1024;
@@ -116,7 +115,7 @@ impl<'a> Search<'a> {
                 || (a.score == b.score
                     && self.contest.gallery.rows[a.sample] < self.contest.gallery.rows[b.sample])
         };
-        let search = |(scorer, buffer): &mut (Scorer, Vec<f32>), rows: Range<usize>| {
+        let search = |(scorer, buffer): &mut (Scorer, Vec<f32>), rows: &Range<usize>| {
             let wanted: Vec<_> = rows.clone().map(&candidates).collect();
             let all = wanted
                 .iter()
@@ -125,7 +124,7 @@ impl<'a> Search<'a> {
                 .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
             let mut found = vec![Vec::<Match>::new(); rows.len()];
             for columns in blocks(all.unwrap_or_default(), LARGEST_BLOCK) {
-                let products = probes.vectors.products(&rows, &gallery.vectors, &columns, buffer);
+                let products = probes.vectors.products(rows, &gallery.vectors, &columns, buffer);
                 for (((probe, wanted), best), products) in
                     rows.clone().zip(&wanted).zip(&mut found).zip(products.chunks(columns.len()))
                 {
@@ -150,9 +149,9 @@ impl<'a> Search<'a> {
             found
         };
         let all: Vec<_> = blocks(0..probes.vectors.len(), probes_at_once).collect();
-        all.into_par_iter()
-            .map_init(|| (Scorer::new(self.contest), Vec::new()), search)
-            .flatten_iter()
+        in_lanes_with(&all, || (Scorer::new(self.contest), Vec::new()), search)
+            .into_iter()
+            .flatten()
             .collect()
     }
 
