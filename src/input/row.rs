@@ -53,6 +53,16 @@ impl<'a> Rows<'a> {
         &self.text[self.befores[start + first].wrapping_add(1) as usize..self.ends[start + last] as usize]
     }
 
+    /// That cell of every row.
+    #[inline(always)]
+    pub fn column(&self, [first, last]: [usize; 2]) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        let (text, length) = (self.text, self.count * self.stride);
+        let rows = self.befores[..length]
+            .chunks_exact(self.stride)
+            .zip(self.ends[..length].chunks_exact(self.stride));
+        rows.map(move |(befores, ends)| &text[befores[first].wrapping_add(1) as usize..ends[last] as usize])
+    }
+
     #[inline(always)]
     pub fn row(&self, index: usize) -> Row<'_, 'a> {
         Row { rows: self, index, line: self.line(index) }

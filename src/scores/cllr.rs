@@ -58,7 +58,7 @@ pub fn decay(x: f64) -> f64 {
 fn polynomial<const N: usize>(terms: &[f64; N], x: f64) -> f64 {
     let (mut even, mut odd) = (0.0, 0.0);
     for pair in terms.as_chunks::<2>().0.iter().rev() {
-        (even, odd) = (even * (x * x) + pair[0], odd * (x * x) + pair[1]);
+        (even, odd) = (f64::mul_add(even, x * x, pair[0]), f64::mul_add(odd, x * x, pair[1]));
     }
     even + x * odd
 }

@@ -116,38 +116,41 @@ impl Layout {
         classes.clear();
         classes.resize(rows.len(), self.class.unwrap_or_default());
         if let Some(attack) = fields(Role::Attack) {
-            convert(rows, classes, |row, class| {
-                Ok(if names_an_attack(rows.cell(row, attack)) { Class::Attack } else { class })
+            convert(rows, rows.column(attack), classes, |attack, class| {
+                Ok(if names_an_attack(attack) { Class::Attack } else { class })
             })?;
         }
         match (fields(Role::Label), fields(Role::Model).zip(fields(Role::Subject))) {
-            (Some(label), _) => convert(rows, classes, |row, class| match rows.cell(row, label) {
-                _ if class == Class::Attack => Ok(class),
-                label => class_of_label(label).ok_or_else(|| bad_label(label)),
+            (Some(label), _) => convert(rows, rows.column(label), classes, |label, class| match class {
+                Class::Attack => Ok(class),
+                _ => class_of_label(label).ok_or_else(|| bad_label(label)),
             })?,
             (None, Some((model, subject))) if self.class.is_none() => {
-                convert(rows, classes, |row, class| {
-                    match (rows.cell(row, model), rows.cell(row, subject)) {
+                convert(
+                    rows,
+                    rows.column(model).zip(rows.column(subject)),
+                    classes,
+                    |ids, class| match ids {
                         _ if class == Class::Attack => Ok(class),
-                        ([], _) | (_, []) => Err(no_id(&rows.row(row))),
+                        ([], _) | (_, []) => Err(no_id()),
                         (model, subject) => {
                             Ok(if same(model, subject) { Class::Genuine } else { Class::Impostor })
                         }
-                    }
-                })?;
+                    },
+                )?;
             }
             (None, _) => {}
         }
         scores.resize(rows.len(), f64::NAN);
         if let Some(score) = fields(Role::Score) {
-            convert(rows, scores, |row, _| match self.decimal.parse(rows.cell(row, score)) {
-                Some(score) => Ok(score),
-                None => failure(rows.cell(row, score)),
+            let decimal = self.decimal;
+            convert(rows, rows.column(score), scores, move |text, _| {
+                if let Some(score) = decimal.parse(text) { Ok(score) } else { failure(text) }
             })?;
         }
         fields(Role::Count).map_or(Ok(()), |fields| {
             counts.resize(rows.len(), 0);
-            convert(rows, counts, |row, _| count(rows.cell(row, fields)))
+            convert(rows, rows.column(fields), counts, |text, _| count(text))
         })
     }
 
@@ -193,11 +196,16 @@ impl Layout {
     }
 }
 
-/// Replaces each row's value, until the first error.
+/// Replaces each row's value by what its cells say, until the first error.
 #[inline(never)]
-fn convert<T: Copy>(rows: &Rows, values: &mut [T], new: impl Fn(usize, T) -> Result<T>) -> Result<(), Fault> {
-    for (row, value) in values.iter_mut().enumerate() {
-        *value = new(row, *value).map_err(|error| Fault { line: rows.line(row), error })?;
+fn convert<Cells, T: Copy>(
+    rows: &Rows,
+    cells: impl Iterator<Item = Cells>,
+    values: &mut [T],
+    new: impl Fn(Cells, T) -> Result<T>,
+) -> Result<(), Fault> {
+    for (row, (cells, value)) in cells.zip(values).enumerate() {
+        *value = new(cells, *value).map_err(|error| Fault { line: rows.line(row), error })?;
     }
     Ok(())
 }
@@ -239,9 +247,6 @@ fn bad_label(label: &[u8]) -> Error {
 }
 
 #[cold]
-fn no_id(row: &Row) -> Error {
-    anyhow!(
-        "{} lacks its model or its subject; fill that in, or start the row with # if it is a remark",
-        quoted(row.raw())
-    )
+fn no_id() -> Error {
+    anyhow!("the row lacks its model or its subject; fill that in, or start the row with # if it is a remark")
 }

@@ -124,7 +124,7 @@ impl Scores {
     }
 }
 
-#[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2+fma"))]
 fn sum_piece<const N: usize, F: Fn(f64) -> [f64; N]>(
     piece: &Piece,
     mut sums: [FixedSum; N],
