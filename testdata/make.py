@@ -146,9 +146,9 @@ def features(rng: random.Random) -> None:
     rows = []
     for person in range(1, 31):
         centre = vector(rng, [0] * 12, 1)
-        for session in range(1, 5):
+        for visit in range(1, 5):
             values = (f"{value:.3f}" for value in vector(rng, centre, 0.7))
-            rows.append(",".join([f"{person:03}_{session}_1.jpg", *values]))
+            rows.append(",".join([f"{person:03}_{visit}_1.jpg", *values]))
     write("features.csv", rows)
 
 
