@@ -45,10 +45,7 @@ pub struct Command {
 
 impl Task for Command {
     const NAME: &'static str = "scores";
-
-    fn catalogue(&self) -> Catalogue {
-        CATALOGUE
-    }
+    const CATALOGUE: Catalogue = CATALOGUE;
 
     fn shared(&self) -> &Shared {
         &self.shared

@@ -71,10 +71,7 @@ pub struct Command {
 
 impl Task for Command {
     const NAME: &'static str = "match";
-
-    fn catalogue(&self) -> Catalogue {
-        CATALOGUE
-    }
+    const CATALOGUE: Catalogue = CATALOGUE;
 
     fn shared(&self) -> &Shared {
         &self.shared

@@ -64,10 +64,7 @@ pub struct Command {
 
 impl Task for Command {
     const NAME: &'static str = "gestures";
-
-    fn catalogue(&self) -> Catalogue {
-        CATALOGUE
-    }
+    const CATALOGUE: Catalogue = CATALOGUE;
 
     fn shared(&self) -> &Shared {
         &self.shared

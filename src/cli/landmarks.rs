@@ -92,10 +92,7 @@ pub struct Command {
 
 impl Task for Command {
     const NAME: &'static str = "landmarks";
-
-    fn catalogue(&self) -> Catalogue {
-        CATALOGUE
-    }
+    const CATALOGUE: Catalogue = CATALOGUE;
 
     fn shared(&self) -> &Shared {
         &self.shared

@@ -81,8 +81,7 @@ pub enum Verdict {
 /// A command that ends in a report.
 trait Task {
     const NAME: &'static str;
-
-    fn catalogue(&self) -> Catalogue;
+    const CATALOGUE: Catalogue;
 
     fn shared(&self) -> &Shared;
 
@@ -124,7 +123,7 @@ fn run(task: &impl Task) -> Result<Verdict> {
 }
 
 fn go_through_steps<T: Task>(task: &T) -> Result<Verdict> {
-    let (shared, catalogue) = (task.shared(), task.catalogue());
+    let (shared, catalogue) = (task.shared(), T::CATALOGUE);
     shared.set_up()?;
     let only = parse_each("--metrics", &shared.metrics, |text| Key::parse(text, catalogue))?;
     let requirements = parse_each("--require", &shared.require, |text| Requirement::parse(text, catalogue))?;

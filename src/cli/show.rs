@@ -130,22 +130,19 @@ fn write_files(report: &Report, shared: &Shared, plots: &[(&str, &Path)]) -> Res
         figures.par_iter().map(|figure| plot::draw(figure, &shared.legend())).collect::<Result<Vec<_>>>()?;
     let drawn: Vec<_> = figures.into_iter().zip(scenes.iter().map(Vec::as_slice)).collect();
     let scenes_of = |name: &str| {
-        drawn
-            .iter()
-            .filter(|(figure, _)| figure.name == name)
-            .flat_map(|(_, scenes)| *scenes)
-            .collect::<Vec<_>>()
+        drawn.iter().find(|(figure, _)| figure.name == name).map_or(&[][..], |(_, scenes)| scenes)
     };
     let of_plots = files.par_iter().map(|&&(name, path)| {
-        ensure!(!scenes_of(name).is_empty(), "there is nothing to draw for --{name}");
-        Ok((path, plot::Format::of(path)?.encode(&scenes_of(name))?))
+        let scenes: Vec<_> = scenes_of(name).iter().collect();
+        ensure!(!scenes.is_empty(), "there is nothing to draw for --{name}");
+        Ok((path, plot::Format::of(path)?.encode(&scenes)?))
     });
     let of_reports = shared.report.par_iter().map(|file| Ok((&*file.path, file.encode(report, &drawn)?)));
     for (path, bytes) in of_plots.chain(of_reports).collect::<Result<Vec<_>>>()? {
         output::write_bytes(path, &bytes)?;
     }
     pictures.par_iter().try_for_each(|(name, index, path)| {
-        output::write_bytes(path, &plot::Format::Png.encode(&[scenes_of(name)[*index]])?)
+        output::write_bytes(path, &plot::Format::Png.encode(&[&scenes_of(name)[*index]])?)
     })?;
     shared.curves.iter().try_for_each(|path| output::write(path, |out| csv::write_curves(report, out)))
 }

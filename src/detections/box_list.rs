@@ -7,7 +7,7 @@ use super::region::{Region, Shape};
 use crate::input::header::{Top, plain, refuse_total};
 use crate::input::names::Names;
 use crate::input::number::is_number;
-use crate::input::{Separator, Table, quoted};
+use crate::input::{Sample, Separator, Table, filled_width, quoted};
 use crate::report::counted;
 
 /// For each column in its usual place, how a header's name for it may end.
@@ -45,17 +45,16 @@ fn columns(names: &[String], needed: usize) -> Option<Vec<usize>> {
     (0..needed).map(only_column).collect::<Option<_>>().or_else(|| agrees.then(|| (0..needed).collect()))
 }
 
-pub fn read(mut table: Table, content: Content) -> Result<Vec<Entry>> {
+pub fn read(mut table: Table, sample: Sample, content: Content) -> Result<Vec<Entry>> {
     let needed = if content == Content::Faces { 5 } else { 6 };
     let form = ["`image left top right bottom`", "`image left top right bottom score`"][needed - 5];
     let is_known = |name: &str| usual_place(&plain(name)).is_some();
-    let top = Top::of(table.sample(), |row| {
-        !row.has_number() && row.filled().count() >= 5 && row.filled().any(is_known)
-    });
+    let top =
+        Top::of(sample, |row| !row.has_number() && row.filled().count() >= 5 && row.filled().any(is_known));
     let (decimal, names) = (top.body.decimal(), top.names());
     let columns = columns(&names, needed)
         .with_context(|| format!("{}: the header does not name the columns {form} once each; boxes are given by their corners, not their size", table.name))?;
-    let width = names.iter().rposition(|name| !name.is_empty()).map_or(needed, |last| needed.max(last + 1));
+    let width = filled_width(&names).max(needed);
     top.skip_in(&mut table);
     let has_spaces = table.separator == Separator::Spaces && columns[0] == 0;
 

@@ -52,7 +52,7 @@ impl Envelope {
         let mut last = Level::default();
         for level in levels {
             // More false positives alone only lower the precision.
-            if level.true_positives != last.true_positives || level.false_positives < last.false_positives {
+            if level.true_positives != last.true_positives {
                 let slot = &mut best[level.true_positives as usize];
                 *slot = level.precision().max(*slot);
             }

@@ -25,14 +25,14 @@ fn series(detectors: &[Detector], place: impl Fn(&Level, f64) -> (f64, f64)) -> 
 }
 
 pub fn roc(detectors: &[Detector], published: &[Published], plan: &Plan) -> Figure {
+    let mut names: Vec<_> = published.iter().map(|curve| &curve.name).collect();
+    names.sort_unstable();
+    names.dedup();
     let chart = |is_continuous: bool| {
         let found = |level: &Level| if is_continuous { level.overlap } else { level.true_positives as f64 };
         let mut series =
             series(detectors, |level, faces| (level.false_positives as f64, found(level) / faces));
         for other in published.iter().filter(|other| other.is_continuous == is_continuous) {
-            let mut names: Vec<_> = published.iter().map(|curve| &curve.name).collect();
-            names.sort_unstable();
-            names.dedup();
             series.push(Series::new(
                 &other.name,
                 detectors.len() + names.partition_point(|&name| *name < other.name),

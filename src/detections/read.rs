@@ -68,11 +68,15 @@ impl RegionFile {
         let table =
             if content == Content::Faces { Table::open(path) } else { Table::open_maybe_empty(path) }?;
         let name = table.name.clone();
-        let rows = table.sample().rows;
+        let sample = table.sample();
         let is_box_list =
-            !rows.iter().any(|row| row.filled().count() == 1 && is_number(row.field(0).as_bytes()));
+            !sample.rows.iter().any(|row| row.filled().count() == 1 && is_number(row.field(0).as_bytes()));
         log::info!("{name}: read as {}", if is_box_list { "a list of boxes" } else { "FDDB's format" });
-        let entries = if is_box_list { box_list::read(table, content) } else { read_blocks(table, content) }?;
+        let entries = if is_box_list {
+            box_list::read(table, sample, content)
+        } else {
+            read_blocks(table, sample.decimal(), content)
+        }?;
         Ok(Self { path: path.to_owned(), name, is_box_list, entries })
     }
 }
@@ -87,15 +91,9 @@ struct Blocks {
     form: Option<(usize, ShapeKind)>,
 }
 
-fn read_blocks(table: Table, content: Content) -> Result<Vec<Entry>> {
+fn read_blocks(table: Table, decimal: Decimal, content: Content) -> Result<Vec<Entry>> {
     let name = table.name.clone();
-    let mut blocks = Blocks {
-        content,
-        decimal: table.sample().decimal(),
-        entries: Vec::new(),
-        count: Some((0, 0)),
-        form: None,
-    };
+    let mut blocks = Blocks { content, decimal, entries: Vec::new(), count: Some((0, 0)), form: None };
     table.for_each(|row| blocks.add(row))?;
     if let Some(last) = blocks.entries.last() {
         let (count, line) = blocks.count.with_context(|| {

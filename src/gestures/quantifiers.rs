@@ -58,7 +58,10 @@ impl Estimates {
 
 impl Quantifier {
     pub fn estimate(self, embeddings: &Embeddings, table: &Gestures) -> Result<Estimates> {
-        let overall = moments(&embeddings.vectors, 0..embeddings.vectors.len());
+        let overall = match self {
+            Self::SwipeQuality => moments(&embeddings.vectors, 0..embeddings.vectors.len()),
+            _ => Vec::new(),
+        };
         let of_gesture = |(rows, gesture): (&Range<usize>, &super::table::Gesture)| {
             let parts = self.parts(&Gesture { embeddings, rows: rows.clone() }, &overall);
             parts.with_context(|| format!("for the gesture {}", quoted(&gesture.name)))

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::input::header::{Top, plain, refuse_total};
 use crate::input::number::Decimal;
-use crate::input::{Table, quoted};
+use crate::input::{Table, filled_width, quoted};
 use crate::report::{counted, shift_point};
 
 const MOST_GESTURES: usize = 10_000;
@@ -50,7 +50,7 @@ impl Gestures {
         })?;
         let (name, score) =
             (column(&|name| name == "name")?, column(&|name| name == "score" || name == "scores")?);
-        let width = 1 + names.iter().rposition(|name| !name.is_empty()).unwrap_or(0);
+        let width = filled_width(&names);
         top.skip_in(&mut table);
 
         let mut all: Vec<Gesture> = Vec::new();

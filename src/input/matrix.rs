@@ -8,7 +8,7 @@ use super::array::{Array, ArrayOrText};
 use super::header::{Top, plain, refuse_total, resembles};
 use super::number::is_number;
 use super::row::{Row, quoted};
-use super::sample::SampleRow;
+use super::sample::{SampleRow, filled_width};
 use super::split::Separator;
 use super::table::Table;
 use crate::report::counted;
@@ -145,7 +145,7 @@ impl Matrix {
                 "{source}: the column `{label}` would be taken for one of the numbers; make it the first column, or remove it"
             );
         }
-        let filled = |row: &SampleRow| row.fields.iter().rposition(|field| !field.is_empty()).unwrap_or(0);
+        let filled = |row: &SampleRow| filled_width(&row.fields).saturating_sub(1);
         let width = top
             .body
             .rows
@@ -170,11 +170,11 @@ impl Matrix {
                 part.blanks.push((row.text(0), row.line));
                 return Ok(());
             }
-            let found = counted(row.filled_width().saturating_sub(1), "value");
             ensure!(
                 row.filled_width() == 1 + width,
-                "{} has {found}, but the other rows have {width}{advice}",
-                quoted(row.field(0))
+                "{} has {}, but the other rows have {width}{advice}",
+                quoted(row.field(0)),
+                counted(row.filled_width().saturating_sub(1), "value")
             );
             for field in row.fields().skip(1).take(width) {
                 let value = decimal.finite(field, what)?;

@@ -21,6 +21,6 @@ mod tidy;
 pub use array::{Array, ArrayOrText};
 pub use open::{Source, files_in, is_hidden, name_of, protect};
 pub use row::{Fault, Row, Rows, quoted};
-pub use sample::{Sample, SampleRow};
+pub use sample::{Sample, SampleRow, filled_width};
 pub use split::Separator;
 pub use table::Table;

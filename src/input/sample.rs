@@ -30,6 +30,11 @@ impl SampleRow {
     }
 }
 
+/// How many fields there are without the empty ones that spreadsheets pad rows with.
+pub fn filled_width(fields: &[String]) -> usize {
+    fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)
+}
+
 /// Rows other than empty ones and comments, under one separator.
 #[derive(Clone)]
 pub struct Sample {

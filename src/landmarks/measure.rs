@@ -128,12 +128,12 @@ fn index_by_name(shapes: &Shapes) -> Result<foldhash::HashMap<&str, &Face>> {
 }
 
 fn require_points(face: &Face, points: usize) -> Result<()> {
-    let found = counted(face.points.len(), "point");
     ensure!(
         face.points.len() == points && points > 0,
-        "{}: {} has {found}, but the true shapes have {points}; correct it or --exclude it",
+        "{}: {} has {}, but the true shapes have {points}; correct it or --exclude it",
         face.place,
-        quoted(&face.name)
+        quoted(&face.name),
+        counted(face.points.len(), "point")
     );
     Ok(())
 }

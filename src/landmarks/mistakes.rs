@@ -47,7 +47,7 @@ fn wrong_scale(comparison: &Comparison, transform: Transform) -> Option<Note> {
 
 /// One side may count pixels from 0 and the other from 1.
 fn shifted(comparison: &Comparison, transform: Transform) -> Option<Note> {
-    let is_shifted_by = |pixel: f64, axis: usize| {
+    let along = |axis: usize| {
         let shifts: Vec<_> = comparison
             .fits
             .iter()
@@ -56,12 +56,17 @@ fn shifted(comparison: &Comparison, transform: Transform) -> Option<Note> {
         let centre = mean(shifts.iter().copied());
         let standard_error =
             (mean(shifts.iter().map(|shift| (shift - centre).powi(2))) / shifts.len() as f64).sqrt();
-        (centre / pixel - 1.0).abs() < 0.25 && centre.abs() > 4.0 * standard_error
+        (centre, standard_error)
+    };
+    let shifts = [0, 1].map(along);
+    let is_shifted_by = |pixel: f64| {
+        shifts.iter().all(|(centre, standard_error)| {
+            (centre / pixel - 1.0).abs() < 0.25 && centre.abs() > 4.0 * standard_error
+        })
     };
     let mut pixels =
         [transform.truth_scale, transform.fitted_scale, 1.0].into_iter().flat_map(|pixel| [pixel, -pixel]);
-    let offset =
-        transform.fitted_offset + pixels.find(|&pixel| is_shifted_by(pixel, 0) && is_shifted_by(pixel, 1))?;
+    let offset = transform.fitted_offset + pixels.find(|&pixel| is_shifted_by(pixel))?;
     let cause = "as when one side counts from 0 and the other from 1";
     let message = format!(
         "the fits of {} are a pixel off in both x and y, {cause}; if so, use --fitted-offset {offset}",

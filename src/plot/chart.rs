@@ -117,7 +117,7 @@ impl Frame {
     fn draw(&self, canvas: &Canvas, chart: &Chart) -> Result<()> {
         let bounds = self.bounds;
         let middle = (bounds.left + bounds.width() / 2.0, bounds.top + bounds.height() / 2.0);
-        let title = font::wrap(&chart.title, TITLE_SIZE, bounds.width(), 1).remove(0);
+        let title = font::fit(&chart.title, TITLE_SIZE, bounds.width());
         canvas.text(&title, (middle.0, 12.0), &text_style(TITLE_SIZE), HPos::Center)?;
         let label_style = text_style(LABEL_SIZE);
         canvas.text(&label(&chart.x), (middle.0, self.page_height() - 11.0), &label_style, HPos::Center)?;

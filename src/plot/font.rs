@@ -59,6 +59,11 @@ pub fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
     lines
 }
 
+/// `text` on one line of `room` points.
+pub fn fit(text: &str, size: f64, room: f64) -> String {
+    wrap(text, size, room, 1).remove(0)
+}
+
 /// The length in bytes of as many characters as fit.
 fn fitting_length(characters: impl Iterator<Item = char>, size: f64, mut room: f64) -> usize {
     let fits = |character: &char| {

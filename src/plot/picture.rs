@@ -43,9 +43,8 @@ pub fn draw(picture: &Picture, options: &LegendOptions) -> Result<Scene> {
     );
     let legend = Legend::below(picture.keys.iter().map(key).collect(), options.font_size, below);
     record(width, legend.bounds.bottom + 4.0, |canvas| {
-        let fitted = |text: &str, size: f64, room: f64| font::wrap(text, size, room, 1).remove(0);
         canvas.text(
-            &fitted(&picture.title, TITLE_SIZE, width - MARGIN),
+            &font::fit(&picture.title, TITLE_SIZE, width - MARGIN),
             (width / 2.0, 12.0),
             &text_style(TITLE_SIZE),
             HPos::Center,
@@ -57,7 +56,7 @@ pub fn draw(picture: &Picture, options: &LegendOptions) -> Result<Scene> {
             let place =
                 |(x, y): Xy| (frame.left + scale * (x - window.left), frame.top + scale * (y - window.top));
             canvas.text(
-                &fitted(&view.title, 9.0, cell.0),
+                &font::fit(&view.title, 9.0, cell.0),
                 (middle, frame.top - 8.0),
                 &text_style(9.0),
                 HPos::Center,

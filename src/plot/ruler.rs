@@ -77,7 +77,7 @@ fn scaled(scale: Scale, value: f64) -> f64 {
 }
 
 pub fn shortened(name: &str) -> String {
-    font::wrap(name, TICK_SIZE, 80.0, 1).remove(0)
+    font::fit(name, TICK_SIZE, 80.0)
 }
 
 fn label(axis: &Axis, value: f64) -> String {

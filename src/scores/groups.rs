@@ -8,7 +8,7 @@ use super::metrics::DIFFERENTIALS;
 use super::trial::{Class, Trial};
 use crate::input::header::{Top, plain};
 use crate::input::names::Names;
-use crate::input::{Table, quoted};
+use crate::input::{Table, filled_width, quoted};
 use crate::report::{Outcome, counted};
 use crate::statistics::mean;
 
@@ -36,14 +36,15 @@ impl SubjectTable {
         let named =
             ["subject", "subjectid", "id"].iter().find_map(|id| others().find(|&other| names[other] == *id));
         let id = named.or_else(|| others().find(|&other| !names[other].is_empty())).unwrap_or(0);
-        let width = 1 + names.iter().rposition(|name| !name.is_empty()).unwrap_or(0);
+        let width = filled_width(&names).max(1);
         top.skip_in(&mut table);
         let mut read = Self { name, subjects: Names::default(), groups: Vec::new() };
         table.for_each(|row| {
-            let (found, raw) = (counted(row.width(), "field"), quoted(row.raw()));
             ensure!(
                 row.width() >= width && row.filled_width() <= width,
-                "{raw} has {found}, but the header has {width}; write - for no group"
+                "{} has {}, but the header has {width}; write - for no group",
+                quoted(row.raw()),
+                counted(row.width(), "field")
             );
             let subject = read.subjects.number([row.field(id)]) as usize;
             if subject == read.groups.len() {

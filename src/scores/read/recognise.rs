@@ -9,7 +9,7 @@ use super::layout::Layout;
 use super::roles::{Columns, Role, class_of_label};
 use crate::input::header::{Top, plain, resembles};
 use crate::input::number::is_number;
-use crate::input::{Sample, SampleRow, Separator, Table, quoted};
+use crate::input::{Sample, SampleRow, Separator, Table, filled_width, quoted};
 use crate::report::counted;
 use crate::scores::trial::Class;
 
@@ -105,10 +105,7 @@ impl Request<'_> {
         let head: Vec<_> = sample.rows.iter().take(50).cloned().collect();
         let mut top = Top::of(sample, |row| self.is_header(row, &head, raw_width));
         let usual_rows = top.body.rows.iter().filter(|row| row.fields.len() == raw_width);
-        let filled_width = |row: &SampleRow| {
-            row.fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)
-        };
-        let mut widths: Vec<_> = usual_rows.map(filled_width).collect();
+        let mut widths: Vec<_> = usual_rows.map(|row| filled_width(&row.fields)).collect();
         widths.sort_unstable();
         let mut width = widths.last().copied().unwrap_or(raw_width);
         if let Some(header) = &mut top.header {
@@ -118,7 +115,7 @@ impl Request<'_> {
             if header.fields.len() + 1 == raw_width && numbered {
                 header.fields.insert(0, String::new());
             }
-            width = filled_width(header);
+            width = filled_width(&header.fields);
         }
         let mut names = top.names();
         names.resize(width, String::new());
