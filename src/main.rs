@@ -2,10 +2,9 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use biometric_eval::cli::{Cli, Verdict};
-use clap::Parser;
 
 fn main() -> ExitCode {
-    match Cli::parse().run() {
+    match Cli::from_arguments().run() {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::from(1),
         Ok(Verdict::Incomplete) => ExitCode::from(2),

@@ -8,6 +8,7 @@ use clap::Args;
 use super::Task;
 use super::score_options::{Experiment, Measuring, Reading, origin};
 use super::shared::Shared;
+use crate::input::Files;
 use crate::parallel::in_lanes;
 use crate::report::checks::parse_scoped_key;
 use crate::report::{Better, Catalogue, Key, Report, Set, Wishes};
@@ -59,7 +60,7 @@ impl Task for Command {
         self.measuring.asked()
     }
 
-    fn measure(&self, mut wishes: Wishes, report: &mut Report) -> Result<()> {
+    fn measure(&self, files: &Files, mut wishes: Wishes, report: &mut Report) -> Result<()> {
         let order = self
             .sort
             .as_ref()
@@ -75,20 +76,27 @@ impl Task for Command {
 
         let (experiments, errors) = collect::find(&self.directories, [&self.dev_name, &self.eval_name])?;
         report.errors = errors;
-        let names = self.shared.names(experiments.iter().map(|experiment| experiment.name.clone()))?;
+        let sources: Vec<_> = experiments.iter().map(|experiment| experiment.name.clone()).collect();
+        let names = self.shared.names(self.reading.system_names(&sources))?;
         let has_eval = experiments.iter().any(|experiment| matches!(experiment.files(), Ok((_, Some(_)))));
-        let plan = self.measuring.plan(
-            wishes,
-            &Experiment { systems: names.len(), has_eval, is_distance: self.reading.is_distance() },
-        )?;
-        let (reader, keys) = (self.reading.reader(&self.measuring), self.reading.keys([names.len(); 2])?);
-        let evaluate = |&index: &usize| {
+        let experiment =
+            Experiment { systems: names.len(), has_eval, is_distance: self.reading.is_distance() };
+        let plan = self.measuring.plan(files, wishes, &experiment)?;
+        let plans = self.reading.plans(&plan, &names, report)?;
+        let readers = self.reading.readers(files, &self.reading.options(&self.measuring));
+        let keys = self.reading.keys([experiments.len(); 2])?;
+        let origins_of = |index: usize| -> Result<Vec<_>> {
             let (dev, eval) = experiments[index].files()?;
             let files = std::iter::once(dev).chain(eval).zip(keys);
-            let origins: Vec<_> = files.map(|(file, keys)| origin(file.to_owned(), keys, index)).collect();
+            Ok(files.map(|(file, keys)| origin(file.to_owned(), keys, index)).collect())
+        };
+        let all_origins: Vec<_> = (0..experiments.len()).flat_map(origins_of).flatten().collect();
+        self.reading.keep_shared_inputs(files, all_origins.iter())?;
+        let evaluate = |&index: &usize| {
+            let (origins, reader) = (origins_of(index / readers.len())?, &readers[index % readers.len()]);
             let inputs: Vec<_> =
                 Set::BOTH.into_iter().zip(&origins).map(|(set, origin)| reader.input(set, origin)).collect();
-            system::evaluate(&names[index], &inputs, &plan)
+            system::evaluate(&names[index], &inputs, &plans[index])
         };
         let mut findings = Vec::new();
         for outcome in in_lanes(&Vec::from_iter(0..names.len()), evaluate) {

@@ -15,11 +15,13 @@ use crate::detections::metrics::{
     AP, CATALOGUE, DETECTIONS, FACES, IMAGES, PRECISION_AT, RECALL_AT, TPR, TPR_AT,
 };
 use crate::detections::pictures::Gallery;
-use crate::detections::read::ShapeKind;
+use crate::detections::read::{RegionOptions, ShapeKind};
 use crate::detections::roc_files::{self, Published};
 use crate::detections::{Protocol, sizes};
-use crate::input::name_of;
+use crate::input::columns::Columns;
+use crate::input::filter::Condition;
 use crate::input::photos::Album;
+use crate::input::{Files, name_of, quoted};
 use crate::report::{Catalogue, Figure, Key, Outcome, Report, Wishes, counted};
 
 /// Score face detectors: FDDB curves, precision and recall, AP
@@ -42,6 +44,18 @@ pub struct Command {
     /// The shape of the detections, also as 0 or 1 [default: by the number of fields]
     #[arg(short = 'f', long, value_enum, ignore_case = true)]
     shape: Option<ShapeKind>,
+    /// The role of each column in a list of detections (image left top right bottom width height cx cy score class)
+    #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true)]
+    columns: Option<Columns>,
+    /// The same for a list of true faces, which may also have `difficult`
+    #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true)]
+    truth_columns: Option<Columns>,
+    /// Whether the first row of a list of boxes is a header [default: recognised]
+    #[arg(long, value_name = "yes|no", value_parser = values::yes_or_no)]
+    header: Option<bool>,
+    /// Keep only the boxes with this value, in the lists that have the column (repeatable)
+    #[arg(long = "where", value_name = "COLUMN=VALUE")]
+    conditions: Vec<Condition>,
     /// Evaluate only the images in this list
     #[arg(short, long, value_name = "FILE")]
     list: Option<PathBuf>,
@@ -134,7 +148,7 @@ impl Task for Command {
         self.false_positives.iter().map(|&most| TPR_AT.at(most)).chain(at_scores).collect()
     }
 
-    fn measure(&self, wishes: Wishes, report: &mut Report) -> Result<()> {
+    fn measure(&self, files: &Files, wishes: Wishes, report: &mut Report) -> Result<()> {
         let systems = self.detections.len();
         ensure!(
             self.roc_prefix.len() <= 1 || self.roc_prefix.len() == systems,
@@ -148,20 +162,43 @@ impl Task for Command {
         let names = self.shared.names(self.detections.iter().map(|path| path.display().to_string()))?;
         let bootstrap = self.intervals.bootstrap(&wishes, systems)?;
         let published =
-            self.published.iter().map(|path| Published::read(path)).collect::<Result<Vec<_>>>()?;
-        let mut dataset = Dataset::read(&self.annotations, self.list.as_deref(), self.extension.as_deref())?;
+            self.published.iter().map(|path| Published::read(files, path)).collect::<Result<Vec<_>>>()?;
+        let options = RegionOptions {
+            has_scores: false,
+            shape: None,
+            columns: self.truth_columns.as_ref(),
+            has_header: self.header,
+            conditions: &self.conditions,
+        };
+        let mut dataset = Dataset::read(
+            files,
+            &self.annotations,
+            options,
+            self.list.as_deref(),
+            self.extension.as_deref(),
+        )?;
         ensure!(
             !self.per_fold || dataset.folds.len() > 1,
             "--per-fold needs a directory of annotations, with a file for each fold"
         );
+        let options =
+            RegionOptions { has_scores: true, shape: self.shape, columns: self.columns.as_ref(), ..options };
         let all = self
             .detections
             .iter()
-            .map(|path| dataset.read_detections(path, self.shape, self.allow_missing))
+            .map(|path| dataset.read_detections(files, path, options, self.allow_missing))
             .collect::<Result<Vec<_>>>()?;
+        for condition in &self.conditions {
+            let is_used = dataset.filters.iter().any(|filter| filter.applies(condition));
+            ensure!(is_used, "no list of boxes has a column {} for --where", quoted(&condition.column));
+        }
 
         let has_box_list = dataset.is_box_list || all.iter().any(|detections| detections.is_box_list);
         let protocol = self.protocol.unwrap_or(if has_box_list { Protocol::Voc } else { Protocol::Fddb });
+        ensure!(
+            protocol == Protocol::Voc || !dataset.is_relative,
+            "the boxes run from 0 to 1, but the FDDB protocol counts pixels; give them in pixels, or add --protocol voc"
+        );
         let plan = Plan {
             protocol,
             iou: self.iou,
@@ -171,7 +208,7 @@ impl Task for Command {
         };
         let photos = self.images.clone().or_else(|| sizes::photos_beside(&self.annotations));
         let album = photos.map(|directory| Album::open(&directory, self.extension.as_deref())).transpose()?;
-        self.find_sizes(&mut dataset, album.as_ref(), protocol)?;
+        self.find_sizes(files, &mut dataset, album.as_ref(), protocol)?;
         self.describe(&plan, report);
         if systems == 0 {
             report.results.push(annotations_alone(&dataset, &name_of(&self.annotations)));
@@ -214,12 +251,18 @@ impl Command {
         Some(roc_files::paths(prefix.as_ref()))
     }
 
-    fn find_sizes(&self, dataset: &mut Dataset, album: Option<&Album>, protocol: Protocol) -> Result<()> {
+    fn find_sizes(
+        &self,
+        files: &Files,
+        dataset: &mut Dataset,
+        album: Option<&Album>,
+        protocol: Protocol,
+    ) -> Result<()> {
         if self.write_image_sizes.is_none() && (self.no_clip || protocol == Protocol::Voc) {
             return Ok(());
         }
         match (&self.image_sizes, album) {
-            (Some(table), _) => sizes::read_from_table(dataset, table)?,
+            (Some(table), _) => sizes::read_from_table(files, dataset, table)?,
             (None, Some(album)) => sizes::read_from_photos(dataset, album)?,
             (None, None) => bail!(
                 "the FDDB protocol clips regions to their image, so it needs the images' sizes; choose one of\n  \
@@ -286,7 +329,7 @@ impl Command {
 fn annotations_alone(dataset: &Dataset, name: &str) -> Outcome {
     let mut outcome = Outcome::new(name, name);
     outcome.add(&IMAGES, dataset.wanted().count());
-    outcome.add(&FACES, dataset.wanted().map(|(_, image)| image.faces.len()).sum::<usize>());
+    outcome.add(&FACES, dataset.wanted().map(|(_, image)| image.counted_faces()).sum::<usize>());
     outcome
 }
 

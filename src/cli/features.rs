@@ -9,15 +9,17 @@ use regex::Regex;
 
 use super::score_options::{Experiment, Measuring};
 use super::shared::Shared;
+use super::vector_columns::VectorColumns;
 use super::{Task, values};
 use crate::features::output::{write_scores, write_top_matches};
 use crate::features::pairs::Pairs;
 use crate::features::samples::{Contest, Measure, Samples};
 use crate::features::search::Search;
-use crate::input::name_of;
+use crate::input::ids::{near_twins, near_twins_note};
 use crate::input::names::Names;
+use crate::input::{Files, name_of};
 use crate::output;
-use crate::report::{Catalogue, Key, Report, Wishes};
+use crate::report::{Catalogue, Key, Report, Wishes, counted};
 use crate::scores::findings::publish;
 use crate::scores::identification::USUAL_RANKS;
 use crate::scores::metrics::{CATALOGUE, RANK_AT};
@@ -51,6 +53,8 @@ pub struct Command {
     /// The identity of each probe
     #[arg(long, value_name = "FILE", requires = "probes")]
     probe_labels: Option<PathBuf>,
+    #[command(flatten)]
+    columns: VectorColumns,
     /// How two vectors are compared
     #[arg(long, value_enum, ignore_case = true, default_value = "cosine", help_heading = "Metrics")]
     metric: Measure,
@@ -93,13 +97,23 @@ impl Task for Command {
         keys
     }
 
-    fn measure(&self, wishes: Wishes, report: &mut Report) -> Result<()> {
+    fn measure(&self, files: &Files, wishes: Wishes, report: &mut Report) -> Result<()> {
         let name = self.shared.names([self.features.display().to_string()])?.remove(0);
-        let plan =
-            self.measuring.plan(wishes, &Experiment { systems: 1, has_eval: false, is_distance: false })?;
+        let plan = self.measuring.plan(
+            files,
+            wishes,
+            &Experiment { systems: 1, has_eval: false, is_distance: false },
+        )?;
         let mut identities = Names::default();
         let mut read = |path: &Path, labels: Option<&Path>| {
-            Samples::read(path, labels, self.id_pattern.as_ref(), self.metric, &mut identities)
+            Samples::read(
+                files,
+                path,
+                labels,
+                self.columns.options(self.id_pattern.as_ref()),
+                self.metric,
+                &mut identities,
+            )
         };
         let gallery = read(&self.features, self.labels.as_deref())?;
         let probes = self.probes.as_ref().map(|path| read(path, self.probe_labels.as_deref())).transpose()?;
@@ -118,6 +132,24 @@ impl Task for Command {
             theirs.source,
             theirs.width()
         );
+        let shared = contest.probes_in_gallery();
+        ensure!(
+            shared < ours.rows(),
+            "every probe in {} is also in {}, so each would find itself; leave out --probes to match each sample against all the others",
+            ours.source,
+            theirs.source
+        );
+        if shared > 0 {
+            let message = format!(
+                "{} has {} that {} has too, and that find themselves",
+                ours.source,
+                counted(shared, "probe"),
+                theirs.source
+            );
+            report.note("probes-in-gallery", message);
+        }
+        let spellings = (0..identities.len() as u32).map(|identity| identities.get(identity)[0]);
+        report.notes.extend(near_twins(spellings).map(|twins| near_twins_note(&theirs.source, twins)));
 
         let search = Search::new(contest);
         let ranks = search.ranks(plan.wants_open_set())?;

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::shared::Shared;
+use super::vector_columns::VectorColumns;
 use super::{Task, values};
 use crate::gestures::embeddings::Embeddings;
 use crate::gestures::figures;
@@ -13,7 +14,7 @@ use crate::gestures::measures::{Ranking, Ties, Weights};
 use crate::gestures::metrics::CATALOGUE;
 use crate::gestures::quantifiers::{Estimates, Quantifier};
 use crate::gestures::table::Gestures;
-use crate::input::name_of;
+use crate::input::{Files, name_of};
 use crate::report::{Catalogue, Outcome, Report, Wishes};
 
 /// Judge estimates of gestures' biometric quality against their true error rates
@@ -37,6 +38,8 @@ pub struct Command {
     /// The subject of each embedding
     #[arg(long, value_name = "FILE", requires = "embeddings")]
     subjects: Option<PathBuf>,
+    #[command(flatten)]
+    columns: VectorColumns,
     /// Compute the scores from the embeddings; each is a system [default: the table's scores, or else dgbqa]
     #[arg(long, value_enum, ignore_case = true, num_args = 1.., value_delimiter = ',', requires = "embeddings", help_heading = "Metrics")]
     quantifier: Vec<Quantifier>,
@@ -74,10 +77,18 @@ impl Task for Command {
         vec![("plot", self.plot.as_deref())]
     }
 
-    fn measure(&self, wishes: Wishes, report: &mut Report) -> Result<()> {
-        let table = Gestures::read(&self.table)?;
-        let read =
-            |path: &PathBuf| Embeddings::read(path, self.labels.as_deref(), self.subjects.as_deref(), &table);
+    fn measure(&self, files: &Files, wishes: Wishes, report: &mut Report) -> Result<()> {
+        let table = Gestures::read(files, &self.table)?;
+        let read = |path: &PathBuf| {
+            Embeddings::read(
+                files,
+                path,
+                self.labels.as_deref(),
+                self.subjects.as_deref(),
+                self.columns.options(None),
+                &table,
+            )
+        };
         let embeddings = self.embeddings.as_ref().map(read).transpose()?;
         let (source, defaults, rankings) = self.rankings(&table, embeddings.as_ref())?;
         let names = self.shared.names(defaults)?;

@@ -8,12 +8,15 @@ use clap::Args;
 use super::intervals::Intervals;
 use super::shared::Shared;
 use super::{Task, values};
+use crate::input::Files;
 use crate::input::photos::Album;
+use crate::landmarks::absent::{self, AbsentMark};
 use crate::landmarks::figures::{self, Easel, Mask};
 use crate::landmarks::markup::{Markup, Normalize};
 use crate::landmarks::measure::{Comparison, Transform, Truth, write_per_face};
 use crate::landmarks::metrics::CATALOGUE;
-use crate::landmarks::read::{Shapes, stem};
+use crate::landmarks::order::{self, FileOrder};
+use crate::landmarks::read::{ShapeOptions, Shapes, stem};
 use crate::output;
 use crate::report::{Catalogue, Figure, Report, Wishes, shift_point};
 
@@ -45,6 +48,15 @@ pub struct Command {
     /// Then add this to them
     #[arg(long, value_name = "X", default_value = "0", value_parser = values::finite, allow_hyphen_values = true)]
     fitted_offset: f64,
+    /// What marks a true point as absent: a place such as 0,0, an x such as -1, or none
+    #[arg(long, value_name = "X[,Y]", allow_hyphen_values = true)]
+    absent: Option<AbsentMark>,
+    /// How .pts files pair with faces that have no names [default: natural]
+    #[arg(long, value_enum, ignore_case = true)]
+    file_order: Option<FileOrder>,
+    /// Whether the first row of a table is a header [default: recognised]
+    #[arg(long, value_name = "yes|no", value_parser = values::yes_or_no)]
+    header: Option<bool>,
     /// What the points mean
     #[arg(long, value_enum, ignore_case = true)]
     markup: Option<Markup>,
@@ -110,20 +122,26 @@ impl Task for Command {
         self.per_face.iter().cloned().collect()
     }
 
-    fn measure(&self, wishes: Wishes, report: &mut Report) -> Result<()> {
+    fn measure(&self, files: &Files, wishes: Wishes, report: &mut Report) -> Result<()> {
         let names = self.shared.names(self.fitted.iter().map(|path| path.display().to_string()))?;
         let (bootstrap, normaliser) =
             (self.intervals.bootstrap(&wishes, names.len())?, self.normalize.with(self.markup)?);
         let excluded: Vec<_> = self.exclude.iter().map(|name| stem(name)).collect();
-        let read = |path: &Path, scale: f64, offset: f64| {
-            Shapes::read(path, &excluded).map(|shapes| shapes.transformed(scale, offset))
-        };
-        let true_shapes = read(&self.truth, self.truth_scale, 0.0)?;
-        let fitted = self
-            .fitted
-            .iter()
-            .map(|path| read(path, self.fitted_scale, self.fitted_offset))
-            .collect::<Result<Vec<_>>>()?;
+        let file_order = self.file_order.unwrap_or(FileOrder::Natural);
+        let options = ShapeOptions { excluded: &excluded, has_header: self.header, file_order };
+        let mut true_shapes = Shapes::read(files, &self.truth, options)?;
+        absent::apply(self.absent, &mut true_shapes)?;
+        let true_shapes = true_shapes.transformed(self.truth_scale, 0.0);
+        let mut fitted = Vec::new();
+        for path in &self.fitted {
+            let mut shapes =
+                Shapes::read(files, path, options)?.transformed(self.fitted_scale, self.fitted_offset);
+            order::align_points(&true_shapes, &mut shapes);
+            if self.file_order.is_none() {
+                order::check_file_order(&true_shapes, &shapes)?;
+            }
+            fitted.push(shapes);
+        }
         for name in &excluded {
             let mut faces = fitted.iter().chain([&true_shapes]).flat_map(|shapes| &shapes.faces);
             ensure!(
@@ -169,6 +187,9 @@ impl Command {
         report.set("normalize", values::name(&self.normalize));
         if matches!(self.normalize, Normalize::Corners | Normalize::Pupils) {
             report.set("markup", self.markup.as_ref().map(values::name));
+        }
+        if let Some(mark) = self.absent.filter(|&mark| mark != AbsentMark::None) {
+            report.set("absent", mark.to_string());
         }
         report.set("cutoff", self.cutoff);
         report.set("truth_scale", self.truth_scale);

@@ -12,13 +12,16 @@ mod scores;
 mod shared;
 mod show;
 mod values;
+mod vector_columns;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand};
 
 use self::shared::Shared;
+use crate::input::Files;
 use crate::output;
 use crate::report::checks::{Baseline, Requirement, Tolerance};
 use crate::report::{Catalogue, Key, Report, Wishes};
@@ -98,10 +101,30 @@ trait Task {
         Vec::new()
     }
 
-    fn measure(&self, wishes: Wishes, report: &mut Report) -> Result<()>;
+    fn measure(&self, files: &Files, wishes: Wishes, report: &mut Report) -> Result<()>;
 }
 
+/// Options that people try, which other tools have, with ours.
+const MISTAKEN_OPTIONS: [(&[&str], &str); 2] = [
+    (&["--trials", "--trial-list", "--key", "--keys", "--labels", "--protocol"], "--dev-keys"),
+    (&["--scores", "--score-file"], "--dev-files"),
+];
+
 impl Cli {
+    /// Parses the command line, or ends the process with a message.
+    pub fn from_arguments() -> Self {
+        Self::try_parse().unwrap_or_else(|mut error| {
+            let typed = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+            let command = std::env::args_os().nth(1).unwrap_or_default();
+            let reads_scores = command == "collect" || command.as_encoded_bytes().starts_with(b"-");
+            let meant = MISTAKEN_OPTIONS.iter().find(|(mistakes, _)| mistakes.contains(&typed.as_str()));
+            if let (true, Some((_, meant))) = (reads_scores, meant) {
+                error.insert(ContextKind::SuggestedArg, ContextValue::String((*meant).to_owned()));
+            }
+            error.exit()
+        })
+    }
+
     pub fn run(self) -> Result<Verdict> {
         let text = match &self.command {
             None => return run(&self.scores),
@@ -136,10 +159,11 @@ fn go_through_steps<T: Task>(task: &T) -> Result<Verdict> {
         files.into_iter().chain(shared.outputs()).chain(task.other_outputs().iter().map(PathBuf::as_path)),
     )?;
     folders.into_iter().try_for_each(output::claim_directory)?;
+    let files = Files::default();
     let baseline = shared
         .baseline
         .as_ref()
-        .map(|path| Baseline::open(path, T::NAME, catalogue, &tolerances))
+        .map(|path| Baseline::open(&files, path, T::NAME, catalogue, &tolerances))
         .transpose()?;
 
     let mut report = Report::new(T::NAME);
@@ -152,7 +176,8 @@ fn go_through_steps<T: Task>(task: &T) -> Result<Verdict> {
         figures: plots.iter().map(|(name, _)| *name).collect(),
         wants_all_figures: shared.wants_all_figures(),
     };
-    task.measure(wishes, &mut report)?;
+    task.measure(&files, wishes, &mut report)?;
+    files.publish(&mut report);
 
     let judged = judge(&mut report, &requirements, baseline.as_ref());
     // What could not be read is the likelier cause, and the rest is still worth showing.

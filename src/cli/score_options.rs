@@ -1,27 +1,32 @@
 //! The options that say how scores are read, and what is measured on them.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
+use regex::Regex;
 
 use super::intervals::Intervals;
 use super::values;
+use crate::input::columns::Columns;
+use crate::input::filter::Condition;
+use crate::input::{Files, quoted};
 use crate::memory::Memory;
-use crate::report::{Key, Wishes, counted, parse_amount};
+use crate::report::{Key, Report, Wishes, counted, first_few, parse_amount};
 use crate::scores::SubjectTable;
 use crate::scores::figures::Plot;
 use crate::scores::identification::USUAL_RANKS;
 use crate::scores::metrics::*;
 use crate::scores::plan::{Criterion, Plan, Rule};
-use crate::scores::read::{Columns, Origin, Parser, Reader};
+use crate::scores::read::{LabelValues, Origin, Parser, ReadOptions, Reader, TableOptions};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
 pub struct Reading {
     /// The role of each column (model subject probe label score attack count, or - to skip), by
     /// position or as ROLE=HEADER [default: recognised]
-    #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true)]
+    #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true, overrides_with = "columns")]
     columns: Option<Columns>,
     /// Read four or five columns, with any further spaces in the probe's path
     #[arg(short, long, value_enum, ignore_case = true, conflicts_with = "columns")]
@@ -33,26 +38,116 @@ pub struct Reading {
     #[arg(long, value_name = "FILE", num_args = 1..)]
     eval_keys: Vec<PathBuf>,
     /// The role of each column of the keys
-    #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true)]
+    #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true, overrides_with = "key_columns")]
     key_columns: Option<Columns>,
+    /// Whether the keys have a header [default: recognised]
+    #[arg(long, value_name = "yes|no", value_parser = values::yes_or_no)]
+    key_header: Option<bool>,
+    /// The keys list only the genuine trials; every other score is an impostor's
+    #[arg(long)]
+    mates_only: bool,
     /// Leave out the scores that the key does not list
     #[arg(long)]
     ignore_extra_scores: bool,
+    /// Whether the first row of the score files is a header [default: recognised]
+    #[arg(long, value_name = "yes|no", value_parser = values::yes_or_no)]
+    header: Option<bool>,
+    /// What the labels mean, as in genuine=1,impostor=2,attack=0
+    #[arg(long, value_name = "CLASS=VALUE,...")]
+    classes: Option<LabelValues>,
+    /// Keep only the rows with this value, in a column of the scores or of the key (repeatable)
+    #[arg(long = "where", value_name = "COLUMN=VALUE")]
+    conditions: Vec<Condition>,
+    /// Cut the subject out of both ids: the first group of this regular expression
+    #[arg(long, value_name = "REGEX")]
+    id_pattern: Option<Regex>,
+    /// Take each of these columns as a system
+    #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
+    score_columns: Vec<String>,
     /// Lower scores mean more alike
     #[arg(long)]
     distance: bool,
+    /// The same for only these systems, by name or by number from 1
+    #[arg(long, value_name = "SYSTEM", num_args = 1.., conflicts_with = "distance")]
+    distance_for: Vec<String>,
 }
 
 impl Reading {
-    pub fn reader(&self, measuring: &Measuring) -> Reader {
-        Reader {
-            columns: self.columns.clone(),
-            key_columns: self.key_columns.clone(),
+    pub fn options(&self, measuring: &Measuring) -> ReadOptions {
+        ReadOptions {
+            scores: TableOptions { columns: self.columns.clone(), has_header: self.header },
+            key: TableOptions { columns: self.key_columns.clone(), has_header: self.key_header },
             parser: self.parser,
+            label_values: self.classes.clone(),
+            conditions: self.conditions.clone(),
+            id_pattern: self.id_pattern.clone(),
+            mates_only: self.mates_only,
             ignores_extra_scores: self.ignore_extra_scores,
             group_by: measuring.group_by.clone().filter(|_| measuring.subject_table.is_none()),
-            ..Reader::default()
+            ..ReadOptions::default()
         }
+    }
+
+    /// A reader for each score column, or else one.
+    pub fn readers(&self, files: &Files, options: &ReadOptions) -> Vec<Reader> {
+        if self.score_columns.is_empty() {
+            return vec![Reader::new(files, options.clone())];
+        }
+        let of_column = |column: &String| {
+            Reader::new(files, ReadOptions { score_column: Some(column.clone()), ..options.clone() })
+        };
+        self.score_columns.iter().map(of_column).collect()
+    }
+
+    /// The default name of each system: of each of `sources`, or of each score column in each.
+    pub fn system_names(&self, sources: &[String]) -> Vec<String> {
+        match (sources, &self.score_columns[..]) {
+            (_, []) => sources.to_vec(),
+            ([_], columns) => columns.to_vec(),
+            (_, columns) => sources
+                .iter()
+                .flat_map(|source| columns.iter().map(move |column| format!("{source}: {column}")))
+                .collect(),
+        }
+    }
+
+    /// Lets the pipes among the inputs be read by every system that needs them. `origins` are the sets of all systems.
+    pub fn keep_shared_inputs<'a>(
+        &self,
+        files: &Files,
+        origins: impl Iterator<Item = &'a Origin>,
+    ) -> Result<()> {
+        let mut keys = foldhash::HashSet::default();
+        for origin in origins {
+            if self.score_columns.len() > 1 {
+                origin.paths().into_iter().try_for_each(|path| files.keep_for_rereading(path))?;
+            } else if let Origin::Keyed { key, .. } = origin
+                && !keys.insert(key)
+            {
+                files.keep_for_rereading(key)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The plan of each system, which differ in the direction of their scores.
+    pub fn plans(&self, plan: &Plan, names: &[String], report: &mut Report) -> Result<Vec<Plan>> {
+        let mut plans = vec![plan.clone(); names.len()];
+        for system in &self.distance_for {
+            let numbered =
+                || system.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names.len());
+            let index = names.iter().position(|name| name == system).or_else(numbered);
+            let known = || first_few(names.iter().map(quoted), names.len());
+            let index = index.with_context(|| {
+                format!("--distance-for names {}, but the systems are {}", quoted(system), known())
+            })?;
+            plans[index].is_distance = true;
+        }
+        if !self.distance_for.is_empty() {
+            let distances = names.iter().zip(&plans).filter(|(_, plan)| plan.is_distance);
+            report.set("distance_for", distances.map(|(name, _)| name.clone()).collect::<Vec<_>>());
+        }
+        Ok(plans)
     }
 
     pub fn is_distance(&self) -> bool {
@@ -130,6 +225,9 @@ pub struct Measuring {
     /// Take that column from a table with a header and a row per subject
     #[arg(long, value_name = "FILE", requires = "group_by", help_heading = "Analysis")]
     subject_table: Option<PathBuf>,
+    /// The column of that table which holds the subjects [default: recognised]
+    #[arg(long, value_name = "NAME", requires = "subject_table", help_heading = "Analysis")]
+    subject_column: Option<String>,
     /// Map the scores to log-likelihood ratios, by a fit on the development set
     #[arg(long, help_heading = "Analysis")]
     calibrate: bool,
@@ -200,7 +298,7 @@ impl Measuring {
         keys
     }
 
-    pub fn plan(&self, wishes: Wishes, experiment: &Experiment) -> Result<Plan> {
+    pub fn plan(&self, files: &Files, wishes: Wishes, experiment: &Experiment) -> Result<Plan> {
         ensure!(
             self.epc.is_none() || experiment.has_eval,
             "--epc needs evaluation scores as well as development scores"
@@ -219,7 +317,9 @@ impl Measuring {
             calibrates: self.calibrate,
             group_by: self.group_by.clone(),
             subject_table: subject_table
-                .map(|(path, column)| SubjectTable::read(path, column))
+                .map(|(path, column)| {
+                    SubjectTable::read(files, path, column, self.subject_column.as_deref()).map(Arc::new)
+                })
                 .transpose()?,
             worst: self.worst.unwrap_or(0),
             bootstrap: self.intervals.bootstrap(&wishes, experiment.systems)?,

@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::Task;
 use super::score_options::{Experiment, Measuring, Reading, origin};
 use super::shared::Shared;
+use super::{Task, values};
+use crate::input::Files;
 use crate::report::{Catalogue, Key, Report, Set, Wishes, counted};
 use crate::scores::findings::publish;
 use crate::scores::metrics::CATALOGUE;
-use crate::scores::read::Origin;
+use crate::scores::read::{Origin, ReadOptions};
 use crate::scores::system::{self, Input};
+use crate::scores::trial::Class;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -41,6 +43,12 @@ pub struct Command {
     /// The impostor scores of each system
     #[arg(long, value_name = "FILE", num_args = 1.., requires = "genuine_files", conflicts_with = "dev_files")]
     impostor_files: Vec<PathBuf>,
+    /// In those files, every field is a score
+    #[arg(long, requires = "genuine_files")]
+    flatten: bool,
+    /// The files of these classes say how often the scores 0, 1, 2 and so on occur, a count to a row
+    #[arg(long, value_name = "CLASS", num_args = 1.., value_delimiter = ',', value_parser = values::class, requires = "genuine_files")]
+    histograms: Vec<Class>,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -75,50 +83,59 @@ impl Task for Command {
         self.measuring.asked()
     }
 
-    fn measure(&self, wishes: Wishes, report: &mut Report) -> Result<()> {
-        let systems = self.origins()?;
-        let names = self
-            .shared
-            .names(self.dev_files.iter().chain(&self.genuine_files).map(|path| path.display().to_string()))?;
+    fn measure(&self, files: &Files, wishes: Wishes, report: &mut Report) -> Result<()> {
+        let sources = self.origins()?;
+        self.reading.keep_shared_inputs(files, sources.iter().flatten())?;
+        let paths: Vec<_> =
+            self.dev_files.iter().chain(&self.genuine_files).map(|path| path.display().to_string()).collect();
+        let names = self.shared.names(self.reading.system_names(&paths))?;
+        require_one_each("--write-scores", &self.write_scores, names.len())?;
+        require_one_each("--write-eval-scores", &self.write_eval_scores, names.len())?;
         let experiment = Experiment {
-            systems: systems.len(),
+            systems: names.len(),
             has_eval: !self.eval_files.is_empty(),
             is_distance: self.reading.is_distance(),
         };
-        let (plan, reader) =
-            (self.measuring.plan(wishes, &experiment)?, self.reading.reader(&self.measuring));
-        let evaluate = |(index, origins): (usize, &Vec<Origin>)| {
+        let plan = self.measuring.plan(files, wishes, &experiment)?;
+        let plans = self.reading.plans(&plan, &names, report)?;
+        let options = ReadOptions {
+            flatten: self.flatten,
+            histograms: self.histograms.clone(),
+            ..self.reading.options(&self.measuring)
+        };
+        let readers = self.reading.readers(files, &options);
+        let evaluate = |index: usize| {
+            let (origins, reader) = (&sources[index / readers.len()], &readers[index % readers.len()]);
             let sets = Set::BOTH.into_iter().zip(origins).zip([&self.write_scores, &self.write_eval_scores]);
             let inputs = sets.map(|((set, origin), files)| Input {
                 calibrated_file: files.get(index).map(PathBuf::as_path),
                 ..reader.input(set, origin)
             });
-            system::evaluate(&names[index], &inputs.collect::<Vec<_>>(), &plan)
+            system::evaluate(&names[index], &inputs.collect::<Vec<_>>(), &plans[index])
         };
-        let findings = systems.iter().enumerate().map(evaluate).collect::<Result<_>>()?;
+        let findings = (0..names.len()).map(evaluate).collect::<Result<_>>()?;
         plan.describe_in(report);
         publish(findings, &plan, report);
         Ok(())
     }
 }
 
+fn require_one_each(option: &str, files: &[PathBuf], systems: usize) -> Result<()> {
+    ensure!(
+        files.is_empty() || files.len() == systems,
+        "{option} names {} for {}; give one for each, in the same order",
+        counted(files.len(), "file"),
+        counted(systems, "system")
+    );
+    Ok(())
+}
+
 impl Command {
     /// For each system, its dev set and perhaps its eval set.
     fn origins(&self) -> Result<Vec<Vec<Origin>>> {
         let count = self.dev_files.len() + self.genuine_files.len();
-        let lists = [
-            ("--eval-files", &self.eval_files),
-            ("--impostor-files", &self.impostor_files),
-            ("--write-scores", &self.write_scores),
-            ("--write-eval-scores", &self.write_eval_scores),
-        ];
-        for (option, files) in lists {
-            let (given, needed) = (counted(files.len(), "file"), counted(count, "system"));
-            ensure!(
-                files.is_empty() || files.len() == count,
-                "{option} names {given} for {needed}; give one for each, in the same order"
-            );
-        }
+        require_one_each("--eval-files", &self.eval_files, count)?;
+        require_one_each("--impostor-files", &self.impostor_files, count)?;
         // A key often lies elsewhere than the scores.
         let locate_key =
             |key: &PathBuf| Some(self.locate(key)).filter(|beside| beside.exists()).unwrap_or(key.clone());

@@ -28,6 +28,11 @@ pub enum Format {
 }
 
 impl Format {
+    /// Whether the format has a place to say how the files were read.
+    fn holds_readings(self) -> bool {
+        matches!(self, Self::Table | Self::Json | Self::Markdown)
+    }
+
     fn render(self, report: &Report) -> Result<String> {
         Ok(match self {
             Self::Table => {
@@ -113,7 +118,7 @@ pub fn everything(report: &mut Report, shared: &Shared, plots: &[(&str, &Path)])
     };
     print(shared.format.render(report)?.as_bytes())?;
     // With standard error closed, nobody is left to tell.
-    io::stderr().write_all(remarks(report).as_bytes()).ok();
+    io::stderr().write_all(remarks(report, shared.format).as_bytes()).ok();
     written
 }
 
@@ -161,9 +166,12 @@ fn picture_files<'a>(
     })
 }
 
-fn remarks(report: &Report) -> String {
+fn remarks(report: &Report, format: Format) -> String {
     const MOST_OF_A_KIND: usize = 5;
     let (mut lines, mut counts) = (Vec::new(), foldhash::HashMap::<_, usize>::default());
+    if !format.holds_readings() {
+        lines.extend(report.reading_sentences().iter().map(|sentence| printable(sentence)));
+    }
     for note in &report.notes {
         let count = counts.entry(&note.code).or_default();
         *count += 1;

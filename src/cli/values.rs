@@ -7,6 +7,7 @@ use clap::ValueEnum;
 
 use crate::plot::Format;
 use crate::report::{Parameter, parse_amount, shift_point};
+use crate::scores::trial::Class;
 
 pub fn rate(text: &str) -> Result<f64> {
     Parameter::Rate.parse(text)
@@ -22,6 +23,20 @@ pub fn count(text: &str) -> Result<f64> {
 
 pub fn how_many(text: &str) -> Result<usize> {
     text.parse().ok().filter(|&count| count > 0).context("it must be a whole number from 1")
+}
+
+pub fn yes_or_no(text: &str) -> Result<bool> {
+    match &*text.to_lowercase() {
+        "yes" | "true" => Ok(true),
+        "no" | "false" => Ok(false),
+        _ => anyhow::bail!("write yes or no"),
+    }
+}
+
+pub fn class(text: &str) -> Result<Class> {
+    let class =
+        [Class::Genuine, Class::Impostor].into_iter().find(|class| text.eq_ignore_ascii_case(class.name()));
+    class.context("write genuine or impostor")
 }
 
 /// A rate other than 0.

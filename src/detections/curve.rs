@@ -27,8 +27,9 @@ pub struct Curve {
 /// The levels of steps that come by falling score, with each image counted `weight` times.
 pub fn levels(steps: &[Step], weight: impl Fn(u32) -> u32) -> impl Iterator<Item = Level> {
     let (mut admitted, mut true_positives, mut overlap) = (0, 0, 0);
-    steps.chunk_by(|a, b| a.score == b.score).map(move |ties| {
-        for step in ties {
+    let scores = steps.chunk_by(|a, b| a.score == b.score);
+    scores.filter(|ties| ties.iter().any(|step| !step.is_ignored)).map(move |ties| {
+        for step in ties.iter().filter(|step| !step.is_ignored) {
             let weight = i64::from(weight(step.image));
             admitted += weight;
             true_positives += weight * i64::from(step.true_positives);

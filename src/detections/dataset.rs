@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
-use super::read::{Content, RegionFile, ShapeKind, folds_in};
-use super::region::Region;
+use super::read::{RegionFile, RegionOptions, folds_in};
+use super::region::{Region, Shape};
+use crate::input::filter::Filter;
 use crate::input::photos::PhotoNames;
-use crate::input::{Table, name_of, quoted};
-use crate::report::{Note, counted, first_few};
+use crate::input::{Files, Table, name_of, quoted};
+use crate::report::{Note, Reading, counted, first_few};
 
 pub struct Image {
     pub name: String,
@@ -22,10 +23,25 @@ pub struct Image {
     pub size: Option<[u32; 2]>,
 }
 
+impl Image {
+    pub fn counted_faces(&self) -> usize {
+        self.faces.iter().filter(|face| !face.is_ignored).count()
+    }
+}
+
+/// Whether the regions are boxes from 0 to 1. A detector's may reach a little past the image.
+fn are_relative<'a>(mut regions: impl Iterator<Item = &'a Region>) -> bool {
+    regions.all(|region| matches!(region.shape, Shape::Rectangle(corners) if corners.iter().all(|corner| corner.abs() < 2.0)))
+}
+
 pub struct Dataset {
     pub images: Vec<Image>,
     pub folds: Vec<PathBuf>,
     pub is_box_list: bool,
+    /// Whether coordinates are fractions of the image, and not pixels.
+    pub is_relative: bool,
+    /// What was asked of the rows of each file so far.
+    pub filters: Vec<Filter>,
     pub names: PhotoNames,
     source: String,
     has_list: bool,
@@ -45,9 +61,11 @@ impl Detections {
     }
 }
 
-pub fn read_folds(path: &Path, content: Content) -> Result<Vec<RegionFile>> {
-    let files: Vec<_> =
-        folds_in(path, content)?.par_iter().map(|fold| RegionFile::read(fold, content)).collect();
+fn read_folds(opener: &Files, path: &Path, options: RegionOptions) -> Result<Vec<RegionFile>> {
+    let files: Vec<_> = folds_in(path, !options.has_scores)?
+        .par_iter()
+        .map(|fold| RegionFile::read(opener, fold, options))
+        .collect();
     files.into_iter().collect()
 }
 
@@ -73,12 +91,20 @@ fn record_place(
 }
 
 impl Dataset {
-    pub fn read(path: &Path, list: Option<&Path>, extension: Option<&str>) -> Result<Self> {
-        let mut files = read_folds(path, Content::Faces)?;
+    pub fn read(
+        opener: &Files,
+        path: &Path,
+        options: RegionOptions,
+        list: Option<&Path>,
+        extension: Option<&str>,
+    ) -> Result<Self> {
+        let mut files = read_folds(opener, path, options)?;
         let mut dataset = Self {
             images: Vec::new(),
             folds: files.iter().map(|file| file.path.clone()).collect(),
             is_box_list: files.iter().any(|file| file.is_box_list),
+            is_relative: false,
+            filters: files.iter().map(|file| file.filter.clone()).collect(),
             names: PhotoNames::new(extension),
             source: name_of(path),
             has_list: list.is_some(),
@@ -93,9 +119,10 @@ impl Dataset {
                 dataset.images[image].faces.extend(entry.regions);
             }
         }
-        list.map_or(Ok(()), |list| dataset.restrict(list))?;
+        dataset.is_relative = are_relative(dataset.images.iter().flat_map(|image| &image.faces));
+        list.map_or(Ok(()), |list| dataset.restrict(opener, list))?;
         ensure!(
-            dataset.wanted().any(|(_, image)| !image.faces.is_empty()),
+            dataset.wanted().any(|(_, image)| image.counted_faces() > 0),
             "{} has no face in the images to evaluate",
             dataset.source
         );
@@ -113,8 +140,9 @@ impl Dataset {
         self.names.add(name)
     }
 
-    fn restrict(&mut self, list: &Path) -> Result<()> {
-        let (table, file) = (Table::open(list)?, name_of(list));
+    fn restrict(&mut self, files: &Files, list: &Path) -> Result<()> {
+        let (table, file) = (Table::open(files, list)?, name_of(list));
+        files.record(Reading::new(&file, "a list of images"));
         let mut listed = Vec::new();
         table.for_each(|row| {
             listed.push((row.as_name(), row.line));
@@ -145,11 +173,13 @@ impl Dataset {
 
     pub fn read_detections(
         &mut self,
+        opener: &Files,
         path: &Path,
-        shape: Option<ShapeKind>,
+        options: RegionOptions,
         allows_missing: bool,
     ) -> Result<Detections> {
-        let mut files = read_folds(path, Content::Detections(shape))?;
+        let mut files = read_folds(opener, path, options)?;
+        self.filters.extend(files.iter().map(|file| file.filter.clone()));
         let (mut by_image, mut places) = (Vec::<Option<Vec<Region>>>::new(), Vec::new());
         for fold in 0..files.len() {
             for mut entry in std::mem::take(&mut files[fold].entries) {
@@ -169,6 +199,17 @@ impl Dataset {
                 record_place(&mut places[image], (fold, entry.line), &files, &entry.image)?;
                 by_image[image].get_or_insert_default().append(&mut entry.regions);
             }
+        }
+        let mut regions = by_image.iter().flatten().flatten().peekable();
+        if regions.peek().is_some() && are_relative(regions) != self.is_relative {
+            let (relative, absolute) = if self.is_relative {
+                (self.source.clone(), name_of(path))
+            } else {
+                (name_of(path), self.source.clone())
+            };
+            bail!(
+                "the boxes of {relative} run from 0 to 1, but those of {absolute} are in pixels; give both in the same unit"
+            );
         }
         // An empty file has no form of its own.
         let is_box_list =

@@ -12,12 +12,24 @@ pub struct Step {
     pub overlap: i64,
     pub true_positives: i32,
     pub image: u32,
+    /// Whether the detection is on a face that neither counts nor costs.
+    pub is_ignored: bool,
 }
 
 pub struct Matching {
     pub steps: Vec<Step>,
     /// For each face, the detection that is true by it once all are admitted.
     pub found_by: Vec<Option<usize>>,
+}
+
+impl Matching {
+    pub fn found(&self) -> usize {
+        self.found_by.iter().flatten().count()
+    }
+
+    pub fn false_positives(&self) -> usize {
+        self.steps.iter().filter(|step| !step.is_ignored).count() - self.found()
+    }
 }
 
 /// The detections come by falling score.
@@ -28,21 +40,23 @@ pub fn match_image(
     iou: f64,
     image: u32,
 ) -> Matching {
-    let steps = detections
-        .iter()
-        .map(|detection| Step { score: detection.region.score, overlap: 0, true_positives: 0, image })
-        .collect();
-    let touched = |detection: &Footprint| {
-        faces
-            .iter()
-            .map(|face| face.overlap(detection))
-            .enumerate()
-            .filter(|(_, overlap)| *overlap > 0.0)
-            .collect()
-    };
-    let claims =
-        detections.iter().map(touched).enumerate().map(|(detection, overlaps)| Claim { detection, overlaps });
-    let claims = claims.filter(|claim| !claim.overlaps.is_empty());
+    let mut steps = Vec::with_capacity(detections.len());
+    let mut claims = Vec::new();
+    for (index, detection) in detections.iter().enumerate() {
+        let overlaps = faces.iter().map(|face| face.overlap(detection)).enumerate();
+        let mut claim =
+            Claim { detection: index, overlaps: overlaps.filter(|(_, overlap)| *overlap > 0.0).collect() };
+        let is_enough =
+            |overlap: f64| if protocol == Protocol::Fddb { overlap > iou } else { overlap >= iou };
+        let is_ignored =
+            claim.best().is_some_and(|(face, overlap)| faces[face].region.is_ignored && is_enough(overlap));
+        steps.push(Step { score: detection.region.score, overlap: 0, true_positives: 0, image, is_ignored });
+        claim.overlaps.retain(|&(face, _)| !faces[face].region.is_ignored);
+        if !is_ignored && !claim.overlaps.is_empty() {
+            claims.push(claim);
+        }
+    }
+    let claims = claims.into_iter();
     match protocol {
         Protocol::Fddb => best_sum(claims, faces.len(), iou, steps),
         Protocol::Voc => first_come(claims, faces.len(), iou, steps),
@@ -56,6 +70,11 @@ struct Claim {
 }
 
 impl Claim {
+    /// The face that it overlaps most, the first of equals.
+    fn best(&self) -> Option<(usize, f64)> {
+        self.overlaps.iter().copied().rev().max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
     fn overlap(&self, face: usize) -> f64 {
         self.overlaps.iter().find(|(touched, _)| *touched == face).map_or(0.0, |(_, overlap)| *overlap)
     }
@@ -63,7 +82,7 @@ impl Claim {
 
 fn first_come(claims: impl Iterator<Item = Claim>, faces: usize, iou: f64, mut steps: Vec<Step>) -> Matching {
     let best = |claim: Claim| {
-        let (face, overlap) = claim.overlaps.into_iter().rev().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let (face, overlap) = claim.best()?;
         (overlap >= iou).then_some((claim.detection, face, overlap))
     };
     let mut wishes: Vec<_> = claims.filter_map(best).collect();
@@ -122,7 +141,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::detections::overlap::suppress;
+    use crate::detections::mask::Frame;
+    use crate::detections::overlap::{Area, suppress};
     use crate::detections::region::{Region, Shape};
 
     fn boxes(most: usize) -> impl Strategy<Value = Vec<[u8; 4]>> {
@@ -132,7 +152,10 @@ mod tests {
     fn footprints(boxes: &[[u8; 4]]) -> Vec<Footprint> {
         let footprint = |(&[x, y, width, height], index): (&[u8; 4], u8)| {
             let shape = Shape::Rectangle([x, y, x + width, y + height].map(f64::from));
-            Footprint::new(Region { shape, score: -f64::from(index / 2) }, Protocol::Fddb, Some([40, 40]))
+            Footprint::new(
+                Region { shape, score: -f64::from(index / 2), is_ignored: false },
+                Area::Mask(Frame::new(Some([40, 40]))),
+            )
         };
         boxes.iter().zip(0..).map(footprint).collect()
     }

@@ -4,9 +4,10 @@ use rayon::prelude::*;
 
 use super::curve::{Curve, Envelope, levels};
 use super::dataset::{Dataset, Detections};
+use super::mask::Frame;
 use super::matching::{Matching, Step, match_image};
 use super::metrics::*;
-use super::overlap::{Footprint, Protocol, suppress};
+use super::overlap::{Area, Footprint, Protocol, suppress};
 use super::region::Region;
 use crate::bootstrap::{Bootstrap, units_named};
 use crate::report::{Entry, Key, Listing, Outcome, Unit, Value, Wishes};
@@ -32,13 +33,15 @@ pub struct Scene {
 
 impl Plan {
     pub fn scene(&self, dataset: &Dataset, detections: &Detections, image: usize) -> Scene {
+        let area = match self.protocol {
+            Protocol::Fddb => Area::Mask(Frame::new(dataset.images[image].size)),
+            Protocol::Voc if dataset.is_relative => Area::ExactBox,
+            Protocol::Voc => Area::InclusiveBox,
+        };
         let footprints = |regions: &[Region]| {
             let mut regions = regions.to_vec();
             regions.sort_unstable_by(Region::order);
-            regions
-                .into_iter()
-                .map(|region| Footprint::new(region, self.protocol, dataset.images[image].size))
-                .collect()
+            regions.into_iter().map(|region| Footprint::new(region, area)).collect()
         };
         let raw = footprints(detections.of(image).unwrap_or_default());
         let detections = match self.nms {
@@ -83,7 +86,7 @@ impl<'a> Run<'a> {
     }
 
     fn of_steps(dataset: &'a Dataset, images: Vec<usize>, steps: Vec<Step>) -> Self {
-        let faces = images.iter().map(|&image| dataset.images[image].faces.len() as u64).sum();
+        let faces = images.iter().map(|&image| dataset.images[image].counted_faces() as u64).sum();
         Self { dataset, curve: Curve { faces, levels: levels(&steps, |_| 1).collect() }, images, steps }
     }
 
@@ -151,7 +154,7 @@ impl<'a> Run<'a> {
             let faces = images
                 .iter()
                 .zip(weights)
-                .map(|((_, image), &weight)| image.faces.len() as u64 * u64::from(weight))
+                .map(|((_, image), &weight)| image.counted_faces() as u64 * u64::from(weight))
                 .sum();
             Envelope::of(levels(&self.steps, |image| weights[unit_of[image as usize]]), faces).area()
         });

@@ -17,37 +17,49 @@ pub enum Protocol {
     Voc,
 }
 
+/// How the area of a region is measured.
+#[derive(Clone, Copy)]
+pub enum Area {
+    /// The pixels that OpenCV would draw within the frame.
+    Mask(Frame),
+    /// The bounding box with both corners inside, so that it is right − left + 1 wide.
+    InclusiveBox,
+    /// The bounding box as it is, for coordinates from 0 to 1.
+    ExactBox,
+}
+
 /// A region, ready to be compared with others in its image.
 pub struct Footprint {
     pub region: Region,
     bounds: Corners,
-    /// Under the FDDB protocol.
-    frame: Option<Frame>,
+    area: Area,
     /// Most detections touch no face, and never need one.
     mask: OnceCell<Mask>,
 }
 
 impl Footprint {
-    pub fn new(region: Region, protocol: Protocol, size: Option<[u32; 2]>) -> Self {
-        let frame = (protocol == Protocol::Fddb).then(|| Frame::new(size));
-        Self { region, bounds: region.shape.bounds(), frame, mask: OnceCell::new() }
+    pub fn new(region: Region, area: Area) -> Self {
+        Self { region, bounds: region.shape.bounds(), area, mask: OnceCell::new() }
     }
 
     /// Holds every pixel, however the shape is rounded; an ellipse's angle may move by half a degree.
     fn envelope(&self) -> Corners {
         let [left, top, right, bottom] = self.bounds;
-        let slack = 2.0
-            + if let Shape::Ellipse(ellipse) = self.region.shape {
-                0.01 * (ellipse.radii[0] + ellipse.radii[1])
-            } else {
-                0.0
-            };
+        let slack = match (self.area, self.region.shape) {
+            (Area::ExactBox, _) => 0.0,
+            (_, Shape::Rectangle(_)) => 2.0,
+            (_, Shape::Ellipse(ellipse)) => 2.0 + 0.01 * (ellipse.radii[0] + ellipse.radii[1]),
+        };
         [left - slack, top - slack, right + slack, bottom + slack]
     }
 
     #[inline]
     pub fn overlap(&self, other: &Self) -> f64 {
-        let Some(frame) = self.frame else { return box_overlap(self.bounds, other.bounds) };
+        let frame = match self.area {
+            Area::Mask(frame) => frame,
+            Area::InclusiveBox => return box_overlap(self.bounds, other.bounds, 1.0),
+            Area::ExactBox => return box_overlap(self.bounds, other.bounds, 0.0),
+        };
         let (a, b) = (self.envelope(), other.envelope());
         if a[0] > b[2] || b[0] > a[2] || a[1] > b[3] || b[1] > a[3] {
             return 0.0;
@@ -58,12 +70,13 @@ impl Footprint {
     }
 }
 
-/// The corners are inside, so a box is right − left + 1 wide.
-fn box_overlap(a: Corners, b: Corners) -> f64 {
-    let area =
-        |[left, top, right, bottom]: Corners| (right - left + 1.0).max(0.0) * (bottom - top + 1.0).max(0.0);
+/// `pixel` is added to each width and height.
+fn box_overlap(a: Corners, b: Corners, pixel: f64) -> f64 {
+    let area = |[left, top, right, bottom]: Corners| {
+        (right - left + pixel).max(0.0) * (bottom - top + pixel).max(0.0)
+    };
     let shared = area([a[0].max(b[0]), a[1].max(b[1]), a[2].min(b[2]), a[3].min(b[3])]);
-    shared / (area(a) + area(b) - shared)
+    if shared > 0.0 { shared / (area(a) + area(b) - shared) } else { 0.0 }
 }
 
 /// Drops each detection that overlaps a kept one of a higher score by more than `most`. They come by falling score.

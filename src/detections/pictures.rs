@@ -5,7 +5,8 @@ use rayon::prelude::*;
 
 use super::dataset::{Dataset, Detections};
 use super::measure::{Plan, Scene};
-use crate::input::photos::Album;
+use super::region::Shape;
+use crate::input::photos::{self, Album};
 use crate::report::figure::extent;
 use crate::report::picture::{Picture, Sketch, Tone, View};
 use crate::report::{Entry, Listing, shortest};
@@ -37,12 +38,8 @@ impl Gallery<'_> {
         let errors = |image: usize| {
             let matching =
                 self.plan.matching(&self.plan.scene(self.dataset, self.detections, image), lowest, image);
-            let found = matching.found_by.iter().flatten().count();
-            Errors {
-                image,
-                false_positives: matching.steps.len() - found,
-                missed: matching.found_by.len() - found,
-            }
+            let missed = self.dataset.images[image].counted_faces() - matching.found();
+            Errors { image, false_positives: matching.false_positives(), missed }
         };
         let images: Vec<_> = self.dataset.wanted().map(|(image, _)| image).collect();
         let mut chosen: Vec<_> = images.into_par_iter().map(errors).collect();
@@ -78,6 +75,11 @@ impl Gallery<'_> {
             self.plan.scene(self.dataset, self.detections, errors.image),
         );
         let photo = album.map(|album| album.find(&image.name)).transpose()?;
+        // Coordinates from 0 to 1 are stretched over the photograph.
+        let scale = match &photo {
+            Some(photo) if self.dataset.is_relative => photos::size(photo)?.map(f64::from),
+            _ => [1.0; 2],
+        };
         let reach = |side: usize| {
             extent(
                 scene
@@ -94,31 +96,45 @@ impl Gallery<'_> {
             title: format!("{}: {}", self.system, image.name),
             window: photo.is_none().then_some([0.0, 0.0, width, height]),
             photo,
-            views: self.levels().iter().map(|&lowest| self.view(&scene, lowest)).collect(),
+            views: self.levels().iter().map(|&lowest| self.view(&scene, lowest, scale)).collect(),
             keys: [
                 ("Found face", Tone::Truth),
                 ("Missed face", Tone::Missed),
                 ("True detection", Tone::Right),
                 ("False detection", Tone::Wrong),
             ]
+            .into_iter()
+            .chain(image.faces.iter().any(|face| face.is_ignored).then_some(("Ignored", Tone::Ignored)))
             .map(|(text, tone)| (text.to_owned(), tone))
-            .into(),
+            .collect(),
         })
     }
 
-    fn view(&self, scene: &Scene, lowest: f64) -> View {
+    fn view(&self, scene: &Scene, lowest: f64, [across, down]: [f64; 2]) -> View {
+        let outline =
+            |shape: Shape| shape.outline().into_iter().map(|(x, y)| (across * x, down * y)).collect();
         let matching = self.plan.matching(scene, lowest, 0);
         let face = |(index, found): (usize, &Option<usize>)| {
             Sketch::line(
-                scene.faces[index].region.shape.outline(),
-                if found.is_some() { Tone::Truth } else { Tone::Missed },
+                outline(scene.faces[index].region.shape),
+                match found {
+                    _ if scene.faces[index].region.is_ignored => Tone::Ignored,
+                    Some(_) => Tone::Truth,
+                    None => Tone::Missed,
+                },
             )
         };
         let detection = |index: usize| {
             let region = scene.detections[index].region;
-            let tone = if matching.found_by.contains(&Some(index)) { Tone::Right } else { Tone::Wrong };
+            let tone = if matching.steps[index].is_ignored {
+                Tone::Ignored
+            } else if matching.found_by.contains(&Some(index)) {
+                Tone::Right
+            } else {
+                Tone::Wrong
+            };
             let label = format!("{:.2e}", region.score).parse().map(shortest).ok();
-            Sketch { label, ..Sketch::line(region.shape.outline(), tone) }
+            Sketch { label, ..Sketch::line(outline(region.shape), tone) }
         };
         // What matters most is drawn last, and so on top.
         let mut sketches: Vec<_> = (0..matching.steps.len())
@@ -129,12 +145,9 @@ impl Gallery<'_> {
         sketches.sort_by_key(|sketch| {
             [Tone::Truth, Tone::Wrong, Tone::Right, Tone::Missed].iter().position(|&tone| tone == sketch.tone)
         });
-        let found = matching.found_by.iter().flatten().count();
-        let counts = format!(
-            "{found} true, {} false, {} missed",
-            matching.steps.len() - found,
-            scene.faces.len() - found
-        );
+        let missed = sketches.iter().filter(|sketch| sketch.tone == Tone::Missed).count();
+        let counts =
+            format!("{} true, {} false, {missed} missed", matching.found(), matching.false_positives());
         View {
             title: if lowest.is_finite() {
                 format!("Score ≥ {}: {counts}", shortest(lowest))

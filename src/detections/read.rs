@@ -7,9 +7,11 @@ use clap::ValueEnum;
 
 use super::box_list;
 use super::region::{Region, Shape};
+use crate::input::columns::Columns;
+use crate::input::filter::{Condition, Filter};
 use crate::input::number::{Decimal, is_number};
-use crate::input::{self, Row, Table, quoted};
-use crate::report::counted;
+use crate::input::{self, Files, Row, Table, quoted};
+use crate::report::{Reading, counted};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum ShapeKind {
@@ -19,10 +21,15 @@ pub enum ShapeKind {
     Ellipse,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Content {
-    Faces,
-    Detections(Option<ShapeKind>),
+/// What a file of regions is read for, and what the user has said about it.
+#[derive(Clone, Copy)]
+pub struct RegionOptions<'a> {
+    /// True for detections, and false for annotations.
+    pub has_scores: bool,
+    pub shape: Option<ShapeKind>,
+    pub columns: Option<&'a Columns>,
+    pub has_header: Option<bool>,
+    pub conditions: &'a [Condition],
 }
 
 pub struct RegionFile {
@@ -31,6 +38,8 @@ pub struct RegionFile {
     /// Such a file is silent about an image with nothing in it.
     pub is_box_list: bool,
     pub entries: Vec<Entry>,
+    /// The conditions that concern this file.
+    pub filter: Filter,
 }
 
 /// The regions of one image.
@@ -41,7 +50,7 @@ pub struct Entry {
 }
 
 /// The file at `path`, or each fold in it.
-pub fn folds_in(path: &Path, content: Content) -> Result<Vec<PathBuf>> {
+pub fn folds_in(path: &Path, are_annotations: bool) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
@@ -50,8 +59,7 @@ pub fn folds_in(path: &Path, content: Content) -> Result<Vec<PathBuf>> {
         file.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains(part))
     };
     // FDDB keeps lists of images beside its annotations, and the evaluator leaves its curves beside the detections.
-    let has_ellipse_lists =
-        content == Content::Faces && files.iter().any(|file| name_has(file, "ellipselist"));
+    let has_ellipse_lists = are_annotations && files.iter().any(|file| name_has(file, "ellipselist"));
     let is_other = |file: &mut PathBuf| {
         (has_ellipse_lists && !name_has(file, "ellipselist"))
             || ["discroc", "controc", "readme"].iter().any(|part| name_has(file, part))
@@ -64,25 +72,25 @@ pub fn folds_in(path: &Path, content: Content) -> Result<Vec<PathBuf>> {
 }
 
 impl RegionFile {
-    pub fn read(path: &Path, content: Content) -> Result<Self> {
+    pub fn read(files: &Files, path: &Path, options: RegionOptions) -> Result<Self> {
         let table =
-            if content == Content::Faces { Table::open(path) } else { Table::open_maybe_empty(path) }?;
+            if options.has_scores { Table::open_maybe_empty(files, path) } else { Table::open(files, path) }?;
         let name = table.name.clone();
         let sample = table.sample();
         let is_box_list =
             !sample.rows.iter().any(|row| row.filled().count() == 1 && is_number(row.field(0).as_bytes()));
-        log::info!("{name}: read as {}", if is_box_list { "a list of boxes" } else { "FDDB's format" });
-        let entries = if is_box_list {
-            box_list::read(table, sample, content)
+        let (entries, filter) = if is_box_list {
+            box_list::read(table, options)?
         } else {
-            read_blocks(table, sample.decimal(), content)
-        }?;
-        Ok(Self { path: path.to_owned(), name, is_box_list, entries })
+            (read_blocks(table, sample.decimal(), options)?, Filter::default())
+        };
+        Ok(Self { path: path.to_owned(), name, is_box_list, entries, filter })
     }
 }
 
 struct Blocks {
-    content: Content,
+    has_scores: bool,
+    shape: Option<ShapeKind>,
     decimal: Decimal,
     entries: Vec<Entry>,
     /// The last entry's count and its line, once that is read.
@@ -91,9 +99,11 @@ struct Blocks {
     form: Option<(usize, ShapeKind)>,
 }
 
-fn read_blocks(table: Table, decimal: Decimal, content: Content) -> Result<Vec<Entry>> {
-    let name = table.name.clone();
-    let mut blocks = Blocks { content, decimal, entries: Vec::new(), count: Some((0, 0)), form: None };
+fn read_blocks(table: Table, decimal: Decimal, options: RegionOptions) -> Result<Vec<Entry>> {
+    let (name, files) = (table.name.clone(), table.files.clone());
+    let RegionOptions { has_scores, shape, .. } = options;
+    let mut blocks =
+        Blocks { has_scores, shape, decimal, entries: Vec::new(), count: Some((0, 0)), form: None };
     table.for_each(|row| blocks.add(row))?;
     if let Some(last) = blocks.entries.last() {
         let (count, line) = blocks.count.with_context(|| {
@@ -105,6 +115,12 @@ fn read_blocks(table: Table, decimal: Decimal, content: Content) -> Result<Vec<E
             "{name}:{line}: the count is {count}, but the file ends after {found}; is it cut short?"
         );
     }
+    let shapes = match blocks.form {
+        Some((_, ShapeKind::Ellipse)) => "ellipses",
+        Some((_, ShapeKind::Rectangle)) => "rectangles",
+        None => "no regions",
+    };
+    files.record(Reading::new(&name, format!("{shapes} in FDDB's format")));
     Ok(blocks.entries)
 }
 
@@ -180,20 +196,16 @@ impl Blocks {
             ),
             ShapeKind::Ellipse => (Shape::ellipse([a, b, c, d, e])?, f),
         };
-        Ok(Region { shape, score: score + 0.0 })
+        Ok(Region { shape, score: score + 0.0, is_ignored: false })
     }
 
     fn kind_of(&self, width: usize, fifth: f64) -> Result<ShapeKind> {
-        Ok(match (self.content, width) {
-            (Content::Detections(None | Some(ShapeKind::Rectangle)), 5) | (Content::Faces, 4) => {
-                ShapeKind::Rectangle
-            }
+        Ok(match (self.has_scores, self.shape, width) {
+            (true, None | Some(ShapeKind::Rectangle), 5) | (false, _, 4) => ShapeKind::Rectangle,
             // FDDB ends each face with a 1.
-            (Content::Faces, 5) if fifth == 1.0 => ShapeKind::Rectangle,
-            (Content::Detections(None | Some(ShapeKind::Ellipse)), 6) | (Content::Faces, 5 | 6) => {
-                ShapeKind::Ellipse
-            }
-            (Content::Detections(Some(_)), 5 | 6) => bail!(
+            (false, _, 5) if fifth == 1.0 => ShapeKind::Rectangle,
+            (true, None | Some(ShapeKind::Ellipse), 6) | (false, _, 5 | 6) => ShapeKind::Ellipse,
+            (true, Some(_), 5 | 6) => bail!(
                 "the row has {width} fields, which is the other shape than --shape (-f) names; leave that out"
             ),
             _ => bail!(

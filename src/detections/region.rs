@@ -31,6 +31,8 @@ pub struct Ellipse {
 pub struct Region {
     pub shape: Shape,
     pub score: f64,
+    /// A true face that neither counts nor costs, such as one of VOC's difficult ones.
+    pub is_ignored: bool,
 }
 
 impl Region {
@@ -40,6 +42,7 @@ impl Region {
             .score
             .total_cmp(&self.score)
             .then_with(|| self.shape.partial_cmp(&other.shape).unwrap_or(Ordering::Equal))
+            .then(self.is_ignored.cmp(&other.is_ignored))
     }
 }
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::curve::{Curve, Level};
-use crate::input::header::Top;
-use crate::input::{Table, quoted};
+use crate::input::header::HeaderRule;
+use crate::input::{Files, Table, quoted};
 use crate::output;
 use crate::report::figure::Point;
 
@@ -65,11 +65,11 @@ pub struct Published {
 
 impl Published {
     /// The file's name says whose curve it is and of which kind; failing that, a discrete curve has three columns.
-    pub fn read(path: &Path) -> Result<Self> {
-        let mut table = Table::open(path)?;
-        let top = Top::of(table.sample(), |row| !row.has_number() && row.filled().count() > 1);
-        let (decimal, width) = (top.body.decimal(), top.body.width());
-        top.skip_in(&mut table);
+    pub fn read(files: &Files, path: &Path) -> Result<Self> {
+        let mut table = Table::open(files, path)?;
+        let profile = table.profile(HeaderRule::knowing(&|_| false));
+        let (decimal, width) = (profile.decimal, profile.width());
+        table.follow(&profile);
         let mut points = Vec::new();
         table.for_each(|row| {
             ensure!(
@@ -95,7 +95,9 @@ impl Published {
         let folder =
             path.parent().and_then(Path::file_name).map_or(stem.clone(), |folder| folder.to_string_lossy());
         let name = if named.is_empty() { folder.into_owned() } else { named.to_owned() };
-        Ok(Self { name, is_continuous: continuous.is_some() || (discrete.is_none() && width == 2), points })
+        let is_continuous = continuous.is_some() || (discrete.is_none() && width == 2);
+        files.record(profile.reading(if is_continuous { "a continuous ROC" } else { "a discrete ROC" }, &[]));
+        Ok(Self { name, is_continuous, points })
     }
 }
 

@@ -6,10 +6,10 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::dataset::Dataset;
-use crate::input::header::Top;
+use crate::input::header::HeaderRule;
 use crate::input::number::Decimal;
 use crate::input::photos::{self, Album};
-use crate::input::{Table, quoted};
+use crate::input::{Files, Table, quoted};
 use crate::output;
 use crate::report::{counted, first_few};
 
@@ -29,14 +29,15 @@ pub fn read_from_photos(dataset: &mut Dataset, album: &Album) -> Result<()> {
 }
 
 /// Rows of `name width height`.
-pub fn read_from_table(dataset: &mut Dataset, path: &Path) -> Result<()> {
-    let mut table = Table::open(path)?;
+pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Result<()> {
+    let mut table = Table::open(files, path)?;
     let name = table.name.clone();
-    let top = Top::of(table.sample(), |row| {
-        !row.has_number() && row.filled().any(|field| ["width", "w"].contains(&&*field.to_lowercase()))
-    });
-    let is_height_first = top.names().get(1).is_some_and(|second| second.starts_with('h'));
-    top.skip_in(&mut table);
+    let profile =
+        table.profile(HeaderRule::knowing(&|heading| ["width", "w"].contains(&&*heading.to_lowercase())));
+    let is_height_first = profile.columns.get(1).is_some_and(|second| second.name.starts_with('h'));
+    table.follow(&profile);
+    let sides = if is_height_first { "height, width" } else { "width, height" };
+    files.record(profile.reading(format!("sizes (name, {sides})"), &[]));
     let mut rows = Vec::new();
     table.for_each(|row| {
         let width = row.filled_width();

@@ -6,12 +6,13 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use rayon::prelude::*;
-use regex::Regex;
 
 use super::arithmetic::{dot, squared_distance};
+use crate::input::ids::subject_in;
 use crate::input::matrix::Matrix;
 use crate::input::names::Names;
-use crate::input::{labels, quoted};
+use crate::input::vectors::{self, VectorOptions};
+use crate::input::{Files, quoted};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Measure {
@@ -30,16 +31,17 @@ pub struct Samples {
 }
 
 impl Samples {
-    /// The identities come from `labels` or else from the names, whole or cut by `pattern`; `known` numbers them.
+    /// The identities come from `labels` or else from the names, whole or cut by a pattern; `known` numbers them.
     pub fn read(
+        files: &Files,
         path: &Path,
         labels: Option<&Path>,
-        pattern: Option<&Regex>,
+        options: VectorOptions,
         measure: Measure,
         known: &mut Names,
     ) -> Result<Self> {
-        let matrix = Matrix::read_full(path, "a feature")?;
-        let labels = labels.map_or_else(|| Ok(matrix.names.clone()), |path| labels::read(path, &matrix))?;
+        let (matrix, labels) = vectors::read(files, path, labels, options)?;
+        let pattern = options.id_pattern;
         ensure!(
             !labels.is_empty(),
             "{} has no names to take identities from; give them with --labels, or --probe-labels for probes",
@@ -47,7 +49,7 @@ impl Samples {
         );
         let number = |(row, label): (usize, &String)| {
             let identity = pattern
-                .map_or(Some(&**label), |pattern| cut(label, pattern))
+                .map_or(Some(&**label), |pattern| subject_in(label, pattern))
                 .filter(|identity| !identity.is_empty());
             let advice = if pattern.is_some() { "check --id-pattern" } else { "fill it in" };
             Ok(known.number([identity
@@ -81,12 +83,6 @@ impl Samples {
     }
 }
 
-/// The first group of the pattern, or without one, all that it matches.
-fn cut<'a>(label: &'a str, pattern: &Regex) -> Option<&'a str> {
-    let captures = pattern.captures(label)?;
-    captures.iter().skip(1).flatten().next().or(captures.get(0)).map(|found| found.as_str())
-}
-
 pub fn squared_lengths(matrix: &Matrix, rows: &[usize]) -> Vec<f64> {
     let of_row = |buffer: &mut Vec<f64>, &row: &usize| {
         matrix.load(row, buffer);
@@ -118,6 +114,21 @@ pub struct Contest<'a> {
 }
 
 impl Contest<'_> {
+    /// How many probes are also in the gallery, with the same identity and the very same vector.
+    pub fn probes_in_gallery(&self) -> usize {
+        if self.leaves_one_out() {
+            return 0;
+        }
+        let (probes, gallery) = (self.probes, self.gallery);
+        let is_in_gallery = |&probe: &usize| {
+            gallery.with_identity(probes.identities[probe]).any(|sample| {
+                gallery.squared_lengths[sample] == probes.squared_lengths[probe]
+                    && gallery.matrix.row(gallery.rows[sample]) == probes.matrix.row(probes.rows[probe])
+            })
+        };
+        (0..probes.len()).into_par_iter().filter(is_in_gallery).count()
+    }
+
     /// Each sample then meets all the others.
     pub fn leaves_one_out(&self) -> bool {
         std::ptr::eq(self.probes, self.gallery)

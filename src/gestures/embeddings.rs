@@ -9,8 +9,9 @@ use rayon::prelude::*;
 use super::table::Gestures;
 use crate::features::arithmetic::{Vectors, blocks};
 use crate::features::samples::{require_directions, squared_lengths};
-use crate::input::matrix::Matrix;
-use crate::input::{labels, quoted};
+use crate::input::labels::{self, LabelOptions};
+use crate::input::vectors::{self, VectorOptions};
+use crate::input::{Files, quoted};
 
 /// Blocks of products of this side stay in a core's cache.
 pub const BLOCK: usize = 256;
@@ -27,16 +28,20 @@ pub struct Embeddings {
 impl Embeddings {
     /// Without `labels`, the rows' names are their gestures.
     pub fn read(
+        files: &Files,
         path: &Path,
         labels: Option<&Path>,
         subjects: Option<&Path>,
+        options: VectorOptions,
         table: &Gestures,
     ) -> Result<Self> {
-        let matrix = Matrix::read_full(path, "a number of an embedding")?;
-        let source = labels.map_or(matrix.source.clone(), crate::input::name_of);
-        let labels = labels.map_or_else(|| Ok(matrix.names.clone()), |path| labels::read(path, &matrix))?;
+        let source = crate::input::name_of(labels.unwrap_or(path));
+        let (matrix, labels) = vectors::read(files, path, labels, options)?;
         ensure!(!labels.is_empty(), "{source} does not say which gesture each row is; add --labels");
-        let subjects = subjects.map(|path| labels::read(path, &matrix)).transpose()?.unwrap_or_default();
+        let subjects = subjects
+            .map(|path| labels::read(files, path, &matrix, LabelOptions::default()))
+            .transpose()?
+            .unwrap_or_default();
         let mut known = foldhash::HashMap::default();
         let gesture_of = |label| {
             let gesture = *known.entry(label).or_insert_with(|| table.find(label));

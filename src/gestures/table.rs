@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::input::header::{Top, plain, refuse_total};
+use crate::input::header::{HeaderRule, normalise, refuse_total};
 use crate::input::number::Decimal;
-use crate::input::{Table, filled_width, quoted};
+use crate::input::{Files, Table, quoted};
 use crate::report::{counted, shift_point};
 
 const MOST_GESTURES: usize = 10_000;
@@ -25,16 +25,14 @@ pub struct Gestures {
 }
 
 impl Gestures {
-    pub fn read(path: &Path) -> Result<Self> {
-        let mut table = Table::open(path)?;
+    pub fn read(files: &Files, path: &Path) -> Result<Self> {
+        let mut table = Table::open(files, path)?;
         let is_truth = |name: &str| name.starts_with("eer");
-        let top = Top::of(table.sample(), |row| {
-            row.filled().any(|name| plain(name) == "gesture")
-                && row.filled().any(|name| is_truth(&plain(name)))
-        });
-        let (source, names, decimal) = (table.name.clone(), top.names(), top.body.decimal());
+        let profile = table.profile(HeaderRule::knowing(&|heading| normalise(heading) == "gesture"));
+        let (source, decimal) = (table.name.clone(), profile.decimal);
+        let names: Vec<_> = profile.columns.iter().map(|column| &column.name).collect();
         let column = |is_it: &dyn Fn(&str) -> bool| match (0..names.len())
-            .filter(|&column| is_it(&names[column]))
+            .filter(|&column| is_it(names[column]))
             .collect::<Vec<_>>()[..]
         {
             [first, second, ..] => {
@@ -42,7 +40,7 @@ impl Gestures {
             }
             ref one => Ok(one.first().copied()),
         };
-        let has_exact = names.iter().any(|name| name == "eer");
+        let has_exact = names.iter().any(|name| *name == "eer");
         let needed = column(&|name| name == "gesture")?
             .zip(column(&|name| if has_exact { name == "eer" } else { is_truth(name) })?);
         let (id, eer) = needed.with_context(|| {
@@ -50,8 +48,12 @@ impl Gestures {
         })?;
         let (name, score) =
             (column(&|name| name == "name")?, column(&|name| name == "score" || name == "scores")?);
-        let width = filled_width(&names);
-        top.skip_in(&mut table);
+        let width = profile.width();
+        table.follow(&profile);
+        let unused: Vec<_> = (0..width)
+            .filter(|&column| ![Some(id), Some(eer), name, score].contains(&Some(column)))
+            .collect();
+        files.record(profile.reading(format!("gestures, with the EER in {}", profile.mention(eer)), &unused));
 
         let mut all: Vec<Gesture> = Vec::new();
         table.for_each(|row| {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::files::Files;
 use super::open::Source;
 use super::row::quoted;
 
@@ -18,13 +19,13 @@ pub enum ArrayOrText {
 
 impl ArrayOrText {
     /// Opens `path`, which may be of the form `file.npz:name`.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(files: &Files, path: &Path) -> Result<Self> {
         let named = path.to_str().and_then(|text| text.rsplit_once(':')).filter(|(file, _)| {
             !path.exists()
                 && (file.to_lowercase().ends_with(".npz") || *file == "-" || Path::new(file).exists())
         });
         let (file, member) = named.map_or((path, None), |(file, member)| (Path::new(file), Some(member)));
-        let source = Source::open(file)?;
+        let source = Source::open(files, file)?;
         let name = source.name.clone();
         let array = if source.is_zip() {
             Array::from_npz(source.read_all()?, member, &name)

@@ -6,8 +6,10 @@ use anyhow::{Context, Result, ensure};
 use memchr::{memchr, memchr_iter, memchr2, memrchr2};
 
 use super::container::Stream;
+use super::files::Files;
 use super::index::LOOKAHEAD;
 use super::open::Source;
+use crate::report::Note;
 
 /// Small enough to stay in a core's cache between being read and being parsed.
 pub const BLOCK_SIZE: usize = 256 << 10;
@@ -15,7 +17,7 @@ const LONGEST_LINE: usize = 1 << 20;
 /// Most files in a directory of landmarks or folds are tiny, so a buffer starts small.
 const FIRST_READ: usize = 8 << 10;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Block {
     /// The lines, each with its line end, and at least `LOOKAHEAD` more bytes.
     pub buffer: Vec<u8>,
@@ -31,6 +33,7 @@ impl Block {
 
 pub struct Blocks {
     name: String,
+    files: Files,
     text: Stream,
     block_size: usize,
     /// The start of a line that the last block could not finish.
@@ -41,8 +44,8 @@ pub struct Blocks {
 
 impl Blocks {
     pub fn new(source: Source, block_size: usize) -> Self {
-        let Source { name, bytes: text, .. } = source.decoded();
-        Self { name, text, block_size, carried: Vec::new(), next_line: 1, ended: false }
+        let Source { name, bytes: text, files, .. } = source.decoded();
+        Self { name, files, text, block_size, carried: Vec::new(), next_line: 1, ended: false }
     }
 
     pub fn ended(&self) -> bool {
@@ -74,6 +77,7 @@ impl Blocks {
             );
             if self.ended {
                 if !matches!(text.last(), None | Some(b'\n' | b'\r')) {
+                    self.note_if_cut_short(text);
                     buffer[filled] = b'\n';
                     filled += 1;
                 }
@@ -89,6 +93,21 @@ impl Blocks {
         self.carried.extend_from_slice(&buffer[block.length..filled]);
         self.next_line += count_lines(block.text());
         Ok(block.length > 0)
+    }
+
+    /// `text` is the end of the file, and its last line has no line end.
+    fn note_if_cut_short(&self, text: &[u8]) {
+        let mut lengths = text.rsplit(|&byte| byte == b'\n').take(20).map(length_of_last_number);
+        let last = lengths.next().unwrap_or(0);
+        let shortest_above = lengths.min().unwrap_or(0);
+        if 0 < last && last < shortest_above {
+            let line = self.next_line + count_lines(text);
+            let message = format!(
+                "{}:{line}: the last line has no line end, and its last number is shorter than those above; is the file cut short?",
+                self.name
+            );
+            self.files.note(Note::new("cut-short", message));
+        }
     }
 
     /// Appends a block's worth of bytes, or what is left, and gives the new length.
@@ -110,6 +129,11 @@ impl Blocks {
         }
         Ok(filled)
     }
+}
+
+/// The length of the number that ends `line`, without its sign.
+fn length_of_last_number(line: &[u8]) -> usize {
+    line.trim_ascii_end().iter().rev().take_while(|&&byte| byte.is_ascii_digit() || byte == b'.').count()
 }
 
 fn make_room(buffer: &mut Vec<u8>, length: usize) {

@@ -3,37 +3,57 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use regex::Regex;
 
 use super::array::ArrayOrText;
-use super::header::plain;
-use super::matrix::Matrix;
+use super::files::Files;
+use super::header::{HeaderRule, Preamble, normalise};
+use super::ids::subject_in;
+use super::matrix::{Matrix, heads_names};
+use super::profile::{Column, Profile};
+use super::question::Answer;
 use super::row::quoted;
+use super::sample::SampleRow;
 use super::split::Separator;
 use super::table::Table;
-use crate::report::counted;
+use crate::report::{Reading, counted};
 
-const HEADINGS: [&str; 12] = [
-    "label",
-    "labels",
-    "id",
-    "identity",
-    "subject",
-    "subjectid",
-    "person",
-    "class",
-    "gesture",
-    "name",
-    "y",
-    "target",
-];
+#[derive(Clone, Copy, Default)]
+pub struct LabelOptions<'a> {
+    pub column: Option<&'a str>,
+    pub skip_columns: &'a [String],
+    /// What will cut the identities out of the labels.
+    pub pattern: Option<&'a Regex>,
+}
 
-/// From an array, or from text with a label on each line, or with the row's name and then its label.
-pub fn read(path: &Path, matrix: &Matrix) -> Result<Vec<String>> {
-    let (name, labels) = match ArrayOrText::open(path)? {
+/// Whether a heading is one that a column of identities has.
+pub fn heads_labels(heading: &str) -> bool {
+    const NAMES: [&str; 10] =
+        ["label", "labels", "identity", "subject", "person", "user", "speaker", "class", "gesture", "target"];
+    let name = normalise(heading);
+    NAMES.contains(&name.strip_suffix("id").unwrap_or(&name))
+}
+
+/// Whether a column gives every row an identity, and, as far as can be seen, two rows the same.
+pub fn could_be_labels(column: &Column, pattern: Option<&Regex>, is_complete: bool) -> bool {
+    let identities: Option<foldhash::HashSet<_>> = match pattern {
+        Some(pattern) => column.distinct().map(|value| subject_in(value, pattern)).collect(),
+        None => Some(column.distinct().collect()),
+    };
+    identities.is_some_and(|identities| !is_complete || identities.len() < column.count(|_| true))
+}
+
+/// From an array, or from text with a row for each label.
+pub fn read(files: &Files, path: &Path, matrix: &Matrix, options: LabelOptions) -> Result<Vec<String>> {
+    let (name, labels) = match ArrayOrText::open(files, path)? {
         ArrayOrText::Array(array) => {
-            (array.name.clone(), array.expect_list("labels").and_then(|()| array.texts())?)
+            array.expect_list("labels")?;
+            files.record(Reading::new(&array.name, "labels, in order"));
+            (array.name.clone(), array.texts()?)
         }
-        ArrayOrText::Text(source) => (source.name.clone(), read_text(Table::from_source(*source)?, matrix)?),
+        ArrayOrText::Text(source) => {
+            (source.name.clone(), read_text(Table::from_source(*source)?, matrix, options)?)
+        }
     };
     let (found, needed) = (counted(labels.len(), "label"), counted(matrix.rows(), "row"));
     ensure!(
@@ -45,62 +65,155 @@ pub fn read(path: &Path, matrix: &Matrix) -> Result<Vec<String>> {
 }
 
 /// NumPy and pandas write the label 3 as `3.000000000000000000e+00` or `3.0`.
-fn without_fraction(label: String) -> String {
-    let number = (label.contains("e+") || label.ends_with(".0")).then(|| label.parse::<f64>().ok()).flatten();
-    number
-        .filter(|number| number.fract() == 0.0 && number.abs() < 1e15)
-        .map_or(label, |number| (number + 0.0).to_string())
+pub fn without_fraction(label: String) -> String {
+    if !label.contains("e+") && !label.ends_with(".0") {
+        return label;
+    }
+    match label.parse::<f64>() {
+        Ok(number) if number.fract() == 0.0 && number.abs() < 1e15 => (number + 0.0).to_string(),
+        _ => label,
+    }
 }
 
-fn read_text(table: Table, matrix: &Matrix) -> Result<Vec<String>> {
-    let (name, is_spaced) = (table.name.clone(), table.separator == Separator::Spaces);
-    let mut rows: Vec<(u64, Vec<String>)> = Vec::new();
+fn read_text(mut table: Table, matrix: &Matrix, options: LabelOptions) -> Result<Vec<String>> {
+    let is_name = |heading: &str| {
+        heads_labels(heading)
+            || ["id", "name", "file", "filename", "path", "image"].contains(&&*normalise(heading))
+            || options.column == Some(heading)
+    };
+    let mut profile = table.profile(HeaderRule::knowing(&is_name));
+    // `Ann Lee` above single words is no title, and `0` above `1.0` no header. The count below tells.
+    if !profile.has_names() && (profile.separator == Separator::Spaces || profile.preamble.header.is_some()) {
+        profile.preamble = Preamble::default();
+    }
+    table.follow(&profile);
+    let (files, mut rows) = (table.files.clone(), Vec::new());
     table.for_each(|row| {
-        rows.push((row.line, (0..row.filled_width()).map(|column| row.text(column)).collect()));
+        rows.push(SampleRow {
+            line: row.line,
+            fields: (0..row.filled_width()).map(|column| row.text(column)).collect(),
+        });
         Ok(())
     })?;
-    let is_heading = |fields: &[String]| fields.last().is_some_and(|last| HEADINGS.contains(&&*plain(last)));
-    // A person may be called Y, but a heading stands only once.
-    if let [(_, first), rest @ ..] = &rows[..]
-        && is_heading(first)
-        && rest.iter().all(|(_, fields)| fields.last() != first.last())
-        && (rows.len() > matrix.rows() || first.last().is_some_and(|last| last.len() > 1))
-    {
-        log::info!("{name}: skipped the header {}", quoted(first.join(" ")));
-        rows.remove(0);
+    if profile.preamble.header.is_none() && rows.len() == matrix.rows() + 1 && could_be_header(&rows[0]) {
+        profile.preamble.header = Some(rows.remove(0));
     }
     let row_names: foldhash::HashSet<_> = (0..matrix.rows()).map(|row| matrix.name(row)).collect();
-    let are_named =
-        rows.iter().all(|(_, fields)| fields.first().is_some_and(|first| row_names.contains(first)));
+    let values_in =
+        |column: usize| rows.iter().map(|row| row.field(column)).collect::<foldhash::HashSet<_>>();
+    let covers_names = |column: &usize| {
+        let values = values_in(*column);
+        row_names.len() == matrix.rows() && row_names.iter().all(|name| values.contains(name.as_str()))
+    };
+    let name_column = if rows.iter().all(|row| row.fields.len() > 1) {
+        (0..profile.width().min(8)).find(covers_names)
+    } else {
+        None
+    };
     // A label may hold spaces, as `Ann Lee` does. Names of rows, unlike its first word, are numbered and all differ.
-    let firsts: foldhash::HashSet<_> = rows.iter().filter_map(|(_, fields)| fields.first()).collect();
-    let are_like_names = firsts.len() == rows.len()
+    let firsts = values_in(0);
+    let starts_with_names = firsts.len() == rows.len()
         && firsts.iter().all(|first| first.contains(|c: char| c.is_ascii_digit() || c == '/'));
-    if rows.iter().all(|(_, fields)| fields.len() > 1) && (!is_spaced || are_named || are_like_names) {
-        let mut by_name = foldhash::HashMap::default();
-        for (line, fields) in &rows {
-            ensure!(
-                is_spaced || fields.len() == 2,
-                "{name}:{line}: write a label alone, or a row's name and then its label"
-            );
-            let label = fields[1..].join(" ");
-            let earlier = by_name.entry(&fields[0]).or_insert_with(|| label.clone());
-            ensure!(
-                *earlier == label,
-                "{name}:{line}: {} is listed again with another label",
-                quoted(&fields[0])
-            );
-        }
-        // Rows with no names of their own to look up are labelled in order.
-        if (matrix.names.is_empty() || row_names.len() < matrix.rows()) && !are_named {
-            return Ok(rows.iter().map(|(_, fields)| fields[1..].join(" ")).collect());
-        }
-        let label = |row: usize| {
-            by_name.get(&matrix.name(row)).cloned().with_context(|| {
-                format!("{}: {} has no label in {name}", matrix.place(row), quoted(matrix.name(row)))
-            })
-        };
-        return (0..matrix.rows()).map(label).collect();
+    let is_free_text = profile.separator == Separator::Spaces
+        && options.column.is_none()
+        && (!profile.has_names() || profile.width() == 1);
+    let is_one_label =
+        if is_free_text { name_column.is_none() && !starts_with_names } else { profile.width() == 1 };
+    if is_one_label || rows.iter().any(|row| row.fields.len() == 1 && is_free_text) {
+        files.record(profile.reading("labels, in order", &[]));
+        return Ok(rows.iter().map(|row| row.fields.join(" ")).collect());
     }
-    Ok(rows.into_iter().map(|(_, fields)| fields.join(" ")).collect())
+    let column = if is_free_text && name_column.unwrap_or(0) == 0 {
+        1
+    } else {
+        find_labels(&profile, name_column, options)?
+    };
+    let label = |row: &SampleRow| {
+        if is_free_text && column == 1 { row.fields[1..].join(" ") } else { row.field(column).to_owned() }
+    };
+    if let Some(row) = rows
+        .iter()
+        .find(|row| !is_free_text && (row.fields.len() > profile.width() || row.field(column).is_empty()))
+    {
+        anyhow::bail!(
+            "{}:{}: {} lacks its label, or has more fields than the other rows",
+            profile.file,
+            row.line,
+            quoted(row.fields.join(" "))
+        );
+    }
+    // Names on both sides must match, unless the first column is no column of names.
+    let has_own_names = !matrix.names.is_empty()
+        && row_names.len() == matrix.rows()
+        && column != 0
+        && firsts.len() == rows.len();
+    let Some(name_column) = name_column.or((has_own_names && !profile.is_index(0)).then_some(0)) else {
+        files.record(profile.reading(format!("labels in {}, in order", profile.mention(column)), &[]));
+        return Ok(rows.iter().map(label).collect());
+    };
+    files.record(profile.reading(
+        format!("labels in {}, by the names in {}", profile.mention(column), profile.mention(name_column)),
+        &[],
+    ));
+    let mut by_name = foldhash::HashMap::default();
+    for row in &rows {
+        let name = row.field(name_column);
+        let earlier = by_name.entry(name).or_insert_with(|| label(row));
+        ensure!(
+            *earlier == label(row),
+            "{}:{}: {} is listed again with another label",
+            profile.file,
+            row.line,
+            quoted(name)
+        );
+    }
+    let label_of = |row: usize| {
+        let name = matrix.name(row);
+        by_name.get(name.as_str()).cloned().with_context(|| {
+            format!("{}: {} has no label in {}", matrix.place(row), quoted(&name), profile.file)
+        })
+    };
+    (0..matrix.rows()).map(label_of).collect()
+}
+
+/// A person may be called Y or 0, so these are headers only where there is a row too many.
+fn could_be_header(row: &SampleRow) -> bool {
+    row.filled().all(|field| heads_names(field) || field.eq_ignore_ascii_case("y"))
+        || HeaderRule::knowing(&|_| false).is_numbering(row)
+}
+
+fn find_labels(profile: &Profile, name_column: Option<usize>, options: LabelOptions) -> Result<usize> {
+    if let Some(name) = options.column {
+        return profile.require(name, "--label-column");
+    }
+    let columns = &profile.columns;
+    let skipped = options
+        .skip_columns
+        .iter()
+        .map(|name| profile.require(name, "--skip-columns"))
+        .collect::<Result<Vec<_>>>()?;
+    let mut candidates = profile.columns_where(|column| !column.values.is_empty());
+    candidates.retain(|&column| {
+        Some(column) != name_column && !profile.is_index(column) && !skipped.contains(&column)
+    });
+    let is_named = |column: &usize| heads_labels(&columns[*column].heading);
+    let matches_pattern = |column: &usize| {
+        options.pattern.is_some() && could_be_labels(&columns[*column], options.pattern, false)
+    };
+    let repeats = |column: &usize| columns[*column].has_repeats();
+    for test in [&matches_pattern as &dyn Fn(&usize) -> bool, &is_named, &repeats] {
+        if candidates.iter().any(test) {
+            candidates.retain(test);
+        }
+    }
+    match candidates[..] {
+        [only] => Ok(only),
+        [0, 1] if !columns[0].has_repeats() => Ok(1),
+        _ => {
+            let answers = candidates
+                .iter()
+                .map(|&column| Answer::default().with("label-column", profile.reference(column)));
+            Err(profile.question("no one column is sure to hold the labels", answers.collect()).into())
+        }
+    }
 }

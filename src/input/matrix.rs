@@ -1,38 +1,29 @@
-//! Rows of numbers, from an array or from text in which each row starts with its name.
+//! Rows of numbers, from an array or from the chosen columns of a table.
 
-use std::path::Path;
+use anyhow::{Result, bail, ensure};
 
-use anyhow::{Context, Result, bail, ensure};
-
-use super::array::{Array, ArrayOrText};
-use super::header::{Top, plain, refuse_total, resembles};
-use super::number::is_number;
+use super::array::Array;
+use super::header::refuse_total;
+use super::number::is_missing;
+use super::profile::Profile;
 use super::row::{Row, quoted};
-use super::sample::{SampleRow, filled_width};
 use super::split::Separator;
 use super::table::Table;
 use crate::report::counted;
 
 /// Products of four such numbers do not overflow.
 const LARGEST: f64 = 1e60;
-const NAME_ENDINGS: [&str; 12] = [
-    "name", "id", "file", "image", "img", "path", "label", "subject", "person", "sample", "face", "identity",
-];
-const LABEL_HEADINGS: [&str; 9] =
-    ["label", "labels", "class", "subject", "id", "identity", "person", "target", "gesture"];
 
 pub struct Matrix {
     pub source: String,
     /// The number of rows, and then the shape of each.
     pub shape: Vec<usize>,
     values: Values,
-    /// Empty for an array, as `lines` is.
+    /// Empty where the rows have none.
     pub names: Vec<String>,
+    pub labels: Vec<String>,
+    /// Empty for an array.
     lines: Vec<u64>,
-    /// The plain names of the columns of numbers, if there is a header.
-    pub headings: Vec<String>,
-    /// The names of the rows that hold nothing else, with their lines.
-    pub blanks: Vec<(String, u64)>,
 }
 
 /// Single precision stays so, to save memory.
@@ -41,28 +32,59 @@ enum Values {
     Double(Vec<f64>),
 }
 
+/// What the numbers of a matrix are.
+#[derive(Clone, Copy)]
+pub struct Quantity {
+    /// One of them, as in "a coordinate".
+    pub name: &'static str,
+    /// Whether one may be empty or NaN.
+    pub may_be_absent: bool,
+}
+
+impl Quantity {
+    #[inline(always)]
+    fn allows(self, value: f64) -> bool {
+        (value.abs() <= LARGEST) | (self.may_be_absent & value.is_nan())
+    }
+
+    pub fn check(self, value: f64) -> Result<f64> {
+        if self.allows(value) {
+            Ok(value)
+        } else if value.is_finite() {
+            bail!("{value:e} is past the limit of 1e60 for {}", self.name)
+        } else {
+            bail!("{value} is not finite, as {} must be", self.name)
+        }
+    }
+
+    fn first_fault<T: Copy + Into<f64>>(self, values: &[T]) -> Option<usize> {
+        // Without an early exit, the usual case is vectorised.
+        if values.iter().fold(true, |all, &value| all & self.allows(value.into())) {
+            return None;
+        }
+        values.iter().position(|&value| !self.allows(value.into()))
+    }
+}
+
+/// The columns of a table that make a matrix.
+pub struct Selection {
+    pub name: Option<usize>,
+    pub label: Option<usize>,
+    /// In the order that they take in a row of the matrix.
+    pub numbers: Vec<usize>,
+}
+
+impl Selection {
+    /// The columns of `profile` that hold something, but are not selected.
+    pub fn unused(&self, profile: &Profile) -> Vec<usize> {
+        let used: foldhash::HashSet<_> = self.numbers.iter().chain(&self.name).chain(&self.label).collect();
+        let mut unused = profile.columns_where(|column| !column.values.is_empty());
+        unused.retain(|column| !used.contains(column));
+        unused
+    }
+}
+
 impl Matrix {
-    /// `what` names one of the numbers, as in "a coordinate".
-    pub fn read(path: &Path, what: &str) -> Result<Self> {
-        match ArrayOrText::open(path)? {
-            ArrayOrText::Array(array) => Self::of_array(&array, what),
-            ArrayOrText::Text(source) => Self::of_table(Table::from_source(*source)?, what),
-        }
-    }
-
-    /// The same, where every row must have its numbers.
-    pub fn read_full(path: &Path, what: &str) -> Result<Self> {
-        let matrix = Self::read(path, what)?;
-        match matrix.blanks.first() {
-            Some((name, line)) => bail!(
-                "{}:{line}: {} has no numbers; complete the row or remove it",
-                matrix.source,
-                quoted(name)
-            ),
-            None => Ok(matrix),
-        }
-    }
-
     pub fn rows(&self) -> usize {
         self.shape[0]
     }
@@ -89,7 +111,7 @@ impl Matrix {
         buffer
     }
 
-    /// A row's name; in an array, its index from 0.
+    /// A row's name; where it has none, its index from 0.
     pub fn name(&self, row: usize) -> String {
         self.names.get(row).cloned().unwrap_or_else(|| row.to_string())
     }
@@ -102,155 +124,99 @@ impl Matrix {
         )
     }
 
-    fn of_array(array: &Array, what: &str) -> Result<Self> {
+    pub fn of_array(array: &Array, quantity: Quantity) -> Result<Self> {
         ensure!(
             array.shape.len() > 1,
             "{} has the shape {:?}, but a row for each sample is needed",
             array.name,
             array.shape
         );
-        let (values, fault) = if array.fits_f32() {
+        let (fault, values) = if array.fits_f32() {
             let values = array.numbers(|value| value as f32)?;
-            let fault = first_fault(&values);
-            (Values::Single(values), fault)
+            (quantity.first_fault(&values), Values::Single(values))
         } else {
             let values = array.numbers(|value| value)?;
-            let fault = first_fault(&values);
-            (Values::Double(values), fault)
+            (quantity.first_fault(&values), Values::Double(values))
         };
-        let matrix = Self {
-            source: array.name.clone(),
-            shape: array.shape.clone(),
-            values,
-            names: Vec::new(),
-            lines: Vec::new(),
-            headings: Vec::new(),
-            blanks: Vec::new(),
-        };
-        match fault {
-            Some((index, value)) => {
-                bail!("{}: {}", matrix.place(index / matrix.width()), out_of_range(value, what))
-            }
-            None => Ok(matrix),
+        let (source, shape) = (array.name.clone(), array.shape.clone());
+        let matrix = Self { source, shape, values, names: Vec::new(), labels: Vec::new(), lines: Vec::new() };
+        if let Some(index) = fault {
+            let (row, column) = (index / matrix.width(), index % matrix.width());
+            quantity.check(matrix.row(row)[column]).map_err(|error| error.context(matrix.place(row)))?;
         }
+        Ok(matrix)
     }
 
-    fn of_table(mut table: Table, what: &str) -> Result<Self> {
-        let sample = table.sample();
-        let (fields, head) = (sample.width(), sample.rows.clone());
-        let top = Top::of(sample, |row| is_header(row, fields, &head));
-        let (source, decimal, headings) = (table.name.clone(), top.body.decimal(), top.names());
-        if let Some(label) = headings.iter().skip(1).find(|name| LABEL_HEADINGS.contains(&name.as_str())) {
-            bail!(
-                "{source}: the column `{label}` would be taken for one of the numbers; make it the first column, or remove it"
-            );
-        }
-        let filled = |row: &SampleRow| filled_width(&row.fields).saturating_sub(1);
-        let width = top
-            .body
-            .rows
-            .iter()
-            .filter(|row| row.fields.len() == fields)
-            .map(filled)
-            .max()
-            .filter(|&width| width > 0);
-        let width = width.with_context(|| format!("{source} has no rows of a name and then numbers"))?;
-        let is_fraction =
-            |row: &SampleRow| row.field(0).contains(['.', ',']) && is_number(row.field(0).as_bytes());
-        ensure!(
-            headings.first().is_some_and(|name| heads_names(name)) || !top.body.rows.iter().any(is_fraction),
-            "{source}: the first column holds fractions, but must hold a name for each row; add that column, or the header `name` above it"
-        );
-        top.skip_in(&mut table);
-        let advice =
-            if table.separator == Separator::Spaces { "; a name with spaces needs quotes" } else { "" };
-
+    pub fn of_table(
+        mut table: Table,
+        profile: &Profile,
+        selection: &Selection,
+        quantity: Quantity,
+    ) -> Result<Self> {
+        let (source, width) = (table.name.clone(), selection.numbers.len());
+        ensure!(width > 0 && !profile.rows.is_empty(), "{source} has no rows of numbers");
+        table.follow(profile);
         let add = |part: &mut Part, row: &Row| {
-            if row.filled_width() == 1 && row.width() > width {
-                part.blanks.push((row.text(0), row.line));
-                return Ok(());
+            check_width(row, profile)?;
+            for field in selection.numbers.iter().map(|&column| row.field(column)) {
+                let is_absent = quantity.may_be_absent && is_missing(field);
+                let value =
+                    if is_absent { f64::NAN } else { profile.decimal.finite(field, quantity.name)? };
+                part.values.push(quantity.check(value)?);
             }
-            ensure!(
-                row.filled_width() == 1 + width,
-                "{} has {}, but the other rows have {width}{advice}",
-                quoted(row.field(0)),
-                counted(row.filled_width().saturating_sub(1), "value")
-            );
-            for field in row.fields().skip(1).take(width) {
-                let value = decimal.finite(field, what)?;
-                ensure!(value.abs() <= LARGEST, out_of_range(value, what));
-                part.values.push(value);
-            }
-            refuse_total(row.field(0))?;
-            part.rows.push((row.line, row.text(0)));
+            let [name, label] =
+                [selection.name, selection.label].map(|column| column.map(|column| row.text(column)));
+            refuse_total(name.as_deref().unwrap_or_default().as_bytes())?;
+            part.rows.push(NamedRow { line: row.line, name, label });
             Ok(())
         };
         let parts = table.scan(Part::default, |part, rows| rows.each(|index| add(part, &rows.row(index))))?;
         let mut rows: Vec<_> =
             parts.iter().flat_map(|part| part.rows.iter().zip(part.values.chunks(width))).collect();
-        rows.sort_by_key(|((line, _), _)| *line);
-        let (lines, names) = rows.iter().map(|&(row, _)| row.clone()).unzip();
-        let values = Values::Double(rows.iter().map(|(_, values)| *values).collect::<Vec<_>>().concat());
-        let mut blanks: Vec<_> = parts.iter().flat_map(|part| part.blanks.iter().cloned()).collect();
-        blanks.sort_by_key(|(_, line)| *line);
+        rows.sort_by_key(|(row, _)| row.line);
         Ok(Self {
             source,
             shape: vec![rows.len(), width],
-            values,
-            names,
-            lines,
-            headings: headings.into_iter().skip(1).take(width).collect(),
-            blanks,
+            values: Values::Double(rows.iter().map(|(_, values)| *values).collect::<Vec<_>>().concat()),
+            names: rows.iter().filter_map(|(row, _)| row.name.clone()).collect(),
+            labels: rows.iter().filter_map(|(row, _)| row.label.clone()).collect(),
+            lines: rows.iter().map(|(row, _)| row.line).collect(),
         })
     }
+}
+
+fn check_width(row: &Row, profile: &Profile) -> Result<()> {
+    let advice =
+        if profile.separator == Separator::Spaces { "; a name with spaces needs quotes" } else { "" };
+    ensure!(
+        row.width() >= profile.width() && row.filled_width() <= profile.width(),
+        "the row of {} has {}, but the other rows have {}{advice}",
+        quoted(row.field(0)),
+        counted(row.filled_width(), "field"),
+        profile.width()
+    );
+    Ok(())
 }
 
 /// The rows that one thread read.
 #[derive(Default)]
 struct Part {
-    rows: Vec<(u64, String)>,
+    rows: Vec<NamedRow>,
     values: Vec<f64>,
-    blanks: Vec<(String, u64)>,
 }
 
-fn heads_names(heading: &str) -> bool {
-    heading.is_empty() || NAME_ENDINGS.iter().any(|ending| heading.ends_with(ending))
+struct NamedRow {
+    line: u64,
+    name: Option<String>,
+    label: Option<String>,
 }
 
-/// Different words above the numbers, or the column numbers that pandas writes. `a,None,None` is a damaged row.
-fn is_header(row: &SampleRow, width: usize, head: &[SampleRow]) -> bool {
-    let (name, values) = (row.field(0), &row.fields[1..]);
-    let is_named =
-        heads_names(&plain(name)) && head.iter().filter(|other| other.field(0) == name).count() == 1;
-    let counts_from =
-        |first: usize| values.iter().zip(first..).all(|(field, number)| *field == number.to_string());
-    let are_headings = || {
-        let is_heading = |field: &String| !field.contains('(');
-        let others: Vec<_> = head.iter().filter(|other| other.has_number()).cloned().collect();
-        values.len() > 1
-            && values.iter().all(is_heading)
-            && values.iter().collect::<foldhash::HashSet<_>>().len() == values.len()
-            && !resembles(row, &others)
-    };
-    let has_words = !row.has_number() && row.filled().count() + 1 >= width && (is_named || are_headings());
-    let has_fractions = || head.iter().any(|other| other.filled().skip(1).any(|field| field.contains('.')));
-    let has_numbers = (counts_from(0) || counts_from(1)) && (is_named || (width > 8 && has_fractions()));
-    row.fields.len() == width && width > 1 && (has_words || has_numbers)
-}
-
-fn first_fault<T: Copy + Into<f64>>(values: &[T]) -> Option<(usize, f64)> {
-    let is_sound = |value: T| value.into().abs() <= LARGEST;
-    // Without an early exit, the usual case is vectorised.
-    let are_sound = values.iter().fold(true, |all, &value| all & is_sound(value));
-    (!are_sound).then(|| {
-        values.iter().position(|&value| !is_sound(value)).map(|index| (index, values[index].into()))
-    })?
-}
-
-fn out_of_range(value: f64, what: &str) -> String {
-    if value.is_finite() {
-        format!("{value:e} is past the limit of 1e60 for {what}")
-    } else {
-        format!("{value} is not finite, as {what} must be")
-    }
+/// Whether a heading is one that a column of the rows' names has.
+pub fn heads_names(heading: &str) -> bool {
+    const ENDINGS: [&str; 14] = [
+        "name", "id", "file", "image", "img", "path", "label", "subject", "person", "sample", "face",
+        "identity", "user", "frame",
+    ];
+    let name = super::header::normalise(heading);
+    ENDINGS.iter().any(|ending| name.ends_with(ending))
 }

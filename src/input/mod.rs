@@ -2,8 +2,12 @@
 
 mod array;
 mod blocks;
+pub mod columns;
 mod container;
+mod files;
+pub mod filter;
 pub mod header;
+pub mod ids;
 mod index;
 pub mod labels;
 pub mod matrix;
@@ -11,16 +15,20 @@ pub mod names;
 pub mod number;
 mod open;
 pub mod photos;
+pub mod profile;
 mod progress;
+pub mod question;
 mod row;
 mod sample;
 mod split;
 mod table;
 mod tidy;
+pub mod vectors;
 
 pub use array::{Array, ArrayOrText};
+pub use files::Files;
 pub use open::{Source, files_in, is_hidden, name_of, protect};
 pub use row::{Fault, Row, Rows, quoted};
-pub use sample::{Sample, SampleRow, filled_width};
+pub use sample::SampleRow;
 pub use split::Separator;
-pub use table::Table;
+pub use table::{Head, SAMPLE_ROWS, Table};

@@ -9,6 +9,9 @@ use super::row::quoted;
 pub enum Decimal {
     Point,
     Comma,
+    /// Every number with a mark is like `1,250`. Those are read as fractions, which is harmless as
+    /// long as no number such as `900` stands among them.
+    Undecided,
 }
 
 impl Decimal {
@@ -23,7 +26,18 @@ impl Decimal {
         self.parse_localized(text)
     }
 
+    /// Reads a number with either mark.
+    pub fn parse_any(text: &[u8]) -> Option<f64> {
+        if text.first()?.is_ascii_alphabetic() && !b"iInN".contains(&text[0]) {
+            return None;
+        }
+        Self::Point.parse(text).or_else(|| Self::Comma.parse(text))
+    }
+
     fn parse_localized(self, text: &[u8]) -> Option<f64> {
+        if self == Self::Undecided {
+            return if could_be_below_a_thousand(text) { None } else { Self::parse_any(text) };
+        }
         if let Some(magnitude) = text.strip_prefix("−".as_bytes()) {
             let is_unsigned = magnitude.first().is_some_and(u8::is_ascii_digit);
             return is_unsigned.then(|| self.parse(magnitude)).flatten().map(|number| -number);
@@ -53,7 +67,9 @@ impl Decimal {
 /// Why `text` could not be read as `what`.
 pub fn complaint(text: &[u8], what: &str) -> String {
     let has_both_marks = text.contains(&b',') && text.contains(&b'.');
-    let advice = if could_be_thousands(text, b',') || could_be_thousands(text, b'.') || has_both_marks {
+    let advice = if could_be_below_a_thousand(text) {
+        "the numbers above could have thousands separators; write them without"
+    } else if could_be_thousands(text, b',') || could_be_thousands(text, b'.') || has_both_marks {
         "write numbers with one decimal mark and no thousands separator"
     } else {
         "write a number there"
@@ -64,8 +80,19 @@ pub fn complaint(text: &[u8], what: &str) -> String {
 
 /// A number with either decimal mark.
 pub fn is_number(text: &[u8]) -> bool {
-    let could_start = text.first().is_some_and(|byte| !byte.is_ascii_alphabetic() || b"iInN".contains(byte));
-    could_start && (Decimal::Point.parse(text).is_some() || Decimal::Comma.parse(text).is_some())
+    Decimal::parse_any(text).is_some()
+}
+
+/// Tables have many ways to say that there is nothing in a cell.
+#[inline(always)]
+pub fn is_missing(field: &[u8]) -> bool {
+    let words: [&[u8]; 7] = [b"na", b"n/a", b"#n/a", b"<na>", b"nan", b"none", b"null"];
+    field.is_empty() || (field.len() <= 4 && words.iter().any(|word| field.eq_ignore_ascii_case(word)))
+}
+
+/// Whether `text` is a whole number of three digits.
+pub fn could_be_below_a_thousand(text: &[u8]) -> bool {
+    matches!(text.strip_prefix(b"-").unwrap_or(text), [b'1'..=b'9', b'0'..=b'9', b'0'..=b'9'])
 }
 
 /// Whether `text` is like `1,234`.

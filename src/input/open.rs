@@ -13,6 +13,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use same_file::Handle;
 
 use super::container::{self, Stream};
+use super::files::Files;
 use super::progress;
 
 /// Files that this run will replace. All input passes through here before anything is replaced,
@@ -50,14 +51,17 @@ pub struct Source {
     /// The first bytes, which `bytes` yields too.
     head: Vec<u8>,
     pub bytes: Stream,
+    pub files: Files,
 }
 
 impl Source {
-    pub fn open(path: &Path) -> Result<Self> {
-        let name = name_of(path);
-        let stored = open_stored(path, &name)?;
+    pub fn open(files: &Files, path: &Path) -> Result<Self> {
+        Self::new(files, name_of(path), files.open(path)?)
+    }
+
+    pub(super) fn new(files: &Files, name: String, stored: Stream) -> Result<Self> {
         let (head, bytes) = container::unpack(stored).with_context(|| name.clone())?;
-        Ok(Self { name, head, bytes })
+        Ok(Self { name, head, bytes, files: files.clone() })
     }
 
     pub fn is_npy(&self) -> bool {
@@ -89,7 +93,8 @@ impl Source {
     }
 }
 
-fn open_stored(path: &Path, name: &str) -> Result<Stream> {
+pub(super) fn open_stored(path: &Path) -> Result<Stream> {
+    let name = &name_of(path);
     if is_stdin(path) {
         let taken = STDIN_TAKEN.swap(true, Ordering::Relaxed);
         ensure!(!taken, "standard input (`-`) is named twice, but can be read only once");

@@ -46,6 +46,11 @@ impl<'a> Rows<'a> {
         self.first_line + row as u64
     }
 
+    /// True if the text is known to be ASCII, with no padding or quotes.
+    pub fn is_plain_ascii(&self) -> bool {
+        self.raws.is_none()
+    }
+
     /// Several fields of a row as one, with what separates them.
     #[inline(always)]
     pub fn cell(&self, row: usize, [first, last]: [usize; 2]) -> &'a [u8] {
@@ -149,11 +154,24 @@ impl<'a> Row<'_, 'a> {
     pub(super) fn is_comment(&self) -> bool {
         self.width() > 0
             && self.field(0).starts_with(b"#")
+            && !is_spreadsheet_error(self.field(0))
             && !self.raw().trim_ascii_start().starts_with(b"\"")
     }
 
     pub(super) fn is_data(&self) -> bool {
         self.filled_width() > 0 && !self.is_comment()
+    }
+}
+
+/// Such as `#N/A`, `#DIV/0!` and `#NAME?`, or `#NV` in German.
+fn is_spreadsheet_error(field: &[u8]) -> bool {
+    match field {
+        b"#N/A" | b"#NV" | b"#N/D" | b"#N/B" => true,
+        [b'#', name @ .., b'!' | b'?'] => {
+            (3..=8).contains(&name.len())
+                && name.iter().all(|byte| byte.is_ascii_uppercase() || b"/0".contains(byte))
+        }
+        _ => false,
     }
 }
 

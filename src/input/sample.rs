@@ -5,11 +5,10 @@ use super::number::{Decimal, could_be_thousands, is_number};
 use super::row::Row;
 use super::split::{Separator, split};
 
-const ROWS: usize = 200;
 /// Separators and decimal marks show within far fewer rows than a column's role does.
 const ROWS_FOR_PUNCTUATION: usize = 40;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct SampleRow {
     pub line: u64,
     pub fields: Vec<String>,
@@ -28,6 +27,10 @@ impl SampleRow {
     pub fn has_number(&self) -> bool {
         self.filled().any(|field| is_number(field.as_bytes()))
     }
+
+    pub fn has_word(&self) -> bool {
+        self.filled().any(|field| !is_number(field.as_bytes()))
+    }
 }
 
 /// How many fields there are without the empty ones that spreadsheets pad rows with.
@@ -40,13 +43,11 @@ pub fn filled_width(fields: &[String]) -> usize {
 pub struct Sample {
     pub separator: Separator,
     pub rows: Vec<SampleRow>,
+    /// Whether the file has no other rows.
+    pub is_complete: bool,
 }
 
 impl Sample {
-    pub(super) fn of(block: &Block, separator: Separator) -> Self {
-        Self::first_rows(block, separator, ROWS)
-    }
-
     pub(super) fn first_rows(block: &Block, separator: Separator, limit: usize) -> Self {
         let mut rows = Vec::new();
         let _ = split(block, separator, &mut |lines| {
@@ -62,7 +63,7 @@ impl Sample {
             rows.extend(data.take(limit - rows.len()).map(kept));
             if rows.len() < limit { Ok(()) } else { Err(()) }
         });
-        Self { separator, rows }
+        Self { separator, rows, is_complete: false }
     }
 
     /// The commonest number of fields, among rows with a number if there are any.
@@ -83,8 +84,30 @@ impl Sample {
         };
         let settles =
             |mark: u8| numbers_with(mark.into()).any(|field| !could_be_thousands(field.as_bytes(), mark));
-        let is_continental = self.separator == Separator::Semicolon && numbers_with(',').next().is_some();
-        if (settles(b',') || is_continental) && !settles(b'.') { Decimal::Comma } else { Decimal::Point }
+        let is_mixed_with_whole = |mark: char| {
+            let holds = |column: usize, test: &dyn Fn(&[u8]) -> bool| {
+                self.rows.iter().any(|row| test(row.field(column).as_bytes()))
+            };
+            (0..self.width()).any(|column| {
+                holds(column, &|field| could_be_thousands(field, mark as u8))
+                    && holds(column, &|field| !field.is_empty() && field.iter().all(u8::is_ascii_digit))
+            })
+        };
+        // Among semicolons either mark is usual. Where a mark may separate thousands, the other one
+        // is chosen, so that the doubtful number is refused with its line.
+        if settles(b'.') {
+            Decimal::Point
+        } else if settles(b',') {
+            Decimal::Comma
+        } else if self.separator != Separator::Semicolon || is_mixed_with_whole(',') {
+            Decimal::Point
+        } else if is_mixed_with_whole('.') {
+            Decimal::Comma
+        } else if numbers_with(',').chain(numbers_with('.')).next().is_some() {
+            Decimal::Undecided
+        } else {
+            Decimal::Point
+        }
     }
 
     fn count(&self, is_good: impl Fn(&SampleRow) -> bool) -> usize {
@@ -95,6 +118,16 @@ impl Sample {
         let mut rows = self.rows.iter().filter(|row| row.has_number());
         let width = rows.next().map(|row| row.fields.len());
         rows.all(|row| Some(row.fields.len()) == width)
+    }
+
+    /// Whether this separator cuts every row alike, where spaces would set only one number free, as
+    /// in `s01,Site 1`.
+    fn explains_better_than(&self, spaces: &Self) -> bool {
+        let numbers = |row: &SampleRow| row.filled().filter(|field| is_number(field.as_bytes())).count();
+        let is_alike = |row: &SampleRow| row.fields.len() == self.rows[self.rows.len() - 1].fields.len();
+        !self.rows.is_empty()
+            && self.count(is_alike) + 1 >= self.rows.len().max(2)
+            && spaces.rows.iter().all(|row| numbers(row) <= 1)
     }
 
     /// Whether splitting at spaces leaves every comma inside a number, as in `a a x 3,5`.
@@ -131,7 +164,7 @@ pub(super) fn likely_separators(block: &Block) -> Vec<Separator> {
     let best = most(merit);
     let is_likely = |sample: &&Sample| match sample.separator {
         Separator::Spaces => true,
-        _ if 2 * merit(sample) <= best => false,
+        _ if 2 * merit(sample) <= best && !sample.explains_better_than(spaces) => false,
         Separator::Comma => !spaces.has_only_decimal_commas(),
         // Tabs that line up columns come in varying numbers.
         Separator::Tab => sample.is_even() || !spaces.is_even(),

@@ -1,33 +1,67 @@
 //! Reading the rows of a text file, in order or on every thread.
 
+use std::ops::Range;
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 
 use super::blocks::{BLOCK_SIZE, Block, Blocks};
+use super::files::Files;
+use super::header::HeaderRule;
 use super::number::is_number;
 use super::open::Source;
+use super::profile::Profile;
 use super::row::{Fault, Row, Rows, quoted};
 use super::sample::{Sample, likely_separators};
 use super::split::{Separator, split};
+use crate::report::Note;
+
+/// So many rows settle the reading of nearly every file.
+pub const SAMPLE_ROWS: usize = 200;
+
+/// The first block of a text file, on which readings can be tried.
+#[derive(Clone)]
+pub struct Head {
+    pub name: String,
+    /// Every plausible separator, the likeliest first.
+    pub separators: Vec<Separator>,
+    block: Arc<Block>,
+    is_whole_file: bool,
+}
+
+impl Head {
+    pub fn sample(&self, separator: Separator, most_rows: usize) -> Sample {
+        let sample = Sample::first_rows(&self.block, separator, most_rows);
+        Sample { is_complete: self.is_whole_file && sample.rows.len() < most_rows, ..sample }
+    }
+
+    /// Visits the rows that `profile` was made from.
+    pub fn visit(&self, profile: &Profile, mut visit: impl FnMut(&Rows) -> Result<(), Fault>) -> Result<()> {
+        let end = profile.rows.last().map_or(0, |row| row.line + 1);
+        let lines = profile.preamble.first_line_of_data()..end;
+        let parser =
+            Parser { name: self.name.clone(), separator: profile.separator, lines, width: profile.width() };
+        parser.parse(&self.block, &mut visit)
+    }
+}
 
 /// A text file, opened far enough to look at its first rows.
 pub struct Table {
     pub name: String,
-    /// Splitting for `scan`; the likeliest separator unless the caller knows better.
+    pub head: Head,
+    pub files: Files,
+    /// The likeliest separator, unless a profile knows better.
     pub separator: Separator,
     /// Lines above this one are titles or a header.
-    pub first_line: u64,
-    separators: Vec<Separator>,
-    first_block: Block,
+    first_line: u64,
     blocks: Blocks,
 }
 
 impl Table {
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::from_source(Source::open(path)?)
+    pub fn open(files: &Files, path: &Path) -> Result<Self> {
+        Self::from_source(Source::open(files, path)?)
     }
 
     pub fn from_source(source: Source) -> Result<Self> {
@@ -35,31 +69,40 @@ impl Table {
     }
 
     /// For the few inputs where no rows is an answer, such as a detector that found nothing.
-    pub fn open_maybe_empty(path: &Path) -> Result<Self> {
-        Self::with_block_size(Source::open(path)?, BLOCK_SIZE)
+    pub fn open_maybe_empty(files: &Files, path: &Path) -> Result<Self> {
+        Self::with_block_size(Source::open(files, path)?, BLOCK_SIZE)
     }
 
-    pub fn with_block_size(source: Source, block_size: usize) -> Result<Self> {
-        let name = source.name.clone();
+    #[cfg(test)]
+    pub fn of_text(text: &str) -> Self {
+        let bytes = Box::new(std::io::Cursor::new(text.to_owned()));
+        Self::from_source(Source::new(&Files::default(), "text".to_owned(), bytes).unwrap()).unwrap()
+    }
+
+    fn with_block_size(source: Source, block_size: usize) -> Result<Self> {
+        let (name, files) = (source.name.clone(), source.files.clone());
         ensure!(!source.is_zip(), "{name} is a zip archive or a workbook; unpack it, or save it as CSV");
         ensure!(
             !source.is_npy(),
             "{name} is a NumPy array, but text is needed here (an array of scores needs --dev-keys)"
         );
         let mut blocks = Blocks::new(source, block_size);
-        let mut first_block = Block { first_line: 1, ..Block::default() };
-        while blocks.fill(&mut first_block)? {
-            refuse_binary(&name, &first_block)?;
-            if has_rows(&first_block) {
+        let mut block = Block { first_line: 1, ..Block::default() };
+        while blocks.fill(&mut block)? {
+            refuse_binary(&name, &block)?;
+            if has_rows(&block) {
                 break;
             }
         }
-        let separators = likely_separators(&first_block);
-        Ok(Self { name, separator: separators[0], first_line: 1, separators, first_block, blocks })
+        let separators = likely_separators(&block);
+        let separator = separators[0];
+        let head =
+            Head { name: name.clone(), separators, block: Arc::new(block), is_whole_file: blocks.ended() };
+        Ok(Self { name, head, files, separator, first_line: 1, blocks })
     }
 
     pub fn is_empty(&self) -> bool {
-        !has_rows(&self.first_block)
+        !has_rows(&self.head.block)
     }
 
     fn unless_empty(self) -> Result<Self> {
@@ -72,17 +115,33 @@ impl Table {
         Ok(self)
     }
 
-    /// Every plausible separator, the likeliest first.
-    pub fn separators(&self) -> &[Separator] {
-        &self.separators
-    }
-
-    pub fn sample_with(&self, separator: Separator) -> Sample {
-        Sample::of(&self.first_block, separator)
-    }
-
     pub fn sample(&self) -> Sample {
-        self.sample_with(self.separator)
+        self.head.sample(self.separator, SAMPLE_ROWS)
+    }
+
+    /// The profile under the likeliest separator.
+    pub fn profile(&self, rule: HeaderRule) -> Profile {
+        Profile::new(&self.name, self.sample(), rule)
+    }
+
+    /// The profile under each plausible separator.
+    pub fn profiles(&self, rule: HeaderRule) -> impl Iterator<Item = Profile> {
+        let samples = self.head.separators.iter().map(|&separator| self.head.sample(separator, SAMPLE_ROWS));
+        samples.map(move |sample| Profile::new(&self.name, sample, rule))
+    }
+
+    /// Makes the table split its rows as `profile` does, and start below the titles and the header.
+    pub fn follow(&mut self, profile: &Profile) {
+        self.separator = profile.separator;
+        self.first_line = profile.preamble.first_line_of_data();
+        // With no header to vouch for it, a title is a judgement that the user should see.
+        for title in profile.preamble.titles.iter().filter(|_| profile.preamble.header.is_none()) {
+            let text = quoted(title.filled().collect::<Vec<_>>().join(" "));
+            self.files.note(Note::new(
+                "skipped-title",
+                format!("{}:{}: skipped the title {text}", self.name, title.line),
+            ));
+        }
     }
 
     /// Visits the rows in order. An error gains the file's name and the line.
@@ -91,9 +150,9 @@ impl Table {
     }
 
     pub fn for_each_batch(self, mut visit: impl FnMut(&Rows) -> Result<(), Fault>) -> Result<()> {
-        let (reading, mut block, mut blocks) = self.start();
+        let (parser, mut block, mut blocks) = self.start();
         loop {
-            reading.parse(&block, &mut visit)?;
+            parser.parse(&block, &mut visit)?;
             if !blocks.fill(&mut block)? {
                 return Ok(());
             }
@@ -107,7 +166,7 @@ impl Table {
         new_state: impl Fn() -> S + Sync,
         visit: impl Fn(&mut S, &Rows) -> Result<(), Fault> + Sync,
     ) -> Result<Vec<S>> {
-        let (reading, first_block, blocks) = self.start();
+        let (parser, first_block, blocks) = self.start();
         let workers = if blocks.ended() { 1 } else { rayon::current_num_threads() };
         let shared = Mutex::new((Some(first_block), blocks));
         let refill = |block: &mut Block| {
@@ -121,7 +180,7 @@ impl Table {
         let work = |_| {
             let (mut state, mut block) = (new_state(), Block::default());
             while refill(&mut block).map_err(|error| (u64::MAX, error))? {
-                if let Err(error) = reading.parse(&block, &mut |rows| visit(&mut state, rows)) {
+                if let Err(error) = parser.parse(&block, &mut |rows| visit(&mut state, rows)) {
                     shared.lock().expect("no holder panics").1.stop();
                     return Err((block.first_line, error));
                 }
@@ -133,42 +192,40 @@ impl Table {
         outcomes.into_iter().map(|outcome| outcome.map_err(|(_, error)| error)).collect()
     }
 
-    fn start(self) -> (Reading, Block, Blocks) {
-        let width = Sample::first_rows(&self.first_block, self.separator, 12).width();
-        let reading =
-            Reading { name: self.name, separator: self.separator, first_line: self.first_line, width };
-        (reading, self.first_block, self.blocks)
+    fn start(self) -> (Parser, Block, Blocks) {
+        let width = self.head.sample(self.separator, 12).width();
+        let parser =
+            Parser { name: self.name, separator: self.separator, lines: self.first_line..u64::MAX, width };
+        (parser, Arc::unwrap_or_clone(self.head.block), self.blocks)
     }
 }
 
 /// What the threads that parse one file share.
-struct Reading {
+struct Parser {
     name: String,
     separator: Separator,
-    first_line: u64,
+    lines: Range<u64>,
     width: usize,
 }
 
-impl Reading {
+impl Parser {
     fn parse(&self, block: &Block, visit: &mut dyn FnMut(&Rows) -> Result<(), Fault>) -> Result<()> {
         let outcome = split(block, self.separator, &mut |rows| match rows
-            .map(|rows| rows.on_lines(self.first_line..u64::MAX))
+            .map(|rows| rows.on_lines(self.lines.clone()))
         {
             Ok(rows) if rows.len() == 1 && !rows.row(0).is_data() && !self.is_lone_cell(&rows.row(0)) => {
                 rows.each(|index| self.skip(&rows.row(index)))
             }
             Ok(rows) if rows.len() > 0 => visit(&rows),
-            Err(fault) if fault.line >= self.first_line => Err(fault),
+            Err(fault) if self.lines.contains(&fault.line) => Err(fault),
             _ => Ok(()),
         });
         outcome.map_err(|Fault { line, error }| anyhow!("{}:{line}: {error:#}", self.name))
     }
 
-    /// In a single column, pandas writes no value as `""`, and a spreadsheet its errors as `#N/A` or `#DIV/0!`.
+    /// In a single column, pandas writes no value as `""`.
     fn is_lone_cell(&self, row: &Row) -> bool {
-        self.width == 1
-            && row.width() == 1
-            && matches!(row.raw(), b"\"\"" | b"#N/A" | [b'#', b'A'..=b'Z', .., b'!' | b'?'])
+        self.width == 1 && row.raw() == b"\"\""
     }
 
     /// Passes over an empty row or a comment, unless the comment could as well be data.
@@ -211,7 +268,9 @@ mod tests {
     fn read(text: &str, block_size: usize) -> Vec<(u64, Vec<String>)> {
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(text.as_bytes()).unwrap();
-        let mut table = Table::with_block_size(Source::open(file.path()).unwrap(), block_size).unwrap();
+        let mut table =
+            Table::with_block_size(Source::open(&Files::default(), file.path()).unwrap(), block_size)
+                .unwrap();
         table.separator = if text.contains(',') { Separator::Comma } else { Separator::Spaces };
         let keep = |kept: &mut Vec<_>, rows: &Rows| {
             kept.extend((0..rows.len()).map(|index| {

@@ -3,13 +3,15 @@
 use anyhow::Result;
 use clap::ValueEnum;
 
+use super::absent::is_present;
 use super::markup::{Markup, bounds, centre};
 use super::measure::{Comparison, Fit, Truth};
-use super::read::Point;
+use super::read::{Face, Point};
 use crate::input::photos::Album;
 use crate::report::figure::{self, Axis, Chart, Scale, Series, Shape, extent};
 use crate::report::picture::{Picture, Sketch, Tone, View};
 use crate::report::{Figure, Unit};
+use crate::statistics::mean;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Mask {
@@ -44,15 +46,18 @@ pub fn cumulative_errors(comparisons: &[Comparison], cutoff: f64) -> Figure {
 
 /// The mean of the true shapes, each centred and brought to a diagonal of 100.
 fn mean_shape(truth: &Truth) -> Vec<Point> {
-    let (mut shape, faces) = (vec![[0.0; 2]; truth.points], truth.faces().count() as f64);
-    for face in truth.faces() {
+    let placed = |face: &Face| {
         let ([left, top, right, bottom], middle) = (bounds(&face.points), centre(&face.points));
-        let scale = 100.0 / (right - left).hypot(bottom - top) / faces;
-        shape.iter_mut().zip(&face.points).for_each(|(sum, point)| {
-            *sum = [0, 1].map(|axis| sum[axis] + scale * (point[axis] - middle[axis]))
-        });
-    }
-    shape
+        let scale = 100.0 / (right - left).hypot(bottom - top);
+        face.points
+            .iter()
+            .map(|point| [0, 1].map(|axis| scale * (point[axis] - middle[axis])))
+            .collect::<Vec<_>>()
+    };
+    let shapes: Vec<_> = truth.faces().map(placed).collect();
+    (0..truth.points)
+        .map(|point| centre(&shapes.iter().map(|shape| shape[point]).collect::<Vec<_>>()))
+        .collect()
 }
 
 /// A square around the points, with a margin of `share` of their size.
@@ -67,7 +72,7 @@ fn window(points: &[Point], share: f64) -> [f64; 4] {
 }
 
 fn on_page(points: impl IntoIterator<Item = Point>, scale: f64) -> Vec<(f64, f64)> {
-    points.into_iter().map(|[x, y]| (x / scale, y / scale)).collect()
+    points.into_iter().filter(is_present).map(|[x, y]| (x / scale, y / scale)).collect()
 }
 
 fn lines(shape: &[Point], joins: &[Vec<usize>], scale: f64, tone: Tone) -> impl Iterator<Item = Sketch> {
@@ -78,14 +83,15 @@ fn lines(shape: &[Point], joins: &[Vec<usize>], scale: f64, tone: Tone) -> impl 
 pub fn per_point(comparisons: &[Comparison], truth: &Truth, markup: Option<Markup>) -> Figure {
     let shape = mean_shape(truth);
     let errors_of = |comparison: &Comparison| {
-        let mut errors = vec![0.0; shape.len()];
+        let mut by_point = vec![Vec::new(); shape.len()];
         for fit in &comparison.fits {
-            errors
-                .iter_mut()
-                .zip(fit.distances())
-                .for_each(|(sum, distance)| *sum += distance / fit.size / comparison.fits.len() as f64);
+            for (errors, distance) in
+                by_point.iter_mut().zip(fit.distances()).filter(|(_, distance)| !distance.is_nan())
+            {
+                errors.push(distance / fit.size);
+            }
         }
-        errors
+        by_point.into_iter().map(mean).collect::<Vec<_>>()
     };
     let errors: Vec<_> = comparisons.iter().map(errors_of).collect();
     let [least, most] = extent(errors.iter().flatten().copied());
@@ -102,7 +108,7 @@ pub fn per_point(comparisons: &[Comparison], truth: &Truth, markup: Option<Marku
         View {
             title: comparison.system.to_owned(),
             sketches: lines(&shape, &outlines, 1.0, Tone::Truth)
-                .chain(errors.iter().enumerate().map(dot))
+                .chain(errors.iter().enumerate().filter(|(_, error)| !error.is_nan()).map(dot))
                 .collect(),
         }
     };
@@ -142,12 +148,18 @@ impl<'a> Easel<'a> {
         let joins = match mask {
             Mask::Outline => markup.map(Markup::outlines).unwrap_or_default(),
             Mask::Triangles => {
-                let points: Vec<_> =
-                    mean_shape(truth).into_iter().map(|[x, y]| delaunator::Point { x, y }).collect();
+                let shape = mean_shape(truth);
+                let present: Vec<_> = (0..shape.len()).filter(|&point| is_present(&shape[point])).collect();
+                let points: Vec<_> = present
+                    .iter()
+                    .map(|&point| delaunator::Point { x: shape[point][0], y: shape[point][1] })
+                    .collect();
                 let mesh = delaunator::triangulate(&points);
                 let once = (0..mesh.triangles.len()).filter(|&edge| edge < mesh.halfedges[edge]);
-                once.map(|edge| vec![mesh.triangles[edge], mesh.triangles[delaunator::next_halfedge(edge)]])
-                    .collect()
+                once.map(|edge| {
+                    [edge, delaunator::next_halfedge(edge)].map(|end| present[mesh.triangles[end]]).into()
+                })
+                .collect()
             }
         };
         Self { joins, mask, album, truth_scale }

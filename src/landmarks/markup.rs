@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
+use super::absent::is_present;
 use super::read::Point;
 use crate::report::figure::extent;
 use crate::statistics::mean;
@@ -115,8 +116,9 @@ impl Normaliser {
     }
 }
 
+/// Of the points that are present.
 pub fn centre(points: &[Point]) -> Point {
-    [0, 1].map(|axis| mean(points.iter().map(|point| point[axis])))
+    [0, 1].map(|axis| mean(points.iter().filter(|point| is_present(point)).map(|point| point[axis])))
 }
 
 /// Left, top, right and bottom.

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::absent::is_present;
 use super::markup::Normaliser;
 use super::metrics::{AUC, FACES, FAILURE_RATE, MISSING, NME, PER_FACE};
 use super::mistakes;
@@ -46,8 +47,8 @@ impl Truth {
             let advice =
                 "so its error cannot be normalised; correct it, --exclude it, or choose another --normalize";
             ensure!(
-                size > 0.0,
-                "{}: the size of the true face {} is zero, {advice}",
+                size > 0.0 && face.points.iter().any(is_present),
+                "{}: the size of the true face {} is zero, or its points are absent, {advice}",
                 face.place,
                 quoted(&face.name)
             );
@@ -101,9 +102,11 @@ impl Truth {
             let truth = &ours.faces[index];
             let fit = if by_position { fitted.faces.get(index) } else { by_name.get(&*truth.name).copied() };
             match fit.filter(|fit| !fit.points.is_empty()) {
-                Some(fit) => comparison
-                    .fits
-                    .push(require_points(fit, self.points).map(|()| Fit::new(truth, &fit.points, size))?),
+                Some(fit) => {
+                    require_points(fit, self.points)?;
+                    require_fitted_where_true(fit, truth)?;
+                    comparison.fits.push(Fit::new(truth, &fit.points, size));
+                }
                 None => comparison.missing.push(&truth.name),
             }
         }
@@ -138,6 +141,17 @@ fn require_points(face: &Face, points: usize) -> Result<()> {
     Ok(())
 }
 
+fn require_fitted_where_true(fit: &Face, truth: &Face) -> Result<()> {
+    match truth.points.iter().zip(&fit.points).position(|(a, b)| is_present(a) && !is_present(b)) {
+        Some(point) => bail!(
+            "{}: the fit of {} lacks point {point} (from 0); give it every point, or none",
+            fit.place,
+            quoted(&fit.name)
+        ),
+        None => Ok(()),
+    }
+}
+
 pub struct Fit<'a> {
     pub truth: &'a Face,
     pub points: &'a [Point],
@@ -149,13 +163,15 @@ pub struct Fit<'a> {
 impl<'a> Fit<'a> {
     fn new(truth: &'a Face, points: &'a [Point], size: f64) -> Self {
         let mut fit = Self { truth, points, size, errors: [0.0; 4] };
+        let distances: Vec<_> = fit.distances().filter(|distance| !distance.is_nan()).collect();
         let (count, squares) =
-            (points.len() as f64, fit.distances().map(|distance| distance * distance).sum::<f64>());
-        let mean_error = mean(fit.distances());
+            (distances.len() as f64, distances.iter().map(|distance| distance * distance).sum::<f64>());
+        let mean_error = mean(distances);
         fit.errors = [squares.sqrt() / count, mean_error, (squares / count).sqrt(), mean_error / size];
         fit
     }
 
+    /// NaN where the true point is absent.
     pub fn distances(&self) -> impl Iterator<Item = f64> {
         self.truth
             .points

@@ -1,5 +1,6 @@
 //! Errors that come from the coordinates' convention rather than from the fit.
 
+use super::absent::is_present;
 use super::measure::{Comparison, Fit};
 use super::read::Point;
 use crate::report::Note;
@@ -18,7 +19,7 @@ pub fn note(comparison: &Comparison, transform: Transform) -> Option<Note> {
 }
 
 fn pairs<'a>(fit: &'a Fit) -> impl Iterator<Item = (&'a Point, &'a Point)> {
-    fit.truth.points.iter().zip(fit.points)
+    fit.truth.points.iter().zip(fit.points).filter(|(truth, _)| is_present(truth))
 }
 
 fn wrong_scale(comparison: &Comparison, transform: Transform) -> Option<Note> {

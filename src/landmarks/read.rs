@@ -6,20 +6,26 @@ use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use crate::input::matrix::Matrix;
+use super::absent::{ABSENT, is_present};
+use super::columns;
+use super::order::FileOrder;
+use crate::input::header::HeaderRule;
+use crate::input::matrix::{Matrix, Quantity};
 use crate::input::number::Decimal;
 use crate::input::photos::split_extension;
-use crate::input::{self, Row, Table, quoted};
+use crate::input::{self, ArrayOrText, Files, Row, Table, quoted};
 use crate::output::extension;
-use crate::report::counted;
+use crate::report::{Reading, counted};
 
 pub type Point = [f64; 2];
+
+const COORDINATE: Quantity = Quantity { name: "a coordinate", may_be_absent: true };
 
 pub struct Face {
     pub name: String,
     /// Where a message about it points.
     pub place: String,
-    /// Empty where a table's row says that no face was found.
+    /// Empty where no face was found. A point that is absent is NaN.
     pub points: Vec<Point>,
 }
 
@@ -27,7 +33,18 @@ pub struct Shapes {
     pub source: String,
     /// Whether faces are known only by their position.
     pub is_nameless: bool,
+    pub is_directory: bool,
+    /// Empty unless a header calls the points by words.
+    pub point_names: Vec<String>,
     pub faces: Vec<Face>,
+}
+
+#[derive(Clone, Copy)]
+pub struct ShapeOptions<'a> {
+    /// The files of these faces are not opened, since they may be broken.
+    pub excluded: &'a [String],
+    pub has_header: Option<bool>,
+    pub file_order: FileOrder,
 }
 
 /// The name by which a face is paired.
@@ -36,38 +53,59 @@ pub fn stem(name: &str) -> String {
 }
 
 impl Shapes {
-    /// The files of `excluded` faces are not opened, since they may be broken.
-    pub fn read(path: &Path, excluded: &[String]) -> Result<Self> {
+    pub fn read(files: &Files, path: &Path, options: ShapeOptions) -> Result<Self> {
         let source = input::name_of(path);
         if path.is_dir() || extension(path) == "pts" {
-            return Ok(Self { faces: read_pts_files(path, excluded)?, is_nameless: !path.is_dir(), source });
+            let mut faces = read_pts_files(files, path, options.excluded)?;
+            options.file_order.sort(&mut faces);
+            files.record(Reading::new(&source, counted(faces.len(), ".pts file")));
+            let is_directory = path.is_dir();
+            return Ok(Self {
+                source,
+                is_nameless: !is_directory,
+                is_directory,
+                point_names: Vec::new(),
+                faces,
+            });
         }
-        let matrix = Matrix::read(path, "a coordinate")?;
-        match matrix.shape[1..] {
-            [_, 2] => {}
-            [width] if width % 2 == 0 && (width > 2 || !matrix.names.is_empty()) => {}
-            [width] if !matrix.names.is_empty() => {
-                bail!("{source} has {width} numbers after each name, but x, y, x, y, … is an even number")
+        let (matrix, point_names) = match ArrayOrText::open(files, path)? {
+            ArrayOrText::Array(array) => {
+                let matrix = Matrix::of_array(&array, COORDINATE)?;
+                match matrix.shape[1..] {
+                    [_, 2] => {}
+                    [width] if width % 2 == 0 && width > 2 => {}
+                    _ => bail!("{source} has the shape {:?}, but faces × points × 2 is needed", matrix.shape),
+                }
+                files.record(Reading::new(
+                    &source,
+                    format!("shapes of {}, in order", counted(matrix.width() / 2, "point")),
+                ));
+                (matrix, Vec::new())
             }
-            _ => bail!("{source} has the shape {:?}, but faces × points × 2 is needed", matrix.shape),
-        }
-        let columns = columns_of_points(&matrix.headings)
-            .unwrap_or_else(|| (0..matrix.width() / 2).map(|point| [2 * point, 2 * point + 1]).collect());
-        let face = |row: usize| {
-            let values = matrix.row(row);
-            Face {
-                name: stem(&matrix.name(row)),
-                place: matrix.place(row),
-                points: columns.iter().map(|pair| pair.map(|column| values[column])).collect(),
+            ArrayOrText::Text(text) => {
+                let table = Table::from_source(*text)?;
+                let profile = table.profile(HeaderRule {
+                    given: options.has_header,
+                    ..HeaderRule::knowing(&columns::is_known_heading)
+                });
+                let (selection, point_names) = columns::select(&profile)?;
+                let paired = selection
+                    .name
+                    .map_or("in order".to_owned(), |name| format!("named in {}", profile.mention(name)));
+                let layout = format!("shapes of {}, {paired}", counted(selection.numbers.len() / 2, "point"));
+                files.record(profile.reading(layout, &selection.unused(&profile)));
+                (Matrix::of_table(table, &profile, &selection, COORDINATE)?, point_names)
             }
         };
-        let blanks = matrix.blanks.iter().map(|(name, line)| Face {
-            name: stem(name),
-            place: format!("{source}:{line}"),
-            points: Vec::new(),
-        });
-        let faces = (0..matrix.rows()).map(face).chain(blanks).collect();
-        Ok(Self { source, is_nameless: matrix.names.is_empty(), faces })
+        let face = |row: usize| {
+            let mut points: Vec<_> = matrix.row(row).as_chunks().0.iter().map(whole_or_absent).collect();
+            if !points.iter().any(is_present) {
+                points.clear();
+            }
+            Face { name: stem(&matrix.name(row)), place: matrix.place(row), points }
+        };
+        let faces = (0..matrix.rows()).map(face).collect();
+        Ok(Self { source, is_nameless: matrix.names.is_empty(), is_directory: false, point_names, faces })
     }
 
     pub fn transformed(mut self, scale: f64, offset: f64) -> Self {
@@ -79,18 +117,11 @@ impl Shapes {
     }
 }
 
-/// Where a header tells x from y, it decides their order: OpenFace writes every x first.
-fn columns_of_points(headings: &[String]) -> Option<Vec<[usize; 2]>> {
-    let [xs, ys] = ['x', 'y'].map(|axis| {
-        (0..headings.len())
-            .filter(|&column| headings[column].trim_matches(char::is_numeric).ends_with(axis))
-            .collect::<Vec<_>>()
-    });
-    (!xs.is_empty() && 2 * xs.len() == headings.len() && xs.len() == ys.len())
-        .then(|| xs.into_iter().zip(ys).map(Into::into).collect())
+fn whole_or_absent(point: &Point) -> Point {
+    if is_present(point) { *point } else { ABSENT }
 }
 
-fn read_pts_files(root: &Path, excluded: &[String]) -> Result<Vec<Face>> {
+fn read_pts_files(opener: &Files, root: &Path, excluded: &[String]) -> Result<Vec<Face>> {
     let walk = WalkDir::new(root)
         .follow_links(true)
         .into_iter()
@@ -107,7 +138,7 @@ fn read_pts_files(root: &Path, excluded: &[String]) -> Result<Vec<Face>> {
     ensure!(!files.is_empty(), "{} holds no .pts file", root.display());
     files.sort_unstable();
     let read = |(name, path): (String, std::path::PathBuf)| {
-        let points = if excluded.contains(&name) { Vec::new() } else { read_pts(&path)? };
+        let points = if excluded.contains(&name) { Vec::new() } else { read_pts(opener, &path)? };
         Ok(Face { name, place: path.display().to_string(), points })
     };
     files.into_par_iter().map(read).collect::<Vec<_>>().into_iter().collect()
@@ -121,9 +152,9 @@ struct Pts {
     points: Vec<Point>,
 }
 
-fn read_pts(path: &Path) -> Result<Vec<Point>> {
+fn read_pts(files: &Files, path: &Path) -> Result<Vec<Point>> {
     let mut pts = Pts::default();
-    Table::open(path)?.for_each(|row| pts.add(row))?;
+    Table::open(files, path)?.for_each(|row| pts.add(row))?;
     let (name, found) = (path.display(), counted(pts.points.len(), "point"));
     ensure!(
         pts.is_closed == pts.is_opened,
@@ -165,10 +196,11 @@ impl Pts {
             }
             x => {
                 ensure!(row.filled_width() == 2, "{} is not a point; write `x y`", quoted(row.raw()));
-                self.points.push([
-                    Decimal::Point.finite(x, "a coordinate")?,
-                    Decimal::Point.finite(row.field(1), "a coordinate")?,
-                ]);
+                let coordinate = |field: &[u8]| match Decimal::Point.parse(field) {
+                    Some(value) => COORDINATE.check(value),
+                    None => Decimal::Point.finite(field, COORDINATE.name),
+                };
+                self.points.push(whole_or_absent(&[coordinate(x)?, coordinate(row.field(1))?]));
             }
         }
         Ok(())

@@ -103,6 +103,7 @@ fn pen(tone: Tone) -> Pen {
         Tone::Missed => (RGBColor(240, 190, 0), 1.8, &[4.0, 1.6]),
         Tone::Right => (RGBColor(0, 158, 115), 1.6, &[]),
         Tone::Wrong => (RGBColor(213, 64, 0), 1.2, &[5.0, 1.6]),
+        Tone::Ignored => (RGBColor(130, 130, 130), 0.9, &[1.5, 1.5]),
         Tone::Fit => (RGBColor(213, 94, 0), 0.8, &[]),
         Tone::Amount(share) => {
             let [red, green, blue] = [(253.0, 150.0), (200.0, 10.0), (110.0, 30.0)]

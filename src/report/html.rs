@@ -99,6 +99,7 @@ fn settings(report: &Report) -> Markup {
             }
         }
         h2 { "Inputs" }
+        @for sentence in report.reading_sentences() { p { (sentence) } }
         dl {
             @for outcome in report.results.iter().filter(|outcome| outcome.group.is_none()) {
                 dt { (outcome.name()) }

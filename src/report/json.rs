@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 
 use super::checks::Check;
-use super::{Entry, Listing, Note, Outcome, Report, Set, Value};
+use super::{Entry, Listing, Note, Outcome, Reading, Report, Set, Value};
 
 pub const FORMAT_VERSION: u32 = 1;
 
@@ -18,6 +18,8 @@ pub struct Document {
     pub results: Vec<StoredOutcome>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub listings: Vec<Json>,
+    #[serde(default)]
+    pub readings: Vec<Reading>,
     #[serde(default)]
     pub notes: Vec<Note>,
     #[serde(default)]
@@ -46,6 +48,7 @@ pub fn render(report: &Report) -> String {
         settings: report.settings.clone(),
         results: report.results.iter().map(stored).collect(),
         listings: report.listings.iter().map(listing).collect(),
+        readings: report.readings.clone(),
         notes: report.notes.clone(),
         checks: report.checks.iter().map(check).collect(),
         errors: report.errors.clone(),

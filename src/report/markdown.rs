@@ -14,6 +14,7 @@ pub fn render(report: &Report) -> String {
     parts.extend(report.check_grid(false).map(|failures| table(&failures)));
     parts.extend(report.grids().iter().map(table));
     parts.extend(report.caption.iter().map(|caption| format!("{}\n", escape(caption))));
+    parts.extend(report.reading_sentences().iter().map(|sentence| format!("{}\n", escape(sentence))));
     parts.extend(report.notes.iter().map(|note| format!("> **Note:** {}\n", escape(&note.message))));
     if let Some(passes) = report.check_grid(true) {
         parts.push(format!(

@@ -12,6 +12,7 @@ pub mod latex;
 pub mod markdown;
 mod metric;
 pub mod picture;
+mod reading;
 pub mod table;
 mod value;
 mod wishes;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub use figure::Figure;
 pub use metric::{Better, Catalogue, Key, Metric, Parameter, Prominence, Unit, parse_amount, shift_point};
+pub use reading::Reading;
 pub use value::{Measured, Replicates, Units, Value, shortest};
 pub use wishes::Wishes;
 
@@ -32,6 +34,7 @@ pub struct Report {
     pub caption: Option<String>,
     pub results: Vec<Outcome>,
     pub listings: Vec<Listing>,
+    pub readings: Vec<Reading>,
     pub notes: Vec<Note>,
     pub figures: Vec<Figure>,
     pub checks: Vec<checks::Check>,

@@ -44,6 +44,7 @@ pub enum Tone {
     Missed,
     Right,
     Wrong,
+    Ignored,
     Fit,
     /// A place from 0 to 1 on a scale from light to dark.
     Amount(f64),

@@ -22,8 +22,12 @@ pub fn render(report: &Report, styled: bool) -> String {
         }
     };
     let mut parts: Vec<_> = grids.iter().map(|grid| layout(grid).render(grid)).collect();
-    let captions = report.caption.iter().filter(|_| !grids.is_empty());
-    parts.extend(captions.map(|caption| printable(caption).replace(". ", ".\n") + "\n"));
+    if !grids.is_empty() {
+        let captions = report.caption.iter().map(|caption| printable(caption).replace(". ", ".\n"));
+        let readings = report.reading_sentences();
+        let lines = captions.chain(readings.iter().map(|sentence| printable(sentence)));
+        parts.push(lines.map(|line| line + "\n").collect());
+    }
     parts.join("\n")
 }
 

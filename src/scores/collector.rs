@@ -70,6 +70,7 @@ impl<'a> Collecting<'a> {
             group_allowance: self.memory().allowance("--group-by"),
             row_maker: needs.resampling.then(|| RowMaker::new(&self.subjects, self.memory())),
             probes: needs.rank_depth.map(|depth| ProbeTable::new(depth, self.memory())),
+            attack_probes: needs.rank_depth.map(|depth| ProbeTable::new(depth, self.memory())),
             worst: Worst::new(needs.worst),
             transcript: needs.transcript.then(|| Transcript::new(self.memory())),
         }
@@ -94,6 +95,7 @@ pub struct Collector<'c> {
     group_allowance: Allowance,
     row_maker: Option<RowMaker<'c>>,
     probes: Option<ProbeTable>,
+    attack_probes: Option<ProbeTable>,
     worst: Worst,
     transcript: Option<Transcript>,
 }
@@ -127,7 +129,8 @@ impl Collector<'_> {
     #[inline(always)]
     pub fn add_ids(&mut self, trial: Trial) -> Result<()> {
         let trial = &Trial { score: self.sign * trial.score, ..trial };
-        if let (Some(probes), false) = (&mut self.probes, trial.class == Class::Attack) {
+        let probes = if trial.class == Class::Attack { &mut self.attack_probes } else { &mut self.probes };
+        if let Some(probes) = probes {
             probes.add(trial)?;
         }
         let group = if self.collecting.needs.groups { self.add_to_group(trial)? } else { None };
@@ -169,6 +172,7 @@ impl Collector<'_> {
             whole: self.whole.finish()?,
             groups: groups.collect::<Result<_>>()?,
             probes: self.probes,
+            attack_probes: self.attack_probes,
             worst: self.worst,
             transcripts: self.transcript.into_iter().collect(),
             allowances: self.row_maker.map(RowMaker::into_allowance).into_iter().collect(),
@@ -276,6 +280,8 @@ pub struct Collected {
     pub whole: Pool,
     pub groups: BTreeMap<String, Pool>,
     pub probes: Option<ProbeTable>,
+    /// These are ranked only if the attacks turn out to be the negative class.
+    attack_probes: Option<ProbeTable>,
     pub worst: Worst,
     pub transcripts: Vec<Transcript>,
     allowances: Vec<Allowance>,
@@ -292,8 +298,12 @@ impl Collected {
             part.groups
                 .into_iter()
                 .for_each(|(name, group)| all.groups.entry(name).or_default().absorb(group));
-            if let Some((ours, theirs)) = all.probes.as_mut().zip(part.probes) {
-                ours.absorb(theirs)?;
+            for (ours, theirs) in
+                [(&mut all.probes, part.probes), (&mut all.attack_probes, part.attack_probes)]
+            {
+                if let Some((ours, theirs)) = ours.as_mut().zip(theirs) {
+                    ours.absorb(theirs)?;
+                }
             }
             all.worst.absorb(part.worst);
             all.transcripts.extend(part.transcripts);
@@ -301,6 +311,27 @@ impl Collected {
         }
         check_group_count(all.groups.len())?;
         Ok(all)
+    }
+
+    /// Without impostors, the attacks are the negative class. Says whether that was so.
+    pub fn take_attacks_as_impostors(&mut self) -> Result<bool> {
+        let (impostor, attack) = (Class::Impostor as usize, Class::Attack as usize);
+        if self.whole.0[impostor].attempts() > 0 || self.whole.0[attack].attempts() == 0 {
+            return Ok(false);
+        }
+        for pool in self.groups.values_mut().chain([&mut self.whole]) {
+            pool.0.swap(impostor, attack);
+        }
+        if let Some((probes, attack_probes)) = self.probes.as_mut().zip(self.attack_probes.take()) {
+            probes.absorb(attack_probes)?;
+        }
+        self.worst.take_attacks_as_impostors();
+        self.transcripts.iter_mut().for_each(Transcript::take_attacks_as_impostors);
+        Ok(true)
+    }
+
+    pub fn scores(&self, class: Class) -> &Scores {
+        &self.whole.0[class as usize].scores
     }
 
     pub fn valid(&self, class: Class) -> u64 {

@@ -6,9 +6,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::metrics::DIFFERENTIALS;
 use super::trial::{Class, Trial};
-use crate::input::header::{Top, plain};
+use crate::input::header::{HeaderRule, normalise};
 use crate::input::names::Names;
-use crate::input::{Table, filled_width, quoted};
+use crate::input::profile::{Content, Profile};
+use crate::input::question::Answer;
+use crate::input::{Files, Table, quoted};
 use crate::report::{Outcome, counted};
 use crate::statistics::mean;
 
@@ -20,24 +22,32 @@ pub struct SubjectTable {
 }
 
 impl SubjectTable {
-    /// The subjects are in the column so named, or else in the first other column.
-    pub fn read(path: &Path, column: &str) -> Result<Self> {
-        let mut table = Table::open(path)?;
-        let wanted = plain(column);
-        let top = Top::of(table.sample(), |row| {
-            row.filled().count() > 1 && row.filled().any(|name| plain(name) == wanted)
-        });
-        let (names, name) = (top.names(), table.name.clone());
-        let group = names.iter().position(|name| *name == wanted);
-        let group = group.with_context(|| {
-            format!("{name} has no header with a column of subjects and the column `{column}`")
+    /// The subjects are in `subject_column`, or else in the column that the profile points to.
+    pub fn read(
+        files: &Files,
+        path: &Path,
+        group_column: &str,
+        subject_column: Option<&str>,
+    ) -> Result<Self> {
+        let mut table = Table::open(files, path)?;
+        let is_name = |heading: &str| normalise(heading) == normalise(group_column);
+        let profile = table
+            .profiles(HeaderRule::knowing(&is_name))
+            .find(|profile| profile.width() > 1 && profile.find(group_column).is_some());
+        let name = table.name.clone();
+        let profile = profile.with_context(|| {
+            format!("{name} has no header with a column of subjects and the column `{group_column}`")
         })?;
-        let others = || (0..names.len()).filter(|&other| other != group);
-        let named =
-            ["subject", "subjectid", "id"].iter().find_map(|id| others().find(|&other| names[other] == *id));
-        let id = named.or_else(|| others().find(|&other| !names[other].is_empty())).unwrap_or(0);
-        let width = filled_width(&names).max(1);
-        top.skip_in(&mut table);
+        let group = profile.require(group_column, "--group-by")?;
+        let id = match subject_column {
+            Some(column) => profile.require(column, "--subject-column")?,
+            None => find_subjects(&profile, group)?,
+        };
+        let width = profile.width();
+        table.follow(&profile);
+        let layout =
+            format!("subjects ({}) with their groups ({})", profile.mention(id), profile.mention(group));
+        files.record(profile.reading(layout, &[]));
         let mut read = Self { name, subjects: Names::default(), groups: Vec::new() };
         table.for_each(|row| {
             ensure!(
@@ -85,6 +95,34 @@ impl SubjectTable {
             }
         }
     }
+}
+
+/// A wrong column of text fails when a subject is looked up. Numbers may match by chance, so there it asks.
+fn find_subjects(profile: &Profile, group: usize) -> Result<usize> {
+    const SUBJECT_NAMES: [&str; 8] =
+        ["subject", "subjectid", "id", "speaker", "speakerid", "person", "personid", "clientid"];
+    let columns = &profile.columns;
+    let mut others = profile.columns_where(|column| column.content != Content::Empty);
+    others.retain(|&other| other != group);
+    if others.len() > 1 {
+        others.retain(|&other| !profile.is_index(other) || columns[other].content != Content::Counter);
+    }
+    if let Some(named) =
+        SUBJECT_NAMES.iter().find_map(|name| others.iter().find(|&&other| columns[other].name == *name))
+    {
+        return Ok(*named);
+    }
+    let first = *others.first().with_context(|| format!("{} has no column of subjects", profile.file))?;
+    others.retain(|&other| {
+        other == first || (!columns[other].has_repeats() && columns[other].content != Content::Fractions)
+    });
+    if columns[first].content == Content::Counter && others.len() > 1 {
+        let answer = |&column: &usize| Answer::default().with("subject-column", profile.reference(column));
+        return Err(profile
+            .question("more than one column could hold the subjects", others.iter().map(answer).collect())
+            .into());
+    }
+    Ok(first)
 }
 
 /// Adds the differentials of the groups' FMRs and of their FNMRs.

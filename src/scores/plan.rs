@@ -1,5 +1,7 @@
 //! What to measure on each system's scores.
 
+use std::sync::Arc;
+
 use clap::ValueEnum;
 
 use super::figures::Plot;
@@ -34,6 +36,7 @@ pub enum Rule {
     Fixed(f64),
 }
 
+#[derive(Clone)]
 pub struct Plan {
     pub rule: Rule,
     pub systems: usize,
@@ -47,7 +50,7 @@ pub struct Plan {
     pub c_fa: f64,
     pub calibrates: bool,
     pub group_by: Option<String>,
-    pub subject_table: Option<SubjectTable>,
+    pub subject_table: Option<Arc<SubjectTable>>,
     pub worst: usize,
     pub bootstrap: Option<Bootstrap>,
     pub memory: Memory,

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::io::Write;
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::trial::{Class, Trial};
 use crate::input::names::Names;
@@ -72,6 +73,10 @@ impl Worst {
         self.kept.iter_mut().zip(other.kept).for_each(|(ours, theirs)| ours.extend(theirs));
     }
 
+    pub fn take_attacks_as_impostors(&mut self) {
+        self.kept.swap(Class::Impostor as usize, Class::Attack as usize);
+    }
+
     /// `sign` turns a score into the user's.
     pub fn listings(mut self, whose: &str, sign: f64) -> Vec<Listing> {
         (0..3).for_each(|class| self.trim(class));
@@ -137,29 +142,56 @@ impl Transcript {
         self.allowance.cover(size_of_val(&self.records[..]) + self.names.bytes_held())
     }
 
-    pub fn trials(&self) -> impl Iterator<Item = Trial<'_>> + Clone {
-        self.records.iter().map(|&Record { class, score, count, line, ids }| {
-            let [model, subject, probe, group] = ids.map(|id| self.names.get(id)[0]);
-            Trial { class, score, count, model, subject, probe, group, line }
-        })
+    pub fn take_attacks_as_impostors(&mut self) {
+        for record in self.records.iter_mut().filter(|record| record.class == Class::Attack) {
+            record.class = Class::Impostor;
+        }
     }
+
+    fn trial(&self, &Record { class, score, count, line, ids }: &Record) -> Trial<'_> {
+        let [model, subject, probe, group] = ids.map(|id| self.names.get(id)[0]);
+        Trial { class, score, count, model, subject, probe, group, line }
+    }
+
+    pub fn trials(&self) -> impl Iterator<Item = Trial<'_>> + Clone {
+        self.records.iter().map(|record| self.trial(record))
+    }
+}
+
+/// The trials by line. Those of several files are ordered by what they hold, so that threads change nothing.
+fn in_order(transcripts: &[Transcript]) -> impl Iterator<Item = Trial<'_>> {
+    let mut records: Vec<_> = transcripts
+        .iter()
+        .flat_map(|transcript| transcript.records.iter().map(move |record| (transcript, record)))
+        .collect();
+    let content = |&(transcript, record): &(&'_ Transcript, &Record)| {
+        (
+            record.class as u8,
+            record.score.to_bits(),
+            record.count,
+            record.ids.map(|id| transcript.names.text(id)),
+        )
+    };
+    records.par_sort_unstable_by(|a, b| a.1.line.cmp(&b.1.line).then_with(|| content(a).cmp(&content(b))));
+    records.into_iter().map(|(transcript, record)| transcript.trial(record))
+}
+
+/// An id must read back as it is, so only one that a spreadsheet would run gains an apostrophe.
+fn id_for_csv(id: &[u8]) -> String {
+    let id = String::from_utf8_lossy(id);
+    let could_run = id.starts_with('=') || id.contains(['(', '|', '!']);
+    if could_run { csv::text(&id) } else { id.into_owned() }
 }
 
 /// Writes the trials in the order of their lines: in four columns where those can hold them, and else as CSV.
 pub fn write_trials(transcripts: &[Transcript], map: impl Fn(f64) -> f64, out: &mut dyn Write) -> Result<()> {
     let all = || transcripts.iter().flat_map(Transcript::trials);
-    let mut queues: Vec<_> = transcripts.iter().map(|transcript| transcript.trials().peekable()).collect();
-    let in_order = std::iter::from_fn(|| {
-        let next_lines =
-            queues.iter_mut().enumerate().filter_map(|(index, queue)| Some((queue.peek()?.line, index)));
-        let (_, earliest) = next_lines.min()?;
-        queues[earliest].next().map(|trial| Trial { score: map(trial.score), ..trial })
-    });
+    let in_order = in_order(transcripts).map(|trial| Trial { score: map(trial.score), ..trial });
     if all().all(|trial| trial.fits_four_columns()) {
         return in_order.into_iter().try_for_each(|trial| trial.write_four_columns(out));
     }
     let fields = |trial: &Trial| {
-        let text = |id: &[u8]| csv::text(&String::from_utf8_lossy(id));
+        let text = id_for_csv;
         let attack = if trial.class == Class::Attack { "attack" } else { "" };
         let label = if trial.class == Class::Genuine { "genuine" } else { "impostor" };
         let count = if trial.count == 1 { String::new() } else { trial.count.to_string() };
@@ -177,7 +209,7 @@ pub fn write_trials(transcripts: &[Transcript], map: impl Fn(f64) -> f64, out: &
     all().for_each(|trial| {
         is_used.iter_mut().zip(fields(&trial)).for_each(|(used, field)| *used |= !field.is_empty())
     });
-    let mut writer = ::csv::Writer::from_writer(out);
+    let mut writer = ::csv::WriterBuilder::new().comment(Some(b'#')).from_writer(out);
     let mut write = |fields: [String; 7], score: String| {
         writer.write_record(
             fields.into_iter().zip(is_used).filter_map(|(field, used)| used.then_some(field)).chain([score]),

@@ -50,6 +50,8 @@ impl<'a> RowMaker<'a> {
             [NO_SUBJECT, digest(digest(0, trial.model), trial.probe) as u32]
         } else if trial.class == Class::Genuine || trial.model.is_empty() {
             [self.subjects.number(trial.subject); 2]
+        } else if trial.class == Class::Attack {
+            [self.subjects.number(trial.model); 2]
         } else {
             [trial.model, trial.subject].map(|id| self.subjects.number(id))
         };

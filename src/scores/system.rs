@@ -120,7 +120,7 @@ impl<'a> System<'a> {
             negates: plan.sign() < 0.0,
             rank_depth: plan.rank_depth().filter(|_| with_ranks),
             groups: plan.group_by.is_some(),
-            subject_table: plan.subject_table.as_ref(),
+            subject_table: plan.subject_table.as_deref(),
             worst: plan.worst,
             resampling: plan.bootstrap.is_some(),
             transcript: false,

@@ -108,7 +108,10 @@ pub fn notes(
         let auc = Unit::Number.show(outcome.number(&AUC));
         notes.push(Note::new(
             "reversed-scores",
-            format!("{name} is worse than chance (AUC {auc}); {advice} --distance"),
+            format!(
+                "{name} is worse than chance (AUC {auc}); {advice} --distance; otherwise the labels may be reversed \
+                 (see --classes), the genuine and impostor files swapped, or another column the score"
+            ),
         ));
     } else if outcome.number(&CLLR) > 1.0 && !plan.calibrates {
         let message = format!(

@@ -87,7 +87,7 @@ fn groups_are_measured_at_the_common_threshold() {
     );
     assert_eq!(results[0]["fnmr_max_over_min"], "inf");
     assert_metrics(&results[2], &[("fmr", 0.4), ("fnmr", 0.5)]);
-    sandbox.refuses("-d s --group-by age", &["`age`", "`site`"]);
+    sandbox.refuses("-d s --group-by age", &["`age`", "`Site`"]);
 }
 
 #[test]

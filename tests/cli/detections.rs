@@ -130,14 +130,12 @@ fn published_curves_join_the_panel_of_their_kind() {
 }
 
 #[test]
-fn a_header_of_a_box_list_is_followed_or_refused() {
+fn a_header_of_a_box_list_is_followed_or_asked_about() {
     let with = |detections: &str| Sandbox::with(&[("t", "a 10 10 50 50\n"), ("d", detections)]);
     with("image_path,probability,x0,y0,x1,y1\na,.9,10,10,50,50\n")
         .gives("detections -a t -d d", &[("ap", 1.0)]);
-    for header in ["image,score,a,b,c,d", "image,bbox_left,bbox_top,bbox_width,bbox_height,score"] {
-        with(&format!("{header}\na,1,10,10,50,50\n")).refuses("detections -a t -d d", &["header"]);
-    }
-    with("a .9 10 10 50 50\n").exits(0, "detections -a t -d d", &["order of its columns"]);
+    with("image,score,a,b,c,d\na,1,10,10,50,50\n").offers("detections -a t -d d", &[("ap", 1.0)]);
+    with("a 60 60 90 90 .9\n").exits(0, "detections -a t -d d", &["order of its columns"]);
 }
 
 #[test]

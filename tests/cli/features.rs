@@ -115,12 +115,10 @@ fn pairs_count_once_and_top_matches_are_listed() {
 
 #[test]
 fn bad_features_are_refused() {
-    let cases: [(Vec<u8>, &[&str]); 10] = [
+    let cases: [(Vec<u8>, &[&str]); 8] = [
         ("a,1,2\na,0,0\n".into(), &["f:2", "zero"]),
-        ("a,1,2\na,1,2\na,1\n".into(), &["f:3", "1 value"]),
+        ("a,1,2\na,1,2\na,1\n".into(), &["f:3", "2 fields"]),
         ("a,None,None\na,1,2\n".into(), &["f:1", "None"]),
-        ("name,f0,label\na,1,7\nb,2,7\n".into(), &["`label`"]),
-        ("0.5,1,2\n0.5,1,3\n".into(), &["first column"]),
         (doubles("(2, 1)", &[1.0, f64::NAN]), &["row 1", "finite"]),
         (doubles("(3, 1)", &[1.0; 3]), &["2 labels", "3 rows"]),
         (doubles("(999999999, 999999)", &[1.0]), &["truncated"]),
@@ -132,5 +130,6 @@ fn bad_features_are_refused() {
         sandbox.write("f", features);
         sandbox.refuses("match f --labels l", says);
     }
+    Sandbox::with(&[("f", "0.5,1,2\n0.5,1,3\n")]).refuses("match f", &["--labels"]);
     Sandbox::with(&[("f", NAMED)]).refuses("match f --metric euclidean", &["--id-pattern"]);
 }

@@ -201,17 +201,6 @@ fn counts_in_part_files_give_the_direct_result_without_overflow() {
 }
 
 #[test]
-fn a_likely_but_unsure_reading_is_never_taken() {
-    let files = [
-        "class,predicted,score\n1,False,0.3\n0,False,0.1\n0,True,0.6\n1,True,0.9\n",
-        "mated,guess,score\nyes,0,0.3\nno,0,0.1\nno,1,0.6\nyes,1,0.9\n",
-        "i,j,kind,score\n1,1,1,0.9\n1,2,1,0.2\n1,3,0,0.4\n",
-        "label,bozorth3,seconds\n1,90,0.1\n0,10,0.2\n1,80,0.4\n",
-    ];
-    files.iter().for_each(|text| Sandbox::with(&[("s", text)]).refuses("-d s", &["--columns"]));
-}
-
-#[test]
 fn a_single_column_loses_no_cell() {
     let separate = "--genuine-files g --impostor-files i";
     let with = |genuine: &str| Sandbox::with(&[("g", genuine), ("i", "0,25\n0,5\n")]);

@@ -57,9 +57,10 @@ fn the_flag_that_a_note_names_mends_the_fits() {
 
 #[test]
 fn shapes_that_cannot_be_compared_are_refused() {
-    let cases: [(String, &str, &[&str]); 7] = [
+    let cases: [(String, &str, &[&str]); 8] = [
         ("a,1,2,3,4\n".to_owned(), "", &["f:1", "2 points"]),
-        ("a,nan,0,1,1,2,2,3,3\n".to_owned(), "", &["f:1", "finite"]),
+        ("a,nan,0,1,1,2,2,3,3\n".to_owned(), "", &["f:1", "lacks point 0"]),
+        ("a,inf,0,1,1,2,2,3,3\n".to_owned(), "", &["f:1", "finite"]),
         (format!("b,{MOVED}\n"), "", &["no face in common"]),
         (format!("a,{MOVED}\nb,{MOVED}\n"), "", &["no truth", "`b`"]),
         (format!("a,{MOVED}\na,{MOVED}\n"), "", &["f:2", "again"]),

@@ -111,6 +111,30 @@ impl Sandbox {
             .collect()
     }
 
+    /// Runs each answer to the question that `arguments` raise, and gives it with the metrics of its first result.
+    #[track_caller]
+    pub fn answers(&self, arguments: &str) -> Vec<(String, Value)> {
+        let question = self.exits(2, arguments, &[]).stderr;
+        let answers: Vec<_> = question.lines().filter(|line| line.starts_with("  --")).collect();
+        assert!((1..=6).contains(&answers.len()), "{question}");
+        let run = |answer: &str| {
+            (answer.trim().to_owned(), self.metrics(&format!("{arguments} {answer}")).remove(0))
+        };
+        answers.into_iter().map(run).collect()
+    }
+
+    /// Checks that the run asks, that every answer works, and that one gives these metrics.
+    #[track_caller]
+    pub fn offers(&self, arguments: &str, expected: &[(&str, f64)]) {
+        let answers = self.answers(arguments);
+        let is_right = |metrics: &Value| {
+            expected
+                .iter()
+                .all(|(key, value)| metrics[key].as_f64().is_some_and(|found| (found - value).abs() < 1e-9))
+        };
+        assert!(answers.iter().any(|(_, metrics)| is_right(metrics)), "{answers:?}");
+    }
+
     /// Checks metrics of the first result.
     #[track_caller]
     pub fn gives(&self, arguments: &str, expected: &[(&str, f64)]) {

@@ -95,6 +95,30 @@ fn row_order_threads_and_the_memory_limit_change_nothing() {
 }
 
 #[test]
+fn threads_change_nothing_in_a_join_with_a_key() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let (mut scored, mut key) = (String::new(), Vec::new());
+    for trial in 0..30_000 {
+        let (ids, is_genuine) = (format!("-m{} probe{}", trial % 50, trial / 50), trial % 7 == 0);
+        scored += &format!("{ids} {:.4}\n", random.f64() + if is_genuine { 0.5 } else { 0.0 });
+        key.push(format!("{ids} {}\n", u8::from(is_genuine)));
+    }
+    random.shuffle(&mut key);
+    let key = key.concat();
+    let sandbox = Sandbox::with(&[("r/a/scores-dev", &scored), ("r/b/scores-dev", &scored), ("k", &key)]);
+    let outputs = |threads: u8| {
+        let options = format!("--calibrate --write-scores w --worst 3 -r --threads {threads}");
+        (sandbox.report(&format!("-d r/a/scores-dev --dev-keys k {options}")), sandbox.text("w"))
+    };
+    let expected = outputs(1);
+    assert!(outputs(3) == expected);
+    assert!(expected.1.starts_with("model,probe,label,score\n-m0,probe0,genuine,"), "{}", &expected.1[..80]);
+    let piped = sandbox.pipe("collect r --dev-keys - --threads 2 --format csv", key.as_bytes());
+    assert_eq!(piped.stdout, sandbox.run("collect r --dev-keys k --threads 1 --format csv").stdout);
+    assert_eq!(piped.status, Some(0));
+}
+
+#[test]
 fn a_temporary_file_that_cannot_be_written_is_an_error() {
     let sandbox = with_scores(&[1.0], &(0..2000).map(f64::from).collect::<Vec<_>>());
     let mut command = sandbox.command("-d s --max-memory 4K");

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value as Json;
 
 use super::{Check, parse_limit, parse_scoped_key, told_apart};
-use crate::input::Source;
+use crate::input::{Files, Source};
 use crate::report::json::{self, Document, FORMAT_VERSION, StoredOutcome};
 use crate::report::{Better, Catalogue, Key, Outcome, Report, Set, Unit, parse_amount};
 
@@ -48,8 +48,14 @@ struct Limit {
 }
 
 impl Baseline {
-    pub fn open(path: &Path, task: &str, catalogue: Catalogue, tolerances: &[Tolerance]) -> Result<Self> {
-        let source = Source::open(path)?;
+    pub fn open(
+        files: &Files,
+        path: &Path,
+        task: &str,
+        catalogue: Catalogue,
+        tolerances: &[Tolerance],
+    ) -> Result<Self> {
+        let source = Source::open(files, path)?;
         let name = source.name.clone();
         let document = parse(&source.read_text()?).with_context(|| format!("the baseline {name}"))?;
         ensure!(document.task == task, "the baseline {name} is a report on {}, not on {task}", document.task);

@@ -1,56 +1,90 @@
 //! Turning rows into trials. One decoder serves every layout, a column at a time.
 
-use anyhow::{Error, Result, anyhow, bail};
+use anyhow::{Context, Error, Result, anyhow, bail};
 
+use super::labels::{is_attacker, names_an_attack, usual_class};
 use super::layout::Layout;
-use super::roles::{LABELS, Role, class_of_label};
-use crate::input::names::same;
-use crate::input::number::complaint;
+use super::options::Purpose;
+use super::roles::Role;
+use super::tally::Tally;
+use crate::input::ids::subject_in;
+use crate::input::names::{Names, same};
+use crate::input::number::{Decimal, complaint};
 use crate::input::{Fault, Row, Rows, Separator, quoted};
 use crate::report::counted;
 use crate::scores::collector::Collector;
 use crate::scores::trial::{Class, Trial};
 
-/// What is decoded from each row, in lists that are used again for the next rows.
-#[derive(Default)]
-pub struct Decoded {
+/// One thread's decoder. Its lists are used again for the next rows.
+pub struct Decoder<'l> {
+    layout: &'l Layout,
     classes: Vec<Class>,
     scores: Vec<f64>,
     /// Empty where each row is one trial.
     counts: Vec<u64>,
+    /// The subjects that a pattern has cut from the ids of each row. Empty without a pattern.
+    subject_pairs: Vec<[u32; 2]>,
+    subjects: SubjectCache,
+    pub tally: Tally<'l>,
 }
+
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    Trials(&'a Batch<'a>),
+    /// Rows that the user has ruled out, or that compare a sample with itself.
+    LeftOut(&'a Rows<'a>),
+}
+
+impl<'a> Part<'a> {
+    #[inline(always)]
+    pub fn rows(self) -> &'a Rows<'a> {
+        match self {
+            Self::Trials(batch) => batch.rows,
+            Self::LeftOut(rows) => rows,
+        }
+    }
+}
+
+type Take<'t> = &'t mut dyn FnMut(Part) -> Result<(), Fault>;
 
 /// Rows that are all sound trials.
 pub struct Batch<'a> {
     pub rows: &'a Rows<'a>,
-    decoded: &'a Decoded,
-    /// The fields of the model, the subject, the probe and the group.
-    ids: [Option<[usize; 2]>; 4],
+    decoder: &'a Decoder<'a>,
+    /// The first and the last field of each id.
+    model: Option<[usize; 2]>,
+    subject: Option<[usize; 2]>,
+    probe: Option<[usize; 2]>,
+    group: Option<[usize; 2]>,
 }
 
 impl<'a> Batch<'a> {
     #[inline(always)]
     pub fn trial(&self, row: usize) -> Trial<'a> {
-        let Decoded { classes, scores, counts } = self.decoded;
+        let Decoder { classes, scores, counts, subject_pairs, subjects, .. } = self.decoder;
+        let [model, subject] = match subject_pairs.get(row) {
+            Some(pair) => pair.map(|number| subjects.names.get(number)[0]),
+            None => [self.id(row, self.model), self.id(row, self.subject)],
+        };
         Trial {
             class: classes[row],
             score: scores[row],
             count: counts.get(row).copied().unwrap_or(1),
-            model: self.id(row, 0),
-            subject: self.id(row, 1),
-            probe: self.id(row, 2),
-            group: self.id(row, 3),
+            model,
+            subject,
+            probe: self.id(row, self.probe),
+            group: self.id(row, self.group),
             line: self.rows.line(row),
         }
     }
 
     #[inline(always)]
-    fn id(&self, row: usize, which: usize) -> &'a [u8] {
-        if let Some(fields) = self.ids[which] { self.rows.cell(row, fields) } else { &[] }
+    fn id(&self, row: usize, fields: Option<[usize; 2]>) -> &'a [u8] {
+        if let Some(fields) = fields { self.rows.cell(row, fields) } else { &[] }
     }
 
     pub fn add_to(&self, collector: &mut Collector) -> Result<(), Fault> {
-        let Decoded { classes, scores, counts } = self.decoded;
+        let Decoder { classes, scores, counts, .. } = self.decoder;
         collector
             .add_scores(classes, scores, counts)
             .map_err(|error| Fault { line: self.rows.line(self.rows.len() - 1), error })?;
@@ -64,135 +98,212 @@ impl<'a> Batch<'a> {
     }
 }
 
-impl Layout {
-    /// Passes on the trials in order, without any repeat of the header, as files joined by `cat` have.
-    pub fn decode(
-        &self,
-        rows: &Rows,
-        decoded: &mut Decoded,
-        take: &mut dyn FnMut(&Batch) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        let mut rest = *rows;
+impl<'l> Decoder<'l> {
+    pub fn new(layout: &'l Layout) -> Self {
+        Self {
+            layout,
+            classes: Vec::new(),
+            scores: Vec::new(),
+            counts: Vec::new(),
+            subject_pairs: Vec::new(),
+            subjects: SubjectCache::default(),
+            tally: Tally::new(layout),
+        }
+    }
+
+    /// Passes on the rows in order.
+    pub fn decode(&mut self, rows: &Rows, take: Take) -> Result<(), Fault> {
+        let layout = self.layout;
+        let samples =
+            layout.pattern_columns().and(layout.column(Role::Model).zip(layout.column(Role::Probe)));
+        if (layout.filter.is_empty() && samples.is_none()) || rows.width() < layout.width {
+            return self.decode_kept(rows, take);
+        }
+        let cell = |row: usize, column: usize| rows.cell(row, layout.fields_of(column, rows));
+        let is_wanted = |row: usize| layout.filter.keeps(|column| cell(row, column));
+        let is_self_pair = |row: usize| {
+            samples.is_some_and(|(a, b)| cell(row, a) == cell(row, b) && !layout.has(Role::Subject))
+        };
+        let mut start = 0;
+        for row in (0..rows.len()).filter(|&row| !is_wanted(row) || is_self_pair(row)) {
+            self.decode_kept(&rows.on_lines(rows.line(start)..rows.line(row)), take)?;
+            self.tally.leave_out(is_wanted(row));
+            take(Part::LeftOut(&rows.on_lines(rows.line(row)..rows.line(row + 1))))?;
+            start = row + 1;
+        }
+        self.decode_kept(&rows.on_lines(rows.line(start)..u64::MAX), take)
+    }
+
+    /// Skips any repeat of the header, as files that were joined by `cat` have.
+    fn decode_kept(&mut self, rows: &Rows, take: Take) -> Result<(), Fault> {
+        let (layout, mut rest) = (self.layout, *rows);
         while rest.len() > 0 {
-            let Err(Fault { line, error }) = self.fill(&rest, decoded) else {
-                let ids = [
-                    self.column(Role::Model),
-                    self.column(Role::Subject),
-                    self.column(Role::Probe),
-                    self.group,
-                ];
-                return take(&Batch {
+            let Err(Fault { line, error }) = self.fill(&rest) else {
+                self.tally.observe(&rest, &self.scores);
+                let fields = |column: Option<usize>| Some(layout.fields_of(column?, &rest));
+                return take(Part::Trials(&Batch {
                     rows: &rest,
-                    decoded,
-                    ids: ids.map(|column| Some(self.fields_of(column?, &rest))),
-                });
+                    decoder: self,
+                    model: fields(layout.column(Role::Model)),
+                    subject: fields(layout.column(Role::Subject)),
+                    probe: fields(layout.column(Role::Probe)),
+                    group: fields(layout.group),
+                }));
             };
             // A later column may have a fault on an earlier line.
-            self.decode(&rest.on_lines(0..line), decoded, take)?;
-            self.excuse(&rest.on_lines(line..line + 1).row(0), error)
-                .map_err(|error| Fault { line, error })?;
+            self.decode_kept(&rest.on_lines(0..line), take)?;
+            if !layout.repeats_header(&rest.on_lines(line..line + 1).row(0)) {
+                return Err(Fault { line, error });
+            }
             rest = rest.on_lines(line + 1..u64::MAX);
         }
         Ok(())
     }
 
-    /// The first and the last field of a column. A probe with spaces takes up the surplus ones.
-    fn fields_of(&self, column: usize, rows: &Rows) -> [usize; 2] {
-        let (probe, surplus) = self
-            .column(Role::Probe)
-            .filter(|_| self.probe_has_spaces)
-            .map_or((0, 0), |probe| (probe, rows.width() - self.width));
-        [
-            column + if column > probe { surplus } else { 0 },
-            column + if column >= probe { surplus } else { 0 },
-        ]
+    fn fill(&mut self, rows: &Rows) -> Result<(), Fault> {
+        let layout = self.layout;
+        if rows.width() != layout.width {
+            rows.each(|row| layout.check_width(&rows.row(row)))?;
+        }
+        let cells =
+            |role: Role| layout.column(role).map(|column| rows.column(layout.fields_of(column, rows)));
+        self.cut_subjects(rows)?;
+        self.fill_classes(rows)?;
+        self.scores.resize(rows.len(), f64::NAN);
+        if let Some(scores) = cells(Role::Score) {
+            let decimal = layout.profile.decimal;
+            convert(rows, scores, &mut self.scores, move |text, _| score(text, decimal))?;
+        }
+        if let Some(counts) = cells(Role::Count) {
+            self.counts.resize(rows.len(), 0);
+            convert(rows, counts, &mut self.counts, |text, _| count(text))?;
+        }
+        Ok(())
     }
 
-    fn fill(&self, rows: &Rows, Decoded { classes, scores, counts }: &mut Decoded) -> Result<(), Fault> {
-        if rows.width() != self.width {
-            rows.each(|row| self.check_width(&rows.row(row)))?;
-        }
-        let fields = |role: Role| self.column(role).map(|column| self.fields_of(column, rows));
+    fn cut_subjects(&mut self, rows: &Rows) -> Result<(), Fault> {
+        let Some((columns, pattern)) = self.layout.pattern_columns().zip(self.layout.id_pattern.as_ref())
+        else {
+            return Ok(());
+        };
+        let [model, subject] = columns.map(|column| self.layout.fields_of(column, rows));
+        self.subject_pairs.clear();
+        rows.each(|row| {
+            let mut cut = |fields| self.subjects.number(rows.cell(row, fields), pattern);
+            self.subject_pairs.push([cut(model)?, cut(subject)?]);
+            Ok(())
+        })
+    }
+
+    fn fill_classes(&mut self, rows: &Rows) -> Result<(), Fault> {
+        let (layout, classes) = (self.layout, &mut self.classes);
+        let cells =
+            |role: Role| layout.column(role).map(|column| rows.column(layout.fields_of(column, rows)));
         classes.clear();
-        classes.resize(rows.len(), self.class.unwrap_or_default());
-        if let Some(attack) = fields(Role::Attack) {
-            convert(rows, rows.column(attack), classes, |attack, class| {
+        match layout.purpose {
+            Purpose::OneClass(class) => classes.resize(rows.len(), class),
+            Purpose::ScoresForKey | Purpose::Key | Purpose::Trials => {
+                classes.resize(rows.len(), Class::Genuine)
+            }
+        }
+        if let Some(attacks) = cells(Role::Attack) {
+            convert(rows, attacks, classes, |attack, class| {
                 Ok(if names_an_attack(attack) { Class::Attack } else { class })
             })?;
         }
-        match (fields(Role::Label), fields(Role::Model).zip(fields(Role::Subject))) {
-            (Some(label), _) => convert(rows, rows.column(label), classes, |label, class| match class {
-                Class::Attack => Ok(class),
-                _ => class_of_label(label).ok_or_else(|| bad_label(label)),
-            })?,
-            (None, Some((model, subject))) if self.class.is_none() => {
-                convert(
-                    rows,
-                    rows.column(model).zip(rows.column(subject)),
-                    classes,
-                    |ids, class| match ids {
-                        _ if class == Class::Attack => Ok(class),
-                        ([], _) | (_, []) => Err(no_id()),
-                        (model, subject) => {
-                            Ok(if same(model, subject) { Class::Genuine } else { Class::Impostor })
-                        }
-                    },
-                )?;
+        if !matches!(layout.purpose, Purpose::Trials | Purpose::Key) {
+            return Ok(());
+        }
+        let by_identity = |is_same: bool| if is_same { Class::Genuine } else { Class::Impostor };
+        match (cells(Role::Label), &layout.label_values, cells(Role::Model).zip(cells(Role::Subject))) {
+            (Some(labels), None, _) => classify(rows, labels, classes, |label| {
+                usual_class(label).ok_or_else(|| unusual_label(label))
+            }),
+            (Some(labels), Some(values), _) => classify(rows, labels, classes, |label| {
+                values
+                    .class_of(label)
+                    .with_context(|| format!("the label {} is none of {values}", quoted(label)))
+            }),
+            _ if !self.subject_pairs.is_empty() => {
+                classify(rows, self.subject_pairs.iter(), classes, |[model, subject]| {
+                    Ok(by_identity(model == subject))
+                })
             }
-            (None, _) => {}
+            (None, _, Some((models, subjects))) => {
+                classify(rows, models.zip(subjects), classes, |ids| match ids {
+                    ([], _) | (_, []) => Err(no_id()),
+                    (model, subject) if same(model, subject) => Ok(Class::Genuine),
+                    (_, subject) if is_attacker(subject) => Ok(Class::Attack),
+                    _ => Ok(Class::Impostor),
+                })
+            }
+            // A key that lists only the mates.
+            (None, _, None) => Ok(()),
         }
-        scores.resize(rows.len(), f64::NAN);
-        if let Some(score) = fields(Role::Score) {
-            let decimal = self.decimal;
-            convert(rows, rows.column(score), scores, move |text, _| {
-                if let Some(score) = decimal.parse(text) { Ok(score) } else { failure(text) }
-            })?;
+    }
+}
+
+/// Remembers the subject of each id, since a regular expression takes far longer than a look-up.
+#[derive(Default)]
+struct SubjectCache {
+    ids: Names,
+    subject_of_id: Vec<u32>,
+    names: Names,
+}
+
+impl SubjectCache {
+    fn number(&mut self, id: &[u8], pattern: &regex::Regex) -> Result<u32> {
+        const MOST_IDS: usize = 1 << 20;
+        if let Some(known) = self.ids.find([id]) {
+            return Ok(self.subject_of_id[known as usize]);
         }
-        fields(Role::Count).map_or(Ok(()), |fields| {
-            counts.resize(rows.len(), 0);
-            convert(rows, rows.column(fields), counts, |text, _| count(text))
-        })
+        let text = String::from_utf8_lossy(id);
+        let subject = subject_in(&text, pattern)
+            .with_context(|| format!("--id-pattern finds no subject in {}", quoted(id)))?;
+        let number = self.names.number([subject.as_bytes()]);
+        if self.ids.len() < MOST_IDS {
+            self.ids.number([id]);
+            self.subject_of_id.push(number);
+        }
+        Ok(number)
+    }
+}
+
+impl Layout {
+    /// The first and the last field of a column. A probe with spaces takes up the surplus ones.
+    #[inline]
+    pub(super) fn fields_of(&self, column: usize, rows: &Rows) -> [usize; 2] {
+        match self.column(Role::Probe) {
+            Some(probe) if self.probe_has_spaces && column >= probe => {
+                let last = column + rows.width() - self.width;
+                [if column == probe { column } else { last }, last]
+            }
+            _ => [column; 2],
+        }
     }
 
     fn check_width(&self, row: &Row) -> Result<()> {
         if row.width() > self.width && (self.probe_has_spaces || row.filled_width() <= self.width) {
             return Ok(());
         }
-        let advice = match self.top.body.separator {
-            Separator::Spaces if self.kind == "four columns" && row.width() > 4 => {
-                "if paths hold spaces, add --parser 4column"
-            }
-            Separator::Spaces if self.kind == "five columns" && row.width() > 5 => {
-                "if paths hold spaces, add --parser 4column or 5column"
-            }
-            Separator::Spaces if self.kind == "five columns" && row.width() == 4 => {
-                "if the longer rows have spaces in their paths, add --parser 4column"
-            }
-            Separator::Comma if row.width() > self.width => {
+        let is_spaced_and_known = self.profile.separator == Separator::Spaces && self.known.is_some();
+        let advice = match row.width() {
+            5.. if is_spaced_and_known && self.width == 4 => "if paths hold spaces, add --parser 4column",
+            6.. if is_spaced_and_known => "if paths hold spaces, add --parser 4column or 5column",
+            4 if is_spaced_and_known => "if the longer rows have spaces in their paths, add --parser 4column",
+            width if width > self.width && self.profile.separator == Separator::Comma => {
                 "a field that holds a comma needs quotes around it"
             }
             _ => "complete the row, or start it with # if it is a remark",
         };
-        let (found, width, columns) = (counted(row.width(), "field"), self.width, self.as_option());
-        bail!("{} has {found}, not {width} ({columns}); {advice}", quoted(row.raw()))
+        let (found, layout) = (counted(row.width(), "field"), self.reading(&[]).layout);
+        bail!("{} has {found}, not the {} of {layout}; {advice}", quoted(row.raw()), self.width)
     }
 
     #[cold]
-    fn excuse(&self, row: &Row, error: Error) -> Result<()> {
-        let header = self.top.header.iter().flat_map(|header| header.filled());
-        if header.map(str::as_bytes).eq(row.fields().filter(|field| !field.is_empty())) {
-            log::info!("skipped a repeat of the header on line {}", row.line);
-            return Ok(());
-        }
-        let is_first = self.top.header.is_none()
-            && self.top.body.rows.first().is_some_and(|first| first.line == row.line);
-        Err(if is_first && !self.top.body.rows[0].has_number() {
-            anyhow!(
-                "{error} (if this row is a header, say what its names mean, as in --columns score=NAME,label=NAME)"
-            )
-        } else {
-            error
-        })
+    fn repeats_header(&self, row: &Row) -> bool {
+        let headings = self.profile.preamble.header.iter().flat_map(|header| header.filled());
+        headings.map(str::as_bytes).eq(row.fields().filter(|field| !field.is_empty()))
     }
 }
 
@@ -210,18 +321,25 @@ fn convert<Cells, T: Copy>(
     Ok(())
 }
 
-/// Tables have many ways to say that there is nothing in a cell.
+/// Gives a class to each row that is not yet known to be an attack.
 #[inline(always)]
-fn is_blank(field: &[u8]) -> bool {
-    matches!(field, b"" | b"-" | b"NA" | b"nan" | b"NaN" | b"None" | b"none" | b"null" | b"NULL")
+fn classify<Cells>(
+    rows: &Rows,
+    cells: impl Iterator<Item = Cells>,
+    classes: &mut [Class],
+    class_of: impl Fn(Cells) -> Result<Class>,
+) -> Result<(), Fault> {
+    convert(
+        rows,
+        cells,
+        classes,
+        |cells, class| if class == Class::Attack { Ok(class) } else { class_of(cells) },
+    )
 }
 
 #[inline(always)]
-fn names_an_attack(field: &[u8]) -> bool {
-    !is_blank(field)
-        && field != b"0"
-        && !field.eq_ignore_ascii_case(b"false")
-        && !field.eq_ignore_ascii_case(b"bonafide")
+pub fn score(text: &[u8], decimal: Decimal) -> Result<f64> {
+    if let Some(score) = decimal.parse(text) { Ok(score) } else { failure(text) }
 }
 
 /// An empty score, or R's word for one, is a failure to acquire.
@@ -235,15 +353,18 @@ fn failure(text: &[u8]) -> Result<f64> {
 }
 
 #[inline]
-fn count(text: &[u8]) -> Result<u64> {
+pub fn count(text: &[u8]) -> Result<u64> {
     let whole = text.strip_suffix(b".0").unwrap_or(text);
     let count = str::from_utf8(whole).ok().and_then(|digits| digits.parse().ok());
     count.ok_or_else(|| anyhow!("{} is not a count; write a whole number below 2^63", quoted(text)))
 }
 
 #[cold]
-fn bad_label(label: &[u8]) -> Error {
-    anyhow!("{} is not a label; use {LABELS}, or name the columns with --columns", quoted(label))
+fn unusual_label(label: &[u8]) -> Error {
+    anyhow!(
+        "{} is not a label such as 1 and 0, or target and nontarget; say what the labels mean with --classes, or name another column with --columns",
+        quoted(label)
+    )
 }
 
 #[cold]

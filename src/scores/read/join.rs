@@ -1,249 +1,286 @@
-//! Joining scores with a key: by id, or for an array, by position.
+//! Joining scores with a key by their ids.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use super::decode::{Batch, Decoded};
-use super::key::{Dealt, IdColumns, Key, KeyRow, PARTS, Pair, short_line};
+use super::decode::{Decoder, Part};
+use super::key::{Key, KeyRow, PARTS, Pair, Partitioned, short_line};
 use super::layout::Layout;
+use super::mismatches::Mismatches;
+use super::pairing::IdColumns;
+use super::tally::Tally;
+use crate::input::Table;
 use crate::input::names::{Names, SharedNames};
-use crate::input::{Array, Table, quoted};
-use crate::report::{counted, first_few};
 use crate::scores::collector::{Collecting, Collector};
-use crate::scores::trial::Trial;
+use crate::scores::trial::{Class, Trial};
 
 struct ScoreRow {
     pair: Pair,
     score: f64,
     line: u32,
+    /// Its number, or `LEFT_OUT`.
     group: u32,
 }
 
-/// Rows that share a fault: how many, and the first few.
-#[derive(Default)]
-struct Offenders {
-    count: usize,
-    first: Vec<(u32, String)>,
-}
-
-impl Offenders {
-    const KEPT: usize = 5;
-
-    #[cold]
-    fn add(&mut self, line: u32, (model, probe): (&[u8], &[u8])) {
-        self.count += 1;
-        if self.first.get(Self::KEPT - 1).is_none_or(|(last, _)| line < *last) {
-            self.first.push((line, quoted([model, probe].join(&b' ').trim_ascii())));
-            self.first.sort();
-            self.first.truncate(Self::KEPT);
-        }
-    }
-
-    /// `None` if there are none in all.
-    fn describe<'a>(
-        all: impl Iterator<Item = &'a Self>,
-        noun: &str,
-        file: &str,
-        fault: &str,
-    ) -> Option<String> {
-        let (mut count, mut first) = (0, Vec::new());
-        for offenders in all {
-            count += offenders.count;
-            first.extend(&offenders.first);
-        }
-        first.sort();
-        let examples = first_few(first.iter().map(|(line, ids)| format!("{ids} ({file}:{line})")), count);
-        (count > 0).then(|| format!("{} {fault}: {examples}", counted(count, noun)))
-    }
-}
-
-#[derive(Default)]
-struct Faults {
-    unscored: Offenders,
-    unlisted: Offenders,
-    scored_twice: Offenders,
-    labelled_twice: Offenders,
-}
+/// Marks a score that is not wanted. The trial that the key lists for it is then not missed.
+const LEFT_OUT: u32 = u32::MAX;
 
 pub struct Join<'a> {
     pub key: &'a Key,
     pub layout: &'a Layout,
     pub ids: &'a IdColumns,
-    pub ignores_extra_scores: bool,
+    pub collecting: &'a Collecting<'a>,
 }
 
-impl Join<'_> {
-    pub fn run<'c>(&self, table: Table, collecting: &'c Collecting) -> Result<Vec<Collector<'c>>> {
-        let name = table.name.clone();
+/// What each thread has gathered.
+pub struct Joined<'a> {
+    pub collectors: Vec<Collector<'a>>,
+    pub mismatches: Vec<Mismatches>,
+    pub tallies: Vec<Tally<'a>>,
+}
+
+impl<'a> Join<'a> {
+    /// For a key that lists every trial.
+    pub fn all_trials(&self, table: Table) -> Result<Joined<'a>> {
         let groups = Mutex::<Names>::default();
-        let (scores, mut faults): (Vec<_>, Vec<_>) =
-            self.deal_scores(table, &groups, collecting)?.into_iter().unzip();
+        let mut joined = Joined { collectors: Vec::new(), mismatches: Vec::new(), tallies: Vec::new() };
+        let scores = self.partition_scores(table, &groups, &mut joined)?;
         let groups = groups.into_inner().expect("no holder panics");
         let threads = rayon::current_num_threads().min(PARTS);
         let join_share = |thread: usize| {
-            let (mut collector, mut faults) = (collecting.collector(), Faults::default());
+            let (mut collector, mut mismatches) = (self.collecting.collector(), Mismatches::default());
             let mut slots = foldhash::HashMap::default();
             for part in (thread..PARTS).step_by(threads) {
                 slots.clear();
-                self.join_part(part, &scores, &mut slots, &mut faults, |trial, score| {
-                    let (model, probe) = self.key.model_and_probe(trial.pair);
-                    let (subject, group) = self.key.subject_and_group(trial);
-                    let group = if self.layout.group.is_some() { groups.get(score.group)[0] } else { group };
-                    let line = score.line.into();
-                    collector.add(Trial {
-                        class: trial.class(),
-                        score: score.score,
-                        count: 1,
-                        model,
-                        subject,
-                        probe,
-                        group,
-                        line,
-                    })
+                self.join_part(part, &scores, &mut slots, &mut mismatches, |trial, score| {
+                    let group =
+                        if self.layout.group.is_some() { groups.get(score.group)[0] } else { trial.group };
+                    collector.add(Trial { score: score.score, line: score.line.into(), group, ..trial })
                 })?;
             }
-            Ok((collector, faults))
+            Ok((collector, mismatches))
         };
-        let joined =
-            (0..threads).into_par_iter().with_max_len(1).map(join_share).collect::<Result<Vec<_>>>()?;
-        let (collectors, more_faults): (Vec<_>, Vec<_>) = joined.into_iter().unzip();
-        faults.extend(more_faults);
-        self.judge(&faults, &name)?;
-        Ok(collectors)
+        for (collector, mismatches) in
+            (0..threads).into_par_iter().with_max_len(1).map(join_share).collect::<Result<Vec<_>>>()?
+        {
+            joined.collectors.push(collector);
+            joined.mismatches.push(mismatches);
+        }
+        Ok(joined)
     }
 
-    fn deal_scores(
+    fn partition_scores(
         &self,
         table: Table,
         groups: &Mutex<Names>,
-        collecting: &Collecting,
-    ) -> Result<Vec<(Dealt<ScoreRow>, Faults)>> {
+        joined: &mut Joined<'a>,
+    ) -> Result<Vec<Partitioned<ScoreRow>>> {
+        let memory = self.collecting.memory();
         let states = table.scan(
             || {
                 (
-                    Dealt::new(collecting.memory()),
-                    Faults::default(),
+                    Partitioned::new(memory),
+                    Mismatches::default(),
                     SharedNames::new(groups),
-                    Decoded::default(),
+                    Decoder::new(self.layout),
                     Vec::new(),
                 )
             },
-            |(dealt, faults, groups, decoded, scratch), rows| {
-                self.layout.decode(rows, decoded, &mut |batch| {
-                    batch.rows.each(|index| {
-                        let trial = batch.trial(index);
-                        let ((model, probe), line) =
-                            (self.ids.of(&batch.rows.row(index), scratch), short_line(trial.line)?);
-                        let Some((model, probe)) =
-                            self.key.models.find([model]).zip(self.key.probes.find([probe]))
-                        else {
-                            faults.unlisted.add(line, (model, probe));
-                            return Ok(());
-                        };
-                        let pair = Pair::new(model, probe);
-                        let group = if self.layout.group.is_some() { groups.number(trial.group) } else { 0 };
-                        dealt.push(pair, ScoreRow { pair, score: trial.score, line, group }, 0)
+            |(kept, mismatches, groups, decoder, scratch), rows| {
+                decoder.decode(rows, &mut |part| {
+                    let rows = part.rows();
+                    rows.each(|index| {
+                        let (ids, line) =
+                            (self.ids.of(&rows.row(index), scratch), short_line(rows.line(index))?);
+                        match (self.key.find(ids)?, part) {
+                            (Some(pair), Part::Trials(batch)) => {
+                                let trial = batch.trial(index);
+                                ensure!(
+                                    trial.count == 1,
+                                    "a key lists each trial, so its scores cannot have counts"
+                                );
+                                let group =
+                                    if self.layout.group.is_some() { groups.number(trial.group) } else { 0 };
+                                kept.push(pair, ScoreRow { pair, score: trial.score, line, group }, 0)?;
+                            }
+                            (Some(pair), Part::LeftOut(_)) => {
+                                kept.push(pair, ScoreRow { pair, score: f64::NAN, line, group: LEFT_OUT }, 0)?
+                            }
+                            (None, Part::Trials(_)) => mismatches.unlisted.add(line, ids),
+                            (None, Part::LeftOut(_)) => {}
+                        }
+                        Ok(())
                     })
                 })
             },
         )?;
-        Ok(states.into_iter().map(|(rows, faults, ..)| (rows, faults)).collect())
+        let mut scores = Vec::new();
+        for (kept, mismatches, _, decoder, _) in states {
+            scores.push(kept);
+            joined.mismatches.push(mismatches);
+            joined.tallies.push(decoder.tally);
+        }
+        Ok(scores)
     }
 
     /// A trial that the key lists twice counts twice, as it does for the challenges' own scripts.
     fn join_part<'r>(
         &'r self,
         part: usize,
-        scores: &'r [Dealt<ScoreRow>],
-        slots: &mut foldhash::HashMap<Pair, (&'r ScoreRow, Option<&'r KeyRow>)>,
-        faults: &mut Faults,
-        mut emit: impl FnMut(&KeyRow, &ScoreRow) -> Result<()>,
+        scores: &'r [Partitioned<ScoreRow>],
+        slots: &mut foldhash::HashMap<Pair, Slot<'r>>,
+        mismatches: &mut Mismatches,
+        mut emit: impl FnMut(Trial<'r>, &ScoreRow) -> Result<()>,
     ) -> Result<()> {
         let ids = |pair: Pair| self.key.model_and_probe(pair);
-        for row in scores.iter().flat_map(|dealt| &dealt.parts[part]) {
-            let (kept, _) = slots.entry(row.pair).or_insert((row, None));
-            if kept.score != row.score && !(kept.score.is_nan() && row.score.is_nan()) {
-                faults.scored_twice.add(row.line.max(kept.line), ids(row.pair));
+        for row in scores.iter().flat_map(|kept| &kept.parts[part]) {
+            let kept = &mut slots.entry(row.pair).or_insert(Slot { score: row, trial: None }).score;
+            let are_wanted = kept.group != LEFT_OUT && row.group != LEFT_OUT;
+            if are_wanted && kept.score != row.score && !(kept.score.is_nan() && row.score.is_nan()) {
+                mismatches.scored_twice.add(row.line.max(kept.line), ids(row.pair));
             }
-            *kept = if row.line < kept.line { row } else { kept };
+            if (row.group == LEFT_OUT, row.line) < (kept.group == LEFT_OUT, kept.line) {
+                *kept = row;
+            }
         }
         let mut unclaimed = slots.len();
-        for trial in self.key.rows.iter().flat_map(|dealt| &dealt.parts[part]) {
-            let Some((score, claimed)) = slots.get_mut(&trial.pair) else {
-                faults.unscored.add(trial.line, ids(trial.pair));
+        for listed in self.key.rows.iter().flat_map(|kept| &kept.parts[part]) {
+            let Some(slot) = slots.get_mut(&listed.pair) else {
+                if listed.class().is_some() {
+                    mismatches.unscored.add(listed.line, ids(listed.pair));
+                }
                 continue;
             };
-            match claimed.replace(trial) {
-                None => unclaimed -= 1,
-                Some(other) if other.class() != trial.class() => {
-                    faults.labelled_twice.add(trial.line.max(other.line), ids(trial.pair))
-                }
-                Some(_) => {}
+            unclaimed -= usize::from(slot.trial.is_none());
+            let earlier = *slot.trial.get_or_insert(listed);
+            let Some(class) = listed.class() else { continue };
+            if earlier.line != listed.line
+                && let Some(earlier_class) = earlier.class()
+            {
+                let kind = if earlier_class == class {
+                    &mut mismatches.listed_twice
+                } else {
+                    &mut mismatches.labelled_twice
+                };
+                kind.add(listed.line.max(earlier.line), ids(listed.pair));
             }
-            emit(trial, score)?;
+            // Keeping the earliest row names the same repeats, whichever thread read which.
+            if earlier.class().is_none() || listed.line < earlier.line {
+                slot.trial = Some(listed);
+            }
+            if slot.score.group != LEFT_OUT {
+                emit(self.key.trial(listed, class), slot.score)?;
+            }
         }
-        for (score, _) in slots.values().filter(|(_, claimed)| claimed.is_none()).take(unclaimed) {
-            faults.unlisted.add(score.line, ids(score.pair));
+        for Slot { score, .. } in slots.values().filter(|slot| slot.trial.is_none()).take(unclaimed) {
+            if score.group != LEFT_OUT {
+                mismatches.unlisted.add(score.line, ids(score.pair));
+            }
         }
         Ok(())
     }
 
-    fn judge(&self, faults: &[Faults], name: &str) -> Result<()> {
-        let key = &self.key.name;
-        let describe = |kind: fn(&Faults) -> &Offenders, noun, file, fault| {
-            Offenders::describe(faults.iter().map(kind), noun, file, fault)
-        };
-        let mut unlisted = describe(|faults| &faults.unlisted, "score", name, "with no trial in the key");
-        if let Some(ignored) = unlisted.take_if(|_| self.ignores_extra_scores) {
-            log::info!("ignored {ignored}");
+    /// For a key that lists only the genuine trials. Every other score is an impostor's.
+    pub fn mates(&self, table: Table) -> Result<Joined<'a>> {
+        let listed = self.key.rows.iter().flat_map(|kept| kept.parts.iter().flatten());
+        let mates: foldhash::HashMap<_, _> =
+            listed.map(|row| (row.pair, (row, AtomicBool::new(false)))).collect();
+        let states = table.scan(
+            || (self.collecting.collector(), Decoder::new(self.layout), Vec::new()),
+            |(collector, decoder, scratch), rows| {
+                decoder.decode(rows, &mut |part| {
+                    part.rows().each(|index| {
+                        let (model, probe) = self.ids.of(&part.rows().row(index), scratch);
+                        let mut class = Some(Class::Impostor);
+                        if let Some((row, is_scored)) =
+                            self.key.find((model, probe))?.and_then(|pair| mates.get(&pair))
+                        {
+                            is_scored.store(true, Ordering::Relaxed);
+                            class = row.class();
+                        }
+                        match (part, class) {
+                            (Part::Trials(batch), Some(class)) => {
+                                collector.add(Trial { class, model, probe, ..batch.trial(index) })
+                            }
+                            _ => Ok(()),
+                        }
+                    })
+                })
+            },
+        )?;
+        let mut mismatches = Mismatches::default();
+        for (row, is_scored) in mates.values() {
+            if row.class().is_some() && !is_scored.load(Ordering::Relaxed) {
+                mismatches.unscored.add(row.line, self.key.model_and_probe(row.pair));
+            }
         }
-        let found = [
-            describe(|faults| &faults.unscored, "trial", key, "with no score")
-                .map(|text| text + "; write nan for a trial that failed"),
-            unlisted.map(|text| text + "; to score a subset on purpose, add --ignore-extra-scores"),
-            describe(|faults| &faults.scored_twice, "trial", name, "scored twice with different values"),
-            describe(|faults| &faults.labelled_twice, "trial", key, "listed twice with different labels"),
-        ];
-        if found.iter().any(Option::is_some) {
-            bail!(
-                "{name} does not match the key {key}:\n  {}",
-                found.into_iter().flatten().collect::<Vec<_>>().join("\n  ")
-            );
-        }
-        Ok(())
+        let (collectors, tallies) =
+            states.into_iter().map(|(collector, decoder, _)| (collector, decoder.tally)).unzip();
+        Ok(Joined { collectors, mismatches: vec![mismatches], tallies })
     }
 }
 
-/// An array has no ids, so its scores follow the key's rows.
-pub fn by_position<'c>(
-    array: &Array,
-    key: Table,
-    layout: &Layout,
-    collecting: &'c Collecting,
-) -> Result<Collector<'c>> {
-    array.expect_list("scores")?;
-    let (scores, key_name) = (array.numbers(|score| score)?, key.name.clone());
-    let ids = IdColumns::shared_by(layout, layout).ok();
-    let (mut collector, mut rows, mut decoded, mut scratch) =
-        (collecting.collector(), 0, Decoded::default(), Vec::new());
-    let mut add = |batch: &Batch| {
-        batch.rows.each(|index| {
-            let (model, probe) =
-                ids.as_ref().map(|(ids, _)| ids.of(&batch.rows.row(index), &mut scratch)).unwrap_or_default();
-            rows += 1;
-            scores
-                .get(rows - 1)
-                .map_or(Ok(()), |&score| collector.add(Trial { score, model, probe, ..batch.trial(index) }))
-        })
-    };
-    key.for_each_batch(|rows| layout.decode(rows, &mut decoded, &mut add))?;
-    let (held, listed) = (counted(scores.len(), "score"), counted(rows, "trial"));
-    ensure!(
-        rows == scores.len(),
-        "{} holds {held}, but the key {key_name} lists {listed}; they are paired by position",
-        array.name
-    );
-    Ok(collector)
+/// A pair of ids with its score, and the first row of the key that lists it.
+struct Slot<'r> {
+    score: &'r ScoreRow,
+    trial: Option<&'r KeyRow>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::Files;
+    use crate::memory::Memory;
+    use crate::scores::collector::Needs;
+    use crate::scores::read::options::{Purpose, ReadOptions};
+    use crate::scores::read::{choose, pairing};
+
+    /// The lowest and the highest genuine score, and then the same of the impostors.
+    fn join(scores: &str, key: &str, conditions: &[&str]) -> Result<[[f64; 2]; 2]> {
+        let options = ReadOptions {
+            conditions: conditions.iter().map(|text| text.parse().unwrap()).collect(),
+            ..Default::default()
+        };
+        let (scores, key, memory) = (Table::of_text(scores), Table::of_text(key), Memory::new(1 << 30));
+        let layouts =
+            choose::layouts(&[(&scores.head, Purpose::ScoresForKey), (&key.head, Purpose::Key)], &options)?;
+        let (ids, key_ids) = pairing::pair_ids(&layouts[0], &layouts[1]);
+        let key = Key::read(key, layouts[1].clone(), key_ids, &memory)?;
+        let (collecting, mut scores) = (Collecting::new(Needs::default(), &memory), scores);
+        scores.follow(&layouts[0].profile);
+        let joined =
+            Join { key: &key, layout: &layouts[0], ids: &ids, collecting: &collecting }.all_trials(scores)?;
+        Mismatches::judge(&joined.mismatches, "scores", "key", false, &Files::default())?;
+        let collected = Collector::finish_all(joined.collectors)?;
+        Ok([Class::Genuine, Class::Impostor].map(|class| collected.scores(class).range()))
+    }
+
+    #[test]
+    fn an_extension_on_one_side_does_not_matter() {
+        let expected = [[0.9, 0.9], [0.1, 0.1]];
+        assert_eq!(join("b.wav .1\na.wav .9\n", "a target\nb nontarget\n", &[]).unwrap(), expected);
+        assert_eq!(join("b .1\na .9\n", "a.wav target\nb.wav nontarget\n", &[]).unwrap(), expected);
+        assert_eq!(join("a.mp3 .1\na.wav .9\n", "a.wav target\na.mp3 nontarget\n", &[]).unwrap(), expected);
+    }
+
+    #[test]
+    fn ids_that_only_their_extension_tells_apart_are_not_merged() {
+        let error = |scores, key| join(scores, key, &[]).unwrap_err().to_string();
+        assert!(
+            error("a .9\nb .1\n", "a.wav target\na.mp3 target\nb.wav nontarget\n").contains("several ids")
+        );
+        assert!(error("a.wav .9\na.mp3 .8\nb.wav .1\n", "a target\nb nontarget\n").contains("scored twice"));
+        assert!(error("a.wav .9\nb.wav .1\n", "a.mp3 target\nb.mp3 nontarget\n").contains("no score"));
+    }
+
+    #[test]
+    fn a_row_that_is_left_out_on_one_side_is_not_missed_on_the_other() {
+        let key = "id,set,label\na,eval,1\nb,eval,0\nc,dev,1\nd,dev,0\n";
+        assert_eq!(join("a .9\nb .1\nc .5\n", key, &["set=eval"]).unwrap(), [[0.9, 0.9], [0.1, 0.1]]);
+        let scores = "id,run,score\na,x,.3\na,y,.9\nb,y,.1\nc,x,.5\n";
+        assert_eq!(join(scores, "a 1\nb 0\nc 1\n", &["run=y"]).unwrap(), [[0.9, 0.9], [0.1, 0.1]]);
+    }
 }

@@ -1,31 +1,31 @@
 //! A key: the list of trials with their classes, held ready to be joined with scores.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Result, ensure};
 
-use super::decode::Decoded;
+use super::decode::{Decoder, Part};
 use super::layout::Layout;
+use super::pairing::{IdColumns, JOINT, joined};
 use super::roles::Role;
+use super::tally::Tally;
+use crate::input::ids::without_extension;
 use crate::input::names::{Names, SharedNames};
-use crate::input::{Row, Table};
+use crate::input::{Head, Table, quoted};
 use crate::memory::{Allowance, Memory};
-use crate::report::counted;
-use crate::scores::trial::Class;
+use crate::scores::trial::{Class, Trial};
 
-/// Rows are dealt into this many parts by their ids, so that each part is joined within a core's cache.
+/// Rows are divided into this many parts by their ids, so that each part is joined within a core's cache.
 pub const PARTS: usize = 256;
-/// Stands between the fields of an id that has several.
-const JOINT: u8 = 0x1f;
 
-/// Rows in parts, as one thread dealt them.
-pub struct Dealt<T> {
+/// One thread's rows, in parts.
+pub struct Partitioned<T> {
     pub parts: Vec<Vec<T>>,
     length: usize,
     allowance: Allowance,
 }
 
-impl<T> Dealt<T> {
+impl<T> Partitioned<T> {
     pub fn new(memory: &Memory) -> Self {
         Self {
             parts: (0..PARTS).map(|_| Vec::new()).collect(),
@@ -48,7 +48,7 @@ pub struct Pair(u64);
 
 impl Pair {
     #[inline(always)]
-    pub fn new(model: u32, probe: u32) -> Self {
+    fn new(model: u32, probe: u32) -> Self {
         Self(u64::from(model) << 32 | u64::from(probe))
     }
 }
@@ -56,72 +56,159 @@ impl Pair {
 pub struct KeyRow {
     pub pair: Pair,
     pub line: u32,
-    /// The class in the low two bits; above them, the number of the subject and group.
+    /// The class in the low two bits; above them, the number of its subjects and group.
     traits: u32,
 }
 
+/// Stands for the class of a row that is left out.
+const LEFT_OUT: u32 = 3;
+
 impl KeyRow {
-    pub fn class(&self) -> Class {
-        Class::ALL[self.traits as usize & 3]
+    /// None if the row is left out.
+    pub fn class(&self) -> Option<Class> {
+        Class::ALL.get(self.traits as usize & 3).copied()
+    }
+}
+
+/// The models or the probes of a key.
+struct Ids {
+    names: Names,
+    /// Made on the first need.
+    stems: OnceLock<Stems>,
+}
+
+/// The ids that have an extension, without it.
+#[derive(Default)]
+struct Stems {
+    names: Names,
+    /// The id of each stem, or none where several have it.
+    ids: Vec<Option<u32>>,
+}
+
+impl Ids {
+    /// Finds an id as it is written, or else with the extension that only one side has.
+    #[inline(always)]
+    fn find(&self, id: &[u8]) -> Result<Option<u32>> {
+        match self.names.find([id]) {
+            None => self.find_by_stem(id),
+            found => Ok(found),
+        }
+    }
+
+    fn find_by_stem(&self, id: &[u8]) -> Result<Option<u32>> {
+        if let Some(found) = with_stem(id, |stem| self.names.find([stem])).flatten() {
+            return Ok(Some(found));
+        }
+        let stems = self.stems.get_or_init(|| {
+            let mut stems = Stems::default();
+            for number in 0..self.names.len() as u32 {
+                match with_stem(self.names.get(number)[0], |stem| stems.names.number([stem]) as usize) {
+                    Some(stem) if stem < stems.ids.len() => stems.ids[stem] = None,
+                    Some(_) => stems.ids.push(Some(number)),
+                    None => {}
+                }
+            }
+            stems
+        });
+        let found = stems.names.find([id]).map(|stem| stems.ids[stem as usize]);
+        ensure!(found != Some(None), "{} could mean several ids of the key; write its extension", quoted(id));
+        Ok(found.flatten())
+    }
+}
+
+/// Calls `use_stem` on `id` without the extension of its first field, if that has one.
+fn with_stem<T>(id: &[u8], use_stem: impl FnOnce(&[u8]) -> T) -> Option<T> {
+    match memchr::memchr(JOINT, id).map(|joint| id.split_at(joint)) {
+        Some((first, rest)) => Some(use_stem(&[without_extension(first)?, rest].concat())),
+        None => without_extension(id).map(use_stem),
     }
 }
 
 pub struct Key {
-    pub name: String,
+    pub head: Head,
     pub layout: Layout,
     pub ids: IdColumns,
-    pub models: Names,
-    pub probes: Names,
+    models: Ids,
+    probes: Ids,
     traits: Names,
-    pub rows: Vec<Dealt<KeyRow>>,
+    pub rows: Vec<Partitioned<KeyRow>>,
 }
 
 impl Key {
-    pub fn read(table: Table, layout: Layout, ids: IdColumns, memory: &Memory) -> Result<Self> {
-        let name = table.name.clone();
+    pub fn read(mut table: Table, layout: Layout, ids: IdColumns, memory: &Memory) -> Result<Self> {
+        table.follow(&layout.profile);
+        let (head, files) = (table.head.clone(), table.files.clone());
         let shared: [Mutex<Names>; 3] = Default::default();
-        let has_traits = layout.has(Role::Subject) || layout.group.is_some();
+        let has_pattern = layout.pattern_columns().is_some();
+        let has_traits = layout.has(Role::Subject) || layout.group.is_some() || has_pattern;
         let states = table.scan(
-            || (shared.each_ref().map(SharedNames::new), Dealt::new(memory), Decoded::default(), Vec::new()),
-            |([models, probes, traits], dealt, decoded, scratch), rows| {
-                layout.decode(rows, decoded, &mut |batch| {
-                    batch.rows.each(|index| {
-                        let trial = batch.trial(index);
-                        ensure!(trial.count == 1, "a key lists each trial, so it cannot have counts");
-                        let (model, probe) = ids.of(&batch.rows.row(index), scratch);
+            || {
+                (
+                    shared.each_ref().map(SharedNames::new),
+                    Partitioned::new(memory),
+                    Decoder::new(&layout),
+                    Vec::new(),
+                )
+            },
+            |([models, probes, traits], kept, decoder, scratch), rows| {
+                decoder.decode(rows, &mut |part| {
+                    let rows = part.rows();
+                    rows.each(|index| {
+                        let (model, probe) = ids.of(&rows.row(index), scratch);
                         let pair = Pair::new(models.number(model), probes.number(probe));
-                        let number = if has_traits {
-                            traits.number(joined([trial.subject, trial.group], scratch))
-                        } else {
-                            0
-                        };
-                        let row = KeyRow {
-                            pair,
-                            line: short_line(trial.line)?,
-                            traits: number << 2 | trial.class as u32,
-                        };
-                        dealt.push(pair, row, models.bytes_held() + probes.bytes_held())
+                        let mut row = KeyRow { pair, line: short_line(rows.line(index))?, traits: LEFT_OUT };
+                        if let Part::Trials(batch) = part {
+                            let trial = batch.trial(index);
+                            ensure!(trial.count == 1, "a key lists each trial, so it cannot have counts");
+                            row.traits = trial.class as u32;
+                            if has_traits {
+                                let owner = if has_pattern { trial.model } else { &[] };
+                                row.traits |=
+                                    traits.number(joined([owner, trial.subject, trial.group], scratch)) << 2;
+                            }
+                        }
+                        kept.push(pair, row, models.bytes_held() + probes.bytes_held())
                     })
                 })
             },
         )?;
-        let rows = states.into_iter().map(|(_, dealt, ..)| dealt).collect();
+        let (rows, tallies): (Vec<_>, Vec<_>) =
+            states.into_iter().map(|(_, kept, decoder, _)| (kept, decoder.tally)).unzip();
+        let mut reading = layout.reading(&ids.0);
+        Tally::publish(&tallies, &mut reading, &files);
+        files.record(reading);
         let [models, probes, traits] = shared.map(|names| names.into_inner().expect("no holder panics"));
-        Ok(Self { name, layout, ids, models, probes, traits, rows })
+        let [models, probes] = [models, probes].map(|names| Ids { names, stems: OnceLock::new() });
+        Ok(Self { head, layout, ids, models, probes, traits, rows })
+    }
+
+    /// None if the key has no such model or no such probe.
+    #[inline(always)]
+    pub fn find(&self, (model, probe): (&[u8], &[u8])) -> Result<Option<Pair>> {
+        Ok(self
+            .models
+            .find(model)?
+            .zip(self.probes.find(probe)?)
+            .map(|(model, probe)| Pair::new(model, probe)))
     }
 
     #[inline(always)]
     pub fn model_and_probe(&self, pair: Pair) -> (&[u8], &[u8]) {
-        (self.models.get((pair.0 >> 32) as u32)[0], self.probes.get(pair.0 as u32)[0])
+        (self.models.names.get((pair.0 >> 32) as u32)[0], self.probes.names.get(pair.0 as u32)[0])
     }
 
+    /// The trial that a row lists, with no score yet.
     #[inline(always)]
-    pub fn subject_and_group(&self, row: &KeyRow) -> (&[u8], &[u8]) {
-        if self.traits.is_empty() {
-            return (&[], &[]);
+    pub fn trial(&self, row: &KeyRow, class: Class) -> Trial<'_> {
+        let (model, probe) = self.model_and_probe(row.pair);
+        let mut trial = Trial { class, count: 1, model, probe, ..Trial::default() };
+        if !self.traits.is_empty() {
+            let mut parts = self.traits.get(row.traits >> 2)[0].splitn(3, |&byte| byte == JOINT);
+            trial.model = parts.next().filter(|owner| !owner.is_empty()).unwrap_or(model);
+            trial.subject = parts.next().unwrap_or_default();
+            trial.group = parts.next().unwrap_or_default();
         }
-        let mut parts = self.traits.get(row.traits >> 2)[0].splitn(2, |&byte| byte == JOINT);
-        (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
+        trial
     }
 }
 
@@ -132,72 +219,4 @@ pub fn short_line(line: u64) -> Result<u32> {
         "a key can be joined with at most 2^30 rows; label the scores before evaluating them"
     );
     Ok(line as u32)
-}
-
-#[inline(always)]
-fn joined<'a>(fields: impl IntoIterator<Item = &'a [u8]>, scratch: &mut Vec<u8>) -> &[u8] {
-    scratch.clear();
-    for field in fields {
-        scratch.extend_from_slice(field);
-        scratch.push(JOINT);
-    }
-    &scratch[..scratch.len() - 1]
-}
-
-/// The columns that together name a trial.
-#[derive(Clone, PartialEq)]
-pub struct IdColumns(Vec<usize>);
-
-impl IdColumns {
-    /// The first of several ids is the model, and the rest are the probe.
-    #[inline(always)]
-    pub fn of<'a>(&self, row: &Row<'_, 'a>, scratch: &'a mut Vec<u8>) -> (&'a [u8], &'a [u8]) {
-        match self.0[..] {
-            [probe] => (&[], row.field(probe)),
-            [model, probe] => (row.field(model), row.field(probe)),
-            _ => (row.field(self.0[0]), joined(self.0[1..].iter().map(|&column| row.field(column)), scratch)),
-        }
-    }
-
-    /// The ids of the scores and of the key. A wrong pairing cannot pass the join.
-    pub fn shared_by(scores: &Layout, key: &Layout) -> Result<(Self, Self)> {
-        let by_role =
-            [Role::Model, Role::Probe, Role::Subject].map(|role| scores.column(role).zip(key.column(role)));
-        let mut pairs: Vec<_> = by_role.into_iter().flatten().collect();
-        // NIST's trials also differ by channel and by image. Other shared columns matter only without a probe.
-        let is_id =
-            |name: &str| !name.is_empty() && (by_role[1].is_none() || ["side", "imageid"].contains(&name));
-        let named = scores.free_columns().into_iter().filter(|&column| is_id(&scores.names[column]));
-        pairs.extend(named.filter_map(|column| Some((column, key.find(&scores.names[column])?))));
-        let (ours, mut theirs) = (id_candidates(scores), id_candidates(key));
-        if pairs.is_empty() || (by_role[1].is_none() && pairs.len() < ours.len().min(theirs.len())) {
-            if let ([_], [_, _, ..]) = (&ours[..], &theirs[..]) {
-                // ASVspoof's protocols name the speaker before the utterance.
-                let overlap = |column: usize| {
-                    key.values(column).filter(|id| scores.values(ours[0]).any(|ours| ours == *id)).count()
-                };
-                theirs.sort_by_cached_key(|&column| {
-                    (!key.holds_distinct(column), std::cmp::Reverse(overlap(column)))
-                });
-            }
-            ensure!(
-                !ours.is_empty() && ours.len() <= theirs.len(),
-                "the scores have {} and the key has {}; name those to join by as model and probe in --columns and --key-columns",
-                counted(ours.len(), "id column"),
-                theirs.len()
-            );
-            pairs = ours.into_iter().zip(theirs).collect();
-        }
-        let (ours, theirs) = pairs.into_iter().unzip();
-        Ok((Self(ours), Self(theirs)))
-    }
-}
-
-fn id_candidates(layout: &Layout) -> Vec<usize> {
-    let mut columns: Vec<_> =
-        [Role::Model, Role::Probe].into_iter().filter_map(|role| layout.column(role)).collect();
-    if !layout.has(Role::Probe) {
-        columns.extend(layout.free_columns().into_iter().filter(|&column| Some(column) != layout.group));
-    }
-    columns
 }

@@ -1,29 +1,154 @@
 //! A layout is data: which column plays which role.
 
-use std::fmt;
+use std::sync::Arc;
 
-use super::roles::Role;
-use crate::input::header::{Top, plain};
-use crate::input::number::Decimal;
-use crate::scores::trial::Class;
+use anyhow::{Result, ensure};
+use regex::Regex;
+
+use super::labels::LabelValues;
+use super::options::{Parser, Purpose, ReadOptions};
+use super::roles::Role::{self, Attack, Count, Model, Probe, Score, Subject};
+use crate::input::Separator;
+use crate::input::columns::Columns;
+use crate::input::filter::Filter;
+use crate::input::header::normalise;
+use crate::input::profile::{Content, Profile};
+use crate::report::Reading;
+
+/// A layout that is known by its number of columns.
+pub struct KnownLayout {
+    pub name: &'static str,
+    pub parser: Parser,
+    pub roles: &'static [Option<Role>],
+}
+
+pub const KNOWN_LAYOUTS: [KnownLayout; 2] = [
+    KnownLayout {
+        name: "four columns",
+        parser: Parser::FourColumn,
+        roles: &[Some(Model), Some(Subject), Some(Probe), Some(Score)],
+    },
+    KnownLayout {
+        name: "five columns",
+        parser: Parser::FiveColumn,
+        roles: &[Some(Model), None, Some(Subject), Some(Probe), Some(Score)],
+    },
+];
 
 #[derive(Clone)]
 pub struct Layout {
-    pub kind: &'static str,
+    pub purpose: Purpose,
+    pub profile: Arc<Profile>,
+    pub known: Option<&'static KnownLayout>,
     pub width: usize,
-    pub roles: [Option<usize>; Role::ALL.len()],
-    /// Each column's plain name, from the header or from `--columns`.
-    pub names: Vec<String>,
-    pub group: Option<usize>,
-    /// The class of every row, where the rows do not say.
-    pub class: Option<Class>,
+    roles: [Option<usize>; Role::ALL.len()],
+    /// The words that the user gave to columns, roles among them.
+    pub given: Vec<(String, usize)>,
+    /// Whether the user has accounted for every column.
+    pub is_fully_given: bool,
     /// Whether surplus fields are spaces in the probe's path.
     pub probe_has_spaces: bool,
-    pub decimal: Decimal,
-    pub top: Top,
+    pub label_values: Option<LabelValues>,
+    pub id_pattern: Option<Regex>,
+    pub group: Option<usize>,
+    pub filter: Filter,
 }
 
 impl Layout {
+    /// The layout as far as the options and the names of the ids settle it.
+    pub fn new(profile: Profile, purpose: Purpose, options: &ReadOptions) -> Result<Self> {
+        let mut layout = Self {
+            purpose,
+            width: profile.width(),
+            profile: Arc::new(profile),
+            known: None,
+            roles: Default::default(),
+            given: Vec::new(),
+            is_fully_given: false,
+            probe_has_spaces: false,
+            label_values: options.label_values.clone(),
+            id_pattern: options.id_pattern.clone().filter(|_| purpose != Purpose::ScoresForKey),
+            group: None,
+            filter: Filter::default(),
+        };
+        layout.take_given_columns(options)?;
+        if !layout.is_fully_given {
+            layout.take_named_columns();
+        }
+        layout.find_group_and_filter(options);
+        if !layout.filter.is_empty() {
+            let filter = &layout.filter;
+            Arc::make_mut(&mut layout.profile)
+                .narrow(|row| filter.keeps(|column| row.field(column).as_bytes()));
+        }
+        Ok(layout)
+    }
+
+    fn take_given_columns(&mut self, options: &ReadOptions) -> Result<()> {
+        let profile = self.profile.clone();
+        let is_key = self.purpose == Purpose::Key;
+        let mut words = Vec::new();
+        if let Some(columns) = &options.table(self.purpose).columns {
+            self.is_fully_given = matches!(columns, Columns::ByPosition(_));
+            words = columns.locate(&profile, if is_key { "--key-columns" } else { "--columns" })?;
+        } else if let Some(known) =
+            KNOWN_LAYOUTS.iter().find(|known| options.parser == Some(known.parser) && !is_key)
+        {
+            self.probe_has_spaces = profile.separator == Separator::Spaces;
+            let (needed, found) = (known.roles.len(), self.width);
+            ensure!(
+                found == needed || (self.probe_has_spaces && found > needed),
+                "{}: --parser asks for {needed} columns, but the rows have {found}",
+                profile.file
+            );
+            (self.known, self.width, self.is_fully_given) = (Some(known), needed, true);
+            words.extend(
+                known.roles.iter().zip(0..).filter_map(|(role, column)| Some(((*role)?.name(), column))),
+            );
+        }
+        if let Some(name) = &options.score_column
+            && !is_key
+        {
+            words.retain(|(word, _)| *word != Score.name());
+            words.push((Score.name(), profile.require(name, "--score-columns")?));
+        }
+        for (word, column) in words {
+            self.given.push((word.to_owned(), column));
+            if let Some(role) = Role::named(word) {
+                self.roles[role as usize] = Some(column);
+            }
+        }
+        Ok(())
+    }
+
+    /// The label and the score are left open, since a wrong choice of those would go unnoticed.
+    fn take_named_columns(&mut self) {
+        for role in [Model, Subject, Probe, Attack, Count] {
+            let is_open = |column: &usize| self.role_of(*column).is_none() && !self.has(role);
+            let named = |name: &&str| self.profile.columns.iter().position(|column| column.name == **name);
+            if let Some(column) = role.header_names().iter().filter_map(named).find(is_open) {
+                self.assign(role, column);
+            }
+        }
+    }
+
+    /// These may name a role, so they are looked up again once every role is known.
+    pub fn find_group_and_filter(&mut self, options: &ReadOptions) {
+        self.group = options.group_by.as_ref().and_then(|name| self.find(name));
+        self.filter = Filter::new(&options.conditions, |name| self.find(name));
+    }
+
+    /// The column that has this name, role or number. Where there is a key, a number means its column.
+    fn find(&self, name: &str) -> Option<usize> {
+        if self.purpose == Purpose::ScoresForKey && name.parse::<usize>().is_ok() {
+            return None;
+        }
+        let word = normalise(name);
+        let given = self.given.iter().find(|(given, _)| *given == word).map(|(_, column)| *column);
+        let found = given.or_else(|| self.profile.find(name)).or_else(|| self.column(Role::named(&word)?));
+        found.filter(|&column| column < self.width)
+    }
+
     #[inline(always)]
     pub fn column(&self, role: Role) -> Option<usize> {
         self.roles[role as usize]
@@ -33,7 +158,15 @@ impl Layout {
         self.column(role).is_some()
     }
 
+    pub fn is_given(&self, role: Role) -> bool {
+        self.given.iter().any(|(word, _)| word == role.name())
+    }
+
+    /// The column loses any other role.
     pub fn assign(&mut self, role: Role, column: usize) {
+        if let Some(earlier) = self.role_of(column) {
+            self.roles[earlier as usize] = None;
+        }
         self.roles[role as usize] = Some(column);
     }
 
@@ -41,30 +174,95 @@ impl Layout {
         Role::ALL.into_iter().find(|&role| self.column(role) == Some(column))
     }
 
-    /// The column that has this name or this role.
-    pub fn find(&self, name: &str) -> Option<usize> {
-        let name = plain(name);
-        let by_name = self.names.iter().position(|known| *known == name && !name.is_empty());
-        by_name.or_else(|| self.column(Role::named(&name)?))
+    pub fn has_roles_of(&self, other: &Self) -> bool {
+        self.roles == other.roles
     }
 
-    pub fn tells_class(&self) -> bool {
-        self.class.is_some() || self.has(Role::Label) || (self.has(Role::Model) && self.has(Role::Subject))
+    /// The columns that hold anything, apart from an index.
+    pub fn filled_columns(&self) -> Vec<usize> {
+        let mut columns = self.profile.columns_where(|column| column.content != Content::Empty);
+        columns.retain(|&column| column < self.width && !self.profile.is_index(column));
+        columns
     }
 
-    /// The value of `--columns` that means this layout.
-    pub fn as_option(&self) -> String {
-        (0..self.width)
-            .map(|column| self.role_of(column).map_or("-", Role::name))
-            .collect::<Vec<_>>()
-            .join(",")
+    /// Those of them that are not accounted for.
+    pub fn free_columns(&self) -> Vec<usize> {
+        let mut columns = self.filled_columns();
+        columns.retain(|&column| {
+            let is_given = self.given.iter().any(|(_, given)| *given == column);
+            self.role_of(column).is_none() && !is_given && !self.filter.uses(column)
+        });
+        columns
     }
-}
 
-impl fmt::Display for Layout {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let header =
-            self.top.header.as_ref().map_or(String::new(), |row| format!(", header on line {}", row.line));
-        write!(f, "{} ({}; separated by {}{header})", self.kind, self.as_option(), self.top.body.separator)
+    /// The columns that `id_pattern` cuts the two subjects from.
+    pub fn pattern_columns(&self) -> Option<[usize; 2]> {
+        self.id_pattern.as_ref()?;
+        Some([self.column(Model)?, self.column(Subject).or(self.column(Probe))?])
+    }
+
+    /// The `given` options, and what it takes to get this layout from them.
+    pub fn as_options(&self, given: &ReadOptions) -> ReadOptions {
+        let mut words: Vec<_> = self.given.iter().map(|(word, column)| (word.as_str(), *column)).collect();
+        words.retain(|(word, _)| Role::named(word).is_none());
+        let is_left_unsaid = |role: Role, column: usize| {
+            let is_named = role.header_names().contains(&self.profile.columns[column].name.as_str());
+            let is_class_id = matches!(role, Model | Subject) && !self.has(Role::Label);
+            match role {
+                Score => given.score_column.is_some(),
+                Role::Label => false,
+                _ => is_named && !is_class_id && !self.is_given(role),
+            }
+        };
+        let roles = Role::ALL.into_iter().filter_map(|role| Some((role, self.column(role)?)));
+        words.extend(
+            roles
+                .filter(|&(role, column)| !is_left_unsaid(role, column))
+                .map(|(role, column)| (role.name(), column)),
+        );
+        let mut options = given.clone();
+        if !self.is_fully_given {
+            options =
+                given.changed(self.purpose, |table| table.columns = Some(Columns::of(&words, &self.profile)));
+        }
+        ReadOptions { label_values: self.label_values.clone(), ..options }
+    }
+
+    /// The record of having read a file so. `ids` are the columns that it was joined by.
+    pub fn reading(&self, ids: &[usize]) -> Reading {
+        let word = |column: usize| match self.role_of(column) {
+            Some(role) => Some(role.name()),
+            None if ids.contains(&column) => Some("id"),
+            None if self.group == Some(column) => Some("group"),
+            None => None,
+        };
+        let mut unused = Vec::new();
+        let mut parts = Vec::new();
+        if self.profile.has_names() || self.width > 8 {
+            for column in self.filled_columns() {
+                match word(column) {
+                    Some(word) if self.profile.columns[column].name == word => parts.push(word.to_owned()),
+                    Some(word) => parts.push(format!("{word} in {}", self.profile.mention(column))),
+                    None if self.filter.uses(column) => {}
+                    None => unused.push(column),
+                }
+            }
+        } else {
+            parts.extend((0..self.width).map(|column| word(column).unwrap_or("-").to_owned()));
+        }
+        let kind = match (self.known, self.purpose) {
+            (Some(known), _) => known.name.to_owned(),
+            (None, Purpose::Trials) => "trials".to_owned(),
+            (None, Purpose::OneClass(class)) => format!("{} scores", class.name()),
+            (None, Purpose::ScoresForKey) => "scores".to_owned(),
+            (None, Purpose::Key) => "a key".to_owned(),
+        };
+        let mut layout = format!("{kind} ({})", parts.join(", "));
+        if let Some(values) = &self.label_values
+            && self.has(Role::Label)
+        {
+            layout += &format!(" with {values}");
+        }
+        self.profile.reading(layout, &unused)
     }
 }

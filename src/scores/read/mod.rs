@@ -1,33 +1,48 @@
 //! Reading a set of scores, in whichever layout it comes.
+//!
+//! `candidates` lists the readings that fit a file's profile, and `choose` takes one or asks.
+//! `decode` then turns rows into trials, and `outcome` looks at the result.
 
-mod content;
+mod by_position;
+mod candidates;
+mod choose;
 mod decode;
-mod infer;
+mod doubts;
 mod join;
 mod key;
+mod keyed;
+mod labels;
 mod layout;
-mod recognise;
+mod mismatches;
+mod one_class;
+mod options;
+mod outcome;
+mod pairing;
+mod rehearsal;
 mod roles;
+mod tally;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use recognise::Parser;
-pub use roles::Columns;
+pub use labels::LabelValues;
+pub use options::{Parser, ReadOptions, TableOptions};
 
-use self::decode::Decoded;
-use self::join::Join;
-use self::key::{IdColumns, Key};
+use self::decode::{Decoder, Part};
+use self::key::Key;
 use self::layout::Layout;
-use self::recognise::{Purpose, Request};
+use self::options::Purpose;
+use self::tally::Tally;
 use super::collector::{Collected, Collecting, Collector};
 use super::system::Input;
 use super::trial::Class;
-use crate::input::{self, ArrayOrText, Table};
+use crate::input::{self, Files, Head, Table, quoted};
 use crate::parallel::in_lanes;
-use crate::report::Set;
+use crate::report::{Reading, Set};
 
 /// Where one set of one system comes from.
 #[derive(Clone)]
@@ -53,91 +68,156 @@ impl Origin {
             }
         }
     }
+
+    pub fn paths(&self) -> Vec<&Path> {
+        match self {
+            Self::Trials(path) => vec![path],
+            Self::Keyed { scores, key } => vec![scores, key],
+            Self::Separate { genuine, impostor } => vec![genuine, impostor],
+        }
+    }
 }
 
-#[derive(Default)]
 pub struct Reader {
-    pub columns: Option<Columns>,
-    pub key_columns: Option<Columns>,
-    pub parser: Option<Parser>,
-    pub ignores_extra_scores: bool,
-    /// The column to take each trial's group from.
-    pub group_by: Option<String>,
-    /// Keys are kept, since one may serve every system and may come from a pipe.
-    pub keys: Mutex<Vec<(PathBuf, Arc<Key>)>>,
+    files: Files,
+    options: ReadOptions,
+    /// The last keys, since one may serve every system.
+    keys: Mutex<Vec<(PathBuf, Arc<Key>)>>,
+}
+
+/// A set as it was read.
+struct ReadSet {
+    collected: Collected,
+    /// The file that gave the classes, unless each class has its own.
+    classes_from: Option<(Head, Layout)>,
+    readings: Vec<Reading>,
 }
 
 impl Reader {
+    pub fn new(files: &Files, options: ReadOptions) -> Self {
+        Self { files: files.clone(), options, keys: Mutex::default() }
+    }
+
     pub fn input<'a>(&'a self, set: Set, origin: &'a Origin) -> Input<'a> {
         Input::new(Some(set), origin.name(), |collecting| self.read(origin, collecting))
     }
 
     fn read(&self, origin: &Origin, collecting: &Collecting) -> Result<Collected> {
         let started = std::time::Instant::now();
-        let (collected, layout) = match origin {
+        let ReadSet { mut collected, classes_from, mut readings } = match origin {
             Origin::Trials(path) if path.is_dir() => self.read_parts(path, collecting)?,
-            Origin::Trials(path) => self.read_table(Table::open(path)?, Purpose::Trials, collecting)?,
+            Origin::Trials(path) => self.read_trials(Table::open(&self.files, path)?, collecting)?,
             Origin::Keyed { scores, key } => self.read_keyed(scores, key, collecting)?,
-            Origin::Separate { genuine, impostor } => {
-                let read = |path: &Path, class| {
-                    self.read_table(Table::open(path)?, Purpose::OneClass(class), collecting)
-                };
-                let ((genuine, _), (impostor, layout)) =
-                    (read(genuine, Class::Genuine)?, read(impostor, Class::Impostor)?);
-                (Collected::merge(vec![genuine, impostor])?, layout)
-            }
+            Origin::Separate { genuine, impostor } => self.read_separate(genuine, impostor, collecting)?,
         };
         log::debug!("{}: read and sorted in {:.3} s", origin.name(), started.elapsed().as_secs_f64());
-        require_both_classes(&collected, &layout, origin)?;
+        if collected.take_attacks_as_impostors()? {
+            for reading in &mut readings {
+                reading.layout += ", with the attacks as impostors";
+            }
+        }
+        outcome::check(&collected, &origin.name(), classes_from.as_ref(), &self.options)?;
+        for reading in readings {
+            self.files.record(reading);
+        }
         Ok(collected)
     }
 
-    fn layout_of(&self, table: &mut Table, purpose: Purpose) -> Result<Layout> {
-        let request = match purpose {
-            Purpose::Key => Request { purpose, columns: self.key_columns.as_ref(), parser: None },
-            _ => Request { purpose, columns: self.columns.as_ref(), parser: self.parser },
+    /// Fails unless one of the files has each column that an option names.
+    fn require_named_columns(&self, layouts: &[&Layout]) -> Result<()> {
+        let last = &layouts[layouts.len() - 1].profile;
+        let lack = |name: &str, purpose: &str| {
+            format!("{} has no column {} {purpose}; {}", last.file, quoted(name), last.list_columns())
         };
-        let mut layout = request.layout_of(table)?;
-        layout.group = self.group_by.as_ref().and_then(|name| layout.find(name));
-        Ok(layout)
-    }
-
-    fn require_group(&self, layouts: &[&Layout], file: &str) -> Result<()> {
-        if let Some(name) =
-            self.group_by.as_ref().filter(|_| layouts.iter().all(|layout| layout.group.is_none()))
+        if let Some(name) = &self.options.group_by
+            && layouts.iter().all(|layout| layout.group.is_none())
         {
-            let known: Vec<_> = layouts
-                .iter()
-                .flat_map(|layout| &layout.names)
-                .filter(|name| !name.is_empty())
-                .map(input::quoted)
-                .collect();
-            let known = if known.is_empty() { String::new() } else { format!(", only {}", known.join(", ")) };
-            bail!(
-                "{file} has no column `{name}` to group by{known}; name it in --columns, or give a table with --subject-table"
+            bail!("{}; for a table of subjects, add --subject-table", lack(name, "to group by"));
+        }
+        for condition in &self.options.conditions {
+            ensure!(
+                layouts.iter().any(|layout| layout.filter.applies(condition)),
+                lack(&condition.column, "for --where")
             );
         }
+        let tells_classes =
+            layouts.iter().find(|layout| matches!(layout.purpose, Purpose::Trials | Purpose::Key));
+        ensure!(
+            self.options.id_pattern.is_none()
+                || tells_classes.is_some_and(|layout| layout.pattern_columns().is_some()),
+            "{}: --id-pattern needs two columns of ids that it matches; name them as model and probe in --columns or --key-columns",
+            last.file
+        );
         Ok(())
     }
 
-    fn read_table(
-        &self,
-        mut table: Table,
-        purpose: Purpose,
-        collecting: &Collecting,
-    ) -> Result<(Collected, Layout)> {
-        let layout = self.layout_of(&mut table, purpose)?;
-        self.require_group(&[&layout], &table.name)?;
+    fn read_trials(&self, table: Table, collecting: &Collecting) -> Result<ReadSet> {
+        let layout = choose::layouts(&[(&table.head, Purpose::Trials)], &self.options)?.remove(0);
+        self.read_table(table, layout, collecting)
+    }
+
+    fn read_table(&self, mut table: Table, layout: Layout, collecting: &Collecting) -> Result<ReadSet> {
+        self.require_named_columns(&[&layout])?;
+        table.follow(&layout.profile);
+        let head = table.head.clone();
         let states = table.scan(
-            || (collecting.collector(), Decoded::default()),
-            |(collector, decoded), rows| layout.decode(rows, decoded, &mut |batch| batch.add_to(collector)),
+            || (collecting.collector(), Decoder::new(&layout)),
+            |(collector, decoder), rows| {
+                decoder.decode(rows, &mut |part| match part {
+                    Part::Trials(batch) => batch.add_to(collector),
+                    Part::LeftOut(_) => Ok(()),
+                })
+            },
         )?;
-        let collectors = states.into_iter().map(|(collector, _)| collector).collect();
-        Ok((Collector::finish_all(collectors)?, layout))
+        let (collectors, tallies): (Vec<_>, Vec<_>) =
+            states.into_iter().map(|(collector, decoder)| (collector, decoder.tally)).unzip();
+        let mut reading = layout.reading(&[]);
+        Tally::publish(&tallies, &mut reading, &self.files);
+        Ok(ReadSet {
+            collected: Collector::finish_all(collectors)?,
+            classes_from: Some((head, layout)),
+            readings: vec![reading],
+        })
+    }
+
+    fn read_separate(&self, genuine: &Path, impostor: &Path, collecting: &Collecting) -> Result<ReadSet> {
+        let mut tables = Vec::new();
+        let mut collector = collecting.collector();
+        let (mut options, has_header) = (self.options.clone(), self.options.scores.has_header);
+        for (path, class) in [(genuine, Class::Genuine), (impostor, Class::Impostor)] {
+            let table = Table::open(&self.files, path)?;
+            if options.histograms.contains(&class) {
+                one_class::read_histogram(table, class, has_header, &mut collector)?;
+            } else if options.flatten {
+                one_class::read_flattened(table, class, has_header, &mut collector)?;
+            } else {
+                tables.push((table, Purpose::OneClass(class)));
+            }
+        }
+        let inputs: Vec<_> = tables.iter().map(|(table, purpose)| (&table.head, *purpose)).collect();
+        let mut layouts = choose::layouts(&inputs, &options)?;
+        // pandas would have written its header `0` above both files. In one alone, it is a score.
+        let is_numbered = |layout: &Layout| {
+            layout.profile.preamble.header.as_ref().is_some_and(|header| header.fields == ["0"])
+        };
+        if has_header.is_none()
+            && layouts.iter().any(is_numbered)
+            && layouts.iter().any(|layout| layout.profile.preamble.header.is_none())
+        {
+            options.scores.has_header = Some(false);
+            layouts = choose::layouts(&inputs, &options)?;
+        }
+        let (mut parts, mut readings) = (vec![Collector::finish_all(vec![collector])?], Vec::new());
+        for ((table, _), layout) in tables.into_iter().zip(layouts) {
+            let mut read = self.read_table(table, layout, collecting)?;
+            parts.push(read.collected);
+            readings.append(&mut read.readings);
+        }
+        Ok(ReadSet { collected: Collected::merge(parts)?, classes_from: None, readings })
     }
 
     /// The `part-*` files of a directory, as Spark writes them, or the `data_*` files of DuckDB.
-    fn read_parts(&self, directory: &Path, collecting: &Collecting) -> Result<(Collected, Layout)> {
+    fn read_parts(&self, directory: &Path, collecting: &Collecting) -> Result<ReadSet> {
         let name = directory.display();
         let mut parts = input::files_in(directory)?;
         parts.retain(|path| {
@@ -154,94 +234,30 @@ impl Reader {
             "{name} holds _temporary, so the job that writes it has not finished"
         );
         let read_part = |path: &PathBuf| {
-            let table = Table::open_maybe_empty(path)?;
-            let has_data =
-                table.sample().rows.iter().enumerate().any(|(index, row)| index > 0 || row.has_number());
-            has_data.then(|| self.read_table(table, Purpose::Trials, collecting)).transpose()
+            let table = Table::open_maybe_empty(&self.files, path)?;
+            let has_data = table
+                .head
+                .sample(table.separator, 2)
+                .rows
+                .iter()
+                .enumerate()
+                .any(|(index, row)| index > 0 || row.has_number());
+            if has_data { self.read_trials(table, collecting).map(Some) } else { Ok(None) }
         };
-        let read = in_lanes(&parts, read_part).into_iter().collect::<Result<Vec<_>>>()?;
-        let (collected, mut layouts): (Vec<_>, Vec<_>) = read.into_iter().flatten().unzip();
-        let layout = layouts.pop().with_context(|| format!("every part file in {name} is empty"))?;
-        if let Some(other) = layouts.iter().find(|other| other.roles != layout.roles) {
-            bail!(
-                "the part files in {name} differ: some are {layout} and some {other}; name the columns with --columns"
+        let mut read = in_lanes(&parts, read_part).into_iter().filter_map(Result::transpose);
+        let mut whole = read.next().with_context(|| format!("every part file in {name} is empty"))??;
+        for part in read {
+            let mut part = part?;
+            let is_alike =
+                whole.classes_from.iter().zip(&part.classes_from).all(|((_, a), (_, b))| a.has_roles_of(b));
+            let (ours, theirs) = (&whole.readings[0].layout, &part.readings[0].layout);
+            ensure!(
+                is_alike,
+                "the part files in {name} differ: some are {ours} and some {theirs}; name the columns with --columns"
             );
+            whole.collected = Collected::merge(vec![whole.collected, part.collected])?;
+            whole.readings.append(&mut part.readings);
         }
-        Ok((Collected::merge(collected)?, layout))
+        Ok(whole)
     }
-
-    fn read_keyed(
-        &self,
-        scores: &Path,
-        key_path: &Path,
-        collecting: &Collecting,
-    ) -> Result<(Collected, Layout)> {
-        let open_key = || -> Result<_> {
-            let mut table = Table::open(key_path)?;
-            Ok((self.layout_of(&mut table, Purpose::Key)?, table))
-        };
-        let mut table = match ArrayOrText::open(scores)? {
-            ArrayOrText::Text(source) => Table::from_source(*source)?,
-            ArrayOrText::Array(array) => {
-                let (layout, key) = open_key()?;
-                self.require_group(&[&layout], &key.name)?;
-                return Ok((
-                    Collector::finish_all(vec![join::by_position(&array, key, &layout, collecting)?])?,
-                    layout,
-                ));
-            }
-        };
-        let layout = self.layout_of(&mut table, Purpose::ScoresForKey)?;
-        let agree = |key: &Layout| {
-            IdColumns::shared_by(&layout, key)
-                .with_context(|| format!("{} and {}", table.name, input::name_of(key_path)))
-        };
-        let keys = || self.keys.lock().expect("no holder panics");
-        let serves = |(path, key): &&(PathBuf, Arc<Key>)| {
-            path == key_path && agree(&key.layout).is_ok_and(|(_, ids)| ids == key.ids)
-        };
-        let known = keys().iter().find(serves).map(|(_, key)| key.clone());
-        let key = match known {
-            Some(key) => key,
-            None => {
-                let (key_layout, key_table) = open_key()?;
-                let (_, ids) = agree(&key_layout)?;
-                let key = Arc::new(Key::read(key_table, key_layout, ids, collecting.memory())?);
-                // One for dev and one for eval; systems with a key each need no more.
-                let mut keys = keys();
-                keys.insert(0, (key_path.to_owned(), key.clone()));
-                keys.truncate(2);
-                key
-            }
-        };
-        self.require_group(&[&layout, &key.layout], &table.name)?;
-        let (ids, _) = agree(&key.layout)?;
-        let join =
-            Join { key: &key, layout: &layout, ids: &ids, ignores_extra_scores: self.ignores_extra_scores };
-        Ok((Collector::finish_all(join.run(table, collecting)?)?, key.layout.clone()))
-    }
-}
-
-fn require_both_classes(collected: &Collected, layout: &Layout, origin: &Origin) -> Result<()> {
-    let Some(class) =
-        [Class::Genuine, Class::Impostor].into_iter().find(|&class| collected.valid(class) == 0)
-    else {
-        return Ok(());
-    };
-    let (name, kind) = (origin.name(), class.name());
-    ensure!(
-        collected.failed(class) == 0,
-        "{name}: every {kind} comparison failed (nan), so there are no error rates"
-    );
-    let mut readings = if let Origin::Trials(_) = origin { layout.other_readings() } else { Vec::new() };
-    if collected.valid(Class::Attack) > 0 {
-        let option = if let Origin::Keyed { .. } = origin { "--key-columns" } else { "--columns" };
-        readings.insert(0, format!("{option} {}", layout.as_option().replace("attack", "kind")));
-    }
-    let advice = match (&readings[..], layout.has(roles::Role::Label)) {
-        ([_, ..], _) => format!("if that is the wrong reading, choose one of\n  {}", readings.join("\n  ")),
-        ([], true) => "error rates need both classes".to_owned(),
-        ([], false) => "a row is genuine when its model and subject are the same text; use --columns or --dev-keys if classes are given otherwise".to_owned(),
-    };
-    bail!("{name} has no {kind} scores when read as {layout}; {advice}")
 }

@@ -1,11 +1,6 @@
-//! The roles that columns play, the names that headers give them, and the words used as labels.
+//! The roles that columns play, and the names that headers give them.
 
-use std::str::FromStr;
-
-use anyhow::{Error, Result, ensure};
-
-use crate::input::header::plain;
-use crate::scores::trial::Class;
+use crate::input::header::{normalise, words};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -18,6 +13,56 @@ pub enum Role {
     Count,
 }
 
+/// Words that make a heading the score's, as in `cos_sim` and `cm-score`.
+const SCORE_WORDS: [&str; 14] = [
+    "score",
+    "scores",
+    "llr",
+    "similarity",
+    "sim",
+    "cosine",
+    "cos",
+    "distance",
+    "dist",
+    "euclidean",
+    "probability",
+    "prob",
+    "proba",
+    "logit",
+];
+/// Words that make a number something else, as in `quality_score`.
+const OTHER_NUMBERS: [&str; 11] = [
+    "quality",
+    "nfiq",
+    "det",
+    "detection",
+    "threshold",
+    "time",
+    "seconds",
+    "duration",
+    "age",
+    "snr",
+    "weight",
+];
+/// A heading is the label's if it has one of the first words, and its others are among the second.
+const LABEL_WORDS: [&str; 4] = ["label", "labels", "truth", "gt"];
+const LABEL_MODIFIERS: [&str; 12] =
+    ["true", "ground", "actual", "real", "binary", "pair", "trial", "class", "match", "asv", "cm", "sasv"];
+const DECISION_PARTS: [&str; 7] = ["pred", "decision", "accept", "verified", "output", "result", "guess"];
+/// Under these names, 1 is not genuine.
+const REVERSED_LABELS: [&str; 10] = [
+    "isimpostor",
+    "isimposter",
+    "impostor",
+    "imposter",
+    "isnontarget",
+    "isspoof",
+    "isattack",
+    "isfake",
+    "spoof",
+    "fake",
+];
+
 impl Role {
     pub const ALL: [Self; 7] =
         [Self::Model, Self::Subject, Self::Probe, Self::Label, Self::Score, Self::Attack, Self::Count];
@@ -26,8 +71,8 @@ impl Role {
         self.header_names()[0]
     }
 
-    /// Without case or punctuation. A name that could hold a system's decision, such as `match`, is no label.
-    fn header_names(self) -> &'static [&'static str] {
+    /// Normalised, and the surest first. A name that could hold a system's decision, such as `match`, is no label.
+    pub fn header_names(self) -> &'static [&'static str] {
         match self {
             Self::Model => &[
                 "model",
@@ -62,34 +107,23 @@ impl Role {
                 "target",
                 "key",
                 "targettype",
-                "labels",
-                "cmlabel",
                 "genuine",
                 "isgenuine",
                 "istarget",
                 "same",
                 "issame",
                 "mated",
+                "ismated",
                 "ytrue",
-                "truth",
+                "trueclass",
+                "isbonafide",
+                "islive",
                 "groundtruth",
-                "gt",
             ],
             Self::Score => &["score", "llr", "scores", "similarity", "sim", "cosine", "distance"],
-            Self::Attack => &["attack", "probeattacktype"],
+            Self::Attack => &["attack", "probeattacktype", "attacktype", "isattack", "isspoof"],
             Self::Count => &["count"],
         }
-    }
-
-    /// Whether a header's plain name means this role.
-    pub fn goes_by(self, name: &str) -> bool {
-        self.header_names().contains(&name)
-            || (self == Self::Score && (name.contains("score") || name.ends_with("similarity")))
-    }
-
-    /// Of several names for one role, the least is the surest.
-    pub fn preference(self, name: &str) -> Option<usize> {
-        self.header_names().iter().position(|known| *known == name)
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -97,63 +131,49 @@ impl Role {
     }
 }
 
-/// The value of `--columns`. A word is a role, an attribute, or empty for `-`.
-#[derive(Clone, Debug)]
-pub enum Columns {
-    ByPosition(Vec<String>),
-    /// Each word with the header name that it stands for.
-    ByName(Vec<(String, String)>),
+/// What a heading says about a column that may hold the labels or the scores.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Meaning {
+    Label,
+    ReversedLabel,
+    Decision,
+    Score,
+    OtherNumber,
+    /// No heading, or one that could head anything.
+    Neutral,
+    Unknown,
 }
 
-impl FromStr for Columns {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let items: Vec<_> = text.split(',').map(|item| item.split_once('=').ok_or(item)).collect();
-        let words: Vec<_> =
-            items.iter().map(|item| plain(item.map_or_else(|word| word, |(word, _)| word))).collect();
-        for (index, word) in words.iter().enumerate() {
-            ensure!(word.is_empty() || !words[..index].contains(word), "`{word}` is given to two columns");
+impl Meaning {
+    pub fn of(heading: &str) -> Self {
+        let (name, words) = (normalise(heading), words(heading));
+        let (name, words): (_, Vec<_>) = (name.as_str(), words.iter().map(String::as_str).collect());
+        let has_any = |known: &[&str]| words.iter().any(|word| known.contains(word));
+        let is_label_word = |word: &&str| LABEL_WORDS.contains(word) || LABEL_MODIFIERS.contains(word);
+        if ["", "class", "y"].contains(&name) {
+            Self::Neutral
+        } else if Role::Label.header_names().contains(&name)
+            || (has_any(&LABEL_WORDS) && words.iter().all(is_label_word))
+        {
+            Self::Label
+        } else if REVERSED_LABELS.contains(&name) {
+            Self::ReversedLabel
+        } else if has_any(&OTHER_NUMBERS) {
+            Self::OtherNumber
+        } else if has_any(&SCORE_WORDS) || name.contains("score") {
+            Self::Score
+        } else if DECISION_PARTS.iter().any(|part| name.contains(part)) {
+            Self::Decision
+        } else {
+            Self::Unknown
         }
-        let names: Vec<_> = items.iter().flatten().map(|(_, name)| name.trim().to_owned()).collect();
-        if names.is_empty() {
-            return Ok(Self::ByPosition(words));
-        }
-        ensure!(
-            names.len() == words.len(),
-            "give every column by position (label,-,score) or every one by name (score=llr)"
-        );
-        Ok(Self::ByName(words.into_iter().zip(names).collect()))
-    }
-}
-
-pub const LABELS: &str =
-    "1, target, genuine, true or bonafide against 0, -1, nontarget, impostor, false or spoof";
-
-#[inline(always)]
-pub fn class_of_label(label: &[u8]) -> Option<Class> {
-    match label {
-        b"1" | b"target" | b"genuine" | b"true" | b"bonafide" | b"TRUE" | b"True" => Some(Class::Genuine),
-        b"0" | b"-1" | b"nontarget" | b"impostor" | b"false" | b"spoof" | b"FALSE" | b"False" => {
-            Some(Class::Impostor)
-        }
-        _ => class_of_rare_label(label),
     }
 }
 
-fn class_of_rare_label(label: &[u8]) -> Option<Class> {
-    let is_any = |words: &[&str]| words.iter().any(|word| label.eq_ignore_ascii_case(word.as_bytes()));
-    if is_any(&["target", "genuine", "true", "bonafide", "bona fide", "bona-fide", "tgt"]) {
-        return Some(Class::Genuine);
-    }
-    if is_any(&["nontarget", "impostor", "false", "spoof", "non-target", "imposter", "imp"]) {
-        return Some(Class::Impostor);
-    }
-    // NumPy saves whole numbers as 1.000000000000000000e+00. An id such as 001 is no label.
-    let number = crate::input::number::Decimal::Point
-        .parse(label)
-        .filter(|_| !label.iter().all(u8::is_ascii_digit))?;
-    [(1.0, Class::Genuine), (0.0, Class::Impostor), (-1.0, Class::Impostor)]
-        .into_iter()
-        .find_map(|(value, class)| (number == value).then_some(class))
+/// Whether a heading is one that score files and keys have.
+pub fn is_known_heading(heading: &str) -> bool {
+    let name = normalise(heading);
+    Role::ALL.iter().any(|role| role.header_names().contains(&name.as_str()))
+        || matches!(Meaning::of(heading), Meaning::Label | Meaning::ReversedLabel | Meaning::Score)
+        || (Meaning::of(heading) == Meaning::Neutral && name.len() > 1)
 }

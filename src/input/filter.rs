@@ -1,0 +1,94 @@
+//! Keeping only the rows that have certain values.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Error, Result};
+
+use super::number::Decimal;
+
+/// `COLUMN=VALUE`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Condition {
+    pub column: String,
+    pub value: String,
+}
+
+impl FromStr for Condition {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (column, value) = text.split_once('=').context("write it like split=test")?;
+        Ok(Self { column: column.trim().to_owned(), value: value.trim().to_owned() })
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}={}", self.column, self.value)
+    }
+}
+
+/// The conditions on one table. A row is kept if each of their columns has one of the values asked of it.
+#[derive(Clone, Default)]
+pub struct Filter {
+    columns: Vec<(usize, Vec<String>)>,
+    conditions: Vec<Condition>,
+}
+
+impl Filter {
+    /// Of `conditions`, takes those whose column `find` knows.
+    pub fn new(conditions: &[Condition], find: impl Fn(&str) -> Option<usize>) -> Self {
+        let mut filter = Self::default();
+        for condition in conditions {
+            let Some(column) = find(&condition.column) else { continue };
+            match filter.columns.iter_mut().find(|(other, _)| *other == column) {
+                Some((_, values)) => values.push(condition.value.clone()),
+                None => filter.columns.push((column, vec![condition.value.clone()])),
+            }
+            filter.conditions.push(condition.clone());
+        }
+        filter
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.columns.is_empty()
+    }
+
+    pub fn applies(&self, condition: &Condition) -> bool {
+        self.conditions.contains(condition)
+    }
+
+    pub fn uses(&self, column: usize) -> bool {
+        self.columns.iter().any(|(other, _)| *other == column)
+    }
+
+    #[inline]
+    pub fn keeps<'a>(&self, field: impl Fn(usize) -> &'a [u8]) -> bool {
+        self.keeps_apart_from(usize::MAX, field)
+    }
+
+    /// Whether a row would be kept if nothing were asked of the column `spared`.
+    #[inline]
+    pub fn keeps_apart_from<'a>(&self, spared: usize, field: impl Fn(usize) -> &'a [u8]) -> bool {
+        let mut others = self.columns.iter().filter(|(column, _)| *column != spared);
+        others.all(|(column, values)| values.iter().any(|value| is_value(field(*column), value)))
+    }
+}
+
+impl fmt::Display for Filter {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.conditions.iter().map(Condition::to_string).collect::<Vec<_>>().join(", "))
+    }
+}
+
+/// Whether a field is the value that the user typed, in any letter case. pandas writes 1 as `1.0`.
+#[inline]
+pub fn is_value(field: &[u8], value: &str) -> bool {
+    let is_same_number = || {
+        let number = Decimal::Point.parse(field);
+        number.is_some() && number == Decimal::Point.parse(value.as_bytes())
+    };
+    field.eq_ignore_ascii_case(value.as_bytes())
+        || ((field.contains(&b'.') || value.contains('.')) && is_same_number())
+}

@@ -1,0 +1,72 @@
+//! Ids as people write them: with extensions, with a subject inside, or spelled in two ways.
+
+use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
+
+use super::row::quoted;
+use crate::report::Note;
+
+/// `id` without an ending such as `.wav` or `.mp4`, if it has one.
+#[inline]
+pub fn without_extension(id: &[u8]) -> Option<&[u8]> {
+    let dot = memchr::memrchr(b'.', id).filter(|&dot| dot > 0)?;
+    let ending = &id[dot + 1..];
+    let is_extension = (2..=4).contains(&ending.len())
+        && ending[0].is_ascii_alphabetic()
+        && ending.iter().all(u8::is_ascii_alphanumeric);
+    is_extension.then(|| &id[..dot])
+}
+
+/// The first group of the pattern, or without one, all that it matches. Never empty.
+pub fn subject_in<'a>(id: &'a str, pattern: &Regex) -> Option<&'a str> {
+    let captures = pattern.captures(id)?;
+    let found = captures.iter().skip(1).flatten().next().or(captures.get(0))?;
+    (!found.is_empty()).then(|| found.as_str())
+}
+
+/// The same for ids that differ only in letter case, in Unicode form, or as `1`, `01` and `1.0` do.
+pub fn loose_form(id: &[u8]) -> String {
+    let text = String::from_utf8_lossy(id);
+    let digits = text.strip_suffix(".0").unwrap_or(&text);
+    if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return digits.trim_start_matches('0').to_owned();
+    }
+    text.nfkc().flat_map(char::to_lowercase).collect()
+}
+
+/// Two of `ids` that have the same loose form.
+pub fn near_twins<'a>(ids: impl Iterator<Item = &'a [u8]>) -> Option<[&'a [u8]; 2]> {
+    let mut seen = foldhash::HashMap::default();
+    ids.map(|id| [*seen.entry(loose_form(id)).or_insert(id), id]).find(|[first, id]| first != id)
+}
+
+/// `place` is the file, and perhaps the line.
+pub fn near_twins_note(place: &str, [a, b]: [&[u8]; 2]) -> Note {
+    let message = format!(
+        "{place}: {} and {} are taken as different people; if they are one, spell them alike",
+        quoted(a),
+        quoted(b)
+    );
+    Note::new("similar-ids", message)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_id_have_one_loose_form() {
+        for [a, b] in [["Bob", "bob"], ["01", "1.0"], ["Ren\u{e9}", "rene\u{301}"]] {
+            assert_eq!(loose_form(a.as_bytes()), loose_form(b.as_bytes()));
+        }
+        assert_ne!(loose_form(b"10"), loose_form(b"1"));
+    }
+
+    #[test]
+    fn only_a_file_ending_is_an_extension() {
+        assert_eq!(without_extension(b"a/b.1.flac"), Some(&b"a/b.1"[..]));
+        assert!(
+            [&b"s1.25"[..], b"a.b/c", b".wav", b"j.smith"].iter().all(|id| without_extension(id).is_none())
+        );
+    }
+}

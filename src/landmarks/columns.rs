@@ -1,0 +1,134 @@
+//! Which columns of a table hold the points of a shape, and in what order.
+
+use anyhow::{Result, ensure};
+
+use crate::input::header::words;
+use crate::input::matrix::{Selection, heads_names};
+use crate::input::profile::{Content, Profile};
+
+/// What a heading such as `x_12` or `left_eye_y` says.
+#[derive(Debug, PartialEq)]
+struct Coordinate {
+    axis: char,
+    /// The heading's other words.
+    family: String,
+    number: Option<u64>,
+    /// OpenFace writes `x` for pixels, and `X` for millimetres.
+    is_capital: bool,
+}
+
+impl Coordinate {
+    fn of(heading: &str) -> Option<Self> {
+        let mut words = words(heading);
+        let number = words
+            .iter()
+            .rposition(|word| word.parse::<u64>().is_ok())
+            .and_then(|place| words.remove(place).parse().ok());
+        let axis = match words.iter().rposition(|word| ["x", "y", "z"].contains(&word.as_str())) {
+            Some(place) => words.remove(place).pop(),
+            // As in `nosex` or `ptx1`.
+            None => words.last_mut()?.pop().filter(|axis| "xyz".contains(*axis)),
+        }?;
+        let is_capital = words.is_empty() && heading.contains(axis.to_ascii_uppercase());
+        Some(Self { axis, family: words.join("_"), number, is_capital })
+    }
+}
+
+pub fn is_known_heading(heading: &str) -> bool {
+    heads_names(heading)
+        || Coordinate::of(heading)
+            .is_some_and(|coordinate| coordinate.family.is_empty() && heading.len() == 1)
+}
+
+/// The selection has x and y of each point in turn. With it come the points' names, if they have words for names.
+pub fn select(profile: &Profile) -> Result<(Selection, Vec<String>)> {
+    let (file, columns) = (&profile.file, &profile.columns);
+    let (points, point_names) = named_points(profile)?;
+    if points.is_empty() {
+        let first = &columns[0];
+        let is_nameless = first.content == Content::Fractions && !heads_names(&first.heading);
+        let numbers: Vec<_> = (usize::from(!is_nameless)..profile.width()).collect();
+        ensure!(
+            numbers.len() % 2 == 0,
+            "{file} has {} numbers {}, but x, y, x, y, … is an even number; a header such as name,x0,y0,x1,y1 says which columns are points",
+            numbers.len(),
+            if is_nameless { "in a row" } else { "after each name" }
+        );
+        return Ok((Selection { name: (!is_nameless).then_some(0), label: None, numbers }, Vec::new()));
+    }
+    let mut others = profile.columns_where(|column| {
+        column.content != Content::Empty
+            && Coordinate::of(&column.heading).is_none_or(|_| column.content == Content::Text)
+    });
+    others.retain(|&other| {
+        columns[other].content != Content::Fractions || heads_names(&columns[other].heading)
+    });
+    let distinct_text = others
+        .iter()
+        .find(|&&other| columns[other].content == Content::Text && !columns[other].has_repeats());
+    let name = if others.first() == Some(&0) && !profile.is_index(0) {
+        Some(&0)
+    } else {
+        distinct_text.or(others.first().filter(|&&first| first == 0))
+    };
+    Ok((Selection { name: name.copied(), label: None, numbers: points.concat() }, point_names))
+}
+
+/// The columns of x and y of each point that the header names.
+fn named_points(profile: &Profile) -> Result<(Vec<[usize; 2]>, Vec<String>)> {
+    let headed = profile.columns.iter().zip(0..).filter(|(column, _)| column.content != Content::Text);
+    let mut all: Vec<(Coordinate, usize)> =
+        headed.filter_map(|(column, index)| Some((Coordinate::of(&column.heading)?, index))).collect();
+    // A word that only ends in such a letter, as `index` does, has no partner.
+    let partnered: foldhash::HashSet<_> =
+        all.iter().map(|(coordinate, _)| (coordinate.family.clone(), coordinate.axis)).collect();
+    all.retain(|(coordinate, _)| {
+        coordinate.axis != 'z'
+            && ['x', 'y'].iter().all(|&axis| partnered.contains(&(coordinate.family.clone(), axis)))
+    });
+    // The plainest numbered headings are the shape. Beside them, the others are a box, a gaze or the like.
+    let tests: [fn(&Coordinate) -> bool; 3] = [
+        |coordinate| coordinate.family.is_empty() && !coordinate.is_capital,
+        |coordinate| coordinate.family.is_empty(),
+        |coordinate| coordinate.number.is_some(),
+    ];
+    if let Some(is_shape) = tests
+        .iter()
+        .find(|test| all.iter().any(|(coordinate, _)| test(coordinate) && coordinate.number.is_some()))
+    {
+        all.retain(|(coordinate, _)| is_shape(coordinate));
+    }
+    let families: Vec<_> = all.iter().map(|(coordinate, _)| coordinate.family.clone()).collect();
+    all.sort_by_cached_key(|(coordinate, _)| {
+        (families.iter().position(|family| *family == coordinate.family), coordinate.number)
+    });
+    let (xs, ys): (Vec<_>, Vec<_>) = all.iter().partition(|(coordinate, _)| coordinate.axis == 'x');
+    let are_paired = xs.len() == ys.len()
+        && xs.iter().zip(&ys).all(|((x, _), (y, _))| (&x.family, x.number) == (&y.family, y.number));
+    ensure!(are_paired, "{}: the header does not name an x and a y for each point", profile.file);
+    let has_words = xs.windows(2).any(|pair| pair[0].0.family != pair[1].0.family);
+    let names =
+        xs.iter().map(|(x, _)| format!("{} {:?}", x.family, x.number)).filter(|_| has_words).collect();
+    Ok((xs.iter().zip(&ys).map(|((_, x), (_, y))| [*x, *y]).collect(), names))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::input::profile::tests::profile;
+
+    #[test]
+    fn a_header_picks_and_orders_the_points() {
+        let cases: [(&str, &[usize]); 5] = [
+            ("name,x_10,x_2,y_10,y_2", &[2, 4, 1, 3]),
+            ("name,x0,y0,z0,index,x1,y1,z1", &[1, 2, 5, 6]),
+            ("name,gaze_0_x,gaze_0_y,x_0,y_0,X_0,Y_0", &[3, 4]),
+            ("name,x,y,x.1,y.1", &[1, 2, 3, 4]),
+            ("name,nose_y,nose_x,chin_x,chin_y", &[2, 1, 3, 4]),
+        ];
+        for (header, columns) in cases {
+            let row = ",1.5".repeat(header.matches(',').count());
+            let (selection, _) = super::select(&profile(&format!("{header}\nf{row}\n"))).unwrap();
+            assert_eq!((selection.name, &selection.numbers[..]), (Some(0), columns), "{header}");
+        }
+    }
+}
