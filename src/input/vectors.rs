@@ -117,7 +117,7 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
         Some(name) if !has_label_file => Some(profile.require(name, "--label-column")?),
         _ => None,
     };
-    let mut open = profile.columns_where(|column| column.content != Content::Empty);
+    let mut open: Vec<_> = (0..profile.width()).collect();
     open.retain(|column| !skipped.contains(column) && Some(*column) != label);
     let name = find_names(profile, &open, has_label_file || label.is_some());
     open.retain(|&column| Some(column) != name && !profile.is_index(column));

@@ -18,7 +18,9 @@ use super::rounding::SameCounts;
 use super::sweep::{Hull, Sorted};
 use super::verification::{self, Classes};
 use super::{curves, groups, intervals, records};
+use crate::input::ids::near_twins;
 use crate::input::names::Names;
+use crate::input::quoted;
 use crate::output;
 use crate::report::figure::{Point, Series};
 use crate::report::{Note, Outcome, Set};
@@ -255,6 +257,14 @@ impl<'a> System<'a> {
         if rates.iter().any(|rates| rates.len() < outcomes.len()) {
             let message = "a group with no genuine or no impostor scores borrows them from its whole set, and is left out of that class's differentials";
             self.findings.notes.push(Note::new("borrowed-class", message));
+        }
+        if let Some([a, b]) = near_twins(collected.groups.keys().map(String::as_bytes)) {
+            let message = format!(
+                "{} and {} are taken as different groups; if they are one, spell them alike",
+                quoted(a),
+                quoted(b)
+            );
+            self.findings.notes.push(Note::new("similar-ids", message));
         }
         groups::add_differentials(whole, rates);
         Ok(outcomes)

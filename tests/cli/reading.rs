@@ -276,6 +276,8 @@ fn a_table_of_subjects_may_hold_spaces_and_row_numbers() {
     let spaced =
         Sandbox::with(&[("s", trials), ("t", "subject,site\n1,Site 1\n2,Site 2\n3,Site 1\n4,Site 2\n")]);
     assert_eq!(spaced.report(arguments)["results"][2]["group"], "Site 2");
+    spaced.write("t", "subject,site\n1,north\n2,North\n3,north\n4,North\n");
+    spaced.exits(0, arguments, &["`North` and `north`"]);
     let numbered = Sandbox::with(&[("s", trials), ("t", "no,who,site\n1,4,x\n2,1,y\n3,3,y\n4,2,x\n")]);
     assert_eq!(numbered.answers(arguments).len(), 2);
 }

@@ -2,6 +2,7 @@
 
 use super::labels::kind_in;
 use super::layout::Layout;
+use super::options::Purpose;
 use super::roles::Role;
 use crate::input::Row;
 use crate::input::header::outline;
@@ -66,6 +67,13 @@ fn id_columns(layout: &Layout) -> Vec<usize> {
             free.contains(&index) && !is_label && !is_measured && !is_dismissed
         }
     });
+    // Unnamed ids are a model and then a probe. A list of mates, though, is in the order of its scores.
+    let lists_mates = layout.purpose == Purpose::Key && !layout.has(Role::Label);
+    if layout.has(Role::Model) && layout.has(Role::Probe) && !lists_mates {
+        columns.sort_by_key(|&index| {
+            ID_ROLES.iter().position(|&role| layout.role_of(index) == Some(role)).unwrap_or(ID_ROLES.len())
+        });
+    }
     columns
 }
 
