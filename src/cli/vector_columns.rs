@@ -15,6 +15,9 @@ pub struct VectorColumns {
     /// The column of the labels: in --labels, or else beside the features
     #[arg(long, value_name = "NAME")]
     label_column: Option<String>,
+    /// The column of the samples' names, or `none` [default: recognised]
+    #[arg(long, value_name = "NAME")]
+    name_column: Option<String>,
     /// Whether the first row of the features is a header [default: recognised]
     #[arg(long, value_name = "yes|no", value_parser = values::yes_or_no)]
     header: Option<bool>,
@@ -26,6 +29,7 @@ impl VectorColumns {
             has_header: self.header,
             skip_columns: &self.skip_columns,
             label_column: self.label_column.as_deref(),
+            name_column: self.name_column.as_deref(),
             id_pattern,
         }
     }

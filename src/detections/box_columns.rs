@@ -205,31 +205,29 @@ fn add_named_columns(words: &mut Vec<(&str, usize)>, profile: &Profile) {
 /// Every reading with the image first, and the four numbers of the box side by side.
 fn by_position(profile: &Profile, has_scores: bool) -> Vec<BoxColumns> {
     let (columns, mut readings) = (&profile.columns, Vec::new());
-    let is_flag = |column: &Column| column.distinct().all(|value| ["0", "1"].contains(&value));
-    for first in 1..profile.width().saturating_sub(3).min(4) {
-        let others: Vec<_> =
-            (1..profile.width()).filter(|column| !(first..first + 4).contains(column)).take(8).collect();
-        let mut scores: Vec<_> =
-            others.iter().copied().filter(|&other| columns[other].holds_numbers()).map(Some).collect();
-        if !has_scores {
-            scores = vec![None];
-        }
-        for ((_, roles), score) in
-            scores.into_iter().flat_map(|score| FORMS[..2].iter().map(move |form| (form, score)))
-        {
-            let mut words: Vec<_> = roles
-                .iter()
-                .copied()
-                .zip(first..)
-                .chain([("image", 0)])
-                .chain(score.map(|score| ("score", score)))
-                .collect();
+    let is_flag = |column: &Column| {
+        column.distinct().all(|value| ["0", "1"].contains(&value)) && column.count(|value| value == "0") > 0
+    };
+    let image = usize::from(profile.is_index(0));
+    let orders = FORMS.map(|(_, roles)| roles).into_iter().chain([["left", "right", "top", "bottom"]]);
+    for (roles, first) in orders.flat_map(|roles| {
+        (image + 1..profile.width().saturating_sub(3).min(5)).map(move |first| (roles, first))
+    }) {
+        let others: Vec<_> = (image + 1..profile.width())
+            .filter(|column| !(first..first + 4).contains(column))
+            .take(8)
+            .collect();
+        let scores: Vec<_> = if has_scores {
+            others.iter().copied().filter(|&other| columns[other].holds_numbers()).map(Some).collect()
+        } else {
+            vec![None]
+        };
+        for score in scores {
+            let mut words: Vec<_> = roles.into_iter().zip(first..).chain([("image", image)]).collect();
+            words.extend(score.map(|score| ("score", score)));
             let rest = || others.iter().copied().filter(|&other| Some(other) != score);
-            words.extend(
-                rest()
-                    .find(|&other| columns[other].content == Content::Text && !profile.has_names())
-                    .map(|column| ("class", column)),
-            );
+            let class = rest().find(|&other| columns[other].content == Content::Text && !profile.has_names());
+            words.extend(class.map(|column| ("class", column)));
             if let Some(flag) = rest().find(|&other| is_flag(&columns[other]) && !has_scores) {
                 readings.extend(BoxColumns::new(&[&words[..], &[("difficult", flag)]].concat(), has_scores));
             }

@@ -55,7 +55,11 @@ impl<'a> HeaderRule<'a> {
             _ if !fits => false,
             Some(has_header) => has_header && row.filled().count() + 1 >= width,
             None if row.has_number() => {
-                self.is_numbering(row) && (row.has_word() || is_unlike_numbers(row, below))
+                self.is_numbering(row)
+                    && (row.has_word()
+                        || row.field(0).is_empty()
+                        || width > 8
+                        || is_unlike_numbers(row, below))
             }
             None => {
                 self.names_a_column(row, below)
@@ -69,8 +73,12 @@ impl<'a> HeaderRule<'a> {
         let (numbers, names): (Vec<_>, Vec<_>) = row.filled().partition(|field| is_number(field.as_bytes()));
         let counts_from =
             |first: usize| numbers.iter().zip(first..).all(|(field, n)| *field == n.to_string());
+        // Data frames that were put side by side each count from 0.
+        let starts_again = numbers.len() > 3
+            && numbers[0] == "0"
+            && numbers[1..].iter().zip(0..).all(|(field, n): (_, usize)| *field == n.to_string());
         let may_count_from_one = numbers.len() > 8 || !names.is_empty();
-        (counts_from(0) || (may_count_from_one && counts_from(1)))
+        (counts_from(0) || starts_again || (may_count_from_one && counts_from(1)))
             && numbers.len() > usize::from(!names.is_empty())
             && names.iter().all(|name| (self.is_name)(name) && !(self.is_value)(name))
     }
@@ -133,7 +141,10 @@ impl Preamble {
             let may_follow = rule.given.is_none() && !row.has_number() && row.filled().any(rule.is_name);
             if (header.is_none() || may_follow) && rule.accepts(row, below, width) {
                 header = Some(index);
-            } else if header.is_some() || (row.filled().count() == width && resembles(row, below)) {
+            } else if header.is_some()
+                || (row.filled().count() == width
+                    && (row.filled().any(rule.is_value) || resembles(row, below)))
+            {
                 break;
             }
         }

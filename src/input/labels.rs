@@ -116,6 +116,7 @@ fn read_text(mut table: Table, matrix: &Matrix, options: LabelOptions) -> Result
         && firsts.iter().all(|first| first.contains(|c: char| c.is_ascii_digit() || c == '/'));
     let is_free_text = profile.separator == Separator::Spaces
         && options.column.is_none()
+        && profile.columns.iter().any(|column| !column.holds_numbers())
         && (!profile.has_names() || profile.width() == 1);
     let is_one_label =
         if is_free_text { name_column.is_none() && !starts_with_names } else { profile.width() == 1 };
@@ -178,7 +179,7 @@ fn read_text(mut table: Table, matrix: &Matrix, options: LabelOptions) -> Result
 
 /// A person may be called Y or 0, so these are headers only where there is a row too many.
 fn could_be_header(row: &SampleRow) -> bool {
-    row.filled().all(|field| heads_names(field) || field.eq_ignore_ascii_case("y"))
+    row.filled().all(|field| heads_names(field) || ["x", "y", "Y"].contains(&field))
         || HeaderRule::knowing(&|_| false).is_numbering(row)
 }
 

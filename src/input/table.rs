@@ -37,6 +37,13 @@ impl Head {
         Sample { is_complete: self.is_whole_file && sample.rows.len() < most_rows, ..sample }
     }
 
+    /// The file once more, if this is all of it.
+    pub fn as_table(&self) -> Option<Table> {
+        let text = Box::new(std::io::Cursor::new(self.block.text().to_vec()));
+        let source = Source::new(&Files::default(), self.name.clone(), text).ok()?;
+        Table::from_source(source).ok().filter(|_| self.is_whole_file)
+    }
+
     /// Visits the rows that `profile` was made from.
     pub fn visit(&self, profile: &Profile, mut visit: impl FnMut(&Rows) -> Result<(), Fault>) -> Result<()> {
         let end = profile.rows.last().map_or(0, |row| row.line + 1);

@@ -53,6 +53,8 @@ pub struct VectorOptions<'a> {
     pub skip_columns: &'a [String],
     /// In the file of labels if there is one, and else beside the features.
     pub label_column: Option<&'a str>,
+    /// `none` if the rows have no names.
+    pub name_column: Option<&'a str>,
     pub id_pattern: Option<&'a Regex>,
 }
 
@@ -119,7 +121,11 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
     };
     let mut open: Vec<_> = (0..profile.width()).collect();
     open.retain(|column| !skipped.contains(column) && Some(*column) != label);
-    let name = find_names(profile, &open, has_label_file || label.is_some());
+    let name = match options.name_column {
+        Some("none") => None,
+        Some(name) => Some(profile.require(name, "--name-column")?),
+        None => find_names(profile, &open, has_label_file || label.is_some())?,
+    };
     open.retain(|&column| Some(column) != name && !profile.is_index(column));
     let (others, numbers): (Vec<_>, Vec<_>) =
         open.into_iter().partition(|&column| is_no_feature(&columns[column]));
@@ -133,7 +139,18 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
             others.iter().copied().filter(|&other| heads_labels(&columns[other].heading)).collect();
         match named[..] {
             [only] if !names_repeat => label = Some(only),
-            [] if names_repeat => {}
+            [] if names_repeat => {
+                let could_be_people = |other: &&usize| {
+                    columns[**other].content == Content::Text || columns[**other].name == "id"
+                };
+                if !name
+                    .is_some_and(|name| heads_labels(&columns[name].heading) || options.name_column.is_some())
+                {
+                    rivals.extend(
+                        others.iter().filter(could_be_people).filter(|&&other| columns[other].has_repeats()),
+                    );
+                }
+            }
             [] => rivals.extend(others.iter().filter(|&&other| columns[other].has_repeats())),
             _ => rivals = named,
         }
@@ -173,22 +190,34 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
 }
 
 /// The first column, unless it is a feature or only numbers the rows; then the first column of text.
-fn find_names(profile: &Profile, open: &[usize], has_labels: bool) -> Option<usize> {
+fn find_names(profile: &Profile, open: &[usize], has_labels: bool) -> Result<Option<usize>> {
     let first_text = open.iter().copied().find(|&column| profile.columns[column].content == Content::Text);
     let (true, [first, second, ..]) = (open.first() == Some(&0), &profile.columns[..]) else {
-        return first_text;
+        return Ok(first_text);
     };
     if profile.is_index(0) || first.content == Content::Counter {
-        return first_text.or(Some(0));
+        return Ok(first_text.or(Some(0)));
     }
     let is_like_the_next = profile.preamble.header.is_some() && outline(&first.name) == outline(&second.name);
     let has_points = first.distinct().any(|value| value.contains(['.', ',']));
     let is_feature = first.content == Content::Fractions || is_like_the_next || (has_points && has_labels);
-    if first.content == Content::Text || heads_names(&first.heading) || !is_feature {
-        Some(0)
-    } else {
-        first_text
+    if first.content == Content::Text || heads_names(&first.heading) {
+        return Ok(Some(0));
+    } else if is_feature {
+        return Ok(first_text);
     }
+    // Names are only needed for their identities, and those are to be had elsewhere.
+    if profile.preamble.header.is_none()
+        && second.content == Content::WholeNumbers
+        && (has_labels || first_text.is_some())
+    {
+        let others = first_text.map_or("none".to_owned(), |column| profile.reference(column));
+        let answers = [others, "1".to_owned()].map(|name| Answer::default().with("name-column", name));
+        return Err(profile
+            .question("column 1 could be the rows' names, or a feature", answers.into())
+            .into());
+    }
+    Ok(Some(0))
 }
 
 fn is_no_feature(column: &Column) -> bool {

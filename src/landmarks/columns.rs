@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::input::header::words;
+use crate::input::header::{normalise, words};
 use crate::input::matrix::{Selection, heads_names};
 use crate::input::profile::{Content, Profile};
 
@@ -24,12 +24,13 @@ impl Coordinate {
             .iter()
             .rposition(|word| word.parse::<u64>().is_ok())
             .and_then(|place| words.remove(place).parse().ok());
-        let axis = match words.iter().rposition(|word| ["x", "y", "z"].contains(&word.as_str())) {
-            Some(place) => words.remove(place).pop(),
-            // As in `nosex` or `ptx1`.
-            None => words.last_mut()?.pop().filter(|axis| "xyz".contains(*axis)),
-        }?;
-        let is_capital = words.is_empty() && heading.contains(axis.to_ascii_uppercase());
+        let axis =
+            match words.iter().rposition(|word| ["x", "y", "z", "xs", "ys", "zs"].contains(&word.as_str())) {
+                Some(place) => words.remove(place).chars().next(),
+                // As in `nosex` or `ptx1`.
+                None => words.last_mut()?.pop().filter(|axis| "xyz".contains(*axis)),
+            }?;
+        let is_capital = heading.contains(axis.to_ascii_uppercase()) && !heading.contains(axis);
         Some(Self { axis, family: words.join("_"), number, is_capital })
     }
 }
@@ -47,7 +48,10 @@ pub fn select(profile: &Profile) -> Result<(Selection, Vec<String>)> {
     if points.is_empty() {
         let first = &columns[0];
         let is_nameless = first.content == Content::Fractions && !heads_names(&first.heading);
-        let numbers: Vec<_> = (usize::from(!is_nameless)..profile.width()).collect();
+        let mut numbers: Vec<_> = (usize::from(!is_nameless)..profile.width()).collect();
+        if has_confidences(profile, &numbers) {
+            numbers = numbers.chunks(3).flat_map(|triple| &triple[..2]).copied().collect();
+        }
         ensure!(
             numbers.len() % 2 == 0,
             "{file} has {} numbers {}, but x, y, x, y, … is an even number; a header such as name,x0,y0,x1,y1 says which columns are points",
@@ -74,6 +78,17 @@ pub fn select(profile: &Profile) -> Result<(Selection, Vec<String>)> {
     Ok((Selection { name: name.copied(), label: None, numbers: points.concat() }, point_names))
 }
 
+/// Whether each x and y is followed by a confidence or by COCO's visibility, which run from 0 to 2.
+fn has_confidences(profile: &Profile, numbers: &[usize]) -> bool {
+    let is_small = |column: usize| {
+        profile.columns[column].distinct().all(|value| {
+            profile.decimal.parse(value.as_bytes()).is_none_or(|value| (0.0..=2.0).contains(&value))
+        })
+    };
+    let is_triple = |triple: &[usize]| matches!(*triple, [x, y, third] if is_small(third) && !is_small(x) && !is_small(y));
+    numbers.len() >= 9 && numbers.chunks(3).all(is_triple)
+}
+
 /// The columns of x and y of each point that the header names.
 fn named_points(profile: &Profile) -> Result<(Vec<[usize; 2]>, Vec<String>)> {
     let headed = profile.columns.iter().zip(0..).filter(|(column, _)| column.content != Content::Text);
@@ -86,18 +101,26 @@ fn named_points(profile: &Profile) -> Result<(Vec<[usize; 2]>, Vec<String>)> {
         coordinate.axis != 'z'
             && ['x', 'y'].iter().all(|&axis| partnered.contains(&(coordinate.family.clone(), axis)))
     });
-    // The plainest numbered headings are the shape. Beside them, the others are a box, a gaze or the like.
-    let tests: [fn(&Coordinate) -> bool; 3] = [
-        |coordinate| coordinate.family.is_empty() && !coordinate.is_capital,
-        |coordinate| coordinate.family.is_empty(),
-        |coordinate| coordinate.number.is_some(),
-    ];
-    if let Some(is_shape) = tests
-        .iter()
-        .find(|test| all.iter().any(|(coordinate, _)| test(coordinate) && coordinate.number.is_some()))
-    {
-        all.retain(|(coordinate, _)| is_shape(coordinate));
-    }
+    // An x and a y beside a width are the corner of a box.
+    let has_width = |family: &str| {
+        profile.columns.iter().any(|column| {
+            ["w", "width"].iter().any(|end| column.name == format!("{}{end}", normalise(family)))
+        })
+    };
+    all.retain(|(coordinate, _)| coordinate.number.is_some() || !has_width(&coordinate.family));
+    // The largest group of like headings is the shape. Beside it, the others are a box, a gaze or the like.
+    let is_mostly_numbered =
+        3 * all.iter().filter(|(coordinate, _)| coordinate.number.is_some()).count() > 2 * all.len();
+    let group = |coordinate: &Coordinate| {
+        let is_plain = coordinate.family.is_empty();
+        (is_plain, !coordinate.is_capital, is_plain || coordinate.number.is_some() || !is_mostly_numbered)
+    };
+    let groups: Vec<_> = all.iter().map(|(coordinate, _)| group(coordinate)).collect();
+    let distinct: foldhash::HashSet<_> = groups.iter().copied().collect();
+    let largest = distinct
+        .into_iter()
+        .max_by_key(|wanted| (groups.iter().filter(|other| *other == wanted).count(), *wanted));
+    all.retain(|(coordinate, _)| Some(group(coordinate)) == largest);
     let families: Vec<_> = all.iter().map(|(coordinate, _)| coordinate.family.clone()).collect();
     all.sort_by_cached_key(|(coordinate, _)| {
         (families.iter().position(|family| *family == coordinate.family), coordinate.number)
@@ -118,10 +141,13 @@ mod tests {
 
     #[test]
     fn a_header_picks_and_orders_the_points() {
-        let cases: [(&str, &[usize]); 5] = [
+        let cases: [(&str, &[usize]); 8] = [
             ("name,x_10,x_2,y_10,y_2", &[2, 4, 1, 3]),
             ("name,x0,y0,z0,index,x1,y1,z1", &[1, 2, 5, 6]),
             ("name,gaze_0_x,gaze_0_y,x_0,y_0,X_0,Y_0", &[3, 4]),
+            ("name,x1,y1,x2,y2,a_x,a_y,b_x,b_y,c_x,c_y", &[5, 6, 7, 8, 9, 10]),
+            ("name,x,y,w,h,x0,y0,x1,y1", &[5, 6, 7, 8]),
+            ("name,xs_0,xs_1,ys_0,ys_1", &[1, 3, 2, 4]),
             ("name,x,y,x.1,y.1", &[1, 2, 3, 4]),
             ("name,nose_y,nose_x,chin_x,chin_y", &[2, 1, 3, 4]),
         ];

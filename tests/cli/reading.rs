@@ -142,6 +142,28 @@ fn doubtful_score_files_are_asked_about() {
 }
 
 #[test]
+fn a_class_may_first_show_far_down_a_sorted_file() {
+    let mut random = Rng::with_seed(5);
+    let row = |index: usize| {
+        format!(
+            "m p{index} {:.4} {} {}\n",
+            random.f64() + f64::from(index >= 20_000) * 0.7,
+            u8::from(index >= 20_000),
+            index % 2
+        )
+    };
+    Sandbox::with(&[("s", &(0..21_000).map(row).collect::<String>())]).offers("-d s", &[("genuine", 1000.0)]);
+
+    let mut pairs: Vec<_> =
+        (1..=70).flat_map(|model| (4..284).map(move |probe| (model, probe / 4, probe))).collect();
+    pairs.sort_by_key(|(model, subject, _)| model == subject);
+    let row = |(model, subject, probe): &(usize, usize, usize)| {
+        format!("{model} {subject} {probe} {:.6}\n", random.f64())
+    };
+    Sandbox::with(&[("s", &pairs.iter().map(row).collect::<String>())]).gives("-d s", &[("genuine", 280.0)]);
+}
+
+#[test]
 fn a_wide_table_gets_a_short_question() {
     let row = |label: u8, score: f64| format!("{label}{}\n", format!(",{score}").repeat(300));
     let run =
@@ -241,6 +263,12 @@ fn keys_without_ids_or_without_labels_are_joined() {
     ]);
     by_position.gives("-d s --dev-keys k", &CROSSED);
     by_position.refuses("-d s --dev-keys short", &["4 scores", "2 trials"]);
+    let sorted_frame =
+        Sandbox::with(&[("s", ",score\n2,.1\n1,.3\n3,.4\n0,.9\n"), ("k", ",label\n0,1\n1,1\n2,0\n3,0\n")]);
+    sorted_frame.gives("-d s --dev-keys k", &CROSSED);
+    let with_quality =
+        Sandbox::with(&[("s", "a 90 .1\nb 30 .2\nc 10 .3\nd 40 .4\n"), ("k", "a 1\nb 1\nc 0\nd 0\n")]);
+    with_quality.offers("-d s --dev-keys k", &CROSSED);
     let mates = Sandbox::with(&[("s", "q1 r1 .9\nq1 r2 .4\nq2 r1 .1\nq2 r2 .3\n"), ("k", "q1 r1\nq2 r2\n")]);
     for rank in [1.0, 0.5] {
         mates.offers("-d s --dev-keys k -r", &[&CROSSED[..], &[("rank@1", rank)]].concat());
@@ -255,6 +283,7 @@ fn files_of_one_class_take_several_forms() {
     with(".9 1\n.3 1\n", ".1 0\n.4 0\n").offers(separate, &CROSSED);
     with("0\n.9\n.3\n", "0\n.1\n.4\n").gives(separate, &CROSSED);
     with(".9\n.3\n", "0\n.4\n").gives(separate, &CROSSED);
+    with("0\n90\n30\n", "0\n10\n40\n").offers(separate, &CROSSED);
     with("5\n2\n", "0\n1\n0\n1\n").gives(&format!("{separate} --histograms impostor"), &CROSSED);
 }
 
@@ -303,6 +332,12 @@ fn columns_beside_the_features_are_told_from_them() {
         .gives(command, &found);
     with(&features("", |person, take, values| format!("p{person},{take},{values}"))).offers(command, &found);
     with(&features("", |person, _, values| format!("{values},{person}"))).offers(command, &found);
+    with(&features("", |person, _, values| format!("{},p{person},{values}", person % 2)))
+        .offers(command, &found);
+    with(&features("", |person, take, _| format!("{},{},p{person}", 90 * person, take / 9)))
+        .offers(command, &found);
+    with(&features("0,0,1,2\n", |person, _, values| format!("p{person},{values},0.5")))
+        .gives(command, &found);
     let nameless = with(&features("", |_, _, values| values));
     nameless.write("l", features("", |person, take, _| format!("{},dir/p{person}/{take}.png", person + 1)));
     nameless.gives(&format!("{command} --labels l --id-pattern 'dir/(.*)/'"), &found);

@@ -28,18 +28,29 @@ enum Choice {
 
 /// The layouts of files that are read together, or one question whose answers settle them all.
 pub fn layouts(inputs: &[Input], options: &ReadOptions) -> Result<Vec<Layout>> {
+    layouts_checked_by(inputs, options, &|_| true)
+}
+
+/// The same, where an answer must also pass a test of how the files go together.
+pub fn layouts_checked_by(
+    inputs: &[Input],
+    options: &ReadOptions,
+    fits: &dyn Fn(&ReadOptions) -> bool,
+) -> Result<Vec<Layout>> {
     let mut layouts = Vec::new();
     for &input in inputs {
         match choose(input, options)? {
             Choice::Sure(layout) => layouts.push(*layout),
-            Choice::Unsure(question, choices) => return Err(ask(question, choices, inputs, options)),
+            Choice::Unsure(question, choices) => {
+                return Err(ask(question, working(choices, inputs, fits), options));
+            }
         }
     }
     Ok(layouts)
 }
 
 /// A question that offers the readings other than `layout`, which has turned out to be wrong.
-pub fn ask_again(head: &Head, layout: &Layout, options: &ReadOptions, mut question: Question) -> Error {
+pub fn ask_again(head: &Head, layout: &Layout, options: &ReadOptions, question: Question) -> Error {
     let (purpose, mut choices) = (layout.purpose, Vec::new());
     let profile = profile(head, layout.profile.separator, usize::MAX, purpose, options);
     if let Ok(base) = Layout::new(profile, purpose, options) {
@@ -49,29 +60,31 @@ pub fn ask_again(head: &Head, layout: &Layout, options: &ReadOptions, mut questi
         });
         choices.extend(others.iter().map(|(other, _)| other.layout.as_options(options)));
     }
-    question.answers =
-        working(choices, &[(head, purpose)]).iter().map(|choice| choice.answer_beyond(options)).collect();
-    question.into()
+    ask(question, working(choices, &[(head, purpose)], &|_| true), options)
 }
 
-fn ask(mut question: Question, choices: Vec<ReadOptions>, inputs: &[Input], options: &ReadOptions) -> Error {
-    question.answers = working(choices, inputs).iter().map(|choice| choice.answer_beyond(options)).collect();
+pub fn ask(mut question: Question, choices: Vec<ReadOptions>, options: &ReadOptions) -> Error {
+    question.answers = choices.iter().map(|choice| choice.answer_beyond(options)).collect();
     question.answers.dedup();
     question.into()
 }
 
 /// The first `choices` under which every input can be read, each completed by the answers to any further question.
-fn working(choices: Vec<ReadOptions>, inputs: &[Input]) -> Vec<ReadOptions> {
+fn working(
+    choices: Vec<ReadOptions>,
+    inputs: &[Input],
+    fits: &dyn Fn(&ReadOptions) -> bool,
+) -> Vec<ReadOptions> {
     let complete = |options: ReadOptions| {
         for &(head, purpose) in inputs {
             match choose_on(usize::MAX, (head, purpose), &options) {
                 Ok(Choice::Sure(layout))
                     if Rehearsal::of(head, &layout, &options).is_ok_and(|r| r.would_succeed) => {}
-                Ok(Choice::Unsure(_, further)) => return working(further, inputs),
+                Ok(Choice::Unsure(_, further)) => return working(further, inputs, fits),
                 _ => return Vec::new(),
             }
         }
-        vec![options]
+        if fits(&options) { vec![options] } else { Vec::new() }
     };
     choices.into_iter().flat_map(complete).take(MOST_ANSWERS).collect()
 }
@@ -147,7 +160,11 @@ fn choose_by(head: &Head, profile: Profile, purpose: Purpose, options: &ReadOpti
     offers.retain(|(offer, _)| floor < Evidence::Words || offer.class_evidence == floor);
     if offers.iter().any(|(_, rehearsal)| rehearsal.has_both_classes()) {
         // Labels may be sorted, but ids that never agree are no source of classes.
-        offers.retain(|(offer, rehearsal)| rehearsal.has_both_classes() || offer.layout.has(Role::Label));
+        offers.retain(|(offer, rehearsal)| {
+            rehearsal.has_both_classes()
+                || offer.layout.has(Role::Label)
+                || (offer.layout.known.is_some() && offer.class_evidence == floor)
+        });
     }
     let mut choices: Vec<_> = offers.iter().map(|(offer, _)| offer.layout.as_options(options)).collect();
     if purpose == Purpose::Key && floor == Evidence::Guess && !options.mates_only {
@@ -192,8 +209,19 @@ fn settle<'a>(head: &Head, all: &'a [Candidate]) -> Option<&'a Candidate> {
     let may_be_decisions = chosen.layout.has(Role::Label) && ours.separation() == 0.5;
     let does_far_better = |other: &&Candidate| {
         let has_other_classes = class_source(&other.layout) != class_source(&chosen.layout);
-        if has_other_classes && chosen.class_evidence > Evidence::Values {
+        // Numeric ids that agree by chance are well told apart by a third id.
+        let is_chance = chosen.layout.known.is_some() && other.score_evidence == Evidence::Guess;
+        if has_other_classes && (chosen.class_evidence > Evidence::Values || is_chance) {
             return false;
+        }
+        // In a sorted file, the true labels are still all the same. A key of three columns has no room for others.
+        if other.class_evidence == Evidence::Slight
+            && has_other_classes
+            && other.layout.has(Role::Label)
+            && chosen.layout.has(Role::Label)
+        {
+            let has_room = chosen.layout.purpose == Purpose::Trials || chosen.layout.width > 3;
+            return has_room && !chosen.layout.profile.is_complete && !ours.is_significant();
         }
         let Some(theirs) = rehearse(other) else { return false };
         theirs.separates_far_better_than(&ours)

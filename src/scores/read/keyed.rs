@@ -11,13 +11,16 @@ use super::key::Key;
 use super::labels::kind_in;
 use super::layout::Layout;
 use super::mismatches::Mismatches;
-use super::options::Purpose;
+use super::options::{Purpose, ReadOptions};
 use super::pairing::{IdColumns, pair_ids};
+use super::roles::Role;
 use super::tally::Tally;
 use super::{ReadSet, Reader, choose};
+use crate::input::columns::Columns;
 use crate::input::profile::Content;
 use crate::input::{ArrayOrText, Head, SAMPLE_ROWS, Table};
-use crate::scores::collector::{Collecting, Collector};
+use crate::scores::collector::{Collecting, Collector, Needs};
+use crate::scores::trial::Class;
 
 impl Reader {
     pub(super) fn read_keyed(
@@ -28,7 +31,7 @@ impl Reader {
     ) -> Result<ReadSet> {
         let scores = ArrayOrText::open(&self.files, scores)?;
         let key_table = Table::open(&self.files, key_path)?;
-        let mut table = match scores {
+        let table = match scores {
             ArrayOrText::Text(source) => Table::from_source(*source)?,
             ArrayOrText::Array(array) => {
                 let key_layout =
@@ -43,13 +46,44 @@ impl Reader {
             }
         };
         self.refuse_swapped(&table.head, &key_table.head)?;
-        let mut layouts = choose::layouts(
+        let heads = [table.head.clone(), key_table.head.clone()];
+        self.join_tables(table, key_table, key_path, collecting, &|options| {
+            Self::would_join(&heads, options, collecting)
+        })
+    }
+
+    /// Tries the whole join, where both files are small enough to be at hand.
+    fn would_join([scores, key]: &[Head; 2], options: &ReadOptions, collecting: &Collecting) -> bool {
+        let Some((scores, key)) = scores.as_table().zip(key.as_table()) else { return true };
+        let (reader, collecting) = (
+            Self::new(&scores.files, options.clone()),
+            Collecting::new(Needs::default(), collecting.memory()),
+        );
+        let read = reader.join_tables(scores, key, Path::new(""), &collecting, &|_| false);
+        read.is_ok_and(|read| {
+            read.collected.valid(Class::Genuine) > 0
+                && read.collected.valid(Class::Impostor) + read.collected.valid(Class::Attack) > 0
+        })
+    }
+
+    /// `fits` says whether an answer to a question would work.
+    fn join_tables(
+        &self,
+        mut table: Table,
+        key_table: Table,
+        key_path: &Path,
+        collecting: &Collecting,
+        fits: &dyn Fn(&ReadOptions) -> bool,
+    ) -> Result<ReadSet> {
+        let mut layouts = choose::layouts_checked_by(
             &[(&table.head, Purpose::ScoresForKey), (&key_table.head, Purpose::Key)],
             &self.options,
+            fits,
         )?;
         let (key_layout, layout) = (layouts.remove(1), layouts.remove(0));
         self.require_named_columns(&[&layout, &key_layout])?;
         let (ids, key_ids) = pair_ids(&layout, &key_layout);
+        self.require_one_score(&layout, &ids, fits)?;
         if ids.0.is_empty() {
             return self.join_by_position(
                 &ScoreList::of_table(table, &layout, collecting.memory())?,
@@ -111,6 +145,39 @@ impl Reader {
         keys.insert(0, (path.to_owned(), key.clone()));
         keys.truncate(2);
         Ok(key)
+    }
+
+    /// Whole numbers that the key has no use for are no ids, and could as well be the score.
+    fn require_one_score(
+        &self,
+        layout: &Layout,
+        ids: &IdColumns,
+        fits: &dyn Fn(&ReadOptions) -> bool,
+    ) -> Result<()> {
+        let is_rival = |&index: &usize| {
+            let column = &layout.profile.columns[index];
+            column.content == Content::WholeNumbers && column.values.len() > 3 && !ids.0.contains(&index)
+        };
+        let rivals: Vec<_> = layout.free_columns().into_iter().filter(is_rival).collect();
+        if rivals.is_empty()
+            || layout.is_given(Role::Score)
+            || layout.profile.has_names()
+            || layout.known.is_some()
+        {
+            return Ok(());
+        }
+        let with_score = |column: usize| {
+            let columns = Columns::of(&[(Role::Score.name(), column)], &layout.profile);
+            self.options.changed(Purpose::ScoresForKey, |table| table.columns = Some(columns))
+        };
+        let choices = layout
+            .column(Role::Score)
+            .into_iter()
+            .chain(rivals)
+            .map(with_score)
+            .filter(|choice| fits(choice));
+        let question = layout.profile.question("more than one column could be the score", Vec::new());
+        Err(choose::ask(question, choices.collect(), &self.options))
     }
 
     fn refuse_swapped(&self, scores: &Head, key: &Head) -> Result<()> {

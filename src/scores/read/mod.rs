@@ -39,7 +39,6 @@ use self::options::Purpose;
 use self::tally::Tally;
 use super::collector::{Collected, Collecting, Collector};
 use super::system::Input;
-use super::trial::Class;
 use crate::input::{self, Files, Head, Table, quoted};
 use crate::parallel::in_lanes;
 use crate::report::{Reading, Set};
@@ -178,42 +177,6 @@ impl Reader {
             classes_from: Some((head, layout)),
             readings: vec![reading],
         })
-    }
-
-    fn read_separate(&self, genuine: &Path, impostor: &Path, collecting: &Collecting) -> Result<ReadSet> {
-        let mut tables = Vec::new();
-        let mut collector = collecting.collector();
-        let (mut options, has_header) = (self.options.clone(), self.options.scores.has_header);
-        for (path, class) in [(genuine, Class::Genuine), (impostor, Class::Impostor)] {
-            let table = Table::open(&self.files, path)?;
-            if options.histograms.contains(&class) {
-                one_class::read_histogram(table, class, has_header, &mut collector)?;
-            } else if options.flatten {
-                one_class::read_flattened(table, class, has_header, &mut collector)?;
-            } else {
-                tables.push((table, Purpose::OneClass(class)));
-            }
-        }
-        let inputs: Vec<_> = tables.iter().map(|(table, purpose)| (&table.head, *purpose)).collect();
-        let mut layouts = choose::layouts(&inputs, &options)?;
-        // pandas would have written its header `0` above both files. In one alone, it is a score.
-        let is_numbered = |layout: &Layout| {
-            layout.profile.preamble.header.as_ref().is_some_and(|header| header.fields == ["0"])
-        };
-        if has_header.is_none()
-            && layouts.iter().any(is_numbered)
-            && layouts.iter().any(|layout| layout.profile.preamble.header.is_none())
-        {
-            options.scores.has_header = Some(false);
-            layouts = choose::layouts(&inputs, &options)?;
-        }
-        let (mut parts, mut readings) = (vec![Collector::finish_all(vec![collector])?], Vec::new());
-        for ((table, _), layout) in tables.into_iter().zip(layouts) {
-            let mut read = self.read_table(table, layout, collecting)?;
-            parts.push(read.collected);
-            readings.append(&mut read.readings);
-        }
-        Ok(ReadSet { collected: Collected::merge(parts)?, classes_from: None, readings })
     }
 
     /// The `part-*` files of a directory, as Spark writes them, or the `data_*` files of DuckDB.

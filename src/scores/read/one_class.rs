@@ -1,15 +1,82 @@
-//! The forms that only a file of one class can have.
+//! Reading the genuine and the impostor scores from a file each.
+
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::decode;
+use super::layout::Layout;
+use super::options::Purpose;
+use super::{ReadSet, Reader, choose, decode};
 use crate::input::header::HeaderRule;
 use crate::input::{Table, quoted};
-use crate::scores::collector::Collector;
+use crate::scores::collector::{Collected, Collecting, Collector};
 use crate::scores::trial::{Class, Trial};
 
+impl Reader {
+    pub(super) fn read_separate(
+        &self,
+        genuine: &Path,
+        impostor: &Path,
+        collecting: &Collecting,
+    ) -> Result<ReadSet> {
+        let mut tables = Vec::new();
+        let mut collector = collecting.collector();
+        let (mut options, has_header) = (self.options.clone(), self.options.scores.has_header);
+        for (path, class) in [(genuine, Class::Genuine), (impostor, Class::Impostor)] {
+            let table = Table::open(&self.files, path)?;
+            if options.histograms.contains(&class) {
+                read_histogram(table, class, has_header, &mut collector)?;
+            } else if options.flatten {
+                read_flattened(table, class, has_header, &mut collector)?;
+            } else {
+                tables.push((table, Purpose::OneClass(class)));
+            }
+        }
+        let inputs: Vec<_> = tables.iter().map(|(table, purpose)| (&table.head, *purpose)).collect();
+        let mut layouts = choose::layouts(&inputs, &options)?;
+        // pandas would have written its header `0` above both files. In one alone, it is a score.
+        let is_numbered = |layout: &Layout| {
+            layout.profile.preamble.header.as_ref().is_some_and(|header| header.fields == ["0"])
+        };
+        if has_header.is_none()
+            && layouts.iter().any(is_numbered)
+            && layouts.iter().any(|layout| layout.profile.preamble.header.is_none())
+        {
+            options.scores.has_header = Some(false);
+            layouts = choose::layouts(&inputs, &options)?;
+        }
+        let starts_with_lone_zero = |layout: &Layout| {
+            layout.width == 1
+                && layout.profile.preamble.header.is_none()
+                && layout.profile.columns[0].values.first().is_some_and(|first| {
+                    first.0 == "0" && (first.1 == 1 || layout.purpose != Purpose::OneClass(Class::Genuine))
+                })
+        };
+        if options.scores.has_header.is_none()
+            && layouts.len() == 2
+            && layouts.iter().all(starts_with_lone_zero)
+        {
+            let question = layouts[0].profile.question(
+                "both files start with 0, which could be the header that pandas writes",
+                Vec::new(),
+            );
+            let choices = [true, false].map(|has_header| {
+                options.changed(Purpose::Trials, |table| table.has_header = Some(has_header))
+            });
+            return Err(choose::ask(question, choices.into(), &options));
+        }
+        let (mut parts, mut readings) = (vec![Collector::finish_all(vec![collector])?], Vec::new());
+        for ((table, _), layout) in tables.into_iter().zip(layouts) {
+            let mut read = self.read_table(table, layout, collecting)?;
+            parts.push(read.collected);
+            readings.append(&mut read.readings);
+        }
+        Ok(ReadSet { collected: Collected::merge(parts)?, classes_from: None, readings })
+    }
+}
+
 /// Reads a file in which every field is a score.
-pub fn read_flattened(
+fn read_flattened(
     mut table: Table,
     class: Class,
     has_header: Option<bool>,
@@ -28,7 +95,7 @@ pub fn read_flattened(
 }
 
 /// Reads a file whose rows say how often the scores 0, 1, 2 and so on occur, as pyeer's histograms do.
-pub fn read_histogram(
+fn read_histogram(
     mut table: Table,
     class: Class,
     has_header: Option<bool>,

@@ -37,7 +37,7 @@ pub fn check(
         let hint = if layout.has(Role::Label) {
             "Error rates need both classes."
         } else {
-            "A row is genuine when its model and subject are the same text. For other classes, use --columns or --dev-keys."
+            "A row is genuine when its model and subject are the same text, so 1 is not 1.0. For other classes, use --columns or --dev-keys."
         };
         let question = Question { hint: Some(hint), ..layout.profile.question(cause, Vec::new()) };
         return Err(choose::ask_again(head, layout, options, question));

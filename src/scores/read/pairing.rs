@@ -84,15 +84,24 @@ struct Likeness {
     same_name: bool,
     same_form: bool,
     same_place: bool,
-    share_values: bool,
     /// ASVspoof's keys name the speaker before the utterance, and only the latter is new in each row.
     both_distinct: bool,
+    share_values: bool,
 }
 
 /// The ids of the scores and of the key, pair by pair. Both are empty if one side has none.
 /// A wrong pairing cannot pass the join.
 pub fn pair_ids(scores: &Layout, key: &Layout) -> (IdColumns, IdColumns) {
     let (our_ids, their_ids) = (id_columns(scores), id_columns(key));
+    // Sorting a data frame moves its index along with its rows.
+    if (our_ids.is_empty() || their_ids.is_empty()) && scores.profile.is_index(0) && key.profile.is_index(0) {
+        let counts_up = |layout: &Layout| {
+            layout.profile.columns[0].content == Content::Counter || layout.profile.columns[0].has_repeats()
+        };
+        if !counts_up(scores) || !counts_up(key) {
+            return (IdColumns(vec![0]), IdColumns(vec![0]));
+        }
+    }
     let (ours, theirs) = (Side::all(scores, &our_ids), Side::all(key, &their_ids));
     let mut possible = Vec::new();
     for (a, b) in ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b))) {
@@ -128,7 +137,13 @@ pub fn pair_ids(scores: &Layout, key: &Layout) -> (IdColumns, IdColumns) {
         } else {
             likeness.same_form || (are_essential && (pairs.is_empty() || (likeness.same_place && !has_probe)))
         };
-        if belong_together && !is_taken {
+        // Beside an utterance that is new in each row, unnamed columns with a few values are attributes.
+        let is_identified = pairs.iter().any(|(x, y)| !x.column.has_repeats() && !y.column.has_repeats());
+        let is_attribute = is_identified
+            && a.column.has_repeats()
+            && ours.len() < theirs.len()
+            && !scores.profile.has_names();
+        if belong_together && !is_taken && !is_attribute {
             pairs.push((a, b));
         }
     }

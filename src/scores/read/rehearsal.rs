@@ -78,6 +78,6 @@ impl Rehearsal {
 
     /// Scores mostly tell the true classes apart, and an attribute or a quality mostly does not.
     pub fn separates_far_better_than(&self, other: &Self) -> bool {
-        self.is_significant() && other.has_both_classes() && self.separation() > other.separation() + 0.15
+        self.is_significant() && self.separation() > other.separation() + 0.15
     }
 }

@@ -49,17 +49,19 @@ const LABEL_WORDS: [&str; 4] = ["label", "labels", "truth", "gt"];
 const LABEL_MODIFIERS: [&str; 12] =
     ["true", "ground", "actual", "real", "binary", "pair", "trial", "class", "match", "asv", "cm", "sasv"];
 const DECISION_PARTS: [&str; 7] = ["pred", "decision", "accept", "verified", "output", "result", "guess"];
-/// Under these names, 1 is not genuine.
-const REVERSED_LABELS: [&str; 10] = [
-    "isimpostor",
-    "isimposter",
+/// Under these names, with or without `is`, 1 is not genuine.
+const REVERSED_LABELS: [&str; 12] = [
     "impostor",
     "imposter",
-    "isnontarget",
-    "isspoof",
-    "isattack",
-    "isfake",
+    "nontarget",
+    "nonmated",
+    "nonmatch",
+    "mismatch",
+    "different",
+    "forged",
+    "forgery",
     "spoof",
+    "attack",
     "fake",
 ];
 
@@ -156,7 +158,7 @@ impl Meaning {
             || (has_any(&LABEL_WORDS) && words.iter().all(is_label_word))
         {
             Self::Label
-        } else if REVERSED_LABELS.contains(&name) {
+        } else if REVERSED_LABELS.contains(&name.strip_prefix("is").unwrap_or(name)) {
             Self::ReversedLabel
         } else if has_any(&OTHER_NUMBERS) {
             Self::OtherNumber

@@ -57,7 +57,7 @@ fn rival_readings_become_answers() {
 
 #[test]
 fn ids_are_paired_by_role_name_order_or_look() {
-    let cases: [(&str, &str, &[usize], &[usize]); 9] = [
+    let cases: [(&str, &str, &[usize], &[usize]); 10] = [
         (".5 a b\n.6 a c\n", "1 x y\n0 x z\n", &[1, 2], &[1, 2]),
         ("UT_1.flac .5\nUT_2.flac .6\n", "SP_1 UT_8 - spoof\nSP_2 UT_9 - bonafide\n", &[0], &[1]),
         ("u1 .5 1\nu2 .2 0\n", "u1 eval bonafide\nu2 eval spoof\n", &[0], &[0]),
@@ -70,6 +70,7 @@ fn ids_are_paired_by_role_name_order_or_look() {
             &[0, 1],
         ),
         ("m u .5\n", "label,test,enrol\n1,u,m\n0,v,m\n", &[0, 1], &[2, 1]),
+        ("U_1 - .5\nU_2 - .6\n", "S_1 U_1 - - bonafide\nS_1 U_2 - A1 spoof\n", &[0], &[1]),
         ("1 20 .5\n1 21 .6\n", "1 20 1\n1 21 0\n", &[0, 1], &[0, 1]),
         (",score\n0,.5\n1,.6\n", "a b 1\na c 0\n", &[], &[]),
     ];

@@ -34,8 +34,10 @@ pub fn sources(base: &Layout, labels: &mut Vec<Candidate>) -> Vec<Candidate> {
         }
     }
     let known = known_source(base, labels);
-    // Row numbers in front of three columns look like the models of four.
-    let is_settled = known.as_ref().is_some_and(|known| known.class_evidence == Evidence::Values)
+    // A known layout may show its genuine rows later. But row numbers in front of three columns look like the models of four.
+    let is_settled = known
+        .as_ref()
+        .is_some_and(|known| known.class_evidence == Evidence::Values || !base.profile.is_complete)
         && columns[..2].iter().all(|column| column.content != Content::Counter);
     let evidence =
         if is_settled || base.purpose == Purpose::Key { Evidence::Guess } else { Evidence::Values };
