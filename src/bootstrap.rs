@@ -3,8 +3,11 @@
 use rayon::prelude::*;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-use crate::report::{Better, Entry, Listing, Measured, Replicates, Report, Units, Value, shift_point};
-use crate::statistics::quantile;
+use crate::binomial;
+use crate::report::{
+    Better, Entry, Listing, Measured, Replicates, Report, Units, Value, first_few, shift_point,
+};
+use crate::statistics::{mean, quantile};
 
 #[derive(Clone, Copy)]
 pub struct Bootstrap {
@@ -16,8 +19,8 @@ pub struct Bootstrap {
 
 /// The units with these names, in this order.
 pub fn units_named<'a>(names: impl IntoIterator<Item = &'a [u8]>) -> Units {
-    let add = |units: Units, name| Units { count: units.count + 1, digest: digest(units.digest, name) };
-    names.into_iter().fold(Units { count: 0, digest: 0 }, add)
+    let add = |units: Units, name| Units::new(units.count + 1, digest(units.digest, name));
+    names.into_iter().fold(Units::new(0, 0), add)
 }
 
 /// A hash that is the same on every machine and in every release, as a seed's results must be.
@@ -62,30 +65,49 @@ impl Bootstrap {
         });
     }
 
+    /// No interval of a share is narrower than the binomial one, which resampling falls short of for rare events.
     pub fn attach(&self, measured: &mut Measured, replicates: Replicates) {
-        measured.interval = match measured.value {
-            Value::Share(_, 0) => None,
-            Value::Share(0, trials) => Some([0.0, self.unseen_rate(trials)]),
-            Value::Share(part, trials) if part == trials => Some([1.0 - self.unseen_rate(trials), 1.0]),
-            _ => self.interval(replicates.values.iter().copied(), replicates.units),
-        };
-        measured.replicates = self.compares.then_some(replicates);
+        measured.interval = self.interval(replicates.values.iter().copied(), replicates.units);
+        if let Value::Share(part, whole @ 1..) = measured.value {
+            measured.widen(binomial::interval(part, whole, self.level));
+            if 0 < part && part < whole && replicates.units.count > 1 {
+                measured.widen(self.logit_interval(measured.value.number(), &replicates));
+            }
+        }
+        measured.replicates = Some(replicates);
     }
 
-    /// The exact (Clopper–Pearson) upper bound on the rate of something not seen in `trials`.
-    pub fn unseen_rate(&self, trials: u64) -> f64 {
-        -(((1.0 - self.level) / 2.0).ln() / trials as f64).exp_m1()
+    /// A few subjects cause most rare errors, and a sample often lacks them. Its resamples then reach too little
+    /// towards higher rates. An interval that is symmetric in the log odds leans the right way.
+    fn logit_interval(&self, rate: f64, replicates: &Replicates) -> [f64; 2] {
+        let values = || replicates.values.iter().copied().filter(|value| !value.is_nan());
+        let deviation = mean(values().map(|value| (value - rate).powi(2))).sqrt();
+        let reach = self.deviate(replicates.units) * deviation / (rate * (1.0 - rate));
+        [reach, -reach].map(|reach| 1.0 / (1.0 + (1.0 - rate) / rate * reach.exp()))
     }
 
-    /// The expanded percentile interval (Hesterberg, 2015): resamples of few units spread less than new
-    /// samples would, so the percentiles lie further out. A resample that lacks a class has no value.
+    /// How many standard deviations of the resamples an interval reaches to each side.
+    /// Resamples of few units spread less than new samples would (Hesterberg, 2015).
+    fn deviate(&self, units: Units) -> f64 {
+        let count = units.effective_count.max(2.0);
+        let student = StudentsT::new(0.0, 1.0, count - 1.0).expect("there is a degree of freedom");
+        student.inverse_cdf((1.0 + self.level) / 2.0) * (count / (count - 1.0)).sqrt()
+    }
+
+    /// The share of resamples beyond each end of the expanded percentile interval.
+    pub fn tail(&self, units: Units) -> f64 {
+        Normal::standard().cdf(-self.deviate(units))
+    }
+
+    /// A resample that lacks a class has no value.
     pub fn interval(&self, values: impl Iterator<Item = f64>, units: Units) -> Option<[f64; 2]> {
         let mut values: Vec<_> = values.filter(|value| !value.is_nan()).collect();
+        if values.is_empty() || units.count < 2 {
+            return None;
+        }
         values.sort_unstable_by(f64::total_cmp);
-        let count = units.count as f64;
-        let deviate = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf((1.0 - self.level) / 2.0);
-        let tail = Normal::standard().cdf(deviate * (count / (count - 1.0)).sqrt());
-        (!values.is_empty()).then(|| [tail, 1.0 - tail].map(|share| quantile(&values, share)))
+        let tail = self.tail(units);
+        Some([tail, 1.0 - tail].map(|share| quantile(&values, share)))
     }
 
     /// Records the settings, and compares the systems if that was asked for.
@@ -98,6 +120,11 @@ impl Bootstrap {
             Some(report.caption.take().map_or(brackets.clone(), |caption| format!("{caption} {brackets}")));
         if self.compares {
             self.compare(report);
+        }
+        let lacking = report.shown_without_interval();
+        if !lacking.is_empty() {
+            let keys = first_few(lacking.iter().map(ToString::to_string), lacking.len());
+            report.note("no-interval", format!("there is no interval for {keys}"));
         }
     }
 
@@ -113,7 +140,7 @@ impl Bootstrap {
                 continue;
             };
             let differences =
-                outcome.metrics.iter().filter_map(|ours| self.difference(ours, first.get(ours.key)?));
+                outcome.metrics.values().filter_map(|ours| self.difference(ours, first.get(ours.key)?));
             for (difference, is_paired) in differences.collect::<Vec<_>>() {
                 let [low, high] = difference.interval.unwrap_or([f64::NAN; 2]);
                 let (key, verdict) = (difference.key, verdict(&difference, is_paired));
@@ -127,7 +154,7 @@ impl Bootstrap {
                         .then(|| names.into_iter().chain(numbers).chain([Entry::Text(verdict)]).collect()),
                 );
                 unpaired.extend((!is_paired).then(|| outcome.name()));
-                outcome.metrics.push(difference);
+                outcome.metrics.insert(key, difference);
             }
         }
         let columns = vec!["System", "Metric", "Difference", "Low", "High", "Verdict"];
@@ -149,10 +176,8 @@ impl Bootstrap {
         let (a, b) = (ours.replicates.as_ref()?, theirs.replicates.as_ref()?);
         let interval = self.interval(a.values.iter().zip(&b.values).map(|(a, b)| a - b), a.units);
         let value = Value::Number(ours.value.number() - theirs.value.number());
-        Some((
-            Measured { key: ours.key.delta(), value, interval, rounded: None, replicates: None },
-            a.units == b.units,
-        ))
+        let is_paired = (a.units.count, a.units.digest) == (b.units.count, b.units.digest);
+        Some((Measured { interval, ..Measured::new(ours.key.delta(), value) }, is_paired))
     }
 }
 

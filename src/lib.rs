@@ -2,6 +2,7 @@
 //!
 //! This is a library only so that tests can reach it; the command line is the stable interface.
 
+mod binomial;
 mod bootstrap;
 pub mod cli;
 mod detections;

@@ -36,6 +36,17 @@ impl Memory {
         (held + self.essential.load(Ordering::Relaxed) <= self.limit / 2).then_some(lease)
     }
 
+    /// Counts `bytes` against the limit for the rest of the run.
+    pub fn reserve(&self, feature: &'static str, bytes: usize) -> Result<()> {
+        let held = self.essential.fetch_add(bytes, Ordering::Relaxed).saturating_add(bytes);
+        ensure!(
+            held.saturating_add(self.spillable.load(Ordering::Relaxed)) <= self.limit,
+            "{feature} needs more memory than the limit of {} MiB; raise --max-memory, or do without it",
+            self.limit.div_ceil(1 << 20)
+        );
+        Ok(())
+    }
+
     /// An empty allowance for a `feature` that works only in memory.
     pub fn allowance(&self, feature: &'static str) -> Allowance {
         let lease = Lease { account: self.essential.clone(), bytes: 0 };
@@ -83,16 +94,9 @@ impl Allowance {
 
     #[cold]
     fn grow(&mut self, bytes: usize) -> Result<()> {
-        let Memory { limit, spillable, essential } = &self.memory;
-        let step = (bytes - self.lease.bytes).max(limit / 4096).min(usize::MAX / 4096);
+        let least_step = (self.memory.limit / 4096).min(1 << 20);
+        let step = (bytes - self.lease.bytes).max(least_step).min(usize::MAX / 4096);
         self.lease.bytes += step;
-        let held = essential.fetch_add(step, Ordering::Relaxed) + step;
-        ensure!(
-            held + spillable.load(Ordering::Relaxed) <= *limit,
-            "{} needs more memory than the limit of {} MiB; raise --max-memory, or do without it",
-            self.feature,
-            limit.div_ceil(1 << 20)
-        );
-        Ok(())
+        self.memory.reserve(self.feature, step)
     }
 }

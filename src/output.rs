@@ -1,33 +1,38 @@
 //! Writing files: checked before the work starts, and whole or not at all.
 
-use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, Once};
 
 use anyhow::{Context, Result, ensure};
+use same_file::Handle;
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::{input, interrupt};
 
 /// Each with the file that it will replace. They wait until all input is read and all output is made, so
 /// a run that fails, or that turns out to read one of its outputs, changes no file.
-static DRAFTS: Mutex<Vec<(TempPath, PathBuf)>> = Mutex::new(Vec::new());
+static DRAFTS: Mutex<Vec<(Option<TempPath>, PathBuf)>> = Mutex::new(Vec::new());
 
-fn drafts() -> MutexGuard<'static, Vec<(TempPath, PathBuf)>> {
+/// A file with no draft is to be removed.
+fn drafts() -> MutexGuard<'static, Vec<(Option<TempPath>, PathBuf)>> {
     DRAFTS.lock().expect("no holder panics")
 }
 
 /// Checks that each path can be written and is named once, and keeps it from being an input.
 pub fn claim<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
     let mut claimed = foldhash::HashSet::default();
-    for path in paths.into_iter().filter(|path| !is_device(path)) {
+    for path in paths {
+        input::protect(path);
+        if Stream::of(path).is_some() {
+            continue;
+        }
         let name = path.display();
         ensure!(!path.is_dir(), "cannot write {name}: it is a directory");
         let target = resolve(path)?;
         ensure!(!claimed.contains(&target), "{name} is named for two outputs; give each its own file");
         draft_beside(&target).with_context(|| format!("cannot write {name}"))?;
-        input::protect(path);
         claimed.insert(target);
     }
     Ok(())
@@ -48,11 +53,35 @@ pub fn numbered_file(directory: &Path, number: usize, name: &str, extension: &st
     directory.join(format!("{number:04}-{}.{extension}", ending.into_iter().rev().collect::<String>()))
 }
 
+/// Whether `path` has a name such as `numbered_file` gives.
+pub fn is_numbered_file(path: &Path, ending: &str) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_number = |number: &str| number.len() >= 4 && number.bytes().all(|byte| byte.is_ascii_digit());
+    name.split_once('-').is_some_and(|(number, _)| is_number(number)) && extension(path) == ending
+}
+
+pub fn remove_on_commit(path: &Path) {
+    drafts().push((None, path.to_owned()));
+}
+
+/// Replaces `path` now, and not with the other outputs.
+pub fn write_at_once(path: &Path, bytes: &[u8]) -> Result<()> {
+    let target = resolve(path)?;
+    let mut draft = draft_beside(&target)?;
+    draft.write_all(bytes)?;
+    draft.persist(target)?;
+    Ok(())
+}
+
 /// Writes a draft of `path`, which replaces it on `commit`.
 pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let write = || -> Result<()> {
-        let file =
-            if is_device(path) { File::options().append(true).open(path)? } else { start_draft(path)? };
+        let file: Box<dyn Write> = match Stream::of(path) {
+            Some(Stream::Output) => Box::new(io::stdout()),
+            Some(Stream::Error) => Box::new(io::stderr()),
+            Some(Stream::Other) => Box::new(File::options().append(true).open(path)?),
+            None => Box::new(start_draft(path)?),
+        };
         let mut writer = BufWriter::with_capacity(1 << 16, file);
         fill(&mut writer)?;
         Ok(writer.flush()?)
@@ -66,16 +95,17 @@ fn start_draft(path: &Path) -> Result<File> {
     let target = resolve(path)?;
     let mut drafts = drafts();
     let (file, draft) = draft_beside(&target)?.into_parts();
-    if let Ok(earlier) = target.metadata() {
-        file.set_permissions(earlier.permissions())?;
-    }
-    drafts.push((draft, target));
+    drafts.push((Some(draft), target));
     Ok(file)
 }
 
 /// Puts every draft in its place.
 pub fn commit() -> Result<()> {
     for (draft, target) in drafts().drain(..) {
+        let Some(draft) = draft else {
+            fs::remove_file(&target).with_context(|| format!("cannot remove {}", target.display()))?;
+            continue;
+        };
         draft
             .persist(&target)
             .map_err(|failure| failure.error)
@@ -99,16 +129,39 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// A pipe, a terminal or an open descriptor, which is written to rather than replaced.
-fn is_device(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name))
-        || path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+/// What is written to rather than replaced.
+enum Stream {
+    /// Opening the file behind standard output again would give it two positions, which overwrite each other.
+    Output,
+    Error,
+    /// A pipe, a terminal or an open descriptor.
+    Other,
 }
 
-/// Follows symbolic links, so that a link stays a link.
+impl Stream {
+    fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        // Opening a pipe to compare it would wait for its other end.
+        let handle = if metadata.is_file() { Handle::from_path(path).ok() } else { None };
+        if path == "/dev/stdout" || (handle.is_some() && handle == Handle::stdout().ok()) {
+            Some(Self::Output)
+        } else if path == "/dev/stderr" || (handle.is_some() && handle == Handle::stderr().ok()) {
+            Some(Self::Error)
+        } else {
+            (path.starts_with("/dev/fd") || !(metadata.is_file() || metadata.is_dir())).then_some(Self::Other)
+        }
+    }
+}
+
+/// Follows symbolic links, also to a file that is not there yet, so that a link stays a link.
 fn resolve(path: &Path) -> Result<PathBuf> {
-    if let Ok(existing) = fs::canonicalize(path) {
-        return Ok(existing);
+    match fs::canonicalize(path) {
+        Ok(existing) => return Ok(existing),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        Err(error) => return Err(error).with_context(|| format!("cannot write {}", path.display())),
+    }
+    if let Ok(target) = fs::read_link(path) {
+        return resolve(&path.parent().unwrap_or(Path::new("")).join(target));
     }
     let name = path.file_name().with_context(|| format!("`{}` is not a file name", path.display()))?;
     let directory = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -120,6 +173,13 @@ fn resolve(path: &Path) -> Result<PathBuf> {
 
 fn draft_beside(target: &Path) -> Result<NamedTempFile> {
     let directory = target.parent().context("it has no directory")?;
-    // Unlike tempfile's own, this file gets the usual permissions.
-    Ok(tempfile::Builder::new().prefix(".evaluate-").make_in(directory, |path| File::create_new(path))?)
+    let permissions = target.metadata().map(|earlier| earlier.permissions()).ok();
+    ensure!(!permissions.as_ref().is_some_and(Permissions::readonly), "it is read-only");
+    // Unlike tempfile's own, this file gets the usual permissions, or those of the file that it replaces.
+    let draft =
+        tempfile::Builder::new().prefix(".evaluate-").make_in(directory, |path| File::create_new(path))?;
+    if let Some(permissions) = permissions {
+        draft.as_file().set_permissions(permissions)?;
+    }
+    Ok(draft)
 }

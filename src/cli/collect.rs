@@ -11,7 +11,7 @@ use super::shared::Shared;
 use crate::input::Files;
 use crate::parallel::in_lanes;
 use crate::report::checks::parse_scoped_key;
-use crate::report::{Better, Catalogue, Key, Report, Set, Wishes};
+use crate::report::{Catalogue, Key, Report, Set, Wishes};
 use crate::scores::collect;
 use crate::scores::findings::{Findings, publish};
 use crate::scores::metrics::CATALOGUE;
@@ -116,10 +116,9 @@ impl Task for Command {
 
 /// The best first, and those without the metric last.
 fn sort(systems: &mut [Findings], set: Set, key: Key) -> Result<()> {
-    let sign = if key.metric.better == Better::Higher { -1.0 } else { 1.0 };
     let badness = |findings: &Findings| {
         let outcome = findings.outcomes.iter().find(|outcome| outcome.set == Some(set));
-        outcome.map(|outcome| sign * outcome.number(key)).filter(|badness| !badness.is_nan())
+        outcome.map(|outcome| outcome.badness(key)).filter(|badness| !badness.is_nan())
     };
     ensure!(
         systems.iter().any(|findings| badness(findings).is_some()),

@@ -116,7 +116,7 @@ pub struct Command {
     #[arg(long, value_name = "FILE", value_parser = values::plot, help_heading = "Plots")]
     pr: Option<PathBuf>,
     /// Draw the photographs with their faces and detections, into a PDF or a directory
-    #[arg(long, value_name = "FILE.pdf|DIR", help_heading = "Plots")]
+    #[arg(long, value_name = "FILE.pdf|DIR", value_parser = values::pictures, help_heading = "Plots")]
     draw: Option<PathBuf>,
     #[command(flatten)]
     shared: Shared,
@@ -216,7 +216,7 @@ impl Task for Command {
 
         let mut detectors = Vec::new();
         for (system, (name, detections)) in names.iter().zip(&all).enumerate() {
-            let run = Run::new(&dataset, detections, &plan);
+            let run = Run::new(&dataset, detections, &plan)?;
             let mut outcome = Outcome::new(name, &name_of(&self.detections[system]));
             let folds =
                 if self.per_fold { measure_folds(&run, &outcome, &dataset, &plan) } else { Vec::new() };
@@ -307,7 +307,7 @@ impl Command {
         let mut pictures = Vec::new();
         for (system, detections) in systems.filter(|_| self.worst.is_some() || self.draw.is_some()) {
             let gallery = Gallery { system, dataset, detections, plan, min_scores: &self.min_score };
-            let chosen = gallery.choose(self.worst);
+            let chosen = gallery.choose(self.worst)?;
             report.listings.extend(self.worst.map(|_| gallery.listing(&chosen)));
             for errors in chosen.iter().filter(|_| self.draw.is_some()) {
                 pictures.push(gallery.picture(errors, album)?);

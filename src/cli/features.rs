@@ -151,6 +151,8 @@ impl Task for Command {
         let spellings = (0..identities.len() as u32).map(|identity| identities.get(identity)[0]);
         report.notes.extend(near_twins(spellings).map(|twins| near_twins_note(&theirs.source, twins)));
 
+        let samples = theirs.rows() + probes.as_ref().map_or(0, Samples::len);
+        files.memory().reserve("matching the vectors", 4 * samples * ours.width())?;
         let search = Search::new(contest);
         let ranks = search.ranks(plan.wants_open_set())?;
         if let Some(path) = &self.top_matches {
@@ -160,6 +162,7 @@ impl Task for Command {
                 .filter(|key| key.metric == &RANK_AT)
                 .filter_map(|key| key.at)
                 .fold(1.0, f64::max);
+            files.memory().reserve("--top-matches", 16 * ours.rows() * theirs.rows().min(count as usize))?;
             output::write(path, |out| write_top_matches(contest, &search.top_matches(count as usize), out))?;
         }
         drop(search);

@@ -28,7 +28,7 @@ impl Intervals {
     pub fn bootstrap(&self, wishes: &Wishes, systems: usize) -> Result<Option<Bootstrap>> {
         let compares = self.compare || wishes.keys.iter().any(|key| key.is_delta);
         ensure!(!compares || systems > 1, "a comparison needs at least two systems");
-        let level = self.ci.or(compares.then_some(0.95));
+        let level = self.ci.or((compares || wishes.wants_intervals).then_some(0.95));
         Ok(level.map(|level| Bootstrap {
             level,
             resamples: self.resamples as usize,

@@ -90,7 +90,7 @@ pub struct Command {
     #[arg(long, value_name = "FILE", value_parser = values::plot, help_heading = "Plots")]
     per_point: Option<PathBuf>,
     /// Draw each fit with its truth, into a PDF or a directory
-    #[arg(long, value_name = "FILE.pdf|DIR", help_heading = "Plots")]
+    #[arg(long, value_name = "FILE.pdf|DIR", value_parser = values::pictures, help_heading = "Plots")]
     draw: Option<PathBuf>,
     /// The directory of the photographs to draw on [default: blank pages]
     #[arg(short, long, value_name = "DIR", help_heading = "Plots")]
@@ -131,11 +131,11 @@ impl Task for Command {
         let options = ShapeOptions { excluded: &excluded, has_header: self.header, file_order };
         let mut true_shapes = Shapes::read(files, &self.truth, options)?;
         absent::apply(self.absent, &mut true_shapes)?;
-        let true_shapes = true_shapes.transformed(self.truth_scale, 0.0);
+        let true_shapes = true_shapes.transformed(self.truth_scale, 0.0)?;
         let mut fitted = Vec::new();
         for path in &self.fitted {
             let mut shapes =
-                Shapes::read(files, path, options)?.transformed(self.fitted_scale, self.fitted_offset);
+                Shapes::read(files, path, options)?.transformed(self.fitted_scale, self.fitted_offset)?;
             order::align_points(&true_shapes, &mut shapes);
             if self.file_order.is_none() {
                 order::check_file_order(&true_shapes, &shapes)?;

@@ -5,6 +5,7 @@ mod detections;
 mod features;
 mod gestures;
 mod intervals;
+mod junit_file;
 mod landmarks;
 mod manual;
 mod score_options;
@@ -14,16 +15,20 @@ mod show;
 mod values;
 mod vector_columns;
 
+use std::ffi::OsString;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand};
 
+use self::junit_file::JunitFiles;
 use self::shared::Shared;
 use crate::input::Files;
 use crate::output;
 use crate::report::checks::{Baseline, Requirement, Tolerance};
+use crate::report::table::printable_lines;
 use crate::report::{Catalogue, Key, Report, Wishes};
 
 /// Exact metrics and publication plots for biometric experiments
@@ -42,7 +47,7 @@ use crate::report::{Catalogue, Key, Report, Wishes};
     after_help = scores::EXAMPLES,
     mut_arg("legends", |legends| legends.short('l')),
 )]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
@@ -73,7 +78,7 @@ enum Command {
     Licenses,
 }
 
-pub enum Verdict {
+enum Verdict {
     Passed,
     /// A check failed.
     Failed,
@@ -110,22 +115,49 @@ const MISTAKEN_OPTIONS: [(&[&str], &str); 2] = [
     (&["--scores", "--score-file"], "--dev-files"),
 ];
 
-impl Cli {
-    /// Parses the command line, or ends the process with a message.
-    pub fn from_arguments() -> Self {
-        Self::try_parse().unwrap_or_else(|mut error| {
-            let typed = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
-            let command = std::env::args_os().nth(1).unwrap_or_default();
-            let reads_scores = command == "collect" || command.as_encoded_bytes().starts_with(b"-");
-            let meant = MISTAKEN_OPTIONS.iter().find(|(mistakes, _)| mistakes.contains(&typed.as_str()));
-            if let (true, Some((_, meant))) = (reads_scores, meant) {
-                error.insert(ContextKind::SuggestedArg, ContextValue::String((*meant).to_owned()));
+/// Runs the command line, and gives the exit status: 0 if all is well, 1 if a check fails, and 2 for bad usage or input.
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    let junit_files = JunitFiles::named_in(&arguments);
+    let cli = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let error = with_suggestion(error, &arguments);
+            if error.use_stderr() {
+                junit_files.write_error(&error.to_string());
             }
-            error.exit()
-        })
+            error.print().ok();
+            return error.exit_code() as u8;
+        }
+    };
+    junit_files.mark_as_unfinished();
+    match cli.run() {
+        Ok(Verdict::Passed) => 0,
+        Ok(Verdict::Failed) => 1,
+        Ok(Verdict::Incomplete) => 2,
+        Err(error) => {
+            let message = printable_lines(&format!("{error:#}"));
+            junit_files.write_error(&message);
+            // With standard error closed, the status is all that can be said.
+            writeln!(std::io::stderr(), "error: {message}").ok();
+            2
+        }
     }
+}
 
-    pub fn run(self) -> Result<Verdict> {
+fn with_suggestion(mut error: clap::Error, arguments: &[OsString]) -> clap::Error {
+    let typed = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    let reads_scores = arguments
+        .get(1)
+        .is_some_and(|first| first == "collect" || first.as_encoded_bytes().starts_with(b"-"));
+    let meant = MISTAKEN_OPTIONS.iter().find(|(mistakes, _)| mistakes.contains(&typed.as_str()));
+    if let (true, Some((_, meant))) = (reads_scores, meant) {
+        error.insert(ContextKind::SuggestedArg, ContextValue::String((*meant).to_owned()));
+    }
+    error
+}
+
+impl Cli {
+    fn run(self) -> Result<Verdict> {
         let text = match &self.command {
             None => return run(&self.scores),
             Some(Command::Collect(task)) => return run(&**task),
@@ -142,7 +174,14 @@ impl Cli {
 }
 
 fn run(task: &impl Task) -> Result<Verdict> {
-    go_through_steps(task).inspect_err(|_| output::discard())
+    let outcome = go_through_steps(task);
+    if let Err(error) = &outcome {
+        output::discard();
+        if task.shared().format == show::Format::Junit {
+            show::print(junit_file::render_error(&format!("{error:#}")).as_bytes()).ok();
+        }
+    }
+    outcome
 }
 
 fn go_through_steps<T: Task>(task: &T) -> Result<Verdict> {
@@ -159,7 +198,7 @@ fn go_through_steps<T: Task>(task: &T) -> Result<Verdict> {
         files.into_iter().chain(shared.outputs()).chain(task.other_outputs().iter().map(PathBuf::as_path)),
     )?;
     folders.into_iter().try_for_each(output::claim_directory)?;
-    let files = Files::default();
+    let files = Files::new(shared.memory());
     let baseline = shared
         .baseline
         .as_ref()
@@ -175,6 +214,7 @@ fn go_through_steps<T: Task>(task: &T) -> Result<Verdict> {
         keys: named.chain(baseline.iter().flat_map(Baseline::keys)).collect(),
         figures: plots.iter().map(|(name, _)| *name).collect(),
         wants_all_figures: shared.wants_all_figures(),
+        wants_intervals: requirements.iter().any(Requirement::needs_intervals),
     };
     task.measure(&files, wishes, &mut report)?;
     files.publish(&mut report);
@@ -199,12 +239,12 @@ fn parse_each<T>(option: &str, texts: &[String], parse: impl Fn(&str) -> Result<
 }
 
 fn judge(report: &mut Report, requirements: &[Requirement], baseline: Option<&Baseline>) -> Result<()> {
-    let present = report.keys();
+    let present: foldhash::HashSet<_> = report.keys().into_iter().collect();
     for key in &report.view.only {
         ensure!(present.contains(key), "--metrics names {key}, but no result of this run has it");
     }
     for requirement in requirements {
-        requirement.judge(report)?;
+        requirement.judge(requirements, report)?;
     }
     baseline.map_or(Ok(()), |baseline| baseline.judge(report))
 }

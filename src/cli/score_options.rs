@@ -12,7 +12,6 @@ use super::values;
 use crate::input::columns::Columns;
 use crate::input::filter::Condition;
 use crate::input::{Files, quoted};
-use crate::memory::Memory;
 use crate::report::{Key, Report, Wishes, counted, first_few, parse_amount};
 use crate::scores::SubjectTable;
 use crate::scores::figures::Plot;
@@ -185,6 +184,9 @@ pub struct Measuring {
     /// The highest FMR allowed under the FAR criterion [default: 0.001]
     #[arg(long, value_name = "RATE", value_parser = values::rate)]
     far_value: Option<f64>,
+    /// Set the threshold so that the upper end of the FMR's interval is at most this; implies --ci
+    #[arg(long, value_name = "RATE", value_parser = values::probability, conflicts_with_all = ["far_value", "threshold"])]
+    far_upper: Option<f64>,
     /// A fixed threshold, in place of a criterion
     #[arg(long, value_name = "SCORE", value_parser = parse_amount, allow_hyphen_values = true, conflicts_with_all = ["criterion", "far_value"])]
     threshold: Option<f64>,
@@ -258,10 +260,6 @@ pub struct Measuring {
     /// Draw the Bayes error against the prior
     #[arg(long, value_name = "FILE", value_parser = values::plot, help_heading = "Plots")]
     ape: Option<PathBuf>,
-
-    /// Past this size, such as 2G, scores go to temporary files [default: half of the memory available]
-    #[arg(long, value_name = "SIZE", value_parser = values::bytes, help_heading = "Running")]
-    max_memory: Option<usize>,
 }
 
 /// What a plan must know of its inputs.
@@ -278,7 +276,9 @@ impl Measuring {
     }
 
     pub fn asked(&self) -> Vec<Key> {
-        let sets_threshold = self.criterion.is_some() || self.far_value.is_some() || self.threshold.is_some();
+        let sets_threshold = self.criterion.is_some()
+            || self.far_value.or(self.far_upper).is_some()
+            || self.threshold.is_some();
         let flagged = [
             (sets_threshold, &[&HTER][..]),
             (self.cllr, &LIKELIHOOD_RATIO_COSTS),
@@ -298,7 +298,8 @@ impl Measuring {
         keys
     }
 
-    pub fn plan(&self, files: &Files, wishes: Wishes, experiment: &Experiment) -> Result<Plan> {
+    pub fn plan(&self, files: &Files, mut wishes: Wishes, experiment: &Experiment) -> Result<Plan> {
+        wishes.wants_intervals |= self.far_upper.is_some();
         ensure!(
             self.epc.is_none() || experiment.has_eval,
             "--epc needs evaluation scores as well as development scores"
@@ -323,16 +324,20 @@ impl Measuring {
                 .transpose()?,
             worst: self.worst.unwrap_or(0),
             bootstrap: self.intervals.bootstrap(&wishes, experiment.systems)?,
-            memory: self.max_memory.map_or_else(Memory::half_of_available, Memory::new),
+            memory: files.memory().clone(),
             wishes,
         })
     }
 
     fn rule(&self) -> Result<Rule> {
         ensure!(
-            self.far_value.is_none() || self.criterion.is_none_or(|criterion| criterion == Criterion::Far),
-            "--far-value belongs to --criterion FAR; for FNMR at an FMR under another criterion, use --fmr"
+            self.far_value.or(self.far_upper).is_none()
+                || self.criterion.is_none_or(|criterion| criterion == Criterion::Far),
+            "--far-value and --far-upper belong to --criterion FAR; for FNMR at an FMR under another criterion, use --fmr"
         );
+        if let Some(target) = self.far_upper {
+            return Ok(Rule::FmrBoundAtMost(target));
+        }
         Ok(match (self.threshold, self.criterion, self.far_value) {
             (Some(threshold), ..) => Rule::Fixed(threshold),
             (_, Some(Criterion::Far), _) | (.., Some(_)) => Rule::FmrAtMost(self.far_value.unwrap_or(0.001)),

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{ArgAction, Args};
-use log::{Level, LevelFilter};
+use log::LevelFilter;
 
 use super::show::{Format, ReportFile};
 use super::values;
+use crate::memory::Memory;
 use crate::plot::{LegendOptions, LegendPosition};
 use crate::report::counted;
+use crate::report::table::printable;
 
 #[derive(Args)]
 pub struct Shared {
@@ -67,6 +69,9 @@ pub struct Shared {
     /// Use at most this many threads [default: one per core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Running")]
     threads: Option<u16>,
+    /// Past this size, such as 2G, scores go to temporary files, and other input is refused [default: half of the memory available]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes, help_heading = "Running")]
+    max_memory: Option<usize>,
 }
 
 impl Shared {
@@ -76,14 +81,16 @@ impl Shared {
             [LevelFilter::Warn, LevelFilter::Info, LevelFilter::Debug][usize::from(self.verbose.min(2))];
         let mut logger = env_logger::Builder::new();
         logger.filter_module(env!("CARGO_CRATE_NAME"), level);
-        logger.format(|out, record| {
-            writeln!(out, "{}{}", if record.level() == Level::Warn { "note: " } else { "" }, record.args())
-        });
+        logger.format(|out, record| writeln!(out, "{}", printable(&record.args().to_string())));
         logger.try_init()?;
         Ok(rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.map_or(0, usize::from))
             .use_current_thread()
             .build_global()?)
+    }
+
+    pub fn memory(&self) -> Memory {
+        self.max_memory.map_or_else(Memory::half_of_available, Memory::new)
     }
 
     pub fn outputs(&self) -> impl Iterator<Item = &Path> {

@@ -10,9 +10,11 @@ use rayon::prelude::*;
 
 use super::shared::Shared;
 use crate::report::figure::Panel;
-use crate::report::table::printable;
-use crate::report::{Figure, Report, csv, facereclib, html, json, junit, latex, markdown, table};
-use crate::{output, plot};
+use crate::report::table::{printable, printable_lines};
+use crate::report::{
+    Figure, Outcome, Report, Unit, csv, facereclib, html, json, junit, latex, markdown, table,
+};
+use crate::{input, output, plot};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
@@ -109,17 +111,31 @@ pub fn everything(report: &mut Report, shared: &Shared, plots: &[(&str, &Path)])
             format!("the plots' font lacks the characters {missing}; choose other names with --legends"),
         );
     }
-    // With nothing measured, earlier plots are better than empty ones.
-    let is_worth_writing = !report.results.is_empty() || !has_pictures;
-    let written = if is_worth_writing {
-        write_files(report, shared, plots).and_then(|()| output::commit())
+    let written = if report.results.is_empty() {
+        write_verdicts(report, shared)
     } else {
-        Ok(())
+        write_files(report, shared, plots)
     };
+    let written = written.and_then(|()| output::commit());
+    if written.is_err() && shared.format == Format::Junit {
+        return written;
+    }
     print(shared.format.render(report)?.as_bytes())?;
     // With standard error closed, nobody is left to tell.
     io::stderr().write_all(remarks(report, shared.format).as_bytes()).ok();
     written
+}
+
+/// With nothing measured, earlier plots are better than empty ones. The reports that give a verdict are still written.
+fn write_verdicts(report: &Report, shared: &Shared) -> Result<()> {
+    for file in &shared.report {
+        if matches!(file.kind, Kind::Text(Format::Junit | Format::Markdown) | Kind::Html)
+            || !shared.wants_all_figures()
+        {
+            output::write_bytes(&file.path, &file.encode(report, &[])?)?;
+        }
+    }
+    Ok(())
 }
 
 fn write_files(report: &Report, shared: &Shared, plots: &[(&str, &Path)]) -> Result<()> {
@@ -127,6 +143,9 @@ fn write_files(report: &Report, shared: &Shared, plots: &[(&str, &Path)]) -> Res
     let pictures: Vec<_> =
         folders.iter().flat_map(|&&(name, folder)| picture_files(report, name, folder)).collect();
     output::claim(pictures.iter().map(|(_, _, path)| &**path))?;
+    for (_, folder) in &folders {
+        remove_earlier_pictures(folder, &pictures.iter().map(|(_, _, path)| &**path).collect())?;
+    }
 
     let is_in_reports = shared.report.iter().any(ReportFile::holds_figures);
     let is_drawn = |figure: &&Figure| is_in_reports || plots.iter().any(|(name, _)| *name == figure.name);
@@ -152,6 +171,22 @@ fn write_files(report: &Report, shared: &Shared, plots: &[(&str, &Path)]) -> Res
     shared.curves.iter().try_for_each(|path| output::write(path, |out| csv::write_curves(report, out)))
 }
 
+/// Pictures of an earlier run would be taken for this one's. Only those that we are known to have made are removed.
+fn remove_earlier_pictures(folder: &Path, current: &foldhash::HashSet<&Path>) -> Result<()> {
+    for path in input::files_in(folder)?
+        .iter()
+        .filter(|path| output::is_numbered_file(path, "png") && !current.contains(path.as_path()))
+    {
+        ensure!(
+            plot::is_own_png(path),
+            "{} would be taken for a picture of this run; remove the earlier pictures, or draw into another directory",
+            path.display()
+        );
+        output::remove_on_commit(path);
+    }
+    Ok(())
+}
+
 /// A file for each panel of the figure `name`, with that name and the panel's index.
 fn picture_files<'a>(
     report: &'a Report,
@@ -172,6 +207,18 @@ fn remarks(report: &Report, format: Format) -> String {
     if !format.holds_readings() {
         lines.extend(report.reading_sentences().iter().map(|sentence| printable(sentence)));
     }
+    if format == Format::Facereclib {
+        let failing =
+            report.results.iter().filter(|outcome| outcome.failure_share > 0.0 && outcome.group.is_none());
+        let share = |outcome: &Outcome| Unit::Rate.show(outcome.failure_share);
+        lines.extend(failing.map(|outcome| {
+            printable(&format!(
+                "note: {} of a class of {} failed, and are left out",
+                share(outcome),
+                outcome.name()
+            ))
+        }));
+    }
     for note in &report.notes {
         let count = counts.entry(&note.code).or_default();
         *count += 1;
@@ -185,7 +232,7 @@ fn remarks(report: &Report, format: Format) -> String {
         report.failures().map(|check| printable(&format!("FAILED {}: {}", check.whose(), check.finding))),
     );
     lines.extend(report.verdict());
-    lines.extend(report.errors.iter().map(|error| format!("error: {error}")));
+    lines.extend(report.errors.iter().map(|error| format!("error: {}", printable_lines(error))));
     lines.into_iter().map(|line| line + "\n").collect()
 }
 

@@ -104,6 +104,21 @@ pub fn plot(text: &str) -> Result<PathBuf> {
     Format::of(text.as_ref()).map(|_| text.into())
 }
 
+/// A file of pictures, or a directory for them. Another format's extension is a mistake, and no directory's name.
+pub fn pictures(text: &str) -> Result<PathBuf> {
+    const FORMATS: [&str; 16] = [
+        "jpg", "jpeg", "gif", "bmp", "tif", "tiff", "webp", "avif", "ppm", "pgm", "eps", "ps", "html", "txt",
+        "csv", "json",
+    ];
+    let path = PathBuf::from(text);
+    let is_directory = path.is_dir() || text.ends_with('/');
+    ensure!(
+        is_directory || !FORMATS.contains(&&*crate::output::extension(&path)),
+        "pictures go into a .pdf, .svg or .png file, or into a directory"
+    );
+    Ok(path)
+}
+
 /// A choice as it is typed.
 pub fn name(choice: &impl ValueEnum) -> String {
     choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()

@@ -144,7 +144,7 @@ impl Dataset {
         let (table, file) = (Table::open(files, list)?, name_of(list));
         files.record(Reading::new(&file, "a list of images"));
         let mut listed = Vec::new();
-        table.for_each(|row| {
+        table.kept_in_memory("--list", 256, 0).for_each(|row| {
             listed.push((row.as_name(), row.line));
             Ok(())
         })?;

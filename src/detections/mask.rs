@@ -24,6 +24,12 @@ impl Frame {
         }))
     }
 
+    /// The pixels of a box that are inside, as edges: its right and bottom lie past its last pixels.
+    pub fn clip(self, corners: [f64; 4]) -> [f64; 4] {
+        let Self([left, top, right, bottom]) = self.shared_with(Self(corners.map(rounded)));
+        [left, top, right + 1, bottom + 1].map(|edge| edge as f64)
+    }
+
     fn shared_with(self, Self([left, top, right, bottom]): Self) -> Self {
         Self([self.0[0].max(left), self.0[1].max(top), self.0[2].min(right), self.0[3].min(bottom)])
     }

@@ -1,9 +1,16 @@
 //! Matching the detections of one image with its faces, as the threshold falls.
 
-use super::overlap::{Footprint, Protocol};
+use anyhow::{Result, ensure};
+
+use super::assignment::{Assignment, Bidder};
+use super::overlap::{Footprint, Neighbours, Protocol};
 
 /// Overlaps are summed in these units, so that the order of the sum changes nothing.
 pub const WHOLE_OVERLAP: f64 = (1_u64 << 36) as f64;
+
+/// The limit on how many faces the detections of an image touch on average, beyond the first pairs.
+const MOST_FACES_TOUCHED: usize = 200;
+const FREE_PAIRS: usize = 1_000_000;
 
 /// What admitting one detection changes.
 #[derive(Clone, Copy)]
@@ -39,101 +46,75 @@ pub fn match_image(
     protocol: Protocol,
     iou: f64,
     image: u32,
-) -> Matching {
+) -> Result<Matching> {
+    let is_enough = |overlap: f64| if protocol == Protocol::Fddb { overlap > iou } else { overlap >= iou };
     let mut steps = Vec::with_capacity(detections.len());
-    let mut claims = Vec::new();
+    let mut assignment = Assignment::new(if protocol == Protocol::Fddb { faces.len() } else { 0 });
+    let (mut choices, mut pairs) = (Vec::new(), 0);
+    let neighbours = Neighbours::new(faces);
     for (index, detection) in detections.iter().enumerate() {
-        let overlaps = faces.iter().map(|face| face.overlap(detection)).enumerate();
-        let mut claim =
-            Claim { detection: index, overlaps: overlaps.filter(|(_, overlap)| *overlap > 0.0).collect() };
-        let is_enough =
-            |overlap: f64| if protocol == Protocol::Fddb { overlap > iou } else { overlap >= iou };
-        let is_ignored =
-            claim.best().is_some_and(|(face, overlap)| faces[face].region.is_ignored && is_enough(overlap));
-        steps.push(Step { score: detection.region.score, overlap: 0, true_positives: 0, image, is_ignored });
-        claim.overlaps.retain(|&(face, _)| !faces[face].region.is_ignored);
-        if !is_ignored && !claim.overlaps.is_empty() {
-            claims.push(claim);
+        let mut overlaps = neighbours.touched_by(detection);
+        pairs += overlaps.len();
+        ensure!(
+            pairs <= FREE_PAIRS + MOST_FACES_TOUCHED * (index + 1),
+            "its detections each touch more than the limit of {MOST_FACES_TOUCHED} faces; are several images under one name?"
+        );
+        // Of equal overlaps, the first face's counts.
+        let best = overlaps
+            .iter()
+            .copied()
+            .rev()
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .filter(|&(_, overlap)| is_enough(overlap));
+        let is_ignored = best.is_some_and(|(face, _)| faces[face].region.is_ignored);
+        let mut step =
+            Step { score: detection.region.score, overlap: 0, true_positives: 0, image, is_ignored };
+        overlaps.retain(|&(face, _)| !faces[face].region.is_ignored);
+        if protocol == Protocol::Voc && !is_ignored {
+            choices.extend(best.map(|(face, overlap)| Choice { detection: index, face, overlap }));
+        } else if !is_ignored && !overlaps.is_empty() {
+            let overlaps = overlaps.into_iter().map(|(face, overlap)| (face, in_units(overlap))).collect();
+            let (undone, made) = assignment.add(Bidder { detection: index, overlaps });
+            let true_among =
+                |overlaps: &[i64]| overlaps.iter().filter(|&&overlap| overlap > in_units(iou)).count() as i32;
+            step.true_positives = true_among(&made) - true_among(&undone);
+            step.overlap = made.iter().sum::<i64>() - undone.iter().sum::<i64>();
         }
+        steps.push(step);
     }
-    let claims = claims.into_iter();
-    match protocol {
-        Protocol::Fddb => best_sum(claims, faces.len(), iou, steps),
-        Protocol::Voc => first_come(claims, faces.len(), iou, steps),
+    if protocol == Protocol::Voc {
+        return Ok(match_greedy(choices, faces.len(), steps));
     }
-}
-
-/// A detection, and the faces that it touches.
-struct Claim {
-    detection: usize,
-    overlaps: Vec<(usize, f64)>,
-}
-
-impl Claim {
-    /// The face that it overlaps most, the first of equals.
-    fn best(&self) -> Option<(usize, f64)> {
-        self.overlaps.iter().copied().rev().max_by(|a, b| a.1.total_cmp(&b.1))
-    }
-
-    fn overlap(&self, face: usize) -> f64 {
-        self.overlaps.iter().find(|(touched, _)| *touched == face).map_or(0.0, |(_, overlap)| *overlap)
-    }
-}
-
-fn first_come(claims: impl Iterator<Item = Claim>, faces: usize, iou: f64, mut steps: Vec<Step>) -> Matching {
-    let best = |claim: Claim| {
-        let (face, overlap) = claim.best()?;
-        (overlap >= iou).then_some((claim.detection, face, overlap))
+    let true_holder = |(face, holder): (usize, Option<Bidder>)| {
+        holder.filter(|holder| holder.overlap(face) > in_units(iou)).map(|holder| holder.detection)
     };
-    let mut wishes: Vec<_> = claims.filter_map(best).collect();
-    wishes.sort_by(|a, b| steps[b.0].score.total_cmp(&steps[a.0].score).then(b.2.total_cmp(&a.2)));
+    Ok(Matching { steps, found_by: assignment.holders.into_iter().enumerate().map(true_holder).collect() })
+}
+
+fn in_units(overlap: f64) -> i64 {
+    (overlap * WHOLE_OVERLAP) as i64
+}
+
+/// A detection, and the face that it overlaps most.
+struct Choice {
+    detection: usize,
+    face: usize,
+    overlap: f64,
+}
+
+/// By falling score, and then by falling overlap, each detection takes its face if that is still free.
+fn match_greedy(mut choices: Vec<Choice>, faces: usize, mut steps: Vec<Step>) -> Matching {
+    choices.sort_by(|a, b| {
+        steps[b.detection].score.total_cmp(&steps[a.detection].score).then(b.overlap.total_cmp(&a.overlap))
+    });
     let mut found_by = vec![None; faces];
-    for (detection, face, overlap) in wishes {
+    for Choice { detection, face, overlap } in choices {
         if *found_by[face].get_or_insert(detection) == detection {
-            (steps[detection].true_positives, steps[detection].overlap) =
-                (1, (overlap * WHOLE_OVERLAP) as i64);
+            steps[detection].true_positives = 1;
+            steps[detection].overlap = in_units(overlap);
         }
     }
     Matching { steps, found_by }
-}
-
-/// A new detection changes the best matching along one path that starts at it. So a detection that
-/// has lost its place never regains one, and only the faces that such a path can reach are matched anew.
-fn best_sum(claims: impl Iterator<Item = Claim>, faces: usize, iou: f64, mut steps: Vec<Step>) -> Matching {
-    let mut holders: Vec<Option<Claim>> = (0..faces).map(|_| None).collect();
-    let mut reached_for = vec![usize::MAX; faces];
-    for claim in claims {
-        let newcomer = claim.detection;
-        let mut account = |overlap: f64, sign: i32| {
-            steps[newcomer].true_positives += sign * i32::from(overlap > iou);
-            steps[newcomer].overlap += i64::from(sign) * (overlap * WHOLE_OVERLAP) as i64;
-        };
-        let (mut rivals, mut reached, mut next) = (vec![claim], Vec::new(), 0);
-        while next < rivals.len() {
-            for index in 0..rivals[next].overlaps.len() {
-                let face = rivals[next].overlaps[index].0;
-                if std::mem::replace(&mut reached_for[face], newcomer) != newcomer {
-                    reached.push(face);
-                    rivals.extend(holders[face].take().inspect(|holder| account(holder.overlap(face), -1)));
-                }
-            }
-            next += 1;
-        }
-        let table = rivals.iter().flat_map(|rival| reached.iter().map(|&face| rival.overlap(face))).collect();
-        let (rows, columns) =
-            lsap::solve(rivals.len(), reached.len(), &table, true).expect("overlaps are finite");
-        let mut rivals: Vec<_> = rivals.into_iter().map(Some).collect();
-        for (row, face) in rows.into_iter().zip(columns.into_iter().map(|column| reached[column])) {
-            holders[face] = rivals[row]
-                .take()
-                .filter(|rival| rival.overlap(face) > 0.0)
-                .inspect(|rival| account(rival.overlap(face), 1));
-        }
-    }
-    let true_holder = |(face, holder): (usize, Option<Claim>)| {
-        holder.filter(|holder| holder.overlap(face) > iou).map(|holder| holder.detection)
-    };
-    Matching { steps, found_by: holders.into_iter().enumerate().map(true_holder).collect() }
 }
 
 #[cfg(test)]
@@ -175,7 +156,7 @@ mod tests {
         #[test]
         fn the_sum_of_overlaps_is_the_greatest_at_every_threshold(faces in boxes(5), detections in boxes(8)) {
             let (faces, detections) = (footprints(&faces), footprints(&detections));
-            let matching = match_image(&faces, &detections, Protocol::Fddb, 0.5, 0);
+            let matching = match_image(&faces, &detections, Protocol::Fddb, 0.5, 0).unwrap();
             let mut sum = 0;
             for (index, step) in matching.steps.iter().enumerate() {
                 sum += step.overlap;
@@ -187,15 +168,15 @@ mod tests {
         }
 
         #[test]
-        fn suppression_agrees_with_comparing_every_pair(detections in boxes(40)) {
+        fn suppression_agrees_with_comparing_every_pair(detections in boxes(80), most in 0.0..1.0) {
             let mut expected: Vec<Footprint> = Vec::new();
             for detection in footprints(&detections) {
-                if !expected.iter().any(|kept| kept.region.score > detection.region.score && kept.overlap(&detection) > 0.3) {
+                if !expected.iter().any(|kept| kept.region.score > detection.region.score && kept.overlap(&detection) > most) {
                     expected.push(detection);
                 }
             }
             let shapes = |kept: Vec<Footprint>| kept.iter().map(|footprint| footprint.region.shape).collect::<Vec<_>>();
-            prop_assert_eq!(shapes(suppress(footprints(&detections), 0.3)), shapes(expected));
+            prop_assert_eq!(shapes(suppress(footprints(&detections), most)), shapes(expected));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Evaluating one detector.
 
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::curve::{Curve, Envelope, levels};
@@ -10,6 +11,7 @@ use super::metrics::*;
 use super::overlap::{Area, Footprint, Protocol, suppress};
 use super::region::Region;
 use crate::bootstrap::{Bootstrap, units_named};
+use crate::input::quoted;
 use crate::report::{Entry, Key, Listing, Outcome, Unit, Value, Wishes};
 use crate::statistics::mean;
 
@@ -25,14 +27,15 @@ pub struct Plan {
 }
 
 /// One image, with the detections that suppression leaves.
-pub struct Scene {
+pub struct Scene<'a> {
+    name: &'a str,
     pub faces: Vec<Footprint>,
     /// By falling score.
     pub detections: Vec<Footprint>,
 }
 
 impl Plan {
-    pub fn scene(&self, dataset: &Dataset, detections: &Detections, image: usize) -> Scene {
+    pub fn scene<'a>(&self, dataset: &'a Dataset, detections: &Detections, image: usize) -> Scene<'a> {
         let area = match self.protocol {
             Protocol::Fddb => Area::Mask(Frame::new(dataset.images[image].size)),
             Protocol::Voc if dataset.is_relative => Area::ExactBox,
@@ -48,13 +51,18 @@ impl Plan {
             Some(most) => suppress(raw, most),
             None => raw,
         };
-        Scene { faces: footprints(&dataset.images[image].faces), detections }
+        Scene {
+            name: &dataset.images[image].name,
+            faces: footprints(&dataset.images[image].faces),
+            detections,
+        }
     }
 
     /// With the detections from `lowest` up.
-    pub fn matching(&self, scene: &Scene, lowest: f64, image: usize) -> Matching {
+    pub fn matching(&self, scene: &Scene, lowest: f64, image: usize) -> Result<Matching> {
         let admitted = scene.detections.partition_point(|detection| detection.region.score >= lowest);
         match_image(&scene.faces, &scene.detections[..admitted], self.protocol, self.iou, image as u32)
+            .with_context(|| format!("cannot match the image {}", quoted(scene.name)))
     }
 
     pub fn false_positive_targets(&self) -> Vec<f64> {
@@ -74,15 +82,18 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(dataset: &'a Dataset, detections: &Detections, plan: &Plan) -> Self {
+    pub fn new(dataset: &'a Dataset, detections: &Detections, plan: &Plan) -> Result<Self> {
         let counts = |&image: &usize| dataset.declares(image) || detections.of(image).is_some();
         let images: Vec<_> = dataset.wanted().map(|(image, _)| image).filter(counts).collect();
-        let steps_of = |&image: &usize| {
-            plan.matching(&plan.scene(dataset, detections, image), f64::NEG_INFINITY, image).steps
-        };
-        let mut steps: Vec<_> = images.par_iter().flat_map_iter(steps_of).collect();
+        let match_image =
+            |&image: &usize| plan.matching(&plan.scene(dataset, detections, image), f64::NEG_INFINITY, image);
+        let matchings: Vec<_> = images.par_iter().map(match_image).collect();
+        let mut steps = Vec::new();
+        for matching in matchings {
+            steps.append(&mut matching?.steps);
+        }
         steps.par_sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
-        Self::of_steps(dataset, images, steps)
+        Ok(Self::of_steps(dataset, images, steps))
     }
 
     fn of_steps(dataset: &'a Dataset, images: Vec<usize>, steps: Vec<Step>) -> Self {
@@ -174,8 +185,7 @@ pub fn fold_summary(system: &str, folds: &[Outcome]) -> Listing {
     let rows = folds
         .iter()
         .take(1)
-        .flat_map(|fold| &fold.metrics)
-        .map(|measured| measured.key)
+        .flat_map(|fold| fold.metrics.keys().copied())
         .filter(|key| key.metric.unit == Unit::Rate || key.metric == &FALSE_POSITIVES)
         .map(row)
         .collect();

@@ -17,9 +17,8 @@ pub static CONT_TPR_AT: Metric = Metric::success_rate("cont_tpr", "Continuous TP
 pub static AP: Metric = Metric::success_rate("ap", "AP").headline();
 pub static AP_11: Metric = Metric::success_rate("ap_11", "AP, 11 points");
 
-pub static PRECISION_AT: Metric =
-    Metric::success_rate("precision", "Precision from {}").taking(Score).trading();
-pub static RECALL_AT: Metric = Metric::success_rate("recall", "Recall from {}").taking(Score).trading();
+pub static PRECISION_AT: Metric = Metric::success_rate("precision", "Precision from {}").taking(Score);
+pub static RECALL_AT: Metric = Metric::success_rate("recall", "Recall from {}").taking(Score);
 pub static TRUE_POSITIVES_AT: Metric =
     Metric::new("true_positives", "True positives from {}", Unit::Count, Higher).taking(Score).trading();
 pub static FALSE_POSITIVES_AT: Metric =

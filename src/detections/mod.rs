@@ -1,5 +1,6 @@
 //! Face detections: the FDDB and VOC protocols, their curves, and pictures of the errors.
 
+mod assignment;
 mod box_columns;
 mod box_list;
 mod curve;

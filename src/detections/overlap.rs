@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use clap::ValueEnum;
 use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{RTree, RTreeObject};
+use rstar::{AABB, RTree};
 
 use super::mask::{Frame, Mask};
 use super::region::{Corners, Region, Shape};
@@ -53,6 +53,35 @@ impl Footprint {
         [left - slack, top - slack, right + slack, bottom + slack]
     }
 
+    /// The edges of a box around what counts towards the area.
+    fn edges(&self) -> Corners {
+        let [left, top, right, bottom] = self.bounds;
+        match (self.area, self.region.shape) {
+            (Area::ExactBox, _) => self.bounds,
+            (Area::InclusiveBox, _) => [left, top, right + 1.0, bottom + 1.0],
+            (Area::Mask(frame), Shape::Rectangle(corners)) => frame.clip(corners),
+            (Area::Mask(_), Shape::Ellipse(_)) => self.envelope(),
+        }
+    }
+
+    /// Where the edges lie of every region that overlaps this one by more than `least`.
+    fn edges_of_rivals(&self, least: f64) -> AABB<Corners> {
+        const FAR: f64 = 1e12;
+        let [left, top, right, bottom] = self.edges();
+        if let (Area::Mask(_), Shape::Ellipse(_)) = (self.area, self.region.shape) {
+            // Clipped ellipses may be alike whatever their boxes are, as long as those touch.
+            return AABB::from_corners([-FAR, -FAR, left, top], [right, bottom, FAR, FAR]);
+        }
+        // The shared width is more than `least` of the united one. That bounds how far an edge lies inside ours, and outside.
+        let shares = [1.0 - least, ((1.0 - least) / least).min(FAR)].map(|share| share + 1e-6);
+        let [[in_x, out_x], [in_y, out_y]] =
+            [right - left, bottom - top].map(|side| shares.map(|share| share * side.max(0.0)));
+        AABB::from_corners(
+            [left - out_x, top - out_y, right - in_x, bottom - in_y],
+            [left + in_x, top + in_y, right + out_x, bottom + out_y],
+        )
+    }
+
     #[inline]
     pub fn overlap(&self, other: &Self) -> f64 {
         let frame = match self.area {
@@ -79,23 +108,54 @@ fn box_overlap(a: Corners, b: Corners, pixel: f64) -> f64 {
     if shared > 0.0 { shared / (area(a) + area(b) - shared) } else { 0.0 }
 }
 
+/// Finds the faces that a detection touches.
+pub struct Neighbours<'a> {
+    faces: &'a [Footprint],
+    /// Only a crowd is worth a tree.
+    tree: Option<RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>>,
+}
+
+impl<'a> Neighbours<'a> {
+    pub fn new(faces: &'a [Footprint]) -> Self {
+        let placed = |(index, face): (usize, &Footprint)| {
+            let [left, top, right, bottom] = face.envelope();
+            GeomWithData::new(Rectangle::from_corners([left, top], [right, bottom]), index)
+        };
+        Self {
+            faces,
+            tree: (faces.len() > 64)
+                .then(|| RTree::bulk_load(faces.iter().enumerate().map(placed).collect())),
+        }
+    }
+
+    /// Each such face with its overlap, in the faces' order.
+    pub fn touched_by(&self, detection: &Footprint) -> Vec<(usize, f64)> {
+        let with_overlap = |face: usize| {
+            Some((face, self.faces[face].overlap(detection))).filter(|(_, overlap)| *overlap > 0.0)
+        };
+        let Some(tree) = &self.tree else { return (0..self.faces.len()).filter_map(with_overlap).collect() };
+        let [left, top, right, bottom] = detection.envelope();
+        let near = tree.locate_in_envelope_intersecting(AABB::from_corners([left, top], [right, bottom]));
+        let mut touched: Vec<_> = near.filter_map(|face| with_overlap(face.data)).collect();
+        touched.sort_unstable_by_key(|(face, _)| *face);
+        touched
+    }
+}
+
 /// Drops each detection that overlaps a kept one of a higher score by more than `most`. They come by falling score.
 pub fn suppress(detections: Vec<Footprint>, most: f64) -> Vec<Footprint> {
-    let place = |footprint: &Footprint| {
-        let [left, top, right, bottom] = footprint.envelope();
-        Rectangle::from_corners([left, top], [right, bottom])
-    };
     let mut kept: Vec<Footprint> = Vec::new();
+    // Each box is a point in four dimensions, where boxes that overlap much are near each other.
     let mut higher = RTree::new();
     for detection in detections {
         if kept.last().is_some_and(|last| last.region.score > detection.region.score) {
-            (higher.size()..kept.len())
-                .for_each(|index| higher.insert(GeomWithData::new(place(&kept[index]), index)));
+            for (index, footprint) in kept.iter().enumerate().skip(higher.size()) {
+                higher.insert(GeomWithData::new(footprint.edges(), index));
+            }
         }
-        if !higher
-            .locate_in_envelope_intersecting(place(&detection).envelope())
-            .any(|near| kept[near.data].overlap(&detection) > most)
-        {
+        let mut near = higher.locate_in_envelope(detection.edges_of_rivals(most));
+        if !near.any(|rival| kept[rival.data].overlap(&detection) > most) {
+            drop(near);
             kept.push(detection);
         }
     }

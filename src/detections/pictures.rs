@@ -33,16 +33,16 @@ impl Gallery<'_> {
     }
 
     /// The images with most errors at the lowest level; or without a number, all in their order.
-    pub fn choose(&self, worst: Option<usize>) -> Vec<Errors> {
+    pub fn choose(&self, worst: Option<usize>) -> Result<Vec<Errors>> {
         let lowest = self.levels().iter().copied().fold(f64::INFINITY, f64::min);
         let errors = |image: usize| {
             let matching =
-                self.plan.matching(&self.plan.scene(self.dataset, self.detections, image), lowest, image);
+                self.plan.matching(&self.plan.scene(self.dataset, self.detections, image), lowest, image)?;
             let missed = self.dataset.images[image].counted_faces() - matching.found();
-            Errors { image, false_positives: matching.false_positives(), missed }
+            Ok(Errors { image, false_positives: matching.false_positives(), missed })
         };
         let images: Vec<_> = self.dataset.wanted().map(|(image, _)| image).collect();
-        let mut chosen: Vec<_> = images.into_par_iter().map(errors).collect();
+        let mut chosen: Vec<_> = images.into_par_iter().map(errors).collect::<Result<_>>()?;
         if let Some(count) = worst {
             chosen.sort_by_key(|errors| {
                 (
@@ -52,7 +52,7 @@ impl Gallery<'_> {
             });
             chosen.truncate(count);
         }
-        chosen
+        Ok(chosen)
     }
 
     pub fn listing(&self, chosen: &[Errors]) -> Listing {
@@ -96,7 +96,11 @@ impl Gallery<'_> {
             title: format!("{}: {}", self.system, image.name),
             window: photo.is_none().then_some([0.0, 0.0, width, height]),
             photo,
-            views: self.levels().iter().map(|&lowest| self.view(&scene, lowest, scale)).collect(),
+            views: self
+                .levels()
+                .iter()
+                .map(|&lowest| self.view(&scene, lowest, scale))
+                .collect::<Result<_>>()?,
             keys: [
                 ("Found face", Tone::Truth),
                 ("Missed face", Tone::Missed),
@@ -110,10 +114,11 @@ impl Gallery<'_> {
         })
     }
 
-    fn view(&self, scene: &Scene, lowest: f64, [across, down]: [f64; 2]) -> View {
+    fn view(&self, scene: &Scene, lowest: f64, [across, down]: [f64; 2]) -> Result<View> {
         let outline =
             |shape: Shape| shape.outline().into_iter().map(|(x, y)| (across * x, down * y)).collect();
-        let matching = self.plan.matching(scene, lowest, 0);
+        let matching = self.plan.matching(scene, lowest, 0)?;
+        let true_detections: foldhash::HashSet<_> = matching.found_by.iter().flatten().collect();
         let face = |(index, found): (usize, &Option<usize>)| {
             Sketch::line(
                 outline(scene.faces[index].region.shape),
@@ -128,7 +133,7 @@ impl Gallery<'_> {
             let region = scene.detections[index].region;
             let tone = if matching.steps[index].is_ignored {
                 Tone::Ignored
-            } else if matching.found_by.contains(&Some(index)) {
+            } else if true_detections.contains(&index) {
                 Tone::Right
             } else {
                 Tone::Wrong
@@ -148,13 +153,13 @@ impl Gallery<'_> {
         let missed = sketches.iter().filter(|sketch| sketch.tone == Tone::Missed).count();
         let counts =
             format!("{} true, {} false, {missed} missed", matching.found(), matching.false_positives());
-        View {
+        Ok(View {
             title: if lowest.is_finite() {
                 format!("Score ≥ {}: {counts}", shortest(lowest))
             } else {
                 counts
             },
             sketches,
-        }
+        })
     }
 }

@@ -75,6 +75,7 @@ impl RegionFile {
     pub fn read(files: &Files, path: &Path, options: RegionOptions) -> Result<Self> {
         let table =
             if options.has_scores { Table::open_maybe_empty(files, path) } else { Table::open(files, path) }?;
+        let table = table.kept_in_memory("holding the regions", 256, 0);
         let name = table.name.clone();
         let sample = table.sample();
         let is_box_list =

@@ -71,7 +71,7 @@ impl Published {
         let (decimal, width) = (profile.decimal, profile.width());
         table.follow(&profile);
         let mut points = Vec::new();
-        table.for_each(|row| {
+        table.kept_in_memory("--published", 128, 0).for_each(|row| {
             ensure!(
                 (2..=3).contains(&row.filled_width()),
                 "{} is not `rate false-positives [threshold]`",

@@ -39,7 +39,7 @@ pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Res
     let sides = if is_height_first { "height, width" } else { "width, height" };
     files.record(profile.reading(format!("sizes (name, {sides})"), &[]));
     let mut rows = Vec::new();
-    table.for_each(|row| {
+    table.kept_in_memory("--image-sizes", 64, 0).for_each(|row| {
         let width = row.filled_width();
         ensure!(width >= 3, "{} is not `name width height`", quoted(row.raw()));
         let side = |column: usize| {

@@ -70,6 +70,7 @@ impl Embeddings {
         let gestures = (0..table.all.len()).map(rows_of).collect::<Result<_>>()?;
         let squared_lengths = squared_lengths(&matrix, &rows);
         require_directions(&matrix, &rows, &squared_lengths)?;
+        files.memory().reserve("holding the embeddings", 8 * rows.len() * matrix.width())?;
         let mut vectors = Vectors { values: vec![0.0; rows.len() * matrix.width()], width: matrix.width() };
         vectors
             .values

@@ -6,8 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::files::Files;
-use super::open::Source;
+use super::open::{Source, read_within};
 use super::row::quoted;
+use crate::memory::Allowance;
 
 /// NumPy itself refuses headers past 10,000 bytes.
 const LONGEST_HEADER: usize = 10_000;
@@ -28,11 +29,11 @@ impl ArrayOrText {
         let source = Source::open(files, file)?;
         let name = source.name.clone();
         let array = if source.is_zip() {
-            Array::from_npz(source.read_all()?, member, &name)
+            Array::from_npz(source.read_all()?, member, &name, files)
         } else if let Some(member) = member {
             bail!("{name} is not an .npz file, so it has no array named {}", quoted(member));
         } else if source.is_npy() {
-            Array::from_npy(source.bytes, &name)
+            Array::from_npy(source.bytes, &name, files)
         } else {
             return Ok(Self::Text(Box::new(source)));
         };
@@ -49,10 +50,11 @@ pub struct Array {
     is_fortran: bool,
     /// In little-endian order.
     bytes: Vec<u8>,
+    _allowance: Allowance,
 }
 
 impl Array {
-    fn from_npz(bytes: Vec<u8>, member: Option<&str>, name: &str) -> Result<Self> {
+    fn from_npz(bytes: Vec<u8>, member: Option<&str>, name: &str, opener: &Files) -> Result<Self> {
         let mut archive =
             zip::ZipArchive::new(Cursor::new(bytes)).context("the .npz is truncated or damaged")?;
         let files = (0..archive.len())
@@ -70,10 +72,10 @@ impl Array {
             }
             (Some(member), _) => bail!("it has no array named {}, only {}", quoted(member), choices()),
         };
-        Self::from_npy(archive.by_name(&format!("{member}.npy"))?, &name)
+        Self::from_npy(archive.by_name(&format!("{member}.npy"))?, &name, opener)
     }
 
-    fn from_npy(mut reader: impl Read, name: &str) -> Result<Self> {
+    fn from_npy(mut reader: impl Read, name: &str, files: &Files) -> Result<Self> {
         let header = read_header(&mut reader).context("the array's header is truncated or damaged")?;
         let descr =
             value_of(&header, "descr").unwrap_or_default().split(['\'', '"']).nth(1).unwrap_or_default();
@@ -82,9 +84,12 @@ impl Array {
         let length = shape.iter().try_fold(size, |length, &side| length.checked_mul(side));
         let length = length.context("the array's header gives an impossible shape")?;
         ensure!(length > 0, "the array is empty; its shape is {shape:?}");
-        // Growing as the bytes arrive keeps a false header from costing memory.
-        let mut bytes = Vec::new();
-        reader.take((length as u64).saturating_add(1)).read_to_end(&mut bytes)?;
+        let mut allowance = files.memory().allowance("holding an array");
+        let mut bytes = read_within(reader, (length as u64).saturating_add(1), &mut allowance)?;
+        // Room for the values as numbers, or as text.
+        allowance.cover(
+            bytes.len() + bytes.len() / size * if matches!(kind, b'S' | b'U') { 64 } else { size.max(4) },
+        )?;
         let held = bytes.len();
         ensure!(
             held >= length,
@@ -95,7 +100,7 @@ impl Array {
             bytes.chunks_exact_mut(if kind == b'U' { 4 } else { size }).for_each(<[u8]>::reverse);
         }
         let is_fortran = value_of(&header, "fortran_order").is_some_and(|value| value.starts_with("True"));
-        Ok(Self { name: name.to_owned(), shape, kind, size, is_fortran, bytes })
+        Ok(Self { name: name.to_owned(), shape, kind, size, is_fortran, bytes, _allowance: allowance })
     }
 
     /// Whether `f32` holds every value exactly.

@@ -17,7 +17,7 @@ const LONGEST_LINE: usize = 1 << 20;
 /// Most files in a directory of landmarks or folds are tiny, so a buffer starts small.
 const FIRST_READ: usize = 8 << 10;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Block {
     /// The lines, each with its line end, and at least `LOOKAHEAD` more bytes.
     pub buffer: Vec<u8>,

@@ -9,11 +9,22 @@ use anyhow::{Context, Result};
 
 use super::container::Stream;
 use super::open::{name_of, open_stored};
+use crate::memory::Memory;
 use crate::report::{Note, Reading, Report};
 
 /// A handle that is cheap to clone. Every input of a run is opened through it.
-#[derive(Clone, Default)]
-pub struct Files(Arc<Mutex<State>>);
+#[derive(Clone)]
+pub struct Files {
+    state: Arc<Mutex<State>>,
+    memory: Memory,
+}
+
+/// With no limit on memory.
+impl Default for Files {
+    fn default() -> Self {
+        Self::new(Memory::new(usize::MAX))
+    }
+}
 
 #[derive(Default)]
 struct State {
@@ -23,8 +34,16 @@ struct State {
 }
 
 impl Files {
+    pub fn new(memory: Memory) -> Self {
+        Self { state: Arc::default(), memory }
+    }
+
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().expect("no holder panics")
+        self.state.lock().expect("no holder panics")
     }
 
     /// The bytes as they are stored.

@@ -88,7 +88,7 @@ fn read_text(mut table: Table, matrix: &Matrix, options: LabelOptions) -> Result
     }
     table.follow(&profile);
     let (files, mut rows) = (table.files.clone(), Vec::new());
-    table.for_each(|row| {
+    table.kept_in_memory("holding the labels", 128, 64).for_each(|row| {
         rows.push(SampleRow {
             line: row.line,
             fields: (0..row.filled_width()).map(|column| row.text(column)).collect(),

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::array::Array;
+use super::files::Files;
 use super::header::refuse_total;
 use super::number::is_missing;
 use super::profile::Profile;
@@ -13,6 +14,9 @@ use crate::report::counted;
 
 /// Products of four such numbers do not overflow.
 const LARGEST: f64 = 1e60;
+
+/// For a row's name, its label, its line and its place in lists.
+const BYTES_PER_ROW: usize = 256;
 
 pub struct Matrix {
     pub source: String,
@@ -124,13 +128,18 @@ impl Matrix {
         )
     }
 
-    pub fn of_array(array: &Array, quantity: Quantity) -> Result<Self> {
+    pub fn of_array(files: &Files, array: &Array, quantity: Quantity) -> Result<Self> {
         ensure!(
             array.shape.len() > 1,
             "{} has the shape {:?}, but a row for each sample is needed",
             array.name,
             array.shape
         );
+        let value_size = if array.fits_f32() { 4 } else { 8 };
+        files.memory().reserve(
+            "holding the vectors",
+            array.shape.iter().product::<usize>() * value_size + array.shape[0] * BYTES_PER_ROW,
+        )?;
         let (fault, values) = if array.fits_f32() {
             let values = array.numbers(|value| value as f32)?;
             (quantity.first_fault(&values), Values::Single(values))
@@ -170,7 +179,9 @@ impl Matrix {
             part.rows.push(NamedRow { line: row.line, name, label });
             Ok(())
         };
-        let parts = table.scan(Part::default, |part, rows| rows.each(|index| add(part, &rows.row(index))))?;
+        let parts = table
+            .kept_in_memory("holding the vectors", BYTES_PER_ROW, 24)
+            .scan(Part::default, |part, rows| rows.each(|index| add(part, &rows.row(index))))?;
         let mut rows: Vec<_> =
             parts.iter().flat_map(|part| part.rows.iter().zip(part.values.chunks(width))).collect();
         rows.sort_by_key(|(row, _)| row.line);

@@ -15,6 +15,8 @@ use same_file::Handle;
 use super::container::{self, Stream};
 use super::files::Files;
 use super::progress;
+use crate::memory::Allowance;
+use crate::report::table::printable;
 
 /// Files that this run will replace. All input passes through here before anything is replaced,
 /// so one check also covers the files that are found in directories.
@@ -38,7 +40,7 @@ fn identity(handle: &Handle) -> u64 {
 
 /// What messages call an input.
 pub fn name_of(path: &Path) -> String {
-    if is_stdin(path) { "stdin".to_owned() } else { path.display().to_string() }
+    if is_stdin(path) { "stdin".to_owned() } else { printable(&path.display().to_string()) }
 }
 
 fn is_stdin(path: &Path) -> bool {
@@ -87,10 +89,19 @@ impl Source {
     }
 
     pub fn read_all(mut self) -> Result<Vec<u8>> {
-        let mut all = Vec::new();
-        self.bytes.read_to_end(&mut all).context(self.name)?;
-        Ok(all)
+        let mut allowance = self.files.memory().allowance("holding a whole file");
+        read_within(&mut self.bytes, u64::MAX, &mut allowance).context(self.name)
     }
+}
+
+/// Reads up to `most` bytes. The buffer grows as they arrive, so that a false length in a header costs no memory.
+pub(super) fn read_within(reader: impl Read, most: u64, allowance: &mut Allowance) -> Result<Vec<u8>> {
+    const STEP: u64 = 4 << 20;
+    let (mut reader, mut bytes) = (reader.take(most), Vec::new());
+    while reader.by_ref().take(STEP).read_to_end(&mut bytes)? > 0 {
+        allowance.cover(bytes.len())?;
+    }
+    Ok(bytes)
 }
 
 pub(super) fn open_stored(path: &Path) -> Result<Stream> {

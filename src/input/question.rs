@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::row::quoted;
 use super::sample::SampleRow;
+use crate::report::table::is_unprintable;
 
 /// More answers than this are not read.
 pub const MOST_ANSWERS: usize = 6;
@@ -46,7 +47,7 @@ fn for_shell(value: &str) -> String {
 
 /// Whether `text` can stand in a list such as `a=b,c=d`, and is short enough to be read there.
 pub fn suits_an_answer(text: &str) -> bool {
-    let is_awkward = |character: char| character.is_control() || ",=\u{fffd}".contains(character);
+    let is_awkward = |character: char| is_unprintable(character) || ",=\u{fffd}".contains(character);
     (1..=60).contains(&text.len()) && !text.contains(is_awkward)
 }
 

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use anyhow::{Error, Result};
 
+use crate::report::table::printable;
+
 /// The start and end of a field.
 pub type Span = (u32, u32);
 
@@ -179,7 +181,7 @@ fn is_spreadsheet_error(field: &[u8]) -> bool {
 pub fn quoted(text: impl AsRef<[u8]>) -> String {
     const LONGEST: usize = 80;
     let text = String::from_utf8_lossy(text.as_ref());
-    let shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let shown: String = printable(&text.chars().take(LONGEST).collect::<String>());
     let more = if text.chars().nth(LONGEST).is_some() { "…" } else { "" };
     format!("`{shown}{more}`")
 }

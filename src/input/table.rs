@@ -16,6 +16,7 @@ use super::profile::Profile;
 use super::row::{Fault, Row, Rows, quoted};
 use super::sample::{Sample, likely_separators};
 use super::split::{Separator, split};
+use crate::memory::Memory;
 use crate::report::Note;
 
 /// So many rows settle the reading of nearly every file.
@@ -48,10 +49,24 @@ impl Head {
     pub fn visit(&self, profile: &Profile, mut visit: impl FnMut(&Rows) -> Result<(), Fault>) -> Result<()> {
         let end = profile.rows.last().map_or(0, |row| row.line + 1);
         let lines = profile.preamble.first_line_of_data()..end;
-        let parser =
-            Parser { name: self.name.clone(), separator: profile.separator, lines, width: profile.width() };
+        let parser = Parser {
+            name: self.name.clone(),
+            separator: profile.separator,
+            lines,
+            width: profile.width(),
+            footprint: None,
+        };
         parser.parse(&self.block, &mut visit)
     }
+}
+
+/// The memory that a reader keeps for each row, beside the text of a name or a label.
+#[derive(Clone)]
+struct Footprint {
+    memory: Memory,
+    feature: &'static str,
+    per_row: usize,
+    per_field: usize,
 }
 
 /// A text file, opened far enough to look at its first rows.
@@ -63,6 +78,7 @@ pub struct Table {
     pub separator: Separator,
     /// Lines above this one are titles or a header.
     first_line: u64,
+    footprint: Option<Footprint>,
     blocks: Blocks,
 }
 
@@ -105,7 +121,13 @@ impl Table {
         let separator = separators[0];
         let head =
             Head { name: name.clone(), separators, block: Arc::new(block), is_whole_file: blocks.ended() };
-        Ok(Self { name, head, files, separator, first_line: 1, blocks })
+        Ok(Self { name, head, files, separator, first_line: 1, footprint: None, blocks })
+    }
+
+    /// Counts the rows against the memory limit as they are read, at so many bytes for each and for each of its fields.
+    pub fn kept_in_memory(self, feature: &'static str, per_row: usize, per_field: usize) -> Self {
+        let memory = self.files.memory().clone();
+        Self { footprint: Some(Footprint { memory, feature, per_row, per_field }), ..self }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -157,13 +179,13 @@ impl Table {
     }
 
     pub fn for_each_batch(self, mut visit: impl FnMut(&Rows) -> Result<(), Fault>) -> Result<()> {
-        let (parser, mut block, mut blocks) = self.start();
-        loop {
+        let (parser, first_block, mut blocks) = self.start();
+        parser.parse(&first_block, &mut visit)?;
+        let mut block = Block::default();
+        while blocks.fill(&mut block)? {
             parser.parse(&block, &mut visit)?;
-            if !blocks.fill(&mut block)? {
-                return Ok(());
-            }
         }
+        Ok(())
     }
 
     /// Visits the rows on every thread, each with a state of its own. Of several errors, the one
@@ -175,22 +197,25 @@ impl Table {
     ) -> Result<Vec<S>> {
         let (parser, first_block, blocks) = self.start();
         let workers = if blocks.ended() { 1 } else { rayon::current_num_threads() };
-        let shared = Mutex::new((Some(first_block), blocks));
-        let refill = |block: &mut Block| {
-            let (first_block, blocks) = &mut *shared.lock().expect("no holder panics");
-            match first_block.take() {
-                Some(first) => *block = first,
-                None => return blocks.fill(block).inspect_err(|_| blocks.stop()),
-            }
-            Ok(true)
-        };
-        let work = |_| {
+        let blocks = Mutex::new(blocks);
+        let lock = || blocks.lock().expect("no holder panics");
+        let work = |worker: usize| {
             let (mut state, mut block) = (new_state(), Block::default());
+            let mut parse = |block: &Block| {
+                parser.parse(block, &mut |rows| visit(&mut state, rows)).map_err(|error| {
+                    lock().stop();
+                    (block.first_line, error)
+                })
+            };
+            if worker == 0 {
+                parse(&first_block)?;
+            }
+            let refill = |block: &mut Block| {
+                let mut blocks = lock();
+                blocks.fill(block).inspect_err(|_| blocks.stop())
+            };
             while refill(&mut block).map_err(|error| (u64::MAX, error))? {
-                if let Err(error) = parser.parse(&block, &mut |rows| visit(&mut state, rows)) {
-                    shared.lock().expect("no holder panics").1.stop();
-                    return Err((block.first_line, error));
-                }
+                parse(&block)?;
             }
             Ok(state)
         };
@@ -199,11 +224,16 @@ impl Table {
         outcomes.into_iter().map(|outcome| outcome.map_err(|(_, error)| error)).collect()
     }
 
-    fn start(self) -> (Parser, Block, Blocks) {
+    fn start(self) -> (Parser, Arc<Block>, Blocks) {
         let width = self.head.sample(self.separator, 12).width();
-        let parser =
-            Parser { name: self.name, separator: self.separator, lines: self.first_line..u64::MAX, width };
-        (parser, Arc::unwrap_or_clone(self.head.block), self.blocks)
+        let parser = Parser {
+            name: self.name,
+            separator: self.separator,
+            lines: self.first_line..u64::MAX,
+            width,
+            footprint: self.footprint,
+        };
+        (parser, self.head.block, self.blocks)
     }
 }
 
@@ -213,9 +243,18 @@ struct Parser {
     separator: Separator,
     lines: Range<u64>,
     width: usize,
+    footprint: Option<Footprint>,
 }
 
 impl Parser {
+    fn reserve_for(&self, rows: &Rows) -> Result<(), Fault> {
+        let Some(Footprint { memory, feature, per_row, per_field }) = &self.footprint else { return Ok(()) };
+        let texts = (0..rows.len())
+            .map(|row| rows.row(row).field(0).len() + rows.row(row).field(rows.width() - 1).len());
+        let bytes = rows.len() * (per_row + rows.width() * per_field) + 2 * texts.sum::<usize>();
+        memory.reserve(feature, bytes).map_err(|error| Fault { line: rows.line(0), error })
+    }
+
     fn parse(&self, block: &Block, visit: &mut dyn FnMut(&Rows) -> Result<(), Fault>) -> Result<()> {
         let outcome = split(block, self.separator, &mut |rows| match rows
             .map(|rows| rows.on_lines(self.lines.clone()))
@@ -223,7 +262,7 @@ impl Parser {
             Ok(rows) if rows.len() == 1 && !rows.row(0).is_data() && !self.is_lone_cell(&rows.row(0)) => {
                 rows.each(|index| self.skip(&rows.row(index)))
             }
-            Ok(rows) if rows.len() > 0 => visit(&rows),
+            Ok(rows) if rows.len() > 0 => self.reserve_for(&rows).and_then(|()| visit(&rows)),
             Err(fault) if self.lines.contains(&fault.line) => Err(fault),
             _ => Ok(()),
         });

@@ -73,7 +73,7 @@ pub fn read(
     };
     let mut matrix = match ArrayOrText::open(files, path)? {
         ArrayOrText::Array(array) => {
-            let matrix = Matrix::of_array(&array, quantity)?;
+            let matrix = Matrix::of_array(files, &array, quantity)?;
             files.record(Reading::new(
                 &array.name,
                 format!("vectors of {}", counted(matrix.width(), "feature")),

@@ -205,6 +205,7 @@ impl Comparison<'_> {
 
     pub fn measure(&self, cutoff: f64, bootstrap: Option<&Bootstrap>) -> Outcome {
         let mut outcome = Outcome::new(self.system, self.source);
+        outcome.failure_share = self.missing.len() as f64 / self.total() as f64;
         outcome.add(&FACES, self.fits.len());
         outcome.add(&MISSING, self.missing.len());
         for (index, metric) in PER_FACE.into_iter().enumerate() {

@@ -70,7 +70,7 @@ impl Shapes {
         }
         let (matrix, point_names) = match ArrayOrText::open(files, path)? {
             ArrayOrText::Array(array) => {
-                let matrix = Matrix::of_array(&array, COORDINATE)?;
+                let matrix = Matrix::of_array(files, &array, COORDINATE)?;
                 match matrix.shape[1..] {
                     [_, 2] => {}
                     [width] if width % 2 == 0 && width > 2 => {}
@@ -108,12 +108,15 @@ impl Shapes {
         Ok(Self { source, is_nameless: matrix.names.is_empty(), is_directory: false, point_names, faces })
     }
 
-    pub fn transformed(mut self, scale: f64, offset: f64) -> Self {
-        self.faces
-            .iter_mut()
-            .flat_map(|face| face.points.as_flattened_mut())
-            .for_each(|value| *value = scale * *value + offset);
-        self
+    pub fn transformed(mut self, scale: f64, offset: f64) -> Result<Self> {
+        for Face { place, points, .. } in &mut self.faces {
+            for value in points.as_flattened_mut() {
+                *value = COORDINATE
+                    .check(scale * *value + offset)
+                    .with_context(|| format!("{place}, after scaling"))?;
+            }
+        }
+        Ok(self)
     }
 }
 
@@ -154,7 +157,7 @@ struct Pts {
 
 fn read_pts(files: &Files, path: &Path) -> Result<Vec<Point>> {
     let mut pts = Pts::default();
-    Table::open(files, path)?.for_each(|row| pts.add(row))?;
+    Table::open(files, path)?.kept_in_memory("the shapes", 0, 16).for_each(|row| pts.add(row))?;
     let (name, found) = (path.display(), counted(pts.points.len(), "point"));
     ensure!(
         pts.is_closed == pts.is_opened,

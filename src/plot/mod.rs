@@ -19,6 +19,7 @@ use anyhow::{Result, bail};
 use rayon::prelude::*;
 
 pub use legend::{LegendOptions, LegendPosition};
+pub use png::is_own_png;
 pub use scene::Scene;
 
 use crate::output;

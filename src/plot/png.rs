@@ -14,6 +14,16 @@ use super::scene::{Drawn, Ink, Path, Photo, Scene, Text};
 
 const MOST_PIXELS: f64 = 5e7;
 
+/// The keyword and the text by which our pictures are known.
+const SOFTWARE: (&str, &str) = ("Software", "evaluate");
+
+pub fn is_own_png(path: &std::path::Path) -> bool {
+    let Ok(file) = std::fs::File::open(path) else { return false };
+    png::Decoder::new(std::io::BufReader::new(file)).read_info().is_ok_and(|reader| {
+        reader.info().uncompressed_latin1_text.iter().any(|chunk| (&*chunk.keyword, &*chunk.text) == SOFTWARE)
+    })
+}
+
 pub fn encode(scene: &Scene) -> Result<Vec<u8>> {
     // Journals ask for 300 dots per inch; a photograph has no such detail to show.
     let has_photo = scene.items.iter().any(|item| matches!(item.drawn, Drawn::Photo(_)));
@@ -38,6 +48,7 @@ pub fn encode(scene: &Scene) -> Result<Vec<u8>> {
         yppu: per_metre,
         unit: png::Unit::Meter,
     }));
+    encoder.add_text_chunk(SOFTWARE.0.to_owned(), SOFTWARE.1.to_owned())?;
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_deflate_compression(png::DeflateCompression::Level(3));
     let rgb: Vec<_> =

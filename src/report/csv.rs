@@ -5,6 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::figure::Chart;
+use super::table::printable;
 use super::value::shortest;
 use super::{Key, Outcome, Report, Set, Value};
 
@@ -14,6 +15,7 @@ pub fn render(report: &Report) -> Result<String> {
     if !only.is_empty() {
         keys.retain(|key| !only.contains(key) && only.contains(&key.undelta()));
         keys.splice(..0, only.iter().copied());
+        keys.extend(report.failure_keys().into_iter().filter(|key| !only.contains(key)));
     }
     let interval = |outcome: &Outcome, key: Key| outcome.get(key)?.interval;
     let has_interval: Vec<_> = keys
@@ -67,8 +69,9 @@ pub fn write_curves(report: &Report, out: &mut dyn Write) -> Result<()> {
 
 /// The user's text, with an apostrophe in front where a spreadsheet would run it as a formula.
 pub fn text(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-    if is_formula && text != "-" { format!("'{text}") } else { text.to_owned() }
+    let text = printable(text);
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula && text != "-" { format!("'{text}") } else { text }
 }
 
 /// Every digit, or nothing where the number is undefined.

@@ -36,6 +36,6 @@ pub fn render(report: &Report) -> String {
 }
 
 fn number(outcome: &Outcome, key: &str) -> f64 {
-    let measured = outcome.metrics.iter().find(|measured| measured.key.to_string() == key);
+    let measured = outcome.metrics.values().find(|measured| measured.key.to_string() == key);
     measured.map_or(f64::NAN, |measured| measured.value.number())
 }

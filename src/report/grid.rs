@@ -165,18 +165,38 @@ impl Report {
 
     fn shown_keys(&self, outcomes: &[Option<&Outcome>], least: Prominence) -> Vec<Key> {
         let values = |key: Key| outcomes.iter().flatten().filter_map(move |outcome| outcome.get(key));
-        let is_prominent = |key: &Key| match key.metric.prominence {
-            _ if self.view.asked.contains(key) => true,
-            // These have a listing of their own.
-            _ if key.is_delta => false,
-            Prominence::Exceptional => values(*key).any(|measured| measured.value.number() != 0.0),
-            prominence => prominence >= least,
+        let (asked, failure_keys): (foldhash::HashSet<_>, _) =
+            (self.view.asked.iter().collect(), self.failure_keys());
+        let is_prominent = |key: &Key| {
+            // Differences have a listing of their own.
+            asked.contains(key)
+                || failure_keys.contains(key)
+                || (!key.is_delta && key.metric.prominence >= least)
         };
         let mut keys = self.view.only.clone();
         if keys.is_empty() {
             keys.extend(self.keys().into_iter().filter(is_prominent));
+        } else {
+            keys.extend(failure_keys.iter().filter(|key| !self.view.only.contains(key)));
         }
         keys.retain(|&key| values(key).next().is_some());
+        keys
+    }
+
+    /// The metrics of merit that tables show without an interval.
+    pub fn shown_without_interval(&self) -> Vec<Key> {
+        let wholes: Vec<_> =
+            self.results.iter().filter(|outcome| outcome.group.is_none()).map(Some).collect();
+        let mut keys = self.shown_keys(
+            &wholes,
+            if self.has_many_systems() { Prominence::Headline } else { Prominence::Usual },
+        );
+        keys.retain(|&key| {
+            let mut values = wholes.iter().flatten().filter_map(|outcome| outcome.get(key));
+            matches!(key.metric.better, Better::Lower | Better::Higher)
+                && key.metric.unit != Unit::Count
+                && values.any(|measured| measured.interval.is_none())
+        });
         keys
     }
 
@@ -232,14 +252,15 @@ fn cells(outcomes: &[Option<&Outcome>], key: Key, with_counts: bool) -> Vec<Cell
         .iter()
         .map(|outcome| outcome.and_then(|outcome| outcome.get(key)).map_or_else(absent, cell))
         .collect();
-    let numbers = || cells.iter().filter_map(|cell| cell.number);
-    let best = match key.metric.better {
-        Better::Lower => numbers().reduce(f64::min),
-        Better::Higher => numbers().reduce(f64::max),
-        Better::Same | Better::Neither => None,
-    };
-    if cells.iter().any(|cell| cell.number != best) {
-        cells.iter_mut().for_each(|cell| cell.is_best = best.is_some() && cell.number == best);
+    let badnesses: Vec<_> =
+        outcomes.iter().map(|outcome| outcome.map_or(f64::NAN, |outcome| outcome.badness(key))).collect();
+    let least = badnesses.iter().copied().fold(f64::NAN, f64::min);
+    if matches!(key.metric.better, Better::Lower | Better::Higher)
+        && badnesses.iter().any(|&badness| badness != least)
+    {
+        for (cell, badness) in cells.iter_mut().zip(badnesses) {
+            cell.is_best = badness == least;
+        }
     }
     cells
 }

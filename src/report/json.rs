@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 
 use super::checks::Check;
+use super::table::is_unprintable;
 use super::{Entry, Listing, Note, Outcome, Reading, Report, Set, Value};
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -53,7 +54,17 @@ pub fn render(report: &Report) -> String {
         checks: report.checks.iter().map(check).collect(),
         errors: report.errors.clone(),
     };
-    serde_json::to_string_pretty(&document).expect("all keys are strings") + "\n"
+    let text = serde_json::to_string_pretty(&document).expect("all keys are strings");
+    // serde_json escapes only the controls that JSON forbids.
+    let mut safe = String::with_capacity(text.len() + 1);
+    for character in text.chars() {
+        if character != '\n' && is_unprintable(character) {
+            safe += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            safe.push(character);
+        }
+    }
+    safe + "\n"
 }
 
 /// JSON has no infinity, so that is a string, and no NaN, so that is null.
@@ -75,12 +86,13 @@ fn value(value: Value) -> Json {
 }
 
 fn stored(outcome: &Outcome) -> StoredOutcome {
-    let Outcome { system, set, group, source, metrics } = outcome.clone();
+    let Outcome { system, set, group, source, metrics, .. } = outcome.clone();
     let intervals = metrics
-        .iter()
+        .values()
         .filter_map(|measured| Some((measured.key.to_string(), measured.interval?.map(number).into())))
         .collect();
-    let metrics = metrics.iter().map(|measured| (measured.key.to_string(), value(measured.value))).collect();
+    let metrics =
+        metrics.values().map(|measured| (measured.key.to_string(), value(measured.value))).collect();
     StoredOutcome { system, set, group, source, metrics, intervals }
 }
 

@@ -1,6 +1,7 @@
 //! What a metric is, and the keys by which users name one.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use anyhow::{Result, bail, ensure};
 
@@ -43,7 +44,19 @@ pub enum Parameter {
     Score,
 }
 
-#[derive(Debug, PartialEq)]
+/// How a metric treats the comparisons or the faces for which a system gave no result.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Failures {
+    /// They count against the system, or there can be none.
+    Included,
+    /// They are left out, so a system could look better by failing on what is hard.
+    LeftOut,
+    /// The metric says how many there are.
+    Measured,
+}
+
+/// Each metric is a static, so its address tells it from the others.
+#[derive(Debug)]
 pub struct Metric {
     pub name: &'static str,
     /// For people; `{}` stands for the parameter.
@@ -54,11 +67,33 @@ pub struct Metric {
     pub parameter: Option<Parameter>,
     /// Whether moving the threshold buys this at the price of another metric.
     pub trades: bool,
+    /// Whether it runs from 0 to 1.
+    pub is_fraction: bool,
+    pub failures: Failures,
+    /// Whether a limit on it holds only if there are enough trials for one error to break it.
+    pub needs_resolution: bool,
+}
+
+impl PartialEq for Metric {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 impl Metric {
     pub const fn new(name: &'static str, label: &'static str, unit: Unit, better: Better) -> Self {
-        Self { name, label, unit, better, prominence: Prominence::Usual, parameter: None, trades: false }
+        Self {
+            name,
+            label,
+            unit,
+            better,
+            prominence: Prominence::Usual,
+            parameter: None,
+            trades: false,
+            is_fraction: matches!(unit, Unit::Rate),
+            failures: Failures::Included,
+            needs_resolution: false,
+        }
     }
 
     pub const fn size(name: &'static str, label: &'static str) -> Self {
@@ -97,6 +132,22 @@ impl Metric {
         Self { trades: true, ..self }
     }
 
+    pub const fn fraction(self) -> Self {
+        Self { is_fraction: true, ..self }
+    }
+
+    pub const fn without_failures(self) -> Self {
+        Self { failures: Failures::LeftOut, ..self }
+    }
+
+    pub const fn measuring_failures(self) -> Self {
+        Self { failures: Failures::Measured, ..self }
+    }
+
+    pub const fn needing_resolution(self) -> Self {
+        Self { needs_resolution: true, ..self }
+    }
+
     pub const fn taking(self, parameter: Parameter) -> Self {
         Self { parameter: Some(parameter), ..self }
     }
@@ -115,6 +166,15 @@ pub struct Key {
     pub at: Option<f64>,
     /// The difference from the first system, in place of the value itself.
     pub is_delta: bool,
+}
+
+/// A parameter is never NaN or −0.
+impl Eq for Key {}
+
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.metric.name, self.at.map(f64::to_bits), self.is_delta).hash(state);
+    }
 }
 
 impl From<&'static Metric> for Key {
@@ -224,14 +284,15 @@ pub fn shift_point(number: f64, places: i32) -> f64 {
 mod tests {
     use super::*;
 
-    const FNMR_AT: Metric = Metric::error_rate("fnmr", "FNMR at FMR {}").taking(Parameter::Rate);
+    static FNMR_AT: Metric = Metric::error_rate("fnmr", "FNMR at FMR {}").taking(Parameter::Rate);
+    static CATALOGUE: Catalogue = &[&[&FNMR_AT]];
 
     #[test]
     fn every_spelling_of_a_number_is_one_key() {
         for text in ["fnmr@0.0007", "FNMR@7e-4", "fnmr@0.07%"] {
-            let key = Key::parse(text, &[&[&FNMR_AT]]).unwrap();
+            let key = Key::parse(text, CATALOGUE).unwrap();
             assert_eq!((key.to_string(), key.label()), ("fnmr@0.0007".into(), "FNMR at FMR 0.07%".into()));
         }
-        assert!(Key::parse("fnmr@2", &[&[&FNMR_AT]]).is_err());
+        assert!(Key::parse("fnmr@2", CATALOGUE).is_err());
     }
 }

@@ -17,12 +17,15 @@ pub mod table;
 mod value;
 mod wishes;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 pub use figure::Figure;
-pub use metric::{Better, Catalogue, Key, Metric, Parameter, Prominence, Unit, parse_amount, shift_point};
+pub use metric::{
+    Better, Catalogue, Failures, Key, Metric, Parameter, Prominence, Unit, parse_amount, shift_point,
+};
 pub use reading::Reading;
-pub use value::{Measured, Replicates, Units, Value, shortest};
+pub use value::{Measured, Replicates, Units, Unresolved, Value, shortest};
 pub use wishes::Wishes;
 
 #[derive(Default)]
@@ -62,16 +65,29 @@ impl Report {
         }
     }
 
+    /// The keys that say how many failures there are, if there are any. Every table shows them.
+    pub fn failure_keys(&self) -> Vec<Key> {
+        let mut keys = Vec::new();
+        if let Some(failing) = self.results.iter().find(|outcome| outcome.failure_share > 0.0) {
+            keys.extend(
+                failing.metrics.keys().filter(|key| key.metric.prominence == Prominence::Exceptional),
+            );
+        }
+        keys
+    }
+
     /// Every key in the results, each after the key that it follows in its own result.
     pub fn keys(&self) -> Vec<Key> {
-        let mut keys: Vec<Key> = Vec::new();
+        let (mut keys, mut seen) = (Vec::<Key>::new(), foldhash::HashSet::default());
         for outcome in &self.results {
-            let mut place = 0;
-            for measured in &outcome.metrics {
-                place = 1 + keys.iter().position(|key| *key == measured.key).unwrap_or_else(|| {
-                    keys.insert(place, measured.key);
-                    place
-                });
+            let mut previous = None;
+            for &key in outcome.metrics.keys() {
+                if seen.insert(key) {
+                    let place =
+                        keys.iter().rposition(|&other| Some(other) == previous).map_or(0, |place| place + 1);
+                    keys.insert(place, key);
+                }
+                previous = Some(key);
             }
         }
         keys
@@ -114,7 +130,9 @@ pub struct Outcome {
     pub set: Option<Set>,
     pub group: Option<String>,
     pub source: String,
-    pub metrics: Vec<Measured>,
+    pub metrics: IndexMap<Key, Measured, foldhash::fast::RandomState>,
+    /// The share of failures in the class that has the most.
+    pub failure_share: f64,
 }
 
 impl Outcome {
@@ -125,22 +143,24 @@ impl Outcome {
     /// Adds a metric, unless it is there already.
     pub fn add(&mut self, key: impl Into<Key>, value: impl Into<Value>) -> &mut Measured {
         let key = key.into();
-        let index = self.metrics.iter().position(|measured| measured.key == key).unwrap_or_else(|| {
-            self.metrics.push(Measured {
-                key,
-                value: value.into(),
-                interval: None,
-                rounded: None,
-                replicates: None,
-            });
-            self.metrics.len() - 1
-        });
-        &mut self.metrics[index]
+        self.metrics.entry(key).or_insert_with(|| Measured::new(key, value.into()))
     }
 
     pub fn get(&self, key: impl Into<Key>) -> Option<&Measured> {
-        let key = key.into();
-        self.metrics.iter().find(|measured| measured.key == key)
+        self.metrics.get(&key.into())
+    }
+
+    /// What results are ranked by, the lowest first. A metric that leaves failures out is charged for them here.
+    pub fn badness(&self, key: Key) -> f64 {
+        let value = self.number(key);
+        let share =
+            if key.metric.failures == Failures::LeftOut && !key.is_delta { self.failure_share } else { 0.0 };
+        match key.metric.better {
+            _ if share == 0.0 && key.metric.better != Better::Higher => value,
+            Better::Higher => share * value.abs() - value,
+            _ if value < 1.0 => value + share * (1.0 - value),
+            _ => value / (1.0 - share),
+        }
     }
 
     /// The metric as a number; NaN where it is absent or undefined.

@@ -5,6 +5,8 @@ use unicode_width::UnicodeWidthStr;
 use super::Report;
 use super::grid::Grid;
 
+/// A longer cell pushes the rest of its own row aside, so that it does not widen every other.
+const WIDEST_ALIGNED: usize = 200;
 const GAP: &str = "   ";
 
 /// With `styled`, headings and best values are bold and details are dim.
@@ -31,12 +33,22 @@ pub fn render(report: &Report, styled: bool) -> String {
     parts.join("\n")
 }
 
-/// The text without the characters that could move a terminal's cursor, or that XML forbids.
+/// Whether a character could move a terminal's cursor or turn its text around, or is forbidden in XML.
+pub fn is_unprintable(character: char) -> bool {
+    let sets_direction = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    character.is_control()
+        || sets_direction
+        || matches!(character, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// The text with a space for each such character.
 pub fn printable(text: &str) -> String {
-    text.replace(
-        |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}'),
-        " ",
-    )
+    text.replace(is_unprintable, " ")
+}
+
+/// The same for a message, whose lines stay apart.
+pub fn printable_lines(message: &str) -> String {
+    message.split('\n').map(printable).collect::<Vec<_>>().join("\n")
 }
 
 struct Column {
@@ -57,6 +69,7 @@ impl Column {
         // A long heading runs on above the details.
         let text = cells()
             .map(|cell| printable(&cell.text).width())
+            .filter(|&width| width <= WIDEST_ALIGNED)
             .fold(heading.saturating_sub(detail), usize::max);
         Self { is_numeric: grids.iter().any(|grid| grid.is_numeric(column)), text, detail }
     }
@@ -90,7 +103,8 @@ impl Layout {
             );
             let text = if is_bold { self.style(&text, 1) } else { text };
             let detail = if detail.is_empty() { String::new() } else { format!(" {detail}") };
-            let after = self.style(&detail, 2) + &" ".repeat(column.detail - detail.width() - overrun);
+            let after =
+                self.style(&detail, 2) + &" ".repeat(column.detail.saturating_sub(detail.width() + overrun));
             if column.is_numeric { padding + &text + &after } else { text + &padding + &after }
         };
         cells.zip(&self.columns).map(cell).collect::<Vec<_>>().join(GAP).trim_end().to_owned() + "\n"

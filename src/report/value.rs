@@ -1,5 +1,7 @@
 //! The value of a metric, and how people see it.
 
+use std::fmt;
+
 use super::metric::{Key, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,8 +48,40 @@ pub struct Measured {
     pub interval: Option<[f64; 2]>,
     /// A shorter number that is as good as the value, for people.
     pub rounded: Option<f64>,
+    /// Set where it is measured at a rate that the trials cannot show.
+    pub unresolved: Option<Unresolved>,
     /// Kept until systems have been compared.
     pub replicates: Option<Replicates>,
+}
+
+/// A rate that is less than one in so many trials.
+#[derive(Clone, Copy)]
+pub struct Unresolved {
+    rate: f64,
+    trials: u64,
+}
+
+impl Unresolved {
+    /// None if `trials` resolve `rate`. A rate of 0 only says that no error may occur.
+    pub fn of(rate: f64, trials: u64) -> Option<Self> {
+        (rate > 0.0 && trials < Self::trials_for(rate)).then_some(Self { rate, trials })
+    }
+
+    fn trials_for(rate: f64) -> u64 {
+        // The inverse of a decimal such as 1e-5 may come out a little above the whole number.
+        ((1.0 - 1e-12) / rate).ceil() as u64
+    }
+}
+
+impl fmt::Display for Unresolved {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [has, needs] = [self.trials, Self::trials_for(self.rate)].map(with_commas);
+        write!(
+            f,
+            "{has} non-mated trials cannot resolve a rate of {:e}; that takes at least {needs}",
+            self.rate
+        )
+    }
 }
 
 /// A metric's value in each resample.
@@ -58,14 +92,32 @@ pub struct Replicates {
 }
 
 /// What a bootstrap draws with replacement.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Units {
     pub count: usize,
     /// Seeds the draws, so that the same units are drawn alike and other units independently.
     pub digest: u64,
+    /// How many units of equal size they are worth.
+    pub effective_count: f64,
+}
+
+impl Units {
+    pub fn new(count: usize, digest: u64) -> Self {
+        Self { count, digest, effective_count: count as f64 }
+    }
 }
 
 impl Measured {
+    pub fn new(key: Key, value: Value) -> Self {
+        Self { key, value, interval: None, rounded: None, unresolved: None, replicates: None }
+    }
+
+    /// Makes the interval reach at least from `low` to `high`.
+    pub fn widen(&mut self, [low, high]: [f64; 2]) {
+        let [own_low, own_high] = self.interval.unwrap_or([low, high]);
+        self.interval = Some([own_low.min(low), own_high.max(high)]);
+    }
+
     pub fn text(&self) -> String {
         match self.value {
             Value::Count(count) => with_commas(count),

@@ -9,6 +9,7 @@ pub struct Wishes {
     pub figures: Vec<&'static str>,
     /// Whether an output holds every figure that suits the results.
     pub wants_all_figures: bool,
+    pub wants_intervals: bool,
 }
 
 impl Wishes {

@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use super::groups::SubjectTable;
 use super::ranks::ProbeTable;
 use super::records::{Transcript, Worst};
-use super::resample::{self, RowMaker};
 use super::sweep::{RunBuilder, Scores, Sorted, Store};
 use super::trial::{Class, Trial};
+use super::units::{self, RowMaker};
 use crate::input::names::Names;
 use crate::memory::{Allowance, Memory};
 
@@ -71,7 +71,7 @@ impl<'a> Collecting<'a> {
             row_maker: needs.resampling.then(|| RowMaker::new(&self.subjects, self.memory())),
             probes: needs.rank_depth.map(|depth| ProbeTable::new(depth, self.memory())),
             attack_probes: needs.rank_depth.map(|depth| ProbeTable::new(depth, self.memory())),
-            worst: Worst::new(needs.worst),
+            worst: Worst::new(needs.worst, self.memory()),
             transcript: needs.transcript.then(|| Transcript::new(self.memory())),
         }
     }
@@ -138,7 +138,7 @@ impl Collector<'_> {
             maker.add(trial, &mut self.whole.rows)?;
             group.map_or(Ok(()), |group| maker.add(trial, &mut self.groups[group].rows))?;
         }
-        self.worst.add(trial);
+        self.worst.add(trial)?;
         self.transcript.as_mut().map_or(Ok(()), |transcript| transcript.add(trial))
     }
 
@@ -198,7 +198,7 @@ fn check_group_count(count: usize) -> Result<()> {
 struct PoolBuilder<'c> {
     builders: [RunBuilder<'c>; 3],
     failed: [u64; 3],
-    rows: [Vec<resample::Row>; 3],
+    rows: [Vec<units::Row>; 3],
 }
 
 impl<'c> PoolBuilder<'c> {
@@ -252,7 +252,7 @@ impl<'c> PoolBuilder<'c> {
 pub struct Trials {
     pub scores: Scores,
     pub failed: u64,
-    pub rows: Vec<resample::Row>,
+    pub rows: Vec<units::Row>,
 }
 
 impl Trials {

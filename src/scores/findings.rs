@@ -26,6 +26,12 @@ pub fn publish(systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
     report.figures = figures::assemble(curves);
     if report.results.iter().any(|outcome| outcome.number(&FAILED) > 0.0) {
         report.view.asked.extend([&FAR, &FRR].map(Key::from));
+        if report.results.iter().any(|outcome| outcome.system != report.results[0].system) {
+            let caption = report.caption.take().unwrap_or_default();
+            report.caption = Some(
+                format!("{caption} In ranking the systems, failures count as errors.").trim().to_owned(),
+            );
+        }
     }
     plan.bootstrap.inspect(|bootstrap| bootstrap.conclude(report));
 }

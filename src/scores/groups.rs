@@ -1,18 +1,16 @@
-//! Groups: where a trial's group comes from, and how unequally the groups fare.
+//! Groups: where a trial's group comes from.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::metrics::DIFFERENTIALS;
 use super::trial::{Class, Trial};
 use crate::input::header::{HeaderRule, normalise};
 use crate::input::names::Names;
 use crate::input::profile::{Content, Profile};
 use crate::input::question::Answer;
 use crate::input::{Files, Table, quoted};
-use crate::report::{Outcome, counted};
-use crate::statistics::mean;
+use crate::report::counted;
 
 /// The group of each subject.
 pub struct SubjectTable {
@@ -49,7 +47,7 @@ impl SubjectTable {
             format!("subjects ({}) with their groups ({})", profile.mention(id), profile.mention(group));
         files.record(profile.reading(layout, &[]));
         let mut read = Self { name, subjects: Names::default(), groups: Vec::new() };
-        table.for_each(|row| {
+        table.kept_in_memory("--subject-table", 64, 0).for_each(|row| {
             ensure!(
                 row.width() >= width && row.filled_width() <= width,
                 "{} has {}, but the header has {width}; write - for no group",
@@ -123,28 +121,4 @@ fn find_subjects(profile: &Profile, group: usize) -> Result<usize> {
             .into());
     }
     Ok(first)
-}
-
-/// Adds the differentials of the groups' FMRs and of their FNMRs.
-pub fn add_differentials(outcome: &mut Outcome, rates: [Vec<f64>; 2]) {
-    for (metrics, mut rates) in DIFFERENTIALS.chunks(3).zip(rates) {
-        rates.sort_unstable_by(f64::total_cmp);
-        let values = match rates[..] {
-            [least, .., most] => {
-                [most / least, most / mean(rates.iter().map(|rate| rate.ln())).exp(), gini(&rates)]
-            }
-            _ => [f64::NAN; 3],
-        };
-        for (&metric, value) in metrics.iter().zip(values) {
-            outcome.add(metric, value);
-        }
-    }
-}
-
-/// With the factor n / (n − 1), so that one group with all the errors gives 1.
-fn gini(sorted: &[f64]) -> f64 {
-    let last = sorted.len() as f64 - 1.0;
-    let differences: f64 =
-        sorted.iter().zip(0..).map(|(rate, index)| rate * (2.0 * f64::from(index) - last)).sum();
-    differences.max(0.0) / (last * sorted.iter().sum::<f64>())
 }

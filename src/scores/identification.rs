@@ -3,7 +3,7 @@
 use super::metrics::{DIR, DIR_AT, FPIR, PROBES, RANK_AT, UNMATED_PROBES};
 use super::ranks::{Probe, Ranks};
 use crate::bootstrap::{Bootstrap, units_named};
-use crate::report::{Key, Note, Outcome, Value, Wishes};
+use crate::report::{Key, Note, Outcome, Unresolved, Value, Wishes};
 
 pub const USUAL_RANKS: [f64; 3] = [1.0, 5.0, 10.0];
 
@@ -35,7 +35,7 @@ impl Identification<'_> {
             } else {
                 share(mated, is_identified_at(self.ranks.threshold_at_fpir(target)))
             };
-            outcome.add(DIR_AT.at(target), value);
+            outcome.add(DIR_AT.at(target), value).unresolved = Unresolved::of(target, unmated.len() as u64);
         }
     }
 

@@ -5,6 +5,7 @@ mod cllr;
 pub mod collect;
 pub mod collector;
 mod curves;
+mod differentials;
 pub mod figures;
 pub mod findings;
 mod groups;
@@ -20,6 +21,7 @@ mod rounding;
 mod sweep;
 pub mod system;
 pub mod trial;
+mod units;
 mod verification;
 
 pub use groups::SubjectTable;

@@ -32,6 +32,8 @@ pub enum Rule {
     EqualError,
     LeastHter,
     FmrAtMost(f64),
+    /// The upper end of the FMR's interval is at most this.
+    FmrBoundAtMost(f64),
     /// In the user's sign.
     Fixed(f64),
 }
@@ -113,11 +115,18 @@ impl Plan {
             Rule::EqualError => ("EER", "at the EER".to_owned()),
             Rule::LeastHter => ("HTER", "at the least HTER".to_owned()),
             Rule::FmrAtMost(rate) => ("FAR", format!("for an FMR of at most {}%", shift_point(rate, 2))),
+            Rule::FmrBoundAtMost(rate) => {
+                ("FAR", format!("for an FMR whose interval ends at or below {}%", shift_point(rate, 2)))
+            }
             Rule::Fixed(threshold) => ("fixed", format!("to {}", shortest(threshold))),
         };
         report.set("criterion", criterion);
         match self.rule {
             Rule::FmrAtMost(rate) => report.set("far_value", rate),
+            Rule::FmrBoundAtMost(rate) => {
+                report.set("far_upper", rate);
+                report.set("far_upper_level", self.bootstrap.map(|bootstrap| bootstrap.level));
+            }
             Rule::Fixed(threshold) => report.set("threshold", json::number(threshold)),
             Rule::EqualError | Rule::LeastHter => {}
         }

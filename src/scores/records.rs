@@ -17,6 +17,8 @@ pub struct Worst {
     kept: [Vec<Culprit>; 3],
     /// A trial less bad than this is no longer among the worst.
     floors: [f64; 3],
+    bytes_held: usize,
+    allowance: Allowance,
 }
 
 struct Culprit {
@@ -26,13 +28,22 @@ struct Culprit {
     ids: [String; 3],
 }
 
+impl Culprit {
+    /// With the copies that showing it takes.
+    fn bytes(&self) -> usize {
+        1024 + 4 * self.ids.iter().map(String::len).sum::<usize>()
+    }
+}
+
 fn direction(class: Class) -> f64 {
     if class == Class::Genuine { -1.0 } else { 1.0 }
 }
 
 impl Worst {
-    pub fn new(wanted: usize) -> Self {
+    pub fn new(wanted: usize, memory: &Memory) -> Self {
         Self {
+            bytes_held: 0,
+            allowance: memory.allowance("--worst"),
             wanted,
             kept: Default::default(),
             floors: [if wanted == 0 { f64::NAN } else { f64::NEG_INFINITY }; 3],
@@ -40,11 +51,13 @@ impl Worst {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, trial: &Trial) {
+    pub fn add(&mut self, trial: &Trial) -> Result<()> {
         let badness = direction(trial.class) * trial.score + 0.0;
         if badness >= self.floors[trial.class as usize] && trial.count > 0 {
             self.keep(trial, badness);
+            self.allowance.cover(self.bytes_held)?;
         }
+        Ok(())
     }
 
     fn keep(&mut self, trial: &Trial, badness: f64) {
@@ -52,6 +65,7 @@ impl Worst {
             [trial.model, trial.subject, trial.probe].map(|id| String::from_utf8_lossy(id).into_owned());
         let kept = &mut self.kept[trial.class as usize];
         kept.push(Culprit { badness, line: trial.line, ids });
+        self.bytes_held += kept[kept.len() - 1].bytes();
         if kept.len() / 2 >= self.wanted {
             self.trim(trial.class as usize);
         }
@@ -63,7 +77,8 @@ impl Worst {
         };
         let kept = &mut self.kept[class];
         kept.sort_by(order);
-        kept.truncate(self.wanted);
+        let dropped: usize = kept.drain(self.wanted.min(kept.len())..).map(|trial| trial.bytes()).sum();
+        self.bytes_held = self.bytes_held.saturating_sub(dropped);
         if let Some(last) = kept.get(self.wanted.wrapping_sub(1)) {
             self.floors[class] = last.badness;
         }

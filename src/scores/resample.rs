@@ -2,130 +2,15 @@
 //! of both subjects' weights. Rows are sorted once; a batch of resamples is then weighed in one
 //! pass of vector arithmetic, and an operating point revisits only the bucket of rows that it is in.
 
-use std::sync::Mutex;
-
-use anyhow::Result;
-use rayon::prelude::*;
-
-use super::collector::{Pool, Trials};
-use super::sweep::{Place, Sorted, key};
-use super::trial::{Class, Trial};
-use crate::bootstrap::{Bootstrap, digest, units_named};
-use crate::input::names::{Names, SharedNames};
-use crate::memory::{Allowance, Memory};
+use super::sweep::{Cost, Place, Sorted, key};
+use super::units::Row;
+use crate::bootstrap::Bootstrap;
 use crate::report::Units;
 
 /// Resamples in a batch.
 pub const LANES: usize = 32;
-/// Rows without subjects are dealt at random into this many bundles, which are resampled in their place.
-const BUNDLES: u32 = 4096;
 /// Sums of this many weights are exact in `f32`.
 const LONGEST_BUCKET: usize = 512;
-const NO_SUBJECT: u32 = u32::MAX;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Row {
-    pub key: u64,
-    /// Two subjects; or `NO_SUBJECT` and a hash of the ids. `prepare` turns them into units.
-    units: [u32; 2],
-}
-
-pub struct RowMaker<'a> {
-    subjects: SharedNames<'a>,
-    made: usize,
-    allowance: Allowance,
-}
-
-impl<'a> RowMaker<'a> {
-    pub fn new(subjects: &'a Mutex<Names>, memory: &Memory) -> Self {
-        Self { subjects: SharedNames::new(subjects), made: 0, allowance: memory.allowance("--ci") }
-    }
-
-    #[inline]
-    pub fn add(&mut self, trial: &Trial, rows: &mut [Vec<Row>; 3]) -> Result<()> {
-        if trial.score.is_nan() {
-            return Ok(());
-        }
-        let units = if trial.subject.is_empty() {
-            [NO_SUBJECT, digest(digest(0, trial.model), trial.probe) as u32]
-        } else if trial.class == Class::Genuine || trial.model.is_empty() {
-            [self.subjects.number(trial.subject); 2]
-        } else if trial.class == Class::Attack {
-            [self.subjects.number(trial.model); 2]
-        } else {
-            [trial.model, trial.subject].map(|id| self.subjects.number(id))
-        };
-        let count = usize::try_from(trial.count).unwrap_or(usize::MAX);
-        self.made = self.made.saturating_add(count);
-        // Joining the threads' rows copies half of them.
-        self.allowance.cover(self.made.saturating_mul(size_of::<Row>() * 3 / 2))?;
-        rows[trial.class as usize]
-            .extend(std::iter::repeat_n(Row { key: key::of(trial.score), units }, count));
-        Ok(())
-    }
-
-    pub fn into_allowance(self) -> Allowance {
-        self.allowance
-    }
-}
-
-/// What is resampled in one set.
-#[derive(Clone, Copy)]
-pub struct Scheme {
-    pub units: Units,
-    pub by_subject: bool,
-}
-
-/// Sorts the rows, and numbers their units in a way that does not depend on the order of arrival.
-pub fn prepare(pools: &mut [&mut Pool], subjects: &Names) -> Scheme {
-    let whole = || pools[0].0.iter().flat_map(|trials| &trials.rows);
-    // Placeholders such as `real` and `attack` would give every resample the same rates.
-    let vary = |trials: &Trials| trials.rows.iter().any(|row| row.units != trials.rows[0].units);
-    let by_subject = whole().all(|row| row.units[0] != NO_SUBJECT) && pools[0].0[..2].iter().all(vary);
-    let by_ids = !by_subject && ids_tell_rows_apart(whole());
-    let order = subjects.in_order();
-    let units = if by_subject {
-        units_named(order.iter().map(|&number| subjects.get(number)[0]))
-    } else {
-        let identity =
-            |row: &Row| digest(0, &(if by_ids { row.units[1].into() } else { row.key }).to_le_bytes());
-        Units { count: BUNDLES as usize, digest: whole().map(identity).fold(0, u64::wrapping_add) }
-    };
-    let mut places = vec![0; order.len()];
-    order.iter().zip(0..).for_each(|(&number, place)| places[number as usize] = place);
-    // One past the last unit, where every weight is 1.
-    let constant = units.count as u32;
-    for (class, trials) in pools.iter_mut().flat_map(|pool| (0..).zip(&mut pool.0)) {
-        trials.rows.par_iter_mut().for_each(|row| {
-            row.units = match row.units {
-                [_, hash] if !by_subject => [constant, hash % BUNDLES],
-                [model, subject] if model == subject => [constant, places[subject as usize]],
-                both => both.map(|subject| places[subject as usize]),
-            };
-        });
-        trials.rows.par_sort_unstable_by_key(|row| {
-            u128::from(row.key) << 64 | u128::from(row.units[0]) << 32 | u128::from(row.units[1])
-        });
-        if !by_subject && !by_ids {
-            let bundle = |index: usize| digest(class, &(index as u64).to_le_bytes()) as u32 % BUNDLES;
-            trials.rows.par_iter_mut().enumerate().for_each(|(index, row)| row.units[1] = bundle(index));
-        }
-    }
-    Scheme { units, by_subject }
-}
-
-/// Dealing rows by their ids pairs them across systems, unless many rows share their ids.
-fn ids_tell_rows_apart<'a>(rows: impl Iterator<Item = &'a Row>) -> bool {
-    let mut sizes = vec![0_usize; BUNDLES as usize];
-    for row in rows {
-        if row.units[0] != NO_SUBJECT {
-            return false;
-        }
-        sizes[(row.units[1] % BUNDLES) as usize] += 1;
-    }
-    let (total, filled) = (sizes.iter().sum::<usize>(), sizes.iter().filter(|&&size| size > 0).count());
-    2 * filled > total.min(sizes.len()) && sizes.iter().all(|&size| size <= 16 + 4 * total / sizes.len())
-}
 
 type Lanes<T> = [T; LANES];
 
@@ -182,6 +67,10 @@ impl<'a> Weighed<'a> {
         Self { rows, weights, bucket, before, cost }
     }
 
+    fn totals(&self) -> Lanes<f64> {
+        self.before[self.before.len() - 1]
+    }
+
     pub fn resample(&self, lane: usize) -> Resample<'_> {
         Resample { weighed: self, lane }
     }
@@ -219,23 +108,35 @@ fn weigh(rows: &[Row], costs: &[f32], weights: &Weights, bucket: usize) -> (Vec<
     (before, cost)
 }
 
-/// In each resample, the weight of the pairs in which the genuine score is higher, and half that of the ties.
+/// The AUC and the least `cost` of each resample. Both need only the impostors' weight below each genuine score.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
-pub fn wins(genuine: &Weighed, impostor: &Weighed) -> [f64; LANES] {
-    let (mut doubled, mut beaten, mut passed) = ([0.0; LANES], [0.0; LANES], 0);
+pub fn compare_classes(genuine: &Weighed, impostor: &Weighed, cost: Cost) -> (Lanes<f64>, Lanes<f64>) {
+    let (genuine_totals, impostor_totals) = (genuine.totals(), impostor.totals());
+    let miss_costs = genuine_totals.map(|total| cost.miss / total);
+    let false_alarm_costs = impostor_totals.map(|total| cost.false_alarm / total);
+    let (mut doubled_wins, mut missed, mut least_costs) = ([0.0; LANES], [0.0; LANES], [cost.miss; LANES]);
+    let (mut beaten, mut passed) = ([0.0; LANES], 0);
     for ties in genuine.rows.chunk_by(|a, b| a.key == b.key) {
         let first_tie = passed + count_below(&impostor.rows[passed..], ties[0].key);
         let end = first_tie + count_below(&impostor.rows[first_tie..], ties[0].key + 1);
         let below = if first_tie == passed { beaten } else { impostor.advance(&beaten, passed, first_tie) };
-        (beaten, passed) =
-            (if end == first_tie { below } else { impostor.advance(&below, first_tie, end) }, end);
+        beaten = if end == first_tie { below } else { impostor.advance(&below, first_tie, end) };
+        passed = end;
+        for lane in 0..LANES {
+            let cost = miss_costs[lane] * missed[lane]
+                + false_alarm_costs[lane] * (impostor_totals[lane] - below[lane]);
+            least_costs[lane] = if cost < least_costs[lane] { cost } else { least_costs[lane] };
+        }
         for rows in ties.chunks(LONGEST_BUCKET) {
             for (lane, weight) in genuine.weights.sum(rows).into_iter().enumerate() {
-                doubled[lane] += f64::from(weight) * (below[lane] + beaten[lane]);
+                doubled_wins[lane] += f64::from(weight) * (below[lane] + beaten[lane]);
+                missed[lane] += f64::from(weight);
             }
         }
     }
-    doubled.map(|doubled| doubled / 2.0)
+    let aucs =
+        std::array::from_fn(|lane| doubled_wins[lane] / 2.0 / genuine_totals[lane] / impostor_totals[lane]);
+    (aucs, least_costs)
 }
 
 #[inline(always)]
@@ -299,18 +200,25 @@ mod tests {
         #[test]
         fn a_batch_agrees_with_weighing_every_row(genuine in rows(), impostor in rows(), threshold in 0..31_u8) {
             let bootstrap = Bootstrap { level: 0.95, resamples: LANES, seed: 1, compares: false };
-            let units = Units { count: 5, digest: 0 };
+            let units = Units::new(5, 0);
             let weights = Weights::of_batch(&bootstrap, units, 0);
             let classes = [&genuine, &impostor].map(|rows| Weighed::new(rows, &[], &weights));
-            let wins = wins(&classes[0], &classes[1]);
-            for (lane, wins) in wins.into_iter().enumerate() {
+            let cost = Cost { miss: 0.3, false_alarm: 0.7 };
+            let (aucs, least_costs) = compare_classes(&classes[0], &classes[1], cost);
+            for lane in 0..LANES {
                 let drawn = [bootstrap.weights(units, lane), vec![1]].concat();
                 let weight = |row: &Row| u64::from(drawn[row.units[0] as usize] * drawn[row.units[1] as usize]);
                 let accepted = impostor.iter().filter(|row| key::score(row.key) >= threshold.into()).map(weight).sum::<u64>();
                 prop_assert_eq!(classes[1].resample(lane).accepted(threshold.into()), accepted);
                 let pairs = genuine.iter().flat_map(|g| impostor.iter().map(move |i| (g, i)));
                 let doubled: u64 = pairs.map(|(g, i)| weight(g) * weight(i) * (1 + g.key.cmp(&i.key) as i64) as u64).sum();
-                prop_assert_eq!(2.0 * wins, doubled as f64);
+                let [ours, theirs] = classes.each_ref().map(|class| class.resample(lane));
+                if ours.total() > 0 && theirs.total() > 0 {
+                    prop_assert!((2.0 * aucs[lane] * (ours.total() * theirs.total()) as f64 - doubled as f64).abs() < 1e-6);
+                    let sweep = crate::scores::sweep::Sweep { genuine: &ours, impostor: &theirs };
+                    let least = (0..31).map(|score| sweep.cost(cost, &sweep.cut_at(score.into()))).fold(1.0, f64::min);
+                    prop_assert!((least_costs[lane] - least).abs() < 1e-12);
+                }
             }
         }
     }

@@ -10,20 +10,24 @@ use super::collector::{Collected, Collecting, Needs};
 use super::figures::{Curve, Plot};
 use super::findings::Findings;
 use super::identification::Identification;
-use super::metrics::{CALIBRATION_OFFSET, CALIBRATION_SLOPE, DIR, FMR, FNMR, FPIR, THRESHOLD};
+use super::intervals::Resampler;
+use super::metrics::{
+    CALIBRATION_OFFSET, CALIBRATION_SLOPE, DIR, FALSE_NON_MATCHES, FMR, FNMR, FPIR, FRR, HTER, THRESHOLD,
+};
 use super::plan::{Plan, Rule};
 use super::ranks::{ProbeTable, Ranks};
-use super::resample::{self, Scheme};
 use super::rounding::SameCounts;
 use super::sweep::{Hull, Sorted};
+use super::trial::Class;
+use super::units::{self, Scheme};
 use super::verification::{self, Classes};
-use super::{curves, groups, intervals, records};
+use super::{curves, differentials, intervals, records};
 use crate::input::ids::near_twins;
 use crate::input::names::Names;
 use crate::input::quoted;
 use crate::output;
 use crate::report::figure::{Point, Series};
-use crate::report::{Note, Outcome, Set};
+use crate::report::{Metric, Note, Outcome, Set, Unresolved};
 
 /// One set of one system, not yet read.
 pub struct Input<'a> {
@@ -73,11 +77,17 @@ pub fn evaluate_ranks(name: &str, source: &str, ranks: &Ranks, plan: &Plan) -> R
     Ok(Findings { outcomes: vec![outcome], ..system.findings })
 }
 
+fn resampler<'a>(classes: &'a Classes, plan: &'a Plan, scheme: Option<Scheme>) -> Option<Resampler<'a>> {
+    Some(Resampler::new(classes, plan.bootstrap.as_ref()?, scheme?, plan.cost()))
+}
+
 struct System<'a> {
     name: &'a str,
     plan: &'a Plan,
     calibration: Option<Calibration>,
     threshold: Option<f64>,
+    /// Set if the threshold was chosen for an FMR that dev cannot resolve.
+    unresolved: Option<Unresolved>,
     same_counts: SameCounts,
     epc_thresholds: Vec<f64>,
     findings: Findings,
@@ -99,6 +109,7 @@ impl<'a> System<'a> {
             plan,
             calibration: None,
             threshold: None,
+            unresolved: None,
             same_counts,
             epc_thresholds: Vec::new(),
             findings,
@@ -170,15 +181,26 @@ impl<'a> System<'a> {
     ) -> Result<()> {
         let plan = self.plan;
         let scheme = plan.bootstrap.map(|_| {
-            let mut pools: Vec<_> =
-                std::iter::once(&mut collected.whole).chain(collected.groups.values_mut()).collect();
-            resample::prepare(&mut pools, subjects)
+            let pools = std::iter::once(&mut collected.whole).chain(collected.groups.values_mut());
+            let mut rows: Vec<_> =
+                pools.map(|pool| pool.0.each_mut().map(|trials| &mut trials.rows)).collect();
+            units::prepare(&mut rows, subjects)
         });
         let classes = Classes::of(&collected.whole, &collected.whole);
         let sweep = classes.sweep();
         let hull = sweep.hull();
-        let threshold =
-            *self.threshold.get_or_insert_with(|| verification::choose_threshold(plan, &sweep, &hull));
+        let threshold = match self.threshold {
+            Some(of_dev) => of_dev,
+            None => {
+                if let Rule::FmrAtMost(target) = plan.rule {
+                    self.unresolved = Unresolved::of(target, sweep.impostor.total());
+                }
+                let resampler = resampler(&classes, plan, scheme);
+                verification::choose_threshold(plan, &sweep, &hull, resampler.as_ref())
+                    .with_context(|| input.source.clone())?
+            }
+        };
+        self.threshold = Some(threshold);
         self.same_counts.narrow(&collected.whole, threshold);
         let common =
             Common { input, threshold, fmr_targets: plan.fmr_targets(sweep.impostor.total()), scheme };
@@ -191,7 +213,7 @@ impl<'a> System<'a> {
             &common.fmr_targets,
             plan,
         ));
-        self.findings.notes.extend(scheme.and_then(|scheme| intervals::note(scheme, &outcome)));
+        self.findings.notes.extend(scheme.iter().flat_map(|&scheme| intervals::notes(scheme, &outcome)));
         if let Some(calibration) = self.calibration {
             outcome.add(&CALIBRATION_SLOPE, calibration.slope);
             outcome.add(&CALIBRATION_OFFSET, calibration.offset);
@@ -218,9 +240,8 @@ impl<'a> System<'a> {
             Outcome { set: input.set, group: group.cloned(), ..Outcome::new(self.name, &input.source) };
         verification::measure(&mut outcome, classes, hull, common.threshold, &common.fmr_targets, plan);
         let plots: Vec<_> = [Plot::Roc, Plot::Det].into_iter().filter(|&plot| plan.draws(plot)).collect();
-        let resampling = plan.bootstrap.as_ref().zip(common.scheme.map(|scheme| scheme.units));
-        let band = resampling.map(|resampling| {
-            intervals::cover(&mut outcome, classes, common.threshold, resampling, !plots.is_empty())
+        let band = resampler(classes, plan, common.scheme).map(|resampler| {
+            resampler.add_intervals(&mut outcome, hull, common.threshold, !plots.is_empty())
         });
         if !plots.is_empty() {
             let series = Series {
@@ -244,17 +265,19 @@ impl<'a> System<'a> {
             "{}: no trial has a group in the column `{column}`",
             common.input.source
         );
-        let (mut outcomes, mut rates) = (Vec::new(), [Vec::new(), Vec::new()]);
+        let mut outcomes = Vec::new();
         for (name, pool) in &collected.groups {
             let classes = Classes::of(pool, &collected.whole);
-            let outcome = self.measure_pool(Some(name), &classes, &classes.sweep().hull(), common);
-            // A borrowed class says nothing about the group.
-            for (rates, (metric, class)) in rates.iter_mut().zip([(&FMR, 1), (&FNMR, 0)]) {
-                rates.extend((pool.0[class].scores.total() > 0).then(|| outcome.number(metric)));
-            }
-            outcomes.push(outcome);
+            outcomes.push(self.measure_pool(Some(name), &classes, &classes.sweep().hull(), common));
         }
-        if rates.iter().any(|rates| rates.len() < outcomes.len()) {
+        // A borrowed class says nothing about the group.
+        let own_rates = |metric: &'static Metric, class: Class| {
+            let groups = collected.groups.values().zip(&outcomes);
+            let own = groups.filter(|(pool, _)| pool.0[class as usize].scores.total() > 0);
+            own.filter_map(|(_, outcome)| outcome.get(metric)).collect::<Vec<_>>()
+        };
+        let (fmrs, fnmrs) = (own_rates(&FMR, Class::Impostor), own_rates(&FNMR, Class::Genuine));
+        if fmrs.len().min(fnmrs.len()) < outcomes.len() {
             let message = "a group with no genuine or no impostor scores borrows them from its whole set, and is left out of that class's differentials";
             self.findings.notes.push(Note::new("borrowed-class", message));
         }
@@ -266,7 +289,8 @@ impl<'a> System<'a> {
             );
             self.findings.notes.push(Note::new("similar-ids", message));
         }
-        groups::add_differentials(whole, rates);
+        differentials::add(whole, &differentials::OF_FMR, &fmrs, self.plan.bootstrap.as_ref());
+        differentials::add(whole, &differentials::OF_FNMR, &fnmrs, self.plan.bootstrap.as_ref());
         Ok(outcomes)
     }
 
@@ -327,7 +351,16 @@ impl<'a> System<'a> {
     fn finish(mut self) -> Findings {
         let chosen = self.threshold.filter(|_| !matches!(self.plan.rule, Rule::Fixed(_)));
         let rounded = chosen.and_then(|threshold| self.same_counts.shorten(threshold));
+        let compares = self.plan.bootstrap.is_some_and(|bootstrap| bootstrap.compares);
         for outcome in &mut self.findings.outcomes {
+            for measured in outcome.metrics.values_mut() {
+                if [&FALSE_NON_MATCHES, &FNMR, &FRR, &HTER, &DIR].contains(&measured.key.metric) {
+                    measured.unresolved = self.unresolved;
+                }
+                if !compares {
+                    measured.replicates = None;
+                }
+            }
             outcome.add(&THRESHOLD, f64::NAN).rounded =
                 rounded.map(|rounded| self.plan.sign() * rounded + 0.0);
         }

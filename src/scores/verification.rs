@@ -1,11 +1,14 @@
 //! The verification metrics of one set or group.
 
+use anyhow::Result;
+
 use super::cllr::cllr;
 use super::collector::{Pool, Trials};
+use super::intervals::Resampler;
 use super::metrics::*;
 use super::plan::{Plan, Rule};
 use super::sweep::{Hull, Sorted, Sweep, share_of};
-use crate::report::{Note, Outcome, Unit, Value, counted, first_few};
+use crate::report::{Note, Outcome, Unit, Unresolved, Value, counted, first_few};
 
 /// The trials that a result is measured on.
 pub struct Classes<'a> {
@@ -27,13 +30,21 @@ impl<'a> Classes<'a> {
 }
 
 /// The threshold, on the scores as they are inside.
-pub fn choose_threshold(plan: &Plan, sweep: &Sweep, hull: &Hull) -> f64 {
-    match plan.rule {
+pub fn choose_threshold(
+    plan: &Plan,
+    sweep: &Sweep,
+    hull: &Hull,
+    resampler: Option<&Resampler>,
+) -> Result<f64> {
+    Ok(match plan.rule {
         Rule::EqualError => sweep.equal_error().0.threshold(),
         Rule::LeastHter => hull.best_cut(sweep, (1, 1)).threshold(),
         Rule::FmrAtMost(target) => sweep.cut_at_fmr(target).threshold(),
+        Rule::FmrBoundAtMost(target) => {
+            resampler.expect("this rule asks for intervals").threshold_with_fmr_bound(target)?
+        }
         Rule::Fixed(threshold) => plan.sign() * threshold,
-    }
+    })
 }
 
 pub fn measure(
@@ -52,7 +63,12 @@ pub fn measure(
     if classes.attack.attempts() > 0 {
         outcome.add(&ATTACKS, classes.attack.scores.total());
     }
-    outcome.add(&FAILED, classes.genuine.failed + classes.impostor.failed + classes.attack.failed);
+    let all = [classes.genuine, classes.impostor, classes.attack];
+    let failed: u64 = all.iter().map(|class| class.failed).sum();
+    outcome.add(&FAILED, failed);
+    outcome.add(&FTA, Value::Share(failed, all.iter().map(|class| class.attempts()).sum()));
+    outcome.failure_share =
+        all.iter().map(|class| class.failed as f64 / class.attempts() as f64).fold(0.0, f64::max);
     outcome.add(&THRESHOLD, plan.sign() * threshold);
     outcome.add(&FALSE_MATCHES, cut.false_matches);
     outcome.add(&FALSE_NON_MATCHES, cut.false_non_matches);
@@ -73,7 +89,9 @@ pub fn measure(
     outcome.add(&EER_INTERPOLATED, interpolated);
     outcome.add(&EER_ROCCH, hull.eer());
     for &target in fmr_targets {
-        outcome.add(FNMR_AT.at(target), Value::Share(sweep.cut_at_fmr(target).false_non_matches, genuine));
+        outcome
+            .add(FNMR_AT.at(target), Value::Share(sweep.cut_at_fmr(target).false_non_matches, genuine))
+            .unresolved = Unresolved::of(target, impostor);
     }
     outcome.add(&AUC, hull.auc());
     outcome.add(&D_PRIME, sweep.d_prime());

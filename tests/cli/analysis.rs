@@ -52,6 +52,53 @@ fn without_subjects_rows_are_resampled_and_no_errors_get_an_exact_bound() {
 }
 
 #[test]
+fn the_speakers_of_a_trial_list_are_found_and_resampled() {
+    // All the errors are of one speaker in ten, whose 51 recordings form a chain.
+    let rows = |trial: usize| {
+        let (speaker, take) = (trial % 10, trial / 10);
+        let (own, next, other) =
+            (100 * speaker + take, 100 * speaker + take + 1, 100 * ((speaker + 1) % 10) + take);
+        format!(
+            "r{own} r{next} target {}\nr{own} r{other} nontarget 0\n",
+            if speaker == 0 { 0.5 } else { 2.0 }
+        )
+    };
+    let report =
+        Sandbox::with(&[("s", &(0..500).map(rows).collect::<String>())]).report("-d s --threshold 1 --ci");
+    let [low, high] = interval(&report["results"][0], "fnmr");
+    assert!(low == 0.0 && high >= 0.3, "{low} {high}");
+    assert!(report["notes"].to_string().contains("into 10 subjects"));
+}
+
+#[test]
+fn more_errors_never_lower_the_upper_bound() {
+    let upper = |errors: usize| {
+        let genuine: Vec<_> = (0..300).map(|index| if index < errors { 0.0 } else { 2.0 }).collect();
+        let report = Sandbox::with(&[("s", &scores(&genuine, &[0.5; 300]))])
+            .report("-d s --threshold 1 --ci --resamples 200");
+        ["fnmr", "hter", "eer"].map(|key| interval(&report["results"][0], key)[1])
+    };
+    let [none, one, two] = [0, 1, 2].map(upper);
+    assert!((0..3).all(|key| none[key] < one[key] && one[key] < two[key]), "{none:?} {one:?} {two:?}");
+    assert!(one[0] >= 0.0184 && two[0] >= 0.0238);
+}
+
+#[test]
+fn costs_and_differentials_have_intervals_but_an_unresolved_fmr_has_none() {
+    let options =
+        "-m --fmr 1% 1e-4 --group-by site --subject-table testdata/subjects.csv --compare --resamples 96";
+    let report = Sandbox::with_testdata()
+        .report(&format!("-s testdata/results -d pca/scores-dev pca/scores-eval {options}"));
+    let second = &report["results"][3];
+    for key in ["min_dcf", "act_dcf", "fmr_max_over_min", "fmr_gini", "delta_min_dcf", "delta_fmr_gini"] {
+        let ([low, high], value) = (interval(second, key), second["metrics"][key].as_f64().unwrap());
+        assert!(low <= value && value <= high && low < high, "{key}: {low} {value} {high}");
+    }
+    assert!(second["intervals"]["fnmr@0.0001"].is_null());
+    assert!(report["notes"].to_string().contains("no interval for fnmr@0.0001, d_prime"));
+}
+
+#[test]
 fn systems_are_compared_in_pairs_where_they_share_subjects() {
     let sandbox = Sandbox::with_testdata();
     let report = sandbox.report("-s testdata/results -d pca/scores-dev pca/scores-dev cnn/scores-dev cnn/scores-eval --compare --resamples 64");
@@ -63,7 +110,7 @@ fn systems_are_compared_in_pairs_where_they_share_subjects() {
         .filter(|row| row["metric"] == "AUC")
         .map(|row| row["verdict"].clone());
     assert_eq!(verdicts.collect::<Vec<_>>(), ["no clear difference", "better", "better (not paired)"]);
-    assert_eq!(notes(&report), ["not-paired"]);
+    assert_eq!(notes(&report), ["not-paired", "no-interval"]);
     sandbox.exits(
         0,
         &format!("{TWO_SYSTEMS} --resamples 32 --require 'eval.delta_hter < 0'"),

@@ -41,7 +41,7 @@ fn a_broken_experiment_does_not_hide_the_rest() {
     sandbox.write("r/d/scores-eval", "");
     let run = sandbox.exits(
         2,
-        "collect r --format json --require 'eer <= 1'",
+        "collect r --format json --require 'eer <= 100%'",
         &["scores-dev:2", "no development scores"],
     );
     assert_eq!(systems(&serde_json::from_str(&run.stdout).unwrap()), ["a/nonorm", "b"]);

@@ -10,6 +10,7 @@ mod features;
 mod gestures;
 mod inputs;
 mod landmarks;
+mod limits;
 mod reading;
 mod reports;
 mod sandbox;

@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value as Json;
 
-use super::{Check, parse_limit, parse_scoped_key, told_apart};
+use super::{Amount, Check, parse_scoped_key, told_apart};
 use crate::input::{Files, Source};
 use crate::report::json::{self, Document, FORMAT_VERSION, StoredOutcome};
-use crate::report::{Better, Catalogue, Key, Outcome, Report, Set, Unit, parse_amount};
+use crate::report::{Better, Catalogue, Key, Outcome, Prominence, Report, Set};
 
 /// Differences below this are rounding.
 const UNSEEN: f64 = 1e-9;
@@ -17,15 +17,18 @@ const UNCOMPARED_SETTINGS: [&str; 3] = ["ci", "resamples", "seed"];
 
 pub struct Tolerance {
     scope: Option<(Option<Set>, Key)>,
-    amount: f64,
+    amount: Amount,
 }
 
 impl Tolerance {
     pub fn parse(text: &str, catalogue: Catalogue) -> Result<Self> {
         let (key, amount) = text.split_once('=').map_or((None, text), |(key, amount)| (Some(key), amount));
         let scope = key.map(|key| parse_scoped_key(key.trim(), catalogue)).transpose()?;
-        let amount = scope.map_or_else(|| parse_amount(amount), |(_, key)| parse_limit(amount, key))?;
-        ensure!(amount >= 0.0, "a tolerance cannot be negative");
+        let amount = Amount::parse(amount)?;
+        if let Some((_, key)) = scope {
+            amount.as_difference(key)?;
+        }
+        ensure!(amount.value >= 0.0, "a tolerance cannot be negative");
         Ok(Self { scope, amount })
     }
 
@@ -60,7 +63,10 @@ impl Baseline {
         let document = parse(&source.read_text()?).with_context(|| format!("the baseline {name}"))?;
         ensure!(document.task == task, "the baseline {name} is a report on {}, not on {task}", document.task);
         ensure!(!document.results.is_empty(), "the baseline {name} holds no results");
-        let limits = document.results.iter().map(|stored| limits(stored, catalogue, tolerances));
+        let is_threshold_fixed =
+            document.settings.get("criterion").is_some_and(|criterion| criterion == "fixed");
+        let limits =
+            document.results.iter().map(|stored| limits(stored, catalogue, tolerances, is_threshold_fixed));
         let limits = limits.collect::<Result<Vec<_>>>().with_context(|| format!("the baseline {name}"))?;
         for (tolerance, (_, key)) in
             tolerances.iter().filter_map(|tolerance| Some((tolerance, tolerance.scope?)))
@@ -78,13 +84,8 @@ impl Baseline {
     }
 
     pub fn keys(&self) -> Vec<Key> {
-        let mut keys = Vec::new();
-        for limit in self.limits.iter().flatten() {
-            if !keys.contains(&limit.key) {
-                keys.push(limit.key);
-            }
-        }
-        keys
+        let keys: indexmap::IndexSet<_> = self.limits.iter().flatten().map(|limit| limit.key).collect();
+        keys.into_iter().collect()
     }
 
     pub fn judge(&self, report: &mut Report) -> Result<()> {
@@ -110,20 +111,6 @@ impl Baseline {
         let mut new: Vec<_> = unpaired.values().map(|outcome| outcome.name()).collect();
         new.sort();
         report.checks.extend(checks);
-        if let Some(limit) = self
-            .limits
-            .iter()
-            .flatten()
-            .find(|limit| limit.key.metric.unit == Unit::Rate && limit.tolerance >= 1.0)
-        {
-            report.note(
-                "wide-tolerance",
-                format!(
-                    "a tolerance of {0} lets a rate change by any amount; for a percentage, write {0}%",
-                    limit.tolerance
-                ),
-            );
-        }
         for name in new {
             report.note(
                 "not-in-baseline",
@@ -165,22 +152,30 @@ fn parse(text: &str) -> Result<Document> {
     }
 }
 
-fn limits(stored: &StoredOutcome, catalogue: Catalogue, tolerances: &[Tolerance]) -> Result<Vec<Limit>> {
-    let general = tolerances
-        .iter()
-        .rfind(|tolerance| tolerance.scope.is_none())
-        .map_or(0.0, |tolerance| tolerance.amount);
+fn limits(
+    stored: &StoredOutcome,
+    catalogue: Catalogue,
+    tolerances: &[Tolerance],
+    is_threshold_fixed: bool,
+) -> Result<Vec<Limit>> {
+    let general = tolerances.iter().rfind(|tolerance| tolerance.scope.is_none());
     let mut limits = Vec::new();
     for (name, value) in &stored.metrics {
         let key = Key::parse(name, catalogue)?;
         let earlier = json::read_number(value)
             .with_context(|| format!("its {key} is {value}, which is not a number"))?;
         let named = tolerances.iter().rfind(|tolerance| tolerance.names(stored.set, key));
+        // A threshold that is chosen anew may buy one error with another. At a fixed one, each rate stands alone.
+        let is_traded =
+            key.metric.trades && (!is_threshold_fixed || key.metric.prominence == Prominence::Hidden);
         let tolerance = match (named, key.metric.better) {
             _ if earlier.is_nan() => continue,
-            (Some(named), _) => named.amount,
+            (Some(named), _) => named.amount.value,
             (None, Better::Same) => 0.0,
-            (None, Better::Lower | Better::Higher) if !key.metric.trades && !key.is_delta => general,
+            (None, Better::Lower | Better::Higher) if !is_traded && !key.is_delta => match general {
+                Some(general) => general.amount.as_difference(key).context("--tolerance")?,
+                None => 0.0,
+            },
             (None, _) => continue,
         };
         limits.push(Limit { key, earlier, tolerance });

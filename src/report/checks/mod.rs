@@ -8,7 +8,9 @@ use anyhow::{Result, bail, ensure};
 pub use baseline::{Baseline, Tolerance};
 pub use require::Requirement;
 
-use super::{Catalogue, Key, Report, Set, Unit, counted, parse_amount, result_name, shortest};
+use super::{
+    Better, Catalogue, Key, Report, Set, Unit, counted, parse_amount, result_name, shift_point, shortest,
+};
 
 pub struct Check {
     pub system: String,
@@ -55,14 +57,45 @@ pub fn parse_scoped_key(text: &str, catalogue: Catalogue) -> Result<(Option<Set>
     Ok((Some(set), Key::parse(key, catalogue)?))
 }
 
-/// A limit of 5 on a rate would let everything pass.
+/// Without `%`, a limit of 1 or 0.5 on an error rate would let everything pass, and was surely meant in per cent.
 fn parse_limit(text: &str, key: Key) -> Result<f64> {
-    let limit = parse_amount(text)?;
-    ensure!(
-        key.metric.unit != Unit::Rate || limit <= 1.0 || text.trim_end().ends_with('%'),
-        "{key} is a rate, which is never above 1; for a percentage, write {limit}%"
-    );
-    Ok(limit)
+    if key.is_delta {
+        return Amount::parse(text)?.as_difference(key);
+    }
+    let Amount { value, is_percentage } = Amount::parse(text)?;
+    let is_error_rate = key.metric.unit == Unit::Rate && key.metric.better == Better::Lower;
+    let is_too_high = if is_error_rate { value >= 0.5 } else { key.metric.is_fraction && value > 1.0 };
+    ensure!(is_percentage || !is_too_high, ask_for_percent(value, key));
+    Ok(value)
+}
+
+/// A number as it was typed.
+#[derive(Clone, Copy)]
+struct Amount {
+    value: f64,
+    is_percentage: bool,
+}
+
+impl Amount {
+    fn parse(text: &str) -> Result<Self> {
+        Ok(Self { value: parse_amount(text)?, is_percentage: text.trim_end().ends_with('%') })
+    }
+
+    /// The amount as a change of `key`. Without `%`, 0.1 or more of a rate is taken for a slip.
+    fn as_difference(self, key: Key) -> Result<f64> {
+        ensure!(
+            self.is_percentage || !key.metric.is_fraction || self.value.abs() < 0.1,
+            ask_for_percent(self.value, key)
+        );
+        Ok(self.value)
+    }
+}
+
+fn ask_for_percent(value: f64, key: Key) -> String {
+    format!(
+        "for {key}, {value} means {}%; write {value}%, or {0}% if that is what you mean",
+        shift_point(value, 2)
+    )
 }
 
 /// Two numbers for people, with every digit if they would otherwise look alike.

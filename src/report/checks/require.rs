@@ -1,84 +1,191 @@
-//! `--require`: a limit on a metric.
+//! `--require`: a limit on a metric, or on one end of its interval.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use anyhow::{Context, Result, ensure};
 
 use super::{Check, parse_limit, parse_scoped_key, told_apart};
-use crate::report::{Catalogue, Key, Outcome, Report, Set, Unit, first_few};
+use crate::report::{Catalogue, Failures, Key, Outcome, Report, Set, Unit, Unresolved, Value, counted};
 
-const OPERATORS: [(&str, &[Ordering]); 5] =
-    [("<=", &[Less, Equal]), (">=", &[Greater, Equal]), ("==", &[Equal]), ("<", &[Less]), (">", &[Greater])];
+#[derive(Clone, Copy)]
+struct Operator {
+    sign: &'static str,
+    allows: &'static [Ordering],
+}
+
+const OPERATORS: [Operator; 5] = [
+    Operator { sign: "<=", allows: &[Less, Equal] },
+    Operator { sign: ">=", allows: &[Greater, Equal] },
+    Operator { sign: "==", allows: &[Equal] },
+    Operator { sign: "<", allows: &[Less] },
+    Operator { sign: ">", allows: &[Greater] },
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Value,
+    Lower,
+    Upper,
+}
 
 pub struct Requirement {
     text: String,
     set: Option<Set>,
     pub key: Key,
-    operator: (&'static str, &'static [Ordering]),
+    part: Part,
+    operator: Operator,
     limit: f64,
 }
 
 impl Requirement {
     pub fn parse(text: &str, catalogue: Catalogue) -> Result<Self> {
-        let split = OPERATORS.into_iter().find_map(|operator| Some((operator, text.split_once(operator.0)?)));
-        let (operator, (key, amount)) =
+        let split =
+            OPERATORS.into_iter().find_map(|operator| Some((operator, text.split_once(operator.sign)?)));
+        let (operator, (subject, amount)) =
             split.context("write it like 'eval.hter <= 5%', in quotes, with one of <= < >= > ==")?;
-        let (set, key) = parse_scoped_key(key.trim(), catalogue)?;
+        let (part, key) = split_part(&subject.trim().to_lowercase());
+        let (set, key) = parse_scoped_key(&key, catalogue)?;
         let limit = parse_limit(amount, key)?;
-        Ok(Self { text: text.trim().to_owned(), set, key, operator, limit })
+        Ok(Self { text: text.trim().to_owned(), set, key, part, operator, limit })
     }
 
-    pub fn judge(&self, report: &mut Report) -> Result<()> {
-        let applies = |outcome: &&Outcome| {
-            self.set.is_none_or(|set| outcome.set == Some(set)) && outcome.get(self.key).is_some()
+    pub fn needs_intervals(&self) -> bool {
+        self.part != Part::Value
+    }
+
+    fn is_upper_limit(&self) -> bool {
+        !self.operator.allows.contains(&Greater)
+    }
+
+    fn covers(&self, set: Option<Set>) -> bool {
+        self.set.is_none() || self.set == set
+    }
+
+    /// Adds a check for each result. `all` are the requirements of the run.
+    pub fn judge(&self, all: &[Self], report: &mut Report) -> Result<()> {
+        let in_scope = || report.results.iter().filter(|outcome| self.covers(outcome.set));
+        let lack = match self.set {
+            Some(set) if in_scope().next().is_none() => format!("this run has no {} set", set.name()),
+            _ => format!("no result of this run has {}", self.key),
         };
-        let checks: Vec<_> =
-            report.results.iter().filter(applies).map(|outcome| self.check(outcome)).collect();
-        let lack = match self.set.filter(|&set| report.results.iter().all(|outcome| outcome.set != Some(set)))
-        {
-            Some(set) => format!("this run has no {} set", set.name()),
-            None => format!("no result of this run has {}", self.key),
-        };
-        ensure!(!checks.is_empty(), "--require '{}' cannot be judged: {lack}", self.text);
-        let judged: foldhash::HashSet<_> = checks.iter().map(|check| &check.system).collect();
-        let mut spared: Vec<_> = report
-            .results
-            .iter()
-            .map(|outcome| outcome.system.clone())
-            .filter(|system| !judged.contains(system))
-            .collect();
-        spared.dedup();
+        ensure!(
+            in_scope().any(|outcome| outcome.get(self.key).is_some()),
+            "--require '{}' cannot be judged: {lack}",
+            self.text
+        );
+        let mut checks = Vec::new();
         // The first system has no difference from itself.
-        if !spared.is_empty() && !self.key.is_delta {
-            let count = spared.len();
-            report.note(
-                "not-checked",
-                format!(
-                    "'{}' is not checked for {}, which has no such result",
-                    self.text,
-                    first_few(spared, count)
-                ),
-            );
+        for results in
+            report.results.chunk_by(|a, b| a.system == b.system).skip(usize::from(self.key.is_delta))
+        {
+            let system = &results[0].system;
+            let mut results = results.iter().filter(|outcome| self.covers(outcome.set)).peekable();
+            if let (None, Some(set)) = (results.peek(), self.set) {
+                let blank = Outcome { set: self.set, ..Outcome::new(system, "") };
+                checks.push(self.conclude(
+                    &blank,
+                    f64::NAN,
+                    Err(format!("it has no {} set, so {} cannot be checked", set.name(), self.key)),
+                ));
+            }
+            checks.extend(results.filter_map(|outcome| self.check(outcome, all)));
         }
         report.checks.extend(checks);
         Ok(())
     }
 
-    fn check(&self, outcome: &Outcome) -> Check {
-        let (value, unit) = (outcome.number(self.key), self.key.metric.unit);
+    /// None for a group that lacks the metric, as a group lacks the differentials.
+    fn check(&self, outcome: &Outcome, all: &[Self]) -> Option<Check> {
+        let Some(measured) = outcome.get(self.key) else {
+            let lack = Err(format!("it has no {}", self.key));
+            return outcome.group.is_none().then(|| self.conclude(outcome, f64::NAN, lack));
+        };
+        let (name, value) = match (self.part, measured.interval) {
+            (Part::Value, _) => (self.key.to_string(), measured.value.number()),
+            (Part::Lower, Some([low, _])) => (format!("lower({})", self.key), low),
+            (Part::Upper, Some([_, high])) => (format!("upper({})", self.key), high),
+            (_, None) => {
+                let cause =
+                    measured.unresolved.map(|unresolved| format!(", since {unresolved}")).unwrap_or_default();
+                return Some(self.conclude(
+                    outcome,
+                    f64::NAN,
+                    Err(format!("{} has no interval{cause}", self.key)),
+                ));
+            }
+        };
+        let unit = self.key.metric.unit;
         // The mean of 0.04 and 0.06 is 5%, whatever its last bit says.
         let is_rounding = matches!(unit, Unit::Rate | Unit::Number)
             && (value - self.limit).abs() < 1e-14 * self.limit.abs();
         let order = if is_rounding { Some(Equal) } else { value.partial_cmp(&self.limit) };
-        let passed = order.is_some_and(|order| self.operator.1.contains(&order));
         let [shown, limit] = told_apart(unit, [value, self.limit]);
-        let finding = format!(
-            "{} is {shown}, {} must be {} {limit}",
-            self.key,
-            if passed { "and" } else { "but" },
-            self.operator.0
-        );
-        let (system, group) = (outcome.system.clone(), outcome.group.clone());
-        Check { system, set: outcome.set, group, rule: self.text.clone(), value, passed, finding }
+        let sign = self.operator.sign;
+        let unresolved = measured.unresolved.or(self.unresolved_limit(measured.value));
+        let finding = if !order.is_some_and(|order| self.operator.allows.contains(&order)) {
+            let cause = unresolved.map(|unresolved| format!("; {unresolved}")).unwrap_or_default();
+            Err(format!("{name} is {shown}, but must be {sign} {limit}{cause}"))
+        } else if let Some(unresolved) = unresolved {
+            Err(format!("{name} is {shown}, but {unresolved}"))
+        } else if let Some(failures) = self.unlimited_failures(outcome, all) {
+            Err(format!("{name} is {shown}, but {failures}"))
+        } else {
+            Ok(format!("{name} is {shown}, and must be {sign} {limit}"))
+        };
+        Some(self.conclude(outcome, value, finding))
     }
+
+    /// No false match in 300 trials does not show an FMR of one in a million.
+    fn unresolved_limit(&self, value: Value) -> Option<Unresolved> {
+        match value {
+            Value::Share(_, trials) if self.key.metric.needs_resolution && self.is_upper_limit() => {
+                Unresolved::of(self.limit, trials)
+            }
+            _ => None,
+        }
+    }
+
+    /// What is wrong if the metric leaves out failures that no requirement limits.
+    fn unlimited_failures(&self, outcome: &Outcome, all: &[Self]) -> Option<String> {
+        let limits_failures = |other: &Self| {
+            other.key.metric.failures == Failures::Measured
+                && other.is_upper_limit()
+                && other.covers(outcome.set)
+                && !other.key.is_delta
+        };
+        if self.key.metric.failures != Failures::LeftOut
+            || outcome.failure_share == 0.0
+            || all.iter().any(limits_failures)
+        {
+            return None;
+        }
+        let mut measures =
+            outcome.metrics.values().filter(|measured| measured.key.metric.failures == Failures::Measured);
+        let (count, share) = (measures.next()?, measures.next()?);
+        let failures = counted(count.value.number() as u64, "failure");
+        Some(format!("it leaves out {failures}; limit those too, as in --require '{} <= 1%'", share.key))
+    }
+
+    /// `finding` is an error if the check has failed.
+    fn conclude(&self, outcome: &Outcome, value: f64, finding: Result<String, String>) -> Check {
+        Check {
+            system: outcome.system.clone(),
+            set: outcome.set,
+            group: outcome.group.clone(),
+            rule: self.text.clone(),
+            value,
+            passed: finding.is_ok(),
+            finding: finding.unwrap_or_else(|finding| finding),
+        }
+    }
+}
+
+/// Takes `upper(…)` or `lower(…)` off a key. A set may stand inside or in front.
+fn split_part(subject: &str) -> (Part, String) {
+    for (part, name) in [(Part::Upper, "upper("), (Part::Lower, "lower(")] {
+        if let Some((set, key)) = subject.strip_suffix(')').and_then(|call| call.split_once(name)) {
+            return (part, format!("{set}{}", key.trim()));
+        }
+    }
+    (Part::Value, subject.to_owned())
 }

@@ -139,8 +139,10 @@ impl Key {
         table.follow(&layout.profile);
         let (head, files) = (table.head.clone(), table.files.clone());
         let shared: [Mutex<Names>; 3] = Default::default();
-        let has_pattern = layout.pattern_columns().is_some();
-        let has_traits = layout.has(Role::Subject) || layout.group.is_some() || has_pattern;
+        // The model is kept apart where it is cut from an id, or is no part of the join.
+        let has_owner = layout.pattern_columns().is_some()
+            || layout.column(Role::Model).is_some_and(|model| !ids.0.contains(&model));
+        let has_traits = layout.has(Role::Subject) || layout.group.is_some() || has_owner;
         let states = table.scan(
             || {
                 (
@@ -162,7 +164,7 @@ impl Key {
                             ensure!(trial.count == 1, "a key lists each trial, so it cannot have counts");
                             row.traits = trial.class as u32;
                             if has_traits {
-                                let owner = if has_pattern { trial.model } else { &[] };
+                                let owner = if has_owner { trial.model } else { &[] };
                                 row.traits |=
                                     traits.number(joined([owner, trial.subject, trial.group], scratch)) << 2;
                             }

@@ -12,7 +12,7 @@ use super::labels::kind_in;
 use super::layout::Layout;
 use super::mismatches::Mismatches;
 use super::options::{Purpose, ReadOptions};
-use super::pairing::{IdColumns, pair_ids};
+use super::pairing::{IdColumns, pair_ids, speaker_column};
 use super::roles::Role;
 use super::tally::Tally;
 use super::{ReadSet, Reader, choose};
@@ -80,7 +80,7 @@ impl Reader {
             &self.options,
             fits,
         )?;
-        let (key_layout, layout) = (layouts.remove(1), layouts.remove(0));
+        let (mut key_layout, layout) = (layouts.remove(1), layouts.remove(0));
         self.require_named_columns(&[&layout, &key_layout])?;
         let (ids, key_ids) = pair_ids(&layout, &key_layout);
         self.require_one_score(&layout, &ids, fits)?;
@@ -91,6 +91,9 @@ impl Reader {
                 key_layout,
                 collecting,
             );
+        }
+        if let Some(column) = speaker_column(&key_layout, &key_ids) {
+            key_layout.assign(Role::Model, column);
         }
         let key = self.load_key(key_path, key_table, key_layout, key_ids, collecting)?;
         table.follow(&layout.profile);

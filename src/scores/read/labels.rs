@@ -78,7 +78,8 @@ pub fn is_label_word(field: &str) -> bool {
 
 /// The kind of the labels in a column, if it holds labels. One damaged row is let through, to be reported when it is read.
 pub fn kind_in(column: &Column) -> Option<LabelKind> {
-    let strays = column.count(|value| look_up(value.as_bytes()).is_none());
+    let stray_values = column.values.iter().filter(|(value, _)| look_up(value.as_bytes()).is_none());
+    let strays: usize = stray_values.take(2).map(|(_, rows)| rows).sum();
     if strays > 1 || (strays == 1 && !shows_both_classes(column)) {
         return None;
     }

@@ -156,6 +156,19 @@ pub fn pair_ids(scores: &Layout, key: &Layout) -> (IdColumns, IdColumns) {
     (IdColumns(ours), IdColumns(theirs))
 }
 
+/// ASVspoof's keys name the speaker before the utterance that they are joined by.
+pub fn speaker_column(key: &Layout, ids: &IdColumns) -> Option<usize> {
+    let first = &key.profile.columns[0];
+    let is_like_ids = first.content == Content::Text
+        && first.distinct().all(|id| id.contains(|c: char| c.is_ascii_digit()));
+    (ids.0 == [1]
+        && is_like_ids
+        && first.name.is_empty()
+        && key.free_columns().contains(&0)
+        && key.group != Some(0))
+    .then_some(0)
+}
+
 /// A column that could be an id.
 struct Side<'a> {
     /// Among those of its table.

@@ -90,6 +90,10 @@ impl Role {
                 "enrollid",
                 "enrolment",
                 "enrollment",
+                "speaker",
+                "spk",
+                "speakerid",
+                "spkid",
             ],
             Self::Subject => &["subject", "probesubjectid", "subjectid", "realid", "trueid"],
             Self::Probe => &[

@@ -62,7 +62,7 @@ fn ids_are_paired_by_role_name_order_or_look() {
         ("UT_1.flac .5\nUT_2.flac .6\n", "SP_1 UT_8 - spoof\nSP_2 UT_9 - bonafide\n", &[0], &[1]),
         ("u1 .5 1\nu2 .2 0\n", "u1 eval bonafide\nu2 eval spoof\n", &[0], &[0]),
         ("test,enrol,score\nu,m,.5\n", "enrol,test,label\nm,u,1\nm,v,0\n", &[1, 0], &[0, 1]),
-        ("spk,filename,score\ns1,u,.5\n", "filename,speaker,label\nu,s7,1\nv,s8,0\n", &[1, 0], &[0, 1]),
+        ("spk,filename,score\ns1,u,.5\n", "filename,speaker,label\nu,s7,1\nv,s8,0\n", &[0, 1], &[1, 0]),
         (
             "model,probe,site,score\nm,u,north,.5\n",
             "model,probe,sex,label\nm,u,f,1\nm,v,m,0\n",

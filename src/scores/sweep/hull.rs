@@ -44,6 +44,11 @@ impl Cost {
         self.miss.min(self.false_alarm)
     }
 
+    /// Scaled so that guessing costs 1.
+    pub fn normalised(self) -> Self {
+        Self { miss: self.miss / self.of_guessing(), false_alarm: self.false_alarm / self.of_guessing() }
+    }
+
     /// The best threshold for log-likelihood ratios.
     pub fn bayes_threshold(self) -> f64 {
         (self.false_alarm / self.miss).ln()
@@ -183,10 +188,17 @@ impl Hull {
     }
 
     pub fn least_cost(&self, cost: Cost) -> f64 {
-        let of = |vertex: &Vertex| {
-            cost.of(self.fmr(vertex), vertex.false_non_matches as f64 / self.genuine as f64)
-        };
-        self.vertices.iter().map(of).fold(f64::INFINITY, f64::min)
+        self.vertices.iter().map(|vertex| self.cost_at(vertex, cost)).fold(f64::INFINITY, f64::min)
+    }
+
+    pub fn false_matches_at_least_cost(&self, cost: Cost) -> u64 {
+        let cheapest =
+            self.vertices.iter().min_by(|a, b| self.cost_at(a, cost).total_cmp(&self.cost_at(b, cost)));
+        cheapest.map_or(0, |vertex| vertex.false_matches)
+    }
+
+    fn cost_at(&self, vertex: &Vertex, cost: Cost) -> f64 {
+        cost.of(self.fmr(vertex), vertex.false_non_matches as f64 / self.genuine as f64)
     }
 
     /// The cut with the least sum of FMR and FNMR under whole `weights`; the highest of equals.

@@ -105,6 +105,10 @@ impl<Class: Sorted> Sweep<'_, Class> {
         (self.fmr(cut) + self.fnmr(cut)) / 2.0
     }
 
+    pub fn cost(&self, cost: Cost, cut: &Cut) -> f64 {
+        cost.of(self.fmr(cut), self.fnmr(cut))
+    }
+
     /// FMR − FNMR, times both class sizes.
     fn imbalance(&self, cut: &Cut) -> i128 {
         i128::from(cut.false_matches) * i128::from(self.genuine.total())
@@ -123,7 +127,11 @@ impl<Class: Sorted> Sweep<'_, Class> {
 
     /// The lowest cut with FMR ≤ `target`.
     pub fn cut_at_fmr(&self, target: f64) -> Cut {
-        let allowed = share_of(target, self.impostor.total());
+        self.cut_with_false_matches(share_of(target, self.impostor.total()))
+    }
+
+    /// The lowest cut with at most so many false matches.
+    pub fn cut_with_false_matches(&self, allowed: u64) -> Cut {
         self.turning_point(|cut| cut.false_matches <= allowed).1
     }
 }

@@ -46,7 +46,12 @@ pub fn sources(base: &Layout, labels: &mut Vec<Candidate>) -> Vec<Candidate> {
         is_usable: false,
         ..Candidate::new(base, &[(Model, a), (Subject, b)], evidence)
     };
-    known.into_iter().chain(pairs.filter(|&(a, b)| sometimes_agree(base, a, b)).map(source)).collect()
+    let known_pair =
+        known.as_ref().and_then(|known| known.layout.column(Model).zip(known.layout.column(Subject)));
+    known
+        .into_iter()
+        .chain(pairs.filter(|&(a, b)| Some((a, b)) != known_pair && sometimes_agree(base, a, b)).map(source))
+        .collect()
 }
 
 /// The known layout that fits, if any. The `labels` that are explained by it are weakened.
