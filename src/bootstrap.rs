@@ -4,10 +4,9 @@ use rayon::prelude::*;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use crate::binomial;
-use crate::report::{
-    Better, Entry, Listing, Measured, Replicates, Report, Units, Value, first_few, shift_point,
-};
+use crate::report::{Better, Entry, Listing, Measured, Replicates, Report, Units, Value};
 use crate::statistics::{mean, quantile};
+use crate::text::{first_few, shift_point};
 
 #[derive(Clone, Copy)]
 pub struct Bootstrap {
@@ -46,7 +45,12 @@ impl Bootstrap {
     }
 
     /// Gives `measured` the interval of a statistic of weighted units.
-    pub fn cover(&self, measured: &mut Measured, units: Units, statistic: impl Fn(&[u32]) -> f64 + Sync) {
+    pub fn add_interval(
+        &self,
+        measured: &mut Measured,
+        units: Units,
+        statistic: impl Fn(&[u32]) -> f64 + Sync,
+    ) {
         let values = (0..self.resamples)
             .into_par_iter()
             .map(|resample| statistic(&self.weights(units, resample)))
@@ -55,8 +59,8 @@ impl Bootstrap {
     }
 
     /// The same for a ratio of sums, to which each unit adds its pair.
-    pub fn cover_ratio(&self, measured: &mut Measured, units: Units, parts: &[(f64, f64)]) {
-        self.cover(measured, units, |weights| {
+    pub fn add_ratio_interval(&self, measured: &mut Measured, units: Units, parts: &[(f64, f64)]) {
+        self.add_interval(measured, units, |weights| {
             let add = |sum: (f64, f64), (&weight, part): (&u32, &(f64, f64))| {
                 (sum.0 + f64::from(weight) * part.0, sum.1 + f64::from(weight) * part.1)
             };

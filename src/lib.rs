@@ -12,12 +12,14 @@ mod input;
 mod interrupt;
 mod landmarks;
 mod memory;
+mod names;
 mod output;
 mod parallel;
-mod plot;
 mod report;
 mod scores;
+mod show;
 mod statistics;
+mod text;
 
 /// Property tests are quick, and the same on every run.
 #[cfg(test)]

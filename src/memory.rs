@@ -88,7 +88,7 @@ pub struct Allowance {
 impl Allowance {
     /// Records that the feature now holds `bytes`, and fails if that passes the limit.
     #[inline(always)]
-    pub fn cover(&mut self, bytes: usize) -> Result<()> {
+    pub fn hold(&mut self, bytes: usize) -> Result<()> {
         if bytes > self.lease.bytes { self.grow(bytes) } else { Ok(()) }
     }
 

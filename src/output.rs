@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 use tempfile::{NamedTempFile, TempPath};
 
+use crate::text::extension;
 use crate::{input, interrupt};
 
 /// Each with the file that it will replace. They wait until all input is read and all output is made, so
@@ -122,11 +123,6 @@ pub fn discard() {
 
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
     write(path, |out| Ok(out.write_all(bytes)?))
-}
-
-/// The extension in lower case, by which an output's format is chosen.
-pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// What is written to rather than replaced.

@@ -11,11 +11,12 @@ use super::shared::Shared;
 use crate::input::Files;
 use crate::parallel::in_lanes;
 use crate::report::checks::parse_scoped_key;
-use crate::report::{Catalogue, Key, Report, Set, Wishes};
-use crate::scores::collect;
-use crate::scores::findings::{Findings, publish};
+use crate::report::{Catalogue, MetricKey, Report, Requested, Set};
+use crate::scores::measure::findings::Findings;
+use crate::scores::measure::system;
 use crate::scores::metrics::CATALOGUE;
-use crate::scores::system;
+use crate::scores::publish::publish;
+use crate::scores::read::discover;
 
 /// Rank every experiment under result directories in one leaderboard
 #[derive(Args)]
@@ -56,11 +57,11 @@ impl Task for Command {
         self.measuring.plots()
     }
 
-    fn asked(&self) -> Vec<Key> {
+    fn asked(&self) -> Vec<MetricKey> {
         self.measuring.asked()
     }
 
-    fn measure(&self, files: &Files, mut wishes: Wishes, report: &mut Report) -> Result<()> {
+    fn measure(&self, files: &Files, mut requested: Requested, report: &mut Report) -> Result<()> {
         let order = self
             .sort
             .as_ref()
@@ -70,18 +71,18 @@ impl Task for Command {
             order.is_none_or(|(_, key)| !key.is_delta),
             "differences are taken from the best after sorting; sort by the metric itself"
         );
-        wishes.keys.extend(order.map(|(_, key)| key));
+        requested.keys.extend(order.map(|(_, key)| key));
         report.view.asked.extend(order.map(|(_, key)| key));
         report.view.is_leaderboard = true;
 
-        let (experiments, errors) = collect::find(&self.directories, [&self.dev_name, &self.eval_name])?;
+        let (experiments, errors) = discover::find(&self.directories, [&self.dev_name, &self.eval_name])?;
         report.errors = errors;
         let sources: Vec<_> = experiments.iter().map(|experiment| experiment.name.clone()).collect();
         let names = self.shared.names(self.reading.system_names(&sources))?;
         let has_eval = experiments.iter().any(|experiment| matches!(experiment.files(), Ok((_, Some(_)))));
         let experiment =
             Experiment { systems: names.len(), has_eval, is_distance: self.reading.is_distance() };
-        let plan = self.measuring.plan(files, wishes, &experiment)?;
+        let plan = self.measuring.plan(files, requested, &experiment)?;
         let plans = self.reading.plans(&plan, &names, report)?;
         let readers = self.reading.readers(files, &self.reading.options(&self.measuring));
         let keys = self.reading.keys([experiments.len(); 2])?;
@@ -115,7 +116,7 @@ impl Task for Command {
 }
 
 /// The best first, and those without the metric last.
-fn sort(systems: &mut [Findings], set: Set, key: Key) -> Result<()> {
+fn sort(systems: &mut [Findings], set: Set, key: MetricKey) -> Result<()> {
     let badness = |findings: &Findings| {
         let outcome = findings.outcomes.iter().find(|outcome| outcome.set == Some(set));
         outcome.map(|outcome| outcome.badness(key)).filter(|badness| !badness.is_nan())

@@ -8,21 +8,24 @@ use clap::Args;
 use super::intervals::Intervals;
 use super::shared::Shared;
 use super::{Task, values};
-use crate::detections::dataset::{Dataset, Detections};
 use crate::detections::figures::{self, Detector};
-use crate::detections::measure::{Plan, Run, fold_summary};
+use crate::detections::measure::dataset::{Dataset, Detections};
+use crate::detections::measure::overlap::Protocol;
+use crate::detections::measure::run::{Plan, Run, fold_summary};
 use crate::detections::metrics::{
     AP, CATALOGUE, DETECTIONS, FACES, IMAGES, PRECISION_AT, RECALL_AT, TPR, TPR_AT,
 };
-use crate::detections::pictures::Gallery;
-use crate::detections::read::{RegionOptions, ShapeKind};
-use crate::detections::roc_files::{self, Published};
-use crate::detections::{Protocol, sizes};
+use crate::detections::pictures::ErrorPictures;
+use crate::detections::read::entry::{RegionOptions, ShapeKind};
+use crate::detections::read::published::Published;
+use crate::detections::read::sizes;
+use crate::detections::roc_files;
 use crate::input::columns::Columns;
 use crate::input::filter::Condition;
-use crate::input::photos::Album;
-use crate::input::{Files, name_of, quoted};
-use crate::report::{Catalogue, Figure, Key, Outcome, Report, Wishes, counted};
+use crate::input::photos::PhotoDirectory;
+use crate::input::{Files, name_of};
+use crate::report::{Catalogue, Figure, MetricKey, Report, Requested, ResultRow};
+use crate::text::{counted, quoted};
 
 /// Score face detectors: FDDB curves, precision and recall, AP
 #[derive(Args)]
@@ -142,13 +145,13 @@ impl Task for Command {
             .collect()
     }
 
-    fn asked(&self) -> Vec<Key> {
+    fn asked(&self) -> Vec<MetricKey> {
         let at_scores =
             self.min_score.iter().flat_map(|&score| [PRECISION_AT.at(score), RECALL_AT.at(score)]);
         self.false_positives.iter().map(|&most| TPR_AT.at(most)).chain(at_scores).collect()
     }
 
-    fn measure(&self, files: &Files, wishes: Wishes, report: &mut Report) -> Result<()> {
+    fn measure(&self, files: &Files, requested: Requested, report: &mut Report) -> Result<()> {
         let systems = self.detections.len();
         ensure!(
             self.roc_prefix.len() <= 1 || self.roc_prefix.len() == systems,
@@ -156,11 +159,11 @@ impl Task for Command {
             counted(systems, "system")
         );
         ensure!(
-            self.published.is_empty() || wishes.wants_figure("roc"),
+            self.published.is_empty() || requested.wants_figure("roc"),
             "--published curves are drawn on the ROC; add --roc FILE"
         );
         let names = self.shared.names(self.detections.iter().map(|path| path.display().to_string()))?;
-        let bootstrap = self.intervals.bootstrap(&wishes, systems)?;
+        let bootstrap = self.intervals.bootstrap(&requested, systems)?;
         let published =
             self.published.iter().map(|path| Published::read(files, path)).collect::<Result<Vec<_>>>()?;
         let options = RegionOptions {
@@ -204,11 +207,13 @@ impl Task for Command {
             iou: self.iou,
             nms: self.nms,
             false_positives: self.false_positives.clone(),
-            wishes,
+            requested,
         };
         let photos = self.images.clone().or_else(|| sizes::photos_beside(&self.annotations));
-        let album = photos.map(|directory| Album::open(&directory, self.extension.as_deref())).transpose()?;
-        self.find_sizes(files, &mut dataset, album.as_ref(), protocol)?;
+        let photo_directory = photos
+            .map(|directory| PhotoDirectory::open(&directory, self.extension.as_deref()))
+            .transpose()?;
+        self.find_sizes(files, &mut dataset, photo_directory.as_ref(), protocol)?;
         self.describe(&plan, report);
         if systems == 0 {
             report.results.push(annotations_alone(&dataset, &name_of(&self.annotations)));
@@ -217,11 +222,11 @@ impl Task for Command {
         let mut detectors = Vec::new();
         for (system, (name, detections)) in names.iter().zip(&all).enumerate() {
             let run = Run::new(&dataset, detections, &plan)?;
-            let mut outcome = Outcome::new(name, &name_of(&self.detections[system]));
+            let mut outcome = ResultRow::new(name, &name_of(&self.detections[system]));
             let folds =
                 if self.per_fold { measure_folds(&run, &outcome, &dataset, &plan) } else { Vec::new() };
             run.measure(&mut outcome, &plan);
-            bootstrap.inspect(|bootstrap| run.cover(&mut outcome, bootstrap));
+            bootstrap.inspect(|bootstrap| run.add_interval(&mut outcome, bootstrap));
             if let Some(files) = self.roc_files(system) {
                 roc_files::write(&run.curve, run.has_image_without_detections(), &files)?;
             }
@@ -236,9 +241,11 @@ impl Task for Command {
         bootstrap.inspect(|bootstrap| bootstrap.conclude(report));
         report
             .figures
-            .extend(plan.wishes.wants_figure("roc").then(|| figures::roc(&detectors, &published, &plan)));
-        report.figures.extend(plan.wishes.wants_figure("pr").then(|| figures::precision_recall(&detectors)));
-        self.show_images(names.iter().zip(&all), &dataset, &plan, album.as_ref(), report)
+            .extend(plan.requested.wants_figure("roc").then(|| figures::roc(&detectors, &published, &plan)));
+        report
+            .figures
+            .extend(plan.requested.wants_figure("pr").then(|| figures::precision_recall(&detectors)));
+        self.show_images(names.iter().zip(&all), &dataset, &plan, photo_directory.as_ref(), report)
     }
 }
 
@@ -255,15 +262,15 @@ impl Command {
         &self,
         files: &Files,
         dataset: &mut Dataset,
-        album: Option<&Album>,
+        photo_directory: Option<&PhotoDirectory>,
         protocol: Protocol,
     ) -> Result<()> {
         if self.write_image_sizes.is_none() && (self.no_clip || protocol == Protocol::Voc) {
             return Ok(());
         }
-        match (&self.image_sizes, album) {
+        match (&self.image_sizes, photo_directory) {
             (Some(table), _) => sizes::read_from_table(files, dataset, table)?,
-            (None, Some(album)) => sizes::read_from_photos(dataset, album)?,
+            (None, Some(photo_directory)) => sizes::read_from_photos(dataset, photo_directory)?,
             (None, None) => bail!(
                 "the FDDB protocol clips regions to their image, so it needs the images' sizes; choose one of\n  \
                  -i DIR              the photographs (originalPics)\n  \
@@ -301,19 +308,19 @@ impl Command {
         systems: impl Iterator<Item = (&'a String, &'a Detections)>,
         dataset: &Dataset,
         plan: &Plan,
-        album: Option<&Album>,
+        photo_directory: Option<&PhotoDirectory>,
         report: &mut Report,
     ) -> Result<()> {
         let mut pictures = Vec::new();
         for (system, detections) in systems.filter(|_| self.worst.is_some() || self.draw.is_some()) {
-            let gallery = Gallery { system, dataset, detections, plan, min_scores: &self.min_score };
+            let gallery = ErrorPictures { system, dataset, detections, plan, min_scores: &self.min_score };
             let chosen = gallery.choose(self.worst)?;
             report.listings.extend(self.worst.map(|_| gallery.listing(&chosen)));
             for errors in chosen.iter().filter(|_| self.draw.is_some()) {
-                pictures.push(gallery.picture(errors, album)?);
+                pictures.push(gallery.picture(errors, photo_directory)?);
             }
         }
-        if self.draw.is_some() && album.is_none() {
+        if self.draw.is_some() && photo_directory.is_none() {
             report.note(
                 "no-photographs",
                 "the regions are drawn on blank pages; give the photographs with -i DIR",
@@ -326,19 +333,19 @@ impl Command {
     }
 }
 
-fn annotations_alone(dataset: &Dataset, name: &str) -> Outcome {
-    let mut outcome = Outcome::new(name, name);
+fn annotations_alone(dataset: &Dataset, name: &str) -> ResultRow {
+    let mut outcome = ResultRow::new(name, name);
     outcome.add(&IMAGES, dataset.wanted().count());
     outcome.add(&FACES, dataset.wanted().map(|(_, image)| image.counted_faces()).sum::<usize>());
     outcome
 }
 
 /// `blank` names the system.
-fn measure_folds(run: &Run, blank: &Outcome, dataset: &Dataset, plan: &Plan) -> Vec<Outcome> {
+fn measure_folds(run: &Run, blank: &ResultRow, dataset: &Dataset, plan: &Plan) -> Vec<ResultRow> {
     let measure = |(fold, path): (usize, &PathBuf)| {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let mut outcome =
-            Outcome { group: Some(name.trim_end_matches("-ellipseList").to_owned()), ..blank.clone() };
+            ResultRow { group: Some(name.trim_end_matches("-ellipseList").to_owned()), ..blank.clone() };
         run.fold(fold)?.measure(&mut outcome, plan);
         Some(outcome)
     };

@@ -11,19 +11,20 @@ use super::score_options::{Experiment, Measuring};
 use super::shared::Shared;
 use super::vector_columns::VectorColumns;
 use super::{Task, values};
-use crate::features::output::{write_scores, write_top_matches};
-use crate::features::pairs::Pairs;
-use crate::features::samples::{Contest, Measure, Samples};
-use crate::features::search::Search;
+use crate::features::exports::{write_scores, write_top_matches};
+use crate::features::measure::pairs::Pairs;
+use crate::features::measure::samples::{Matchup, Measure, Samples};
+use crate::features::measure::search::Search;
 use crate::input::ids::{near_twins, near_twins_note};
-use crate::input::names::Names;
 use crate::input::{Files, name_of};
+use crate::names::Names;
 use crate::output;
-use crate::report::{Catalogue, Key, Report, Wishes, counted};
-use crate::scores::findings::publish;
-use crate::scores::identification::USUAL_RANKS;
+use crate::report::{Catalogue, MetricKey, Report, Requested};
+use crate::scores::measure::identification::USUAL_RANKS;
+use crate::scores::measure::system::{self, Input};
 use crate::scores::metrics::{CATALOGUE, RANK_AT};
-use crate::scores::system::{self, Input};
+use crate::scores::publish::publish;
+use crate::text::counted;
 
 /// Match feature vectors: rank rates, CMC and top matches
 #[derive(Args)]
@@ -89,7 +90,7 @@ impl Task for Command {
         self.top_matches.iter().chain(&self.write_scores).cloned().collect()
     }
 
-    fn asked(&self) -> Vec<Key> {
+    fn asked(&self) -> Vec<MetricKey> {
         let mut keys = self.measuring.asked();
         if keys.iter().all(|key| key.metric != &RANK_AT) {
             keys.extend(USUAL_RANKS.map(|rank| RANK_AT.at(rank)));
@@ -97,11 +98,11 @@ impl Task for Command {
         keys
     }
 
-    fn measure(&self, files: &Files, wishes: Wishes, report: &mut Report) -> Result<()> {
+    fn measure(&self, files: &Files, requested: Requested, report: &mut Report) -> Result<()> {
         let name = self.shared.names([self.features.display().to_string()])?.remove(0);
         let plan = self.measuring.plan(
             files,
-            wishes,
+            requested,
             &Experiment { systems: 1, has_eval: false, is_distance: false },
         )?;
         let mut identities = Names::default();
@@ -117,13 +118,13 @@ impl Task for Command {
         };
         let gallery = read(&self.features, self.labels.as_deref())?;
         let probes = self.probes.as_ref().map(|path| read(path, self.probe_labels.as_deref())).transpose()?;
-        let contest = Contest {
+        let matchup = Matchup {
             probes: probes.as_ref().unwrap_or(&gallery),
             gallery: &gallery,
             identities: &identities,
             measure: self.metric,
         };
-        let (ours, theirs) = (&contest.probes.matrix, &gallery.matrix);
+        let (ours, theirs) = (&matchup.probes.matrix, &gallery.matrix);
         ensure!(
             ours.width() == theirs.width(),
             "{} has {} numbers in a row, but {} has {}",
@@ -132,7 +133,7 @@ impl Task for Command {
             theirs.source,
             theirs.width()
         );
-        let shared = contest.probes_in_gallery();
+        let shared = matchup.probes_in_gallery();
         ensure!(
             shared < ours.rows(),
             "every probe in {} is also in {}, so each would find itself; leave out --probes to match each sample against all the others",
@@ -153,7 +154,7 @@ impl Task for Command {
 
         let samples = theirs.rows() + probes.as_ref().map_or(0, Samples::len);
         files.memory().reserve("matching the vectors", 4 * samples * ours.width())?;
-        let search = Search::new(contest);
+        let search = Search::new(matchup);
         let ranks = search.ranks(plan.wants_open_set())?;
         if let Some(path) = &self.top_matches {
             let count = self
@@ -163,12 +164,12 @@ impl Task for Command {
                 .filter_map(|key| key.at)
                 .fold(1.0, f64::max);
             files.memory().reserve("--top-matches", 16 * ours.rows() * theirs.rows().min(count as usize))?;
-            output::write(path, |out| write_top_matches(contest, &search.top_matches(count as usize), out))?;
+            output::write(path, |out| write_top_matches(matchup, &search.top_matches(count as usize), out))?;
         }
         drop(search);
         let (source, verifies) = (name_of(&self.features), self.verify || plan.needs_trials());
         if verifies {
-            let pairs = Pairs::new(contest, true, str::to_owned);
+            let pairs = Pairs::new(matchup, true, str::to_owned);
             let input = Input {
                 ranks: Cell::new(Some(ranks)),
                 ..Input::new(None, source, |collecting| pairs.collect(collecting))
@@ -182,7 +183,7 @@ impl Task for Command {
         self.describe(report, verifies);
         self.write_scores
             .iter()
-            .try_for_each(|path| output::write(path, |out| write_scores(contest, verifies, out)))
+            .try_for_each(|path| output::write(path, |out| write_scores(matchup, verifies, out)))
     }
 }
 

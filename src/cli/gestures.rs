@@ -8,14 +8,14 @@ use clap::Args;
 use super::shared::Shared;
 use super::vector_columns::VectorColumns;
 use super::{Task, values};
-use crate::gestures::embeddings::Embeddings;
 use crate::gestures::figures;
-use crate::gestures::measures::{Ranking, Ties, Weights};
+use crate::gestures::measure::embeddings::Embeddings;
+use crate::gestures::measure::gestures::Gestures;
+use crate::gestures::measure::quantifiers::{Estimates, Quantifier};
+use crate::gestures::measure::ranking::{Ranking, Ties, Weights};
 use crate::gestures::metrics::CATALOGUE;
-use crate::gestures::quantifiers::{Estimates, Quantifier};
-use crate::gestures::table::Gestures;
 use crate::input::{Files, name_of};
-use crate::report::{Catalogue, Outcome, Report, Wishes};
+use crate::report::{Catalogue, Report, Requested, ResultRow};
 
 /// Judge estimates of gestures' biometric quality against their true error rates
 #[derive(Args)]
@@ -77,7 +77,7 @@ impl Task for Command {
         vec![("plot", self.plot.as_deref())]
     }
 
-    fn measure(&self, files: &Files, wishes: Wishes, report: &mut Report) -> Result<()> {
+    fn measure(&self, files: &Files, requested: Requested, report: &mut Report) -> Result<()> {
         let table = Gestures::read(files, &self.table)?;
         let read = |path: &PathBuf| {
             Embeddings::read(
@@ -95,7 +95,7 @@ impl Task for Command {
         let icgd = embeddings.map_or(f64::NAN, Embeddings::icgd);
         let weights = Weights { lambda: self.lambda, kappa: self.kappa, nu: self.nu, beta: self.beta };
         for (name, ranking) in names.iter().zip(&rankings) {
-            let mut outcome = Outcome::new(name, &source);
+            let mut outcome = ResultRow::new(name, &source);
             ranking.measure(&mut outcome, weights, self.ties, icgd)?;
             report.results.push(outcome);
             report.listings.push(figures::listing(name, ranking));
@@ -103,7 +103,7 @@ impl Task for Command {
                 report.note("rescaled-scores", format!("the scores of {name} are shown relative to the largest; no measure depends on their scale"));
             }
         }
-        report.figures.extend(wishes.wants_figure("plot").then(|| figures::agreement(&names, &rankings)));
+        report.figures.extend(requested.wants_figure("plot").then(|| figures::agreement(&names, &rankings)));
         self.describe(&rankings[0], report);
         Ok(())
     }
@@ -119,7 +119,7 @@ impl Command {
         let given = table.all.iter().map(|gesture| gesture.score).collect::<Option<Vec<_>>>();
         if let Some(scores) = given.filter(|_| self.quantifier.is_empty()) {
             let ranking =
-                Ranking::new(table, Estimates::plain(scores)).with_context(|| table.source.clone())?;
+                Ranking::new(table, Estimates::of_scores(scores)).with_context(|| table.source.clone())?;
             return Ok((table.source.clone(), vec![self.table.display().to_string()], vec![ranking]));
         }
         let lack = || {

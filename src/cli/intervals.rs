@@ -5,7 +5,7 @@ use clap::Args;
 
 use super::values;
 use crate::bootstrap::Bootstrap;
-use crate::report::Wishes;
+use crate::report::Requested;
 
 #[derive(Args)]
 #[command(next_help_heading = "Confidence")]
@@ -25,10 +25,10 @@ pub struct Intervals {
 }
 
 impl Intervals {
-    pub fn bootstrap(&self, wishes: &Wishes, systems: usize) -> Result<Option<Bootstrap>> {
-        let compares = self.compare || wishes.keys.iter().any(|key| key.is_delta);
+    pub fn bootstrap(&self, requested: &Requested, systems: usize) -> Result<Option<Bootstrap>> {
+        let compares = self.compare || requested.keys.iter().any(|key| key.is_delta);
         ensure!(!compares || systems > 1, "a comparison needs at least two systems");
-        let level = self.ci.or((compares || wishes.wants_intervals).then_some(0.95));
+        let level = self.ci.or((compares || requested.wants_intervals).then_some(0.95));
         Ok(level.map(|level| Bootstrap {
             level,
             resamples: self.resamples as usize,

@@ -6,7 +6,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::output;
-use crate::report::{Report, junit};
+use crate::report::Report;
+use crate::show::junit;
+use crate::text::extension;
 
 /// The JUnit reports that a command line names. It is searched as text, since it may not parse.
 pub struct JunitFiles(Vec<PathBuf>);
@@ -24,10 +26,7 @@ impl JunitFiles {
             let is_named_once =
                 |value: &OsString| arguments.iter().filter(|other| *other == value).count() <= 1;
             paths.extend(
-                value
-                    .filter(is_named_once)
-                    .map(PathBuf::from)
-                    .filter(|path| output::extension(path) == "xml"),
+                value.filter(is_named_once).map(PathBuf::from).filter(|path| extension(path) == "xml"),
             );
         }
         Self(paths)

@@ -9,16 +9,20 @@ use super::intervals::Intervals;
 use super::shared::Shared;
 use super::{Task, values};
 use crate::input::Files;
-use crate::input::photos::Album;
-use crate::landmarks::absent::{self, AbsentMark};
-use crate::landmarks::figures::{self, Easel, Mask};
-use crate::landmarks::markup::{Markup, Normalize};
-use crate::landmarks::measure::{Comparison, Transform, Truth, write_per_face};
+use crate::input::photos::PhotoDirectory;
+use crate::landmarks::figures::{self, FitPictures, Mask};
+use crate::landmarks::measure::comparison::{Comparison, write_per_face};
+use crate::landmarks::measure::markup::{Markup, Normalize};
+use crate::landmarks::measure::mistakes::{self, Transform};
+use crate::landmarks::measure::shapes::Shapes;
+use crate::landmarks::measure::truth::Truth;
 use crate::landmarks::metrics::CATALOGUE;
-use crate::landmarks::order::{self, FileOrder};
-use crate::landmarks::read::{ShapeOptions, Shapes, stem};
+use crate::landmarks::read::absent::{self, AbsentMark};
+use crate::landmarks::read::files::{ShapeOptions, stem};
+use crate::landmarks::read::order::{self, FileOrder};
 use crate::output;
-use crate::report::{Catalogue, Figure, Report, Wishes, shift_point};
+use crate::report::{Catalogue, Figure, Report, Requested};
+use crate::text::shift_point;
 
 /// Measure the point error of landmark fits: ave_err, NME, AUC
 #[derive(Args)]
@@ -122,10 +126,10 @@ impl Task for Command {
         self.per_face.iter().cloned().collect()
     }
 
-    fn measure(&self, files: &Files, wishes: Wishes, report: &mut Report) -> Result<()> {
+    fn measure(&self, files: &Files, requested: Requested, report: &mut Report) -> Result<()> {
         let names = self.shared.names(self.fitted.iter().map(|path| path.display().to_string()))?;
         let (bootstrap, normaliser) =
-            (self.intervals.bootstrap(&wishes, names.len())?, self.normalize.with(self.markup)?);
+            (self.intervals.bootstrap(&requested, names.len())?, self.normalize.with(self.markup)?);
         let excluded: Vec<_> = self.exclude.iter().map(|name| stem(name)).collect();
         let file_order = self.file_order.unwrap_or(FileOrder::Natural);
         let options = ShapeOptions { excluded: &excluded, has_header: self.header, file_order };
@@ -166,15 +170,17 @@ impl Task for Command {
         };
         for comparison in &comparisons {
             report.results.push(comparison.measure(self.cutoff, bootstrap.as_ref()));
-            report.notes.extend(comparison.notes(transform));
+            report.notes.extend(mistakes::notes(comparison, transform));
             report.listings.extend(self.worst.map(|count| comparison.listing(count)));
         }
         bootstrap.inspect(|bootstrap| bootstrap.conclude(report));
         report.figures.extend(
-            wishes.wants_figure("ced").then(|| figures::cumulative_errors(&comparisons, self.cutoff)),
+            requested.wants_figure("ced").then(|| figures::cumulative_errors(&comparisons, self.cutoff)),
         );
         report.figures.extend(
-            wishes.wants_figure("per-point").then(|| figures::per_point(&comparisons, &truth, self.markup)),
+            requested
+                .wants_figure("per-point")
+                .then(|| figures::per_point(&comparisons, &truth, self.markup)),
         );
         report.figures.extend(self.draw.as_ref().map(|_| self.pictures(&comparisons, &truth)).transpose()?);
         self.per_face.iter().try_for_each(|path| output::write(path, |out| write_per_face(&comparisons, out)))
@@ -202,15 +208,17 @@ impl Command {
     }
 
     fn pictures(&self, comparisons: &[Comparison], truth: &Truth) -> Result<Figure> {
-        let album = self.images.as_ref().map(|directory| Album::open(directory, None)).transpose()?;
-        let easel = Easel::new(truth, self.markup, self.mask, album.as_ref(), self.truth_scale);
+        let photo_directory =
+            self.images.as_ref().map(|directory| PhotoDirectory::open(directory, None)).transpose()?;
+        let pictures =
+            FitPictures::new(truth, self.markup, self.mask, photo_directory.as_ref(), self.truth_scale);
         let chosen = comparisons.iter().flat_map(|comparison| {
             comparison.choose(self.worst).into_iter().map(|fit| (comparison.system, fit))
         });
         Ok(Figure::of_pictures(
             "draw",
             "Fits",
-            chosen.map(|(system, fit)| easel.picture(system, fit)).collect::<Result<_>>()?,
+            chosen.map(|(system, fit)| pictures.picture(system, fit)).collect::<Result<_>>()?,
         ))
     }
 }

@@ -25,11 +25,11 @@ use clap::{Parser, Subcommand};
 
 use self::junit_file::JunitFiles;
 use self::shared::Shared;
-use crate::input::Files;
+use crate::input::{Files, Source, name_of};
 use crate::output;
 use crate::report::checks::{Baseline, Requirement, Tolerance};
-use crate::report::table::printable_lines;
-use crate::report::{Catalogue, Key, Report, Wishes};
+use crate::report::{Catalogue, MetricKey, Report, Requested};
+use crate::text::printable_lines;
 
 /// Exact metrics and publication plots for biometric experiments
 ///
@@ -102,11 +102,11 @@ trait Task {
     }
 
     /// The keys that the command's own options ask for.
-    fn asked(&self) -> Vec<Key> {
+    fn asked(&self) -> Vec<MetricKey> {
         Vec::new()
     }
 
-    fn measure(&self, files: &Files, wishes: Wishes, report: &mut Report) -> Result<()>;
+    fn measure(&self, files: &Files, requested: Requested, report: &mut Report) -> Result<()>;
 }
 
 /// Options that people try, which other tools have, with ours.
@@ -187,7 +187,7 @@ fn run(task: &impl Task) -> Result<Verdict> {
 fn go_through_steps<T: Task>(task: &T) -> Result<Verdict> {
     let (shared, catalogue) = (task.shared(), T::CATALOGUE);
     shared.set_up()?;
-    let only = parse_each("--metrics", &shared.metrics, |text| Key::parse(text, catalogue))?;
+    let only = parse_each("--metrics", &shared.metrics, |text| MetricKey::parse(text, catalogue))?;
     let requirements = parse_each("--require", &shared.require, |text| Requirement::parse(text, catalogue))?;
     let tolerances = parse_each("--tolerance", &shared.tolerance, |text| Tolerance::parse(text, catalogue))?;
 
@@ -202,7 +202,15 @@ fn go_through_steps<T: Task>(task: &T) -> Result<Verdict> {
     let baseline = shared
         .baseline
         .as_ref()
-        .map(|path| Baseline::open(&files, path, T::NAME, catalogue, &tolerances))
+        .map(|path| {
+            Baseline::parse(
+                name_of(path),
+                &Source::open(&files, path)?.read_text()?,
+                T::NAME,
+                catalogue,
+                &tolerances,
+            )
+        })
         .transpose()?;
 
     let mut report = Report::new(T::NAME);
@@ -210,13 +218,13 @@ fn go_through_steps<T: Task>(task: &T) -> Result<Verdict> {
         task.asked().into_iter().chain(requirements.iter().map(|requirement| requirement.key)).collect();
     report.view.only = only;
     let named = report.view.asked.iter().chain(&report.view.only).copied();
-    let wishes = Wishes {
+    let requested = Requested {
         keys: named.chain(baseline.iter().flat_map(Baseline::keys)).collect(),
         figures: plots.iter().map(|(name, _)| *name).collect(),
         wants_all_figures: shared.wants_all_figures(),
         wants_intervals: requirements.iter().any(Requirement::needs_intervals),
     };
-    task.measure(&files, wishes, &mut report)?;
+    task.measure(&files, requested, &mut report)?;
     files.publish(&mut report);
 
     let judged = judge(&mut report, &requirements, baseline.as_ref());

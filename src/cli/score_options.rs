@@ -9,16 +9,17 @@ use regex::Regex;
 
 use super::intervals::Intervals;
 use super::values;
+use crate::input::Files;
 use crate::input::columns::Columns;
 use crate::input::filter::Condition;
-use crate::input::{Files, quoted};
-use crate::report::{Key, Report, Wishes, counted, first_few, parse_amount};
-use crate::scores::SubjectTable;
-use crate::scores::figures::Plot;
-use crate::scores::identification::USUAL_RANKS;
+use crate::report::{MetricKey, Report, Requested};
+use crate::scores::measure::groups::SubjectTable;
+use crate::scores::measure::identification::USUAL_RANKS;
+use crate::scores::measure::plan::{Criterion, Plan, Rule};
+use crate::scores::measure::plots::Plot;
 use crate::scores::metrics::*;
-use crate::scores::plan::{Criterion, Plan, Rule};
 use crate::scores::read::{LabelValues, Origin, Parser, ReadOptions, Reader, TableOptions};
+use crate::text::{counted, first_few, parse_amount, quoted};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
@@ -275,7 +276,7 @@ impl Measuring {
         Plot::ALL.into_iter().map(Plot::name).zip(paths.map(Option::as_deref)).collect()
     }
 
-    pub fn asked(&self) -> Vec<Key> {
+    pub fn asked(&self) -> Vec<MetricKey> {
         let sets_threshold = self.criterion.is_some()
             || self.far_value.or(self.far_upper).is_some()
             || self.threshold.is_some();
@@ -284,7 +285,7 @@ impl Measuring {
             (self.cllr, &LIKELIHOOD_RATIO_COSTS),
             (self.mindcf, &DETECTION_COSTS),
         ];
-        let mut keys: Vec<Key> = flagged
+        let mut keys: Vec<MetricKey> = flagged
             .into_iter()
             .filter(|(is_set, _)| *is_set)
             .flat_map(|(_, metrics)| metrics)
@@ -298,8 +299,8 @@ impl Measuring {
         keys
     }
 
-    pub fn plan(&self, files: &Files, mut wishes: Wishes, experiment: &Experiment) -> Result<Plan> {
-        wishes.wants_intervals |= self.far_upper.is_some();
+    pub fn plan(&self, files: &Files, mut requested: Requested, experiment: &Experiment) -> Result<Plan> {
+        requested.wants_intervals |= self.far_upper.is_some();
         ensure!(
             self.epc.is_none() || experiment.has_eval,
             "--epc needs evaluation scores as well as development scores"
@@ -323,9 +324,9 @@ impl Measuring {
                 })
                 .transpose()?,
             worst: self.worst.unwrap_or(0),
-            bootstrap: self.intervals.bootstrap(&wishes, experiment.systems)?,
+            bootstrap: self.intervals.bootstrap(&requested, experiment.systems)?,
             memory: files.memory().clone(),
-            wishes,
+            requested,
         })
     }
 

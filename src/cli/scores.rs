@@ -9,12 +9,13 @@ use super::score_options::{Experiment, Measuring, Reading, origin};
 use super::shared::Shared;
 use super::{Task, values};
 use crate::input::Files;
-use crate::report::{Catalogue, Key, Report, Set, Wishes, counted};
-use crate::scores::findings::publish;
+use crate::report::{Catalogue, MetricKey, Report, Requested, Set};
+use crate::scores::measure::system::{self, Input};
+use crate::scores::measure::trial::Class;
 use crate::scores::metrics::CATALOGUE;
+use crate::scores::publish::publish;
 use crate::scores::read::{Origin, ReadOptions};
-use crate::scores::system::{self, Input};
-use crate::scores::trial::Class;
+use crate::text::counted;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -79,11 +80,11 @@ impl Task for Command {
         self.write_scores.iter().chain(&self.write_eval_scores).cloned().collect()
     }
 
-    fn asked(&self) -> Vec<Key> {
+    fn asked(&self) -> Vec<MetricKey> {
         self.measuring.asked()
     }
 
-    fn measure(&self, files: &Files, wishes: Wishes, report: &mut Report) -> Result<()> {
+    fn measure(&self, files: &Files, requested: Requested, report: &mut Report) -> Result<()> {
         let sources = self.origins()?;
         self.reading.keep_shared_inputs(files, sources.iter().flatten())?;
         let paths: Vec<_> =
@@ -96,7 +97,7 @@ impl Task for Command {
             has_eval: !self.eval_files.is_empty(),
             is_distance: self.reading.is_distance(),
         };
-        let plan = self.measuring.plan(files, wishes, &experiment)?;
+        let plan = self.measuring.plan(files, requested, &experiment)?;
         let plans = self.reading.plans(&plan, &names, report)?;
         let options = ReadOptions {
             flatten: self.flatten,

@@ -10,9 +10,8 @@ use log::LevelFilter;
 use super::show::{Format, ReportFile};
 use super::values;
 use crate::memory::Memory;
-use crate::plot::{LegendOptions, LegendPosition};
-use crate::report::counted;
-use crate::report::table::printable;
+use crate::show::plot::{LegendOptions, LegendPosition};
+use crate::text::{counted, printable};
 
 #[derive(Args)]
 pub struct Shared {

@@ -10,11 +10,10 @@ use rayon::prelude::*;
 
 use super::shared::Shared;
 use crate::report::figure::Panel;
-use crate::report::table::{printable, printable_lines};
-use crate::report::{
-    Figure, Outcome, Report, Unit, csv, facereclib, html, json, junit, latex, markdown, table,
-};
-use crate::{input, output, plot};
+use crate::report::{Figure, Report, ResultRow, Unit};
+use crate::show::{csv, facereclib, html, json, junit, latex, markdown, plot, table};
+use crate::text::{extension, printable, printable_lines};
+use crate::{input, output};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
@@ -68,7 +67,7 @@ impl FromStr for ReportFile {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let kind = match &*output::extension(text.as_ref()) {
+        let kind = match &*extension(text.as_ref()) {
             "json" => Kind::Text(Format::Json),
             "csv" => Kind::Text(Format::Csv),
             "md" => Kind::Text(Format::Markdown),
@@ -210,7 +209,7 @@ fn remarks(report: &Report, format: Format) -> String {
     if format == Format::Facereclib {
         let failing =
             report.results.iter().filter(|outcome| outcome.failure_share > 0.0 && outcome.group.is_none());
-        let share = |outcome: &Outcome| Unit::Rate.show(outcome.failure_share);
+        let share = |outcome: &ResultRow| Unit::Rate.show(outcome.failure_share);
         lines.extend(failing.map(|outcome| {
             printable(&format!(
                 "note: {} of a class of {} failed, and are left out",

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use crate::plot::Format;
-use crate::report::{Parameter, parse_amount, shift_point};
-use crate::scores::trial::Class;
+use crate::report::Parameter;
+use crate::scores::measure::trial::Class;
+use crate::show::plot::Format;
+use crate::text::{extension, parse_amount, shift_point};
 
 pub fn rate(text: &str) -> Result<f64> {
     Parameter::Rate.parse(text)
@@ -113,7 +114,7 @@ pub fn pictures(text: &str) -> Result<PathBuf> {
     let path = PathBuf::from(text);
     let is_directory = path.is_dir() || text.ends_with('/');
     ensure!(
-        is_directory || !FORMATS.contains(&&*crate::output::extension(&path)),
+        is_directory || !FORMATS.contains(&&*extension(&path)),
         "pictures go into a .pdf, .svg or .png file, or into a directory"
     );
     Ok(path)

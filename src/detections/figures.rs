@@ -1,9 +1,9 @@
 //! The ROC and the precision/recall figures of detectors.
 
-use super::curve::{Curve, Level};
-use super::measure::Plan;
-use super::overlap::Protocol;
-use super::roc_files::Published;
+use super::measure::curve::{Curve, Level};
+use super::measure::overlap::Protocol;
+use super::measure::run::Plan;
+use super::read::published::Published;
 use crate::report::figure::{Axis, Chart, Point, Scale, Series};
 use crate::report::{Figure, Unit};
 

@@ -3,16 +3,17 @@
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::dataset::{Dataset, Detections};
-use super::measure::{Plan, Scene};
-use super::region::Shape;
-use crate::input::photos::{self, Album};
+use super::measure::dataset::{Dataset, Detections};
+use super::measure::region::Shape;
+use super::measure::run::{Plan, Scene};
+use crate::input::photos::{self, PhotoDirectory};
 use crate::report::figure::extent;
 use crate::report::picture::{Picture, Sketch, Tone, View};
-use crate::report::{Entry, Listing, shortest};
+use crate::report::{Entry, Listing};
+use crate::text::shortest;
 
 /// One detector, seen from each of some scores up.
-pub struct Gallery<'a> {
+pub struct ErrorPictures<'a> {
     pub system: &'a str,
     pub dataset: &'a Dataset,
     pub detections: &'a Detections,
@@ -27,7 +28,7 @@ pub struct Errors {
     missed: usize,
 }
 
-impl Gallery<'_> {
+impl ErrorPictures<'_> {
     fn levels(&self) -> &[f64] {
         if self.min_scores.is_empty() { &[f64::NEG_INFINITY] } else { self.min_scores }
     }
@@ -69,12 +70,12 @@ impl Gallery<'_> {
         }
     }
 
-    pub fn picture(&self, errors: &Errors, album: Option<&Album>) -> Result<Picture> {
+    pub fn picture(&self, errors: &Errors, photo_directory: Option<&PhotoDirectory>) -> Result<Picture> {
         let (image, scene) = (
             &self.dataset.images[errors.image],
             self.plan.scene(self.dataset, self.detections, errors.image),
         );
-        let photo = album.map(|album| album.find(&image.name)).transpose()?;
+        let photo = photo_directory.map(|photo_directory| photo_directory.find(&image.name)).transpose()?;
         // Coordinates from 0 to 1 are stretched over the photograph.
         let scale = match &photo {
             Some(photo) if self.dataset.is_relative => photos::size(photo)?.map(f64::from),

@@ -1,9 +1,5 @@
-//! Matching feature vectors. Fast matrix products in single precision sift the pairs, and wherever
-//! their rounding could matter, the pair's score is worked out in full. So ranks are exact.
+//! Matching feature vectors.
 
-pub mod arithmetic;
-pub mod output;
-pub mod pairs;
-pub mod samples;
-pub mod search;
-mod sieve;
+pub(crate) mod exports;
+pub(crate) mod measure;
+pub(crate) mod read;

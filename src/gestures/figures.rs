@@ -1,6 +1,6 @@
 //! Each gesture's estimate beside its ground truth, as a table and as a plot.
 
-use super::measures::Ranking;
+use super::measure::ranking::Ranking;
 use crate::report::figure::{Axis, Chart, Point, Scale, Series, Shape, extent};
 use crate::report::{Entry, Figure, Listing, Unit};
 

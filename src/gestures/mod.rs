@@ -1,8 +1,6 @@
 //! Gesture biometrics: how well estimates of each gesture's quality agree with its true error rate.
 
-pub mod embeddings;
 pub mod figures;
-pub mod measures;
+pub(crate) mod measure;
 pub mod metrics;
-pub mod quantifiers;
-pub mod table;
+pub(crate) mod read;

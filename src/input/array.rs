@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::files::Files;
 use super::open::{Source, read_within};
-use super::row::quoted;
 use crate::memory::Allowance;
+use crate::text::quoted;
 
 /// NumPy itself refuses headers past 10,000 bytes.
 const LONGEST_HEADER: usize = 10_000;
@@ -87,7 +87,7 @@ impl Array {
         let mut allowance = files.memory().allowance("holding an array");
         let mut bytes = read_within(reader, (length as u64).saturating_add(1), &mut allowance)?;
         // Room for the values as numbers, or as text.
-        allowance.cover(
+        allowance.hold(
             bytes.len() + bytes.len() / size * if matches!(kind, b'S' | b'U') { 64 } else { size.max(4) },
         )?;
         let held = bytes.len();

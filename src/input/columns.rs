@@ -7,7 +7,7 @@ use anyhow::{Error, Result, ensure};
 
 use super::header::normalise;
 use super::profile::Profile;
-use crate::report::counted;
+use crate::text::counted;
 
 /// The value of an option such as `--columns`. A word is a role, a name of the user's own, or empty for `-`.
 #[derive(Clone, Debug, PartialEq)]

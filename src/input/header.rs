@@ -1,8 +1,8 @@
 //! Telling the titles and the header at the top of a file from its data.
 
 use super::number::{is_missing, is_number};
-use super::row::quoted;
 use super::sample::{Sample, SampleRow, filled_width};
+use crate::text::quoted;
 
 /// Nobody writes a longer preamble without marking it as comments.
 const MOST_TITLES: usize = 30;

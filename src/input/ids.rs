@@ -3,8 +3,8 @@
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use super::row::quoted;
 use crate::report::Note;
+use crate::text::quoted;
 
 /// `id` without an ending such as `.wav` or `.mp4`, if it has one.
 #[inline]

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i8x64};
 
-use super::split::Separator;
+use super::separator::Separator;
 
 /// How many bytes are classified at once, and so may be read past the end of the text.
 pub const LOOKAHEAD: usize = 64;

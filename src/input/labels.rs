@@ -12,11 +12,11 @@ use super::ids::subject_in;
 use super::matrix::{Matrix, heads_names};
 use super::profile::{Column, Profile};
 use super::question::Answer;
-use super::row::quoted;
 use super::sample::SampleRow;
-use super::split::Separator;
+use super::separator::Separator;
 use super::table::Table;
-use crate::report::{Reading, counted};
+use crate::report::Reading;
+use crate::text::{counted, quoted};
 
 #[derive(Clone, Copy, Default)]
 pub struct LabelOptions<'a> {

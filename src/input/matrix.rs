@@ -7,10 +7,10 @@ use super::files::Files;
 use super::header::refuse_total;
 use super::number::is_missing;
 use super::profile::Profile;
-use super::row::{Row, quoted};
-use super::split::Separator;
+use super::row::Row;
+use super::separator::Separator;
 use super::table::Table;
-use crate::report::counted;
+use crate::text::{counted, quoted};
 
 /// Products of four such numbers do not overflow.
 const LARGEST: f64 = 1e60;

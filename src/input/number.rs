@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::row::quoted;
+use crate::text::quoted;
 
 /// A file's decimal mark. The other mark is read too, unless it could separate thousands.
 #[derive(Clone, Copy, Debug, PartialEq)]

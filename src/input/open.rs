@@ -16,7 +16,7 @@ use super::container::{self, Stream};
 use super::files::Files;
 use super::progress;
 use crate::memory::Allowance;
-use crate::report::table::printable;
+use crate::text::printable;
 
 /// Files that this run will replace. All input passes through here before anything is replaced,
 /// so one check also covers the files that are found in directories.
@@ -99,7 +99,7 @@ pub(super) fn read_within(reader: impl Read, most: u64, allowance: &mut Allowanc
     const STEP: u64 = 4 << 20;
     let (mut reader, mut bytes) = (reader.take(most), Vec::new());
     while reader.by_ref().take(STEP).read_to_end(&mut bytes)? > 0 {
-        allowance.cover(bytes.len())?;
+        allowance.hold(bytes.len())?;
     }
     Ok(bytes)
 }

@@ -9,7 +9,7 @@ use image::metadata::Orientation;
 use image::{ImageReader, RgbImage};
 
 use super::open::refuse_if_output;
-use super::row::quoted;
+use crate::text::quoted;
 
 const EXTENSIONS: [&str; 10] = ["jpg", "png", "jpeg", "ppm", "pgm", "bmp", "gif", "tif", "tiff", "webp"];
 
@@ -64,12 +64,12 @@ impl PhotoNames {
 }
 
 /// A directory of photographs.
-pub struct Album {
+pub struct PhotoDirectory {
     directory: PathBuf,
     extension: Option<String>,
 }
 
-impl Album {
+impl PhotoDirectory {
     pub fn open(directory: &Path, extension: Option<&str>) -> Result<Self> {
         ensure!(directory.is_dir(), "{} is not a directory of images", directory.display());
         Ok(Self {

@@ -5,10 +5,10 @@ use anyhow::{Context, Result};
 use super::header::{HeaderRule, Preamble, normalise};
 use super::number::{Decimal, is_missing};
 use super::question::{Answer, Question, suits_an_answer};
-use super::row::quoted;
 use super::sample::{Sample, SampleRow, filled_width};
-use super::split::Separator;
-use crate::report::{Reading, first_few};
+use super::separator::Separator;
+use crate::report::Reading;
+use crate::text::{first_few, quoted};
 
 /// Judged by most rows, so that one damaged row is reported as such and does not change the reading.
 #[derive(Clone, Copy, Debug, PartialEq)]

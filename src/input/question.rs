@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use super::row::quoted;
 use super::sample::SampleRow;
-use crate::report::table::is_unprintable;
+use crate::text::{is_unprintable, quoted};
 
 /// More answers than this are not read.
 pub const MOST_ANSWERS: usize = 6;

@@ -4,8 +4,6 @@ use std::ops::Range;
 
 use anyhow::{Error, Result};
 
-use crate::report::table::printable;
-
 /// The start and end of a field.
 pub type Span = (u32, u32);
 
@@ -177,11 +175,5 @@ fn is_spreadsheet_error(field: &[u8]) -> bool {
     }
 }
 
-/// The user's text for a message: in backticks, short, and safe for a terminal.
-pub fn quoted(text: impl AsRef<[u8]>) -> String {
-    const LONGEST: usize = 80;
-    let text = String::from_utf8_lossy(text.as_ref());
-    let shown: String = printable(&text.chars().take(LONGEST).collect::<String>());
-    let more = if text.chars().nth(LONGEST).is_some() { "…" } else { "" };
-    format!("`{shown}{more}`")
-}
+/// Takes rows, or a line that could not be split. An empty row or a comment always comes alone.
+pub type Visit<'v, Stop> = &'v mut dyn FnMut(Result<&Rows, Fault>) -> Result<(), Stop>;

@@ -3,7 +3,8 @@
 use super::blocks::Block;
 use super::number::{Decimal, could_be_thousands, is_number};
 use super::row::Row;
-use super::split::{Separator, split};
+use super::separator::Separator;
+use super::split::split;
 
 /// Separators and decimal marks show within far fewer rows than a column's role does.
 const ROWS_FOR_PUNCTUATION: usize = 40;

@@ -1,54 +1,13 @@
 //! Splitting a block into lines, and lines into fields.
 
-use std::fmt;
-
 use super::blocks::Block;
 use super::index::Index;
-use super::row::{Fault, Rows};
+use super::row::{Rows, Visit};
+use super::separator::Separator;
 use super::tidy::Tidier;
 
 /// So much is indexed at a time, so that the index stays in the nearest cache.
 const STRETCH: usize = 8 << 10;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Separator {
-    Semicolon,
-    Tab,
-    Comma,
-    Bar,
-    /// Any run of spaces and tabs.
-    Spaces,
-}
-
-impl Separator {
-    /// The least likely to occur inside a field comes first.
-    pub const ALL: [Self; 5] = [Self::Semicolon, Self::Tab, Self::Comma, Self::Bar, Self::Spaces];
-
-    pub fn bytes(self) -> [u8; 2] {
-        match self {
-            Self::Semicolon => [b';'; 2],
-            Self::Tab => [b'\t'; 2],
-            Self::Comma => [b','; 2],
-            Self::Bar => [b'|'; 2],
-            Self::Spaces => [b' ', b'\t'],
-        }
-    }
-}
-
-impl fmt::Display for Separator {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Semicolon => "semicolons",
-            Self::Tab => "tabs",
-            Self::Comma => "commas",
-            Self::Bar => "vertical bars",
-            Self::Spaces => "spaces",
-        })
-    }
-}
-
-/// Takes rows, or a line that could not be split. An empty row or a comment always comes alone.
-pub type Visit<'v, Stop> = &'v mut dyn FnMut(Result<&Rows, Fault>) -> Result<(), Stop>;
 
 /// Visits the lines of a block in order, with their fields trimmed and unquoted.
 pub fn split<Stop>(block: &Block, separator: Separator, visit: Visit<Stop>) -> Result<(), Stop> {

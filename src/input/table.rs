@@ -13,11 +13,13 @@ use super::header::HeaderRule;
 use super::number::is_number;
 use super::open::Source;
 use super::profile::Profile;
-use super::row::{Fault, Row, Rows, quoted};
+use super::row::{Fault, Row, Rows};
 use super::sample::{Sample, likely_separators};
-use super::split::{Separator, split};
+use super::separator::Separator;
+use super::split::split;
 use crate::memory::Memory;
 use crate::report::Note;
+use crate::text::quoted;
 
 /// So many rows settle the reading of nearly every file.
 pub const SAMPLE_ROWS: usize = 200;

@@ -4,8 +4,8 @@ use anyhow::{Result, anyhow, bail};
 use csv_core::ReadRecordResult;
 
 use super::index::Index;
-use super::row::{Fault, Rows, Span};
-use super::split::{Separator, Visit};
+use super::row::{Fault, Rows, Span, Visit};
+use super::separator::Separator;
 
 /// A no-break space, a zero-width space, and the byte-order mark that `cat` leaves mid-file.
 const INVISIBLE: [&str; 3] = ["\u{a0}", "\u{200b}", "\u{feff}"];

@@ -13,7 +13,8 @@ use super::matrix::{Matrix, Quantity, Selection, heads_names};
 use super::profile::{Column, Content, Profile};
 use super::question::Answer;
 use super::table::Table;
-use crate::report::{Reading, counted};
+use crate::report::Reading;
+use crate::text::counted;
 
 /// Whole numbers under a heading of only these words are no feature.
 const BOOKKEEPING: [&str; 24] = [

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use clap::ValueEnum;
 
-use super::absent::is_present;
-use super::markup::{Markup, bounds, centre};
-use super::measure::{Comparison, Fit, Truth};
-use super::read::{Face, Point};
-use crate::input::photos::Album;
+use super::measure::comparison::{Comparison, Fit};
+use super::measure::markup::Markup;
+use super::measure::shapes::{Face, Point, bounds, centre, is_present};
+use super::measure::truth::Truth;
+use crate::input::photos::PhotoDirectory;
 use crate::report::figure::{self, Axis, Chart, Scale, Series, Shape, extent};
 use crate::report::picture::{Picture, Sketch, Tone, View};
 use crate::report::{Figure, Unit};
@@ -129,20 +129,20 @@ pub fn per_point(comparisons: &[Comparison], truth: &Truth, markup: Option<Marku
 }
 
 /// Lays fits over their photographs.
-pub struct Easel<'a> {
+pub struct FitPictures<'a> {
     joins: Vec<Vec<usize>>,
     mask: Mask,
-    album: Option<&'a Album>,
+    photo_directory: Option<&'a PhotoDirectory>,
     /// The photographs are in the truth's pixels as they were before scaling.
     truth_scale: f64,
 }
 
-impl<'a> Easel<'a> {
+impl<'a> FitPictures<'a> {
     pub fn new(
         truth: &Truth,
         markup: Option<Markup>,
         mask: Mask,
-        album: Option<&'a Album>,
+        photo_directory: Option<&'a PhotoDirectory>,
         truth_scale: f64,
     ) -> Self {
         let joins = match mask {
@@ -162,7 +162,7 @@ impl<'a> Easel<'a> {
                 .collect()
             }
         };
-        Self { joins, mask, album, truth_scale }
+        Self { joins, mask, photo_directory, truth_scale }
     }
 
     pub fn picture(&self, system: &str, fit: &Fit) -> Result<Picture> {
@@ -189,7 +189,7 @@ impl<'a> Easel<'a> {
         Ok(Picture {
             name: name.clone(),
             title: format!("{system}: {name}"),
-            photo: self.album.map(|album| album.find(name)).transpose()?,
+            photo: self.photo_directory.map(|photo_directory| photo_directory.find(name)).transpose()?,
             window: Some(window(&[&fit.truth.points, fit.points].concat(), 0.2).map(|side| side / scale)),
             views,
             keys: vec![("Truth".to_owned(), Tone::Truth), ("Fit".to_owned(), Tone::Fit)],

@@ -1,7 +1,8 @@
 //! Figures as plain data.
 
+use super::metric::Unit;
 use super::picture::Picture;
-use super::{Set, Unit};
+use super::result_row::Set;
 
 pub struct Figure {
     /// The name of the option that writes it, such as `roc`.

@@ -5,6 +5,8 @@ use std::hash::{Hash, Hasher};
 
 use anyhow::{Result, bail, ensure};
 
+use crate::text::{parse_amount, shift_point};
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unit {
     Count,
@@ -152,8 +154,8 @@ impl Metric {
         Self { parameter: Some(parameter), ..self }
     }
 
-    pub fn at(&'static self, parameter: f64) -> Key {
-        Key { at: Some(parameter + 0.0), ..self.into() }
+    pub fn at(&'static self, parameter: f64) -> MetricKey {
+        MetricKey { at: Some(parameter + 0.0), ..self.into() }
     }
 }
 
@@ -161,7 +163,7 @@ impl Metric {
 pub type Catalogue = &'static [&'static [&'static Metric]];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Key {
+pub struct MetricKey {
     pub metric: &'static Metric,
     pub at: Option<f64>,
     /// The difference from the first system, in place of the value itself.
@@ -169,21 +171,21 @@ pub struct Key {
 }
 
 /// A parameter is never NaN or −0.
-impl Eq for Key {}
+impl Eq for MetricKey {}
 
-impl Hash for Key {
+impl Hash for MetricKey {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.metric.name, self.at.map(f64::to_bits), self.is_delta).hash(state);
     }
 }
 
-impl From<&'static Metric> for Key {
+impl From<&'static Metric> for MetricKey {
     fn from(metric: &'static Metric) -> Self {
         Self { metric, at: None, is_delta: false }
     }
 }
 
-impl Key {
+impl MetricKey {
     pub fn parse(text: &str, catalogue: Catalogue) -> Result<Self> {
         let lower = text.trim().to_lowercase();
         let (is_delta, rest) = lower.strip_prefix("delta_").map_or((false, &*lower), |rest| (true, rest));
@@ -215,7 +217,7 @@ impl Key {
     }
 }
 
-impl fmt::Display for Key {
+impl fmt::Display for MetricKey {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}{}", if self.is_delta { "delta_" } else { "" }, self.metric.name)?;
         self.at.map_or(Ok(()), |at| write!(f, "@{at}"))
@@ -258,28 +260,6 @@ impl Parameter {
     }
 }
 
-/// A number, or a percentage with its sign.
-pub fn parse_amount(text: &str) -> Result<f64> {
-    let text = text.trim();
-    let number = match text.strip_suffix('%') {
-        Some(percent) => percent.trim_end().parse().map(|number| shift_point(number, -2)),
-        None => text.parse(),
-    };
-    match number {
-        Ok(number) if !f64::is_nan(number) => Ok(number),
-        _ => bail!("`{text}` is not a number"),
-    }
-}
-
-/// `number` × 10^`places` in decimal, so that 0.07% is 0.0007 and not 0.0007000000000000001.
-pub fn shift_point(number: f64, places: i32) -> f64 {
-    let text = format!("{number:e}");
-    let shifted = text.split_once('e').and_then(|(digits, exponent)| {
-        format!("{digits}e{}", exponent.parse::<i32>().ok()? + places).parse().ok()
-    });
-    shifted.unwrap_or(number)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -290,9 +270,9 @@ mod tests {
     #[test]
     fn every_spelling_of_a_number_is_one_key() {
         for text in ["fnmr@0.0007", "FNMR@7e-4", "fnmr@0.07%"] {
-            let key = Key::parse(text, CATALOGUE).unwrap();
+            let key = MetricKey::parse(text, CATALOGUE).unwrap();
             assert_eq!((key.to_string(), key.label()), ("fnmr@0.0007".into(), "FNMR at FMR 0.07%".into()));
         }
-        assert!(Key::parse("fnmr@2", CATALOGUE).is_err());
+        assert!(MetricKey::parse("fnmr@2", CATALOGUE).is_err());
     }
 }

@@ -1,32 +1,28 @@
-//! What every command ends in. The formats here, and the plots, read it and compute no metric.
+//! What every command ends in. It is plain data, which checks judge and formats show.
 
 pub mod checks;
-pub mod csv;
-pub mod facereclib;
 pub mod figure;
-mod grid;
-pub mod html;
-pub mod json;
-pub mod junit;
-pub mod latex;
-pub mod markdown;
+pub(crate) mod listing;
 mod metric;
+pub(crate) mod note;
 pub mod picture;
 mod reading;
-pub mod table;
+mod requested;
+pub(crate) mod result_row;
+pub(crate) mod stored;
 mod value;
-mod wishes;
+pub(crate) mod view;
 
-use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+use self::checks::Check;
 
 pub use figure::Figure;
-pub use metric::{
-    Better, Catalogue, Failures, Key, Metric, Parameter, Prominence, Unit, parse_amount, shift_point,
-};
+pub use listing::{Entry, Listing};
+pub use metric::{Better, Catalogue, Failures, Metric, MetricKey, Parameter, Prominence, Unit};
+pub use note::Note;
 pub use reading::Reading;
-pub use value::{Measured, Replicates, Units, Unresolved, Value, shortest};
-pub use wishes::Wishes;
+pub use requested::Requested;
+pub use result_row::{ResultRow, Set};
+pub use value::{Measured, Replicates, Units, Unresolved, Value};
 
 #[derive(Default)]
 pub struct Report {
@@ -35,12 +31,12 @@ pub struct Report {
     pub settings: serde_json::Map<String, serde_json::Value>,
     /// Those of the settings that a reader of the table should see, in a sentence.
     pub caption: Option<String>,
-    pub results: Vec<Outcome>,
+    pub results: Vec<ResultRow>,
     pub listings: Vec<Listing>,
     pub readings: Vec<Reading>,
     pub notes: Vec<Note>,
     pub figures: Vec<Figure>,
-    pub checks: Vec<checks::Check>,
+    pub checks: Vec<Check>,
     pub view: View,
     /// Why some systems are absent from the results.
     pub errors: Vec<String>,
@@ -66,7 +62,7 @@ impl Report {
     }
 
     /// The keys that say how many failures there are, if there are any. Every table shows them.
-    pub fn failure_keys(&self) -> Vec<Key> {
+    pub fn failure_keys(&self) -> Vec<MetricKey> {
         let mut keys = Vec::new();
         if let Some(failing) = self.results.iter().find(|outcome| outcome.failure_share > 0.0) {
             keys.extend(
@@ -77,8 +73,8 @@ impl Report {
     }
 
     /// Every key in the results, each after the key that it follows in its own result.
-    pub fn keys(&self) -> Vec<Key> {
-        let (mut keys, mut seen) = (Vec::<Key>::new(), foldhash::HashSet::default());
+    pub fn keys(&self) -> Vec<MetricKey> {
+        let (mut keys, mut seen) = (Vec::<MetricKey>::new(), foldhash::HashSet::default());
         for outcome in &self.results {
             let mut previous = None;
             for &key in outcome.metrics.keys() {
@@ -98,123 +94,8 @@ impl Report {
 #[derive(Default)]
 pub struct View {
     /// Show exactly these; if empty, the prominent ones and `asked`.
-    pub only: Vec<Key>,
-    pub asked: Vec<Key>,
+    pub only: Vec<MetricKey>,
+    pub asked: Vec<MetricKey>,
     /// A row per system, however few there are.
     pub is_leaderboard: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Set {
-    Dev,
-    Eval,
-}
-
-impl Set {
-    pub const BOTH: [Self; 2] = [Self::Dev, Self::Eval];
-
-    pub fn name(self) -> &'static str {
-        ["dev", "eval"][self as usize]
-    }
-
-    pub fn title(self) -> &'static str {
-        ["Development set", "Evaluation set"][self as usize]
-    }
-}
-
-/// The metrics of one system on one set, or on one group of it.
-#[derive(Clone, Default)]
-pub struct Outcome {
-    pub system: String,
-    pub set: Option<Set>,
-    pub group: Option<String>,
-    pub source: String,
-    pub metrics: IndexMap<Key, Measured, foldhash::fast::RandomState>,
-    /// The share of failures in the class that has the most.
-    pub failure_share: f64,
-}
-
-impl Outcome {
-    pub fn new(system: &str, source: &str) -> Self {
-        Self { system: system.to_owned(), source: source.to_owned(), ..Self::default() }
-    }
-
-    /// Adds a metric, unless it is there already.
-    pub fn add(&mut self, key: impl Into<Key>, value: impl Into<Value>) -> &mut Measured {
-        let key = key.into();
-        self.metrics.entry(key).or_insert_with(|| Measured::new(key, value.into()))
-    }
-
-    pub fn get(&self, key: impl Into<Key>) -> Option<&Measured> {
-        self.metrics.get(&key.into())
-    }
-
-    /// What results are ranked by, the lowest first. A metric that leaves failures out is charged for them here.
-    pub fn badness(&self, key: Key) -> f64 {
-        let value = self.number(key);
-        let share =
-            if key.metric.failures == Failures::LeftOut && !key.is_delta { self.failure_share } else { 0.0 };
-        match key.metric.better {
-            _ if share == 0.0 && key.metric.better != Better::Higher => value,
-            Better::Higher => share * value.abs() - value,
-            _ if value < 1.0 => value + share * (1.0 - value),
-            _ => value / (1.0 - share),
-        }
-    }
-
-    /// The metric as a number; NaN where it is absent or undefined.
-    pub fn number(&self, key: impl Into<Key>) -> f64 {
-        self.get(key).map_or(f64::NAN, |measured| measured.value.number())
-    }
-
-    /// What a message calls this result.
-    pub fn name(&self) -> String {
-        result_name(&self.system, self.set, self.group.as_deref())
-    }
-}
-
-fn result_name(system: &str, set: Option<Set>, group: Option<&str>) -> String {
-    let parts: Vec<_> = set.map(Set::name).into_iter().chain(group).collect();
-    if parts.is_empty() { system.to_owned() } else { format!("{system} ({})", parts.join(", ")) }
-}
-
-/// A table of things other than metrics, such as the worst rows of a file.
-pub struct Listing {
-    /// Its name in JSON.
-    pub code: &'static str,
-    pub title: String,
-    pub columns: Vec<&'static str>,
-    pub rows: Vec<Vec<Entry>>,
-}
-
-pub enum Entry {
-    Text(String),
-    Count(u64),
-    Number(f64, Unit),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Note {
-    pub code: String,
-    pub message: String,
-}
-
-impl Note {
-    pub fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code: code.to_owned(), message: message.into() }
-    }
-}
-
-/// The first few of many names, for a message.
-pub fn first_few(names: impl IntoIterator<Item = String>, total: usize) -> String {
-    const SHOWN: usize = 5;
-    let shown = names.into_iter().take(SHOWN).collect::<Vec<_>>().join(", ");
-    if total > SHOWN { format!("{shown} and {} more", total - SHOWN) } else { shown }
-}
-
-/// `count` and `noun`, with an s where it needs one.
-pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{} {noun}{}", value::with_commas(count), if count == 1 { "" } else { "s" })
 }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::metric::{Key, Unit};
+use super::metric::{MetricKey, Unit};
+use crate::text::{shortest, with_commas};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
@@ -43,7 +44,7 @@ impl From<f64> for Value {
 
 #[derive(Clone)]
 pub struct Measured {
-    pub key: Key,
+    pub key: MetricKey,
     pub value: Value,
     pub interval: Option<[f64; 2]>,
     /// A shorter number that is as good as the value, for people.
@@ -108,7 +109,7 @@ impl Units {
 }
 
 impl Measured {
-    pub fn new(key: Key, value: Value) -> Self {
+    pub fn new(key: MetricKey, value: Value) -> Self {
         Self { key, value, interval: None, rounded: None, unresolved: None, replicates: None }
     }
 
@@ -160,19 +161,6 @@ impl Unit {
 /// Enough decimals that a value `gap` away from none or all does not look like it.
 fn decimals_to_tell(gap: f64, usual: usize) -> usize {
     if gap > 1e-11 { usual.max((1.0 - gap.log10().floor()).max(0.0) as usize) } else { usual }
-}
-
-/// The shortest text that reads back as the same number.
-pub fn shortest(number: f64) -> String {
-    let is_plain = number == 0.0 || (1e-7..1e16).contains(&number.abs());
-    if is_plain { number.to_string() } else { format!("{number:e}") }
-}
-
-pub fn with_commas(count: u64) -> String {
-    match count {
-        ..1000 => count.to_string(),
-        _ => format!("{},{:03}", with_commas(count / 1000), count % 1000),
-    }
 }
 
 #[cfg(test)]

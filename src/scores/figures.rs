@@ -1,49 +1,9 @@
 //! Laying the systems' curves out as figures.
 
-use super::curves::priors;
+use super::measure::curves::priors;
+use super::measure::plots::{Curve, Plot};
 use crate::report::figure::{Axis, Chart, MarkKind, Point, Scale, Series, extent};
 use crate::report::{Figure, Set, Unit};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Plot {
-    Roc,
-    Det,
-    Cmc,
-    Hist,
-    Epc,
-    OpenSet,
-    Ape,
-}
-
-impl Plot {
-    pub const ALL: [Self; 7] =
-        [Self::Roc, Self::Det, Self::Cmc, Self::Hist, Self::Epc, Self::OpenSet, Self::Ape];
-
-    pub fn name(self) -> &'static str {
-        ["roc", "det", "cmc", "hist", "epc", "open-set", "ape"][self as usize]
-    }
-
-    fn title(self) -> &'static str {
-        [
-            "ROC",
-            "DET",
-            "CMC",
-            "Score distributions",
-            "Expected performance",
-            "Open-set identification",
-            "Bayes error",
-        ][self as usize]
-    }
-}
-
-/// One system's part of a figure.
-pub struct Curve {
-    pub plot: Plot,
-    pub system: String,
-    pub set: Option<Set>,
-    pub group: Option<String>,
-    pub series: Vec<Series>,
-}
 
 pub fn assemble(mut curves: Vec<Curve>) -> Vec<Figure> {
     name_and_style(&mut curves);

@@ -1,14 +1,14 @@
 //! `--baseline`: no metric may be worse than in an earlier report.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value as Json;
 
-use super::{Amount, Check, parse_scoped_key, told_apart};
-use crate::input::{Files, Source};
-use crate::report::json::{self, Document, FORMAT_VERSION, StoredOutcome};
-use crate::report::{Better, Catalogue, Key, Outcome, Prominence, Report, Set};
+use super::check::Check;
+use super::limit::{Amount, parse_scoped_key, told_apart};
+use crate::report::Report;
+use crate::report::metric::{Better, Catalogue, MetricKey, Prominence};
+use crate::report::result_row::{ResultRow, Set};
+use crate::report::stored::{Document, FORMAT_VERSION, StoredRow, read_json_number};
 
 /// Differences below this are rounding.
 const UNSEEN: f64 = 1e-9;
@@ -16,7 +16,7 @@ const UNSEEN: f64 = 1e-9;
 const UNCOMPARED_SETTINGS: [&str; 3] = ["ci", "resamples", "seed"];
 
 pub struct Tolerance {
-    scope: Option<(Option<Set>, Key)>,
+    scope: Option<(Option<Set>, MetricKey)>,
     amount: Amount,
 }
 
@@ -32,7 +32,7 @@ impl Tolerance {
         Ok(Self { scope, amount })
     }
 
-    fn names(&self, set: Option<Set>, key: Key) -> bool {
+    fn names(&self, set: Option<Set>, key: MetricKey) -> bool {
         self.scope.is_some_and(|(only, named)| named == key && only.is_none_or(|only| set == Some(only)))
     }
 }
@@ -45,22 +45,21 @@ pub struct Baseline {
 }
 
 struct Limit {
-    key: Key,
+    key: MetricKey,
     earlier: f64,
     tolerance: f64,
 }
 
 impl Baseline {
-    pub fn open(
-        files: &Files,
-        path: &Path,
+    /// `name` is what messages call the file that holds `text`.
+    pub fn parse(
+        name: String,
+        text: &str,
         task: &str,
         catalogue: Catalogue,
         tolerances: &[Tolerance],
     ) -> Result<Self> {
-        let source = Source::open(files, path)?;
-        let name = source.name.clone();
-        let document = parse(&source.read_text()?).with_context(|| format!("the baseline {name}"))?;
+        let document = parse(text).with_context(|| format!("the baseline {name}"))?;
         ensure!(document.task == task, "the baseline {name} is a report on {}, not on {task}", document.task);
         ensure!(!document.results.is_empty(), "the baseline {name} holds no results");
         let is_threshold_fixed =
@@ -83,7 +82,7 @@ impl Baseline {
         Ok(Self { name, document, limits })
     }
 
-    pub fn keys(&self) -> Vec<Key> {
+    pub fn keys(&self) -> Vec<MetricKey> {
         let keys: indexmap::IndexSet<_> = self.limits.iter().flatten().map(|limit| limit.key).collect();
         keys.into_iter().collect()
     }
@@ -153,7 +152,7 @@ fn parse(text: &str) -> Result<Document> {
 }
 
 fn limits(
-    stored: &StoredOutcome,
+    stored: &StoredRow,
     catalogue: Catalogue,
     tolerances: &[Tolerance],
     is_threshold_fixed: bool,
@@ -161,8 +160,8 @@ fn limits(
     let general = tolerances.iter().rfind(|tolerance| tolerance.scope.is_none());
     let mut limits = Vec::new();
     for (name, value) in &stored.metrics {
-        let key = Key::parse(name, catalogue)?;
-        let earlier = json::read_number(value)
+        let key = MetricKey::parse(name, catalogue)?;
+        let earlier = read_json_number(value)
             .with_context(|| format!("its {key} is {value}, which is not a number"))?;
         let named = tolerances.iter().rfind(|tolerance| tolerance.names(stored.set, key));
         // A threshold that is chosen anew may buy one error with another. At a fixed one, each rate stands alone.
@@ -184,7 +183,7 @@ fn limits(
 }
 
 impl Limit {
-    fn check(&self, outcome: &Outcome) -> Check {
+    fn check(&self, outcome: &ResultRow) -> Check {
         let Self { key, earlier, tolerance } = *self;
         let (value, unit) = (outcome.number(key), key.metric.unit);
         let (loss, rule) = match key.metric.better {
@@ -223,7 +222,7 @@ impl Limit {
     }
 }
 
-fn vanished(stored: &StoredOutcome) -> Check {
+fn vanished(stored: &StoredRow) -> Check {
     Check {
         system: stored.system.clone(),
         set: stored.set,

@@ -4,8 +4,13 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Check, parse_limit, parse_scoped_key, told_apart};
-use crate::report::{Catalogue, Failures, Key, Outcome, Report, Set, Unit, Unresolved, Value, counted};
+use super::check::Check;
+use super::limit::{parse_limit, parse_scoped_key, told_apart};
+use crate::report::Report;
+use crate::report::metric::{Catalogue, Failures, MetricKey, Unit};
+use crate::report::result_row::{ResultRow, Set};
+use crate::report::value::{Unresolved, Value};
+use crate::text::counted;
 
 #[derive(Clone, Copy)]
 struct Operator {
@@ -31,7 +36,7 @@ enum Part {
 pub struct Requirement {
     text: String,
     set: Option<Set>,
-    pub key: Key,
+    pub key: MetricKey,
     part: Part,
     operator: Operator,
     limit: f64,
@@ -81,7 +86,7 @@ impl Requirement {
             let system = &results[0].system;
             let mut results = results.iter().filter(|outcome| self.covers(outcome.set)).peekable();
             if let (None, Some(set)) = (results.peek(), self.set) {
-                let blank = Outcome { set: self.set, ..Outcome::new(system, "") };
+                let blank = ResultRow { set: self.set, ..ResultRow::new(system, "") };
                 checks.push(self.conclude(
                     &blank,
                     f64::NAN,
@@ -95,7 +100,7 @@ impl Requirement {
     }
 
     /// None for a group that lacks the metric, as a group lacks the differentials.
-    fn check(&self, outcome: &Outcome, all: &[Self]) -> Option<Check> {
+    fn check(&self, outcome: &ResultRow, all: &[Self]) -> Option<Check> {
         let Some(measured) = outcome.get(self.key) else {
             let lack = Err(format!("it has no {}", self.key));
             return outcome.group.is_none().then(|| self.conclude(outcome, f64::NAN, lack));
@@ -146,7 +151,7 @@ impl Requirement {
     }
 
     /// What is wrong if the metric leaves out failures that no requirement limits.
-    fn unlimited_failures(&self, outcome: &Outcome, all: &[Self]) -> Option<String> {
+    fn unlimited_failures(&self, outcome: &ResultRow, all: &[Self]) -> Option<String> {
         let limits_failures = |other: &Self| {
             other.key.metric.failures == Failures::Measured
                 && other.is_upper_limit()
@@ -167,7 +172,7 @@ impl Requirement {
     }
 
     /// `finding` is an error if the check has failed.
-    fn conclude(&self, outcome: &Outcome, value: f64, finding: Result<String, String>) -> Check {
+    fn conclude(&self, outcome: &ResultRow, value: f64, finding: Result<String, String>) -> Check {
         Check {
             system: outcome.system.clone(),
             set: outcome.set,

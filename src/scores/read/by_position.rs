@@ -6,12 +6,13 @@ use super::decode::{Decoder, Part};
 use super::layout::Layout;
 use super::pairing::IdColumns;
 use super::tally::Tally;
-use crate::input::names::Names;
 use crate::input::{Array, Files, Table};
 use crate::memory::Memory;
-use crate::report::{Reading, counted};
-use crate::scores::collector::Collector;
-use crate::scores::trial::Trial;
+use crate::names::Names;
+use crate::report::Reading;
+use crate::scores::measure::collector::Collector;
+use crate::scores::measure::trial::Trial;
+use crate::text::counted;
 
 /// Scores in the order of their file.
 #[derive(Default)]
@@ -50,7 +51,7 @@ impl ScoreList {
                     let (model, probe) = ids.of(&part.rows().row(index), &mut scratch);
                     list.ids.push([model, probe, trial.group].map(|id| list.names.number([id])));
                 }
-                allowance.cover(
+                allowance.hold(
                     size_of_val(&list.scores[..]) + size_of_val(&list.ids[..]) + list.names.bytes_held(),
                 )
             })

@@ -142,7 +142,7 @@ fn choose_by(head: &Head, profile: Profile, purpose: Purpose, options: &ReadOpti
         ensure!(is_flat, "{}: not every field is a score", head.name);
         return Ok(Choice::Sure(Box::new(base)));
     }
-    let needs_classes = purpose == Purpose::Trials || (purpose == Purpose::Key && !options.mates_only);
+    let needs_classes = purpose == Purpose::Trials || (purpose == Purpose::TrialList && !options.mates_only);
     let all = candidates::list(&base, needs_classes);
     if let Some(candidate) = settle(head, &all) {
         let mut layout = candidate.layout.clone();
@@ -167,7 +167,7 @@ fn choose_by(head: &Head, profile: Profile, purpose: Purpose, options: &ReadOpti
         });
     }
     let mut choices: Vec<_> = offers.iter().map(|(offer, _)| offer.layout.as_options(options)).collect();
-    if purpose == Purpose::Key && floor == Evidence::Guess && !options.mates_only {
+    if purpose == Purpose::TrialList && floor == Evidence::Guess && !options.mates_only {
         choices.truncate(MOST_ANSWERS - 2);
         choices.extend(doubts::mates_only(&base, options));
     }

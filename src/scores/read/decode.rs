@@ -8,12 +8,12 @@ use super::options::Purpose;
 use super::roles::Role;
 use super::tally::Tally;
 use crate::input::ids::subject_in;
-use crate::input::names::{Names, same};
 use crate::input::number::{Decimal, complaint};
-use crate::input::{Fault, Row, Rows, Separator, quoted};
-use crate::report::counted;
-use crate::scores::collector::Collector;
-use crate::scores::trial::{Class, Trial};
+use crate::input::{Fault, Row, Rows, Separator};
+use crate::names::{Names, same};
+use crate::scores::measure::collector::Collector;
+use crate::scores::measure::trial::{Class, Trial};
+use crate::text::{counted, quoted};
 
 /// One thread's decoder. Its lists are used again for the next rows.
 pub struct Decoder<'l> {
@@ -202,7 +202,7 @@ impl<'l> Decoder<'l> {
         classes.clear();
         match layout.purpose {
             Purpose::OneClass(class) => classes.resize(rows.len(), class),
-            Purpose::ScoresForKey | Purpose::Key | Purpose::Trials => {
+            Purpose::ScoresForKey | Purpose::TrialList | Purpose::Trials => {
                 classes.resize(rows.len(), Class::Genuine)
             }
         }
@@ -211,7 +211,7 @@ impl<'l> Decoder<'l> {
                 Ok(if names_an_attack(attack) { Class::Attack } else { class })
             })?;
         }
-        if !matches!(layout.purpose, Purpose::Trials | Purpose::Key) {
+        if !matches!(layout.purpose, Purpose::Trials | Purpose::TrialList) {
             return Ok(());
         }
         let by_identity = |is_same: bool| if is_same { Class::Genuine } else { Class::Impostor };

@@ -77,7 +77,7 @@ pub fn mates_only(key: &Layout, options: &ReadOptions) -> Vec<ReadOptions> {
     };
     let with_ids = |[model, probe]: [usize; 2]| {
         let columns = Columns::of(&[("model", model), ("probe", probe)], &key.profile);
-        mates_only.changed(Purpose::Key, |key| key.columns = Some(columns))
+        mates_only.changed(Purpose::TrialList, |key| key.columns = Some(columns))
     };
     vec![with_ids([*second, *first]), with_ids([*first, *second])]
 }
@@ -120,7 +120,7 @@ pub fn explain(base: &Layout, candidates: &[Candidate]) -> Question {
     const NO_CLASSES: &str = "If a trial list has the classes, give it with --dev-keys or --eval-keys. If they are in the \
         ids, use --id-pattern. For a file of each class, use --genuine-files and --impostor-files.";
     const OTHER_COLUMNS: &str = "For any other reading, name the columns with --columns.";
-    let option = if base.purpose == Purpose::Key { "--key-columns" } else { "--columns" };
+    let option = if base.purpose == Purpose::TrialList { "--key-columns" } else { "--columns" };
     let has_numbers = base.has(Role::Score)
         || base.free_columns().iter().any(|&column| base.profile.columns[column].holds_numbers());
     let leaders =
@@ -128,13 +128,13 @@ pub fn explain(base: &Layout, candidates: &[Candidate]) -> Question {
     let differ_in =
         |role: Role| leaders().any(|other| other.layout.column(role) != candidates[0].layout.column(role));
     let (cause, hint) = match candidates.first() {
-        None if base.is_fully_given && base.purpose != Purpose::Key && !base.has(Role::Score) => {
+        None if base.is_fully_given && base.purpose != Purpose::TrialList && !base.has(Role::Score) => {
             (format!("{option} names no `score` column"), None)
         }
         None if base.is_fully_given => {
             (format!("{option} must name a `label` column, or both `model` and `subject`"), None)
         }
-        None if base.purpose != Purpose::Key && !has_numbers => {
+        None if base.purpose != Purpose::TrialList && !has_numbers => {
             ("no column holds scores".to_owned(), Some(OTHER_COLUMNS))
         }
         None if base.label_values.is_some() => {
@@ -162,7 +162,7 @@ pub fn explain(base: &Layout, candidates: &[Candidate]) -> Question {
                 )
             }
         }
-        _ if base.purpose == Purpose::Key => (
+        _ if base.purpose == Purpose::TrialList => (
             "no column is sure to hold the labels".to_owned(),
             Some("For any other reading, name the columns with --key-columns."),
         ),

@@ -7,15 +7,15 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::decode::{Decoder, Part};
-use super::key::{Key, KeyRow, PARTS, Pair, Partitioned, short_line};
 use super::layout::Layout;
 use super::mismatches::Mismatches;
 use super::pairing::IdColumns;
 use super::tally::Tally;
+use super::trial_list::{KeyRow, PARTS, Pair, Partitioned, TrialList, short_line};
 use crate::input::Table;
-use crate::input::names::{Names, SharedNames};
-use crate::scores::collector::{Collecting, Collector};
-use crate::scores::trial::{Class, Trial};
+use crate::names::{Names, SharedNames};
+use crate::scores::measure::collector::{Collecting, Collector};
+use crate::scores::measure::trial::{Class, Trial};
 
 struct ScoreRow {
     pair: Pair,
@@ -29,7 +29,7 @@ struct ScoreRow {
 const LEFT_OUT: u32 = u32::MAX;
 
 pub struct Join<'a> {
-    pub key: &'a Key,
+    pub key: &'a TrialList,
     pub layout: &'a Layout,
     pub ids: &'a IdColumns,
     pub collecting: &'a Collecting<'a>,
@@ -234,7 +234,7 @@ mod tests {
     use super::*;
     use crate::input::Files;
     use crate::memory::Memory;
-    use crate::scores::collector::Needs;
+    use crate::scores::measure::collector::Needs;
     use crate::scores::read::options::{Purpose, ReadOptions};
     use crate::scores::read::{choose, pairing};
 
@@ -245,10 +245,12 @@ mod tests {
             ..Default::default()
         };
         let (scores, key, memory) = (Table::of_text(scores), Table::of_text(key), Memory::new(1 << 30));
-        let layouts =
-            choose::layouts(&[(&scores.head, Purpose::ScoresForKey), (&key.head, Purpose::Key)], &options)?;
+        let layouts = choose::layouts(
+            &[(&scores.head, Purpose::ScoresForKey), (&key.head, Purpose::TrialList)],
+            &options,
+        )?;
         let (ids, key_ids) = pairing::pair_ids(&layouts[0], &layouts[1]);
-        let key = Key::read(key, layouts[1].clone(), key_ids, &memory)?;
+        let key = TrialList::read(key, layouts[1].clone(), key_ids, &memory)?;
         let (collecting, mut scores) = (Collecting::new(Needs::default(), &memory), scores);
         scores.follow(&layouts[0].profile);
         let joined =

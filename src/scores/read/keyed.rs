@@ -6,21 +6,22 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::by_position::ScoreList;
+use super::choose;
 use super::join::{Join, Joined};
-use super::key::Key;
 use super::labels::kind_in;
 use super::layout::Layout;
 use super::mismatches::Mismatches;
 use super::options::{Purpose, ReadOptions};
 use super::pairing::{IdColumns, pair_ids, speaker_column};
+use super::reader::{ReadSet, Reader};
 use super::roles::Role;
 use super::tally::Tally;
-use super::{ReadSet, Reader, choose};
+use super::trial_list::TrialList;
 use crate::input::columns::Columns;
 use crate::input::profile::Content;
 use crate::input::{ArrayOrText, Head, SAMPLE_ROWS, Table};
-use crate::scores::collector::{Collecting, Collector, Needs};
-use crate::scores::trial::Class;
+use crate::scores::measure::collector::{Collecting, Collector, Needs};
+use crate::scores::measure::trial::Class;
 
 impl Reader {
     pub(super) fn read_keyed(
@@ -35,7 +36,7 @@ impl Reader {
             ArrayOrText::Text(source) => Table::from_source(*source)?,
             ArrayOrText::Array(array) => {
                 let key_layout =
-                    choose::layouts(&[(&key_table.head, Purpose::Key)], &self.options)?.remove(0);
+                    choose::layouts(&[(&key_table.head, Purpose::TrialList)], &self.options)?.remove(0);
                 self.require_named_columns(&[&key_layout])?;
                 return self.join_by_position(
                     &ScoreList::of_array(&array, &self.files)?,
@@ -76,7 +77,7 @@ impl Reader {
         fits: &dyn Fn(&ReadOptions) -> bool,
     ) -> Result<ReadSet> {
         let mut layouts = choose::layouts_checked_by(
-            &[(&table.head, Purpose::ScoresForKey), (&key_table.head, Purpose::Key)],
+            &[(&table.head, Purpose::ScoresForKey), (&key_table.head, Purpose::TrialList)],
             &self.options,
             fits,
         )?;
@@ -137,12 +138,12 @@ impl Reader {
         layout: Layout,
         ids: IdColumns,
         collecting: &Collecting,
-    ) -> Result<Arc<Key>> {
+    ) -> Result<Arc<TrialList>> {
         let keys = || self.keys.lock().expect("no holder panics");
         if let Some((_, key)) = keys().iter().find(|(known, key)| known == path && key.ids == ids) {
             return Ok(key.clone());
         }
-        let key = Arc::new(Key::read(table, layout, ids, collecting.memory())?);
+        let key = Arc::new(TrialList::read(table, layout, ids, collecting.memory())?);
         // One for dev and one for eval; systems with a key each need no more.
         let mut keys = keys();
         keys.insert(0, (path.to_owned(), key.clone()));
@@ -192,7 +193,7 @@ impl Reader {
         };
         ensure!(
             has_labels_and_fractions(scores, Purpose::ScoresForKey) != (true, false)
-                || has_labels_and_fractions(key, Purpose::Key) != (false, true),
+                || has_labels_and_fractions(key, Purpose::TrialList) != (false, true),
             "{} holds labels and {} holds scores, so the scores and the key seem to be swapped; the key goes after --dev-keys or --eval-keys",
             scores.name,
             key.name

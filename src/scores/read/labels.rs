@@ -8,7 +8,7 @@ use anyhow::{Context, Error, Result, ensure};
 use crate::input::filter::is_value;
 use crate::input::number::{Decimal, is_missing};
 use crate::input::profile::Column;
-use crate::scores::trial::Class::{self, Attack, Genuine, Impostor};
+use crate::scores::measure::trial::Class::{self, Attack, Genuine, Impostor};
 
 /// How much a label says by itself.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -86,7 +86,7 @@ impl Layout {
 
     fn take_given_columns(&mut self, options: &ReadOptions) -> Result<()> {
         let profile = self.profile.clone();
-        let is_key = self.purpose == Purpose::Key;
+        let is_key = self.purpose == Purpose::TrialList;
         let mut words = Vec::new();
         if let Some(columns) = &options.table(self.purpose).columns {
             self.is_fully_given = matches!(columns, Columns::ByPosition(_));
@@ -255,7 +255,7 @@ impl Layout {
             (None, Purpose::Trials) => "trials".to_owned(),
             (None, Purpose::OneClass(class)) => format!("{} scores", class.name()),
             (None, Purpose::ScoresForKey) => "scores".to_owned(),
-            (None, Purpose::Key) => "a key".to_owned(),
+            (None, Purpose::TrialList) => "a key".to_owned(),
         };
         let mut layout = format!("{kind} ({})", parts.join(", "));
         if let Some(values) = &self.label_values

@@ -2,8 +2,9 @@
 
 use anyhow::{Result, bail};
 
-use crate::input::{Files, quoted};
-use crate::report::{Note, counted, first_few};
+use crate::input::Files;
+use crate::report::Note;
+use crate::text::{counted, first_few, quoted};
 
 /// Rows that share a fault: how many, and the first few.
 #[derive(Default)]

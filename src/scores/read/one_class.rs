@@ -6,11 +6,13 @@ use anyhow::{Result, ensure};
 
 use super::layout::Layout;
 use super::options::Purpose;
-use super::{ReadSet, Reader, choose, decode};
+use super::reader::{ReadSet, Reader};
+use super::{choose, decode};
+use crate::input::Table;
 use crate::input::header::HeaderRule;
-use crate::input::{Table, quoted};
-use crate::scores::collector::{Collected, Collecting, Collector};
-use crate::scores::trial::{Class, Trial};
+use crate::scores::measure::collector::{Collected, Collecting, Collector};
+use crate::scores::measure::trial::{Class, Trial};
+use crate::text::quoted;
 
 impl Reader {
     pub(super) fn read_separate(

@@ -7,7 +7,7 @@ use super::labels::LabelValues;
 use crate::input::columns::Columns;
 use crate::input::filter::Condition;
 use crate::input::question::Answer;
-use crate::scores::trial::Class;
+use crate::scores::measure::trial::Class;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Parser {
@@ -27,7 +27,7 @@ pub enum Purpose {
     /// Scores whose classes a key gives.
     ScoresForKey,
     /// Ids with classes.
-    Key,
+    TrialList,
 }
 
 /// What can be said of score files and of keys separately.
@@ -60,13 +60,13 @@ pub struct ReadOptions {
 
 impl ReadOptions {
     pub fn table(&self, purpose: Purpose) -> &TableOptions {
-        if purpose == Purpose::Key { &self.key } else { &self.scores }
+        if purpose == Purpose::TrialList { &self.key } else { &self.scores }
     }
 
     /// These options with a change to those of one kind of table.
     pub fn changed(&self, purpose: Purpose, change: impl FnOnce(&mut TableOptions)) -> Self {
         let mut changed = self.clone();
-        change(if purpose == Purpose::Key { &mut changed.key } else { &mut changed.scores });
+        change(if purpose == Purpose::TrialList { &mut changed.key } else { &mut changed.scores });
         changed
     }
 

@@ -8,9 +8,9 @@ use super::options::{Purpose, ReadOptions};
 use super::roles::Role;
 use crate::input::Head;
 use crate::input::question::Question;
-use crate::scores::collector::Collected;
-use crate::scores::sweep::{Scores, Sorted, key};
-use crate::scores::trial::Class;
+use crate::scores::measure::collector::Collected;
+use crate::scores::measure::sweep::{ClassScores, Sorted, sort_key};
+use crate::scores::measure::trial::Class;
 
 /// `name` is what messages call the set. `classes_from` is the file that gave the classes, if one did.
 pub fn check(
@@ -44,8 +44,9 @@ pub fn check(
     }
     let Some((head, layout)) = classes_from else { return Ok(()) };
     let [genuine, impostor] = [Class::Genuine, Class::Impostor].map(|class| collected.scores(class));
-    let is_only = |scores: &Scores, values: &[f64]| scores.range().iter().all(|score| values.contains(score));
-    if layout.purpose == Purpose::Key && is_only(genuine, &[1.0]) && is_only(impostor, &[0.0, -1.0]) {
+    let is_only =
+        |scores: &ClassScores, values: &[f64]| scores.range().iter().all(|score| values.contains(score));
+    if layout.purpose == Purpose::TrialList && is_only(genuine, &[1.0]) && is_only(impostor, &[0.0, -1.0]) {
         bail!(
             "{name}: every score is the label that the key {} gives it; is this the key, and not a system's scores?",
             head.name
@@ -71,15 +72,15 @@ pub fn check(
 ///
 /// Classes that are truly apart thin out towards each other. The innermost quarter of the nearest
 /// scores then spans most of their range, and in one distribution that was cut, a quarter of it.
-fn is_one_cut(low: &Scores, high: &Scores) -> bool {
+fn is_one_cut(low: &ClassScores, high: &ClassScores) -> bool {
     const NEAREST: usize = 32;
     if low.range()[1] >= high.range()[0] {
         return false;
     }
     let falling = std::iter::successors(low.place(u64::MAX).previous, |&key| low.place(key).previous);
     let rising = std::iter::successors(high.place(0).next, |&key| high.place(key + 1).next);
-    let below: Vec<_> = falling.take(NEAREST).map(key::score).collect();
-    let above: Vec<_> = rising.take(NEAREST).map(key::score).collect();
+    let below: Vec<_> = falling.take(NEAREST).map(sort_key::score).collect();
+    let above: Vec<_> = rising.take(NEAREST).map(sort_key::score).collect();
     let count = below.len().min(above.len());
     let span = |nearest: usize| above[nearest - 1] - below[nearest - 1];
     count >= 8 && span(count).is_finite() && span(count / 4) < 0.45 * span(count)

@@ -68,7 +68,7 @@ fn id_columns(layout: &Layout) -> Vec<usize> {
         }
     });
     // Unnamed ids are a model and then a probe. A list of mates, though, is in the order of its scores.
-    let lists_mates = layout.purpose == Purpose::Key && !layout.has(Role::Label);
+    let lists_mates = layout.purpose == Purpose::TrialList && !layout.has(Role::Label);
     if layout.has(Role::Model) && layout.has(Role::Probe) && !lists_mates {
         columns.sort_by_key(|&index| {
             ID_ROLES.iter().position(|&role| layout.role_of(index) == Some(role)).unwrap_or(ID_ROLES.len())

@@ -6,7 +6,7 @@ use super::decode::{Decoder, Part};
 use super::layout::Layout;
 use super::options::{Purpose, ReadOptions};
 use crate::input::Head;
-use crate::scores::trial::Class;
+use crate::scores::measure::trial::Class;
 
 /// The trials that a layout makes of the sample.
 pub struct Rehearsal {
@@ -42,8 +42,8 @@ impl Rehearsal {
         }
         rehearsal.genuine.sort_unstable_by(f64::total_cmp);
         rehearsal.others.sort_unstable_by(f64::total_cmp);
-        let needs_both =
-            layout.purpose == Purpose::Trials || (layout.purpose == Purpose::Key && !options.mates_only);
+        let needs_both = layout.purpose == Purpose::Trials
+            || (layout.purpose == Purpose::TrialList && !options.mates_only);
         rehearsal.would_succeed = !needs_both || !layout.profile.is_complete || rehearsal.has_both_classes();
         Ok(rehearsal)
     }

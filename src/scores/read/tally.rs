@@ -4,9 +4,10 @@ use super::layout::Layout;
 use super::options::Purpose;
 use super::roles::Role;
 use crate::input::ids::{loose_form, near_twins_note};
-use crate::input::names::Names;
-use crate::input::{Files, Rows, quoted};
-use crate::report::{Note, Reading, counted};
+use crate::input::{Files, Rows};
+use crate::names::Names;
+use crate::report::{Note, Reading};
+use crate::text::{counted, quoted};
 
 /// Ids are compared loosely only on so many lines. Two spellings of an id seldom first meet later.
 const LINES_FOR_SPELLING: u64 = 1 << 20;

@@ -75,8 +75,10 @@ fn ids_are_paired_by_role_name_order_or_look() {
         (",score\n0,.5\n1,.6\n", "a b 1\na c 0\n", &[], &[]),
     ];
     for (scores, key, ours, theirs) in cases {
-        let (a, b) =
-            pair_ids(&layout(scores, Purpose::ScoresForKey).unwrap(), &layout(key, Purpose::Key).unwrap());
+        let (a, b) = pair_ids(
+            &layout(scores, Purpose::ScoresForKey).unwrap(),
+            &layout(key, Purpose::TrialList).unwrap(),
+        );
         assert_eq!((&a.0[..], &b.0[..]), (ours, theirs), "{scores}");
     }
 }

@@ -1,6 +1,7 @@
 //! Every source of the classes that a table has.
 
-use super::{Candidate, Evidence, MOST_COLUMNS, ids, labels};
+use super::candidate::{Candidate, Evidence, MOST_COLUMNS};
+use super::{ids, labels};
 use crate::scores::read::labels::{LabelKind, kind_in};
 use crate::scores::read::layout::Layout;
 use crate::scores::read::roles::Role::{Attack, Label, Model, Subject};

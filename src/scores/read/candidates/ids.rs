@@ -1,6 +1,6 @@
 //! Two columns of ids as the source of the classes.
 
-use super::{Candidate, Evidence, MOST_COLUMNS, sometimes_agree};
+use super::candidate::{Candidate, Evidence, MOST_COLUMNS, sometimes_agree};
 use crate::input::ids::subject_in;
 use crate::input::profile::Content;
 use crate::scores::read::labels::{is_attacker, kind_in};
@@ -40,7 +40,7 @@ pub fn sources(base: &Layout, labels: &mut Vec<Candidate>) -> Vec<Candidate> {
         .is_some_and(|known| known.class_evidence == Evidence::Values || !base.profile.is_complete)
         && columns[..2].iter().all(|column| column.content != Content::Counter);
     let evidence =
-        if is_settled || base.purpose == Purpose::Key { Evidence::Guess } else { Evidence::Values };
+        if is_settled || base.purpose == Purpose::TrialList { Evidence::Guess } else { Evidence::Values };
     let pairs = ids.iter().flat_map(|&a| ids.iter().filter(move |&&b| a < b).map(move |&b| (a, b)));
     let source = |(a, b)| Candidate {
         is_usable: false,

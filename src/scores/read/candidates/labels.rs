@@ -1,6 +1,6 @@
 //! A column of labels as the source of the classes.
 
-use super::{Candidate, Evidence};
+use super::candidate::{Candidate, Evidence};
 use crate::input::profile::Content;
 use crate::input::question::suits_an_answer;
 use crate::scores::read::labels::{LabelKind, LabelValues, kind_in, shows_both_classes};

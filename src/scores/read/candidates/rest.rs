@@ -1,20 +1,20 @@
 //! Roles for the columns that give neither the classes nor the score.
 
-use super::{Candidate, Evidence, sometimes_agree};
+use super::candidate::{Candidate, Evidence, sometimes_agree};
 use crate::input::header::outline;
 use crate::input::profile::{Column, Content};
+use crate::scores::measure::trial::Class;
 use crate::scores::read::labels::{LabelKind, kind_in, usual_class};
 use crate::scores::read::layout::Layout;
 use crate::scores::read::options::Purpose;
 use crate::scores::read::roles::Role::{self, Count, Label, Model, Probe, Score, Subject};
-use crate::scores::trial::Class;
 
 /// `candidate` with its ids. A last column that could as well hold counts makes a second reading.
 pub fn with_roles(mut candidate: Candidate) -> Vec<Candidate> {
     let layout = &candidate.layout;
     if layout.is_fully_given
         || layout.known.is_some()
-        || matches!(layout.purpose, Purpose::Key | Purpose::ScoresForKey)
+        || matches!(layout.purpose, Purpose::TrialList | Purpose::ScoresForKey)
     {
         return vec![candidate];
     }

@@ -1,6 +1,6 @@
 //! The columns that could be the score.
 
-use super::{Candidate, Evidence, MOST_COLUMNS};
+use super::candidate::{Candidate, Evidence, MOST_COLUMNS};
 use crate::input::profile::{Column, Content};
 use crate::scores::read::labels::kind_in;
 use crate::scores::read::layout::Layout;
@@ -22,7 +22,7 @@ enum Look {
 /// `source` with each column that could be its score.
 pub fn with_each(source: &Candidate) -> Vec<Candidate> {
     let layout = &source.layout;
-    if layout.has(Score) || layout.purpose == Purpose::Key {
+    if layout.has(Score) || layout.purpose == Purpose::TrialList {
         return vec![source.clone()];
     }
     let columns = &layout.profile.columns;

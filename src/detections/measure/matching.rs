@@ -1,0 +1,182 @@
+//! Matching the detections of one image with its faces, as the threshold falls.
+
+use anyhow::{Result, ensure};
+
+use super::assignment::{Assignment, Bidder};
+use super::overlap::{Footprint, Neighbours, Protocol};
+
+/// Overlaps are summed in these units, so that the order of the sum changes nothing.
+pub const WHOLE_OVERLAP: f64 = (1_u64 << 36) as f64;
+
+/// The limit on how many faces the detections of an image touch on average, beyond the first pairs.
+const MOST_FACES_TOUCHED: usize = 200;
+const FREE_PAIRS: usize = 1_000_000;
+
+/// What admitting one detection changes.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub score: f64,
+    pub overlap: i64,
+    pub true_positives: i32,
+    pub image: u32,
+    /// Whether the detection is on a face that neither counts nor costs.
+    pub is_ignored: bool,
+}
+
+pub struct Matching {
+    pub steps: Vec<Step>,
+    /// For each face, the detection that is true by it once all are admitted.
+    pub found_by: Vec<Option<usize>>,
+}
+
+impl Matching {
+    pub fn found(&self) -> usize {
+        self.found_by.iter().flatten().count()
+    }
+
+    pub fn false_positives(&self) -> usize {
+        self.steps.iter().filter(|step| !step.is_ignored).count() - self.found()
+    }
+}
+
+/// The detections come by falling score.
+pub fn match_image(
+    faces: &[Footprint],
+    detections: &[Footprint],
+    protocol: Protocol,
+    iou: f64,
+    image: u32,
+) -> Result<Matching> {
+    let is_enough = |overlap: f64| if protocol == Protocol::Fddb { overlap > iou } else { overlap >= iou };
+    let mut steps = Vec::with_capacity(detections.len());
+    let mut assignment = Assignment::new(if protocol == Protocol::Fddb { faces.len() } else { 0 });
+    let (mut choices, mut pairs) = (Vec::new(), 0);
+    let neighbours = Neighbours::new(faces);
+    for (index, detection) in detections.iter().enumerate() {
+        let mut overlaps = neighbours.touched_by(detection);
+        pairs += overlaps.len();
+        ensure!(
+            pairs <= FREE_PAIRS + MOST_FACES_TOUCHED * (index + 1),
+            "its detections each touch more than the limit of {MOST_FACES_TOUCHED} faces; are several images under one name?"
+        );
+        // Of equal overlaps, the first face's counts.
+        let best = overlaps
+            .iter()
+            .copied()
+            .rev()
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .filter(|&(_, overlap)| is_enough(overlap));
+        let is_ignored = best.is_some_and(|(face, _)| faces[face].region.is_ignored);
+        let mut step =
+            Step { score: detection.region.score, overlap: 0, true_positives: 0, image, is_ignored };
+        overlaps.retain(|&(face, _)| !faces[face].region.is_ignored);
+        if protocol == Protocol::Voc && !is_ignored {
+            choices.extend(best.map(|(face, overlap)| Choice { detection: index, face, overlap }));
+        } else if !is_ignored && !overlaps.is_empty() {
+            let overlaps = overlaps.into_iter().map(|(face, overlap)| (face, in_units(overlap))).collect();
+            let (undone, made) = assignment.add(Bidder { detection: index, overlaps });
+            let true_among =
+                |overlaps: &[i64]| overlaps.iter().filter(|&&overlap| overlap > in_units(iou)).count() as i32;
+            step.true_positives = true_among(&made) - true_among(&undone);
+            step.overlap = made.iter().sum::<i64>() - undone.iter().sum::<i64>();
+        }
+        steps.push(step);
+    }
+    if protocol == Protocol::Voc {
+        return Ok(match_greedy(choices, faces.len(), steps));
+    }
+    let true_holder = |(face, holder): (usize, Option<Bidder>)| {
+        holder.filter(|holder| holder.overlap(face) > in_units(iou)).map(|holder| holder.detection)
+    };
+    Ok(Matching { steps, found_by: assignment.holders.into_iter().enumerate().map(true_holder).collect() })
+}
+
+fn in_units(overlap: f64) -> i64 {
+    (overlap * WHOLE_OVERLAP) as i64
+}
+
+/// A detection, and the face that it overlaps most.
+struct Choice {
+    detection: usize,
+    face: usize,
+    overlap: f64,
+}
+
+/// By falling score, and then by falling overlap, each detection takes its face if that is still free.
+fn match_greedy(mut choices: Vec<Choice>, faces: usize, mut steps: Vec<Step>) -> Matching {
+    choices.sort_by(|a, b| {
+        steps[b.detection].score.total_cmp(&steps[a.detection].score).then(b.overlap.total_cmp(&a.overlap))
+    });
+    let mut found_by = vec![None; faces];
+    for Choice { detection, face, overlap } in choices {
+        if *found_by[face].get_or_insert(detection) == detection {
+            steps[detection].true_positives = 1;
+            steps[detection].overlap = in_units(overlap);
+        }
+    }
+    Matching { steps, found_by }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::detections::measure::mask::Frame;
+    use crate::detections::measure::overlap::{Area, suppress};
+    use crate::detections::measure::region::{Region, Shape};
+
+    fn boxes(most: usize) -> impl Strategy<Value = Vec<[u8; 4]>> {
+        prop::collection::vec([0..30_u8, 0..30, 5..25, 5..25], 0..most)
+    }
+
+    fn footprints(boxes: &[[u8; 4]]) -> Vec<Footprint> {
+        let footprint = |(&[x, y, width, height], index): (&[u8; 4], u8)| {
+            let shape = Shape::Rectangle([x, y, x + width, y + height].map(f64::from));
+            Footprint::new(
+                Region { shape, score: -f64::from(index / 2), is_ignored: false },
+                Area::Mask(Frame::new(Some([40, 40]))),
+            )
+        };
+        boxes.iter().zip(0..).map(footprint).collect()
+    }
+
+    fn best_by_trying_all(faces: &[Footprint], free: &[&Footprint]) -> f64 {
+        let Some((face, rest)) = faces.split_first() else { return 0.0 };
+        let with = |index: usize| {
+            face.overlap(free[index])
+                + best_by_trying_all(rest, &[&free[..index], &free[index + 1..]].concat())
+        };
+        (0..free.len()).map(with).fold(best_by_trying_all(rest, free), f64::max)
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases(150))]
+
+        #[test]
+        fn the_sum_of_overlaps_is_the_greatest_at_every_threshold(faces in boxes(5), detections in boxes(8)) {
+            let (faces, detections) = (footprints(&faces), footprints(&detections));
+            let matching = match_image(&faces, &detections, Protocol::Fddb, 0.5, 0).unwrap();
+            let mut sum = 0;
+            for (index, step) in matching.steps.iter().enumerate() {
+                sum += step.overlap;
+                let best = best_by_trying_all(&faces, &detections[..=index].iter().collect::<Vec<_>>());
+                prop_assert!((sum as f64 / WHOLE_OVERLAP - best).abs() < 1e-9);
+            }
+            let true_positives: i32 = matching.steps.iter().map(|step| step.true_positives).sum();
+            prop_assert_eq!(true_positives as usize, matching.found_by.iter().flatten().count());
+        }
+
+        #[test]
+        fn suppression_agrees_with_comparing_every_pair(detections in boxes(80), most in 0.0..1.0) {
+            let mut expected: Vec<Footprint> = Vec::new();
+            for detection in footprints(&detections) {
+                if !expected.iter().any(|kept| kept.region.score > detection.region.score && kept.overlap(&detection) > most) {
+                    expected.push(detection);
+                }
+            }
+            let shapes = |kept: Vec<Footprint>| kept.iter().map(|footprint| footprint.region.shape).collect::<Vec<_>>();
+            prop_assert_eq!(shapes(suppress(footprints(&detections), most)), shapes(expected));
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Evaluating one detector.
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+use super::curve::{Curve, Envelope, levels};
+use super::dataset::{Dataset, Detections};
+use super::mask::Frame;
+use super::matching::{Matching, Step, match_image};
+use super::overlap::{Area, Footprint, Protocol, suppress};
+use super::region::Region;
+use crate::bootstrap::{Bootstrap, units_named};
+use crate::detections::metrics::*;
+use crate::report::{Entry, Listing, MetricKey, Requested, ResultRow, Unit, Value};
+use crate::statistics::mean;
+use crate::text::quoted;
+
+const USUAL_FALSE_POSITIVES: [f64; 5] = [50.0, 100.0, 500.0, 1000.0, 2000.0];
+
+pub struct Plan {
+    pub protocol: Protocol,
+    pub iou: f64,
+    pub nms: Option<f64>,
+    /// If empty, the usual ones.
+    pub false_positives: Vec<f64>,
+    pub requested: Requested,
+}
+
+/// One image, with the detections that suppression leaves.
+pub struct Scene<'a> {
+    name: &'a str,
+    pub faces: Vec<Footprint>,
+    /// By falling score.
+    pub detections: Vec<Footprint>,
+}
+
+impl Plan {
+    pub fn scene<'a>(&self, dataset: &'a Dataset, detections: &Detections, image: usize) -> Scene<'a> {
+        let area = match self.protocol {
+            Protocol::Fddb => Area::Mask(Frame::new(dataset.images[image].size)),
+            Protocol::Voc if dataset.is_relative => Area::ExactBox,
+            Protocol::Voc => Area::InclusiveBox,
+        };
+        let footprints = |regions: &[Region]| {
+            let mut regions = regions.to_vec();
+            regions.sort_unstable_by(Region::order);
+            regions.into_iter().map(|region| Footprint::new(region, area)).collect()
+        };
+        let raw = footprints(detections.of(image).unwrap_or_default());
+        let detections = match self.nms {
+            Some(most) => suppress(raw, most),
+            None => raw,
+        };
+        Scene {
+            name: &dataset.images[image].name,
+            faces: footprints(&dataset.images[image].faces),
+            detections,
+        }
+    }
+
+    /// With the detections from `lowest` up.
+    pub fn matching(&self, scene: &Scene, lowest: f64, image: usize) -> Result<Matching> {
+        let admitted = scene.detections.partition_point(|detection| detection.region.score >= lowest);
+        match_image(&scene.faces, &scene.detections[..admitted], self.protocol, self.iou, image as u32)
+            .with_context(|| format!("cannot match the image {}", quoted(scene.name)))
+    }
+
+    pub fn false_positive_targets(&self) -> Vec<f64> {
+        let usual =
+            if self.false_positives.is_empty() { &USUAL_FALSE_POSITIVES[..] } else { &self.false_positives };
+        self.requested.parameters(&CONT_TPR_AT, &self.requested.parameters(&TPR_AT, usual))
+    }
+}
+
+/// What a detector did on every image.
+pub struct Run<'a> {
+    dataset: &'a Dataset,
+    images: Vec<usize>,
+    /// By falling score.
+    steps: Vec<Step>,
+    pub curve: Curve,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(dataset: &'a Dataset, detections: &Detections, plan: &Plan) -> Result<Self> {
+        let counts = |&image: &usize| dataset.declares(image) || detections.of(image).is_some();
+        let images: Vec<_> = dataset.wanted().map(|(image, _)| image).filter(counts).collect();
+        let match_image =
+            |&image: &usize| plan.matching(&plan.scene(dataset, detections, image), f64::NEG_INFINITY, image);
+        let matchings: Vec<_> = images.par_iter().map(match_image).collect();
+        let mut steps = Vec::new();
+        for matching in matchings {
+            steps.append(&mut matching?.steps);
+        }
+        steps.par_sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
+        Ok(Self::of_steps(dataset, images, steps))
+    }
+
+    fn of_steps(dataset: &'a Dataset, images: Vec<usize>, steps: Vec<Step>) -> Self {
+        let faces = images.iter().map(|&image| dataset.images[image].counted_faces() as u64).sum();
+        Self { dataset, curve: Curve { faces, levels: levels(&steps, |_| 1).collect() }, images, steps }
+    }
+
+    /// None if the fold has no image in this run.
+    pub fn fold(&self, fold: usize) -> Option<Self> {
+        let is_in = |image: usize| self.dataset.images[image].fold == Some(fold);
+        let images: Vec<_> = self.images.iter().copied().filter(|&image| is_in(image)).collect();
+        let steps = self.steps.iter().copied().filter(|step| is_in(step.image as usize)).collect();
+        (!images.is_empty()).then(|| Self::of_steps(self.dataset, images, steps))
+    }
+
+    pub fn has_image_without_detections(&self) -> bool {
+        self.steps.iter().map(|step| step.image).collect::<foldhash::HashSet<_>>().len() < self.images.len()
+    }
+
+    pub fn measure(&self, outcome: &mut ResultRow, plan: &Plan) {
+        let (curve, faces) = (&self.curve, self.curve.faces);
+        let is_continuous =
+            plan.protocol == Protocol::Fddb || plan.requested.any_of(&[&CONT_TPR, &CONT_TPR_AT]);
+        let all = curve.level_at(f64::NEG_INFINITY);
+        outcome.add(&IMAGES, self.images.len());
+        outcome.add(&FACES, faces);
+        outcome.add(&DETECTIONS, self.steps.len());
+        outcome.add(&FALSE_POSITIVES, all.false_positives);
+        let best: Vec<_> = plan
+            .false_positive_targets()
+            .into_iter()
+            .map(|most| (most, curve.best_within(most as u64)))
+            .collect();
+        outcome.add(&TPR, Value::Share(all.true_positives, faces));
+        for &(most, (true_positives, _)) in &best {
+            outcome.add(TPR_AT.at(most), Value::Share(true_positives, faces));
+        }
+        if is_continuous {
+            outcome.add(&CONT_TPR, all.overlap / faces as f64);
+            for &(most, (_, overlap)) in &best {
+                outcome.add(CONT_TPR_AT.at(most), overlap / faces as f64);
+            }
+        }
+        let envelope = Envelope::of(curve.levels.iter().copied(), faces);
+        outcome.add(&AP, envelope.area());
+        outcome.add(&AP_11, envelope.mean_of_11_points());
+        for lowest in
+            AT_A_SCORE.iter().fold(Vec::new(), |scores, metric| plan.requested.parameters(metric, &scores))
+        {
+            let level = curve.level_at(lowest);
+            outcome.add(
+                PRECISION_AT.at(lowest),
+                Value::Share(level.true_positives, level.true_positives + level.false_positives),
+            );
+            outcome.add(RECALL_AT.at(lowest), Value::Share(level.true_positives, faces));
+            outcome.add(TRUE_POSITIVES_AT.at(lowest), level.true_positives);
+            outcome.add(FALSE_POSITIVES_AT.at(lowest), level.false_positives);
+            outcome.add(MISSED_AT.at(lowest), faces - level.true_positives);
+        }
+    }
+
+    /// Resamples the images that any system is measured on, so that systems are paired.
+    pub fn add_interval(&self, outcome: &mut ResultRow, bootstrap: &Bootstrap) {
+        let mut images: Vec<_> = self.dataset.wanted().collect();
+        images.sort_unstable_by_key(|(_, image)| &image.name);
+        let mut unit_of = vec![0; self.dataset.images.len()];
+        images.iter().enumerate().for_each(|(unit, (image, _))| unit_of[*image] = unit);
+        let units = units_named(images.iter().map(|(_, image)| image.name.as_bytes()));
+        bootstrap.add_interval(outcome.add(&AP, f64::NAN), units, |weights| {
+            let faces = images
+                .iter()
+                .zip(weights)
+                .map(|((_, image), &weight)| image.counted_faces() as u64 * u64::from(weight))
+                .sum();
+            Envelope::of(levels(&self.steps, |image| weights[unit_of[image as usize]]), faces).area()
+        });
+    }
+}
+
+/// The mean and the sample standard deviation of each metric over the folds.
+pub fn fold_summary(system: &str, folds: &[ResultRow]) -> Listing {
+    let row = |key: MetricKey| {
+        let values = || folds.iter().map(move |fold| fold.number(key));
+        let centre = mean(values());
+        let deviation =
+            (values().map(|value| (value - centre).powi(2)).sum::<f64>() / (folds.len() - 1) as f64).sqrt();
+        let unit = if key.metric.unit == Unit::Rate { Unit::Rate } else { Unit::Number };
+        vec![Entry::Text(key.to_string()), Entry::Number(centre, unit), Entry::Number(deviation, unit)]
+    };
+    let rows = folds
+        .iter()
+        .take(1)
+        .flat_map(|fold| fold.metrics.keys().copied())
+        .filter(|key| key.metric.unit == Unit::Rate || key.metric == &FALSE_POSITIVES)
+        .map(row)
+        .collect();
+    Listing {
+        code: "folds",
+        title: format!("{system} over {} folds", folds.len()),
+        columns: vec!["Metric", "Mean", "Standard deviation"],
+        rows,
+    }
+}

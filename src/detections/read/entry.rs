@@ -1,0 +1,33 @@
+//! What every reader of regions is told, and what it gives.
+
+use clap::ValueEnum;
+
+use crate::detections::measure::region::Region;
+use crate::input::columns::Columns;
+use crate::input::filter::Condition;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum ShapeKind {
+    #[value(alias = "0")]
+    Rectangle,
+    #[value(alias = "1")]
+    Ellipse,
+}
+
+/// What a file of regions is read for, and what the user has said about it.
+#[derive(Clone, Copy)]
+pub struct RegionOptions<'a> {
+    /// True for detections, and false for annotations.
+    pub has_scores: bool,
+    pub shape: Option<ShapeKind>,
+    pub columns: Option<&'a Columns>,
+    pub has_header: Option<bool>,
+    pub conditions: &'a [Condition],
+}
+
+/// The regions of one image.
+pub struct Entry {
+    pub image: String,
+    pub line: u64,
+    pub regions: Vec<Region>,
+}

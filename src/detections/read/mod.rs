@@ -1,0 +1,9 @@
+//! Reading annotations, detections, image sizes and other people's curves.
+
+pub(crate) mod box_columns;
+pub(crate) mod box_list;
+pub(crate) mod dataset;
+pub(crate) mod entry;
+pub(crate) mod published;
+pub(crate) mod region_file;
+pub(crate) mod sizes;

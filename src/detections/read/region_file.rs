@@ -1,0 +1,192 @@
+//! Reading annotations and detections: FDDB's blocks of a name, a count and regions, or a list of boxes.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::box_list;
+use super::entry::{Entry, RegionOptions, ShapeKind};
+use crate::detections::measure::region::{Region, Shape};
+use crate::input::filter::Filter;
+use crate::input::number::{Decimal, is_number};
+use crate::input::{self, Files, Row, Table};
+use crate::report::Reading;
+use crate::text::{counted, quoted};
+
+pub struct RegionFile {
+    pub path: PathBuf,
+    pub name: String,
+    /// Such a file is silent about an image with nothing in it.
+    pub is_box_list: bool,
+    pub entries: Vec<Entry>,
+    /// The conditions that concern this file.
+    pub filter: Filter,
+}
+
+/// The file at `path`, or each fold in it.
+pub fn folds_in(path: &Path, are_annotations: bool) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = input::files_in(path)?;
+    let name_has = |file: &PathBuf, part: &str| {
+        file.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains(part))
+    };
+    // FDDB keeps lists of images beside its annotations, and the evaluator leaves its curves beside the detections.
+    let has_ellipse_lists = are_annotations && files.iter().any(|file| name_has(file, "ellipselist"));
+    let is_other = |file: &mut PathBuf| {
+        (has_ellipse_lists && !name_has(file, "ellipselist"))
+            || ["discroc", "controc", "readme"].iter().any(|part| name_has(file, part))
+    };
+    files
+        .extract_if(.., is_other)
+        .for_each(|file| log::info!("skipped {}, which is not a fold", file.display()));
+    ensure!(!files.is_empty(), "the directory {} holds no fold files", path.display());
+    Ok(files)
+}
+
+impl RegionFile {
+    pub fn read(files: &Files, path: &Path, options: RegionOptions) -> Result<Self> {
+        let table =
+            if options.has_scores { Table::open_maybe_empty(files, path) } else { Table::open(files, path) }?;
+        let table = table.kept_in_memory("holding the regions", 256, 0);
+        let name = table.name.clone();
+        let sample = table.sample();
+        let is_box_list =
+            !sample.rows.iter().any(|row| row.filled().count() == 1 && is_number(row.field(0).as_bytes()));
+        let (entries, filter) = if is_box_list {
+            box_list::read(table, options)?
+        } else {
+            (read_blocks(table, sample.decimal(), options)?, Filter::default())
+        };
+        Ok(Self { path: path.to_owned(), name, is_box_list, entries, filter })
+    }
+}
+
+struct Blocks {
+    has_scores: bool,
+    shape: Option<ShapeKind>,
+    decimal: Decimal,
+    entries: Vec<Entry>,
+    /// The last entry's count and its line, once that is read.
+    count: Option<(u64, u64)>,
+    /// The number of fields and the shape, which the first region settles.
+    form: Option<(usize, ShapeKind)>,
+}
+
+fn read_blocks(table: Table, decimal: Decimal, options: RegionOptions) -> Result<Vec<Entry>> {
+    let (name, files) = (table.name.clone(), table.files.clone());
+    let RegionOptions { has_scores, shape, .. } = options;
+    let mut blocks =
+        Blocks { has_scores, shape, decimal, entries: Vec::new(), count: Some((0, 0)), form: None };
+    table.for_each(|row| blocks.add(row))?;
+    if let Some(last) = blocks.entries.last() {
+        let (count, line) = blocks.count.with_context(|| {
+            format!("{name}:{}: no count follows {}; is the file cut short?", last.line, quoted(&last.image))
+        })?;
+        let found = counted(last.regions.len(), "region");
+        ensure!(
+            count == last.regions.len() as u64,
+            "{name}:{line}: the count is {count}, but the file ends after {found}; is it cut short?"
+        );
+    }
+    let shapes = match blocks.form {
+        Some((_, ShapeKind::Ellipse)) => "ellipses",
+        Some((_, ShapeKind::Rectangle)) => "rectangles",
+        None => "no regions",
+    };
+    files.record(Reading::new(&name, format!("{shapes} in FDDB's format")));
+    Ok(blocks.entries)
+}
+
+impl Blocks {
+    fn add(&mut self, row: &Row) -> Result<()> {
+        let width = row.filled_width();
+        let is_region = || width > 1 && 2 * row.fields().filter(|field| is_number(field)).count() > width;
+        let (image, held) =
+            self.entries.last().map_or(("", 0), |entry| (&*entry.image, entry.regions.len() as u64));
+        match self.count {
+            None => {
+                let count = self
+                    .decimal
+                    .parse(row.field(0))
+                    .filter(|count| width == 1 && *count >= 0.0 && count.fract() == 0.0);
+                let count = count.with_context(|| {
+                    format!("{} is not the number of regions in {}, which must follow the name; start a remark with #", quoted(row.raw()), quoted(image))
+                })?;
+                self.count = Some((count as u64, row.line));
+            }
+            Some((count, line)) if held < count => {
+                let region = self.region(row, width);
+                let image = self.entries.last_mut().expect("a count follows a name");
+                ensure!(
+                    region.is_ok() || is_region(),
+                    "the count on line {line} gives {} {}, but {} comes after only {held}; correct the count",
+                    quoted(&image.image),
+                    counted(count, "region"),
+                    quoted(row.raw())
+                );
+                image.regions.push(region?);
+            }
+            Some((count, line)) => {
+                ensure!(
+                    !is_region() || line > 0,
+                    "{} stands where the name of an image should",
+                    quoted(row.raw())
+                );
+                ensure!(
+                    !is_region(),
+                    "the count on line {line} gives {} {}, but more follow; correct the count",
+                    quoted(image),
+                    counted(count, "region")
+                );
+                let image = row.as_name();
+                self.entries.push(Entry { image, line: row.line, regions: Vec::new() });
+                self.count = None;
+            }
+        }
+        Ok(())
+    }
+
+    fn region(&mut self, row: &Row, width: usize) -> Result<Region> {
+        let mut numbers = [0.0; 6];
+        for (number, field) in numbers.iter_mut().zip(row.fields().take(width)) {
+            *number = self.decimal.finite(field, "a number of a region")?;
+        }
+        let (usual_width, kind) = match self.form {
+            Some(form) => form,
+            None => *self.form.insert((width, self.kind_of(width, numbers[4])?)),
+        };
+        ensure!(
+            width == usual_width,
+            "{} has {}, but the regions above have {usual_width}",
+            quoted(row.raw()),
+            counted(width, "field")
+        );
+        let [a, b, c, d, e, f] = numbers;
+        let (shape, score) = match kind {
+            ShapeKind::Rectangle => (
+                Shape::rectangle([a, b, a + c, b + d]).context("a row is `left top width height score`")?,
+                e,
+            ),
+            ShapeKind::Ellipse => (Shape::ellipse([a, b, c, d, e])?, f),
+        };
+        Ok(Region { shape, score: score + 0.0, is_ignored: false })
+    }
+
+    fn kind_of(&self, width: usize, fifth: f64) -> Result<ShapeKind> {
+        Ok(match (self.has_scores, self.shape, width) {
+            (true, None | Some(ShapeKind::Rectangle), 5) | (false, _, 4) => ShapeKind::Rectangle,
+            // FDDB ends each face with a 1.
+            (false, _, 5) if fifth == 1.0 => ShapeKind::Rectangle,
+            (true, None | Some(ShapeKind::Ellipse), 6) | (false, _, 5 | 6) => ShapeKind::Ellipse,
+            (true, Some(_), 5 | 6) => bail!(
+                "the row has {width} fields, which is the other shape than --shape (-f) names; leave that out"
+            ),
+            _ => bail!(
+                "the row has {}; write `left top width height score`, or `radius radius angle x y score`",
+                counted(width, "field")
+            ),
+        })
+    }
+}

@@ -1,0 +1,89 @@
+//! The sizes of the images, to which the FDDB protocol clips each region.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+
+use crate::detections::measure::dataset::Dataset;
+use crate::input::header::HeaderRule;
+use crate::input::number::Decimal;
+use crate::input::photos::{self, PhotoDirectory};
+use crate::input::{Files, Table};
+use crate::output;
+use crate::text::{counted, first_few, quoted};
+
+/// FDDB's own layout has `originalPics` beside `FDDB-folds`.
+pub fn photos_beside(annotations: &Path) -> Option<PathBuf> {
+    let real = annotations.canonicalize().ok()?;
+    let nearby = real.ancestors().filter(|place| place.is_dir()).take(2);
+    nearby.map(|place| place.join("originalPics")).find(|photos| photos.is_dir())
+}
+
+pub fn read_from_photos(dataset: &mut Dataset, photo_directory: &PhotoDirectory) -> Result<()> {
+    let wanted = dataset.images.par_iter_mut().filter(|image| image.is_wanted);
+    let outcomes: Vec<Result<()>> = wanted
+        .map(|image| photos::size(&photo_directory.find(&image.name)?).map(|size| image.size = Some(size)))
+        .collect();
+    outcomes.into_iter().collect()
+}
+
+/// Rows of `name width height`.
+pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Result<()> {
+    let mut table = Table::open(files, path)?;
+    let name = table.name.clone();
+    let profile =
+        table.profile(HeaderRule::knowing(&|heading| ["width", "w"].contains(&&*heading.to_lowercase())));
+    let is_height_first = profile.columns.get(1).is_some_and(|second| second.name.starts_with('h'));
+    table.follow(&profile);
+    let sides = if is_height_first { "height, width" } else { "width, height" };
+    files.record(profile.reading(format!("sizes (name, {sides})"), &[]));
+    let mut rows = Vec::new();
+    table.kept_in_memory("--image-sizes", 64, 0).for_each(|row| {
+        let width = row.filled_width();
+        ensure!(width >= 3, "{} is not `name width height`", quoted(row.raw()));
+        let side = |column: usize| {
+            let side = Decimal::Point
+                .parse(row.field(column))
+                .filter(|side| (1.0..=1e6).contains(side) && side.fract() == 0.0);
+            side.map(|side| side as u32).with_context(|| {
+                format!("{} is not a width or a height from 1 to 1,000,000", quoted(row.field(column)))
+            })
+        };
+        let (first, second) = (side(width - 2)?, side(width - 1)?);
+        let image = String::from_utf8_lossy(row.fields_between(0, width - 3)).into_owned();
+        rows.push((image, row.line, if is_height_first { [second, first] } else { [first, second] }));
+        Ok(())
+    })?;
+    for (image, line, size) in rows {
+        if let Some(index) = dataset.names.find(&image, &name, line)? {
+            ensure!(
+                *dataset.images[index].size.get_or_insert(size) == size,
+                "{name}:{line}: {} is listed again with another size",
+                quoted(&image)
+            );
+        }
+    }
+    let lacking: Vec<_> =
+        dataset.wanted().filter(|(_, image)| image.size.is_none()).map(|(_, image)| &image.name).collect();
+    let examples = first_few(lacking.iter().map(quoted), lacking.len());
+    ensure!(
+        lacking.is_empty(),
+        "{name} lacks the size of {} ({examples}); make it again with -i DIR --write-image-sizes FILE",
+        counted(lacking.len(), "image")
+    );
+    Ok(())
+}
+
+pub fn write(dataset: &Dataset, path: &Path) -> Result<()> {
+    output::write(path, |out| {
+        let mut writer = csv::WriterBuilder::new().delimiter(b'\t').from_writer(out);
+        writer.write_record(["name", "width", "height"])?;
+        for (name, [width, height]) in
+            dataset.wanted().filter_map(|(_, image)| Some((&image.name, image.size?)))
+        {
+            writer.write_record([name, &width.to_string(), &height.to_string()])?;
+        }
+        Ok(writer.flush()?)
+    })
+}

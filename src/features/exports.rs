@@ -1,0 +1,51 @@
+//! The files that `match` writes: every score, and each probe's best matches.
+
+use std::io::Write;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::measure::pairs::Pairs;
+use super::measure::samples::{Matchup, Measure};
+use super::measure::search::Match;
+use crate::scores::measure::trial::as_word;
+use crate::text::{csv_number, csv_text};
+
+pub fn write_scores(matchup: Matchup, once: bool, out: &mut dyn Write) -> Result<()> {
+    let pairs = Pairs::new(matchup, once, as_word);
+    for batches in pairs.batches().chunks(rayon::current_num_threads()) {
+        let text_of = |probes| {
+            let mut text = Vec::new();
+            pairs.visit(probes, |trial| trial.write_four_columns(&mut text)).map(|()| text)
+        };
+        for text in batches.par_iter().map(text_of).collect::<Result<Vec<_>>>()? {
+            out.write_all(&text)?;
+        }
+    }
+    Ok(())
+}
+
+/// The probes come in the order of their file.
+pub fn write_top_matches(matchup: Matchup, matches: &[Vec<Match>], out: &mut dyn Write) -> Result<()> {
+    let Matchup { probes, gallery, identities, measure } = matchup;
+    let (heading, sign) = if measure == Measure::Cosine { ("score", 1.0) } else { ("distance", -1.0) };
+    let mut writer = ::csv::Writer::from_writer(out);
+    writer.write_record(["probe", "probe_identity", "rank", "match", "match_identity", heading, "same"])?;
+    let mut order: Vec<_> = (0..probes.len()).collect();
+    order.sort_unstable_by_key(|&probe| probes.rows[probe]);
+    for probe in order {
+        for (rank, &Match { score, sample }) in (1_u64..).zip(&matches[probe]) {
+            let (ours, theirs) = (probes.identities[probe], gallery.identities[sample]);
+            writer.write_record([
+                csv_text(&probes.matrix.name(probes.rows[probe])),
+                csv_text(&identities.text(ours)),
+                rank.to_string(),
+                csv_text(&gallery.matrix.name(gallery.rows[sample])),
+                csv_text(&identities.text(theirs)),
+                csv_number(sign * score + 0.0),
+                (ours == theirs).to_string(),
+            ])?;
+        }
+    }
+    Ok(writer.flush()?)
+}

@@ -1,0 +1,71 @@
+//! Sorting embeddings by their gestures and subjects.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::features::measure::arithmetic::Vectors;
+use crate::features::measure::samples::{require_directions, squared_lengths};
+use crate::gestures::measure::embeddings::Embeddings;
+use crate::gestures::measure::gestures::Gestures;
+use crate::input::Files;
+use crate::input::labels::{self, LabelOptions};
+use crate::input::vectors::{self, VectorOptions};
+use crate::text::quoted;
+
+impl Embeddings {
+    /// Without `labels`, the rows' names are their gestures.
+    pub fn read(
+        files: &Files,
+        path: &Path,
+        labels: Option<&Path>,
+        subjects: Option<&Path>,
+        options: VectorOptions,
+        table: &Gestures,
+    ) -> Result<Self> {
+        let source = crate::input::name_of(labels.unwrap_or(path));
+        let (matrix, labels) = vectors::read(files, path, labels, options)?;
+        ensure!(!labels.is_empty(), "{source} does not say which gesture each row is; add --labels");
+        let subjects = subjects
+            .map(|path| labels::read(files, path, &matrix, LabelOptions::default()))
+            .transpose()?
+            .unwrap_or_default();
+        let mut known = foldhash::HashMap::default();
+        let gesture_of = |label| {
+            let gesture = *known.entry(label).or_insert_with(|| table.find(label));
+            gesture.with_context(|| {
+                format!(
+                    "{source}: the label {} is not in the `gesture` column of {}; --labels must match it",
+                    quoted(label),
+                    table.source
+                )
+            })
+        };
+        let by_row = labels.iter().map(String::as_str).map(gesture_of).collect::<Result<Vec<_>>>()?;
+        let mut rows: Vec<_> = (0..matrix.rows()).collect();
+        rows.sort_by_key(|&row| (by_row[row], subjects.get(row)));
+        let rows_of = |gesture: usize| {
+            let range = rows.partition_point(|&row| by_row[row] < gesture)
+                ..rows.partition_point(|&row| by_row[row] <= gesture);
+            ensure!(
+                !range.is_empty(),
+                "{source} has no label for the gesture {} of {}",
+                quoted(&table.all[gesture].id),
+                table.source
+            );
+            Ok(range)
+        };
+        let gestures = (0..table.all.len()).map(rows_of).collect::<Result<_>>()?;
+        let squared_lengths = squared_lengths(&matrix, &rows);
+        require_directions(&matrix, &rows, &squared_lengths)?;
+        files.memory().reserve("holding the embeddings", 8 * rows.len() * matrix.width())?;
+        let mut vectors = Vectors { values: vec![0.0; rows.len() * matrix.width()], width: matrix.width() };
+        vectors
+            .values
+            .chunks_mut(matrix.width())
+            .zip(&rows)
+            .for_each(|(vector, &row)| matrix.load(row, vector));
+        let subjects = rows.iter().filter_map(|&row| subjects.get(row).cloned()).collect();
+        Ok(Self { vectors, squared_lengths, gestures, subjects })
+    }
+}

@@ -1,0 +1,4 @@
+//! Reading the table of gestures, and their embeddings.
+
+pub(crate) mod embeddings;
+pub(crate) mod table;

@@ -1,0 +1,103 @@
+//! The table of gestures, with their true error rates and perhaps their scores.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::gestures::measure::gestures::{Gesture, Gestures};
+use crate::input::header::{HeaderRule, normalise, refuse_total};
+use crate::input::number::Decimal;
+use crate::input::{Files, Table};
+use crate::text::{counted, quoted, shift_point};
+
+const MOST_GESTURES: usize = 10_000;
+
+impl Gestures {
+    pub fn read(files: &Files, path: &Path) -> Result<Self> {
+        let mut table = Table::open(files, path)?;
+        let is_truth = |name: &str| name.starts_with("eer");
+        let profile = table.profile(HeaderRule::knowing(&|heading| normalise(heading) == "gesture"));
+        let (source, decimal) = (table.name.clone(), profile.decimal);
+        let names: Vec<_> = profile.columns.iter().map(|column| &column.name).collect();
+        let column = |is_it: &dyn Fn(&str) -> bool| match (0..names.len())
+            .filter(|&column| is_it(names[column]))
+            .collect::<Vec<_>>()[..]
+        {
+            [first, second, ..] => {
+                bail!("{source}: both `{}` and `{}` could be meant; rename one", names[first], names[second])
+            }
+            ref one => Ok(one.first().copied()),
+        };
+        let has_exact = names.iter().any(|name| *name == "eer");
+        let needed = column(&|name| name == "gesture")?
+            .zip(column(&|name| if has_exact { name == "eer" } else { is_truth(name) })?);
+        let (id, eer) = needed.with_context(|| {
+            format!("{source} needs a header with the columns `gesture` and `eer`, and perhaps `score`")
+        })?;
+        let (name, score) =
+            (column(&|name| name == "name")?, column(&|name| name == "score" || name == "scores")?);
+        let width = profile.width();
+        table.follow(&profile);
+        let unused: Vec<_> = (0..width)
+            .filter(|&column| ![Some(id), Some(eer), name, score].contains(&Some(column)))
+            .collect();
+        files.record(profile.reading(format!("gestures, with the EER in {}", profile.mention(eer)), &unused));
+
+        let mut all: Vec<Gesture> = Vec::new();
+        table.for_each(|row| {
+            ensure!(
+                row.width() >= width && row.filled_width() <= width,
+                "{} has {}, but the header has {width}",
+                quoted(row.raw()),
+                counted(row.width(), "field")
+            );
+            ensure!(all.len() < MOST_GESTURES, "there are more gestures than the limit of {MOST_GESTURES}");
+            refuse_total(row.field(id))?;
+            let id = row.text(id);
+            ensure!(!id.is_empty(), "{} names no gesture", quoted(row.raw()));
+            ensure!(
+                all.iter().all(|earlier| earlier.id != id),
+                "the gesture {} comes again; keep one row",
+                quoted(&id)
+            );
+            let eer = match row.field(eer).strip_suffix(b"%") {
+                Some(percent) => shift_point(decimal.finite(percent.trim_ascii(), "an EER")?, -2),
+                None => decimal.finite(row.field(eer), "an EER")?,
+            };
+            let score = score.map(|column| decimal.finite(row.field(column), "a score")).transpose()?;
+            all.push(Gesture {
+                name: name
+                    .map(|column| row.text(column))
+                    .filter(|name| !name.is_empty())
+                    .unwrap_or(id.clone()),
+                id,
+                eer,
+                score,
+            });
+            Ok(())
+        })?;
+        ensure!(
+            all.len() > 1,
+            "{source} has {}, but a ranking needs at least two",
+            counted(all.len(), "gesture")
+        );
+        ensure!(
+            all.iter().any(|gesture| gesture.eer != all[0].eer),
+            "{source}: every gesture has the same EER, so there is no ranking to agree with"
+        );
+        Ok(Self { source, all })
+    }
+
+    /// By its id as text; or else by its id as a number, since NumPy saves 3 as 3.000e+00, or by its name.
+    pub fn find(&self, label: &str) -> Option<usize> {
+        let number = |text: &str| Decimal::Point.parse(text.as_bytes());
+        let by = |is_it: &dyn Fn(&Gesture) -> bool| self.all.iter().position(is_it);
+        by(&|gesture| gesture.id == label)
+            .or_else(|| by(&|gesture| number(label).is_some() && number(&gesture.id) == number(label)))
+            .or_else(|| {
+                by(&|gesture| {
+                    gesture.name.eq_ignore_ascii_case(label) || gesture.id.eq_ignore_ascii_case(label)
+                })
+            })
+    }
+}

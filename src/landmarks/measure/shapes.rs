@@ -1,0 +1,41 @@
+//! Faces as lists of points.
+
+use crate::report::figure::extent;
+use crate::statistics::mean;
+
+pub struct Shapes {
+    pub source: String,
+    /// Whether faces are known only by their position.
+    pub is_nameless: bool,
+    pub is_directory: bool,
+    /// Empty unless a header calls the points by words.
+    pub point_names: Vec<String>,
+    pub faces: Vec<Face>,
+}
+
+pub type Point = [f64; 2];
+
+pub struct Face {
+    pub name: String,
+    /// Where a message about it points.
+    pub place: String,
+    /// Empty where no face was found. A point that is absent is NaN.
+    pub points: Vec<Point>,
+}
+
+pub const ABSENT: Point = [f64::NAN; 2];
+
+pub fn is_present(point: &Point) -> bool {
+    !point[0].is_nan() && !point[1].is_nan()
+}
+
+/// Of the points that are present.
+pub fn centre(points: &[Point]) -> Point {
+    [0, 1].map(|axis| mean(points.iter().filter(|point| is_present(point)).map(|point| point[axis])))
+}
+
+/// Left, top, right and bottom.
+pub fn bounds(points: &[Point]) -> [f64; 4] {
+    let [[left, right], [top, bottom]] = [0, 1].map(|axis| extent(points.iter().map(|point| point[axis])));
+    [left, top, right, bottom]
+}

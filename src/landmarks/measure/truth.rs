@@ -1,0 +1,145 @@
+//! Pairing fits with their true shapes.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::comparison::{Comparison, Fit};
+use super::markup::Normaliser;
+use super::shapes::{Face, Shapes, is_present};
+use crate::text::{counted, first_few, quoted};
+
+/// The true shapes that fits are judged by.
+pub struct Truth {
+    shapes: Shapes,
+    /// The faces that count, each with its index and its normaliser.
+    judged: Vec<(usize, f64)>,
+    pub points: usize,
+}
+
+impl Truth {
+    pub fn new(
+        shapes: Shapes,
+        excluded: &[String],
+        normaliser: impl FnOnce(usize) -> Result<Normaliser>,
+    ) -> Result<Self> {
+        index_by_name(&shapes)?;
+        let mut counted_faces: Vec<_> =
+            shapes.faces.iter().enumerate().filter(|(_, face)| !excluded.contains(&face.name)).collect();
+        if !shapes.is_nameless {
+            counted_faces.sort_by_key(|(_, face)| &face.name);
+        }
+        let mut counts: Vec<_> = counted_faces.iter().map(|(_, face)| face.points.len()).collect();
+        counts.sort_unstable();
+        let points = *counts
+            .get(counts.len() / 2)
+            .with_context(|| format!("every face of {} is excluded", shapes.source))?;
+        let normaliser = normaliser(points)?;
+        let judge = |&(index, face): &(usize, &Face)| {
+            require_points(face, points)?;
+            let size = normaliser.of(&face.points);
+            let advice =
+                "so its error cannot be normalised; correct it, --exclude it, or choose another --normalize";
+            ensure!(
+                size > 0.0 && face.points.iter().any(is_present),
+                "{}: the size of the true face {} is zero, or its points are absent, {advice}",
+                face.place,
+                quoted(&face.name)
+            );
+            Ok((index, size))
+        };
+        Ok(Self { judged: counted_faces.iter().map(judge).collect::<Result<_>>()?, shapes, points })
+    }
+
+    pub fn faces(&self) -> impl Iterator<Item = &Face> {
+        self.judged.iter().map(|&(index, _)| &self.shapes.faces[index])
+    }
+
+    pub fn compare<'a>(
+        &'a self,
+        system: &'a str,
+        fitted: &'a Shapes,
+        excluded: &[String],
+    ) -> Result<Comparison<'a>> {
+        let (ours, theirs) = (&self.shapes, &fitted.source);
+        let by_name = index_by_name(fitted)?;
+        let by_position = ours.is_nameless || fitted.is_nameless;
+        if by_position {
+            let (found, needed) = (counted(fitted.faces.len(), "face"), ours.faces.len());
+            ensure!(
+                fitted.faces.len() == needed,
+                "{theirs} has {found}, but {} has {needed}; an array is paired by position",
+                ours.source
+            );
+        } else {
+            let known = index_by_name(ours)?;
+            let strangers: Vec<_> = fitted
+                .faces
+                .iter()
+                .filter(|face| !known.contains_key(&*face.name) && !excluded.contains(&face.name))
+                .collect();
+            let (examples, ours) =
+                (first_few(strangers.iter().map(|face| quoted(&face.name)), strangers.len()), &ours.source);
+            let example = quoted(&self.shapes.faces[0].name);
+            ensure!(
+                strangers.len() < fitted.faces.len(),
+                "{theirs} ({examples}) and {ours} (such as {example}) have no face in common; name them alike"
+            );
+            ensure!(
+                strangers.is_empty(),
+                "{theirs} has {} with no truth in {ours}: {examples}; remove or --exclude them",
+                counted(strangers.len(), "fit")
+            );
+        }
+        let mut comparison = Comparison { system, source: theirs, fits: Vec::new(), missing: Vec::new() };
+        for &(index, size) in &self.judged {
+            let truth = &ours.faces[index];
+            let fit = if by_position { fitted.faces.get(index) } else { by_name.get(&*truth.name).copied() };
+            match fit.filter(|fit| !fit.points.is_empty()) {
+                Some(fit) => {
+                    require_points(fit, self.points)?;
+                    require_fitted_where_true(fit, truth)?;
+                    comparison.fits.push(Fit::new(truth, &fit.points, size));
+                }
+                None => comparison.missing.push(&truth.name),
+            }
+        }
+        ensure!(!comparison.fits.is_empty(), "{theirs} and {} have no face in common", ours.source);
+        Ok(comparison)
+    }
+}
+
+fn index_by_name(shapes: &Shapes) -> Result<foldhash::HashMap<&str, &Face>> {
+    let mut by_name = foldhash::HashMap::default();
+    for face in &shapes.faces {
+        if let Some(earlier) = by_name.insert(&*face.name, face) {
+            bail!(
+                "{}: the face {} comes again, after {}; keep one",
+                face.place,
+                quoted(&face.name),
+                earlier.place
+            );
+        }
+    }
+    Ok(by_name)
+}
+
+fn require_points(face: &Face, points: usize) -> Result<()> {
+    ensure!(
+        face.points.len() == points && points > 0,
+        "{}: {} has {}, but the true shapes have {points}; correct it or --exclude it",
+        face.place,
+        quoted(&face.name),
+        counted(face.points.len(), "point")
+    );
+    Ok(())
+}
+
+fn require_fitted_where_true(fit: &Face, truth: &Face) -> Result<()> {
+    match truth.points.iter().zip(&fit.points).position(|(a, b)| is_present(a) && !is_present(b)) {
+        Some(point) => bail!(
+            "{}: the fit of {} lacks point {point} (from 0); give it every point, or none",
+            fit.place,
+            quoted(&fit.name)
+        ),
+        None => Ok(()),
+    }
+}

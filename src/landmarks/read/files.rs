@@ -1,0 +1,191 @@
+//! Reading shapes: a directory of `.pts` files, a table with a row per face, or an array.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+use super::columns;
+use super::order::FileOrder;
+use crate::input::header::HeaderRule;
+use crate::input::matrix::{Matrix, Quantity};
+use crate::input::number::Decimal;
+use crate::input::photos::split_extension;
+use crate::input::{self, ArrayOrText, Files, Row, Table};
+use crate::landmarks::measure::shapes::{ABSENT, Face, Point, Shapes, is_present};
+use crate::report::Reading;
+use crate::text::{counted, extension, quoted};
+
+const COORDINATE: Quantity = Quantity { name: "a coordinate", may_be_absent: true };
+
+#[derive(Clone, Copy)]
+pub struct ShapeOptions<'a> {
+    /// The files of these faces are not opened, since they may be broken.
+    pub excluded: &'a [String],
+    pub has_header: Option<bool>,
+    pub file_order: FileOrder,
+}
+
+/// The name by which a face is paired.
+pub fn stem(name: &str) -> String {
+    split_extension(&split_extension(name, Some("pts")).0, None).0
+}
+
+impl Shapes {
+    pub fn read(files: &Files, path: &Path, options: ShapeOptions) -> Result<Self> {
+        let source = input::name_of(path);
+        if path.is_dir() || extension(path) == "pts" {
+            let mut faces = read_pts_files(files, path, options.excluded)?;
+            options.file_order.sort(&mut faces);
+            files.record(Reading::new(&source, counted(faces.len(), ".pts file")));
+            let is_directory = path.is_dir();
+            return Ok(Self {
+                source,
+                is_nameless: !is_directory,
+                is_directory,
+                point_names: Vec::new(),
+                faces,
+            });
+        }
+        let (matrix, point_names) = match ArrayOrText::open(files, path)? {
+            ArrayOrText::Array(array) => {
+                let matrix = Matrix::of_array(files, &array, COORDINATE)?;
+                match matrix.shape[1..] {
+                    [_, 2] => {}
+                    [width] if width % 2 == 0 && width > 2 => {}
+                    _ => bail!("{source} has the shape {:?}, but faces × points × 2 is needed", matrix.shape),
+                }
+                files.record(Reading::new(
+                    &source,
+                    format!("shapes of {}, in order", counted(matrix.width() / 2, "point")),
+                ));
+                (matrix, Vec::new())
+            }
+            ArrayOrText::Text(text) => {
+                let table = Table::from_source(*text)?;
+                let profile = table.profile(HeaderRule {
+                    given: options.has_header,
+                    ..HeaderRule::knowing(&columns::is_known_heading)
+                });
+                let (selection, point_names) = columns::select(&profile)?;
+                let paired = selection
+                    .name
+                    .map_or("in order".to_owned(), |name| format!("named in {}", profile.mention(name)));
+                let layout = format!("shapes of {}, {paired}", counted(selection.numbers.len() / 2, "point"));
+                files.record(profile.reading(layout, &selection.unused(&profile)));
+                (Matrix::of_table(table, &profile, &selection, COORDINATE)?, point_names)
+            }
+        };
+        let face = |row: usize| {
+            let mut points: Vec<_> = matrix.row(row).as_chunks().0.iter().map(whole_or_absent).collect();
+            if !points.iter().any(is_present) {
+                points.clear();
+            }
+            Face { name: stem(&matrix.name(row)), place: matrix.place(row), points }
+        };
+        let faces = (0..matrix.rows()).map(face).collect();
+        Ok(Self { source, is_nameless: matrix.names.is_empty(), is_directory: false, point_names, faces })
+    }
+
+    pub fn transformed(mut self, scale: f64, offset: f64) -> Result<Self> {
+        for Face { place, points, .. } in &mut self.faces {
+            for value in points.as_flattened_mut() {
+                *value = COORDINATE
+                    .check(scale * *value + offset)
+                    .with_context(|| format!("{place}, after scaling"))?;
+            }
+        }
+        Ok(self)
+    }
+}
+
+fn whole_or_absent(point: &Point) -> Point {
+    if is_present(point) { *point } else { ABSENT }
+}
+
+fn read_pts_files(opener: &Files, root: &Path, excluded: &[String]) -> Result<Vec<Face>> {
+    let walk = WalkDir::new(root)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(|entry| entry.depth() == 0 || !input::is_hidden(entry.path()));
+    let mut files = Vec::new();
+    for entry in walk {
+        let path = entry.with_context(|| format!("cannot search {}", root.display()))?.into_path();
+        if extension(&path) == "pts" {
+            let relative =
+                if path == root { path.file_name().map(Path::new) } else { path.strip_prefix(root).ok() };
+            files.push((stem(&relative.unwrap_or(&path).to_string_lossy()), path));
+        }
+    }
+    ensure!(!files.is_empty(), "{} holds no .pts file", root.display());
+    files.sort_unstable();
+    let read = |(name, path): (String, std::path::PathBuf)| {
+        let points = if excluded.contains(&name) { Vec::new() } else { read_pts(opener, &path)? };
+        Ok(Face { name, place: path.display().to_string(), points })
+    };
+    files.into_par_iter().map(read).collect::<Vec<_>>().into_iter().collect()
+}
+
+#[derive(Default)]
+struct Pts {
+    declared: Option<usize>,
+    is_opened: bool,
+    is_closed: bool,
+    points: Vec<Point>,
+}
+
+fn read_pts(files: &Files, path: &Path) -> Result<Vec<Point>> {
+    let mut pts = Pts::default();
+    Table::open(files, path)?.kept_in_memory("the shapes", 0, 16).for_each(|row| pts.add(row))?;
+    let (name, found) = (path.display(), counted(pts.points.len(), "point"));
+    ensure!(
+        pts.is_closed == pts.is_opened,
+        "{name} ends after {found} with no closing brace; is it cut short?"
+    );
+    ensure!(!pts.points.is_empty(), "{name} holds no points; remove the file if no face was found");
+    match pts.declared {
+        Some(declared) if declared != pts.points.len() => {
+            bail!("{name} has {found}, but its n_points is {declared}")
+        }
+        _ => Ok(pts.points),
+    }
+}
+
+impl Pts {
+    fn add(&mut self, row: &Row) -> Result<()> {
+        ensure!(
+            !self.is_closed,
+            "{} follows the closing brace; a .pts file holds one shape",
+            quoted(row.raw())
+        );
+        let is_in_header = !self.is_opened && self.points.is_empty();
+        match row.field(0) {
+            b"{" if is_in_header && row.filled_width() == 1 => self.is_opened = true,
+            b"}" if self.is_opened && row.filled_width() == 1 => self.is_closed = true,
+            _ if is_in_header && row.raw().contains(&b':') => {
+                let line = row.as_name().to_lowercase();
+                if let Some(("n_points", count)) =
+                    line.split_once(':').map(|(key, value)| (key.trim(), value))
+                {
+                    let count = count.trim_matches([' ', '\t', ',', ';']);
+                    self.declared = Some(
+                        count
+                            .parse()
+                            .ok()
+                            .with_context(|| format!("{} is not a number of points", quoted(count)))?,
+                    );
+                }
+            }
+            x => {
+                ensure!(row.filled_width() == 2, "{} is not a point; write `x y`", quoted(row.raw()));
+                let coordinate = |field: &[u8]| match Decimal::Point.parse(field) {
+                    Some(value) => COORDINATE.check(value),
+                    None => Decimal::Point.finite(field, COORDINATE.name),
+                };
+                self.points.push(whole_or_absent(&[coordinate(x)?, coordinate(row.field(1))?]));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,36 @@
+//! What a run must produce beyond a command's defaults.
+
+use super::metric::{Metric, MetricKey};
+
+#[derive(Clone, Default)]
+pub struct Requested {
+    pub keys: Vec<MetricKey>,
+    /// By name, those that have a file of their own.
+    pub figures: Vec<&'static str>,
+    /// Whether an output holds every figure that suits the results.
+    pub wants_all_figures: bool,
+    pub wants_intervals: bool,
+}
+
+impl Requested {
+    pub fn any_of(&self, metrics: &[&Metric]) -> bool {
+        self.keys.iter().any(|key| metrics.contains(&key.metric))
+    }
+
+    /// The `usual` parameters of `metric` and those that were named, rising.
+    pub fn parameters(&self, metric: &Metric, usual: &[f64]) -> Vec<f64> {
+        let named = self.keys.iter().filter(|key| key.metric == metric).filter_map(|key| key.at);
+        let mut all: Vec<_> = named.chain(usual.iter().copied()).collect();
+        all.sort_unstable_by(f64::total_cmp);
+        all.dedup();
+        all
+    }
+
+    pub fn names_figure(&self, name: &str) -> bool {
+        self.figures.contains(&name)
+    }
+
+    pub fn wants_figure(&self, name: &str) -> bool {
+        self.wants_all_figures || self.names_figure(name)
+    }
+}

@@ -1,0 +1,56 @@
+//! The JSON report as it is stored, and read back as a baseline.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
+
+use super::note::Note;
+use super::reading::Reading;
+use super::result_row::Set;
+
+pub const FORMAT_VERSION: u32 = 1;
+
+/// Users keep these files. A change to the meaning of a field needs a new version and a migration.
+#[derive(Serialize, Deserialize)]
+pub struct Document {
+    pub format_version: u32,
+    pub tool_version: String,
+    pub task: String,
+    pub settings: Map<String, Json>,
+    pub results: Vec<StoredRow>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub listings: Vec<Json>,
+    #[serde(default)]
+    pub readings: Vec<Reading>,
+    #[serde(default)]
+    pub notes: Vec<Note>,
+    #[serde(default)]
+    pub checks: Vec<Json>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredRow {
+    pub system: String,
+    pub set: Option<Set>,
+    pub group: Option<String>,
+    #[serde(default)]
+    pub source: String,
+    pub metrics: Map<String, Json>,
+    #[serde(default)]
+    pub intervals: Map<String, Json>,
+}
+
+/// JSON has no infinity, so that is a string, and no NaN, so that is null.
+pub fn json_number(number: f64) -> Json {
+    if number.is_infinite() { number.to_string().into() } else { number.into() }
+}
+
+/// The inverse of `json_number`.
+pub fn read_json_number(json: &Json) -> Option<f64> {
+    match json {
+        Json::Null => Some(f64::NAN),
+        Json::String(text) => text.parse().ok().filter(|number: &f64| number.is_infinite()),
+        _ => json.as_f64(),
+    }
+}

@@ -1,0 +1,114 @@
+//! Which parts of a report people are shown.
+
+use super::Report;
+use super::checks::Check;
+use super::metric::{Better, MetricKey, Prominence, Unit};
+use super::reading::Reading;
+use super::result_row::{ResultRow, Set};
+use crate::text::counted;
+
+impl Report {
+    pub(crate) fn has_many_systems(&self) -> bool {
+        self.view.is_leaderboard || self.systems().len() > MOST_COLUMNS
+    }
+
+    pub(crate) fn shown_keys(&self, outcomes: &[Option<&ResultRow>], least: Prominence) -> Vec<MetricKey> {
+        let values = |key: MetricKey| outcomes.iter().flatten().filter_map(move |outcome| outcome.get(key));
+        let (asked, failure_keys): (foldhash::HashSet<_>, _) =
+            (self.view.asked.iter().collect(), self.failure_keys());
+        let is_prominent = |key: &MetricKey| {
+            // Differences have a listing of their own.
+            asked.contains(key)
+                || failure_keys.contains(key)
+                || (!key.is_delta && key.metric.prominence >= least)
+        };
+        let mut keys = self.view.only.clone();
+        if keys.is_empty() {
+            keys.extend(self.keys().into_iter().filter(is_prominent));
+        } else {
+            keys.extend(failure_keys.iter().filter(|key| !self.view.only.contains(key)));
+        }
+        keys.retain(|&key| values(key).next().is_some());
+        keys
+    }
+
+    /// The metrics of merit that tables show without an interval.
+    pub fn shown_without_interval(&self) -> Vec<MetricKey> {
+        let wholes: Vec<_> =
+            self.results.iter().filter(|outcome| outcome.group.is_none()).map(Some).collect();
+        let mut keys = self.shown_keys(
+            &wholes,
+            if self.has_many_systems() { Prominence::Headline } else { Prominence::Usual },
+        );
+        keys.retain(|&key| {
+            let mut values = wholes.iter().flatten().filter_map(|outcome| outcome.get(key));
+            matches!(key.metric.better, Better::Lower | Better::Higher)
+                && key.metric.unit != Unit::Count
+                && values.any(|measured| measured.interval.is_none())
+        });
+        keys
+    }
+
+    pub(crate) fn systems(&self) -> Vec<&str> {
+        let mut systems: Vec<_> = self.results.iter().map(|outcome| &*outcome.system).collect();
+        systems.dedup();
+        systems
+    }
+
+    pub(crate) fn sets(&self) -> Vec<Option<Set>> {
+        let sets = [None, Some(Set::Dev), Some(Set::Eval)].into_iter();
+        sets.filter(|&set| self.results.iter().any(|outcome| outcome.set == set)).collect()
+    }
+}
+
+/// More systems than this no longer fit side by side.
+const MOST_COLUMNS: usize = 4;
+
+impl Report {
+    /// A sentence for each way in which files were read. Files that were read alike share one.
+    pub fn reading_sentences(&self) -> Vec<String> {
+        const MOST_SENTENCES: usize = 8;
+        let mut kinds: Vec<Vec<&Reading>> = Vec::new();
+        let mut places = foldhash::HashMap::default();
+        for reading in &self.readings {
+            let place = *places.entry((&reading.layout, &reading.left_out)).or_insert(kinds.len());
+            kinds.resize_with(kinds.len().max(place + 1), Vec::new);
+            kinds[place].push(reading);
+        }
+        let mut sentences: Vec<_> = kinds.iter().take(MOST_SENTENCES).map(|alike| sentence(alike)).collect();
+        if kinds.len() > MOST_SENTENCES {
+            sentences.push("The JSON report says how the other files were read.".to_owned());
+        }
+        sentences
+    }
+}
+
+fn sentence(alike: &[&Reading]) -> String {
+    let Reading { file, layout, left_out } = alike[0];
+    let files = match alike {
+        [_] => file.clone(),
+        [_, other] if file.len() + other.file.len() < 40 => format!("{file} and {}", other.file),
+        _ => format!("{file} and {} more", alike.len() - 1),
+    };
+    if left_out.is_empty() {
+        format!("Read {files} as {layout}.")
+    } else {
+        format!("Read {files} as {layout}; left out {}.", left_out.join("; "))
+    }
+}
+
+impl Report {
+    pub fn failures(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter().filter(|check| !check.passed)
+    }
+
+    /// One sentence on the checks, if there are any.
+    pub fn verdict(&self) -> Option<String> {
+        let all = counted(self.checks.len(), "check");
+        match self.failures().count() {
+            _ if self.checks.is_empty() => None,
+            0 => Some(format!("{all} passed")),
+            failed => Some(format!("{failed} of {all} failed")),
+        }
+    }
+}

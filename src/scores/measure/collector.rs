@@ -1,0 +1,345 @@
+//! Taking in trials on many threads, and keeping of them only what the plan asks for.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+
+use super::groups::SubjectTable;
+use super::ranks::ProbeTable;
+use super::sweep::{ClassScores, RunBuilder, Sorted, Store};
+use super::trial::{Class, Trial};
+use super::trial_table::TrialTable;
+use super::units::{self, RowMaker};
+use super::worst::Worst;
+use crate::memory::{Allowance, Memory};
+use crate::names::Names;
+
+/// More than this, and the column is an id rather than a group.
+const MOST_GROUPS: usize = 1000;
+
+/// What to keep besides the scores.
+#[derive(Clone, Copy, Default)]
+pub struct Needs<'a> {
+    pub negates: bool,
+    pub rank_depth: Option<usize>,
+    pub groups: bool,
+    pub subject_table: Option<&'a SubjectTable>,
+    pub worst: usize,
+    pub resampling: bool,
+    pub trial_table: bool,
+}
+
+impl Needs<'_> {
+    pub fn has_ids(&self) -> bool {
+        self.rank_depth.is_some() || self.groups || self.worst > 0 || self.resampling || self.trial_table
+    }
+}
+
+/// What the collectors of one set share.
+pub struct Collecting<'a> {
+    needs: Needs<'a>,
+    store: Store,
+    subjects: Mutex<Names>,
+}
+
+impl<'a> Collecting<'a> {
+    pub fn new(needs: Needs<'a>, memory: &Memory) -> Self {
+        Self { needs, store: Store::new(memory), subjects: Mutex::default() }
+    }
+
+    pub fn memory(&self) -> &Memory {
+        &self.store.memory
+    }
+
+    /// Whether trials must carry their ids.
+    pub fn needs_ids(&self) -> bool {
+        self.needs.has_ids()
+    }
+
+    pub fn collector(&self) -> Collector<'_> {
+        let needs = &self.needs;
+        Collector {
+            collecting: self,
+            sign: if needs.negates { -1.0 } else { 1.0 },
+            needs_ids: needs.has_ids(),
+            rows: 0,
+            whole: PoolBuilder::new(&self.store),
+            group_names: Names::default(),
+            groups: Vec::new(),
+            group_allowance: self.memory().allowance("--group-by"),
+            row_maker: needs.resampling.then(|| RowMaker::new(&self.subjects, self.memory())),
+            probes: needs.rank_depth.map(|depth| ProbeTable::new(depth, self.memory())),
+            attack_probes: needs.rank_depth.map(|depth| ProbeTable::new(depth, self.memory())),
+            worst: Worst::new(needs.worst, self.memory()),
+            trial_table: needs.trial_table.then(|| TrialTable::new(self.memory())),
+        }
+    }
+
+    /// The subjects that the rows for resampling refer to by number.
+    pub fn into_subjects(self) -> Names {
+        self.subjects.into_inner().expect("no holder panics")
+    }
+}
+
+/// One thread's share of a set.
+pub struct Collector<'c> {
+    collecting: &'c Collecting<'c>,
+    sign: f64,
+    needs_ids: bool,
+    /// With their counts.
+    rows: u64,
+    whole: PoolBuilder<'c>,
+    group_names: Names,
+    groups: Vec<PoolBuilder<'c>>,
+    group_allowance: Allowance,
+    row_maker: Option<RowMaker<'c>>,
+    probes: Option<ProbeTable>,
+    attack_probes: Option<ProbeTable>,
+    worst: Worst,
+    trial_table: Option<TrialTable>,
+}
+
+impl Collector<'_> {
+    #[inline(always)]
+    pub fn add(&mut self, trial: Trial) -> Result<()> {
+        self.rows = add_counts(self.rows, trial.count)?;
+        self.whole.add(trial.class, self.sign * trial.score, trial.count)?;
+        if self.needs_ids { self.add_ids(trial) } else { Ok(()) }
+    }
+
+    /// Half of `add`, for many trials at once. Without `counts`, each is one.
+    pub fn add_scores(&mut self, classes: &[Class], scores: &[f64], counts: &[u64]) -> Result<()> {
+        if counts.is_empty() {
+            self.rows = add_counts(self.rows, scores.len() as u64)?;
+            return self.whole.add_each(classes, scores, self.sign);
+        }
+        for ((&class, score), &count) in classes.iter().zip(scores).zip(counts) {
+            self.rows = add_counts(self.rows, count)?;
+            self.whole.add(class, self.sign * score, count)?;
+        }
+        Ok(())
+    }
+
+    pub fn needs_ids(&self) -> bool {
+        self.needs_ids
+    }
+
+    /// The other half.
+    #[inline(always)]
+    pub fn add_ids(&mut self, trial: Trial) -> Result<()> {
+        let trial = &Trial { score: self.sign * trial.score, ..trial };
+        let probes = if trial.class == Class::Attack { &mut self.attack_probes } else { &mut self.probes };
+        if let Some(probes) = probes {
+            probes.add(trial)?;
+        }
+        let group = if self.collecting.needs.groups { self.add_to_group(trial)? } else { None };
+        if let Some(maker) = &mut self.row_maker {
+            maker.add(trial, &mut self.whole.rows)?;
+            group.map_or(Ok(()), |group| maker.add(trial, &mut self.groups[group].rows))?;
+        }
+        self.worst.add(trial)?;
+        self.trial_table.as_mut().map_or(Ok(()), |trial_table| trial_table.add(trial))
+    }
+
+    fn add_to_group(&mut self, trial: &Trial) -> Result<Option<usize>> {
+        let name =
+            self.collecting.needs.subject_table.map_or(Ok(trial.group), |table| table.group_of(trial))?;
+        if matches!(name, b"" | b"-") {
+            return Ok(None);
+        }
+        let group = self.group_names.number([name]) as usize;
+        if group == self.groups.len() {
+            check_group_count(group + 1)?;
+            self.groups.push(PoolBuilder::new(&self.collecting.store));
+        }
+        self.groups[group].add(trial.class, trial.score, trial.count)?;
+        // Each group fills runs of its own, which cannot go to disk until they are full.
+        self.group_allowance.hold(8 * (self.rows as usize).min(self.groups.len() << 18))?;
+        Ok(Some(group))
+    }
+
+    pub fn finish_all(collectors: Vec<Self>) -> Result<Collected> {
+        Collected::merge(collectors.into_par_iter().with_max_len(1).map(Self::finish).collect::<Result<_>>()?)
+    }
+
+    fn finish(self) -> Result<Collected> {
+        let names = &self.group_names;
+        let groups =
+            self.groups.into_iter().zip(0..).map(|(group, number)| Ok((names.text(number), group.finish()?)));
+        Ok(Collected {
+            rows: self.rows,
+            whole: self.whole.finish()?,
+            groups: groups.collect::<Result<_>>()?,
+            probes: self.probes,
+            attack_probes: self.attack_probes,
+            worst: self.worst,
+            trial_tables: self.trial_table.into_iter().collect(),
+            allowances: self.row_maker.map(RowMaker::into_allowance).into_iter().collect(),
+        })
+    }
+}
+
+#[inline(always)]
+fn add_counts(a: u64, b: u64) -> Result<u64> {
+    let sum = a.saturating_add(b);
+    ensure!(sum < 1 << 63, "the counts add up to more than the limit of 2^63");
+    Ok(sum)
+}
+
+fn check_group_count(count: usize) -> Result<()> {
+    ensure!(
+        count <= MOST_GROUPS,
+        "--group-by finds more than the limit of {MOST_GROUPS} groups; is that column an id?"
+    );
+    Ok(())
+}
+
+struct PoolBuilder<'c> {
+    builders: [RunBuilder<'c>; 3],
+    failed: [u64; 3],
+    rows: [Vec<units::Row>; 3],
+}
+
+impl<'c> PoolBuilder<'c> {
+    fn new(store: &'c Store) -> Self {
+        Self {
+            builders: Class::ALL.map(|_| RunBuilder::new(store)),
+            failed: [0; 3],
+            rows: Default::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, class: Class, score: f64, count: u64) -> Result<()> {
+        if score.is_nan() {
+            self.failed[class as usize] += count;
+            return Ok(());
+        }
+        self.builders[class as usize].push(score, count)
+    }
+
+    /// Each score, times `sign`, once.
+    fn add_each(&mut self, classes: &[Class], scores: &[f64], sign: f64) -> Result<()> {
+        for (class, (builder, failed)) in
+            Class::ALL.into_iter().zip(self.builders.iter_mut().zip(&mut self.failed))
+        {
+            let attempts = classes.iter().map(|&other| u32::from(other == class)).sum::<u32>() as usize;
+            if attempts > 0 {
+                let offered = classes
+                    .iter()
+                    .zip(scores)
+                    .map(|(&other, &score)| (sign * score, (other == class) & !score.is_nan()));
+                *failed += (attempts - builder.push_chosen(offered)?) as u64;
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Pool> {
+        let mut pool = Pool::default();
+        for (class, ((builder, failed), rows)) in
+            self.builders.into_iter().zip(self.failed).zip(self.rows).enumerate()
+        {
+            pool.0[class] = Trials { scores: ClassScores::new(builder.finish()?), failed, rows };
+        }
+        Ok(pool)
+    }
+}
+
+/// The trials of one class.
+#[derive(Default)]
+pub struct Trials {
+    pub scores: ClassScores,
+    pub failed: u64,
+    pub rows: Vec<units::Row>,
+}
+
+impl Trials {
+    pub fn attempts(&self) -> u64 {
+        self.scores.total() + self.failed
+    }
+}
+
+/// The trials of a set or of a group, by class.
+#[derive(Default)]
+pub struct Pool(pub [Trials; 3]);
+
+impl Pool {
+    fn absorb(&mut self, other: Self) {
+        for (ours, mut theirs) in self.0.iter_mut().zip(other.0) {
+            ours.scores.absorb(theirs.scores);
+            ours.failed += theirs.failed;
+            ours.rows.append(&mut theirs.rows);
+        }
+    }
+}
+
+pub struct Collected {
+    rows: u64,
+    pub whole: Pool,
+    pub groups: BTreeMap<String, Pool>,
+    pub probes: Option<ProbeTable>,
+    /// These are ranked only if the attacks turn out to be the negative class.
+    attack_probes: Option<ProbeTable>,
+    pub worst: Worst,
+    pub trial_tables: Vec<TrialTable>,
+    allowances: Vec<Allowance>,
+}
+
+impl Collected {
+    /// Of at least one part.
+    pub fn merge(parts: Vec<Self>) -> Result<Self> {
+        let mut parts = parts.into_iter();
+        let mut all = parts.next().expect("something was read");
+        for part in parts {
+            all.rows = add_counts(all.rows, part.rows)?;
+            all.whole.absorb(part.whole);
+            part.groups
+                .into_iter()
+                .for_each(|(name, group)| all.groups.entry(name).or_default().absorb(group));
+            for (ours, theirs) in
+                [(&mut all.probes, part.probes), (&mut all.attack_probes, part.attack_probes)]
+            {
+                if let Some((ours, theirs)) = ours.as_mut().zip(theirs) {
+                    ours.absorb(theirs)?;
+                }
+            }
+            all.worst.absorb(part.worst);
+            all.trial_tables.extend(part.trial_tables);
+            all.allowances.extend(part.allowances);
+        }
+        check_group_count(all.groups.len())?;
+        Ok(all)
+    }
+
+    /// Without impostors, the attacks are the negative class. Says whether that was so.
+    pub fn take_attacks_as_impostors(&mut self) -> Result<bool> {
+        let (impostor, attack) = (Class::Impostor as usize, Class::Attack as usize);
+        if self.whole.0[impostor].attempts() > 0 || self.whole.0[attack].attempts() == 0 {
+            return Ok(false);
+        }
+        for pool in self.groups.values_mut().chain([&mut self.whole]) {
+            pool.0.swap(impostor, attack);
+        }
+        if let Some((probes, attack_probes)) = self.probes.as_mut().zip(self.attack_probes.take()) {
+            probes.absorb(attack_probes)?;
+        }
+        self.worst.take_attacks_as_impostors();
+        self.trial_tables.iter_mut().for_each(TrialTable::take_attacks_as_impostors);
+        Ok(true)
+    }
+
+    pub fn scores(&self, class: Class) -> &ClassScores {
+        &self.whole.0[class as usize].scores
+    }
+
+    pub fn valid(&self, class: Class) -> u64 {
+        self.whole.0[class as usize].scores.total()
+    }
+
+    pub fn failed(&self, class: Class) -> u64 {
+        self.whole.0[class as usize].failed
+    }
+}

@@ -1,0 +1,79 @@
+//! The identification metrics of one set.
+
+use super::ranks::{Probe, Ranks};
+use crate::bootstrap::{Bootstrap, units_named};
+use crate::report::{MetricKey, Note, Requested, ResultRow, Unresolved, Value};
+use crate::scores::metrics::{DIR, DIR_AT, FPIR, PROBES, RANK_AT, UNMATED_PROBES};
+
+pub const USUAL_RANKS: [f64; 3] = [1.0, 5.0, 10.0];
+
+pub struct Identification<'a> {
+    pub ranks: &'a Ranks,
+    pub requested: &'a Requested,
+    pub bootstrap: Option<&'a Bootstrap>,
+}
+
+impl Identification<'_> {
+    pub fn closed_set(&self, outcome: &mut ResultRow) {
+        outcome.add(&PROBES, self.ranks.mated.len());
+        outcome.add(&UNMATED_PROBES, self.ranks.unmated.len());
+        let names_a_rank = self.requested.any_of(&[&RANK_AT]);
+        for rank in self.requested.parameters(&RANK_AT, if names_a_rank { &[] } else { &[1.0] }) {
+            self.add_share(outcome, RANK_AT.at(rank), &self.ranks.mated, |probe| probe.rank <= rank as u64);
+        }
+    }
+
+    pub fn open_set(&self, outcome: &mut ResultRow, threshold: f64) {
+        let Ranks { mated, unmated, .. } = self.ranks;
+        let is_identified_at =
+            |threshold: f64| move |probe: &Probe| probe.rank == 1 && probe.score >= threshold;
+        self.add_share(outcome, (&FPIR).into(), unmated, |probe| probe.score >= threshold);
+        self.add_share(outcome, (&DIR).into(), mated, is_identified_at(threshold));
+        for target in self.requested.parameters(&DIR_AT, &[]).into_iter().rev() {
+            let value = if unmated.is_empty() {
+                f64::NAN.into()
+            } else {
+                share(mated, is_identified_at(self.ranks.threshold_at_fpir(target)))
+            };
+            outcome.add(DIR_AT.at(target), value).unresolved = Unresolved::of(target, unmated.len() as u64);
+        }
+    }
+
+    pub fn note(&self, outcome: &ResultRow) -> Option<Note> {
+        let [fewest, most] = self.ranks.models_met;
+        let message = format!(
+            "the probes of {} met from {fewest} to {most} models, so its ranks cannot be compared with those of a full gallery",
+            outcome.name()
+        );
+        (fewest != most).then(|| Note::new("uneven-gallery", message))
+    }
+
+    fn add_share(
+        &self,
+        outcome: &mut ResultRow,
+        key: MetricKey,
+        probes: &[Probe],
+        counts: impl Fn(&Probe) -> bool,
+    ) {
+        let measured = outcome.add(key, share(probes, &counts));
+        let Some(bootstrap) = self.bootstrap else { return };
+        let subjects = &self.ranks.subjects;
+        let mut parts = vec![(0.0, 0.0); subjects.len()];
+        for probe in probes {
+            let part = &mut parts[probe.subject as usize];
+            *part = (part.0 + f64::from(counts(probe)), part.1 + 1.0);
+        }
+        let mut order = subjects.in_order();
+        order.retain(|&subject| parts[subject as usize].1 > 0.0);
+        let units = units_named(order.iter().map(|&subject| subjects.get(subject)[0]));
+        bootstrap.add_ratio_interval(
+            measured,
+            units,
+            &order.iter().map(|&subject| parts[subject as usize]).collect::<Vec<_>>(),
+        );
+    }
+}
+
+fn share(probes: &[Probe], counts: impl Fn(&Probe) -> bool) -> Value {
+    Value::Share(probes.iter().filter(|probe| counts(probe)).count() as u64, probes.len() as u64)
+}

@@ -1,0 +1,45 @@
+//! The kinds of plot, and one system's part of one.
+
+use crate::report::Set;
+use crate::report::figure::Series;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Plot {
+    Roc,
+    Det,
+    Cmc,
+    Hist,
+    Epc,
+    OpenSet,
+    Ape,
+}
+
+impl Plot {
+    pub const ALL: [Self; 7] =
+        [Self::Roc, Self::Det, Self::Cmc, Self::Hist, Self::Epc, Self::OpenSet, Self::Ape];
+
+    pub fn name(self) -> &'static str {
+        ["roc", "det", "cmc", "hist", "epc", "open-set", "ape"][self as usize]
+    }
+
+    pub fn title(self) -> &'static str {
+        [
+            "ROC",
+            "DET",
+            "CMC",
+            "Score distributions",
+            "Expected performance",
+            "Open-set identification",
+            "Bayes error",
+        ][self as usize]
+    }
+}
+
+/// One system's part of a figure.
+pub struct Curve {
+    pub plot: Plot,
+    pub system: String,
+    pub set: Option<Set>,
+    pub group: Option<String>,
+    pub series: Vec<Series>,
+}

@@ -1,0 +1,202 @@
+//! Identification: where each probe's mate stands among its other scores.
+
+use anyhow::{Result, ensure};
+
+use super::sweep::share_of;
+use super::trial::{Class, Trial};
+use crate::memory::{Allowance, Memory};
+use crate::names::Names;
+
+/// The probes that one thread has met.
+pub struct ProbeTable {
+    /// Subject and probe.
+    names: Names<2>,
+    probes: Vec<ProbeScores>,
+    /// The highest rank that must be told from those beyond it.
+    depth: usize,
+    last: u32,
+    rivals_held: usize,
+    allowance: Allowance,
+}
+
+#[derive(Clone)]
+struct ProbeScores {
+    has_mate: bool,
+    /// The best genuine score; NaN while there is none.
+    mate: f64,
+    /// An impostor score below this cannot change the rank.
+    floor: f64,
+    rivals: Vec<f64>,
+    models: u64,
+}
+
+const UNMET: ProbeScores =
+    ProbeScores { has_mate: false, mate: f64::NAN, floor: f64::NEG_INFINITY, rivals: Vec::new(), models: 0 };
+
+impl ProbeTable {
+    pub fn new(depth: usize, memory: &Memory) -> Self {
+        let allowance = memory.allowance("ranking the probes");
+        Self { names: Names::default(), probes: Vec::new(), depth, last: 0, rivals_held: 0, allowance }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, trial: &Trial) -> Result<()> {
+        ensure!(
+            !trial.probe.is_empty(),
+            "ranks need to know each score's probe; name that column with --columns"
+        );
+        ensure!(trial.count == 1, "ranks need a row for each comparison, so they cannot be had from counts");
+        let number = self.number([trial.subject, trial.probe])?;
+        let scores = &mut self.probes[number];
+        scores.models += 1;
+        if trial.class == Class::Genuine {
+            scores.has_mate = true;
+            scores.mate = scores.mate.max(trial.score);
+            scores.floor = scores.floor.max(trial.score);
+        } else if trial.score >= scores.floor {
+            scores.rivals.push(trial.score);
+            self.rivals_held += 1;
+            if scores.rivals.len() / 2 >= self.depth {
+                self.rivals_held -= scores.rivals.len() - self.depth;
+                let (_, lowest_kept, _) =
+                    scores.rivals.select_nth_unstable_by(self.depth - 1, |a, b| b.total_cmp(a));
+                scores.floor = scores.floor.max(lowest_kept.next_up());
+                scores.rivals.truncate(self.depth);
+            }
+            self.account()?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn number(&mut self, name: [&[u8]; 2]) -> Result<usize> {
+        // Most files go through the same probes in the same order for each model.
+        if self.names.is(self.last + 1, name) {
+            self.last += 1;
+        } else if !self.names.is(self.last, name) {
+            self.last = self.names.number(name);
+            self.probes.resize(self.names.len(), UNMET);
+            self.account()?;
+        }
+        Ok(self.last as usize)
+    }
+
+    #[inline(always)]
+    fn account(&mut self) -> Result<()> {
+        // Vectors hold half as much again as they are filled with.
+        self.allowance.hold(
+            12 * self.rivals_held
+                + self.probes.len() * (size_of::<ProbeScores>() + 32)
+                + self.names.bytes_held(),
+        )
+    }
+
+    pub fn absorb(&mut self, other: Self) -> Result<()> {
+        drop(other.allowance);
+        self.rivals_held += other.rivals_held;
+        for (number, mut theirs) in other.probes.into_iter().enumerate() {
+            let number = self.number(other.names.get(number as u32))?;
+            let ours = &mut self.probes[number];
+            ours.has_mate |= theirs.has_mate;
+            ours.mate = ours.mate.max(theirs.mate);
+            ours.models += theirs.models;
+            ours.rivals.append(&mut theirs.rivals);
+            ours.rivals.retain(|&rival| rival >= ours.mate || ours.mate.is_nan());
+        }
+        self.account()
+    }
+
+    pub fn finish(self) -> Ranks {
+        let mut ranks = Ranks::default();
+        for (number, scores) in self.probes.iter().enumerate() {
+            let [subject, probe] = self.names.get(number as u32);
+            let subject = ranks.subjects.number([if subject.is_empty() { probe } else { subject }]);
+            if scores.has_mate {
+                let above = scores.rivals.iter().filter(|&&rival| rival >= scores.mate).count() as u64;
+                let rank = if scores.mate.is_nan() { u64::MAX } else { 1 + above };
+                ranks.mated.push(Probe { rank, score: scores.mate, subject });
+            } else {
+                let score = scores.rivals.iter().copied().fold(f64::NAN, f64::max);
+                ranks.unmated.push(Probe { rank: u64::MAX, score, subject });
+            }
+        }
+        let models = || self.probes.iter().map(|scores| scores.models);
+        ranks.models_met = [models().min(), models().max()].map(Option::unwrap_or_default);
+        ranks
+    }
+}
+
+#[derive(Default)]
+pub struct Ranks {
+    pub mated: Vec<Probe>,
+    pub unmated: Vec<Probe>,
+    /// A probe with no named subject is its own.
+    pub subjects: Names,
+    /// The fewest and the most models that a probe met.
+    pub models_met: [u64; 2],
+}
+
+pub struct Probe {
+    /// 1 + the number of impostor scores that are at least the best genuine one.
+    pub rank: u64,
+    /// The best genuine score, or without a mate the top score; NaN if all of those failed.
+    pub score: f64,
+    pub subject: u32,
+}
+
+impl Ranks {
+    /// The rate at each rank where it changes, and at the ranks that lead there.
+    pub fn cmc(&self) -> Vec<(u64, f64)> {
+        const EVERY_RANK_UP_TO: u64 = 50;
+        let mut ranks: Vec<_> = self.mated.iter().map(|probe| probe.rank).collect();
+        ranks.sort_unstable();
+        let last = self.models_met[1];
+        let mut places: Vec<_> = ranks
+            .iter()
+            .flat_map(|&rank| [rank - 1, rank])
+            .chain(1..=EVERY_RANK_UP_TO)
+            .chain([last])
+            .collect();
+        places.retain(|place| (1..=last).contains(place));
+        places.sort_unstable();
+        places.dedup();
+        places
+            .into_iter()
+            .map(|place| (place, ranks.partition_point(|&rank| rank <= place) as f64 / ranks.len() as f64))
+            .collect()
+    }
+
+    /// The lowest threshold with FPIR ≤ `target`; NaN, which accepts nothing, if there is none.
+    pub fn threshold_at_fpir(&self, target: f64) -> f64 {
+        match self.falling_tops().get(share_of(target, self.unmated.len() as u64) as usize) {
+            Some(&f64::INFINITY) => f64::NAN,
+            Some(rejected) => rejected.next_up(),
+            None => f64::NEG_INFINITY,
+        }
+    }
+
+    /// The threshold, FPIR and DIR just above each unmated top score, and with everything accepted.
+    pub fn open_set_curve(&self) -> Vec<(f64, f64, f64)> {
+        let mut firsts: Vec<_> =
+            self.mated.iter().filter(|probe| probe.rank == 1).map(|probe| probe.score).collect();
+        firsts.sort_unstable_by(|a, b| b.total_cmp(a));
+        let tops = self.falling_tops();
+        let mut thresholds: Vec<_> =
+            tops.iter().map(|top| top.next_up()).chain([f64::NEG_INFINITY]).collect();
+        thresholds.dedup();
+        let share = |falling: &[f64], threshold: f64, of: usize| {
+            falling.partition_point(|&score| score >= threshold) as f64 / of as f64
+        };
+        thresholds
+            .into_iter()
+            .map(|t| (t, share(&tops, t, self.unmated.len()), share(&firsts, t, self.mated.len())))
+            .collect()
+    }
+
+    fn falling_tops(&self) -> Vec<f64> {
+        let mut tops: Vec<_> =
+            self.unmated.iter().map(|probe| probe.score).filter(|top| !top.is_nan()).collect();
+        tops.sort_unstable_by(|a, b| b.total_cmp(a));
+        tops
+    }
+}

@@ -1,0 +1,26 @@
+//! The one structure behind every verification metric and curve: it tells how many scores of each
+//! class are at least t, and which scores lie next to t.
+
+mod buffer;
+mod class;
+pub(crate) mod cost;
+mod curve;
+pub(crate) mod cuts;
+mod hull;
+mod run;
+mod sort;
+pub mod sort_key;
+pub(crate) mod sorted;
+mod store;
+mod sum;
+
+pub use class::ClassScores;
+pub use cost::Cost;
+pub use cuts::{Cut, Sweep, share_of};
+pub use hull::Hull;
+pub use run::RunBuilder;
+pub use sorted::{Place, Sorted};
+pub use store::Store;
+
+#[cfg(test)]
+mod tests;

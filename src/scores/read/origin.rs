@@ -1,0 +1,39 @@
+//! The files that a set of scores comes from.
+
+use std::path::{Path, PathBuf};
+
+use crate::input;
+
+/// Where one set of one system comes from.
+#[derive(Clone)]
+pub enum Origin {
+    /// A file, or a directory of part files.
+    Trials(PathBuf),
+    Keyed {
+        scores: PathBuf,
+        key: PathBuf,
+    },
+    Separate {
+        genuine: PathBuf,
+        impostor: PathBuf,
+    },
+}
+
+impl Origin {
+    pub fn name(&self) -> String {
+        match self {
+            Self::Trials(path) | Self::Keyed { scores: path, .. } => input::name_of(path),
+            Self::Separate { genuine, impostor } => {
+                format!("{} + {}", input::name_of(genuine), input::name_of(impostor))
+            }
+        }
+    }
+
+    pub fn paths(&self) -> Vec<&Path> {
+        match self {
+            Self::Trials(path) => vec![path],
+            Self::Keyed { scores, key } => vec![scores, key],
+            Self::Separate { genuine, impostor } => vec![genuine, impostor],
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Reading each kind of origin.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::decode::{Decoder, Part};
+use super::layout::Layout;
+use super::options::{Purpose, ReadOptions};
+use super::origin::Origin;
+use super::tally::Tally;
+use super::trial_list::TrialList;
+use super::{choose, outcome};
+use crate::input::{self, Files, Head, Table};
+use crate::parallel::in_lanes;
+use crate::report::{Reading, Set};
+use crate::scores::measure::collector::{Collected, Collecting, Collector};
+use crate::scores::measure::system::Input;
+use crate::text::quoted;
+
+pub struct Reader {
+    pub(super) files: Files,
+    pub(super) options: ReadOptions,
+    /// The last keys, since one may serve every system.
+    pub(super) keys: Mutex<Vec<(PathBuf, Arc<TrialList>)>>,
+}
+
+impl Reader {
+    pub fn new(files: &Files, options: ReadOptions) -> Self {
+        Self { files: files.clone(), options, keys: Mutex::default() }
+    }
+
+    pub fn input<'a>(&'a self, set: Set, origin: &'a Origin) -> Input<'a> {
+        Input::new(Some(set), origin.name(), |collecting| self.read(origin, collecting))
+    }
+
+    fn read(&self, origin: &Origin, collecting: &Collecting) -> Result<Collected> {
+        let started = std::time::Instant::now();
+        let ReadSet { mut collected, classes_from, mut readings } = match origin {
+            Origin::Trials(path) if path.is_dir() => self.read_parts(path, collecting)?,
+            Origin::Trials(path) => self.read_trials(Table::open(&self.files, path)?, collecting)?,
+            Origin::Keyed { scores, key } => self.read_keyed(scores, key, collecting)?,
+            Origin::Separate { genuine, impostor } => self.read_separate(genuine, impostor, collecting)?,
+        };
+        log::debug!("{}: read and sorted in {:.3} s", origin.name(), started.elapsed().as_secs_f64());
+        if collected.take_attacks_as_impostors()? {
+            for reading in &mut readings {
+                reading.layout += ", with the attacks as impostors";
+            }
+        }
+        outcome::check(&collected, &origin.name(), classes_from.as_ref(), &self.options)?;
+        for reading in readings {
+            self.files.record(reading);
+        }
+        Ok(collected)
+    }
+
+    /// Fails unless one of the files has each column that an option names.
+    pub(super) fn require_named_columns(&self, layouts: &[&Layout]) -> Result<()> {
+        let last = &layouts[layouts.len() - 1].profile;
+        let lack = |name: &str, purpose: &str| {
+            format!("{} has no column {} {purpose}; {}", last.file, quoted(name), last.list_columns())
+        };
+        if let Some(name) = &self.options.group_by
+            && layouts.iter().all(|layout| layout.group.is_none())
+        {
+            bail!("{}; for a table of subjects, add --subject-table", lack(name, "to group by"));
+        }
+        for condition in &self.options.conditions {
+            ensure!(
+                layouts.iter().any(|layout| layout.filter.applies(condition)),
+                lack(&condition.column, "for --where")
+            );
+        }
+        let tells_classes =
+            layouts.iter().find(|layout| matches!(layout.purpose, Purpose::Trials | Purpose::TrialList));
+        ensure!(
+            self.options.id_pattern.is_none()
+                || tells_classes.is_some_and(|layout| layout.pattern_columns().is_some()),
+            "{}: --id-pattern needs two columns of ids that it matches; name them as model and probe in --columns or --key-columns",
+            last.file
+        );
+        Ok(())
+    }
+
+    pub(super) fn read_trials(&self, table: Table, collecting: &Collecting) -> Result<ReadSet> {
+        let layout = choose::layouts(&[(&table.head, Purpose::Trials)], &self.options)?.remove(0);
+        self.read_table(table, layout, collecting)
+    }
+
+    pub(super) fn read_table(
+        &self,
+        mut table: Table,
+        layout: Layout,
+        collecting: &Collecting,
+    ) -> Result<ReadSet> {
+        self.require_named_columns(&[&layout])?;
+        table.follow(&layout.profile);
+        let head = table.head.clone();
+        let states = table.scan(
+            || (collecting.collector(), Decoder::new(&layout)),
+            |(collector, decoder), rows| {
+                decoder.decode(rows, &mut |part| match part {
+                    Part::Trials(batch) => batch.add_to(collector),
+                    Part::LeftOut(_) => Ok(()),
+                })
+            },
+        )?;
+        let (collectors, tallies): (Vec<_>, Vec<_>) =
+            states.into_iter().map(|(collector, decoder)| (collector, decoder.tally)).unzip();
+        let mut reading = layout.reading(&[]);
+        Tally::publish(&tallies, &mut reading, &self.files);
+        Ok(ReadSet {
+            collected: Collector::finish_all(collectors)?,
+            classes_from: Some((head, layout)),
+            readings: vec![reading],
+        })
+    }
+
+    /// The `part-*` files of a directory, as Spark writes them, or the `data_*` files of DuckDB.
+    fn read_parts(&self, directory: &Path, collecting: &Collecting) -> Result<ReadSet> {
+        let name = directory.display();
+        let mut parts = input::files_in(directory)?;
+        parts.retain(|path| {
+            path.file_name().is_some_and(|file| {
+                ["part", "data_"].iter().any(|start| file.as_encoded_bytes().starts_with(start.as_bytes()))
+            })
+        });
+        ensure!(
+            !parts.is_empty(),
+            "{name} is a directory with no part files (part* or data_*); name a score file, or use `evaluate collect {name}`"
+        );
+        ensure!(
+            !directory.join("_temporary").exists(),
+            "{name} holds _temporary, so the job that writes it has not finished"
+        );
+        let read_part = |path: &PathBuf| {
+            let table = Table::open_maybe_empty(&self.files, path)?;
+            let has_data = table
+                .head
+                .sample(table.separator, 2)
+                .rows
+                .iter()
+                .enumerate()
+                .any(|(index, row)| index > 0 || row.has_number());
+            if has_data { self.read_trials(table, collecting).map(Some) } else { Ok(None) }
+        };
+        let mut read = in_lanes(&parts, read_part).into_iter().filter_map(Result::transpose);
+        let mut whole = read.next().with_context(|| format!("every part file in {name} is empty"))??;
+        for part in read {
+            let mut part = part?;
+            let is_alike =
+                whole.classes_from.iter().zip(&part.classes_from).all(|((_, a), (_, b))| a.has_roles_of(b));
+            let (ours, theirs) = (&whole.readings[0].layout, &part.readings[0].layout);
+            ensure!(
+                is_alike,
+                "the part files in {name} differ: some are {ours} and some {theirs}; name the columns with --columns"
+            );
+            whole.collected = Collected::merge(vec![whole.collected, part.collected])?;
+            whole.readings.append(&mut part.readings);
+        }
+        Ok(whole)
+    }
+}
+
+/// A set as it was read.
+pub struct ReadSet {
+    pub(super) collected: Collected,
+    /// The file that gave the classes, unless each class has its own.
+    pub(super) classes_from: Option<(Head, Layout)>,
+    pub(super) readings: Vec<Reading>,
+}

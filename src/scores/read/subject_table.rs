@@ -1,0 +1,91 @@
+//! Reading a table of subjects and their groups.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::input::header::{HeaderRule, normalise};
+use crate::input::profile::{Content, Profile};
+use crate::input::question::Answer;
+use crate::input::{Files, Table};
+use crate::names::Names;
+use crate::scores::measure::groups::SubjectTable;
+use crate::text::{counted, quoted};
+
+impl SubjectTable {
+    /// The subjects are in `subject_column`, or else in the column that the profile points to.
+    pub fn read(
+        files: &Files,
+        path: &Path,
+        group_column: &str,
+        subject_column: Option<&str>,
+    ) -> Result<Self> {
+        let mut table = Table::open(files, path)?;
+        let is_name = |heading: &str| normalise(heading) == normalise(group_column);
+        let profile = table
+            .profiles(HeaderRule::knowing(&is_name))
+            .find(|profile| profile.width() > 1 && profile.find(group_column).is_some());
+        let name = table.name.clone();
+        let profile = profile.with_context(|| {
+            format!("{name} has no header with a column of subjects and the column `{group_column}`")
+        })?;
+        let group = profile.require(group_column, "--group-by")?;
+        let id = match subject_column {
+            Some(column) => profile.require(column, "--subject-column")?,
+            None => find_subjects(&profile, group)?,
+        };
+        let width = profile.width();
+        table.follow(&profile);
+        let layout =
+            format!("subjects ({}) with their groups ({})", profile.mention(id), profile.mention(group));
+        files.record(profile.reading(layout, &[]));
+        let mut read = Self { name, subjects: Names::default(), groups: Vec::new() };
+        table.kept_in_memory("--subject-table", 64, 0).for_each(|row| {
+            ensure!(
+                row.width() >= width && row.filled_width() <= width,
+                "{} has {}, but the header has {width}; write - for no group",
+                quoted(row.raw()),
+                counted(row.width(), "field")
+            );
+            let subject = read.subjects.number([row.field(id)]) as usize;
+            if subject == read.groups.len() {
+                read.groups.push(row.field(group).into());
+            }
+            ensure!(
+                *read.groups[subject] == *row.field(group),
+                "{} is listed again with another group",
+                quoted(row.field(id))
+            );
+            Ok(())
+        })?;
+        Ok(read)
+    }
+}
+
+/// A wrong column of text fails when a subject is looked up. Numbers may match by chance, so there it asks.
+fn find_subjects(profile: &Profile, group: usize) -> Result<usize> {
+    const SUBJECT_NAMES: [&str; 8] =
+        ["subject", "subjectid", "id", "speaker", "speakerid", "person", "personid", "clientid"];
+    let columns = &profile.columns;
+    let mut others = profile.columns_where(|column| column.content != Content::Empty);
+    others.retain(|&other| other != group);
+    if others.len() > 1 {
+        others.retain(|&other| !profile.is_index(other) || columns[other].content != Content::Counter);
+    }
+    if let Some(named) =
+        SUBJECT_NAMES.iter().find_map(|name| others.iter().find(|&&other| columns[other].name == *name))
+    {
+        return Ok(*named);
+    }
+    let first = *others.first().with_context(|| format!("{} has no column of subjects", profile.file))?;
+    others.retain(|&other| {
+        other == first || (!columns[other].has_repeats() && columns[other].content != Content::Fractions)
+    });
+    if columns[first].content == Content::Counter && others.len() > 1 {
+        let answer = |&column: &usize| Answer::default().with("subject-column", profile.reference(column));
+        return Err(profile
+            .question("more than one column could hold the subjects", others.iter().map(answer).collect())
+            .into());
+    }
+    Ok(first)
+}

@@ -1,0 +1,68 @@
+//! CSV for scripts and spreadsheets: the results, and the points of the curves.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use crate::report::figure::Chart;
+use crate::report::{MetricKey, Report, ResultRow, Set, Value};
+use crate::text::{csv_number, csv_text};
+
+/// A row per result, and a column per metric and per end of an interval.
+pub fn render(report: &Report) -> Result<String> {
+    let (mut keys, only) = (report.keys(), &report.view.only);
+    if !only.is_empty() {
+        keys.retain(|key| !only.contains(key) && only.contains(&key.undelta()));
+        keys.splice(..0, only.iter().copied());
+        keys.extend(report.failure_keys().into_iter().filter(|key| !only.contains(key)));
+    }
+    let interval = |outcome: &ResultRow, key: MetricKey| outcome.get(key)?.interval;
+    let has_interval: Vec<_> = keys
+        .iter()
+        .map(|&key| report.results.iter().any(|outcome| interval(outcome, key).is_some()))
+        .collect();
+    let mut header = Vec::from(["system", "set", "group", "source"].map(String::from));
+    for (key, &has_interval) in keys.iter().zip(&has_interval) {
+        header.push(key.to_string());
+        header.extend([format!("{key}_low"), format!("{key}_high")].into_iter().filter(|_| has_interval));
+    }
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(header)?;
+    for outcome in &report.results {
+        let group = outcome.group.as_deref().unwrap_or_default();
+        let mut row = Vec::from(
+            [&*outcome.system, outcome.set.map_or("", Set::name), group, &outcome.source].map(csv_text),
+        );
+        for (&key, &has_interval) in keys.iter().zip(&has_interval) {
+            row.push(match outcome.get(key).map(|measured| measured.value) {
+                Some(Value::Count(count)) => count.to_string(),
+                _ => csv_number(outcome.number(key)),
+            });
+            if has_interval {
+                row.extend(interval(outcome, key).unwrap_or([f64::NAN; 2]).map(csv_number));
+            }
+        }
+        writer.write_record(row)?;
+    }
+    Ok(String::from_utf8(writer.into_inner()?)?)
+}
+
+pub fn write_curves(report: &Report, out: &mut dyn Write) -> Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(["figure", "set", "system", "x_name", "y_name", "x", "y", "threshold"])?;
+    for figure in &report.figures {
+        for chart in figure.charts() {
+            let Chart { set, x, y, .. } = chart;
+            for series in &chart.series {
+                let name = if series.is_secondary { series.label() } else { series.name.clone() };
+                let names = [figure.name, set.map_or("", Set::name), &name, x.name, y.name].map(csv_text);
+                for point in &series.points {
+                    writer.write_record(
+                        names.iter().chain(&[point.x, point.y, point.threshold].map(csv_number)),
+                    )?;
+                }
+            }
+        }
+    }
+    Ok(writer.flush()?)
+}

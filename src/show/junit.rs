@@ -1,0 +1,32 @@
+//! JUnit XML, with a test case for each check and for each experiment that could not be read.
+
+use maud::html;
+
+use crate::report::Report;
+use crate::text::printable;
+
+pub fn render(report: &Report) -> String {
+    let (tests, failures, errors) =
+        (report.checks.len() + report.errors.len(), report.failures().count(), report.errors.len());
+    let suites = html! {
+        testsuites name="evaluate" tests=(tests) failures=(failures) errors=(errors) {
+            "\n"
+            testsuite name=(report.task) tests=(tests) failures=(failures) errors=(errors) {
+                "\n"
+                @for check in &report.checks {
+                    @let finding = printable(&check.finding);
+                    testcase classname=(printable(&check.whose())) name=(printable(&check.rule)) {
+                        @if check.passed { system-out { (finding) } } @else { failure message=(finding) { (finding) } }
+                    }
+                    "\n"
+                }
+                @for message in report.errors.iter().map(|error| printable(error)) {
+                    testcase classname=(report.task) name=(message) { error message=(message) { (message) } }
+                    "\n"
+                }
+            }
+            "\n"
+        }
+    };
+    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", suites.into_string())
+}

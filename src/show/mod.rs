@@ -1,0 +1,12 @@
+//! Showing a report: a file for each format, and the plots. Nothing here computes a metric.
+
+pub(crate) mod csv;
+pub(crate) mod facereclib;
+pub(crate) mod grid;
+pub(crate) mod html;
+pub(crate) mod json;
+pub(crate) mod junit;
+pub(crate) mod latex;
+pub(crate) mod markdown;
+pub(crate) mod plot;
+pub(crate) mod table;
