@@ -219,6 +219,30 @@ fn the_worst_rows_come_with_their_ids_and_lines() {
 }
 
 #[test]
+fn the_epc_takes_thresholds_from_dev_and_errors_from_eval() {
+    let sandbox = Sandbox::with(&[
+        ("d", &scores(&[2.0, 6.0, 7.0, 8.0], &[0.0, 4.0])),
+        ("e", &scores(&[0.5, 3.0, 6.0, 9.0], &[0.0, 2.0, 3.0, 4.0, 7.0])),
+    ]);
+    sandbox.exits(0, "-d d -e e --epc epc.svg --curves c.csv", &[]);
+    let curves = sandbox.text("c.csv");
+    let rows: Vec<Vec<_>> = curves.lines().map(|line| line.split(',').collect()).collect();
+    let columns = ["x", "y", "threshold"].map(|name| rows[0].iter().position(|head| *head == name).unwrap());
+    let points: Vec<[f64; 3]> = rows
+        .iter()
+        .filter(|row| row[0] == "epc")
+        .map(|row| columns.map(|column| row[column].parse().unwrap()))
+        .collect();
+    // With a weight w on FMR, dev's cut at 1 costs w / 2 and that at 5 costs (1 − w) / 4: they cross at w = 1/3.
+    // On eval, the HTER is (4/5 + 1/4) / 2 at 1, and (1/5 + 2/4) / 2 at 5.
+    for expected in [[0.01, 0.525, 1.0], [0.33, 0.525, 1.0], [0.34, 0.35, 5.0], [0.99, 0.35, 5.0]] {
+        let is_it = |point: &[f64; 3]| point.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-9);
+        assert!(points.iter().any(is_it), "{expected:?} is not in {points:?}");
+    }
+    assert_eq!([points[0][0], points[points.len() - 1][0]], [0.0, 1.0]);
+}
+
+#[test]
 fn the_doubt_about_a_class_with_no_errors_reaches_the_hter() {
     let impostor: Vec<_> = (0..2000).map(|index| if index < 4 { 0.95 } else { 0.1 }).collect();
     let result = &Sandbox::with(&[("s", &scores(&[0.9; 20], &impostor))])

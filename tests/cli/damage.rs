@@ -42,7 +42,7 @@ fn no_bytes_cause_a_panic() {
     let (key, boxes, faces) = ("m u target\nm v nontarget\n", "a 0 0 9 9\n", "a\n1\n30 20 1.5 50 50 1\n");
     let sandbox = Sandbox::with(&[
         ("four", str::from_utf8(four).unwrap()),
-        ("scored", "m u 1\nm v 0\n"),
+        ("scored", "m u 0.9\nm v 0.1\n"),
         ("boxes", boxes),
         ("faces", faces),
         ("labels", "a\na\n"),
@@ -53,7 +53,7 @@ fn no_bytes_cause_a_panic() {
         ("-d x.pts -x -r --worst 1 --hist h.svg", four.into()),
         ("-d x.pts -m --det d.svg", b"Title\nLabel;Score;Count\n1;0,5;2\n\"0\";1,5;3\n".into()),
         ("-d x.pts", compressed(four)[0].1.clone()),
-        ("-d x.pts", tar(&[four])[..600].into()),
+        ("-d x.pts", tar(&[four])),
         ("-d scored --dev-keys x.pts", key.into()),
         ("-d four --group-by sex --subject-table x.pts", b"id,sex\na,f\nb,f\n".into()),
         ("-d four --baseline x.pts", sandbox.bytes("base.json")),
@@ -69,14 +69,24 @@ fn no_bytes_cause_a_panic() {
     ];
     let mut random = fastrand::Rng::with_seed(1);
     for (arguments, sound) in readers {
+        sandbox.write("x.pts", &sound);
+        sandbox.exits(0, arguments, &[]);
         for _ in 0..25 {
             let bytes = damaged(&sound, &mut random);
             sandbox.write("x.pts", &bytes);
             let run = sandbox.run(arguments);
+            let is_right = match run.status {
+                Some(0) => true,
+                // Only a check can fail, and only a baseline brings one.
+                Some(1) => arguments.contains("--baseline"),
+                Some(2) => run.stderr.lines().any(|line| line.starts_with("error: ")),
+                _ => false,
+            };
             assert!(
-                matches!(run.status, Some(0..=2)),
-                "{arguments} on {}:\n{}",
+                is_right && !run.stderr.contains("panicked"),
+                "{arguments} on {} ends with {:?}:\n{}",
                 bytes.escape_ascii(),
+                run.status,
                 run.stderr
             );
         }

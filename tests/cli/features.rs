@@ -100,6 +100,19 @@ fn written_scores_give_the_same_results() {
 }
 
 #[test]
+fn probes_take_their_identities_from_their_own_labels() {
+    let sandbox = Sandbox::with(&[("gallery-labels", "a\nb\nc\n"), ("probe-labels", "b\na\nc\nd\na\n")]);
+    sandbox.write("gallery.npy", doubles("(3, 1)", &[0.0, 10.0, 20.0]));
+    sandbox.write("probes.npy", doubles("(5, 1)", &[9.0, 1.0, 12.0, 5.0, 19.0]));
+    // Nearest first, 9 meets b, 1 meets a, 12 meets b c, and 19 meets c b a: ranks 1, 1, 2 and 3. d has no mate.
+    sandbox.gives(
+        "match gallery.npy --labels gallery-labels --probes probes.npy --probe-labels probe-labels \
+         --metric euclidean --rank 1 2 3",
+        &[("probes", 4.0), ("unmated_probes", 1.0), ("rank@1", 0.5), ("rank@2", 0.75), ("rank@3", 1.0)],
+    );
+}
+
+#[test]
 fn pairs_count_once_and_top_matches_are_listed() {
     let sandbox = Sandbox::with(&[("f", NAMED)]);
     sandbox.gives(

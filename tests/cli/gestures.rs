@@ -60,10 +60,56 @@ fn quantifiers_give_their_scores() {
     });
 }
 
+/// Of the gestures a and b.
+fn scores_by(quantifier: &str, sandbox: &Sandbox) -> [f64; 2] {
+    let report = sandbox.report(&format!("gestures t --embeddings e --subjects s --quantifier {quantifier}"));
+    [0, 1].map(|row| report["listings"][0]["rows"][row]["score"].as_f64().unwrap())
+}
+
+#[track_caller]
+fn assert_near(found: [f64; 2], expected: [f64; 2]) {
+    assert!((0..2).all(|row| (found[row] - expected[row]).abs() < 1e-9), "{found:?}, not {expected:?}");
+}
+
 #[test]
-fn masterface_works_in_many_dimensions() {
-    with_subjects(2000)
-        .gives("gestures t --embeddings e --subjects s --quantifier masterface", &[("trend_match", 0.0)]);
+fn masterface_gives_its_scores_in_few_and_in_many_dimensions() {
+    let scores = |dimensions: usize| scores_by("masterface", &with_subjects(dimensions - 2));
+    // The power is 2.301 D + 14.819 at u = 4, and 1.865 D + 11.113 at u = 3.
+    assert_near(scores(2).map(f64::ln), [19.421, 14.843]);
+    // Scores that overflow are divided by the largest, which leaves b a power of −(0.436 D + 3.706).
+    assert_near(scores(500).map(f64::ln), [0.0, -221.706]);
+    assert_near(scores(2000), [1.0, 0.0]);
+}
+
+#[test]
+fn generative_capacity_is_the_ratio_of_two_caps() {
+    // Unit vectors on a great circle: gesture, subject, degrees and copies.
+    let samples = [
+        ("a", "p", 0.0, 1),
+        ("a", "p", 60.0, 1),
+        ("a", "q", 60.0, 1),
+        ("a", "q", 180.0, 1),
+        ("b", "p", 0.0, 1),
+        ("b", "p", 60.0, 1),
+        ("b", "q", 60.0, 28),
+        ("b", "q", 120.0, 1),
+    ];
+    let embeddings = samples.map(|(gesture, _, degrees, copies)| {
+        let (sin, cos) = f64::to_radians(degrees).sin_cos();
+        format!("{gesture},{cos},{},{}\n", 0.6 * sin, 0.8 * sin).repeat(copies)
+    });
+    let subjects = samples.map(|(_, subject, _, copies)| format!("{subject}\n").repeat(copies));
+    let sandbox = Sandbox::with(&[
+        ("t", "gesture,eer\na,1\nb,2\n"),
+        ("e", &embeddings.concat()),
+        ("s", &subjects.concat()),
+    ]);
+    // In three dimensions, a cap's share is 1 − cos.
+    let cap = |degrees: f64| 1.0 - degrees.to_radians().cos();
+    // a spans 180° and its subjects 60° and 120°, so θ = 90° and φ = (30° + 60°) / 2.
+    // In b, the lowest dot products are −½ twice and ½ 29 times. Their 5% quantile, midway from the second to
+    // the third, is 0, so θ = 45°. Each subject spans 60°, so φ = 30°.
+    assert_near(scores_by("generative-capacity", &sandbox), [cap(90.0) / cap(45.0), cap(45.0) / cap(30.0)]);
 }
 
 #[test]

@@ -56,6 +56,43 @@ fn the_flag_that_a_note_names_mends_the_fits() {
 }
 
 #[test]
+fn the_truth_is_scaled_before_errors_and_sizes_are_taken() {
+    // Halved, the truth is the square of side 100, and each fitted point is (3, 4) from it.
+    Sandbox::with(&[("t", "a,0,0,200,0,200,200,0,200\n"), ("f", &format!("a,{MOVED}\n"))])
+        .gives("landmarks --truth t --fitted f --truth-scale 0.5", &ERRORS);
+}
+
+#[test]
+fn each_markup_finds_its_own_eyes() {
+    // The eyes' points, as (index, x), lie on one level line. All others are far from it.
+    let ibug = (36..).zip([10, 11, 12, 13, 14, 30, 50, 66, 67, 68, 69, 70]).collect();
+    let cases = [
+        // The pupils are the means of six points each: 90 / 6 and 390 / 6.
+        ("ibug68", 68, ibug, 68 - 10, 65 - 15),
+        ("xm2vts68", 68, vec![(27, 10), (31, 30), (36, 70), (32, 110)], 110 - 10, 70 - 30),
+        ("wflw98", 98, vec![(60, 10), (96, 30), (97, 70), (72, 110)], 110 - 10, 70 - 30),
+        ("cofw29", 29, vec![(8, 10), (16, 30), (17, 70), (9, 110)], 110 - 10, 70 - 30),
+    ];
+    for (markup, points, eyes, corners, pupils) in cases {
+        let shape = |right: i32, down: i32| {
+            let point = |index: i32| {
+                let (x, y) = eyes.iter().find(|eye| eye.0 == index).map_or((index, 500), |eye| (eye.1, 20));
+                format!(",{},{}", x + right, y + down)
+            };
+            format!("a{}\n", (0..points).map(point).collect::<String>())
+        };
+        // Every fitted point is 5 from its truth.
+        let sandbox = Sandbox::with(&[("t", &shape(0, 0)), ("f", &shape(3, 4))]);
+        for (normalize, size) in [("corners", corners), ("pupils", pupils)] {
+            sandbox.gives(
+                &format!("landmarks --truth t --fitted f --markup {markup} --normalize {normalize}"),
+                &[("nme", 5.0 / f64::from(size))],
+            );
+        }
+    }
+}
+
+#[test]
 fn shapes_that_cannot_be_compared_are_refused() {
     let cases: [(String, &str, &[&str]); 8] = [
         ("a,1,2,3,4\n".to_owned(), "", &["f:1", "2 points"]),
