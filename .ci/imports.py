@@ -41,14 +41,14 @@ def uses(code: str, prefix: str) -> Iterator[str]:
 def main() -> int:
     files = {module_of(path): path for path in SOURCE.rglob("*.rs") if path.stem not in ("main", "tests")}
     codes = {
-        module: re.sub(r"//.*", "", re.split(r"mod tests \{", path.read_text())[0])
-        for module, path in files.items()
+        module: re.sub(r"//.*", "", re.split(r"mod tests \{", path.read_text())[0]) for module, path in files.items()
     }
     exported = r"pub(?:\([\w ]+\))? "
     aliases = {
         (*module, path.split("::")[-1]): absolute(path, module)
         for module, code in codes.items()
         for path in uses(code, exported)
+        if "::" in path
     }
 
     def defining_file(item: Module) -> Module:

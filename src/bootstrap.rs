@@ -4,9 +4,9 @@ use rayon::prelude::*;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use crate::binomial;
-use crate::report::{Better, Entry, Listing, Measured, Replicates, Report, Units, Value};
+use crate::report::{Better, Entry, Listing, Measured, Note, Replicates, Report, Units, Value};
 use crate::statistics::{mean, quantile};
-use crate::text::{first_few, shift_point};
+use crate::text::shift_point;
 
 #[derive(Clone, Copy)]
 pub struct Bootstrap {
@@ -127,8 +127,7 @@ impl Bootstrap {
         }
         let lacking = report.shown_without_interval();
         if !lacking.is_empty() {
-            let keys = first_few(lacking.iter().map(ToString::to_string), lacking.len());
-            report.note("no-interval", format!("there is no interval for {keys}"));
+            report.add_note(Note::NoInterval { keys: lacking.iter().map(ToString::to_string).collect() });
         }
     }
 
@@ -168,11 +167,8 @@ impl Bootstrap {
             columns,
             rows,
         });
-        for name in unpaired {
-            let message = format!(
-                "{name} and {rival} do not have the same subjects or trials, so their comparison is not paired"
-            );
-            report.note("not-paired", message);
+        for result in unpaired {
+            report.add_note(Note::NotPaired { result, rival: rival.clone() });
         }
     }
 

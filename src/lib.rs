@@ -1,25 +1,71 @@
-//! The code of the `evaluate` binary. Data goes one way: arguments → read → measure → Report → show.
+//! Exact metrics and publication plots for biometric experiments. This is the library under the
+//! `evaluate` command.
 //!
-//! This is a library only so that tests can reach it; the command line is the stable interface.
+//! Each kind of experiment has a module with an `evaluate` function, which takes data in memory or
+//! in files, and gives a [`Report`]:
+//!
+//! | Module | For |
+//! |---|---|
+//! | [`scores`] | Comparison scores: EER, HTER, FNMR at an FMR, Cllr, DCF and ranks |
+//! | [`detections`] | Face detections: FDDB curves, precision, recall and AP |
+//! | [`landmarks`] | Landmark fits: NME, AUC and failure rate |
+//! | [`features`] | Feature vectors: rank rates, and every pair as a trial |
+//! | [`gestures`] | Estimates of gestures' biometric quality |
+//!
+//! ```
+//! use biometric_eval::Format;
+//! use biometric_eval::scores::{self, Input, Options, Source};
+//!
+//! let source = Source::Scores { genuine: &[0.9, 0.8, 0.7, 0.3], impostor: &[0.6, 0.2, 0.1, 0.0] };
+//! let report = scores::evaluate(&[Input::new("ours", source)], &Options::default())?;
+//!
+//! assert_eq!(report.results()[0].value("eer"), Some(0.25));
+//! println!("{}", report.render(Format::Markdown));
+//! # Ok::<(), biometric_eval::Error>(())
+//! ```
+//!
+//! The options have the names and the defaults of the command's flags. Evaluations share no state,
+//! so several can run at once. They work on the current rayon pool.
+//!
+//! The cargo features `plot` (pictures of figures) and `cli` (the command) are on by default.
+
+#![deny(missing_docs)]
+#![forbid(unsafe_code)]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "some parts serve only the command"))]
 
 mod binomial;
 mod bootstrap;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
 pub mod cli;
-mod detections;
-mod features;
-mod gestures;
+pub mod detections;
+pub mod features;
+pub mod gestures;
+mod host;
 mod input;
-mod interrupt;
-mod landmarks;
+pub mod landmarks;
 mod memory;
 mod names;
-mod output;
+mod options;
 mod parallel;
 mod report;
-mod scores;
+mod run;
+pub mod scores;
 mod show;
 mod statistics;
 mod text;
+mod values;
+
+pub use anyhow::Error;
+pub use host::{Export, Host, Writer};
+pub use input::columns::Columns;
+pub use input::filter::Condition;
+pub use input::{Data, LabelledVectors};
+pub use report::{Note, Report, ResultRow, Set};
+pub use run::options::{IntervalOptions, RunOptions, VectorColumns};
+pub use show::format::Format;
+#[cfg(feature = "plot")]
+pub use show::plot::PlotFormat;
 
 /// Property tests are quick, and the same on every run.
 #[cfg(test)]

@@ -95,3 +95,13 @@ pub fn csv_text(text: &str) -> String {
 pub fn csv_number(number: f64) -> String {
     if number.is_nan() { String::new() } else { shortest(number) }
 }
+
+/// How many names there are, with the first few, as in "2 images (`a`, `b`)".
+pub fn counted_names(names: &[String], noun: &str) -> String {
+    format!("{} ({})", counted(names.len(), noun), first_few(names.iter().map(quoted), names.len()))
+}
+
+/// Bytes from a file as text.
+pub fn lossy(bytes: impl AsRef<[u8]>) -> String {
+    String::from_utf8_lossy(bytes.as_ref()).into_owned()
+}

@@ -5,7 +5,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::output;
+use anyhow::anyhow;
+
+use super::output;
 use crate::report::Report;
 use crate::show::junit;
 use crate::text::extension;
@@ -50,7 +52,7 @@ impl JunitFiles {
 }
 
 pub fn render_error(message: &str) -> String {
-    junit::render(&Report { errors: vec![message.to_owned()], ..Report::new("evaluate") })
+    junit::render(&Report { errors: vec![anyhow!("{message}")], ..Report::new("evaluate") })
 }
 
 fn holds_junit(path: &Path) -> bool {

@@ -1,22 +1,19 @@
 //! What the binary can say about itself: completions, manual pages and licences.
 
 use anyhow::{Context, Result};
-use clap::CommandFactory;
 use clap_complete::Shell;
-
-use super::Cli;
 
 pub const LICENSES: &str =
     concat!(include_str!("../../LICENSE"), "\n", include_str!("../../docs/notices.txt"));
 
-pub fn completions(shell: Shell) -> Vec<u8> {
+pub fn completions(mut root: clap::Command, shell: Shell) -> Vec<u8> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "evaluate", &mut script);
+    clap_complete::generate(shell, &mut root, "evaluate", &mut script);
     script
 }
 
-pub fn page(command: Option<&str>) -> Result<Vec<u8>> {
-    let mut root = Cli::command().disable_help_subcommand(true);
+pub fn page(root: clap::Command, command: Option<&str>) -> Result<Vec<u8>> {
+    let mut root = root.disable_help_subcommand(true);
     root.build();
     let command = match command {
         Some(name) => root

@@ -1,34 +1,34 @@
-//! The command line, and the steps that every command goes through.
+//! The command line. It parses the arguments, advises, and owns the output files and the signals.
 
+pub(crate) mod advice;
 mod collect;
 mod detections;
 mod features;
 mod gestures;
-mod intervals;
+pub(crate) mod host;
+pub(crate) mod interrupt;
 mod junit_file;
 mod landmarks;
 mod manual;
-mod score_options;
+pub(crate) mod output;
+pub(crate) mod parsers;
+pub(crate) mod progress;
+pub(crate) mod report_file;
+pub(crate) mod score_plots;
 mod scores;
 mod shared;
 mod show;
-mod values;
-mod vector_columns;
+pub(crate) mod task;
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::error::{ContextKind, ContextValue};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::junit_file::JunitFiles;
-use self::shared::Shared;
-use crate::input::{Files, Source, name_of};
-use crate::output;
-use crate::report::checks::{Baseline, Requirement, Tolerance};
-use crate::report::{Catalogue, MetricKey, Report, Requested};
+use self::task::{Verdict, run};
 use crate::text::printable_lines;
 
 /// Exact metrics and publication plots for biometric experiments
@@ -76,37 +76,6 @@ enum Command {
     },
     /// Print the licences of evaluate and of what is built into it
     Licenses,
-}
-
-enum Verdict {
-    Passed,
-    /// A check failed.
-    Failed,
-    /// Some input could not be evaluated, though the rest was.
-    Incomplete,
-}
-
-/// A command that ends in a report.
-trait Task {
-    const NAME: &'static str;
-    const CATALOGUE: Catalogue;
-
-    fn shared(&self) -> &Shared;
-
-    /// The figures that have an option of their own, by name, each with its file if one was given.
-    fn plots(&self) -> Vec<(&'static str, Option<&Path>)>;
-
-    /// The files that `measure` writes itself.
-    fn other_outputs(&self) -> Vec<PathBuf> {
-        Vec::new()
-    }
-
-    /// The keys that the command's own options ask for.
-    fn asked(&self) -> Vec<MetricKey> {
-        Vec::new()
-    }
-
-    fn measure(&self, files: &Files, requested: Requested, report: &mut Report) -> Result<()>;
 }
 
 /// Options that people try, which other tools have, with ours.
@@ -165,96 +134,12 @@ impl Cli {
             Some(Command::Landmarks(task)) => return run(&**task),
             Some(Command::Match(task)) => return run(&**task),
             Some(Command::Gestures(task)) => return run(&**task),
-            Some(Command::Completions { shell }) => manual::completions(*shell),
-            Some(Command::Man { command }) => manual::page(command.as_deref())?,
+            Some(Command::Completions { shell }) => manual::completions(Cli::command(), *shell),
+            Some(Command::Man { command }) => manual::page(Cli::command(), command.as_deref())?,
             Some(Command::Licenses) => manual::LICENSES.into(),
         };
         show::print(&text).map(|()| Verdict::Passed)
     }
-}
-
-fn run(task: &impl Task) -> Result<Verdict> {
-    let outcome = go_through_steps(task);
-    if let Err(error) = &outcome {
-        output::discard();
-        if task.shared().format == show::Format::Junit {
-            show::print(junit_file::render_error(&format!("{error:#}")).as_bytes()).ok();
-        }
-    }
-    outcome
-}
-
-fn go_through_steps<T: Task>(task: &T) -> Result<Verdict> {
-    let (shared, catalogue) = (task.shared(), T::CATALOGUE);
-    shared.set_up()?;
-    let only = parse_each("--metrics", &shared.metrics, |text| MetricKey::parse(text, catalogue))?;
-    let requirements = parse_each("--require", &shared.require, |text| Requirement::parse(text, catalogue))?;
-    let tolerances = parse_each("--tolerance", &shared.tolerance, |text| Tolerance::parse(text, catalogue))?;
-
-    let plots: Vec<_> = task.plots().into_iter().filter_map(|(name, path)| Some((name, path?))).collect();
-    let (folders, files): (Vec<_>, Vec<_>) =
-        plots.iter().map(|(_, path)| *path).partition(|path| show::is_folder_of_pictures(path));
-    output::claim(
-        files.into_iter().chain(shared.outputs()).chain(task.other_outputs().iter().map(PathBuf::as_path)),
-    )?;
-    folders.into_iter().try_for_each(output::claim_directory)?;
-    let files = Files::new(shared.memory());
-    let baseline = shared
-        .baseline
-        .as_ref()
-        .map(|path| {
-            Baseline::parse(
-                name_of(path),
-                &Source::open(&files, path)?.read_text()?,
-                T::NAME,
-                catalogue,
-                &tolerances,
-            )
-        })
-        .transpose()?;
-
-    let mut report = Report::new(T::NAME);
-    report.view.asked =
-        task.asked().into_iter().chain(requirements.iter().map(|requirement| requirement.key)).collect();
-    report.view.only = only;
-    let named = report.view.asked.iter().chain(&report.view.only).copied();
-    let requested = Requested {
-        keys: named.chain(baseline.iter().flat_map(Baseline::keys)).collect(),
-        figures: plots.iter().map(|(name, _)| *name).collect(),
-        wants_all_figures: shared.wants_all_figures(),
-        wants_intervals: requirements.iter().any(Requirement::needs_intervals),
-    };
-    task.measure(&files, requested, &mut report)?;
-    files.publish(&mut report);
-
-    let judged = judge(&mut report, &requirements, baseline.as_ref());
-    // What could not be read is the likelier cause, and the rest is still worth showing.
-    match judged {
-        Err(_) if report.results.is_empty() => {}
-        Err(error) if !report.errors.is_empty() => report.errors.push(format!("{error:#}")),
-        judged => judged?,
-    }
-    show::everything(&mut report, shared, &plots)?;
-    Ok(match (report.errors.is_empty(), report.failures().next()) {
-        (false, _) => Verdict::Incomplete,
-        (true, Some(_)) => Verdict::Failed,
-        (true, None) => Verdict::Passed,
-    })
-}
-
-fn parse_each<T>(option: &str, texts: &[String], parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
-    texts.iter().map(|text| parse(text).with_context(|| format!("{option} '{text}'"))).collect()
-}
-
-fn judge(report: &mut Report, requirements: &[Requirement], baseline: Option<&Baseline>) -> Result<()> {
-    let present: foldhash::HashSet<_> = report.keys().into_iter().collect();
-    for key in &report.view.only {
-        ensure!(present.contains(key), "--metrics names {key}, but no result of this run has it");
-    }
-    for requirement in requirements {
-        requirement.judge(requirements, report)?;
-    }
-    baseline.map_or(Ok(()), |baseline| baseline.judge(report))
 }
 
 #[cfg(test)]

@@ -5,16 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::score_options::{Experiment, Measuring, Reading, origin};
+use super::score_plots::ScorePlots;
 use super::shared::Shared;
-use super::{Task, values};
-use crate::input::Files;
-use crate::report::{Catalogue, MetricKey, Report, Requested, Set};
-use crate::scores::measure::system::{self, Input};
-use crate::scores::measure::trial::Class;
-use crate::scores::metrics::CATALOGUE;
-use crate::scores::publish::publish;
-use crate::scores::read::{Origin, ReadOptions};
+use super::task::Task;
+use crate::host::Export;
+use crate::report::{Report, Set};
+use crate::run::options::RunOptions;
+use crate::scores::{self, Input, Options, Source};
 use crate::text::counted;
 
 pub const EXAMPLES: &str = "\
@@ -44,16 +41,8 @@ pub struct Command {
     /// The impostor scores of each system
     #[arg(long, value_name = "FILE", num_args = 1.., requires = "genuine_files", conflicts_with = "dev_files")]
     impostor_files: Vec<PathBuf>,
-    /// In those files, every field is a score
-    #[arg(long, requires = "genuine_files")]
-    flatten: bool,
-    /// The files of these classes say how often the scores 0, 1, 2 and so on occur, a count to a row
-    #[arg(long, value_name = "CLASS", num_args = 1.., value_delimiter = ',', value_parser = values::class, requires = "genuine_files")]
-    histograms: Vec<Class>,
     #[command(flatten)]
-    reading: Reading,
-    #[command(flatten)]
-    measuring: Measuring,
+    options: Options,
     /// Write each system's calibrated development scores
     #[arg(long, value_name = "FILE", num_args = 1.., requires = "calibrate", help_heading = "Analysis")]
     write_scores: Vec<PathBuf>,
@@ -61,63 +50,43 @@ pub struct Command {
     #[arg(long, value_name = "FILE", num_args = 1.., requires_all = ["calibrate", "eval_files"], help_heading = "Analysis")]
     write_eval_scores: Vec<PathBuf>,
     #[command(flatten)]
+    plots: ScorePlots,
+    #[command(flatten)]
     shared: Shared,
 }
 
 impl Task for Command {
-    const NAME: &'static str = "scores";
-    const CATALOGUE: Catalogue = CATALOGUE;
-
     fn shared(&self) -> &Shared {
         &self.shared
     }
 
     fn plots(&self) -> Vec<(&'static str, Option<&Path>)> {
-        self.measuring.plots()
+        self.plots.plots()
     }
 
-    fn other_outputs(&self) -> Vec<PathBuf> {
-        self.write_scores.iter().chain(&self.write_eval_scores).cloned().collect()
+    fn exports(&self) -> Vec<(Export, PathBuf)> {
+        let mut exports = Vec::new();
+        for (set, files) in [(Set::Dev, &self.write_scores), (Set::Eval, &self.write_eval_scores)] {
+            for (system, file) in files.iter().enumerate() {
+                exports.push((Export::CalibratedScores(system, set), file.clone()));
+            }
+        }
+        exports
     }
 
-    fn asked(&self) -> Vec<MetricKey> {
-        self.measuring.asked()
-    }
-
-    fn measure(&self, files: &Files, requested: Requested, report: &mut Report) -> Result<()> {
-        let sources = self.origins()?;
-        self.reading.keep_shared_inputs(files, sources.iter().flatten())?;
-        let paths: Vec<_> =
-            self.dev_files.iter().chain(&self.genuine_files).map(|path| path.display().to_string()).collect();
-        let names = self.shared.names(self.reading.system_names(&paths))?;
-        require_one_each("--write-scores", &self.write_scores, names.len())?;
-        require_one_each("--write-eval-scores", &self.write_eval_scores, names.len())?;
-        let experiment = Experiment {
-            systems: names.len(),
-            has_eval: !self.eval_files.is_empty(),
-            is_distance: self.reading.is_distance(),
-        };
-        let plan = self.measuring.plan(files, requested, &experiment)?;
-        let plans = self.reading.plans(&plan, &names, report)?;
-        let options = ReadOptions {
-            flatten: self.flatten,
-            histograms: self.histograms.clone(),
-            ..self.reading.options(&self.measuring)
-        };
-        let readers = self.reading.readers(files, &options);
-        let evaluate = |index: usize| {
-            let (origins, reader) = (&sources[index / readers.len()], &readers[index % readers.len()]);
-            let sets = Set::BOTH.into_iter().zip(origins).zip([&self.write_scores, &self.write_eval_scores]);
-            let inputs = sets.map(|((set, origin), files)| Input {
-                calibrated_file: files.get(index).map(PathBuf::as_path),
-                ..reader.input(set, origin)
-            });
-            system::evaluate(&names[index], &inputs.collect::<Vec<_>>(), &plans[index])
-        };
-        let findings = (0..names.len()).map(evaluate).collect::<Result<_>>()?;
-        plan.describe_in(report);
-        publish(findings, &plan, report);
-        Ok(())
+    fn evaluate(&self, run: RunOptions) -> Result<Report> {
+        let inputs = self.inputs()?;
+        let systems = inputs.len() * self.options.input.score_columns.len().max(1);
+        require_one_each("--write-scores", &self.write_scores, systems)?;
+        require_one_each("--write-eval-scores", &self.write_eval_scores, systems)?;
+        let mut options = Options { run, ..self.options.clone() };
+        for key in options.input.dev_keys.iter_mut().chain(&mut options.input.eval_keys) {
+            // A key often lies elsewhere than the scores.
+            if self.locate(key).exists() {
+                *key = self.locate(key);
+            }
+        }
+        scores::evaluate(&inputs, &options)
     }
 }
 
@@ -132,36 +101,27 @@ fn require_one_each(option: &str, files: &[PathBuf], systems: usize) -> Result<(
 }
 
 impl Command {
-    /// For each system, its dev set and perhaps its eval set.
-    fn origins(&self) -> Result<Vec<Vec<Origin>>> {
+    fn inputs(&self) -> Result<Vec<Input<'static>>> {
         let count = self.dev_files.len() + self.genuine_files.len();
         require_one_each("--eval-files", &self.eval_files, count)?;
         require_one_each("--impostor-files", &self.impostor_files, count)?;
-        // A key often lies elsewhere than the scores.
-        let locate_key =
-            |key: &PathBuf| Some(self.locate(key)).filter(|beside| beside.exists()).unwrap_or(key.clone());
-        let keys = self.reading.keys([count, self.eval_files.len()])?;
-        let [dev_keys, eval_keys] = &keys.map(|keys| keys.iter().map(locate_key).collect::<Vec<_>>());
-        let of_system = |index: usize| {
-            let path = |files: &[PathBuf]| self.locate(&files[index]);
-            let dev = match self.dev_files.is_empty() {
-                true => Origin::Separate {
-                    genuine: path(&self.genuine_files),
-                    impostor: path(&self.impostor_files),
-                },
-                false => origin(path(&self.dev_files), dev_keys, index),
+        let input = |(index, file): (usize, &PathBuf)| {
+            let dev = match self.impostor_files.get(index) {
+                Some(impostor) => {
+                    Source::FilePerClass { genuine: self.locate(file), impostor: self.locate(impostor) }
+                }
+                None => Source::File(self.locate(file)),
             };
-            let eval =
-                (!self.eval_files.is_empty()).then(|| origin(path(&self.eval_files), eval_keys, index));
-            std::iter::once(dev).chain(eval).collect()
+            let eval = self.eval_files.get(index).map(|file| Source::File(self.locate(file)));
+            Input { name: file.display().to_string(), dev, eval }
         };
-        Ok((0..count).map(of_system).collect())
+        Ok(self.dev_files.iter().chain(&self.genuine_files).enumerate().map(input).collect())
     }
 
     fn locate(&self, file: &Path) -> PathBuf {
-        self.directory
-            .as_ref()
-            .filter(|_| file != "-")
-            .map_or(file.to_owned(), |directory| directory.join(file))
+        match &self.directory {
+            Some(directory) if file != "-" => directory.join(file),
+            _ => file.to_owned(),
+        }
     }
 }

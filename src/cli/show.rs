@@ -2,148 +2,84 @@
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
-use anyhow::{Context, Error, Result, bail, ensure};
-use clap::ValueEnum;
+use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
+use super::output::{self, Outputs};
+use super::report_file::{Kind, ReportFile};
 use super::shared::Shared;
 use crate::report::figure::Panel;
-use crate::report::{Figure, Report, ResultRow, Unit};
-use crate::show::{csv, facereclib, html, json, junit, latex, markdown, plot, table};
-use crate::text::{extension, printable, printable_lines};
-use crate::{input, output};
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Format {
-    Table,
-    Json,
-    Csv,
-    #[value(alias = "md")]
-    Markdown,
-    #[value(alias = "tex")]
-    Latex,
-    Junit,
-    Facereclib,
-}
-
-impl Format {
-    /// Whether the format has a place to say how the files were read.
-    fn holds_readings(self) -> bool {
-        matches!(self, Self::Table | Self::Json | Self::Markdown)
-    }
-
-    fn render(self, report: &Report) -> Result<String> {
-        Ok(match self {
-            Self::Table => {
-                let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-                table::render(report, io::stdout().is_terminal() && !is_plain)
-            }
-            Self::Json => json::render(report),
-            Self::Csv => csv::render(report)?,
-            Self::Markdown => markdown::render(report),
-            Self::Latex => latex::render(report),
-            Self::Junit => junit::render(report),
-            Self::Facereclib => facereclib::render(report),
-        })
-    }
-}
-
-#[derive(Clone)]
-pub struct ReportFile {
-    pub path: PathBuf,
-    kind: Kind,
-}
-
-#[derive(Clone, Copy)]
-enum Kind {
-    Text(Format),
-    Html,
-    Pdf,
-}
-
-impl FromStr for ReportFile {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let kind = match &*extension(text.as_ref()) {
-            "json" => Kind::Text(Format::Json),
-            "csv" => Kind::Text(Format::Csv),
-            "md" => Kind::Text(Format::Markdown),
-            "tex" => Kind::Text(Format::Latex),
-            "xml" => Kind::Text(Format::Junit),
-            "html" | "htm" => Kind::Html,
-            "pdf" => Kind::Pdf,
-            _ => bail!("the name of a report must end in .json, .csv, .md, .tex, .xml, .html or .pdf"),
-        };
-        Ok(Self { path: text.into(), kind })
-    }
-}
-
-impl ReportFile {
-    pub fn holds_figures(&self) -> bool {
-        matches!(self.kind, Kind::Html | Kind::Pdf)
-    }
-
-    fn encode(&self, report: &Report, drawn: &[(&Figure, &[plot::Scene])]) -> Result<Vec<u8>> {
-        match self.kind {
-            Kind::Text(format) => format.render(report).map(String::into_bytes),
-            Kind::Html => Ok(html::render(report, drawn).into_bytes()),
-            Kind::Pdf => {
-                plot::Format::Pdf.encode(&drawn.iter().flat_map(|(_, scenes)| *scenes).collect::<Vec<_>>())
-            }
-        }
-    }
-}
+use crate::report::{Figure, Note, Report, ResultRow, Unit};
+use crate::show::{csv, plot, table};
+use crate::text::{printable, printable_lines};
+use crate::{Format, PlotFormat, input};
 
 pub fn is_folder_of_pictures(path: &Path) -> bool {
-    plot::Format::of(path).is_err()
+    PlotFormat::of(path).is_err()
 }
 
-pub fn everything(report: &mut Report, shared: &Shared, plots: &[(&str, &Path)]) -> Result<()> {
+pub fn everything(
+    outputs: &Outputs,
+    report: &mut Report,
+    shared: &Shared,
+    plots: &[(&str, &Path)],
+) -> Result<()> {
     let has_pictures = !plots.is_empty() || shared.report.iter().any(ReportFile::holds_figures);
     let missing = if has_pictures { plot::missing_characters(&report.figures) } else { String::new() };
     if !missing.is_empty() {
-        report.note(
-            "missing-characters",
-            format!("the plots' font lacks the characters {missing}; choose other names with --legends"),
-        );
+        report.add_note(Note::MissingCharacters { characters: missing });
     }
     let written = if report.results.is_empty() {
-        write_verdicts(report, shared)
+        write_verdicts(outputs, report, shared)
     } else {
-        write_files(report, shared, plots)
+        write_files(outputs, report, shared, plots)
     };
-    let written = written.and_then(|()| output::commit());
+    let written = written.and_then(|()| outputs.commit());
     if written.is_err() && shared.format == Format::Junit {
         return written;
     }
-    print(shared.format.render(report)?.as_bytes())?;
+    print(for_standard_output(report, shared.format).as_bytes())?;
     // With standard error closed, nobody is left to tell.
     io::stderr().write_all(remarks(report, shared.format).as_bytes()).ok();
     written
 }
 
+fn for_standard_output(report: &Report, format: Format) -> String {
+    let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    if format == Format::Table && io::stdout().is_terminal() && !is_plain {
+        table::render(report, true)
+    } else {
+        report.render(format)
+    }
+}
+
 /// With nothing measured, earlier plots are better than empty ones. The reports that give a verdict are still written.
-fn write_verdicts(report: &Report, shared: &Shared) -> Result<()> {
+fn write_verdicts(outputs: &Outputs, report: &Report, shared: &Shared) -> Result<()> {
     for file in &shared.report {
         if matches!(file.kind, Kind::Text(Format::Junit | Format::Markdown) | Kind::Html)
             || !shared.wants_all_figures()
         {
-            output::write_bytes(&file.path, &file.encode(report, &[])?)?;
+            outputs.write_bytes(&file.path, &file.encode(report, &[])?)?;
         }
     }
     Ok(())
 }
 
-fn write_files(report: &Report, shared: &Shared, plots: &[(&str, &Path)]) -> Result<()> {
+fn write_files(outputs: &Outputs, report: &Report, shared: &Shared, plots: &[(&str, &Path)]) -> Result<()> {
     let (folders, files): (Vec<_>, Vec<_>) = plots.iter().partition(|(_, path)| is_folder_of_pictures(path));
     let pictures: Vec<_> =
         folders.iter().flat_map(|&&(name, folder)| picture_files(report, name, folder)).collect();
-    output::claim(pictures.iter().map(|(_, _, path)| &**path))?;
+    outputs.claim(pictures.iter().map(|(_, _, path)| &**path))?;
+    for panel in report.figures.iter().flat_map(|figure| &figure.panels) {
+        if let Panel::Picture(picture) = panel
+            && let Some(photo) = &picture.photo
+        {
+            outputs.check_input(photo)?;
+        }
+    }
     for (_, folder) in &folders {
-        remove_earlier_pictures(folder, &pictures.iter().map(|(_, _, path)| &**path).collect())?;
+        remove_earlier_pictures(outputs, folder, &pictures.iter().map(|(_, _, path)| &**path).collect())?;
     }
 
     let is_in_reports = shared.report.iter().any(ReportFile::holds_figures);
@@ -158,20 +94,24 @@ fn write_files(report: &Report, shared: &Shared, plots: &[(&str, &Path)]) -> Res
     let of_plots = files.par_iter().map(|&&(name, path)| {
         let scenes: Vec<_> = scenes_of(name).iter().collect();
         ensure!(!scenes.is_empty(), "there is nothing to draw for --{name}");
-        Ok((path, plot::Format::of(path)?.encode(&scenes)?))
+        Ok((path, PlotFormat::of(path)?.encode(&scenes)?))
     });
     let of_reports = shared.report.par_iter().map(|file| Ok((&*file.path, file.encode(report, &drawn)?)));
     for (path, bytes) in of_plots.chain(of_reports).collect::<Result<Vec<_>>>()? {
-        output::write_bytes(path, &bytes)?;
+        outputs.write_bytes(path, &bytes)?;
     }
     pictures.par_iter().try_for_each(|(name, index, path)| {
-        output::write_bytes(path, &plot::Format::Png.encode(&[&scenes_of(name)[*index]])?)
+        outputs.write_bytes(path, &PlotFormat::Png.encode(&[&scenes_of(name)[*index]])?)
     })?;
-    shared.curves.iter().try_for_each(|path| output::write(path, |out| csv::write_curves(report, out)))
+    shared.curves.iter().try_for_each(|path| outputs.write(path, |out| csv::write_curves(report, out)))
 }
 
 /// Pictures of an earlier run would be taken for this one's. Only those that we are known to have made are removed.
-fn remove_earlier_pictures(folder: &Path, current: &foldhash::HashSet<&Path>) -> Result<()> {
+fn remove_earlier_pictures(
+    outputs: &Outputs,
+    folder: &Path,
+    current: &foldhash::HashSet<&Path>,
+) -> Result<()> {
     for path in input::files_in(folder)?
         .iter()
         .filter(|path| output::is_numbered_file(path, "png") && !current.contains(path.as_path()))
@@ -181,7 +121,7 @@ fn remove_earlier_pictures(folder: &Path, current: &foldhash::HashSet<&Path>) ->
             "{} would be taken for a picture of this run; remove the earlier pictures, or draw into another directory",
             path.display()
         );
-        output::remove_on_commit(path);
+        outputs.remove_on_commit(path);
     }
     Ok(())
 }
@@ -219,19 +159,19 @@ fn remarks(report: &Report, format: Format) -> String {
         }));
     }
     for note in &report.notes {
-        let count = counts.entry(&note.code).or_default();
+        let count = counts.entry(note.code()).or_default();
         *count += 1;
         if *count <= MOST_OF_A_KIND {
-            lines.push(format!("note: {}", printable(&note.message)));
+            lines.push(format!("note: {}", printable(&report.note_message(note))));
         } else if *count == MOST_OF_A_KIND + 1 {
-            lines.push(format!("note: further notes of the kind `{}` are in the JSON report", note.code));
+            lines.push(format!("note: further notes of the kind `{}` are in the JSON report", note.code()));
         }
     }
     lines.extend(
         report.failures().map(|check| printable(&format!("FAILED {}: {}", check.whose(), check.finding))),
     );
     lines.extend(report.verdict());
-    lines.extend(report.errors.iter().map(|error| format!("error: {}", printable_lines(error))));
+    lines.extend(report.error_messages().iter().map(|error| format!("error: {}", printable_lines(error))));
     lines.into_iter().map(|line| line + "\n").collect()
 }
 

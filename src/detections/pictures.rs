@@ -4,6 +4,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::measure::dataset::{Dataset, Detections};
+use super::measure::matching::Match;
 use super::measure::region::Shape;
 use super::measure::run::{Plan, Scene};
 use crate::input::photos::{self, PhotoDirectory};
@@ -119,7 +120,7 @@ impl ErrorPictures<'_> {
         let outline =
             |shape: Shape| shape.outline().into_iter().map(|(x, y)| (across * x, down * y)).collect();
         let matching = self.plan.matching(scene, lowest, 0)?;
-        let true_detections: foldhash::HashSet<_> = matching.found_by.iter().flatten().collect();
+        let matches = matching.matches();
         let face = |(index, found): (usize, &Option<usize>)| {
             Sketch::line(
                 outline(scene.faces[index].region.shape),
@@ -132,12 +133,10 @@ impl ErrorPictures<'_> {
         };
         let detection = |index: usize| {
             let region = scene.detections[index].region;
-            let tone = if matching.steps[index].is_ignored {
-                Tone::Ignored
-            } else if true_detections.contains(&index) {
-                Tone::Right
-            } else {
-                Tone::Wrong
+            let tone = match matches[index] {
+                Match::True => Tone::Right,
+                Match::False => Tone::Wrong,
+                Match::Ignored => Tone::Ignored,
             };
             let label = format!("{:.2e}", region.score).parse().map(shortest).ok();
             Sketch { label, ..Sketch::line(outline(region.shape), tone) }

@@ -1,24 +1,28 @@
 //! The files that `match` writes: every score, and each probe's best matches.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use anyhow::Result;
 use rayon::prelude::*;
 
 use super::measure::pairs::Pairs;
 use super::measure::samples::{Matchup, Measure};
 use super::measure::search::Match;
-use crate::scores::measure::trial::as_word;
+use crate::scores::measure::trial::{Batch, as_word};
 use crate::text::{csv_number, csv_text};
 
-pub fn write_scores(matchup: Matchup, once: bool, out: &mut dyn Write) -> Result<()> {
+pub fn write_scores(matchup: Matchup, once: bool, out: &mut dyn Write) -> io::Result<()> {
     let pairs = Pairs::new(matchup, once, as_word);
-    for batches in pairs.batches().chunks(rayon::current_num_threads()) {
+    for batches in pairs.blocks().chunks(rayon::current_num_threads()) {
         let text_of = |probes| {
             let mut text = Vec::new();
-            pairs.visit(probes, |trial| trial.write_four_columns(&mut text)).map(|()| text)
+            pairs
+                .visit(probes, |batch| {
+                    (0..batch.scores().len())
+                        .try_for_each(|row| batch.trial(row).write_four_columns(&mut text))
+                })
+                .map(|()| text)
         };
-        for text in batches.par_iter().map(text_of).collect::<Result<Vec<_>>>()? {
+        for text in batches.par_iter().map(text_of).collect::<io::Result<Vec<_>>>()? {
             out.write_all(&text)?;
         }
     }
@@ -26,7 +30,7 @@ pub fn write_scores(matchup: Matchup, once: bool, out: &mut dyn Write) -> Result
 }
 
 /// The probes come in the order of their file.
-pub fn write_top_matches(matchup: Matchup, matches: &[Vec<Match>], out: &mut dyn Write) -> Result<()> {
+pub fn write_top_matches(matchup: Matchup, matches: &[Vec<Match>], out: &mut dyn Write) -> io::Result<()> {
     let Matchup { probes, gallery, identities, measure } = matchup;
     let (heading, sign) = if measure == Measure::Cosine { ("score", 1.0) } else { ("distance", -1.0) };
     let mut writer = ::csv::Writer::from_writer(out);
@@ -47,5 +51,5 @@ pub fn write_top_matches(matchup: Matchup, matches: &[Vec<Match>], out: &mut dyn
             ])?;
         }
     }
-    Ok(writer.flush()?)
+    writer.flush()
 }

@@ -1,27 +1,25 @@
 //! Giving each feature vector its identity.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
 
-use crate::features::measure::samples::{Measure, Samples, require_directions, squared_lengths};
-use crate::input::Files;
-use crate::input::ids::subject_in;
+use super::measure::samples::{Matchup, Measure, Samples, require_directions, squared_lengths};
+use crate::input::ids::{near_twins, near_twins_note, subject_in};
 use crate::input::vectors::{self, VectorOptions};
+use crate::input::{Files, LabelledVectors};
 use crate::names::Names;
+use crate::report::Note;
 use crate::text::quoted;
 
 impl Samples {
     /// The identities come from `labels` or else from the names, whole or cut by a pattern; `known` numbers them.
     pub fn read(
         files: &Files,
-        path: &Path,
-        labels: Option<&Path>,
+        input: &LabelledVectors,
         options: VectorOptions,
         measure: Measure,
         known: &mut Names,
     ) -> Result<Self> {
-        let (matrix, labels) = vectors::read(files, path, labels, options)?;
+        let (matrix, labels) = vectors::read(files, input, options)?;
         let pattern = options.id_pattern;
         ensure!(
             !labels.is_empty(),
@@ -48,4 +46,35 @@ impl Samples {
         }
         Ok(Self { identities: rows.iter().map(|&row| by_row[row]).collect(), squared_lengths, matrix, rows })
     }
+}
+
+/// Fails if the probes cannot be matched with the gallery, and notes what is only unusual.
+pub fn check(matchup: Matchup) -> Result<Vec<Note>> {
+    let (ours, theirs) = (&matchup.probes.matrix, &matchup.gallery.matrix);
+    ensure!(
+        ours.width() == theirs.width(),
+        "{} has {} numbers in a row, but {} has {}",
+        ours.source,
+        ours.width(),
+        theirs.source,
+        theirs.width()
+    );
+    let shared = matchup.probes_in_gallery();
+    ensure!(
+        shared < ours.rows(),
+        "every probe in {} is also in {}, so each would find itself; leave out --probes to match each sample against all the others",
+        ours.source,
+        theirs.source
+    );
+    let mut notes = Vec::new();
+    if shared > 0 {
+        notes.push(Note::ProbesInGallery {
+            probes: ours.source.clone(),
+            gallery: theirs.source.clone(),
+            count: shared,
+        });
+    }
+    let spellings = (0..matchup.identities.len() as u32).map(|identity| matchup.identities.get(identity)[0]);
+    notes.extend(near_twins(spellings).map(|twins| near_twins_note(&theirs.source, twins)));
+    Ok(notes)
 }

@@ -103,6 +103,32 @@ impl Array {
         Ok(Self { name: name.to_owned(), shape, kind, size, is_fortran, bytes, _allowance: allowance })
     }
 
+    pub fn of_rows(name: String, values: &[f64], width: usize, files: &Files) -> Result<Self> {
+        let count = values.len();
+        ensure!(count > 0 && count.is_multiple_of(width), "{count} numbers do not make rows of {width}");
+        let bytes = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+        Self::of_bytes(name, vec![count / width, width], b'f', 8, bytes, files)
+    }
+
+    pub fn of_texts(name: String, texts: &[&str], files: &Files) -> Result<Self> {
+        let size = texts.iter().map(|text| text.len()).fold(1, usize::max);
+        let padded = texts.iter().flat_map(|text| text.bytes().chain(std::iter::repeat(0)).take(size));
+        Self::of_bytes(name, vec![texts.len()], b'S', size, padded.collect(), files)
+    }
+
+    fn of_bytes(
+        name: String,
+        shape: Vec<usize>,
+        kind: u8,
+        size: usize,
+        bytes: Vec<u8>,
+        files: &Files,
+    ) -> Result<Self> {
+        let mut allowance = files.memory().allowance("holding an array");
+        allowance.hold(bytes.len())?;
+        Ok(Self { name, shape, kind, size, is_fortran: false, bytes, _allowance: allowance })
+    }
+
     /// Whether `f32` holds every value exactly.
     pub fn fits_f32(&self) -> bool {
         self.size <= if self.kind == b'f' { 4 } else { 2 }

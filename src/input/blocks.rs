@@ -102,11 +102,7 @@ impl Blocks {
         let shortest_above = lengths.min().unwrap_or(0);
         if 0 < last && last < shortest_above {
             let line = self.next_line + count_lines(text);
-            let message = format!(
-                "{}:{line}: the last line has no line end, and its last number is shorter than those above; is the file cut short?",
-                self.name
-            );
-            self.files.note(Note::new("cut-short", message));
+            self.files.note(Note::CutShort { file: self.name.clone(), line });
         }
     }
 

@@ -12,6 +12,7 @@ use crate::text::counted;
 /// The value of an option such as `--columns`. A word is a role, a name of the user's own, or empty for `-`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Columns {
+    /// A word for each column.
     ByPosition(Vec<String>),
     /// Each word with the heading or the number of its column.
     ByName(Vec<(String, String)>),
@@ -19,7 +20,7 @@ pub enum Columns {
 
 impl Columns {
     /// Each word with its column. `option` is what messages call this.
-    pub fn locate(&self, profile: &Profile, option: &str) -> Result<Vec<(&str, usize)>> {
+    pub(crate) fn locate(&self, profile: &Profile, option: &str) -> Result<Vec<(&str, usize)>> {
         match self {
             Self::ByPosition(words) => {
                 ensure!(
@@ -39,12 +40,12 @@ impl Columns {
     }
 
     /// Whether this calls a column by `heading`, which shows a row to be the header.
-    pub fn names(&self, heading: &str) -> bool {
+    pub(crate) fn names(&self, heading: &str) -> bool {
         matches!(self, Self::ByName(pairs) if pairs.iter().any(|(_, name)| normalise(name) == normalise(heading)))
     }
 
     /// The account that gives each column its word, in the form that is easier to read.
-    pub fn of(words: &[(&str, usize)], profile: &Profile) -> Self {
+    pub(crate) fn of(words: &[(&str, usize)], profile: &Profile) -> Self {
         if profile.has_names() || profile.width() > 8 {
             return Self::ByName(
                 words.iter().map(|&(word, column)| (word.to_owned(), profile.reference(column))).collect(),

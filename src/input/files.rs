@@ -5,10 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::container::Stream;
-use super::open::{name_of, open_stored};
+use super::paths::{is_stdin, name_of};
+use crate::host::{Export, Host, NoHost, Writer};
 use crate::memory::Memory;
 use crate::report::{Note, Reading, Report};
 
@@ -17,12 +18,13 @@ use crate::report::{Note, Reading, Report};
 pub struct Files {
     state: Arc<Mutex<State>>,
     memory: Memory,
+    host: Arc<dyn Host>,
 }
 
 /// With no limit on memory.
 impl Default for Files {
     fn default() -> Self {
-        Self::new(Memory::new(usize::MAX))
+        Self::new(Memory::new(usize::MAX), Arc::new(NoHost))
     }
 }
 
@@ -31,11 +33,12 @@ struct State {
     readings: Vec<Reading>,
     notes: Vec<Note>,
     copies: foldhash::HashMap<PathBuf, Arc<File>>,
+    is_stdin_taken: bool,
 }
 
 impl Files {
-    pub fn new(memory: Memory) -> Self {
-        Self { state: Arc::default(), memory }
+    pub fn new(memory: Memory, host: Arc<dyn Host>) -> Self {
+        Self { state: Arc::default(), memory, host }
     }
 
     pub fn memory(&self) -> &Memory {
@@ -51,8 +54,41 @@ impl Files {
         let copy = self.state().copies.get(path).cloned();
         match copy {
             Some(copy) => Ok(Box::new(positioned_io::Cursor::new(SharedFile(copy)))),
-            None => open_stored(path),
+            None => self.open_original(path),
         }
+    }
+
+    fn open_original(&self, path: &Path) -> Result<Stream> {
+        let name = &name_of(path);
+        self.host.check_input(path)?;
+        if is_stdin(path) {
+            let taken = std::mem::replace(&mut self.state().is_stdin_taken, true);
+            ensure!(!taken, "standard input (`-`) is named twice, but can be read only once");
+            widen_pipe(&io::stdin());
+            return Ok(self.host.watch(name, None, Box::new(io::stdin())));
+        }
+        let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
+        let metadata = file.metadata().with_context(|| format!("cannot open {name}"))?;
+        ensure!(
+            !metadata.is_dir(),
+            "{name} is a directory; name a file in it, or use `evaluate collect` for a tree of score files"
+        );
+        if !metadata.is_file() {
+            widen_pipe(&file);
+        }
+        Ok(self.host.watch(name, metadata.is_file().then_some(metadata.len()), Box::new(file)))
+    }
+
+    pub fn host(&self) -> &dyn Host {
+        &*self.host
+    }
+
+    /// Hands a table to the host, if that wants it.
+    pub fn export(&self, export: Export, write: Writer) -> Result<()> {
+        if self.host.wants(export) {
+            self.host.take(export, write)?;
+        }
+        Ok(())
     }
 
     /// Lets `path` be read several times. A pipe is copied to a temporary file for that.
@@ -60,7 +96,7 @@ impl Files {
         if path.is_file() || path.is_dir() || self.state().copies.contains_key(path) {
             return Ok(());
         }
-        let mut pipe = open_stored(path)?;
+        let mut pipe = self.open_original(path)?;
         let mut copy = tempfile::tempfile().context("cannot make a temporary file")?;
         io::copy(&mut pipe, &mut copy)
             .with_context(|| format!("cannot copy {} to a temporary file", name_of(path)))?;
@@ -82,7 +118,7 @@ impl Files {
         readings.sort();
         readings.dedup();
         report.readings.append(readings);
-        notes.sort_by(|a, b| a.message.cmp(&b.message));
+        notes.sort_by_cached_key(Note::to_string);
         notes.dedup();
         report.notes.splice(..0, notes.drain(..));
     }
@@ -96,3 +132,12 @@ impl positioned_io::ReadAt for SharedFile {
         self.0.read_at(position, buffer)
     }
 }
+
+/// With room for several blocks, the writer goes on while we parse. Anything but a pipe refuses, to no harm.
+#[cfg(target_os = "linux")]
+fn widen_pipe(pipe: &impl std::os::fd::AsFd) {
+    rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20).ok();
+}
+
+#[cfg(not(target_os = "linux"))]
+fn widen_pipe<Pipe>(_: &Pipe) {}

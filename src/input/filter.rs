@@ -10,7 +10,9 @@ use super::number::Decimal;
 /// `COLUMN=VALUE`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Condition {
+    /// A heading, or a number from 1.
     pub column: String,
+    /// What a row must hold there to be kept.
     pub value: String,
 }
 

@@ -4,7 +4,7 @@ use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::report::Note;
-use crate::text::quoted;
+use crate::text::lossy;
 
 /// `id` without an ending such as `.wav` or `.mp4`, if it has one.
 #[inline]
@@ -41,13 +41,8 @@ pub fn near_twins<'a>(ids: impl Iterator<Item = &'a [u8]>) -> Option<[&'a [u8]; 
 }
 
 /// `place` is the file, and perhaps the line.
-pub fn near_twins_note(place: &str, [a, b]: [&[u8]; 2]) -> Note {
-    let message = format!(
-        "{place}: {} and {} are taken as different people; if they are one, spell them alike",
-        quoted(a),
-        quoted(b)
-    );
-    Note::new("similar-ids", message)
+pub fn near_twins_note(place: &str, ids: [&[u8]; 2]) -> Note {
+    Note::SimilarIds { place: place.to_owned(), ids: ids.map(lossy) }
 }
 
 #[cfg(test)]

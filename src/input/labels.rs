@@ -1,11 +1,10 @@
 //! A label for each row of a matrix.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
 use regex::Regex;
 
 use super::array::ArrayOrText;
+use super::data::Data;
 use super::files::Files;
 use super::header::{HeaderRule, Preamble, normalise};
 use super::ids::subject_in;
@@ -44,8 +43,8 @@ pub fn could_be_labels(column: &Column, pattern: Option<&Regex>, is_complete: bo
 }
 
 /// From an array, or from text with a row for each label.
-pub fn read(files: &Files, path: &Path, matrix: &Matrix, options: LabelOptions) -> Result<Vec<String>> {
-    let (name, labels) = match ArrayOrText::open(files, path)? {
+pub fn read(files: &Files, data: &Data, matrix: &Matrix, options: LabelOptions) -> Result<Vec<String>> {
+    let (name, labels) = match data.open(files)? {
         ArrayOrText::Array(array) => {
             array.expect_list("labels")?;
             files.record(Reading::new(&array.name, "labels, in order"));

@@ -1,14 +1,11 @@
-//! Photographs: how files name them, where they are, and their pixels.
+//! Photographs: how files name them, where they are, and their sizes.
 
 use std::fs::File;
-use std::io::{BufReader, Cursor, Read};
+use std::io::{Cursor, Read};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use image::metadata::Orientation;
-use image::{ImageReader, RgbImage};
 
-use super::open::refuse_if_output;
 use crate::text::quoted;
 
 const EXTENSIONS: [&str; 10] = ["jpg", "png", "jpeg", "ppm", "pgm", "bmp", "gif", "tif", "tiff", "webp"];
@@ -112,20 +109,17 @@ impl PhotoDirectory {
 }
 
 /// Cameras store a turned photograph as it was taken, and say in its EXIF data how to show it.
-fn orientation(path: &Path) -> Option<Orientation> {
+pub fn orientation(path: &Path) -> Option<u8> {
     // The EXIF data come before the pixels, and a JPEG's are at most 64 KiB.
     let mut start = Vec::new();
     File::open(path).ok()?.take(128 << 10).read_to_end(&mut start).ok()?;
     let exif = exif::Reader::new().read_from_container(&mut Cursor::new(start)).ok()?;
     let code = exif.get_field(exif::Tag::Orientation, exif::In::PRIMARY)?.value.get_uint(0)?;
-    Orientation::from_exif(code.try_into().ok()?)
+    code.try_into().ok()
 }
 
 /// Width and height as the photograph is shown, from the header alone.
 pub fn size(path: &Path) -> Result<[u32; 2]> {
-    use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-
-    refuse_if_output(path)?;
     let size = imagesize::size(path)
         .ok()
         .and_then(|size| Some([size.width.try_into().ok()?, size.height.try_into().ok()?]));
@@ -133,19 +127,8 @@ pub fn size(path: &Path) -> Result<[u32; 2]> {
         .filter(|size| size.iter().all(|side| (1..=1_000_000).contains(side)))
         .with_context(|| format!("cannot read the size of {}; is it a whole image?", path.display()))?;
     match orientation(path) {
-        Some(Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH) => Ok([height, width]),
+        // These are the quarter turns, with and without a mirror.
+        Some(5..=8) => Ok([height, width]),
         _ => Ok([width, height]),
     }
-}
-
-/// The photograph as it is shown. The image crate refuses one that needs more than 512 MiB.
-pub fn pixels(path: &Path) -> Result<RgbImage> {
-    refuse_if_output(path)?;
-    let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
-    let mut image = ImageReader::new(BufReader::new(file))
-        .with_guessed_format()?
-        .decode()
-        .with_context(|| format!("cannot read {} as a JPEG, PNG, PPM, BMP or GIF image", path.display()))?;
-    image.apply_orientation(orientation(path).unwrap_or(Orientation::NoTransforms));
-    Ok(image.into_rgb8())
 }

@@ -167,11 +167,8 @@ impl Table {
         self.first_line = profile.preamble.first_line_of_data();
         // With no header to vouch for it, a title is a judgement that the user should see.
         for title in profile.preamble.titles.iter().filter(|_| profile.preamble.header.is_none()) {
-            let text = quoted(title.filled().collect::<Vec<_>>().join(" "));
-            self.files.note(Note::new(
-                "skipped-title",
-                format!("{}:{}: skipped the title {text}", self.name, title.line),
-            ));
+            let (file, text) = (self.name.clone(), title.filled().collect::<Vec<_>>().join(" "));
+            self.files.note(Note::SkippedTitle { file, line: title.line, title: text });
         }
     }
 

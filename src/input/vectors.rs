@@ -1,11 +1,10 @@
 //! Feature vectors with a label each: telling the features from the columns beside them.
 
-use std::path::Path;
-
 use anyhow::Result;
 use regex::Regex;
 
 use super::array::ArrayOrText;
+use super::data::LabelledVectors;
 use super::files::Files;
 use super::header::{HeaderRule, outline, words};
 use super::labels::{self, LabelOptions, heads_labels};
@@ -60,19 +59,15 @@ pub struct VectorOptions<'a> {
 }
 
 /// The vectors, and the label of each: from the file `labels`, a column of labels, or the names. Empty if there are none.
-pub fn read(
-    files: &Files,
-    path: &Path,
-    labels: Option<&Path>,
-    options: VectorOptions,
-) -> Result<(Matrix, Vec<String>)> {
+pub fn read(files: &Files, input: &LabelledVectors, options: VectorOptions) -> Result<(Matrix, Vec<String>)> {
+    let (data, labels) = (&input.vectors, input.labels.as_ref());
     let quantity = Quantity { name: "a feature", may_be_absent: false };
     let mut label_options = LabelOptions {
         column: options.label_column,
         skip_columns: options.skip_columns,
         pattern: options.id_pattern,
     };
-    let mut matrix = match ArrayOrText::open(files, path)? {
+    let mut matrix = match data.open(files)? {
         ArrayOrText::Array(array) => {
             let matrix = Matrix::of_array(files, &array, quantity)?;
             files.record(Reading::new(
@@ -93,7 +88,7 @@ pub fn read(
         }
     };
     let labels = match labels {
-        Some(path) => labels::read(files, path, &matrix, label_options)?,
+        Some(labels) => labels::read(files, labels, &matrix, label_options)?,
         None if matrix.labels.is_empty() => matrix.names.clone(),
         None => std::mem::take(&mut matrix.labels),
     };

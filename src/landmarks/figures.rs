@@ -1,7 +1,6 @@
 //! The cumulative error curve, the error of each point, and the fits on their photographs.
 
 use anyhow::Result;
-use clap::ValueEnum;
 
 use super::measure::comparison::{Comparison, Fit};
 use super::measure::markup::Markup;
@@ -13,7 +12,9 @@ use crate::report::picture::{Picture, Sketch, Tone, View};
 use crate::report::{Figure, Unit};
 use crate::statistics::mean;
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+/// How a shape is drawn.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Mask {
     /// The lines of the --markup; without one, each point joined to its truth
     Outline,

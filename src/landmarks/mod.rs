@@ -1,6 +1,120 @@
 //! Landmark fits: point errors, their distribution, and pictures of the fits.
 
-pub mod figures;
-pub mod measure;
-pub mod metrics;
-pub mod read;
+pub(crate) mod exports;
+pub(crate) mod figures;
+pub(crate) mod measure;
+pub(crate) mod metrics;
+pub(crate) mod options;
+pub(crate) mod read;
+
+use anyhow::{Result, ensure};
+
+use self::figures::FitPictures;
+use self::measure::comparison::Comparison;
+use self::measure::mistakes::{self, Transform};
+use self::measure::truth::Truth;
+use self::metrics::CATALOGUE;
+use self::read::forms::stem;
+use crate::host::Export;
+use crate::input::Data;
+use crate::input::photos::PhotoDirectory;
+use crate::options::choice_name;
+use crate::report::{Figure, Report};
+use crate::run::{Task, run};
+use crate::text::shift_point;
+
+pub use figures::Mask;
+pub use measure::markup::{Markup, Normalize};
+pub use options::Options;
+pub use read::absent::AbsentMark;
+pub use read::order::FileOrder;
+
+const TASK: Task = Task { name: "landmarks", catalogue: CATALOGUE, figures: &["ced", "per-point", "draw"] };
+
+/// Measures how far each method's fits are from the true shapes. In memory, a face is a row of x, y, x, y and so on.
+///
+/// ```
+/// use biometric_eval::{Data, landmarks};
+///
+/// let truth = Data::Rows { values: &[10.0, 10.0, 110.0, 110.0], width: 4 };
+/// let fitted = Data::Rows { values: &[13.0, 14.0, 110.0, 115.0], width: 4 };
+///
+/// let report = landmarks::evaluate(&truth, &[fitted], &landmarks::Options::default())?;
+/// assert_eq!(report.results()[0].value("nme"), Some(0.05)); // 5 pixels, on a face of 100
+/// # Ok::<(), biometric_eval::Error>(())
+/// ```
+pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Report> {
+    options.check()?;
+    ensure!(!fitted.is_empty(), "there is no system to evaluate");
+    run(&TASK, &options.run, Vec::new(), |files, requested, report| {
+        let names = options.run.names(fitted.iter().map(Data::system_name))?;
+        let bootstrap = options.intervals.bootstrap(&requested, names.len())?;
+        let normaliser = options.normalize.with(options.markup)?;
+        let excluded: Vec<_> = options.exclude.iter().map(|name| stem(name)).collect();
+        let (truth, fitted) = read::shapes(files, truth, fitted, &excluded, options)?;
+        let truth = Truth::new(truth, &excluded, options.markup, &normaliser)?;
+
+        describe(options, report);
+        let transform = Transform {
+            truth_scale: options.truth_scale,
+            fitted_scale: options.fitted_scale,
+            fitted_offset: options.fitted_offset,
+        };
+        let mut comparisons = Vec::new();
+        for (name, shapes) in names.iter().zip(&fitted) {
+            let comparison = truth.compare(name, shapes, &excluded)?;
+            report.results.push(comparison.measure(options.cutoff, bootstrap.as_ref()));
+            report.notes.extend(mistakes::notes(&comparison, transform));
+            report.listings.extend(options.worst.map(|count| comparison.listing(count)));
+            comparisons.push(comparison);
+        }
+        if let Some(bootstrap) = bootstrap {
+            bootstrap.conclude(report);
+        }
+
+        if requested.wants_figure("ced") {
+            report.figures.push(figures::cumulative_errors(&comparisons, options.cutoff));
+        }
+        if requested.wants_figure("per-point") {
+            report.figures.push(figures::per_point(&comparisons, &truth, options.markup));
+        }
+        if requested.names_figure("draw") {
+            report.figures.push(pictures(options, &comparisons, &truth)?);
+        }
+        files.export(Export::PerFace, &|out| exports::write_per_face(&comparisons, out))
+    })
+}
+
+/// The fits' scale and offset only mend a method's convention, so a baseline does not depend on them.
+fn describe(options: &Options, report: &mut Report) {
+    report.set("normalize", choice_name(options.normalize));
+    if matches!(options.normalize, Normalize::Corners | Normalize::Pupils) {
+        report.set("markup", options.markup.map(choice_name));
+    }
+    if let Some(mark) = options.absent.filter(|&mark| mark != AbsentMark::None) {
+        report.set("absent", mark.to_string());
+    }
+    report.set("cutoff", options.cutoff);
+    report.set("truth_scale", options.truth_scale);
+    report.caption = Some(format!(
+        "NME is the mean error over {}; AUC and failures are up to an NME of {}%. \
+             ave_err is √(Σd²)/n, which is about √n times smaller than the mean error.",
+        options.normalize.description(),
+        shift_point(options.cutoff, 2)
+    ));
+}
+
+fn pictures(options: &Options, comparisons: &[Comparison], truth: &Truth) -> Result<Figure> {
+    let photo_directory =
+        options.images.as_ref().map(|directory| PhotoDirectory::open(directory, None)).transpose()?;
+    let pictures =
+        FitPictures::new(truth, options.markup, options.mask, photo_directory.as_ref(), options.truth_scale);
+    let chosen = comparisons.iter().flat_map(|comparison| {
+        comparison.choose(options.worst).into_iter().map(|fit| (comparison.system, fit))
+    });
+    Ok(Figure::of_pictures(
+        "draw",
+        "Fits",
+        chosen.map(|(system, fit)| pictures.picture(system, fit)).collect::<Result<_>>()?,
+    ))
+}

@@ -17,52 +17,69 @@ use self::checks::Check;
 
 pub use figure::Figure;
 pub use listing::{Entry, Listing};
-pub use metric::{Better, Catalogue, Failures, Metric, MetricKey, Parameter, Prominence, Unit};
+pub use metric::{Better, Catalogue, Metric, MetricKey, Parameter, Prominence, Unit};
 pub use note::Note;
 pub use reading::Reading;
 pub use requested::Requested;
 pub use result_row::{ResultRow, Set};
 pub use value::{Measured, Replicates, Units, Unresolved, Value};
 
+/// The results of an evaluation, with its notes, its figures and the verdicts of its checks.
 #[derive(Default)]
 pub struct Report {
-    pub task: &'static str,
+    pub(crate) task: &'static str,
     /// The options that decide what the numbers mean.
-    pub settings: serde_json::Map<String, serde_json::Value>,
+    pub(crate) settings: serde_json::Map<String, serde_json::Value>,
     /// Those of the settings that a reader of the table should see, in a sentence.
-    pub caption: Option<String>,
-    pub results: Vec<ResultRow>,
-    pub listings: Vec<Listing>,
-    pub readings: Vec<Reading>,
-    pub notes: Vec<Note>,
-    pub figures: Vec<Figure>,
-    pub checks: Vec<Check>,
-    pub view: View,
+    pub(crate) caption: Option<String>,
+    pub(crate) results: Vec<ResultRow>,
+    pub(crate) listings: Vec<Listing>,
+    pub(crate) readings: Vec<Reading>,
+    pub(crate) notes: Vec<Note>,
+    pub(crate) figures: Vec<Figure>,
+    pub(crate) checks: Vec<Check>,
+    pub(crate) view: View,
     /// Why some systems are absent from the results.
-    pub errors: Vec<String>,
+    pub(crate) errors: Vec<anyhow::Error>,
 }
 
 impl Report {
-    pub fn new(task: &'static str) -> Self {
+    /// A row for each system and set, each followed by the rows of its groups.
+    pub fn results(&self) -> &[ResultRow] {
+        &self.results
+    }
+
+    /// What a reader of the results should know.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    /// Why some systems are absent from the results.
+    pub fn errors(&self) -> &[anyhow::Error] {
+        &self.errors
+    }
+
+    /// Whether every system was evaluated, and every check passed.
+    pub fn passed(&self) -> bool {
+        self.errors.is_empty() && self.checks.iter().all(|check| check.passed)
+    }
+
+    pub(crate) fn new(task: &'static str) -> Self {
         Self { task, ..Self::default() }
     }
 
-    pub fn set(&mut self, setting: &str, value: impl Into<serde_json::Value>) {
+    pub(crate) fn set(&mut self, setting: &str, value: impl Into<serde_json::Value>) {
         self.settings.insert(setting.to_owned(), value.into());
     }
 
-    pub fn note(&mut self, code: &'static str, message: impl Into<String>) {
-        self.add_note(Note::new(code, message));
-    }
-
-    pub fn add_note(&mut self, note: Note) {
+    pub(crate) fn add_note(&mut self, note: Note) {
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
     }
 
     /// The keys that say how many failures there are, if there are any. Every table shows them.
-    pub fn failure_keys(&self) -> Vec<MetricKey> {
+    pub(crate) fn failure_keys(&self) -> Vec<MetricKey> {
         let mut keys = Vec::new();
         if let Some(failing) = self.results.iter().find(|outcome| outcome.failure_share > 0.0) {
             keys.extend(
@@ -73,7 +90,7 @@ impl Report {
     }
 
     /// Every key in the results, each after the key that it follows in its own result.
-    pub fn keys(&self) -> Vec<MetricKey> {
+    pub(crate) fn keys(&self) -> Vec<MetricKey> {
         let (mut keys, mut seen) = (Vec::<MetricKey>::new(), foldhash::HashSet::default());
         for outcome in &self.results {
             let mut previous = None;
@@ -98,4 +115,6 @@ pub struct View {
     pub asked: Vec<MetricKey>,
     /// A row per system, however few there are.
     pub is_leaderboard: bool,
+    /// Puts a note in words, in place of its own sentence.
+    pub word_note: Option<fn(&Note) -> String>,
 }

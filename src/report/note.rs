@@ -1,15 +1,195 @@
 //! What a reader of the results should know.
 
-use serde::{Deserialize, Serialize};
+use super::metric::Unit;
+use crate::text::{counted, counted_names, first_few, quoted};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Note {
-    pub code: String,
-    pub message: String,
+/// Something unusual that did not stop the evaluation. It displays as a sentence.
+///
+/// A field called `result` holds the name of a system with its set and group.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's sentence says what it and its fields mean")]
+#[non_exhaustive]
+pub enum Note {
+    #[error("{file}:{line}: skipped the title {}", quoted(.title))]
+    SkippedTitle { file: String, line: u64, title: String },
+
+    #[error(
+        "{file}:{line}: the last line has no line end, and its last number is shorter than \
+         those above; is the file cut short?"
+    )]
+    CutShort { file: String, line: u64 },
+
+    #[error("{file}: left out {} of a sample with itself", counted(*.count, "comparison"))]
+    SelfPairs { file: String, count: u64 },
+
+    #[error(
+        "{file}:{line}: the row repeats an earlier one, and counts again; was the file \
+         written twice over?"
+    )]
+    RepeatedRow { file: String, line: u64 },
+
+    #[error("the key has {trials}")]
+    RepeatedInKey { trials: String },
+
+    #[error("ignored {scores}")]
+    IgnoredScores { scores: String },
+
+    #[error("{file}:{line}: the subsets {} are evaluated together", both(.subsets))]
+    MixedSubsets { file: String, line: u64, column: String, subsets: [String; 2] },
+
+    #[error("{place}: {} are taken as different people; if they are one, spell them alike", both(.ids))]
+    SimilarIds { place: String, ids: [String; 2] },
+
+    #[error("{} are taken as different groups; if they are one, spell them alike", both(.names))]
+    SimilarGroups { names: [String; 2] },
+
+    #[error(
+        "a group with no genuine or no impostor scores borrows them from its whole set, and \
+         is left out of that class's differentials"
+    )]
+    BorrowedClass,
+
+    #[error("{result} is worse than chance (AUC {})", Unit::Number.show(*.auc))]
+    WorseThanChance { result: String, auc: f64, is_distance: bool },
+
+    #[error("the calibration of {system} reverses the order of its scores")]
+    ReversingCalibration { system: String },
+
+    #[error("the Cllr of {result} is above 1, so its scores are not likelihood ratios")]
+    NotCalibrated { result: String },
+
+    #[error("{} cannot resolve {}; there, the FNMR is that with no false match at all", counted(*.impostors, "impostor score"), some_of(.keys))]
+    TooFewImpostors { impostors: u64, keys: Vec<String> },
+
+    #[error("{result} has infinite impostor scores, which no threshold rejects")]
+    InfiniteThreshold { result: String },
+
+    #[error(
+        "the probes of {result} met from {fewest} to {most} models, so its ranks cannot be \
+         compared with those of a full gallery"
+    )]
+    UnevenGallery { result: String, fewest: u64, most: u64 },
+
+    #[error("{result} has no probe without a mate, so it has no open-set error")]
+    ClosedSet { result: String },
+
+    #[error("{probes} has {} that {gallery} has too, and that find themselves", counted(*.count, "probe"))]
+    ProbesInGallery { probes: String, gallery: String, count: usize },
+
+    #[error(
+        "the scores name no subjects, or a class has only one, so {resampled} are \
+         resampled; where trials share people, the intervals are too narrow"
+    )]
+    SubjectsUnknown { resampled: &'static str },
+
+    #[error("the genuine trials of {result} link its ids into {}, which are resampled", counted(*.subjects, "subject"))]
+    SubjectsLinked { result: String, subjects: usize },
+
+    #[error("{result} has only {}, so its intervals are rough", counted(*.subjects, "subject"))]
+    FewSubjects { result: String, subjects: usize },
+
+    #[error("there is no interval for {}", some_of(.keys))]
+    NoInterval { keys: Vec<String> },
+
+    #[error(
+        "{result} and {rival} do not have the same subjects or trials, so their comparison \
+         is not paired"
+    )]
+    NotPaired { result: String, rival: String },
+
+    #[error("{result} is not in the baseline {baseline}, so it is not compared")]
+    NotInBaseline { result: String, baseline: String },
+
+    #[error("{detections} lacks {}, whose faces count as missed", counted_names(.images, "image"))]
+    MissingImages { detections: String, images: Vec<String> },
+
+    #[error("{detections} has detections in {} with no face in {annotations}", counted_names(.images, "image"))]
+    FacelessImages { detections: String, annotations: String, images: Vec<String>, share_no_image: bool },
+
+    #[error(
+        "no detection of {system} is true; check the order of its columns, and the scale of \
+         its coordinates"
+    )]
+    NothingFound { system: String },
+
+    #[error("the regions are drawn on blank pages")]
+    NoPhotographs,
+
+    #[error("{system} has no fit for {}, left out of the means and counted as failed: {}", counted(.faces.len(), "face"), first_few(.faces.iter().map(quoted), .faces.len()))]
+    MissingFaces { system: String, faces: Vec<String> },
+
+    #[error("the fits of {system} seem to be at another scale than the truth")]
+    ConstantScale { system: String, scale: f64 },
+
+    #[error(
+        "the fits of {system} are a pixel off in both x and y, as when one side counts from \
+         0 and the other from 1"
+    )]
+    ConstantShift { system: String, offset: f64 },
+
+    #[error(
+        "the scores of {system} are shown relative to the largest; no measure depends on \
+         their scale"
+    )]
+    RescaledScores { system: String },
+
+    #[error("ICGD needs embeddings with their labels")]
+    NoEmbeddings { weighs_icgd: bool },
+
+    #[error("{} and {} have the same EER", .gestures[0], .gestures[1])]
+    TiedGroundTruth { gestures: [String; 2], are_kept: bool },
+
+    #[error("the plots' font lacks the characters {characters}")]
+    MissingCharacters { characters: String },
 }
 
 impl Note {
-    pub fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code: code.to_owned(), message: message.into() }
+    /// The kind of note, as JSON reports spell it.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::SkippedTitle { .. } => "skipped-title",
+            Self::CutShort { .. } => "cut-short",
+            Self::SelfPairs { .. } => "self-pairs",
+            Self::RepeatedRow { .. } => "repeated-trials",
+            Self::RepeatedInKey { .. } => "repeated-trials",
+            Self::IgnoredScores { .. } => "ignored-scores",
+            Self::MixedSubsets { .. } => "mixed-subsets",
+            Self::SimilarIds { .. } => "similar-ids",
+            Self::SimilarGroups { .. } => "similar-ids",
+            Self::BorrowedClass => "borrowed-class",
+            Self::WorseThanChance { .. } => "reversed-scores",
+            Self::ReversingCalibration { .. } => "reversed-scores",
+            Self::NotCalibrated { .. } => "not-calibrated",
+            Self::TooFewImpostors { .. } => "too-few-impostors",
+            Self::InfiniteThreshold { .. } => "infinite-threshold",
+            Self::UnevenGallery { .. } => "uneven-gallery",
+            Self::ClosedSet { .. } => "closed-set",
+            Self::ProbesInGallery { .. } => "probes-in-gallery",
+            Self::SubjectsUnknown { .. } => "rows-resampled",
+            Self::SubjectsLinked { .. } => "subjects-linked",
+            Self::FewSubjects { .. } => "few-subjects",
+            Self::NoInterval { .. } => "no-interval",
+            Self::NotPaired { .. } => "not-paired",
+            Self::NotInBaseline { .. } => "not-in-baseline",
+            Self::MissingImages { .. } => "missing-images",
+            Self::FacelessImages { .. } => "faceless-images",
+            Self::NothingFound { .. } => "nothing-found",
+            Self::NoPhotographs => "no-photographs",
+            Self::MissingFaces { .. } => "missing-faces",
+            Self::ConstantScale { .. } => "constant-scale",
+            Self::ConstantShift { .. } => "constant-shift",
+            Self::RescaledScores { .. } => "rescaled-scores",
+            Self::NoEmbeddings { .. } => "no-embeddings",
+            Self::TiedGroundTruth { .. } => "tied-ground-truth",
+            Self::MissingCharacters { .. } => "missing-characters",
+        }
     }
+}
+
+fn both([first, second]: &[String; 2]) -> String {
+    format!("{} and {}", quoted(first), quoted(second))
+}
+
+fn some_of(keys: &[String]) -> String {
+    first_few(keys.iter().cloned(), keys.len())
 }

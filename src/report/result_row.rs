@@ -6,21 +6,24 @@ use serde::{Deserialize, Serialize};
 use super::metric::{Better, Failures, MetricKey};
 use super::value::{Measured, Value};
 
+/// A part of an experiment's trials.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Set {
+    /// The development set, on which the threshold is chosen.
     Dev,
+    /// The evaluation set, to which that threshold is carried.
     Eval,
 }
 
 impl Set {
-    pub const BOTH: [Self; 2] = [Self::Dev, Self::Eval];
+    pub(crate) const BOTH: [Self; 2] = [Self::Dev, Self::Eval];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["dev", "eval"][self as usize]
     }
 
-    pub fn title(self) -> &'static str {
+    pub(crate) fn title(self) -> &'static str {
         ["Development set", "Evaluation set"][self as usize]
     }
 }
@@ -28,32 +31,55 @@ impl Set {
 /// The metrics of one system on one set, or on one group of it.
 #[derive(Clone, Default)]
 pub struct ResultRow {
+    /// The name of the system.
     pub system: String,
+    /// None where the evaluation has no sets.
     pub set: Option<Set>,
+    /// None for a whole set.
     pub group: Option<String>,
+    /// The name of the input.
     pub source: String,
-    pub metrics: IndexMap<MetricKey, Measured, foldhash::fast::RandomState>,
+    pub(crate) metrics: IndexMap<MetricKey, Measured, foldhash::fast::RandomState>,
     /// The share of failures in the class that has the most.
-    pub failure_share: f64,
+    pub(crate) failure_share: f64,
 }
 
 impl ResultRow {
-    pub fn new(system: &str, source: &str) -> Self {
+    /// The metric with this key, as JSON reports spell it: `eer` or `fnmr@0.001`, for example.
+    /// Rates are fractions, and an undefined value is NaN.
+    pub fn value(&self, key: &str) -> Option<f64> {
+        self.find(key).map(|measured| measured.value.number())
+    }
+
+    /// The ends of that metric's confidence interval, if it has one.
+    pub fn interval(&self, key: &str) -> Option<[f64; 2]> {
+        self.find(key)?.interval
+    }
+
+    fn find(&self, key: &str) -> Option<&Measured> {
+        self.metrics.values().find(|measured| measured.key.to_string() == key)
+    }
+
+    pub(crate) fn get_mut(&mut self, key: impl Into<MetricKey>) -> Option<&mut Measured> {
+        self.metrics.get_mut(&key.into())
+    }
+
+    pub(crate) fn new(system: &str, source: &str) -> Self {
         Self { system: system.to_owned(), source: source.to_owned(), ..Self::default() }
     }
 
     /// Adds a metric, unless it is there already.
-    pub fn add(&mut self, key: impl Into<MetricKey>, value: impl Into<Value>) -> &mut Measured {
+    pub(crate) fn add(&mut self, key: impl Into<MetricKey>, value: impl Into<Value>) -> &mut Measured {
         let key = key.into();
         self.metrics.entry(key).or_insert_with(|| Measured::new(key, value.into()))
     }
 
-    pub fn get(&self, key: impl Into<MetricKey>) -> Option<&Measured> {
+    pub(crate) fn get(&self, key: impl Into<MetricKey>) -> Option<&Measured> {
         self.metrics.get(&key.into())
     }
 
     /// What results are ranked by, the lowest first. A metric that leaves failures out is charged for them here.
-    pub fn badness(&self, key: MetricKey) -> f64 {
+    pub(crate) fn badness(&self, key: MetricKey) -> f64 {
         let value = self.number(key);
         let share =
             if key.metric.failures == Failures::LeftOut && !key.is_delta { self.failure_share } else { 0.0 };
@@ -66,12 +92,12 @@ impl ResultRow {
     }
 
     /// The metric as a number; NaN where it is absent or undefined.
-    pub fn number(&self, key: impl Into<MetricKey>) -> f64 {
+    pub(crate) fn number(&self, key: impl Into<MetricKey>) -> f64 {
         self.get(key).map_or(f64::NAN, |measured| measured.value.number())
     }
 
     /// What a message calls this result.
-    pub fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         result_name(&self.system, self.set, self.group.as_deref())
     }
 }

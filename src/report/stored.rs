@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
-use super::note::Note;
 use super::reading::Reading;
 use super::result_row::Set;
 
@@ -22,7 +21,7 @@ pub struct Document {
     #[serde(default)]
     pub readings: Vec<Reading>,
     #[serde(default)]
-    pub notes: Vec<Note>,
+    pub notes: Vec<StoredNote>,
     #[serde(default)]
     pub checks: Vec<Json>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -53,4 +52,10 @@ pub fn read_json_number(json: &Json) -> Option<f64> {
         Json::String(text) => text.parse().ok().filter(|number: &f64| number.is_infinite()),
         _ => json.as_f64(),
     }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredNote {
+    pub code: String,
+    pub message: String,
 }

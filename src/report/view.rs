@@ -3,6 +3,7 @@
 use super::Report;
 use super::checks::Check;
 use super::metric::{Better, MetricKey, Prominence, Unit};
+use super::note::Note;
 use super::reading::Reading;
 use super::result_row::{ResultRow, Set};
 use crate::text::counted;
@@ -33,7 +34,7 @@ impl Report {
     }
 
     /// The metrics of merit that tables show without an interval.
-    pub fn shown_without_interval(&self) -> Vec<MetricKey> {
+    pub(crate) fn shown_without_interval(&self) -> Vec<MetricKey> {
         let wholes: Vec<_> =
             self.results.iter().filter(|outcome| outcome.group.is_none()).map(Some).collect();
         let mut keys = self.shown_keys(
@@ -66,7 +67,7 @@ const MOST_COLUMNS: usize = 4;
 
 impl Report {
     /// A sentence for each way in which files were read. Files that were read alike share one.
-    pub fn reading_sentences(&self) -> Vec<String> {
+    pub(crate) fn reading_sentences(&self) -> Vec<String> {
         const MOST_SENTENCES: usize = 8;
         let mut kinds: Vec<Vec<&Reading>> = Vec::new();
         let mut places = foldhash::HashMap::default();
@@ -98,17 +99,28 @@ fn sentence(alike: &[&Reading]) -> String {
 }
 
 impl Report {
-    pub fn failures(&self) -> impl Iterator<Item = &Check> {
+    pub(crate) fn failures(&self) -> impl Iterator<Item = &Check> {
         self.checks.iter().filter(|check| !check.passed)
     }
 
     /// One sentence on the checks, if there are any.
-    pub fn verdict(&self) -> Option<String> {
+    pub(crate) fn verdict(&self) -> Option<String> {
         let all = counted(self.checks.len(), "check");
         match self.failures().count() {
             _ if self.checks.is_empty() => None,
             0 => Some(format!("{all} passed")),
             failed => Some(format!("{failed} of {all} failed")),
         }
+    }
+}
+
+impl Report {
+    pub(crate) fn note_message(&self, note: &Note) -> String {
+        self.view.word_note.map_or_else(|| note.to_string(), |word| word(note))
+    }
+
+    /// Each error in words.
+    pub(crate) fn error_messages(&self) -> Vec<String> {
+        self.errors.iter().map(|error| format!("{error:#}")).collect()
     }
 }

@@ -1,7 +1,82 @@
-//! Score files: verification and identification metrics, and their figures.
+//! Verification and identification metrics of comparison scores.
+//!
+//! [`Scores`] gives single numbers for two slices. [`evaluate`] gives a whole report, for slices or files.
 
-pub mod figures;
+pub(crate) mod figures;
+pub(crate) mod input;
+pub(crate) mod leaderboard;
 pub(crate) mod measure;
-pub mod metrics;
+pub(crate) mod metrics;
+pub(crate) mod options;
+pub(crate) mod planning;
 pub(crate) mod publish;
-pub mod read;
+pub(crate) mod read;
+pub(crate) mod sorted_scores;
+pub(crate) mod systems;
+
+use anyhow::{Result, ensure};
+
+use self::planning::Experiment;
+use self::read::ReadOptions;
+use self::read::sets::Sets;
+use self::systems::{Systems, TASK};
+use crate::report::{Report, Set};
+use crate::run::run;
+
+pub use input::{Input, Source};
+pub use leaderboard::collect;
+pub use measure::slices::TrialColumns;
+pub use measure::sweep::Cost;
+pub use measure::trial::Class;
+pub use options::{CollectOptions, Criterion, InputOptions, MetricOptions, Options};
+pub use read::{LabelValues, Parser};
+pub use sorted_scores::Scores;
+
+/// Sets each system's threshold on its development scores, and measures both of its sets there.
+///
+/// ```
+/// use biometric_eval::scores::{self, Input, Options, Source};
+///
+/// let dev = Source::Scores { genuine: &[3.0, 4.0], impostor: &[1.0, 2.0] };
+/// let eval = Source::Scores { genuine: &[2.0, 4.0], impostor: &[0.0, 1.0] };
+/// let input = Input { eval: Some(eval), ..Input::new("ours", dev) };
+/// let mut options = Options::default();
+/// options.run.require.push("eval.hter <= 5%".to_owned());
+///
+/// let report = scores::evaluate(&[input], &options)?;
+/// let eval = &report.results()[1];
+/// assert_eq!(eval.value("threshold"), Some(2.5));
+/// assert_eq!(eval.value("hter"), Some(0.25));
+/// assert!(!report.passed());
+/// # Ok::<(), biometric_eval::Error>(())
+/// ```
+pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
+    let Options { input, metrics, .. } = options;
+    ensure!(!inputs.is_empty(), "there is no system to evaluate");
+    run(&TASK, &options.run, metrics.asked(), |files, requested, report| {
+        let by_class = ReadOptions {
+            flatten: options.flatten,
+            histograms: options.histograms.clone(),
+            ..ReadOptions::default()
+        };
+        let sets = Sets::new(files, input, metrics, by_class);
+        let with_eval = inputs.iter().filter(|input| input.eval.is_some()).count();
+        sets.check_keys(Set::Dev, inputs.len())?;
+        sets.check_keys(Set::Eval, with_eval)?;
+        sets.keep_shared_pipes(files, inputs.iter().enumerate())?;
+
+        let input_names: Vec<_> = inputs.iter().map(|input| input.name.clone()).collect();
+        let names = options.run.names(input.system_names(&input_names))?;
+        let experiment =
+            Experiment { systems: names.len(), has_eval: with_eval > 0, is_distance: input.distance };
+        let plan = metrics.plan(files, requested, &experiment)?;
+        let plans = input.plans(&plan, &names, report)?;
+
+        let systems = Systems { files, sets, names, plans };
+        let evaluate = |system: usize| systems.evaluate(system, &inputs[systems.sets.input_of(system)]);
+        let findings = (0..experiment.systems).map(evaluate).collect::<Result<_>>()?;
+        plan.describe_in(report);
+        publish::publish(findings, &plan, report);
+        Ok(())
+    })
+}

@@ -25,5 +25,7 @@ pub fn publish(systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
             );
         }
     }
-    plan.bootstrap.inspect(|bootstrap| bootstrap.conclude(report));
+    if let Some(bootstrap) = plan.bootstrap {
+        bootstrap.conclude(report);
+    }
 }

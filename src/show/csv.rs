@@ -1,6 +1,6 @@
 //! CSV for scripts and spreadsheets: the results, and the points of the curves.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use anyhow::Result;
 
@@ -47,7 +47,7 @@ pub fn render(report: &Report) -> Result<String> {
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
-pub fn write_curves(report: &Report, out: &mut dyn Write) -> Result<()> {
+pub fn write_curves(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(["figure", "set", "system", "x_name", "y_name", "x", "y", "threshold"])?;
     for figure in &report.figures {
@@ -64,5 +64,5 @@ pub fn write_curves(report: &Report, out: &mut dyn Write) -> Result<()> {
             }
         }
     }
-    Ok(writer.flush()?)
+    writer.flush()
 }

@@ -23,12 +23,12 @@ pub fn render(report: &Report, figures: &[(&Figure, &[Scene])]) -> String {
             }
             body {
                 h1 { (title) }
-                @for error in &report.errors { p.failed { "Not evaluated: " (error) } }
+                @for error in &report.error_messages() { p.failed { "Not evaluated: " (error) } }
                 (checks(report))
                 h2 { "Results" }
                 @for grid in report.overview_grids() { (table(&grid)) }
                 @if let Some(caption) = &report.caption { p.caption { (caption) } }
-                @for note in &report.notes { p.note { b { "Note: " } (note.message) } }
+                @for note in &report.notes { p.note { b { "Note: " } (report.note_message(note)) } }
                 @for (figure, scenes) in figures {
                     section.figure {
                         h2 { (figure.title) }

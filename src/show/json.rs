@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json, json};
 
 use crate::report::checks::Check;
-use crate::report::stored::{Document, FORMAT_VERSION, StoredRow, json_number};
+use crate::report::stored::{Document, FORMAT_VERSION, StoredNote, StoredRow, json_number};
 use crate::report::{Entry, Listing, Report, ResultRow, Value};
 use crate::text::is_unprintable;
 
@@ -16,9 +16,13 @@ pub fn render(report: &Report) -> String {
         results: report.results.iter().map(stored).collect(),
         listings: report.listings.iter().map(listing).collect(),
         readings: report.readings.clone(),
-        notes: report.notes.clone(),
+        notes: report
+            .notes
+            .iter()
+            .map(|note| StoredNote { code: note.code().to_owned(), message: report.note_message(note) })
+            .collect(),
         checks: report.checks.iter().map(check).collect(),
-        errors: report.errors.clone(),
+        errors: report.error_messages(),
     };
     let text = serde_json::to_string_pretty(&document).expect("all keys are strings");
     // serde_json escapes only the controls that JSON forbids.

@@ -20,7 +20,7 @@ pub fn render(report: &Report) -> String {
                     }
                     "\n"
                 }
-                @for message in report.errors.iter().map(|error| printable(error)) {
+                @for message in report.error_messages().iter().map(|error| printable(error)) {
                     testcase classname=(report.task) name=(message) { error message=(message) { (message) } }
                     "\n"
                 }

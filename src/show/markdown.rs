@@ -6,7 +6,9 @@ use crate::text::printable;
 
 pub fn render(report: &Report) -> String {
     let mut parts = Vec::new();
-    parts.extend(report.errors.iter().map(|error| format!("⚠️ **Not evaluated:** {}\n", escape(error))));
+    parts.extend(
+        report.error_messages().iter().map(|error| format!("⚠️ **Not evaluated:** {}\n", escape(error))),
+    );
     let has_failures = report.failures().next().is_some();
     parts.extend(
         report.verdict().map(|verdict| format!("{} **{verdict}**\n", if has_failures { "❌" } else { "✅" })),
@@ -15,7 +17,9 @@ pub fn render(report: &Report) -> String {
     parts.extend(report.grids().iter().map(table));
     parts.extend(report.caption.iter().map(|caption| format!("{}\n", escape(caption))));
     parts.extend(report.reading_sentences().iter().map(|sentence| format!("{}\n", escape(sentence))));
-    parts.extend(report.notes.iter().map(|note| format!("> **Note:** {}\n", escape(&note.message))));
+    parts.extend(
+        report.notes.iter().map(|note| format!("> **Note:** {}\n", escape(&report.note_message(note)))),
+    );
     if let Some(passes) = report.check_grid(true) {
         parts.push(format!(
             "<details><summary>Checks that passed</summary>\n\n{}\n</details>\n",

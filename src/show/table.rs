@@ -1,5 +1,6 @@
 //! Aligned tables for the terminal.
 
+use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::grid::Grid;
@@ -8,6 +9,8 @@ use crate::text::printable;
 
 /// A longer cell pushes the rest of its own row aside, so that it does not widen every other.
 const WIDEST_ALIGNED: usize = 200;
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
 const GAP: &str = "   ";
 
 /// With `styled`, headings and best values are bold and details are dim.
@@ -66,11 +69,11 @@ struct Layout {
 impl Layout {
     fn render(&self, grid: &Grid) -> String {
         let mut text =
-            grid.title.as_ref().map_or(String::new(), |title| self.style(&printable(title), 1) + "\n");
+            grid.title.as_ref().map_or(String::new(), |title| self.style(&printable(title), BOLD) + "\n");
         text += &self.line(grid.header.iter().map(|heading| (&**heading, "", true)));
         let rules: Vec<_> =
             self.columns.iter().map(|column| "─".repeat(column.text + column.detail)).collect();
-        text += &(self.style(&rules.join(GAP), 2) + "\n");
+        text += &(self.style(&rules.join(GAP), DIM) + "\n");
         for row in &grid.rows {
             text += &self.line(row.iter().map(|cell| (&*cell.text, &*cell.detail, cell.is_best)));
         }
@@ -84,20 +87,16 @@ impl Layout {
                 " ".repeat(column.text.saturating_sub(text.width())),
                 text.width().saturating_sub(column.text),
             );
-            let text = if is_bold { self.style(&text, 1) } else { text };
+            let text = if is_bold { self.style(&text, BOLD) } else { text };
             let detail = if detail.is_empty() { String::new() } else { format!(" {detail}") };
-            let after =
-                self.style(&detail, 2) + &" ".repeat(column.detail.saturating_sub(detail.width() + overrun));
+            let after = self.style(&detail, DIM)
+                + &" ".repeat(column.detail.saturating_sub(detail.width() + overrun));
             if column.is_numeric { padding + &text + &after } else { text + &padding + &after }
         };
         cells.zip(&self.columns).map(cell).collect::<Vec<_>>().join(GAP).trim_end().to_owned() + "\n"
     }
 
-    fn style(&self, text: &str, ansi_code: u8) -> String {
-        if self.styled && !text.is_empty() {
-            format!("\x1b[{ansi_code}m{text}\x1b[0m")
-        } else {
-            text.to_owned()
-        }
+    fn style(&self, text: &str, style: Style) -> String {
+        if self.styled && !text.is_empty() { format!("{style}{text}{style:#}") } else { text.to_owned() }
     }
 }

@@ -1,8 +1,6 @@
 //! The annotated images, and each detector's regions laid beside them by name.
 
-use std::path::PathBuf;
-
-use crate::detections::measure::region::Region;
+use super::region::Region;
 use crate::input::filter::Filter;
 use crate::input::photos::PhotoNames;
 use crate::report::Note;
@@ -26,7 +24,7 @@ impl Image {
 
 pub struct Dataset {
     pub images: Vec<Image>,
-    pub folds: Vec<PathBuf>,
+    pub folds: Vec<String>,
     pub is_box_list: bool,
     /// Whether coordinates are fractions of the image, and not pixels.
     pub is_relative: bool,

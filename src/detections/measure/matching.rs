@@ -23,6 +23,15 @@ pub struct Step {
     pub is_ignored: bool,
 }
 
+/// What a detection turns out to be, by whichever rule of overlap.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Match {
+    True,
+    False,
+    /// It is on a face that neither counts nor costs.
+    Ignored,
+}
+
 pub struct Matching {
     pub steps: Vec<Step>,
     /// For each face, the detection that is true by it once all are admitted.
@@ -34,8 +43,18 @@ impl Matching {
         self.found_by.iter().flatten().count()
     }
 
+    /// For each detection, once all are admitted.
+    pub fn matches(&self) -> Vec<Match> {
+        let unmatched = |step: &Step| if step.is_ignored { Match::Ignored } else { Match::False };
+        let mut matches: Vec<_> = self.steps.iter().map(unmatched).collect();
+        for &detection in self.found_by.iter().flatten() {
+            matches[detection] = Match::True;
+        }
+        matches
+    }
+
     pub fn false_positives(&self) -> usize {
-        self.steps.iter().filter(|step| !step.is_ignored).count() - self.found()
+        self.matches().into_iter().filter(|&found| found == Match::False).count()
     }
 }
 
@@ -47,7 +66,6 @@ pub fn match_image(
     iou: f64,
     image: u32,
 ) -> Result<Matching> {
-    let is_enough = |overlap: f64| if protocol == Protocol::Fddb { overlap > iou } else { overlap >= iou };
     let mut steps = Vec::with_capacity(detections.len());
     let mut assignment = Assignment::new(if protocol == Protocol::Fddb { faces.len() } else { 0 });
     let (mut choices, mut pairs) = (Vec::new(), 0);
@@ -65,7 +83,7 @@ pub fn match_image(
             .copied()
             .rev()
             .max_by(|a, b| a.1.total_cmp(&b.1))
-            .filter(|&(_, overlap)| is_enough(overlap));
+            .filter(|&(_, overlap)| protocol.is_enough(overlap, iou));
         let is_ignored = best.is_some_and(|(face, _)| faces[face].region.is_ignored);
         let mut step =
             Step { score: detection.region.score, overlap: 0, true_positives: 0, image, is_ignored };

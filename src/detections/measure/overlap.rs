@@ -2,19 +2,30 @@
 
 use std::cell::OnceCell;
 
-use clap::ValueEnum;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
 use super::mask::{Frame, Mask};
 use super::region::{Corners, Region, Shape};
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+/// How detections are matched with faces.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Protocol {
     /// The best one-to-one matching, on pixels inside the image
     Fddb,
     /// Each box in turn takes the face that it overlaps most
     Voc,
+}
+
+impl Protocol {
+    /// Whether a detection with this overlap is on a face.
+    pub(crate) fn is_enough(self, overlap: f64, iou: f64) -> bool {
+        match self {
+            Self::Fddb => overlap > iou,
+            Self::Voc => overlap >= iou,
+        }
+    }
 }
 
 /// How the area of a region is measured.

@@ -101,8 +101,16 @@ impl<'a> Run<'a> {
         Self { dataset, curve: Curve { faces, levels: levels(&steps, |_| 1).collect() }, images, steps }
     }
 
-    /// None if the fold has no image in this run.
-    pub fn fold(&self, fold: usize) -> Option<Self> {
+    /// Each fold that has an image in this run, with its name.
+    pub fn folds(&self) -> impl Iterator<Item = (&str, Self)> {
+        self.dataset
+            .folds
+            .iter()
+            .enumerate()
+            .filter_map(|(fold, name)| Some((name.as_str(), self.fold(fold)?)))
+    }
+
+    fn fold(&self, fold: usize) -> Option<Self> {
         let is_in = |image: usize| self.dataset.images[image].fold == Some(fold);
         let images: Vec<_> = self.images.iter().copied().filter(|&image| is_in(image)).collect();
         let steps = self.steps.iter().copied().filter(|step| is_in(step.image as usize)).collect();
@@ -162,7 +170,8 @@ impl<'a> Run<'a> {
         let mut unit_of = vec![0; self.dataset.images.len()];
         images.iter().enumerate().for_each(|(unit, (image, _))| unit_of[*image] = unit);
         let units = units_named(images.iter().map(|(_, image)| image.name.as_bytes()));
-        bootstrap.add_interval(outcome.add(&AP, f64::NAN), units, |weights| {
+        let Some(ap) = outcome.get_mut(&AP) else { return };
+        bootstrap.add_interval(ap, units, |weights| {
             let faces = images
                 .iter()
                 .zip(weights)

@@ -3,34 +3,34 @@
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use rayon::prelude::*;
 
 use super::entry::RegionOptions;
-use super::region_file::{RegionFile, folds_in};
+use super::region_file::RegionFile;
+use super::source::Source;
 use crate::detections::measure::dataset::{Dataset, Detections, Image};
 use crate::detections::measure::region::{Region, Shape};
 use crate::input::photos::PhotoNames;
 use crate::input::{Files, Table, name_of};
 use crate::report::{Note, Reading};
-use crate::text::{counted, first_few, quoted};
+use crate::text::{counted_names, quoted};
 
 impl Dataset {
     pub fn read(
         opener: &Files,
-        path: &Path,
+        source: &Source,
         options: RegionOptions,
         list: Option<&Path>,
         extension: Option<&str>,
     ) -> Result<Self> {
-        let mut files = read_folds(opener, path, options)?;
+        let mut files = source.read_folds(opener, options)?;
         let mut dataset = Self {
             images: Vec::new(),
-            folds: files.iter().map(|file| file.path.clone()).collect(),
+            folds: files.iter().map(|file| file.fold.clone()).collect(),
             is_box_list: files.iter().any(|file| file.is_box_list),
             is_relative: false,
             filters: files.iter().map(|file| file.filter.clone()).collect(),
             names: PhotoNames::new(extension),
-            source: name_of(path),
+            source: source.name(),
             has_list: list.is_some(),
         };
         let mut places = Vec::new();
@@ -89,11 +89,11 @@ impl Dataset {
     pub fn read_detections(
         &mut self,
         opener: &Files,
-        path: &Path,
+        source: &Source,
         options: RegionOptions,
         allows_missing: bool,
     ) -> Result<Detections> {
-        let mut files = read_folds(opener, path, options)?;
+        let mut files = source.read_folds(opener, options)?;
         self.filters.extend(files.iter().map(|file| file.filter.clone()));
         let (mut by_image, mut places) = (Vec::<Option<Vec<Region>>>::new(), Vec::new());
         for fold in 0..files.len() {
@@ -118,9 +118,9 @@ impl Dataset {
         let mut regions = by_image.iter().flatten().flatten().peekable();
         if regions.peek().is_some() && are_relative(regions) != self.is_relative {
             let (relative, absolute) = if self.is_relative {
-                (self.source.clone(), name_of(path))
+                (self.source.clone(), source.name())
             } else {
-                (name_of(path), self.source.clone())
+                (source.name(), self.source.clone())
             };
             bail!(
                 "the boxes of {relative} run from 0 to 1, but those of {absolute} are in pixels; give both in the same unit"
@@ -130,7 +130,7 @@ impl Dataset {
         let is_box_list =
             if by_image.is_empty() { self.is_box_list } else { files.iter().all(|file| file.is_box_list) };
         let mut detections = Detections { is_box_list, by_image, notes: Vec::new() };
-        detections.notes = self.account_for_gaps(&detections, &name_of(path), allows_missing)?;
+        detections.notes = self.account_for_gaps(&detections, &source.name(), allows_missing)?;
         Ok(detections)
     }
 
@@ -140,36 +140,31 @@ impl Dataset {
         name: &str,
         allows_missing: bool,
     ) -> Result<Vec<Note>> {
-        let describe = |is_declared: bool, is_detected: bool| {
+        let images_with = |is_declared: bool, is_detected: bool| {
             let is_such = |&(image, _): &(usize, &Image)| {
                 (self.declares(image), detections.of(image).is_some()) == (is_declared, is_detected)
             };
-            let names: Vec<_> = self.wanted().filter(is_such).map(|(_, image)| &image.name).collect();
-            (!names.is_empty()).then(|| {
-                format!(
-                    "{} ({})",
-                    counted(names.len(), "image"),
-                    first_few(names.iter().map(quoted), names.len())
-                )
-            })
+            self.wanted().filter(is_such).map(|(_, image)| image.name.clone()).collect::<Vec<_>>()
         };
         let mut notes = Vec::new();
-        if let Some(absent) = describe(true, false).filter(|_| !detections.is_box_list) {
-            let advice = "give each a count of 0, restrict the run with -l, or add --allow-missing";
-            ensure!(allows_missing, "{name} lacks {absent} of {}; {advice}", self.source);
-            notes.push(Note::new(
-                "missing-images",
-                format!("{name} lacks {absent}, whose faces count as missed"),
-            ));
+        let absent = images_with(true, false);
+        if !absent.is_empty() && !detections.is_box_list {
+            ensure!(
+                allows_missing,
+                "{name} lacks {} of {}; give each a count of 0, restrict the run with -l, or add --allow-missing",
+                counted_names(&absent, "image"),
+                self.source
+            );
+            notes.push(Note::MissingImages { detections: name.to_owned(), images: absent });
         }
-        if let Some(unknown) = describe(false, true) {
-            let is_unrelated = describe(true, true).is_none();
-            let advice =
-                if is_unrelated { "; no image is in both, so check that they are named alike" } else { "" };
-            notes.push(Note::new(
-                "faceless-images",
-                format!("{name} has detections in {unknown} with no face in {}{advice}", self.source),
-            ));
+        let unknown = images_with(false, true);
+        if !unknown.is_empty() {
+            notes.push(Note::FacelessImages {
+                detections: name.to_owned(),
+                annotations: self.source.clone(),
+                images: unknown,
+                share_no_image: images_with(true, true).is_empty(),
+            });
         }
         Ok(notes)
     }
@@ -178,14 +173,6 @@ impl Dataset {
 /// Whether the regions are boxes from 0 to 1. A detector's may reach a little past the image.
 fn are_relative<'a>(mut regions: impl Iterator<Item = &'a Region>) -> bool {
     regions.all(|region| matches!(region.shape, Shape::Rectangle(corners) if corners.iter().all(|corner| corner.abs() < 2.0)))
-}
-
-fn read_folds(opener: &Files, path: &Path, options: RegionOptions) -> Result<Vec<RegionFile>> {
-    let files: Vec<_> = folds_in(path, !options.has_scores)?
-        .par_iter()
-        .map(|fold| RegionFile::read(opener, fold, options))
-        .collect();
-    files.into_iter().collect()
 }
 
 /// Fails if an image comes again, unless both times are in one list of boxes.

@@ -1,16 +1,18 @@
 //! What every reader of regions is told, and what it gives.
 
-use clap::ValueEnum;
-
 use crate::detections::measure::region::Region;
 use crate::input::columns::Columns;
 use crate::input::filter::Condition;
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+/// The shape of the regions in a file of FDDB's format.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum ShapeKind {
-    #[value(alias = "0")]
+    /// Left, top, width and height
+    #[cfg_attr(feature = "cli", value(alias = "0"))]
     Rectangle,
-    #[value(alias = "1")]
+    /// Two radii, the angle and the centre
+    #[cfg_attr(feature = "cli", value(alias = "1"))]
     Ellipse,
 }
 

@@ -14,7 +14,8 @@ use crate::report::Reading;
 use crate::text::{counted, quoted};
 
 pub struct RegionFile {
-    pub path: PathBuf,
+    /// Its name as a fold.
+    pub fold: String,
     pub name: String,
     /// Such a file is silent about an image with nothing in it.
     pub is_box_list: bool,
@@ -59,7 +60,9 @@ impl RegionFile {
         } else {
             (read_blocks(table, sample.decimal(), options)?, Filter::default())
         };
-        Ok(Self { path: path.to_owned(), name, is_box_list, entries, filter })
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let fold = stem.trim_end_matches("-ellipseList").to_owned();
+        Ok(Self { fold, name, is_box_list, entries, filter })
     }
 }
 

@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
-use crate::detections::measure::dataset::Dataset;
+use crate::detections::measure::dataset::{Dataset, Image};
+use crate::detections::measure::overlap::Protocol;
+use crate::detections::options::Options;
+use crate::host::Export;
 use crate::input::header::HeaderRule;
 use crate::input::number::Decimal;
 use crate::input::photos::{self, PhotoDirectory};
 use crate::input::{Files, Table};
-use crate::output;
 use crate::text::{counted, first_few, quoted};
 
 /// FDDB's own layout has `originalPics` beside `FDDB-folds`.
@@ -20,11 +22,19 @@ pub fn photos_beside(annotations: &Path) -> Option<PathBuf> {
     nearby.map(|place| place.join("originalPics")).find(|photos| photos.is_dir())
 }
 
-pub fn read_from_photos(dataset: &mut Dataset, photo_directory: &PhotoDirectory) -> Result<()> {
+pub fn read_from_photos(
+    files: &Files,
+    dataset: &mut Dataset,
+    photo_directory: &PhotoDirectory,
+) -> Result<()> {
     let wanted = dataset.images.par_iter_mut().filter(|image| image.is_wanted);
-    let outcomes: Vec<Result<()>> = wanted
-        .map(|image| photos::size(&photo_directory.find(&image.name)?).map(|size| image.size = Some(size)))
-        .collect();
+    let read = |image: &mut Image| {
+        let photo = photo_directory.find(&image.name)?;
+        files.host().check_input(&photo)?;
+        image.size = Some(photos::size(&photo)?);
+        Ok(())
+    };
+    let outcomes: Vec<Result<()>> = wanted.map(read).collect();
     outcomes.into_iter().collect()
 }
 
@@ -75,15 +85,26 @@ pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Res
     Ok(())
 }
 
-pub fn write(dataset: &Dataset, path: &Path) -> Result<()> {
-    output::write(path, |out| {
-        let mut writer = csv::WriterBuilder::new().delimiter(b'\t').from_writer(out);
-        writer.write_record(["name", "width", "height"])?;
-        for (name, [width, height]) in
-            dataset.wanted().filter_map(|(_, image)| Some((&image.name, image.size?)))
-        {
-            writer.write_record([name, &width.to_string(), &height.to_string()])?;
-        }
-        Ok(writer.flush()?)
-    })
+/// Gives the images their sizes, if the protocol or an export needs them.
+pub fn find(
+    options: &Options,
+    files: &Files,
+    dataset: &mut Dataset,
+    photo_directory: Option<&PhotoDirectory>,
+    protocol: Protocol,
+) -> Result<()> {
+    if !files.host().wants(Export::ImageSizes) && (options.no_clip || protocol == Protocol::Voc) {
+        return Ok(());
+    }
+    match (&options.image_sizes, photo_directory) {
+        (Some(table), _) => read_from_table(files, dataset, table)?,
+        (None, Some(photo_directory)) => read_from_photos(files, dataset, photo_directory)?,
+        (None, None) => bail!(
+            "the FDDB protocol clips regions to their image, so it needs the images' sizes; choose one of\n  \
+                 -i DIR              the photographs (originalPics)\n  \
+                 --image-sizes FILE  rows of `name width height`, as --write-image-sizes makes\n  \
+                 --no-clip           no clipping, which makes the rates up to 2 points low"
+        ),
+    }
+    Ok(())
 }

@@ -1,15 +1,17 @@
 //! Every pair of samples as a trial.
 
+use std::cell::Cell;
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Result, ensure};
-use rayon::prelude::*;
 
 use super::arithmetic::{Vectors, blocks};
 use super::samples::{Matchup, Samples};
-use crate::scores::measure::collector::{Collected, Collecting, Collector};
-use crate::scores::measure::trial::{Class, Trial};
+use crate::scores::Class;
+use crate::scores::measure::collector::{Collected, Collecting};
+use crate::scores::measure::ranks::Ranks;
+use crate::scores::measure::source::TrialSource;
+use crate::scores::measure::trial::{Batch, Trial};
 
 /// So many probes stay in a core's cache while the gallery goes by.
 const PROBES_AT_ONCE: usize = 64;
@@ -33,61 +35,111 @@ impl<'a> Pairs<'a> {
         Self { matchup, is_unordered: once && matchup.leaves_one_out(), identities, probe_names }
     }
 
-    pub fn batches(&self) -> Vec<Range<usize>> {
-        blocks(0..self.matchup.probes.len(), PROBES_AT_ONCE).collect()
-    }
-
-    pub fn visit(&self, probes: &Range<usize>, mut visit: impl FnMut(Trial) -> Result<()>) -> Result<()> {
+    /// Visits the trials of some probes, in a batch for each sample of the gallery.
+    pub fn visit<E>(
+        &self,
+        probes: &Range<usize>,
+        mut visit: impl FnMut(&SampleTrials) -> Result<(), E>,
+    ) -> Result<(), E> {
         let (matchup, width) = (self.matchup, self.matchup.width());
         let (mut ours, mut theirs) =
             (Vectors { values: vec![0.0; probes.len() * width], width }, vec![0.0; width]);
-        probes
-            .clone()
-            .zip(ours.values.chunks_mut(width))
-            .for_each(|(probe, row)| matchup.probes.load(probe, row));
-        for sample in if self.is_unordered { probes.start } else { 0 }..matchup.gallery.len() {
+        for (probe, row) in probes.clone().zip(ours.values.chunks_mut(width)) {
+            matchup.probes.load(probe, row);
+        }
+        let mut batch = SampleTrials {
+            pairs: self,
+            model: 0,
+            probes: Vec::new(),
+            classes: Vec::new(),
+            scores: Vec::new(),
+        };
+        let first_sample = if self.is_unordered { probes.start } else { 0 };
+        for sample in first_sample..matchup.gallery.len() {
             matchup.gallery.load(sample, &mut theirs);
             let meets = |&probe: &usize| {
                 if self.is_unordered { probe < sample } else { probe != sample || !matchup.leaves_one_out() }
             };
+            batch.model = matchup.gallery.identities[sample];
+            batch.probes.clear();
+            batch.classes.clear();
+            batch.scores.clear();
             for probe in probes.clone().filter(meets) {
-                let (model, subject) = (matchup.gallery.identities[sample], matchup.probes.identities[probe]);
-                visit(Trial {
-                    class: if model == subject { Class::Genuine } else { Class::Impostor },
-                    score: matchup.score((probe, ours.row(probe - probes.start)), (sample, &theirs)),
-                    count: 1,
-                    model: &self.identities[model as usize],
-                    subject: &self.identities[subject as usize],
-                    probe: &self.probe_names[probe],
-                    ..Trial::default()
-                })?;
+                let is_genuine = batch.model == matchup.probes.identities[probe];
+                batch.probes.push(probe);
+                batch.classes.push(if is_genuine { Class::Genuine } else { Class::Impostor });
+                batch.scores.push(matchup.score((probe, ours.row(probe - probes.start)), (sample, &theirs)));
             }
+            visit(&batch)?;
         }
         Ok(())
     }
 
-    pub fn collect(&self, collecting: &Collecting) -> Result<Collected> {
-        let (batches, next) = (self.batches(), AtomicUsize::new(0));
-        let work = |_| {
-            let mut collector = collecting.collector();
-            while let Some(probes) = batches.get(next.fetch_add(1, Ordering::Relaxed)) {
-                self.visit(probes, |trial| collector.add(trial))?;
-            }
-            Ok(collector)
-        };
-        let collected = Collector::finish_all(
-            (0..rayon::current_num_threads())
-                .into_par_iter()
-                .with_max_len(1)
-                .map(work)
-                .collect::<Result<_>>()?,
-        )?;
+    /// The probes, in parts that are visited together.
+    pub fn blocks(&self) -> Vec<Range<usize>> {
+        blocks(0..self.matchup.probes.len(), PROBES_AT_ONCE).collect()
+    }
+}
+
+/// The trials of one sample of the gallery with some probes.
+pub struct SampleTrials<'a> {
+    pairs: &'a Pairs<'a>,
+    model: u32,
+    probes: Vec<usize>,
+    classes: Vec<Class>,
+    scores: Vec<f64>,
+}
+
+impl Batch for SampleTrials<'_> {
+    fn classes(&self) -> &[Class] {
+        &self.classes
+    }
+
+    fn scores(&self) -> &[f64] {
+        &self.scores
+    }
+
+    fn trial(&self, row: usize) -> Trial<'_> {
+        let (pairs, probe) = (self.pairs, self.probes[row]);
+        Trial {
+            class: self.classes[row],
+            score: self.scores[row],
+            count: 1,
+            model: &pairs.identities[self.model as usize],
+            subject: &pairs.identities[pairs.matchup.probes.identities[probe] as usize],
+            probe: &pairs.probe_names[probe],
+            ..Trial::default()
+        }
+    }
+}
+
+/// The pairs as a source of trials, whose ranks the search has found already.
+pub struct RankedPairs<'a> {
+    pub name: String,
+    pub pairs: Pairs<'a>,
+    pub ranks: Cell<Option<Ranks>>,
+}
+
+impl TrialSource for RankedPairs<'_> {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn collect(&self, collecting: &Collecting) -> Result<Collected> {
+        let pairs = &self.pairs;
+        let collected = collecting.in_parallel(&pairs.blocks(), |collector, probes| {
+            pairs.visit(probes, |batch| collector.add_batch(batch).map_err(|(_, error)| error))
+        })?;
         ensure!(
             collected.valid(Class::Impostor) > 0,
             "{} has only one identity, so there are no impostor pairs to verify",
-            self.matchup.gallery.matrix.source
+            pairs.matchup.gallery.matrix.source
         );
         Ok(collected)
+    }
+
+    fn take_ranks(&self) -> Option<Ranks> {
+        self.ranks.take()
     }
 }
 

@@ -3,15 +3,19 @@
 use std::ops::Range;
 
 use anyhow::Result;
-use clap::ValueEnum;
 use rayon::prelude::*;
+use serde::Serialize;
 
 use super::arithmetic::{dot, squared_distance};
 use crate::input::matrix::Matrix;
 use crate::names::Names;
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+/// How two vectors are compared.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
 pub enum Measure {
+    /// The cosine of the angle between them
     Cosine,
     /// Scores are the distances, negated
     Euclidean,

@@ -1,10 +1,15 @@
 //! Gestures with their true error rates.
 
+/// A gesture with its true error rate.
+#[derive(Clone)]
 pub struct Gesture {
+    /// What the embeddings' labels call it.
     pub id: String,
-    /// From a `name` column, or else the id.
+    /// What tables and plots call it.
     pub name: String,
+    /// Its measured equal error rate.
     pub eer: f64,
+    /// An estimate of its quality, higher for a better gesture.
     pub score: Option<f64>,
 }
 

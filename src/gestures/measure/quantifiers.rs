@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
 use rayon::prelude::*;
+use serde::Serialize;
 use statrs::function::beta::{checked_beta_reg, ln_beta};
 
 use super::embeddings::{BLOCK, Embeddings};
@@ -13,12 +13,20 @@ use crate::features::measure::arithmetic::{Vectors, blocks, squared_distance};
 use crate::statistics::{mean, quantile};
 use crate::text::quoted;
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+/// A way to estimate a gesture's biometric quality from its embeddings.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
 pub enum Quantifier {
+    /// The distance between subjects, against the spread within them
     Dgbqa,
+    /// Each subject's spread, against the widest
     DeltaDistance,
+    /// A capacity that is fitted to the distance between subjects
     Masterface,
+    /// How many subjects' caps fit into the gesture's, on the unit sphere
     GenerativeCapacity,
+    /// How far the gesture's mean lies from that of all gestures
     SwipeQuality,
 }
 
@@ -57,7 +65,7 @@ impl Estimates {
 }
 
 impl Quantifier {
-    pub fn estimate(self, embeddings: &Embeddings, table: &Gestures) -> Result<Estimates> {
+    pub(crate) fn estimate(self, embeddings: &Embeddings, table: &Gestures) -> Result<Estimates> {
         let overall = match self {
             Self::SwipeQuality => moments(&embeddings.vectors, 0..embeddings.vectors.len()),
             _ => Vec::new(),

@@ -1,7 +1,7 @@
 //! The agreement between estimated scores and the ground truth.
 
 use anyhow::{Result, ensure};
-use clap::ValueEnum;
+use serde::Serialize;
 
 use super::gestures::Gestures;
 use super::quantifiers::Estimates;
@@ -9,7 +9,10 @@ use crate::gestures::metrics::*;
 use crate::report::ResultRow;
 use crate::statistics::mean;
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+/// What becomes of gestures with the same EER.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
 pub enum Ties {
     /// Every gesture keeps its place, the higher score first
     Keep,

@@ -1,33 +1,30 @@
 //! Sorting embeddings by their gestures and subjects.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
 
 use crate::features::measure::arithmetic::Vectors;
 use crate::features::measure::samples::{require_directions, squared_lengths};
 use crate::gestures::measure::embeddings::Embeddings;
 use crate::gestures::measure::gestures::Gestures;
-use crate::input::Files;
 use crate::input::labels::{self, LabelOptions};
 use crate::input::vectors::{self, VectorOptions};
+use crate::input::{Data, Files, LabelledVectors};
 use crate::text::quoted;
 
 impl Embeddings {
     /// Without `labels`, the rows' names are their gestures.
     pub fn read(
         files: &Files,
-        path: &Path,
-        labels: Option<&Path>,
-        subjects: Option<&Path>,
+        input: &LabelledVectors,
+        subjects: Option<&Data>,
         options: VectorOptions,
         table: &Gestures,
     ) -> Result<Self> {
-        let source = crate::input::name_of(labels.unwrap_or(path));
-        let (matrix, labels) = vectors::read(files, path, labels, options)?;
+        let source = input.labels.as_ref().unwrap_or(&input.vectors).name();
+        let (matrix, labels) = vectors::read(files, input, options)?;
         ensure!(!labels.is_empty(), "{source} does not say which gesture each row is; add --labels");
         let subjects = subjects
-            .map(|path| labels::read(files, path, &matrix, LabelOptions::default()))
+            .map(|data| labels::read(files, data, &matrix, LabelOptions::default()))
             .transpose()?
             .unwrap_or_default();
         let mut known = foldhash::HashMap::default();

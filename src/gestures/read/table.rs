@@ -76,6 +76,23 @@ impl Gestures {
             });
             Ok(())
         })?;
+        Self::new(source, all)
+    }
+
+    /// Of gestures that a program gives.
+    pub fn of_rows(rows: &[Gesture]) -> Result<Self> {
+        let ids: foldhash::HashSet<_> = rows.iter().map(|gesture| &gesture.id).collect();
+        let is_finite =
+            |gesture: &Gesture| gesture.eer.is_finite() && gesture.score.is_none_or(f64::is_finite);
+        ensure!(rows.len() <= MOST_GESTURES, "there are more gestures than the limit of {MOST_GESTURES}");
+        ensure!(
+            ids.len() == rows.len() && rows.iter().all(is_finite),
+            "each gesture needs an id of its own, and finite numbers"
+        );
+        Self::new("gestures".to_owned(), rows.to_vec())
+    }
+
+    fn new(source: String, all: Vec<Gesture>) -> Result<Self> {
         ensure!(
             all.len() > 1,
             "{source} has {}, but a ranking needs at least two",

@@ -1,32 +1,49 @@
 //! The errors of one method's fits.
 
-use std::io::Write;
-
-use anyhow::Result;
-
 use super::shapes::{Face, Point};
 use crate::bootstrap::{Bootstrap, units_named};
-use crate::landmarks::metrics::{AUC, FACES, FAILURE_RATE, MISSING, NME, PER_FACE};
+use crate::landmarks::metrics::{AUC, FACES, FAILURE_RATE, MEAN_ERROR, MISSING, NME, PER_FACE};
 use crate::report::{Entry, Listing, ResultRow, Value};
 use crate::statistics::mean;
-use crate::text::{csv_number, csv_text};
 
 pub struct Fit<'a> {
     pub truth: &'a Face,
     pub points: &'a [Point],
     pub size: f64,
+    pub errors: FaceErrors,
+}
+
+/// The errors of one face, over its n points that are present, each at a distance d from its truth.
+#[derive(Clone, Copy, Default)]
+pub struct FaceErrors {
+    /// √(Σd²)/n, as the XM2VTS scripts have it.
+    pub ave_err: f64,
+    pub mean_error: f64,
+    pub rmse: f64,
+    /// The mean error over the size of the face.
+    pub nme: f64,
+}
+
+impl FaceErrors {
     /// In the order of `PER_FACE`.
-    errors: [f64; 4],
+    pub fn values(self) -> [f64; 4] {
+        [self.ave_err, self.mean_error, self.rmse, self.nme]
+    }
 }
 
 impl<'a> Fit<'a> {
     pub fn new(truth: &'a Face, points: &'a [Point], size: f64) -> Self {
-        let mut fit = Self { truth, points, size, errors: [0.0; 4] };
+        let mut fit = Self { truth, points, size, errors: FaceErrors::default() };
         let distances: Vec<_> = fit.distances().filter(|distance| !distance.is_nan()).collect();
         let (count, squares) =
             (distances.len() as f64, distances.iter().map(|distance| distance * distance).sum::<f64>());
         let mean_error = mean(distances);
-        fit.errors = [squares.sqrt() / count, mean_error, (squares / count).sqrt(), mean_error / size];
+        fit.errors = FaceErrors {
+            ave_err: squares.sqrt() / count,
+            mean_error,
+            rmse: (squares / count).sqrt(),
+            nme: mean_error / size,
+        };
         fit
     }
 
@@ -40,7 +57,7 @@ impl<'a> Fit<'a> {
     }
 
     pub fn nme(&self) -> f64 {
-        self.errors[3]
+        self.errors.nme
     }
 }
 
@@ -68,12 +85,14 @@ impl Comparison<'_> {
         outcome.add(&FACES, self.fits.len());
         outcome.add(&MISSING, self.missing.len());
         for (index, metric) in PER_FACE.into_iter().enumerate() {
-            outcome.add(metric, mean(self.fits.iter().map(|fit| fit.errors[index])));
+            outcome.add(metric, mean(self.fits.iter().map(|fit| fit.errors.values()[index])));
         }
         outcome.add(&AUC, self.auc(cutoff));
         let failures = self.missing.len() + self.fits.iter().filter(|fit| fit.nme() > cutoff).count();
         outcome.add(&FAILURE_RATE, Value::Share(failures as u64, self.total() as u64));
-        if let Some(bootstrap) = bootstrap {
+        if let Some(bootstrap) = bootstrap
+            && let Some(nme) = outcome.get_mut(&NME)
+        {
             // Faces with no fit are resampled too, so that all methods are paired.
             let fitted = self.fits.iter().map(|fit| (&*fit.truth.name, (fit.nme(), 1.0)));
             let mut parts: Vec<_> =
@@ -81,7 +100,7 @@ impl Comparison<'_> {
             parts.sort_unstable_by_key(|(name, _)| *name);
             let units = units_named(parts.iter().map(|(name, _)| name.as_bytes()));
             bootstrap.add_ratio_interval(
-                outcome.add(&NME, f64::NAN),
+                nme,
                 units,
                 &parts.iter().map(|(_, part)| *part).collect::<Vec<_>>(),
             );
@@ -101,8 +120,11 @@ impl Comparison<'_> {
 
     pub fn listing(&self, worst: usize) -> Listing {
         let row = |fit: &Fit| {
-            let errors = [1, 3].map(|index| Entry::Number(fit.errors[index], PER_FACE[index].unit));
-            std::iter::once(Entry::Text(fit.truth.name.clone())).chain(errors).collect()
+            vec![
+                Entry::Text(fit.truth.name.clone()),
+                Entry::Number(fit.errors.mean_error, MEAN_ERROR.unit),
+                Entry::Number(fit.errors.nme, NME.unit),
+            ]
         };
         Listing {
             code: "worst-faces",
@@ -111,19 +133,4 @@ impl Comparison<'_> {
             rows: self.choose(Some(worst)).into_iter().map(row).collect(),
         }
     }
-}
-
-/// A row for each method and true face; one with no fit has no errors.
-pub fn write_per_face(comparisons: &[Comparison], out: &mut dyn Write) -> Result<()> {
-    let mut writer = ::csv::Writer::from_writer(out);
-    writer.write_record(["system", "face"].into_iter().chain(PER_FACE.map(|metric| metric.name)))?;
-    for comparison in comparisons {
-        let fitted = comparison.fits.iter().map(|fit| (&*fit.truth.name, fit.errors));
-        for (name, errors) in fitted.chain(comparison.missing.iter().map(|&name| (name, [f64::NAN; 4]))) {
-            writer.write_record(
-                [comparison.system, name].map(csv_text).into_iter().chain(errors.map(csv_number)),
-            )?;
-        }
-    }
-    Ok(writer.flush()?)
 }

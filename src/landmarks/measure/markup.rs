@@ -3,21 +3,27 @@
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
+use serde::Serialize;
 
 use super::shapes::{Point, bounds, centre};
 
-/// Never guessed from the count: iBUG's indices on an XM2VTS shape make the error 3.6 times too large.
-#[derive(Clone, Copy, ValueEnum)]
+/// What each point means. It is never guessed from their number: iBUG's indices on an XM2VTS shape make the error 3.6 times too large.
+#[derive(Clone, Copy, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
 pub enum Markup {
+    /// The 68 points of iBUG and 300-W
     Ibug68,
+    /// The 68 points of XM2VTS
     Xm2vts68,
+    /// The 98 points of WFLW
     Wflw98,
+    /// The 29 points of COFW
     Cofw29,
 }
 
 impl Markup {
-    pub fn check(self, points: usize) -> Result<()> {
+    pub(crate) fn check(self, points: usize) -> Result<()> {
         let needed = [68, 68, 98, 29][self as usize];
         ensure!(points == needed, "that --markup has {needed} points, but the shapes have {points}");
         Ok(())
@@ -37,7 +43,7 @@ impl Markup {
     }
 
     /// The lines that join the points into a face. A closed one ends where it starts.
-    pub fn outlines(self) -> Vec<Vec<usize>> {
+    pub(crate) fn outlines(self) -> Vec<Vec<usize>> {
         let lines = |open: &[RangeInclusive<usize>], closed: &[RangeInclusive<usize>]| {
             let closed = closed.iter().map(|points| points.clone().chain([*points.start()]).collect());
             open.iter().map(|points| points.clone().collect()).chain(closed).collect::<Vec<_>>()
@@ -59,7 +65,10 @@ impl Markup {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+/// The size of a face that its error is divided by.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
 pub enum Normalize {
     /// √(width × height) of the true points' bounds
     Box,
@@ -79,7 +88,7 @@ pub enum Normaliser {
 }
 
 impl Normalize {
-    pub fn with(self, markup: Option<Markup>) -> Result<Normaliser> {
+    pub(crate) fn with(self, markup: Option<Markup>) -> Result<Normaliser> {
         let markup = markup.context("to find the eyes, add --markup ibug68, xm2vts68, wflw98 or cofw29; it cannot be told from the number of points");
         Ok(match self {
             Self::Box => Normaliser::Box,
@@ -89,7 +98,7 @@ impl Normalize {
         })
     }
 
-    pub fn description(self) -> &'static str {
+    pub(crate) fn description(self) -> &'static str {
         [
             "√(width × height) of the true points",
             "the diagonal of the true points",

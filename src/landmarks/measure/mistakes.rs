@@ -4,7 +4,6 @@ use super::comparison::{Comparison, Fit};
 use super::shapes::{Point, is_present};
 use crate::report::Note;
 use crate::statistics::mean;
-use crate::text::{counted, first_few, quoted};
 
 /// What the options have already done to the coordinates.
 #[derive(Clone, Copy)]
@@ -18,13 +17,8 @@ pub struct Transform {
 pub fn notes(comparison: &Comparison, transform: Transform) -> Vec<Note> {
     let mut notes = Vec::new();
     if !comparison.missing.is_empty() {
-        let names = first_few(comparison.missing.iter().map(quoted), comparison.missing.len());
-        let message = format!(
-            "{} has no fit for {}, left out of the means and counted as failed: {names}",
-            comparison.system,
-            counted(comparison.missing.len(), "face")
-        );
-        notes.push(Note::new("missing-faces", message));
+        let faces = comparison.missing.iter().map(|&name| name.to_owned()).collect();
+        notes.push(Note::MissingFaces { system: comparison.system.to_owned(), faces });
     }
     notes.extend(wrong_scale(comparison, transform).or_else(|| shifted(comparison, transform)));
     notes
@@ -51,11 +45,7 @@ fn wrong_scale(comparison: &Comparison, transform: Transform) -> Option<Note> {
         .into_iter()
         .filter_map(|digits| format!("{exact:.digits$e}").parse::<f64>().ok())
         .find(|near| (near / exact - 1.0).abs() < 0.01)?;
-    let message = format!(
-        "the fits of {} seem to be at another scale than the truth; if so, use --fitted-scale {scale}",
-        comparison.system
-    );
-    is_plain.then(|| Note::new("constant-scale", message))
+    is_plain.then(|| Note::ConstantScale { system: comparison.system.to_owned(), scale })
 }
 
 /// One side may count pixels from 0 and the other from 1.
@@ -80,10 +70,5 @@ fn shifted(comparison: &Comparison, transform: Transform) -> Option<Note> {
     let mut pixels =
         [transform.truth_scale, transform.fitted_scale, 1.0].into_iter().flat_map(|pixel| [pixel, -pixel]);
     let offset = transform.fitted_offset + pixels.find(|&pixel| is_shifted_by(pixel))?;
-    let cause = "as when one side counts from 0 and the other from 1";
-    let message = format!(
-        "the fits of {} are a pixel off in both x and y, {cause}; if so, use --fitted-offset {offset}",
-        comparison.system
-    );
-    Some(Note::new("constant-shift", message))
+    Some(Note::ConstantShift { system: comparison.system.to_owned(), offset })
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::comparison::{Comparison, Fit};
-use super::markup::Normaliser;
+use super::markup::{Markup, Normaliser};
 use super::shapes::{Face, Shapes, is_present};
 use crate::text::{counted, first_few, quoted};
 
@@ -19,7 +19,8 @@ impl Truth {
     pub fn new(
         shapes: Shapes,
         excluded: &[String],
-        normaliser: impl FnOnce(usize) -> Result<Normaliser>,
+        markup: Option<Markup>,
+        normaliser: &Normaliser,
     ) -> Result<Self> {
         index_by_name(&shapes)?;
         let mut counted_faces: Vec<_> =
@@ -32,7 +33,9 @@ impl Truth {
         let points = *counts
             .get(counts.len() / 2)
             .with_context(|| format!("every face of {} is excluded", shapes.source))?;
-        let normaliser = normaliser(points)?;
+        if let Some(markup) = markup {
+            markup.check(points)?;
+        }
         let judge = |&(index, face): &(usize, &Face)| {
             require_points(face, points)?;
             let size = normaliser.of(&face.points);

@@ -9,13 +9,14 @@ use crate::input::question::{Answer, Question};
 use crate::landmarks::measure::shapes::{ABSENT, Face, Point, Shapes, bounds, is_present};
 use crate::text::{counted, quoted};
 
-/// The value of `--absent`.
+/// What marks a true point as absent.
 #[derive(Clone, Copy, PartialEq)]
 pub enum AbsentMark {
     /// Every number is a coordinate.
     None,
     /// This x, with any y.
     X(f64),
+    /// This place.
     Point(Point),
 }
 

@@ -2,5 +2,43 @@
 
 pub(crate) mod absent;
 pub(crate) mod columns;
-pub(crate) mod files;
+pub(crate) mod forms;
 pub(crate) mod order;
+
+use anyhow::{Result, ensure};
+
+use self::forms::ShapeOptions;
+use self::order::FileOrder;
+use super::measure::shapes::Shapes;
+use super::options::Options;
+use crate::input::{Data, Files};
+
+/// The true shapes and each method's fits, scaled and in the order in which they are paired.
+pub fn shapes(
+    files: &Files,
+    truth: &Data,
+    methods: &[Data],
+    excluded: &[String],
+    options: &Options,
+) -> Result<(Shapes, Vec<Shapes>)> {
+    let file_order = options.file_order.unwrap_or(FileOrder::Natural);
+    let shape_options = ShapeOptions { excluded, has_header: options.header, file_order };
+    let mut truth = Shapes::read(files, truth, shape_options)?;
+    absent::apply(options.absent, &mut truth)?;
+    let truth = truth.transformed(options.truth_scale, 0.0)?;
+    let mut fitted = Vec::new();
+    for data in methods {
+        let mut shapes = Shapes::read(files, data, shape_options)?
+            .transformed(options.fitted_scale, options.fitted_offset)?;
+        order::align_points(&truth, &mut shapes);
+        if options.file_order.is_none() {
+            order::check_file_order(&truth, &shapes)?;
+        }
+        fitted.push(shapes);
+    }
+    for name in excluded {
+        let mut faces = fitted.iter().chain([&truth]).flat_map(|shapes| &shapes.faces);
+        ensure!(faces.any(|face| face.name == *name), "--exclude names `{name}`, but there is no such face");
+    }
+    Ok((truth, fitted))
+}

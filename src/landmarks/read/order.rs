@@ -1,14 +1,14 @@
 //! Bringing faces and points into the order in which they are paired.
 
 use anyhow::Result;
-use clap::ValueEnum;
 
 use crate::input::question::{Answer, Question};
 use crate::landmarks::measure::shapes::{Face, Shapes, centre};
 use crate::statistics::mean;
 
 /// The order of `.pts` files against faces that have no names.
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum FileOrder {
     /// 2 before 10
     Natural,
@@ -17,7 +17,7 @@ pub enum FileOrder {
 }
 
 impl FileOrder {
-    pub fn sort(self, faces: &mut [Face]) {
+    pub(crate) fn sort(self, faces: &mut [Face]) {
         match self {
             Self::Natural => faces.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name)),
             Self::Text => faces.sort_by(|a, b| a.name.cmp(&b.name)),

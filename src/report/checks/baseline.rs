@@ -7,6 +7,7 @@ use super::check::Check;
 use super::limit::{Amount, parse_scoped_key, told_apart};
 use crate::report::Report;
 use crate::report::metric::{Better, Catalogue, MetricKey, Prominence};
+use crate::report::note::Note;
 use crate::report::result_row::{ResultRow, Set};
 use crate::report::stored::{Document, FORMAT_VERSION, StoredRow, read_json_number};
 
@@ -110,11 +111,8 @@ impl Baseline {
         let mut new: Vec<_> = unpaired.values().map(|outcome| outcome.name()).collect();
         new.sort();
         report.checks.extend(checks);
-        for name in new {
-            report.note(
-                "not-in-baseline",
-                format!("{name} is not in the baseline {}, so it is not compared", self.name),
-            );
+        for result in new {
+            report.add_note(Note::NotInBaseline { result, baseline: self.name.clone() });
         }
         Ok(())
     }

@@ -77,7 +77,7 @@ impl Calibration {
                 collect(&mut raw.trial_tables[share].trials(), &mut collector)?;
                 return Ok(collector);
             }
-            let (class, trials) = (Class::ALL[share], &raw.whole.0[share]);
+            let (class, trials) = (Class::ALL[share], raw.whole.classes()[share]);
             collector.add(Trial { class, score: f64::NAN, count: trials.failed, ..Trial::default() })?;
             for piece in trials.scores.stretches().map(|stretch| stretch()) {
                 let trial =

@@ -1,7 +1,8 @@
 //! The three classes of trials that a result is measured on.
 
-use super::collector::{Pool, Trials};
+use super::pool::{Pool, Trials};
 use super::sweep::{Sorted, Sweep};
+use super::trial::Class;
 
 /// The trials that a result is measured on.
 pub struct Classes<'a> {
@@ -12,9 +13,15 @@ pub struct Classes<'a> {
 
 impl<'a> Classes<'a> {
     /// A group that lacks genuine or impostor scores borrows them from the whole set.
-    pub fn of(Pool(own): &'a Pool, Pool(whole): &'a Pool) -> Self {
-        let class = |index: usize| if own[index].scores.total() > 0 { &own[index] } else { &whole[index] };
-        Self { genuine: class(0), impostor: class(1), attack: &own[2] }
+    pub fn of(group: &'a Pool, whole: &'a Pool) -> Self {
+        let own_or_borrowed = |class: Class| {
+            if group.of(class).scores.total() > 0 { group.of(class) } else { whole.of(class) }
+        };
+        Self {
+            genuine: own_or_borrowed(Class::Genuine),
+            impostor: own_or_borrowed(Class::Impostor),
+            attack: &group.attack,
+        }
     }
 
     pub fn sweep(&self) -> Sweep<'a> {

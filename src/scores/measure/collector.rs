@@ -2,16 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
+use super::direction::Direction;
 use super::groups::SubjectTable;
+use super::pool::{Pool, PoolBuilder};
 use super::ranks::ProbeTable;
-use super::sweep::{ClassScores, RunBuilder, Sorted, Store};
-use super::trial::{Class, Trial};
+use super::sweep::{ClassScores, Sorted, Store};
+use super::trial::{Batch, Class, Trial};
 use super::trial_table::TrialTable;
-use super::units::{self, RowMaker};
+use super::units::RowMaker;
 use super::worst::Worst;
 use crate::memory::{Allowance, Memory};
 use crate::names::Names;
@@ -22,7 +25,7 @@ const MOST_GROUPS: usize = 1000;
 /// What to keep besides the scores.
 #[derive(Clone, Copy, Default)]
 pub struct Needs<'a> {
-    pub negates: bool,
+    pub direction: Direction,
     pub rank_depth: Option<usize>,
     pub groups: bool,
     pub subject_table: Option<&'a SubjectTable>,
@@ -62,7 +65,7 @@ impl<'a> Collecting<'a> {
         let needs = &self.needs;
         Collector {
             collecting: self,
-            sign: if needs.negates { -1.0 } else { 1.0 },
+            direction: needs.direction,
             needs_ids: needs.has_ids(),
             rows: 0,
             whole: PoolBuilder::new(&self.store),
@@ -77,6 +80,24 @@ impl<'a> Collecting<'a> {
         }
     }
 
+    /// Collects on every thread. `add` hands the trials of one job to that thread's collector.
+    pub fn in_parallel<Job: Sync>(
+        &self,
+        jobs: &[Job],
+        add: impl Fn(&mut Collector, &Job) -> Result<()> + Sync,
+    ) -> Result<Collected> {
+        let next = AtomicUsize::new(0);
+        let work = |_| {
+            let mut collector = self.collector();
+            while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
+                add(&mut collector, job)?;
+            }
+            Ok(collector)
+        };
+        let threads = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1);
+        Collector::finish_all(threads.map(work).collect::<Result<_>>()?)
+    }
+
     /// The subjects that the rows for resampling refer to by number.
     pub fn into_subjects(self) -> Names {
         self.subjects.into_inner().expect("no holder panics")
@@ -86,9 +107,9 @@ impl<'a> Collecting<'a> {
 /// One thread's share of a set.
 pub struct Collector<'c> {
     collecting: &'c Collecting<'c>,
-    sign: f64,
+    direction: Direction,
     needs_ids: bool,
-    /// With their counts.
+    /// How many trials there are so far, each taken as often as its count says.
     rows: u64,
     whole: PoolBuilder<'c>,
     group_names: Names,
@@ -105,31 +126,41 @@ impl Collector<'_> {
     #[inline(always)]
     pub fn add(&mut self, trial: Trial) -> Result<()> {
         self.rows = add_counts(self.rows, trial.count)?;
-        self.whole.add(trial.class, self.sign * trial.score, trial.count)?;
+        self.whole.add(trial.class, self.direction.orient(trial.score), trial.count)?;
         if self.needs_ids { self.add_ids(trial) } else { Ok(()) }
     }
 
-    /// Half of `add`, for many trials at once. Without `counts`, each is one.
-    pub fn add_scores(&mut self, classes: &[Class], scores: &[f64], counts: &[u64]) -> Result<()> {
-        if counts.is_empty() {
-            self.rows = add_counts(self.rows, scores.len() as u64)?;
-            return self.whole.add_each(classes, scores, self.sign);
-        }
-        for ((&class, score), &count) in classes.iter().zip(scores).zip(counts) {
-            self.rows = add_counts(self.rows, count)?;
-            self.whole.add(class, self.sign * score, count)?;
+    /// An error comes with the row that it arose at.
+    #[inline]
+    pub fn add_batch(&mut self, batch: &impl Batch) -> Result<(), (usize, anyhow::Error)> {
+        let rows = batch.scores().len();
+        self.add_scores(batch.classes(), batch.scores(), batch.counts())
+            .map_err(|error| (rows - 1, error))?;
+        if self.needs_ids {
+            for row in 0..rows {
+                self.add_ids(batch.trial(row)).map_err(|error| (row, error))?;
+            }
         }
         Ok(())
     }
 
-    pub fn needs_ids(&self) -> bool {
-        self.needs_ids
+    /// Without `counts`, each trial occurs once.
+    fn add_scores(&mut self, classes: &[Class], scores: &[f64], counts: &[u64]) -> Result<()> {
+        if counts.is_empty() {
+            self.rows = add_counts(self.rows, scores.len() as u64)?;
+            return self.whole.add_each(classes, scores, self.direction);
+        }
+        for ((&class, &score), &count) in classes.iter().zip(scores).zip(counts) {
+            self.rows = add_counts(self.rows, count)?;
+            self.whole.add(class, self.direction.orient(score), count)?;
+        }
+        Ok(())
     }
 
-    /// The other half.
+    /// Hands a trial to the features that need its ids.
     #[inline(always)]
-    pub fn add_ids(&mut self, trial: Trial) -> Result<()> {
-        let trial = &Trial { score: self.sign * trial.score, ..trial };
+    fn add_ids(&mut self, trial: Trial) -> Result<()> {
+        let trial = &Trial { score: self.direction.orient(trial.score), ..trial };
         let probes = if trial.class == Class::Attack { &mut self.attack_probes } else { &mut self.probes };
         if let Some(probes) = probes {
             probes.add(trial)?;
@@ -196,86 +227,6 @@ fn check_group_count(count: usize) -> Result<()> {
     Ok(())
 }
 
-struct PoolBuilder<'c> {
-    builders: [RunBuilder<'c>; 3],
-    failed: [u64; 3],
-    rows: [Vec<units::Row>; 3],
-}
-
-impl<'c> PoolBuilder<'c> {
-    fn new(store: &'c Store) -> Self {
-        Self {
-            builders: Class::ALL.map(|_| RunBuilder::new(store)),
-            failed: [0; 3],
-            rows: Default::default(),
-        }
-    }
-
-    #[inline(always)]
-    fn add(&mut self, class: Class, score: f64, count: u64) -> Result<()> {
-        if score.is_nan() {
-            self.failed[class as usize] += count;
-            return Ok(());
-        }
-        self.builders[class as usize].push(score, count)
-    }
-
-    /// Each score, times `sign`, once.
-    fn add_each(&mut self, classes: &[Class], scores: &[f64], sign: f64) -> Result<()> {
-        for (class, (builder, failed)) in
-            Class::ALL.into_iter().zip(self.builders.iter_mut().zip(&mut self.failed))
-        {
-            let attempts = classes.iter().map(|&other| u32::from(other == class)).sum::<u32>() as usize;
-            if attempts > 0 {
-                let offered = classes
-                    .iter()
-                    .zip(scores)
-                    .map(|(&other, &score)| (sign * score, (other == class) & !score.is_nan()));
-                *failed += (attempts - builder.push_chosen(offered)?) as u64;
-            }
-        }
-        Ok(())
-    }
-
-    fn finish(self) -> Result<Pool> {
-        let mut pool = Pool::default();
-        for (class, ((builder, failed), rows)) in
-            self.builders.into_iter().zip(self.failed).zip(self.rows).enumerate()
-        {
-            pool.0[class] = Trials { scores: ClassScores::new(builder.finish()?), failed, rows };
-        }
-        Ok(pool)
-    }
-}
-
-/// The trials of one class.
-#[derive(Default)]
-pub struct Trials {
-    pub scores: ClassScores,
-    pub failed: u64,
-    pub rows: Vec<units::Row>,
-}
-
-impl Trials {
-    pub fn attempts(&self) -> u64 {
-        self.scores.total() + self.failed
-    }
-}
-
-/// The trials of a set or of a group, by class.
-#[derive(Default)]
-pub struct Pool(pub [Trials; 3]);
-
-impl Pool {
-    fn absorb(&mut self, other: Self) {
-        for (ours, mut theirs) in self.0.iter_mut().zip(other.0) {
-            ours.scores.absorb(theirs.scores);
-            ours.failed += theirs.failed;
-            ours.rows.append(&mut theirs.rows);
-        }
-    }
-}
-
 pub struct Collected {
     rows: u64,
     pub whole: Pool,
@@ -316,12 +267,11 @@ impl Collected {
 
     /// Without impostors, the attacks are the negative class. Says whether that was so.
     pub fn take_attacks_as_impostors(&mut self) -> Result<bool> {
-        let (impostor, attack) = (Class::Impostor as usize, Class::Attack as usize);
-        if self.whole.0[impostor].attempts() > 0 || self.whole.0[attack].attempts() == 0 {
+        if self.whole.impostor.attempts() > 0 || self.whole.attack.attempts() == 0 {
             return Ok(false);
         }
         for pool in self.groups.values_mut().chain([&mut self.whole]) {
-            pool.0.swap(impostor, attack);
+            std::mem::swap(&mut pool.impostor, &mut pool.attack);
         }
         if let Some((probes, attack_probes)) = self.probes.as_mut().zip(self.attack_probes.take()) {
             probes.absorb(attack_probes)?;
@@ -332,14 +282,14 @@ impl Collected {
     }
 
     pub fn scores(&self, class: Class) -> &ClassScores {
-        &self.whole.0[class as usize].scores
+        &self.whole.of(class).scores
     }
 
     pub fn valid(&self, class: Class) -> u64 {
-        self.whole.0[class as usize].scores.total()
+        self.whole.of(class).scores.total()
     }
 
     pub fn failed(&self, class: Class) -> u64 {
-        self.whole.0[class as usize].failed
+        self.whole.of(class).failed
     }
 }

@@ -1,15 +1,19 @@
 //! The points of each figure, for one system on one set.
 
 use super::classes::Classes;
+use super::direction::Direction;
 use super::ranks::Ranks;
 use super::sweep::{ClassScores, Cost, Cut, Hull, Sorted, Sweep};
 use super::trial::Class;
 use crate::report::figure::{Mark, MarkKind, Point, Series, Shape, extent};
 
-/// FNMR against FMR. `sign` turns a threshold into the user's.
-pub fn errors(sweep: &Sweep, threshold: f64, sign: f64) -> Series {
-    let point =
-        |cut: &Cut| Point { x: sweep.fmr(cut), y: sweep.fnmr(cut), threshold: sign * cut.threshold() + 0.0 };
+/// FNMR against FMR.
+pub fn errors(sweep: &Sweep, threshold: f64, direction: Direction) -> Series {
+    let point = |cut: &Cut| Point {
+        x: sweep.fmr(cut),
+        y: sweep.fnmr(cut),
+        threshold: direction.orient(cut.threshold()),
+    };
     let eer = sweep.equal_error().1;
     let marks = vec![
         Mark { kind: MarkKind::Eer, at: Point::new(eer, eer) },
@@ -23,11 +27,11 @@ pub fn cmc(ranks: &Ranks) -> Series {
     Series { points, shape: Shape::Dotted, ..Series::default() }
 }
 
-pub fn open_set(ranks: &Ranks, operating: Point, sign: f64) -> Series {
+pub fn open_set(ranks: &Ranks, operating: Point, direction: Direction) -> Series {
     let points = ranks
         .open_set_curve()
         .into_iter()
-        .map(|(threshold, x, y)| Point { x, y, threshold: sign * threshold })
+        .map(|(threshold, x, y)| Point { x, y, threshold: direction.orient(threshold) })
         .collect();
     Series {
         points,
@@ -42,11 +46,11 @@ pub fn epc_thresholds(sweep: &Sweep, hull: &Hull) -> Vec<f64> {
     (0..=100).map(|weight| hull.best_cut(sweep, (weight, 100 - weight)).threshold()).collect()
 }
 
-pub fn epc(eval: &Sweep, thresholds: &[f64], sign: f64) -> Series {
+pub fn epc(eval: &Sweep, thresholds: &[f64], direction: Direction) -> Series {
     let point = |(&threshold, weight): (&f64, u8)| Point {
         x: f64::from(weight) / 100.0,
         y: eval.hter(&eval.cut_at(threshold)),
-        threshold: sign * threshold,
+        threshold: direction.orient(threshold),
     };
     Series { points: thresholds.iter().zip(0..).map(point).collect(), ..Series::default() }
 }
@@ -60,13 +64,13 @@ pub fn priors() -> impl Iterator<Item = (f64, Cost)> {
 }
 
 /// The Bayes error rate of the scores as they are, and after the best calibration.
-pub fn ape(sweep: &Sweep, hull: &Hull, sign: f64) -> [Series; 2] {
+pub fn ape(sweep: &Sweep, hull: &Hull, direction: Direction) -> [Series; 2] {
     let actual = |(log_odds, cost): (f64, Cost)| {
         let cut = sweep.cut_at(-log_odds);
         Point {
             x: log_odds,
             y: cost.of(sweep.fmr(&cut), sweep.fnmr(&cut)),
-            threshold: -sign * log_odds + 0.0,
+            threshold: direction.orient(-log_odds),
         }
     };
     let least = priors().map(|(log_odds, cost)| Point::new(log_odds, hull.least_cost(cost))).collect();
@@ -78,7 +82,7 @@ pub fn ape(sweep: &Sweep, hull: &Hull, sign: f64) -> [Series; 2] {
 }
 
 /// The share of each class in each bin, over the user's scores.
-pub fn histograms(classes: &Classes, sign: f64) -> Vec<Series> {
+pub fn histograms(classes: &Classes, direction: Direction) -> Vec<Series> {
     let all = Class::ALL
         .into_iter()
         .zip([classes.genuine, classes.impostor, classes.attack].map(|trials| &trials.scores));
@@ -88,8 +92,8 @@ pub fn histograms(classes: &Classes, sign: f64) -> Vec<Series> {
         let accepted: Vec<_> = edges.iter().map(|&edge| scores.accepted(edge)).collect();
         let mut shares: Vec<_> =
             accepted.windows(2).map(|pair| (pair[0] - pair[1]) as f64 / scores.total() as f64).collect();
-        let mut edges: Vec<_> = edges.iter().map(|edge| sign * edge).collect();
-        if sign < 0.0 {
+        let mut edges: Vec<_> = edges.iter().map(|&edge| direction.orient(edge)).collect();
+        if direction == Direction::Distance {
             shares.reverse();
             edges.reverse();
         }

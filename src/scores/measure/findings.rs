@@ -1,6 +1,7 @@
 //! What was found about one system.
 
-use super::plots::Curve;
+use super::plots::{Curve, Plot};
+use crate::report::figure::Series;
 use crate::report::{Listing, Note, ResultRow};
 
 /// All that was found about one system.
@@ -10,4 +11,24 @@ pub struct Findings {
     pub notes: Vec<Note>,
     pub listings: Vec<Listing>,
     pub curves: Vec<Curve>,
+}
+
+impl Findings {
+    pub fn append(&mut self, mut later: Self) {
+        self.outcomes.append(&mut later.outcomes);
+        self.notes.append(&mut later.notes);
+        self.listings.append(&mut later.listings);
+        self.curves.append(&mut later.curves);
+    }
+
+    /// Adds the part that the result `row` has in a plot.
+    pub fn draw(&mut self, plot: Plot, row: &ResultRow, series: Vec<Series>) {
+        self.curves.push(Curve {
+            plot,
+            system: row.system.clone(),
+            set: row.set,
+            group: row.group.clone(),
+            series,
+        });
+    }
 }

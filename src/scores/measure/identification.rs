@@ -1,20 +1,57 @@
 //! The identification metrics of one set.
 
+use anyhow::{Result, ensure};
+
+use super::curves;
+use super::findings::Findings;
+use super::plan::Plan;
+use super::plots::Plot;
 use super::ranks::{Probe, Ranks};
 use crate::bootstrap::{Bootstrap, units_named};
+use crate::report::figure::Point;
 use crate::report::{MetricKey, Note, Requested, ResultRow, Unresolved, Value};
 use crate::scores::metrics::{DIR, DIR_AT, FPIR, PROBES, RANK_AT, UNMATED_PROBES};
 
 pub const USUAL_RANKS: [f64; 3] = [1.0, 5.0, 10.0];
 
-pub struct Identification<'a> {
-    pub ranks: &'a Ranks,
-    pub requested: &'a Requested,
-    pub bootstrap: Option<&'a Bootstrap>,
+/// Adds the ranks' metrics to `row`, and gives their notes and curves. Without a threshold, that is NaN.
+pub fn measure(row: &mut ResultRow, ranks: &Ranks, threshold: f64, plan: &Plan) -> Result<Findings> {
+    let mut findings = Findings::default();
+    let identification =
+        Identification { ranks, requested: &plan.requested, bootstrap: plan.bootstrap.as_ref() };
+    identification.closed_set(row);
+    let ([fewest, most], result) = (ranks.models_met, row.name());
+    if fewest != most {
+        findings.notes.push(Note::UnevenGallery { result: result.clone(), fewest, most });
+    }
+    if plan.wants_open_set() {
+        identification.open_set(row, threshold);
+        if ranks.unmated.is_empty() {
+            ensure!(
+                !plan.requested.names_figure(Plot::OpenSet.name()),
+                "{result} has no probe without a mate, so it has no open-set error to draw; leave out --open-set"
+            );
+            findings.notes.push(Note::ClosedSet { result });
+        }
+    }
+    if plan.draws(Plot::Cmc) {
+        findings.draw(Plot::Cmc, row, vec![curves::cmc(ranks)]);
+    }
+    if plan.draws(Plot::OpenSet) && !ranks.unmated.is_empty() {
+        let operating = Point::new(row.number(&FPIR), row.number(&DIR));
+        findings.draw(Plot::OpenSet, row, vec![curves::open_set(ranks, operating, plan.direction())]);
+    }
+    Ok(findings)
+}
+
+struct Identification<'a> {
+    ranks: &'a Ranks,
+    requested: &'a Requested,
+    bootstrap: Option<&'a Bootstrap>,
 }
 
 impl Identification<'_> {
-    pub fn closed_set(&self, outcome: &mut ResultRow) {
+    fn closed_set(&self, outcome: &mut ResultRow) {
         outcome.add(&PROBES, self.ranks.mated.len());
         outcome.add(&UNMATED_PROBES, self.ranks.unmated.len());
         let names_a_rank = self.requested.any_of(&[&RANK_AT]);
@@ -23,7 +60,7 @@ impl Identification<'_> {
         }
     }
 
-    pub fn open_set(&self, outcome: &mut ResultRow, threshold: f64) {
+    fn open_set(&self, outcome: &mut ResultRow, threshold: f64) {
         let Ranks { mated, unmated, .. } = self.ranks;
         let is_identified_at =
             |threshold: f64| move |probe: &Probe| probe.rank == 1 && probe.score >= threshold;
@@ -37,15 +74,6 @@ impl Identification<'_> {
             };
             outcome.add(DIR_AT.at(target), value).unresolved = Unresolved::of(target, unmated.len() as u64);
         }
-    }
-
-    pub fn note(&self, outcome: &ResultRow) -> Option<Note> {
-        let [fewest, most] = self.ranks.models_met;
-        let message = format!(
-            "the probes of {} met from {fewest} to {most} models, so its ranks cannot be compared with those of a full gallery",
-            outcome.name()
-        );
-        (fewest != most).then(|| Note::new("uneven-gallery", message))
     }
 
     fn add_share(

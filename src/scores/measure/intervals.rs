@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::classes::Classes;
 use super::cllr::softplus;
+use super::cut_metrics;
 use super::resample::{LANES, Resample, Weighed, Weights, compare_classes};
 use super::sweep::{Cost, Cut, Hull, Sorted, Sweep, share_of, sort_key};
 use super::units::{Drawn, Scheme, effective_count};
@@ -155,22 +156,15 @@ impl<'a> Resampler<'a> {
     fn statistic(&self, key: MetricKey, replicate: &Replicate, threshold: f64) -> f64 {
         let Replicate { genuine, impostor, attack, auc, least_cost } = replicate;
         let sweep = Sweep { genuine, impostor };
-        let accepted = |class: &Resample| class.accepted(threshold) as f64 / class.total() as f64;
+        let has_both_classes = genuine.total() > 0 && impostor.total() > 0;
         match key.metric {
-            metric if metric == &IAPMR => accepted(attack),
-            metric if metric == &FMR => accepted(impostor),
-            _ if genuine.total() == 0 || impostor.total() == 0 => f64::NAN,
-            metric if metric == &FNMR => sweep.fnmr(&sweep.cut_at(threshold)),
-            metric if metric == &HTER => sweep.hter(&sweep.cut_at(threshold)),
-            metric if metric == &EER => sweep.hter(&sweep.equal_error().0),
+            metric if metric == &IAPMR => attack.accepted(threshold) as f64 / attack.total() as f64,
+            metric if metric != &FMR && !has_both_classes => f64::NAN,
             metric if metric == &AUC => *auc,
             metric if metric == &CLLR => genuine.mean_cost().midpoint(impostor.mean_cost()),
             metric if metric == &MIN_DCF_RAW => *least_cost,
             metric if metric == &MIN_DCF => least_cost / self.cost.of_guessing(),
-            metric if metric == &ACT_DCF => {
-                sweep.cost(self.cost.normalised(), &sweep.cut_at(self.cost.bayes_threshold()))
-            }
-            _ => key.at.map_or(f64::NAN, |target| sweep.fnmr(&sweep.cut_at_fmr(target))),
+            _ => cut_metrics::value(key, &sweep, threshold, self.cost).number(),
         }
     }
 
@@ -241,28 +235,15 @@ impl<'a> Resampler<'a> {
 
 /// What a reader of the intervals should know.
 pub fn notes(scheme: Scheme, outcome: &ResultRow) -> Vec<Note> {
-    let (name, subjects) = (outcome.name(), counted(scheme.subjects, "subject"));
-    let unknown = |what: &str| {
-        let message = format!(
-            "the scores name no subjects, or a class has only one, so {what} are resampled; where trials share people, the intervals are too narrow"
-        );
-        vec![Note::new("rows-resampled", message)]
-    };
+    let subjects = scheme.subjects;
     let mut notes = match scheme.drawn {
-        Drawn::Rows => return unknown("rows"),
-        Drawn::Samples => return unknown("the probes"),
+        Drawn::Rows => return vec![Note::SubjectsUnknown { resampled: "rows" }],
+        Drawn::Samples => return vec![Note::SubjectsUnknown { resampled: "the probes" }],
         Drawn::Subjects => Vec::new(),
-        Drawn::LinkedSubjects => {
-            let message =
-                format!("the genuine trials of {name} link its ids into {subjects}, which are resampled");
-            vec![Note::new("subjects-linked", message)]
-        }
+        Drawn::LinkedSubjects => vec![Note::SubjectsLinked { result: outcome.name(), subjects }],
     };
-    if scheme.subjects < FEW_SUBJECTS {
-        notes.push(Note::new(
-            "few-subjects",
-            format!("{name} has only {subjects}, so its intervals are rough"),
-        ));
+    if subjects < FEW_SUBJECTS {
+        notes.push(Note::FewSubjects { result: outcome.name(), subjects });
     }
     notes
 }

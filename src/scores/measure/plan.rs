@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use clap::ValueEnum;
-
+use super::direction::Direction;
 use super::groups::SubjectTable;
 use super::plots::Plot;
 use super::sweep::Cost;
@@ -19,17 +18,6 @@ use crate::text::{shift_point, shortest};
 /// Each system has charts of its own, and those of more would swamp a report.
 const MOST_HISTOGRAMS: usize = 12;
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-#[value(rename_all = "UPPER")]
-pub enum Criterion {
-    /// FMR and FNMR as near as can be
-    Eer,
-    /// The least mean of FMR and FNMR
-    Hter,
-    /// FMR at most --far-value
-    Far,
-}
-
 /// How the threshold is set on dev.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rule {
@@ -38,7 +26,7 @@ pub enum Rule {
     FmrAtMost(f64),
     /// The upper end of the FMR's interval is at most this.
     FmrBoundAtMost(f64),
-    /// In the user's sign.
+    /// On the scale of the user's scores.
     Fixed(f64),
 }
 
@@ -64,16 +52,16 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// What a score inside is multiplied by to be shown. Calibrated scores are never distances.
-    pub fn sign(&self) -> f64 {
-        if self.is_distance && !self.calibrates { -1.0 } else { 1.0 }
+    /// Calibrated scores are never distances.
+    pub fn direction(&self) -> Direction {
+        if self.is_distance && !self.calibrates { Direction::Distance } else { Direction::Similarity }
     }
 
     pub fn cost(&self) -> Cost {
-        Cost { miss: self.p_target * self.c_miss, false_alarm: (1.0 - self.p_target) * self.c_fa }
+        Cost::new(self.p_target, self.c_miss, self.c_fa)
     }
 
-    /// Falling.
+    /// The FMRs at which FNMR is given, from the highest down.
     pub fn fmr_targets(&self, impostors: u64) -> Vec<f64> {
         let mut usual = self.fmr_targets.clone();
         if usual.is_empty() {

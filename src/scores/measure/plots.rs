@@ -18,8 +18,11 @@ impl Plot {
     pub const ALL: [Self; 7] =
         [Self::Roc, Self::Det, Self::Cmc, Self::Hist, Self::Epc, Self::OpenSet, Self::Ape];
 
+    /// In the order of `ALL`.
+    pub const NAMES: [&str; 7] = ["roc", "det", "cmc", "hist", "epc", "open-set", "ape"];
+
     pub fn name(self) -> &'static str {
-        ["roc", "det", "cmc", "hist", "epc", "open-set", "ape"][self as usize]
+        Self::NAMES[self as usize]
     }
 
     pub fn title(self) -> &'static str {

@@ -1,6 +1,6 @@
 //! Showing a threshold with no more digits than its counts need.
 
-use super::collector::Pool;
+use super::pool::Pool;
 use super::sweep::{Sorted, sort_key};
 
 const FEWEST_DIGITS: usize = 6;
@@ -15,7 +15,7 @@ impl SameCounts {
     pub const ANY: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY };
 
     pub fn narrow(&mut self, pool: &Pool, threshold: f64) {
-        for place in pool.0.iter().map(|trials| trials.scores.place(sort_key::of(threshold))) {
+        for place in pool.classes().map(|trials| trials.scores.place(sort_key::of(threshold))) {
             self.low = place.previous.map_or(self.low, |below| self.low.max(sort_key::score(below)));
             self.high = place.next.map_or(self.high, |above| self.high.min(sort_key::score(above)));
         }

@@ -1,12 +1,13 @@
 //! One comparison, whatever it was read from.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use anyhow::Result;
-
+/// What a trial compares.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Class {
+    /// Two samples of one subject.
     Genuine,
+    /// Samples of two subjects.
     #[default]
     Impostor,
     /// A presentation attack, which is neither of the others.
@@ -14,9 +15,9 @@ pub enum Class {
 }
 
 impl Class {
-    pub const ALL: [Self; 3] = [Self::Genuine, Self::Impostor, Self::Attack];
+    pub(crate) const ALL: [Self; 3] = [Self::Genuine, Self::Impostor, Self::Attack];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["genuine", "impostor", "attack"][self as usize]
     }
 }
@@ -48,13 +49,13 @@ impl Trial<'_> {
             && [self.model, self.subject, self.probe].into_iter().all(is_word)
     }
 
-    pub fn write_four_columns(&self, out: &mut (impl Write + ?Sized)) -> Result<()> {
+    pub fn write_four_columns(&self, out: &mut (impl Write + ?Sized)) -> io::Result<()> {
         for id in [self.model, self.subject, self.probe] {
             out.write_all(id)?;
             out.write_all(b" ")?;
         }
         out.write_all(zmij::Buffer::new().format(self.score).as_bytes())?;
-        Ok(out.write_all(b"\n")?)
+        out.write_all(b"\n")
     }
 }
 
@@ -70,4 +71,18 @@ pub fn as_word(name: &str) -> String {
         _ => character.to_string(),
     };
     name.chars().map(spell).collect()
+}
+
+/// Trials as typed columns. Whole trials are put together only for the features that need ids.
+pub trait Batch {
+    fn classes(&self) -> &[Class];
+
+    fn scores(&self) -> &[f64];
+
+    /// Empty if each trial occurs once.
+    fn counts(&self) -> &[u64] {
+        &[]
+    }
+
+    fn trial(&self, row: usize) -> Trial<'_>;
 }

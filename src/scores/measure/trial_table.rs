@@ -1,6 +1,6 @@
 //! A table of trials with their ids, for features that must go through them again.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -92,7 +92,7 @@ pub fn write_trials(
     trial_tables: &[TrialTable],
     map: impl Fn(f64) -> f64,
     out: &mut dyn Write,
-) -> Result<()> {
+) -> io::Result<()> {
     let all = || trial_tables.iter().flat_map(TrialTable::trials);
     let in_order = in_order(trial_tables).map(|trial| Trial { score: map(trial.score), ..trial });
     if all().all(|trial| trial.fits_four_columns()) {
@@ -132,5 +132,5 @@ pub fn write_trials(
         row[6] = trial.count.to_string();
         write(row, csv_number(trial.score))?;
     }
-    Ok(writer.flush()?)
+    writer.flush()
 }

@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 
 use anyhow::Result;
 
+use super::direction::Direction;
+use super::trial::{Class, Trial};
 use crate::memory::{Allowance, Memory};
 use crate::report::{Entry, Listing, Unit};
-use crate::scores::measure::trial::{Class, Trial};
 
 /// The lowest genuine trials, and the highest of the other classes.
 pub struct Worst {
@@ -31,7 +32,7 @@ impl Worst {
 
     #[inline(always)]
     pub fn add(&mut self, trial: &Trial) -> Result<()> {
-        let badness = direction(trial.class) * trial.score + 0.0;
+        let badness = badness_per_point(trial.class) * trial.score + 0.0;
         if badness >= self.floors[trial.class as usize] && trial.count > 0 {
             self.keep(trial, badness);
             self.allowance.hold(self.bytes_held)?;
@@ -71,8 +72,7 @@ impl Worst {
         self.kept.swap(Class::Impostor as usize, Class::Attack as usize);
     }
 
-    /// `sign` turns a score into the user's.
-    pub fn listings(mut self, whose: &str, sign: f64) -> Vec<Listing> {
+    pub fn listings(mut self, whose: &str, direction: Direction) -> Vec<Listing> {
         (0..3).for_each(|class| self.trim(class));
         let listing = |(class, kept): (Class, Vec<WorstTrial>)| {
             let named: Vec<_> =
@@ -80,7 +80,8 @@ impl Worst {
             let has_lines = kept.iter().any(|trial| trial.line > 0);
             let row = |trial: &WorstTrial| {
                 let ids = named.iter().map(|&id| Entry::Text(trial.ids[id].clone()));
-                let score = Entry::Number(sign * direction(class) * trial.badness + 0.0, Unit::Score);
+                let score =
+                    Entry::Number(direction.orient(badness_per_point(class) * trial.badness), Unit::Score);
                 has_lines.then_some(Entry::Count(trial.line)).into_iter().chain(ids).chain([score]).collect()
             };
             let ids = named.iter().map(|&id| ["Model", "Subject", "Probe"][id]);
@@ -109,6 +110,7 @@ impl WorstTrial {
     }
 }
 
-fn direction(class: Class) -> f64 {
+/// A genuine trial is the worse the lower its score, and any other the higher.
+fn badness_per_point(class: Class) -> f64 {
     if class == Class::Genuine { -1.0 } else { 1.0 }
 }

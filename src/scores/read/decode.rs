@@ -12,7 +12,7 @@ use crate::input::number::{Decimal, complaint};
 use crate::input::{Fault, Row, Rows, Separator};
 use crate::names::{Names, same};
 use crate::scores::measure::collector::Collector;
-use crate::scores::measure::trial::{Class, Trial};
+use crate::scores::measure::trial::{Batch, Class, Trial};
 use crate::text::{counted, quoted};
 
 /// One thread's decoder. Its lists are used again for the next rows.
@@ -30,7 +30,7 @@ pub struct Decoder<'l> {
 
 #[derive(Clone, Copy)]
 pub enum Part<'a> {
-    Trials(&'a Batch<'a>),
+    Trials(&'a DecodedRows<'a>),
     /// Rows that the user has ruled out, or that compare a sample with itself.
     LeftOut(&'a Rows<'a>),
 }
@@ -48,7 +48,7 @@ impl<'a> Part<'a> {
 type Take<'t> = &'t mut dyn FnMut(Part) -> Result<(), Fault>;
 
 /// Rows that are all sound trials.
-pub struct Batch<'a> {
+pub struct DecodedRows<'a> {
     pub rows: &'a Rows<'a>,
     decoder: &'a Decoder<'a>,
     /// The first and the last field of each id.
@@ -58,7 +58,7 @@ pub struct Batch<'a> {
     group: Option<[usize; 2]>,
 }
 
-impl<'a> Batch<'a> {
+impl<'a> DecodedRows<'a> {
     #[inline(always)]
     pub fn trial(&self, row: usize) -> Trial<'a> {
         let Decoder { classes, scores, counts, subject_pairs, subjects, .. } = self.decoder;
@@ -81,20 +81,6 @@ impl<'a> Batch<'a> {
     #[inline(always)]
     fn id(&self, row: usize, fields: Option<[usize; 2]>) -> &'a [u8] {
         if let Some(fields) = fields { self.rows.cell(row, fields) } else { &[] }
-    }
-
-    pub fn add_to(&self, collector: &mut Collector) -> Result<(), Fault> {
-        let Decoder { classes, scores, counts, .. } = self.decoder;
-        collector
-            .add_scores(classes, scores, counts)
-            .map_err(|error| Fault { line: self.rows.line(self.rows.len() - 1), error })?;
-        if collector.needs_ids() {
-            return self.rows.each(
-                #[inline(always)]
-                |row| collector.add_ids(self.trial(row)),
-            );
-        }
-        Ok(())
     }
 }
 
@@ -141,7 +127,7 @@ impl<'l> Decoder<'l> {
             let Err(Fault { line, error }) = self.fill(&rest) else {
                 self.tally.observe(&rest, &self.scores);
                 let fields = |column: Option<usize>| Some(layout.fields_of(column?, &rest));
-                return take(Part::Trials(&Batch {
+                return take(Part::Trials(&DecodedRows {
                     rows: &rest,
                     decoder: self,
                     model: fields(layout.column(Role::Model)),
@@ -370,4 +356,29 @@ fn unusual_label(label: &[u8]) -> Error {
 #[cold]
 fn no_id() -> Error {
     anyhow!("the row lacks its model or its subject; fill that in, or start the row with # if it is a remark")
+}
+
+impl DecodedRows<'_> {
+    pub fn add_to(&self, collector: &mut Collector) -> Result<(), Fault> {
+        collector.add_batch(self).map_err(|(row, error)| Fault { line: self.rows.line(row), error })
+    }
+}
+
+impl Batch for DecodedRows<'_> {
+    fn classes(&self) -> &[Class] {
+        &self.decoder.classes
+    }
+
+    fn scores(&self) -> &[f64] {
+        &self.decoder.scores
+    }
+
+    fn counts(&self) -> &[u64] {
+        &self.decoder.counts
+    }
+
+    #[inline(always)]
+    fn trial(&self, row: usize) -> Trial<'_> {
+        DecodedRows::trial(self, row)
+    }
 }

@@ -3,24 +3,24 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use walkdir::WalkDir;
 
 use crate::input::is_hidden;
+use crate::scores::input::{Input, Source};
 
 const SUFFIXES: [&str; 10] = [".csv", ".tsv", ".txt", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst", ".zstd"];
 
 /// A directory that holds score files.
-pub struct Experiment {
+pub struct ResultDirectory {
     pub name: String,
     directory: PathBuf,
     /// The candidates for dev, and for eval.
     found: [Vec<PathBuf>; 2],
 }
 
-impl Experiment {
-    /// The dev file, and the eval file if there is one.
-    pub fn files(&self) -> Result<(&Path, Option<&Path>)> {
+impl ResultDirectory {
+    pub fn input(&self) -> Result<Input<'static>> {
         if let Some([first, second, ..]) = self.found.iter().map(Vec::as_slice).find(|paths| paths.len() > 1)
         {
             bail!(
@@ -32,12 +32,13 @@ impl Experiment {
         let Some(dev) = self.found[0].first() else {
             bail!("{} has no development scores beside it to set the threshold", self.found[1][0].display());
         };
-        Ok((dev, self.found[1].first().map(PathBuf::as_path)))
+        let eval = self.found[1].first().cloned().map(Source::File);
+        Ok(Input { name: self.name.clone(), dev: Source::File(dev.clone()), eval })
     }
 }
 
 /// The experiments by name, and a message for each place that could not be searched.
-pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<Experiment>, Vec<String>)> {
+pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<ResultDirectory>, Vec<anyhow::Error>)> {
     let (mut experiments, mut errors) = (Vec::new(), Vec::new());
     let mut visited = foldhash::HashSet::default();
     for root in roots {
@@ -60,7 +61,7 @@ pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<Experiment>, Vec
                 let entry = match entry {
                     Ok(entry) => entry,
                     Err(error) => {
-                        errors.push(format!("cannot search everywhere: {error}"));
+                        errors.push(anyhow!("cannot search everywhere: {error}"));
                         continue;
                     }
                 };
@@ -76,7 +77,7 @@ pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<Experiment>, Vec
                 }
             }
         }
-        experiments.extend(found.into_iter().map(|(directory, found)| Experiment {
+        experiments.extend(found.into_iter().map(|(directory, found)| ResultDirectory {
             name: name_of(&directory, root),
             directory,
             found,

@@ -116,12 +116,12 @@ pub struct LabelValues(pub Vec<(Class, String)>);
 
 impl LabelValues {
     #[inline]
-    pub fn class_of(&self, label: &[u8]) -> Option<Class> {
+    pub(crate) fn class_of(&self, label: &[u8]) -> Option<Class> {
         self.0.iter().find(|(_, value)| is_value(label, value)).map(|(class, _)| *class)
     }
 
     /// Each way to give two or three values a class each. A word such as `genuine` keeps its own.
-    pub fn all_ways(values: &[&str]) -> Vec<Self> {
+    pub(crate) fn all_ways(values: &[&str]) -> Vec<Self> {
         let orders: &[&[usize]] = match values.len() {
             2 => &[&[0, 1], &[1, 0]],
             3 => &[&[0, 1, 2], &[1, 0, 2], &[0, 2, 1], &[1, 2, 0], &[2, 0, 1], &[2, 1, 0]],
@@ -137,7 +137,7 @@ impl LabelValues {
     }
 
     /// For a column of flags such as `is_impostor`, which holds `example`.
-    pub fn reversed(example: &str) -> Self {
+    pub(crate) fn reversed(example: &str) -> Self {
         let pairs = [["false", "true"], ["no", "yes"]];
         let is_spelled_so = |pair: &[&str; 2]| pair.iter().any(|word| example.eq_ignore_ascii_case(word));
         let [genuine, impostor] = pairs.into_iter().find(is_spelled_so).unwrap_or(["0", "1"]);

@@ -58,9 +58,7 @@ impl Mismatches {
             faults.push(unscored + "; write nan for a trial that failed");
         }
         match describe(|found| &found.unlisted, "score", scores, "with no trial in the key") {
-            Some(unlisted) if ignores_extra_scores => {
-                files.note(Note::new("ignored-scores", format!("ignored {unlisted}")))
-            }
+            Some(unlisted) if ignores_extra_scores => files.note(Note::IgnoredScores { scores: unlisted }),
             Some(unlisted) => {
                 faults.push(unlisted + "; to score a subset on purpose, add --ignore-extra-scores")
             }
@@ -87,7 +85,7 @@ impl Mismatches {
         if let Some(repeats) =
             describe(|found| &found.listed_twice, "trial", key, "listed again, and counted again")
         {
-            files.note(Note::new("repeated-trials", format!("the key has {repeats}")));
+            files.note(Note::RepeatedInKey { trials: repeats });
         }
         Ok(())
     }

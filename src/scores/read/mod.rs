@@ -22,6 +22,7 @@ mod pairing;
 pub(crate) mod reader;
 mod rehearsal;
 mod roles;
+pub(crate) mod sets;
 pub(crate) mod subject_table;
 mod tally;
 #[cfg(test)]
@@ -29,7 +30,4 @@ mod tests;
 pub(crate) mod trial_list;
 
 pub use labels::LabelValues;
-pub use options::{Parser, ReadOptions, TableOptions};
-
-pub use origin::Origin;
-pub use reader::Reader;
+pub use options::{Parser, ReadOptions};

@@ -1,6 +1,5 @@
 //! What the user has said about reading score files and keys.
 
-use clap::ValueEnum;
 use regex::Regex;
 
 use super::labels::LabelValues;
@@ -9,11 +8,15 @@ use crate::input::filter::Condition;
 use crate::input::question::Answer;
 use crate::scores::measure::trial::Class;
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+/// FaceRecLib's layouts.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Parser {
-    #[value(name = "4column")]
+    /// Model, subject, probe and score
+    #[cfg_attr(feature = "cli", value(name = "4column"))]
     FourColumn,
-    #[value(name = "5column")]
+    /// Model, the model's label, subject, probe and score
+    #[cfg_attr(feature = "cli", value(name = "5column"))]
     FiveColumn,
 }
 

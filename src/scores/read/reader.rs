@@ -14,9 +14,8 @@ use super::trial_list::TrialList;
 use super::{choose, outcome};
 use crate::input::{self, Files, Head, Table};
 use crate::parallel::in_lanes;
-use crate::report::{Reading, Set};
+use crate::report::Reading;
 use crate::scores::measure::collector::{Collected, Collecting, Collector};
-use crate::scores::measure::system::Input;
 use crate::text::quoted;
 
 pub struct Reader {
@@ -31,11 +30,7 @@ impl Reader {
         Self { files: files.clone(), options, keys: Mutex::default() }
     }
 
-    pub fn input<'a>(&'a self, set: Set, origin: &'a Origin) -> Input<'a> {
-        Input::new(Some(set), origin.name(), |collecting| self.read(origin, collecting))
-    }
-
-    fn read(&self, origin: &Origin, collecting: &Collecting) -> Result<Collected> {
+    pub fn read(&self, origin: &Origin, collecting: &Collecting) -> Result<Collected> {
         let started = std::time::Instant::now();
         let ReadSet { mut collected, classes_from, mut readings } = match origin {
             Origin::Trials(path) if path.is_dir() => self.read_parts(path, collecting)?,

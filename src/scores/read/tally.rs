@@ -7,7 +7,7 @@ use crate::input::ids::{loose_form, near_twins_note};
 use crate::input::{Files, Rows};
 use crate::names::Names;
 use crate::report::{Note, Reading};
-use crate::text::{counted, quoted};
+use crate::text::{counted, lossy};
 
 /// Ids are compared loosely only on so many lines. Two spellings of an id seldom first meet later.
 const LINES_FOR_SPELLING: u64 = 1 << 20;
@@ -131,9 +131,7 @@ impl<'l> Tally<'l> {
         }
         let self_pairs: u64 = all.iter().map(|tally| tally.self_pairs).sum();
         if self_pairs > 0 {
-            let message =
-                format!("{file}: left out {} of a sample with itself", counted(self_pairs, "comparison"));
-            files.note(Note::new("self-pairs", message));
+            files.note(Note::SelfPairs { file: file.to_string(), count: self_pairs });
         }
         if let Some((line, [a, b])) = all.iter().filter_map(|tally| tally.near_twins.as_ref()).min() {
             files.note(near_twins_note(&format!("{file}:{line}"), [a, b]));
@@ -143,21 +141,17 @@ impl<'l> Tally<'l> {
         if let Some(line) =
             early_repeat.map(|row| row.line).or(all.iter().filter_map(|tally| tally.repeat_of_first).min())
         {
-            let message = format!(
-                "{file}:{line}: the row repeats an earlier one, and counts again; was the file written twice over?"
-            );
-            files.note(Note::new("repeated-trials", message));
+            files.note(Note::RepeatedRow { file: file.to_string(), line });
         }
         if let Some((column, (line, other))) =
             subset_column.zip(all.iter().filter_map(|tally| tally.other_subset.as_ref()).min())
         {
-            let message = format!(
-                "{file}:{line}: the subsets {} and {} are evaluated together; to keep one, use --where {}=VALUE",
-                quoted(profile.rows[0].field(column)),
-                quoted(other),
-                profile.reference(column)
-            );
-            files.note(Note::new("mixed-subsets", message));
+            files.note(Note::MixedSubsets {
+                file: file.to_string(),
+                line: *line,
+                column: profile.reference(column),
+                subsets: [lossy(profile.rows[0].field(column)), lossy(other)],
+            });
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The legend: inside the frame where it covers no curve, and below the chart otherwise.
 
 use anyhow::Result;
-use clap::ValueEnum;
 use plotters::style::text_anchor::HPos;
 use plotters::style::{Color, WHITE};
 
@@ -19,27 +18,28 @@ const COLUMN_GAP: f64 = 10.0;
 const MOST_ENTRIES: usize = 84;
 
 /// matplotlib's positions and their codes.
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum LegendPosition {
-    #[value(alias = "0")]
+    #[cfg_attr(feature = "cli", value(alias = "0"))]
     Best,
-    #[value(aliases = ["1", "upper right"])]
+    #[cfg_attr(feature = "cli", value(aliases = ["1", "upper right"]))]
     UpperRight,
-    #[value(aliases = ["2", "upper left"])]
+    #[cfg_attr(feature = "cli", value(aliases = ["2", "upper left"]))]
     UpperLeft,
-    #[value(aliases = ["3", "lower left"])]
+    #[cfg_attr(feature = "cli", value(aliases = ["3", "lower left"]))]
     LowerLeft,
-    #[value(aliases = ["4", "lower right"])]
+    #[cfg_attr(feature = "cli", value(aliases = ["4", "lower right"]))]
     LowerRight,
-    #[value(aliases = ["6", "center left"])]
+    #[cfg_attr(feature = "cli", value(aliases = ["6", "center left"]))]
     CenterLeft,
-    #[value(aliases = ["5", "7", "right", "center right"])]
+    #[cfg_attr(feature = "cli", value(aliases = ["5", "7", "right", "center right"]))]
     CenterRight,
-    #[value(aliases = ["8", "lower center"])]
+    #[cfg_attr(feature = "cli", value(aliases = ["8", "lower center"]))]
     LowerCenter,
-    #[value(aliases = ["9", "upper center"])]
+    #[cfg_attr(feature = "cli", value(aliases = ["9", "upper center"]))]
     UpperCenter,
-    #[value(aliases = ["10"])]
+    #[cfg_attr(feature = "cli", value(aliases = ["10"]))]
     Center,
     Below,
 }
@@ -175,5 +175,11 @@ impl Legend {
             }
         }
         Ok(())
+    }
+}
+
+impl Default for LegendOptions {
+    fn default() -> Self {
+        Self { font_size: 8.5, position: LegendPosition::Best }
     }
 }

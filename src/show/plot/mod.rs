@@ -6,6 +6,7 @@ mod font;
 mod geometry;
 mod legend;
 mod pdf;
+pub(crate) mod photo;
 mod picture;
 mod png;
 mod ruler;
@@ -15,26 +16,30 @@ pub mod svg;
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
-use crate::report::Figure;
 use crate::report::figure::Panel;
-use crate::text::extension;
+use crate::report::{Figure, Report};
+use crate::text::{extension, quoted};
 
 pub use legend::{LegendOptions, LegendPosition};
 pub use png::is_own_png;
 pub use scene::Scene;
 
+/// A kind of picture file.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Format {
+pub enum PlotFormat {
+    /// A page for each panel.
     Pdf,
+    /// The panels side by side.
     Svg,
+    /// The panels side by side, as pixels.
     Png,
 }
 
-impl Format {
-    pub fn of(path: &Path) -> Result<Self> {
+impl PlotFormat {
+    pub(crate) fn of(path: &Path) -> Result<Self> {
         Ok(match &*extension(path) {
             "pdf" => Self::Pdf,
             "svg" => Self::Svg,
@@ -43,12 +48,21 @@ impl Format {
         })
     }
 
-    pub fn encode(self, scenes: &[&Scene]) -> Result<Vec<u8>> {
+    pub(crate) fn encode(self, scenes: &[&Scene]) -> Result<Vec<u8>> {
         match self {
             Self::Pdf => pdf::encode(scenes),
             Self::Svg => Ok(svg::encode(&Scene::tiled(scenes)).into_bytes()),
             Self::Png => png::encode(&Scene::tiled(scenes)),
         }
+    }
+}
+
+impl Report {
+    /// The file of a figure that [`RunOptions::figures`](crate::RunOptions::figures) asked for.
+    pub fn plot(&self, name: &str, format: PlotFormat) -> Result<Vec<u8>> {
+        let figure = self.figures.iter().find(|figure| figure.name == name);
+        let figure = figure.with_context(|| format!("the report has no figure {}", quoted(name)))?;
+        format.encode(&draw(figure, &LegendOptions::default())?.iter().collect::<Vec<_>>())
     }
 }
 

@@ -9,12 +9,11 @@ use plotters::style::text_anchor::HPos;
 use plotters::style::{Color, RGBColor, WHITE};
 
 use super::canvas::{Canvas, TEXT, record, stroke, text_style};
-use super::font;
 use super::geometry::{Rect, polygon};
 use super::legend::{Entry, Legend, LegendOptions, Sample};
 use super::scene::{Owner, Photo, Scene, Xy};
 use super::style::{GUIDE, Pen, TITLE_SIZE};
-use crate::input::photos;
+use super::{font, photo};
 use crate::report::picture::{Picture, Sketch, Tone};
 
 /// The longer side of a view, in points.
@@ -27,7 +26,7 @@ const JPEG_QUALITY: u8 = 72;
 const VIEWS_PER_ROW: usize = 4;
 
 pub fn draw(picture: &Picture, options: &LegendOptions) -> Result<Scene> {
-    let pixels = picture.photo.as_deref().map(photos::pixels).transpose()?;
+    let pixels = picture.photo.as_deref().map(photo::pixels).transpose()?;
     let whole = pixels.as_ref().map(|pixels| [0.0, 0.0, pixels.width().into(), pixels.height().into()]);
     let [left, top, right, bottom] = picture.window.or(whole).unwrap_or([0.0, 0.0, 1.0, 1.0]);
     let window = Rect { left, top, right, bottom };

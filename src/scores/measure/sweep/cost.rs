@@ -3,27 +3,32 @@
 /// The weights of the two error rates in a detection cost.
 #[derive(Clone, Copy)]
 pub struct Cost {
-    pub miss: f64,
-    pub false_alarm: f64,
+    pub(crate) miss: f64,
+    pub(crate) false_alarm: f64,
 }
 
 impl Cost {
-    pub fn of(self, fmr: f64, fnmr: f64) -> f64 {
+    /// From the prior of a genuine trial, and the costs of a miss and of a false alarm.
+    pub fn new(p_target: f64, c_miss: f64, c_fa: f64) -> Self {
+        Self { miss: p_target * c_miss, false_alarm: (1.0 - p_target) * c_fa }
+    }
+
+    pub(crate) fn of(self, fmr: f64, fnmr: f64) -> f64 {
         self.miss * fnmr + self.false_alarm * fmr
     }
 
     /// The cost of the better of accepting all and rejecting all.
-    pub fn of_guessing(self) -> f64 {
+    pub(crate) fn of_guessing(self) -> f64 {
         self.miss.min(self.false_alarm)
     }
 
     /// Scaled so that guessing costs 1.
-    pub fn normalised(self) -> Self {
+    pub(crate) fn normalised(self) -> Self {
         Self { miss: self.miss / self.of_guessing(), false_alarm: self.false_alarm / self.of_guessing() }
     }
 
     /// The best threshold for log-likelihood ratios.
-    pub fn bayes_threshold(self) -> f64 {
+    pub(crate) fn bayes_threshold(self) -> f64 {
         (self.false_alarm / self.miss).ln()
     }
 }

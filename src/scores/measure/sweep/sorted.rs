@@ -1,6 +1,6 @@
 //! The one question that every verification metric is built on.
 
-use crate::scores::measure::sweep::sort_key;
+use super::sort_key;
 
 /// The scores of one class, as read or as resampled.
 pub trait Sorted {

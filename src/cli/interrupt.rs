@@ -2,7 +2,7 @@
 
 /// Calls `tidy_up` if the run is interrupted or told to end, and then lets it end.
 #[cfg(unix)]
-pub fn before_ending(tidy_up: fn()) {
+pub fn before_ending(tidy_up: impl Fn() + Send + 'static) {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
     let ignored = ignored_signals();
@@ -32,7 +32,7 @@ pub fn survive_file_size_limit() {
 }
 
 #[cfg(not(unix))]
-pub fn before_ending(_: fn()) {}
+pub fn before_ending(_: impl Fn()) {}
 
 #[cfg(not(unix))]
 pub fn survive_file_size_limit() {}

@@ -12,7 +12,7 @@ use crate::input::header::HeaderRule;
 use crate::input::matrix::{Matrix, Quantity};
 use crate::input::number::Decimal;
 use crate::input::photos::split_extension;
-use crate::input::{self, ArrayOrText, Files, Row, Table};
+use crate::input::{self, ArrayOrText, Data, Files, Row, Table};
 use crate::landmarks::measure::shapes::{ABSENT, Face, Point, Shapes, is_present};
 use crate::report::Reading;
 use crate::text::{counted, extension, quoted};
@@ -33,9 +33,11 @@ pub fn stem(name: &str) -> String {
 }
 
 impl Shapes {
-    pub fn read(files: &Files, path: &Path, options: ShapeOptions) -> Result<Self> {
-        let source = input::name_of(path);
-        if path.is_dir() || extension(path) == "pts" {
+    pub fn read(files: &Files, data: &Data, options: ShapeOptions) -> Result<Self> {
+        let source = data.name();
+        if let Data::File(path) = data
+            && (path.is_dir() || extension(path) == "pts")
+        {
             let mut faces = read_pts_files(files, path, options.excluded)?;
             options.file_order.sort(&mut faces);
             files.record(Reading::new(&source, counted(faces.len(), ".pts file")));
@@ -48,7 +50,7 @@ impl Shapes {
                 faces,
             });
         }
-        let (matrix, point_names) = match ArrayOrText::open(files, path)? {
+        let (matrix, point_names) = match data.open(files)? {
             ArrayOrText::Array(array) => {
                 let matrix = Matrix::of_array(files, &array, COORDINATE)?;
                 match matrix.shape[1..] {

@@ -1,0 +1,47 @@
+//! What to do about a note, in terms of flags.
+
+use crate::report::Note;
+
+/// The note's sentence, with advice where a flag helps.
+pub fn on_note(note: &Note) -> String {
+    let advice: &str = match note {
+        Note::MixedSubsets { column, .. } => &format!("to keep one, use --where {column}=VALUE"),
+        Note::ReversingCalibration { .. } => "check whether --distance applies",
+        Note::NotCalibrated { .. } => "--calibrate maps them to such",
+        Note::FacelessImages { share_no_image: true, .. } => {
+            "no image is in both, so check that they are named alike"
+        }
+        Note::NoPhotographs => "give the photographs with -i DIR",
+        Note::ConstantScale { scale, .. } => &format!("if so, use --fitted-scale {scale}"),
+        Note::ConstantShift { offset, .. } => &format!("if so, use --fitted-offset {offset}"),
+        Note::MissingCharacters { .. } => "choose other names with --legends",
+        Note::WorseThanChance { is_distance, .. } => {
+            let first = if *is_distance {
+                "if higher scores mean more alike, leave out"
+            } else {
+                "if these are distances, add"
+            };
+            &format!(
+                "{first} --distance; otherwise the labels may be reversed (see --classes), \
+                 the genuine and impostor files swapped, or another column the score"
+            )
+        }
+        Note::TiedGroundTruth { are_kept: true, .. } => {
+            "all tied gestures count here; --ties biomquant loses all but one, \
+             and reproduces that package's figures"
+        }
+        Note::TiedGroundTruth { are_kept: false, .. } => {
+            "--ties biomquant loses all but the first of tied gestures"
+        }
+        Note::NoEmbeddings { weighs_icgd } => {
+            let lacking = if *weighs_icgd {
+                "ICGD, and so Ar* and nAr* unless --beta is 0, need"
+            } else {
+                "ICGD needs"
+            };
+            return format!("{lacking} --embeddings and --labels");
+        }
+        _ => return note.to_string(),
+    };
+    format!("{note}; {advice}")
+}

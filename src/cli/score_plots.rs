@@ -1,0 +1,40 @@
+//! The files for the plots of scores.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::parsers;
+use crate::scores::measure::plots::Plot;
+
+#[derive(Args)]
+pub struct ScorePlots {
+    /// Draw the ROC curves; any plot may be a .pdf, .svg or .png
+    #[arg(short = 'R', long, value_name = "FILE", value_parser = parsers::plot, help_heading = "Plots")]
+    roc: Option<PathBuf>,
+    /// Draw the DET curves
+    #[arg(short = 'D', long, value_name = "FILE", value_parser = parsers::plot, help_heading = "Plots")]
+    det: Option<PathBuf>,
+    /// Draw the CMC curves
+    #[arg(short = 'C', long, value_name = "FILE", value_parser = parsers::plot, help_heading = "Plots")]
+    cmc: Option<PathBuf>,
+    /// Draw the score distributions
+    #[arg(long, value_name = "FILE", value_parser = parsers::plot, help_heading = "Plots")]
+    hist: Option<PathBuf>,
+    /// Draw the expected performance curves, which need both sets
+    #[arg(long, value_name = "FILE", value_parser = parsers::plot, help_heading = "Plots")]
+    epc: Option<PathBuf>,
+    /// Draw DIR against FPIR
+    #[arg(long, value_name = "FILE", value_parser = parsers::plot, help_heading = "Plots")]
+    open_set: Option<PathBuf>,
+    /// Draw the Bayes error against the prior
+    #[arg(long, value_name = "FILE", value_parser = parsers::plot, help_heading = "Plots")]
+    ape: Option<PathBuf>,
+}
+
+impl ScorePlots {
+    pub fn plots(&self) -> Vec<(&'static str, Option<&Path>)> {
+        let paths = [&self.roc, &self.det, &self.cmc, &self.hist, &self.epc, &self.open_set, &self.ape];
+        Plot::ALL.into_iter().map(Plot::name).zip(paths.map(Option::as_deref)).collect()
+    }
+}

@@ -1,0 +1,77 @@
+//! The steps that every command goes through: claim the outputs, evaluate, and show the report.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::host::CommandLine;
+use super::shared::Shared;
+use super::{advice, junit_file, output, show};
+use crate::Format;
+use crate::host::Export;
+use crate::report::Report;
+use crate::run::options::RunOptions;
+
+pub enum Verdict {
+    Passed,
+    /// A check failed.
+    Failed,
+    /// Some input could not be evaluated, though the rest was.
+    Incomplete,
+}
+
+/// A command that ends in a report.
+pub trait Task {
+    fn shared(&self) -> &Shared;
+
+    /// The figures that have an option of their own, by name, each with its file if one was given.
+    fn plots(&self) -> Vec<(&'static str, Option<&Path>)>;
+
+    /// Where the command's exports go.
+    fn exports(&self) -> Vec<(Export, PathBuf)> {
+        Vec::new()
+    }
+
+    /// Calls the library.
+    fn evaluate(&self, run: RunOptions) -> Result<Report>;
+}
+
+pub fn run(task: &dyn Task) -> Result<Verdict> {
+    let host = Arc::new(CommandLine::new(task.exports()));
+    let verdict = evaluate_and_show(task, &host);
+    if let Err(error) = &verdict {
+        host.outputs.discard();
+        if task.shared().format == Format::Junit {
+            show::print(junit_file::render_error(&format!("{error:#}")).as_bytes()).ok();
+        }
+    }
+    verdict
+}
+
+fn evaluate_and_show(task: &dyn Task, host: &Arc<CommandLine>) -> Result<Verdict> {
+    let shared = task.shared();
+    shared.set_up()?;
+    let plots: Vec<_> = task.plots().into_iter().filter_map(|(name, path)| Some((name, path?))).collect();
+    let (folders, files): (Vec<_>, Vec<_>) =
+        plots.iter().map(|(_, path)| *path).partition(|path| show::is_folder_of_pictures(path));
+    host.outputs.claim(files.into_iter().chain(shared.outputs()).chain(host.export_files()))?;
+    folders.into_iter().try_for_each(output::claim_directory)?;
+
+    let mut report = task.evaluate(RunOptions {
+        figures: plots.iter().map(|&(name, _)| name.to_owned()).collect(),
+        all_figures: shared.wants_all_figures(),
+        host: Some(host.clone()),
+        ..shared.run.clone()
+    })?;
+
+    report.view.word_note = Some(advice::on_note);
+    show::everything(&host.outputs, &mut report, shared, &plots)?;
+    Ok(if !report.errors.is_empty() {
+        Verdict::Incomplete
+    } else if report.passed() {
+        Verdict::Passed
+    } else {
+        Verdict::Failed
+    })
+}

@@ -1,0 +1,65 @@
+//! Reading all that a run compares.
+
+use anyhow::{Result, ensure};
+
+use super::entry::RegionOptions;
+use super::sizes;
+use super::source::Source;
+use crate::detections::measure::dataset::{Dataset, Detections};
+use crate::detections::measure::overlap::Protocol;
+use crate::detections::options::Options;
+use crate::input::Files;
+use crate::input::photos::PhotoDirectory;
+use crate::text::quoted;
+
+pub struct Inputs {
+    pub dataset: Dataset,
+    /// Of each detector.
+    pub detections: Vec<Detections>,
+    pub protocol: Protocol,
+    pub photos: Option<PhotoDirectory>,
+}
+
+pub fn read(files: &Files, annotations: &Source, detectors: &[Source], options: &Options) -> Result<Inputs> {
+    let of_truth = RegionOptions {
+        has_scores: false,
+        shape: None,
+        columns: options.truth_columns.as_ref(),
+        has_header: options.header,
+        conditions: &options.conditions,
+    };
+    let extension = options.extension.as_deref();
+    let mut dataset = Dataset::read(files, annotations, of_truth, options.list.as_deref(), extension)?;
+    ensure!(
+        !options.per_fold || dataset.folds.len() > 1,
+        "--per-fold needs a directory of annotations, with a file for each fold"
+    );
+    let of_detector = RegionOptions {
+        has_scores: true,
+        shape: options.shape,
+        columns: options.columns.as_ref(),
+        ..of_truth
+    };
+    let mut detections = Vec::new();
+    for source in detectors {
+        detections.push(dataset.read_detections(files, source, of_detector, options.allow_missing)?);
+    }
+    for condition in &options.conditions {
+        let is_used = dataset.filters.iter().any(|filter| filter.applies(condition));
+        ensure!(is_used, "no list of boxes has a column {} for --where", quoted(&condition.column));
+    }
+
+    let has_box_list = dataset.is_box_list || detections.iter().any(|detections| detections.is_box_list);
+    let protocol = options.protocol.unwrap_or(if has_box_list { Protocol::Voc } else { Protocol::Fddb });
+    ensure!(
+        protocol == Protocol::Voc || !dataset.is_relative,
+        "the boxes run from 0 to 1, but the FDDB protocol counts pixels; give them in pixels, or add --protocol voc"
+    );
+    let directory = match (&options.images, annotations) {
+        (None, Source::File(path)) => sizes::photos_beside(path),
+        (given, _) => given.clone(),
+    };
+    let photos = directory.map(|directory| PhotoDirectory::open(&directory, extension)).transpose()?;
+    sizes::find(options, files, &mut dataset, photos.as_ref(), protocol)?;
+    Ok(Inputs { dataset, detections, protocol, photos })
+}

@@ -1,0 +1,89 @@
+//! Where regions come from.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+
+use super::entry::{Entry, RegionOptions};
+use super::region_file::{RegionFile, folds_in};
+use crate::detections::measure::region::{Region, Shape};
+use crate::input::filter::Filter;
+use crate::input::{Files, name_of};
+
+/// The true faces, or one detector's output.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Source<'a> {
+    /// A file in FDDB's format, a directory of such folds, or a list of boxes.
+    File(PathBuf),
+    /// A list of boxes. Messages number them from 1, as lines.
+    Boxes(&'a [BoundingBox<'a>]),
+}
+
+/// A true face or a detection.
+#[derive(Clone, Copy, Default)]
+pub struct BoundingBox<'a> {
+    /// The name of the image.
+    pub image: &'a str,
+    /// Left, top, right and bottom. In pixels, all four lie inside the box.
+    pub corners: [f64; 4],
+    /// The detector's confidence.
+    pub score: f64,
+    /// Whether a true face neither counts nor costs.
+    pub is_difficult: bool,
+}
+
+impl Source<'_> {
+    /// What messages call it.
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Self::File(path) => name_of(path),
+            Self::Boxes(_) => "boxes".to_owned(),
+        }
+    }
+
+    pub(crate) fn system_name(&self) -> String {
+        match self {
+            Self::File(path) => path.display().to_string(),
+            Self::Boxes(_) => self.name(),
+        }
+    }
+
+    pub(crate) fn read_folds(&self, files: &Files, options: RegionOptions) -> Result<Vec<RegionFile>> {
+        match self {
+            Self::File(path) => {
+                let folds = folds_in(path, !options.has_scores)?;
+                let read: Vec<_> =
+                    folds.par_iter().map(|fold| RegionFile::read(files, fold, options)).collect();
+                read.into_iter().collect()
+            }
+            Self::Boxes(boxes) => {
+                let name = self.name();
+                let entry = |(given, line): (&BoundingBox, u64)| {
+                    given.entry(line).with_context(|| format!("{name}:{line}"))
+                };
+                let entries = boxes.iter().zip(1..).map(entry).collect::<Result<_>>()?;
+                Ok(vec![RegionFile {
+                    fold: name.clone(),
+                    name,
+                    is_box_list: true,
+                    entries,
+                    filter: Filter::default(),
+                }])
+            }
+        }
+    }
+}
+
+impl BoundingBox<'_> {
+    fn entry(&self, line: u64) -> Result<Entry> {
+        ensure!(self.score.is_finite(), "the score is not finite");
+        let region = Region {
+            shape: Shape::rectangle(self.corners)?,
+            score: self.score + 0.0,
+            is_ignored: self.is_difficult,
+        };
+        Ok(Entry { image: self.image.to_owned(), line, regions: vec![region] })
+    }
+}

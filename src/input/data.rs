@@ -1,0 +1,63 @@
+//! Arrays that come from a file or from memory.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::array::{Array, ArrayOrText};
+use super::files::Files;
+use super::paths::name_of;
+
+/// Vectors, shapes or labels.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Data<'a> {
+    /// A file, in any form that the command line reads.
+    File(PathBuf),
+    /// Rows of numbers, one after the other.
+    Rows {
+        /// The numbers of the first row, then those of the second, and so on.
+        values: &'a [f64],
+        /// How many numbers a row has.
+        width: usize,
+    },
+    /// A label for each row.
+    Labels(&'a [&'a str]),
+}
+
+impl Data<'_> {
+    /// What messages call the data.
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Self::File(path) => name_of(path),
+            Self::Rows { .. } => "rows".to_owned(),
+            Self::Labels(_) => "labels".to_owned(),
+        }
+    }
+
+    /// The name of the system that gave the data, unless the options give another.
+    pub(crate) fn system_name(&self) -> String {
+        match self {
+            Self::File(path) => path.display().to_string(),
+            _ => self.name(),
+        }
+    }
+
+    pub(crate) fn open(&self, files: &Files) -> Result<ArrayOrText> {
+        let array = match *self {
+            Self::File(ref path) => return ArrayOrText::open(files, path),
+            Self::Rows { values, width } => Array::of_rows(self.name(), values, width, files)?,
+            Self::Labels(labels) => Array::of_texts(self.name(), labels, files)?,
+        };
+        Ok(ArrayOrText::Array(array))
+    }
+}
+
+/// Vectors with a label each: an identity, or a gesture.
+#[derive(Clone)]
+pub struct LabelledVectors<'a> {
+    /// A row for each sample.
+    pub vectors: Data<'a>,
+    /// The label of each row. Without these, the labels are in the file of the vectors.
+    pub labels: Option<Data<'a>>,
+}

@@ -1,0 +1,92 @@
+//! The steps that every evaluation goes through, around its own measuring.
+
+pub(crate) mod options;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use self::options::RunOptions;
+use crate::host::NoHost;
+use crate::input::{Files, Source, name_of};
+use crate::memory::Memory;
+use crate::report::checks::{Baseline, Requirement, Tolerance};
+use crate::report::{Catalogue, MetricKey, Report, Requested};
+use crate::text::quoted;
+
+/// What a kind of evaluation can produce.
+pub struct Task {
+    /// Its name in JSON reports.
+    pub name: &'static str,
+    pub catalogue: Catalogue,
+    pub figures: &'static [&'static str],
+}
+
+/// Works out what is requested, lets `measure` fill a report, and judges that by the checks.
+///
+/// `asked` are the keys that the evaluation's own options name.
+pub fn run(
+    task: &Task,
+    options: &RunOptions,
+    asked: Vec<MetricKey>,
+    measure: impl FnOnce(&Files, Requested, &mut Report) -> Result<()>,
+) -> Result<Report> {
+    options.check()?;
+    let catalogue = task.catalogue;
+    let only = parse_each("--metrics", &options.metrics, |text| MetricKey::parse(text, catalogue))?;
+    let requirements = parse_each("--require", &options.require, |text| Requirement::parse(text, catalogue))?;
+    let tolerances = parse_each("--tolerance", &options.tolerance, |text| Tolerance::parse(text, catalogue))?;
+
+    let memory = options.max_memory.map_or_else(Memory::half_of_available, Memory::new);
+    let files = Files::new(memory, options.host.clone().unwrap_or(Arc::new(NoHost)));
+    let mut baseline = None;
+    if let Some(path) = &options.baseline {
+        let text = Source::open(&files, path)?.read_text()?;
+        baseline = Some(Baseline::parse(name_of(path), &text, task.name, catalogue, &tolerances)?);
+    }
+
+    let mut report = Report::new(task.name);
+    report.view.asked = asked;
+    report.view.asked.extend(requirements.iter().map(|requirement| requirement.key));
+    report.view.only = only;
+    let named = report.view.asked.iter().chain(&report.view.only).copied();
+    let requested = Requested {
+        keys: named.chain(baseline.iter().flat_map(Baseline::keys)).collect(),
+        figures: options.figures.iter().map(|name| task.figure(name)).collect::<Result<_>>()?,
+        wants_all_figures: options.all_figures,
+        wants_intervals: requirements.iter().any(Requirement::needs_intervals),
+    };
+    measure(&files, requested, &mut report)?;
+    files.publish(&mut report);
+
+    // What could not be read is the likelier cause of an error here, and the rest is still worth showing.
+    match judge(&mut report, &requirements, baseline.as_ref()) {
+        Err(_) if report.results.is_empty() => {}
+        Err(error) if !report.errors.is_empty() => report.errors.push(error),
+        judged => judged?,
+    }
+    Ok(report)
+}
+
+impl Task {
+    fn figure(&self, name: &str) -> Result<&'static str> {
+        let known = self.figures.iter().copied().find(|known| *known == name);
+        known
+            .with_context(|| format!("there is no figure {}, only {}", quoted(name), self.figures.join(", ")))
+    }
+}
+
+fn parse_each<T>(option: &str, texts: &[String], parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+    texts.iter().map(|text| parse(text).with_context(|| format!("{option} '{text}'"))).collect()
+}
+
+fn judge(report: &mut Report, requirements: &[Requirement], baseline: Option<&Baseline>) -> Result<()> {
+    let present: foldhash::HashSet<_> = report.keys().into_iter().collect();
+    for key in &report.view.only {
+        ensure!(present.contains(key), "--metrics names {key}, but no result of this run has it");
+    }
+    for requirement in requirements {
+        requirement.judge(requirements, report)?;
+    }
+    baseline.map_or(Ok(()), |baseline| baseline.judge(report))
+}

@@ -1,0 +1,135 @@
+//! The options that several commands share.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use regex::Regex;
+
+use crate::bootstrap::Bootstrap;
+use crate::host::Host;
+use crate::input::vectors::VectorOptions;
+use crate::options::options;
+use crate::report::Requested;
+use crate::text::counted;
+use crate::values;
+
+options! {
+    /// What every evaluation can be told.
+    pub struct RunOptions {
+        /// A name for each system [default: the file names]
+        #[arg(long, value_name = "NAME", num_args = 1.., help_heading = "Output")]
+        pub legends: Vec<String>,
+        /// Show these metrics, in this order
+        #[arg(long, value_name = "KEY,...", value_delimiter = ',', help_heading = "Output")]
+        pub metrics: Vec<String>,
+        /// Exit with 1 unless this holds, as in 'eval.hter <= 5%' (repeatable)
+        #[arg(long, value_name = "CHECK", help_heading = "Checks")]
+        pub require: Vec<String>,
+        /// Exit with 1 if a metric is worse than in this earlier JSON report
+        #[arg(long, value_name = "FILE", help_heading = "Checks")]
+        pub baseline: Option<PathBuf>,
+        /// How much worse than the baseline all metrics, or one, may be (repeatable) [default: 0]
+        #[arg(long, value_name = "[KEY=]VALUE", value_delimiter = ',', requires = "baseline")]
+        #[arg(help_heading = "Checks")]
+        pub tolerance: Vec<String>,
+        /// Past this size, such as 2G, scores go to temporary files, and other input is refused [default: half of the memory available]
+        #[arg(long, value_name = "SIZE", help_heading = "Running")]
+        pub max_memory: Option<usize> => values::bytes,
+        /// The figures to make, by the names of their flags, such as `det`.
+        #[arg(skip)]
+        pub figures: Vec<String>,
+        /// Also make every other figure that suits the results.
+        #[arg(skip)]
+        pub all_figures: bool,
+        /// The program that guards the inputs, shows progress and takes the exports.
+        #[arg(skip)]
+        pub host: Option<Arc<dyn Host>>,
+    }
+}
+
+impl RunOptions {
+    /// The systems' names. Results are told apart by them, so a repeated name gains a number.
+    pub(crate) fn names(&self, defaults: impl IntoIterator<Item = String>) -> Result<Vec<String>> {
+        let mut names: Vec<_> = defaults.into_iter().collect();
+        if !self.legends.is_empty() {
+            let (given, needed) = (counted(self.legends.len(), "name"), counted(names.len(), "system"));
+            ensure!(
+                self.legends.len() == names.len(),
+                "--legends gives {given} for {needed}; give one for each, in quotes if it has spaces"
+            );
+            names.clone_from(&self.legends);
+        }
+        let mut taken = foldhash::HashSet::default();
+        let distinct = |name: String| {
+            let numbered = (2..).map(|number| format!("{name} ({number})"));
+            std::iter::once(name.clone()).chain(numbered).find(|name| taken.insert(name.clone()))
+        };
+        Ok(names.into_iter().filter_map(distinct).collect())
+    }
+}
+
+options! {
+    /// Confidence intervals, and comparisons of systems.
+    #[command(next_help_heading = "Confidence")]
+    pub struct IntervalOptions {
+        /// Give confidence intervals [default level: 95%]
+        #[arg(long, value_name = "LEVEL", num_args = 0..=1, default_missing_value = "0.95")]
+        pub ci: Option<f64> => values::level,
+        /// Say whether each system is really better or worse than the first
+        #[arg(long)]
+        pub compare: bool,
+        /// How many resamples the intervals come from
+        #[arg(long, value_name = "N")]
+        pub resamples: u32 = 1000 => values::resamples,
+        /// The seed of the resamples
+        #[arg(long, value_name = "N")]
+        pub seed: u64 = 0,
+    }
+}
+
+impl IntervalOptions {
+    pub(crate) fn bootstrap(&self, requested: &Requested, systems: usize) -> Result<Option<Bootstrap>> {
+        self.check()?;
+        let compares = self.compare || requested.keys.iter().any(|key| key.is_delta);
+        ensure!(!compares || systems > 1, "a comparison needs at least two systems");
+        let level = self.ci.or((compares || requested.wants_intervals).then_some(0.95));
+        Ok(level.map(|level| Bootstrap {
+            level,
+            resamples: self.resamples as usize,
+            seed: self.seed,
+            compares,
+        }))
+    }
+}
+
+options! {
+    /// Which columns of a table are features, and which are labels.
+    #[command(next_help_heading = "Input")]
+    pub struct VectorColumns {
+        /// These columns, by name or by number from 1, are no features; `none` if all are
+        #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
+        pub skip_columns: Vec<String>,
+        /// The column of the labels: in --labels, or else beside the features
+        #[arg(long, value_name = "NAME")]
+        pub label_column: Option<String>,
+        /// The column of the samples' names, or `none` [default: recognised]
+        #[arg(long, value_name = "NAME")]
+        pub name_column: Option<String>,
+        /// Whether the first row of the features is a header [default: recognised]
+        #[arg(long, value_name = "yes|no", value_parser = crate::values::yes_or_no)]
+        pub header: Option<bool>,
+    }
+}
+
+impl VectorColumns {
+    pub(crate) fn options<'a>(&'a self, id_pattern: Option<&'a Regex>) -> VectorOptions<'a> {
+        VectorOptions {
+            has_header: self.header,
+            skip_columns: &self.skip_columns,
+            label_column: self.label_column.as_deref(),
+            name_column: self.name_column.as_deref(),
+            id_pattern,
+        }
+    }
+}

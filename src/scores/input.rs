@@ -1,0 +1,52 @@
+//! The scores that an evaluation is given.
+
+use std::path::PathBuf;
+
+use super::measure::slices::TrialColumns;
+use crate::report::Set;
+
+/// One set of one system's scores. A score of NaN is a failure to acquire.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Source<'a> {
+    /// A score file in any layout, a directory of part files, or `-` for standard input.
+    File(PathBuf),
+    /// A file for each class.
+    FilePerClass {
+        /// The file of the genuine scores.
+        genuine: PathBuf,
+        /// The file of the impostor scores.
+        impostor: PathBuf,
+    },
+    /// A slice for each class.
+    Scores {
+        /// The genuine scores.
+        genuine: &'a [f64],
+        /// The impostor scores.
+        impostor: &'a [f64],
+    },
+    /// Trials with their ids, which ranks, groups and intervals over subjects need.
+    Trials(TrialColumns<'a>),
+}
+
+/// The scores of one system.
+#[derive(Clone)]
+pub struct Input<'a> {
+    /// What the report calls the system.
+    pub name: String,
+    /// The development scores, which set the threshold.
+    pub dev: Source<'a>,
+    /// The evaluation scores, to which that threshold is carried.
+    pub eval: Option<Source<'a>>,
+}
+
+impl<'a> Input<'a> {
+    /// A system with one set of scores.
+    pub fn new(name: impl Into<String>, dev: Source<'a>) -> Self {
+        Self { name: name.into(), dev, eval: None }
+    }
+
+    pub(crate) fn sets(&self) -> impl Iterator<Item = (Set, &Source<'a>)> {
+        Set::BOTH.into_iter().zip(std::iter::once(&self.dev).chain(&self.eval))
+    }
+}

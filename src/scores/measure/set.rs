@@ -1,0 +1,136 @@
+//! Measuring one set at an operating point: the whole set, and then its groups.
+
+use anyhow::{Result, ensure};
+
+use super::classes::Classes;
+use super::findings::Findings;
+use super::operating_point::OperatingPoint;
+use super::plan::Plan;
+use super::plots::Plot;
+use super::sweep::{Hull, Sorted};
+use super::trial::Class;
+use super::trial_set::TrialSet;
+use super::{curves, differentials, identification, intervals, verification};
+use crate::input::ids::near_twins;
+use crate::report::figure::{Point, Series};
+use crate::report::{Metric, Note, ResultRow, Set};
+use crate::scores::metrics::{CALIBRATION_OFFSET, CALIBRATION_SLOPE, FMR, FNMR};
+use crate::text::lossy;
+
+pub fn measure(system: &str, set: TrialSet, point: &OperatingPoint, plan: &Plan) -> Result<Findings> {
+    let classes = set.classes();
+    let fmr_targets = plan.fmr_targets(classes.impostor.scores.total());
+    let setting = Setting { system, set: &set, threshold: point.threshold, fmr_targets: &fmr_targets, plan };
+    let mut findings = Findings::default();
+    let mut whole = verify(&setting, None, &classes, &set.hull, &mut findings);
+
+    if let Some(calibration) = set.calibration {
+        whole.add(&CALIBRATION_SLOPE, calibration.slope);
+        whole.add(&CALIBRATION_OFFSET, calibration.offset);
+        if (calibration.slope < 0.0) != plan.is_distance {
+            findings.notes.push(Note::ReversingCalibration { system: system.to_owned() });
+        }
+    }
+    findings.notes.extend(verification::notes(&whole, &classes.sweep(), point.threshold, &fmr_targets, plan));
+    if let Some(scheme) = set.scheme {
+        findings.notes.extend(intervals::notes(scheme, &whole));
+    }
+    if let Some(ranks) = &set.ranks {
+        findings.append(identification::measure(&mut whole, ranks, point.threshold, plan)?);
+    }
+    draw_whole_set(&whole, &set, point, plan, &mut findings);
+    let groups = measure_groups(&setting, &mut whole, &mut findings)?;
+    findings.listings = set.collected.worst.listings(&whole.name(), plan.direction());
+    findings.outcomes.extend(std::iter::once(whole).chain(groups));
+    Ok(findings)
+}
+
+/// What a set's groups share with it.
+struct Setting<'a> {
+    system: &'a str,
+    set: &'a TrialSet,
+    threshold: f64,
+    fmr_targets: &'a [f64],
+    plan: &'a Plan,
+}
+
+/// The verification metrics and the error curves of the whole set or of a group.
+fn verify(
+    setting: &Setting,
+    group: Option<&String>,
+    classes: &Classes,
+    hull: &Hull,
+    findings: &mut Findings,
+) -> ResultRow {
+    let &Setting { system, set, threshold, fmr_targets, plan } = setting;
+    let mut row = ResultRow { set: set.set, group: group.cloned(), ..ResultRow::new(system, &set.source) };
+    verification::measure(&mut row, classes, hull, threshold, fmr_targets, plan);
+    let plots: Vec<_> = [Plot::Roc, Plot::Det].into_iter().filter(|&plot| plan.draws(plot)).collect();
+    let mut band = Vec::new();
+    if let Some(resampler) = set.resampler(classes, plan) {
+        band = resampler.add_intervals(&mut row, hull, threshold, !plots.is_empty());
+    }
+    if !plots.is_empty() {
+        let series = Series { band, ..curves::errors(&classes.sweep(), threshold, plan.direction()) };
+        for plot in plots {
+            findings.draw(plot, &row, vec![series.clone()]);
+        }
+    }
+    row
+}
+
+/// A row for each group. `whole` gains the differentials between them.
+fn measure_groups(
+    setting: &Setting,
+    whole: &mut ResultRow,
+    findings: &mut Findings,
+) -> Result<Vec<ResultRow>> {
+    let Setting { set, plan, .. } = setting;
+    let Some(column) = &plan.group_by else { return Ok(Vec::new()) };
+    let groups = &set.collected.groups;
+    ensure!(!groups.is_empty(), "{}: no trial has a group in the column `{column}`", set.source);
+    let mut rows = Vec::new();
+    for (name, pool) in groups {
+        let classes = Classes::of(pool, &set.collected.whole);
+        rows.push(verify(setting, Some(name), &classes, &classes.sweep().hull(), findings));
+    }
+    // A borrowed class says nothing about the group.
+    let own_rates = |metric: &'static Metric, class: Class| {
+        let own = groups.values().zip(&rows).filter(|(pool, _)| pool.of(class).scores.total() > 0);
+        own.filter_map(|(_, row)| row.get(metric)).collect::<Vec<_>>()
+    };
+    let (fmrs, fnmrs) = (own_rates(&FMR, Class::Impostor), own_rates(&FNMR, Class::Genuine));
+    if fmrs.len().min(fnmrs.len()) < rows.len() {
+        findings.notes.push(Note::BorrowedClass);
+    }
+    if let Some(twins) = near_twins(groups.keys().map(String::as_bytes)) {
+        findings.notes.push(Note::SimilarGroups { names: twins.map(lossy) });
+    }
+    differentials::add(whole, &differentials::OF_FMR, &fmrs, plan.bootstrap.as_ref());
+    differentials::add(whole, &differentials::OF_FNMR, &fnmrs, plan.bootstrap.as_ref());
+    Ok(rows)
+}
+
+/// The plots that groups have no part in.
+fn draw_whole_set(
+    row: &ResultRow,
+    set: &TrialSet,
+    point: &OperatingPoint,
+    plan: &Plan,
+    findings: &mut Findings,
+) {
+    let (classes, direction) = (set.classes(), plan.direction());
+    let sweep = classes.sweep();
+    if plan.draws(Plot::Hist) {
+        let mut series = curves::histograms(&classes, direction);
+        let threshold = Point::new(direction.orient(point.threshold), 0.0);
+        series.push(Series { points: vec![threshold], ..Series::default() });
+        findings.draw(Plot::Hist, row, series);
+    }
+    if plan.draws(Plot::Ape) {
+        findings.draw(Plot::Ape, row, curves::ape(&sweep, &set.hull, direction).into());
+    }
+    if plan.draws(Plot::Epc) && set.set == Some(Set::Eval) {
+        findings.draw(Plot::Epc, row, vec![curves::epc(&sweep, &point.epc_thresholds, direction)]);
+    }
+}

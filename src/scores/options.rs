@@ -1,0 +1,203 @@
+//! What to read and to measure.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use regex::Regex;
+
+use super::measure::trial::Class;
+use super::read::{LabelValues, Parser};
+use crate::input::columns::Columns;
+use crate::input::filter::Condition;
+use crate::options::options;
+use crate::run::options::{IntervalOptions, RunOptions};
+use crate::text::parse_amount;
+use crate::values;
+
+pub fn class(text: &str) -> Result<Class> {
+    let class =
+        [Class::Genuine, Class::Impostor].into_iter().find(|class| text.eq_ignore_ascii_case(class.name()));
+    class.context("write genuine or impostor")
+}
+
+/// How a threshold is chosen.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "cli", value(rename_all = "UPPER"))]
+pub enum Criterion {
+    /// FMR and FNMR as near as can be
+    Eer,
+    /// The least mean of FMR and FNMR
+    Hter,
+    /// FMR at most --far-value
+    Far,
+}
+
+options! {
+    /// The options of [`evaluate`](super::evaluate).
+    pub struct Options {
+        /// In those files, every field is a score
+        #[arg(long, requires = "genuine_files")]
+        pub flatten: bool,
+        /// The files of these classes say how often the scores 0, 1, 2 and so on occur, a count to a row
+        #[arg(long, value_name = "CLASS", num_args = 1.., value_delimiter = ',')]
+        #[arg(value_parser = class, requires = "genuine_files")]
+        pub histograms: Vec<Class>,
+        /// How the files are read.
+        #[command(flatten)]
+        pub input: InputOptions,
+        /// What is measured.
+        #[command(flatten)]
+        pub metrics: MetricOptions,
+        /// What every evaluation can be told.
+        #[arg(skip)]
+        pub run: RunOptions,
+    }
+}
+
+options! {
+    /// The options of [`collect`](super::collect).
+    pub struct CollectOptions {
+        /// The name of development score files, which may end in .csv or a compression suffix
+        #[arg(long, value_name = "NAME")]
+        pub dev_name: String = "scores-dev".to_owned(),
+        /// The name of evaluation score files
+        #[arg(long, value_name = "NAME")]
+        pub eval_name: String = "scores-eval".to_owned(),
+        /// Put the best first by this metric, on the evaluation set unless another is named [default: by name]
+        #[arg(long, value_name = "[SET.]KEY")]
+        pub sort: Option<String>,
+        /// How the files are read.
+        #[command(flatten)]
+        pub input: InputOptions,
+        /// What is measured.
+        #[command(flatten)]
+        pub metrics: MetricOptions,
+        /// What every evaluation can be told.
+        #[arg(skip)]
+        pub run: RunOptions,
+    }
+}
+
+options! {
+    /// How score files are read.
+    #[command(next_help_heading = "Reading")]
+    pub struct InputOptions {
+        /// The role of each column (model subject probe label score attack count, or - to skip), by
+        /// position or as ROLE=HEADER [default: recognised]
+        #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true)]
+        #[arg(overrides_with = "columns")]
+        pub columns: Option<Columns>,
+        /// Read four or five columns, with any further spaces in the probe's path
+        #[arg(short, long, value_enum, ignore_case = true, conflicts_with = "columns")]
+        pub parser: Option<Parser>,
+        /// Trial lists that label the development scores, joined by ids: one for all systems, or one each
+        #[arg(long, value_name = "FILE", num_args = 1..)]
+        pub dev_keys: Vec<PathBuf>,
+        /// The same for the evaluation scores
+        #[arg(long, value_name = "FILE", num_args = 1..)]
+        pub eval_keys: Vec<PathBuf>,
+        /// The role of each column of the keys
+        #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true)]
+        #[arg(overrides_with = "key_columns")]
+        pub key_columns: Option<Columns>,
+        /// Whether the keys have a header [default: recognised]
+        #[arg(long, value_name = "yes|no", value_parser = crate::values::yes_or_no)]
+        pub key_header: Option<bool>,
+        /// The keys list only the genuine trials; every other score is an impostor's
+        #[arg(long)]
+        pub mates_only: bool,
+        /// Leave out the scores that the key does not list
+        #[arg(long)]
+        pub ignore_extra_scores: bool,
+        /// Whether the first row of the score files is a header [default: recognised]
+        #[arg(long, value_name = "yes|no", value_parser = crate::values::yes_or_no)]
+        pub header: Option<bool>,
+        /// What the labels mean, as in genuine=1,impostor=2,attack=0
+        #[arg(long, value_name = "CLASS=VALUE,...")]
+        pub classes: Option<LabelValues>,
+        /// Keep only the rows with this value, in a column of the scores or of the key (repeatable)
+        #[arg(long = "where", value_name = "COLUMN=VALUE")]
+        pub conditions: Vec<Condition>,
+        /// Cut the subject out of both ids: the first group of this regular expression
+        #[arg(long, value_name = "REGEX")]
+        pub id_pattern: Option<Regex>,
+        /// Take each of these columns as a system
+        #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
+        pub score_columns: Vec<String>,
+        /// Lower scores mean more alike
+        #[arg(long)]
+        pub distance: bool,
+        /// The same for only these systems, by name or by number from 1
+        #[arg(long, value_name = "SYSTEM", num_args = 1.., conflicts_with = "distance")]
+        pub distance_for: Vec<String>,
+    }
+}
+
+options! {
+    /// What is measured on scores.
+    #[command(next_help_heading = "Metrics")]
+    pub struct MetricOptions {
+        /// How the threshold is set on the development set [default: EER]
+        #[arg(short, long, value_enum, ignore_case = true)]
+        pub criterion: Option<Criterion>,
+        /// The highest FMR allowed under the FAR criterion [default: 0.001]
+        #[arg(long, value_name = "RATE")]
+        pub far_value: Option<f64> => values::rate,
+        /// Set the threshold so that the upper end of the FMR's interval is at most this; implies --ci
+        #[arg(long, value_name = "RATE", conflicts_with_all = ["far_value", "threshold"])]
+        pub far_upper: Option<f64> => values::probability,
+        /// A fixed threshold, in place of a criterion
+        #[arg(long, value_name = "SCORE")]
+        #[arg(allow_hyphen_values = true, conflicts_with_all = ["criterion", "far_value"])]
+        pub threshold: Option<f64> => parse_amount,
+        /// Give FNMR at these FMRs [default: 0.01, 0.001 and each further power of ten that can be resolved]
+        #[arg(long, value_name = "RATE", num_args = 1.., value_delimiter = ',')]
+        pub fmr: Vec<f64> => values::rate,
+        /// Give Cllr and minCllr
+        #[arg(short = 'x', long)]
+        pub cllr: bool,
+        /// Give minDCF and actDCF
+        #[arg(short, long)]
+        pub mindcf: bool,
+        /// The prior of a genuine trial in the DCF
+        #[arg(long, value_name = "P")]
+        pub p_target: f64 = 0.01 => values::probability,
+        /// The cost of a miss
+        #[arg(long, value_name = "COST")]
+        pub c_miss: f64 = 1.0 => values::positive,
+        /// The cost of a false alarm
+        #[arg(long, value_name = "COST")]
+        pub c_fa: f64 = 1.0 => values::positive,
+        /// The same as --p-target 1 − C
+        #[arg(long, value_name = "C", conflicts_with = "p_target")]
+        pub cost: Option<f64> => values::probability,
+        /// Give the recognition rate at ranks 1, 5 and 10
+        #[arg(short, long)]
+        pub rr: bool,
+        /// Give the recognition rate at these ranks
+        #[arg(long, value_name = "K", num_args = 1.., value_delimiter = ',')]
+        pub rank: Vec<f64> => values::rank,
+        /// Give open-set results, with DIR at these FPIRs
+        #[arg(long, value_name = "RATE", num_args = 1.., value_delimiter = ',')]
+        pub fpir: Vec<f64> => values::rate,
+        /// Also give results for each value of this column
+        #[arg(long, value_name = "COLUMN", help_heading = "Analysis")]
+        pub group_by: Option<String>,
+        /// Take that column from a table with a header and a row per subject
+        #[arg(long, value_name = "FILE", requires = "group_by", help_heading = "Analysis")]
+        pub subject_table: Option<PathBuf>,
+        /// The column of that table which holds the subjects [default: recognised]
+        #[arg(long, value_name = "NAME", requires = "subject_table", help_heading = "Analysis")]
+        pub subject_column: Option<String>,
+        /// Map the scores to log-likelihood ratios, by a fit on the development set
+        #[arg(long, help_heading = "Analysis")]
+        pub calibrate: bool,
+        /// List the N highest impostor and the N lowest genuine trials
+        #[arg(long, value_name = "N", help_heading = "Analysis")]
+        pub worst: Option<usize> => values::how_many,
+        /// Confidence intervals, and comparisons of systems.
+        #[command(flatten)]
+        pub intervals: IntervalOptions,
+    }
+}

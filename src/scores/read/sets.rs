@@ -1,0 +1,147 @@
+//! The sets of scores of a run, each with the reader that it needs.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::options::{ReadOptions, TableOptions};
+use super::origin::Origin;
+use super::reader::Reader;
+use crate::input::Files;
+use crate::report::Set;
+use crate::scores::input::{Input, Source};
+use crate::scores::measure::collector::{Collected, Collecting};
+use crate::scores::measure::slices::ClassSlices;
+use crate::scores::measure::source::TrialSource;
+use crate::scores::options::{InputOptions, MetricOptions};
+use crate::text::counted;
+
+/// The sets of every input. Each score column of an input is a system.
+pub struct Sets<'a> {
+    /// One for each score column, or else one.
+    readers: Vec<Reader>,
+    options: &'a InputOptions,
+}
+
+impl<'a> Sets<'a> {
+    /// `base` holds what `options` does not.
+    pub fn new(files: &Files, options: &'a InputOptions, metrics: &MetricOptions, base: ReadOptions) -> Self {
+        let reader = |score_column: Option<String>| {
+            let read = ReadOptions {
+                scores: TableOptions { columns: options.columns.clone(), has_header: options.header },
+                key: TableOptions { columns: options.key_columns.clone(), has_header: options.key_header },
+                parser: options.parser,
+                score_column,
+                label_values: options.classes.clone(),
+                conditions: options.conditions.clone(),
+                id_pattern: options.id_pattern.clone(),
+                mates_only: options.mates_only,
+                ignores_extra_scores: options.ignore_extra_scores,
+                group_by: if metrics.subject_table.is_some() { None } else { metrics.group_by.clone() },
+                ..base.clone()
+            };
+            Reader::new(files, read)
+        };
+        let mut readers: Vec<_> = options.score_columns.iter().cloned().map(Some).map(reader).collect();
+        if readers.is_empty() {
+            readers.push(reader(None));
+        }
+        Self { readers, options }
+    }
+
+    /// The input that a system comes from.
+    pub fn input_of(&self, system: usize) -> usize {
+        system / self.readers.len()
+    }
+
+    /// Fails unless `set`, of which there are `files`, has no key, one for all, or one for each.
+    pub fn check_keys(&self, set: Set, files: usize) -> Result<()> {
+        let (keys, set) = (self.keys(set).len(), set.name());
+        ensure!(
+            keys == 0 || keys == files || (keys == 1 && files > 0),
+            "--{set}-keys names {} for {}; give one for all, or one for each",
+            counted(keys, "key"),
+            counted(files, &format!("{set} score file"))
+        );
+        Ok(())
+    }
+
+    fn keys(&self, set: Set) -> &[PathBuf] {
+        match set {
+            Set::Dev => &self.options.dev_keys,
+            Set::Eval => &self.options.eval_keys,
+        }
+    }
+
+    /// A system's trials on one set.
+    pub fn source<'s>(
+        &'s self,
+        system: usize,
+        set: Set,
+        source: &Source<'s>,
+    ) -> Result<Box<dyn TrialSource + 's>> {
+        let reader = &self.readers[system % self.readers.len()];
+        if let Some(origin) = self.origin(self.input_of(system), set, source) {
+            return Ok(Box::new(FileTrials { reader, origin }));
+        }
+        let InputOptions { conditions, score_columns, id_pattern, .. } = self.options;
+        ensure!(
+            self.keys(set).is_empty()
+                && conditions.is_empty()
+                && score_columns.is_empty()
+                && id_pattern.is_none(),
+            "keys, conditions, score columns and a pattern for ids apply to files, but not to scores in memory"
+        );
+        Ok(match *source {
+            Source::Scores { genuine, impostor } => Box::new(ClassSlices { genuine, impostor }),
+            Source::Trials(columns) => Box::new(columns),
+            Source::File(_) | Source::FilePerClass { .. } => unreachable!("a file has an origin"),
+        })
+    }
+
+    fn origin(&self, input: usize, set: Set, source: &Source) -> Option<Origin> {
+        let keys = self.keys(set);
+        match (source.clone(), keys.get(input).or(keys.first())) {
+            (Source::File(scores), Some(key)) => Some(Origin::Keyed { scores, key: key.clone() }),
+            (Source::File(scores), None) => Some(Origin::Trials(scores)),
+            (Source::FilePerClass { genuine, impostor }, _) => Some(Origin::Separate { genuine, impostor }),
+            (Source::Scores { .. } | Source::Trials(_), _) => None,
+        }
+    }
+
+    /// Lets the pipes among the inputs be read by every system that needs them. Each input comes with its number.
+    pub fn keep_shared_pipes<'i>(
+        &self,
+        files: &Files,
+        inputs: impl Iterator<Item = (usize, &'i Input<'i>)>,
+    ) -> Result<()> {
+        let mut keys = foldhash::HashSet::default();
+        for (number, input) in inputs {
+            for origin in input.sets().filter_map(|(set, source)| self.origin(number, set, source)) {
+                if self.readers.len() > 1 {
+                    origin.paths().into_iter().try_for_each(|path| files.keep_for_rereading(path))?;
+                } else if let Origin::Keyed { key, .. } = origin
+                    && !keys.insert(key.clone())
+                {
+                    files.keep_for_rereading(&key)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+struct FileTrials<'a> {
+    reader: &'a Reader,
+    origin: Origin,
+}
+
+impl TrialSource for FileTrials<'_> {
+    fn name(&self) -> String {
+        self.origin.name()
+    }
+
+    fn collect(&self, collecting: &Collecting) -> Result<Collected> {
+        self.reader.read(&self.origin, collecting)
+    }
+}

@@ -1,0 +1,49 @@
+//! The formats of text that a report can be put in.
+
+use super::{csv, facereclib, json, junit, latex, markdown, table};
+use crate::report::Report;
+
+/// A form of text for a report.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Format {
+    /// Aligned tables
+    Table,
+    /// Everything, also for use as a baseline
+    Json,
+    /// A row for each result
+    Csv,
+    /// Tables for a pull request
+    #[cfg_attr(feature = "cli", value(alias = "md"))]
+    Markdown,
+    /// Tables for a paper
+    #[cfg_attr(feature = "cli", value(alias = "tex"))]
+    Latex,
+    /// The checks, for a CI server
+    Junit,
+    /// The sentences of FaceRecLib's evaluate.py
+    Facereclib,
+}
+
+impl Format {
+    /// Whether the format has a place to say how the files were read.
+    pub(crate) fn holds_readings(self) -> bool {
+        matches!(self, Self::Table | Self::Json | Self::Markdown)
+    }
+}
+
+impl Report {
+    /// The report as text.
+    pub fn render(&self, format: Format) -> String {
+        match format {
+            Format::Table => table::render(self, false),
+            Format::Json => json::render(self),
+            Format::Csv => csv::render(self).expect("rows of one width can be written to memory"),
+            Format::Markdown => markdown::render(self),
+            Format::Latex => latex::render(self),
+            Format::Junit => junit::render(self),
+            Format::Facereclib => facereclib::render(self),
+        }
+    }
+}
