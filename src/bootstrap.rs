@@ -58,7 +58,7 @@ impl Bootstrap {
         self.attach(measured, Replicates { units, values });
     }
 
-    /// The same for a ratio of sums, to which each unit adds its pair.
+    /// Gives `measured` the interval of a ratio of sums. Each unit adds its pair to the two sums.
     pub fn add_ratio_interval(&self, measured: &mut Measured, units: Units, parts: &[(f64, f64)]) {
         self.add_interval(measured, units, |weights| {
             let add = |sum: (f64, f64), (&weight, part): (&u32, &(f64, f64))| {
@@ -132,32 +132,32 @@ impl Bootstrap {
     }
 
     fn compare(&self, report: &mut Report) {
-        let Some(rival) = report.results.first().map(|outcome| outcome.system.clone()) else { return };
-        let count = report.results.iter().take_while(|outcome| outcome.system == rival).count();
+        let Some(rival) = report.results.first().map(|result| result.system.clone()) else { return };
+        let count = report.results.iter().take_while(|result| result.system == rival).count();
         let (firsts, others) = report.results.split_at_mut(count);
         let (mut rows, mut unpaired) = (Vec::new(), Vec::new());
-        for outcome in others {
+        for result in others {
             let Some(first) =
-                firsts.iter().find(|first| (first.set, &first.group) == (outcome.set, &outcome.group))
+                firsts.iter().find(|first| (first.set, &first.group) == (result.set, &result.group))
             else {
                 continue;
             };
             let differences =
-                outcome.metrics.values().filter_map(|ours| self.difference(ours, first.get(ours.key)?));
+                result.metrics.values().filter_map(|ours| self.difference(ours, first.get(ours.key)?));
             for (difference, is_paired) in differences.collect::<Vec<_>>() {
                 let [low, high] = difference.interval.unwrap_or([f64::NAN; 2]);
                 let (key, verdict) = (difference.key, verdict(&difference, is_paired));
                 let numbers = [difference.value.number(), low, high]
                     .map(|number| Entry::Number(number, key.metric.unit));
-                let names = [outcome.name(), key.undelta().label()].map(Entry::Text);
+                let names = [result.name(), key.undelta().label()].map(Entry::Text);
                 let is_shown =
                     report.view.only.is_empty() || report.view.only.iter().any(|shown| shown.delta() == key);
                 rows.extend(
                     is_shown
                         .then(|| names.into_iter().chain(numbers).chain([Entry::Text(verdict)]).collect()),
                 );
-                unpaired.extend((!is_paired).then(|| outcome.name()));
-                outcome.metrics.insert(key, difference);
+                unpaired.extend((!is_paired).then(|| result.name()));
+                result.metrics.insert(key, difference);
             }
         }
         let columns = vec!["System", "Metric", "Difference", "Low", "High", "Verdict"];

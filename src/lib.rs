@@ -39,6 +39,7 @@ mod bootstrap;
 #[doc(hidden)]
 pub mod cli;
 pub mod detections;
+pub mod error;
 pub mod features;
 pub mod gestures;
 mod host;
@@ -56,7 +57,7 @@ mod statistics;
 mod text;
 mod values;
 
-pub use anyhow::Error;
+pub use error::{Error, Result};
 pub use host::{Export, Host, Writer};
 pub use input::columns::Columns;
 pub use input::filter::Condition;

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Result, ensure};
 use sysinfo::{MemoryRefreshKind, Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::error::{InputError, Result, ensure};
 
 #[derive(Clone)]
 pub struct Memory {
@@ -41,8 +42,10 @@ impl Memory {
         let held = self.essential.fetch_add(bytes, Ordering::Relaxed).saturating_add(bytes);
         ensure!(
             held.saturating_add(self.spillable.load(Ordering::Relaxed)) <= self.limit,
-            "{feature} needs more memory than the limit of {} MiB; raise --max-memory, or do without it",
-            self.limit.div_ceil(1 << 20)
+            InputError::OutOfMemory {
+                feature: feature.to_string(),
+                limit_mib: self.limit.div_ceil(1 << 20) as u64
+            }
         );
         Ok(())
     }

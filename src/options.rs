@@ -1,7 +1,8 @@
 //! Declaring each option once, for the library and the command line alike.
 
-use anyhow::{Context, Result, ensure};
 use serde::Serialize;
+
+use crate::error::{Locate, Result, UsageError, ensure};
 
 /// Declares a struct of options with its defaults, its checks and its flags.
 ///
@@ -44,7 +45,7 @@ macro_rules! options {
         impl $name {
             /// Fails if a number of this struct, apart from those of its groups, is out of range.
             #[allow(dead_code, reason = "some structs hold no numbers")]
-            pub(crate) fn check(&self) -> anyhow::Result<()> {
+            pub(crate) fn check(&self) -> $crate::error::Result<()> {
                 $($($crate::options::check(stringify!($field), &self.$field, $parser)?;)?)*
                 Ok(())
             }
@@ -87,8 +88,8 @@ pub fn check<T: ToString + PartialEq>(
 ) -> Result<()> {
     for number in value.numbers() {
         let text = number.to_string();
-        let parsed = parse(&text).with_context(|| format!("the option `{option}`"))?;
-        ensure!(parsed == *number, "the option `{option}` is {text}, but must be a fraction");
+        let parsed = parse(&text).at(|| format!("the option `{option}`"))?;
+        ensure!(parsed == *number, UsageError::NotAFraction { option: option.to_string(), text });
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ pub fn in_lanes<J: Sync, T: Send>(jobs: &[J], run: impl Fn(&J) -> T + Sync) -> V
     in_lanes_with(jobs, || (), |(), job| run(job))
 }
 
-/// The same, with scratch space that each thread keeps from job to job.
+/// As `in_lanes`, with scratch space that each thread keeps from job to job.
 pub fn in_lanes_with<J: Sync, S, T: Send>(
     jobs: &[J],
     new_scratch: impl Fn() -> S + Sync,
@@ -25,5 +25,5 @@ pub fn in_lanes_with<J: Sync, S, T: Send>(
     let lanes = rayon::current_num_threads().min(jobs.len());
     let mut done: Vec<_> = (0..lanes).into_par_iter().with_max_len(1).flat_map_iter(lane).collect();
     done.sort_unstable_by_key(|(index, _)| *index);
-    done.into_iter().map(|(_, outcome)| outcome).collect()
+    done.into_iter().map(|(_, result)| result).collect()
 }

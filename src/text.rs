@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use crate::error::{Result, UsageError, bail};
 
 /// The user's text for a message: in backticks, short, and safe for a terminal.
 pub fn quoted(text: impl AsRef<[u8]>) -> String {
@@ -21,12 +21,12 @@ pub fn is_unprintable(character: char) -> bool {
         || matches!(character, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// The text with a space for each such character.
+/// The text with a space in place of each unprintable character.
 pub fn printable(text: &str) -> String {
     text.replace(is_unprintable, " ")
 }
 
-/// The same for a message, whose lines stay apart.
+/// As `printable`, for a message whose lines must stay apart.
 pub fn printable_lines(message: &str) -> String {
     message.split('\n').map(printable).collect::<Vec<_>>().join("\n")
 }
@@ -66,7 +66,7 @@ pub fn parse_amount(text: &str) -> Result<f64> {
     };
     match number {
         Ok(number) if !f64::is_nan(number) => Ok(number),
-        _ => bail!("`{text}` is not a number"),
+        _ => bail!(UsageError::NotANumber { text: text.to_string() }),
     }
 }
 

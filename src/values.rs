@@ -1,7 +1,6 @@
 //! Parsers for the values of options.
 
-use anyhow::{Context, Result, ensure};
-
+use crate::error::{OrFail, Result, UsageError, bail, ensure};
 use crate::report::Parameter;
 use crate::text::{parse_amount, shift_point};
 
@@ -18,28 +17,28 @@ pub fn count(text: &str) -> Result<f64> {
 }
 
 pub fn how_many(text: &str) -> Result<usize> {
-    text.parse().ok().filter(|&count| count > 0).context("it must be a whole number from 1")
+    text.parse().ok().filter(|&count| count > 0).or_fail(|| UsageError::NotFromOne)
 }
 
 pub fn yes_or_no(text: &str) -> Result<bool> {
     match &*text.to_lowercase() {
         "yes" | "true" => Ok(true),
         "no" | "false" => Ok(false),
-        _ => anyhow::bail!("write yes or no"),
+        _ => bail!(UsageError::NotYesOrNo),
     }
 }
 
 /// A rate other than 0.
 pub fn share(text: &str) -> Result<f64> {
     let number = parse_amount(text)?;
-    ensure!(0.0 < number && number <= 1.0, "it must be above 0 and at most 1, like 0.08 or 8%");
+    ensure!(0.0 < number && number <= 1.0, UsageError::NotAShare);
     Ok(number)
 }
 
 /// A rate other than 0 and 1.
 pub fn probability(text: &str) -> Result<f64> {
     let number = parse_amount(text)?;
-    ensure!(0.0 < number && number < 1.0, "it must lie between 0 and 1");
+    ensure!(0.0 < number && number < 1.0, UsageError::NotAProbability);
     Ok(number)
 }
 
@@ -47,37 +46,37 @@ pub fn probability(text: &str) -> Result<f64> {
 pub fn level(text: &str) -> Result<f64> {
     let number = parse_amount(text)?;
     let level = if number > 1.0 { shift_point(number, -2) } else { number };
-    ensure!((0.5..1.0).contains(&level), "a confidence level is at least 50% and below 100%");
+    ensure!((0.5..1.0).contains(&level), UsageError::NotALevel);
     Ok(level)
 }
 
 pub fn finite(text: &str) -> Result<f64> {
     let number = parse_amount(text)?;
-    ensure!(number.is_finite(), "it must be finite");
+    ensure!(number.is_finite(), UsageError::NotFinite);
     Ok(number)
 }
 
 pub fn positive(text: &str) -> Result<f64> {
     let number = finite(text)?;
-    ensure!(number > 0.0, "it must be above 0");
+    ensure!(number > 0.0, UsageError::NotPositive);
     Ok(number)
 }
 
 pub fn weight(text: &str) -> Result<f64> {
     let number = finite(text)?;
-    ensure!(number >= 0.0, "it cannot be negative");
+    ensure!(number >= 0.0, UsageError::Negative);
     Ok(number)
 }
 
 /// Such as 512M, 2GB or 1.5GiB, all in powers of 1024.
 pub fn bytes(text: &str) -> Result<usize> {
     let bytes = parse_size::Config::new().with_binary().parse_size(text.trim());
-    let bytes = bytes.ok().context("write a size like 512M or 2G")?;
-    ensure!(bytes >= 1024, "that is too little; write a size with its unit, like 512M or 2G");
+    let bytes = bytes.ok().or_fail(|| UsageError::NotASize)?;
+    ensure!(bytes >= 1024, UsageError::SizeTooSmall);
     Ok(usize::try_from(bytes).unwrap_or(usize::MAX))
 }
 
 pub fn resamples(text: &str) -> Result<u32> {
     let count = text.parse().ok().filter(|count| (2..=1_000_000).contains(count));
-    count.context("it must be a whole number from 2 to 1000000")
+    count.or_fail(|| UsageError::ResamplesOutOfRange)
 }

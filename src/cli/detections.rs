@@ -82,11 +82,11 @@ impl Task for Command {
             counted(systems, "system")
         );
         let detectors: Vec<_> = self.detections.iter().cloned().map(Source::File).collect();
-        detections::evaluate(
+        Ok(detections::evaluate(
             &Source::File(self.annotations.clone()),
             &detectors,
             &Options { run, ..self.options.clone() },
-        )
+        )?)
     }
 }
 

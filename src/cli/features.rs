@@ -73,10 +73,10 @@ impl Task for Command {
             labels: labels.clone().map(Data::File),
         };
         let probes = self.probes.as_ref().map(|probes| labelled(probes, &self.probe_labels));
-        features::evaluate(
+        Ok(features::evaluate(
             &labelled(&self.features, &self.labels),
             probes.as_ref(),
             &Options { run, ..self.options.clone() },
-        )
+        )?)
     }
 }

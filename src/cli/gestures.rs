@@ -60,6 +60,6 @@ impl Task for Command {
                 .map(|vectors| LabelledVectors { vectors, labels: file(&self.labels) }),
             subjects: file(&self.subjects),
         };
-        gestures::evaluate(&input, &Options { run, ..self.options.clone() })
+        Ok(gestures::evaluate(&input, &Options { run, ..self.options.clone() })?)
     }
 }

@@ -2,10 +2,8 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-
-use anyhow::anyhow;
 
 use super::output;
 use crate::report::Report;
@@ -52,7 +50,7 @@ impl JunitFiles {
 }
 
 pub fn render_error(message: &str) -> String {
-    junit::render(&Report { errors: vec![anyhow!("{message}")], ..Report::new("evaluate") })
+    junit::render(&Report { errors: vec![io::Error::other(message).into()], ..Report::new("evaluate") })
 }
 
 fn holds_junit(path: &Path) -> bool {

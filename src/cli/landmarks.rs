@@ -67,10 +67,10 @@ impl Task for Command {
 
     fn evaluate(&self, run: RunOptions) -> Result<Report> {
         let fitted: Vec<_> = self.fitted.iter().cloned().map(Data::File).collect();
-        landmarks::evaluate(
+        Ok(landmarks::evaluate(
             &Data::File(self.truth.clone()),
             &fitted,
             &Options { run, ..self.options.clone() },
-        )
+        )?)
     }
 }

@@ -1,8 +1,8 @@
 //! The command line. It parses the arguments, advises, and owns the output files and the signals.
 
-pub(crate) mod advice;
 mod collect;
 mod detections;
+pub(crate) mod error_advice;
 mod features;
 mod gestures;
 pub(crate) mod host;
@@ -10,6 +10,7 @@ pub(crate) mod interrupt;
 mod junit_file;
 mod landmarks;
 mod manual;
+pub(crate) mod note_advice;
 pub(crate) mod output;
 pub(crate) mod parsers;
 pub(crate) mod progress;
@@ -104,7 +105,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
         Ok(Verdict::Failed) => 1,
         Ok(Verdict::Incomplete) => 2,
         Err(error) => {
-            let message = printable_lines(&format!("{error:#}"));
+            let message = printable_lines(&error_advice::message(&error));
             junit_files.write_error(&message);
             // With standard error closed, the status is all that can be said.
             writeln!(std::io::stderr(), "error: {message}").ok();

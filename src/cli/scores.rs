@@ -86,7 +86,7 @@ impl Task for Command {
                 *key = self.locate(key);
             }
         }
-        scores::evaluate(&inputs, &options)
+        Ok(scores::evaluate(&inputs, &options)?)
     }
 }
 

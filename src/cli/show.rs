@@ -148,13 +148,13 @@ fn remarks(report: &Report, format: Format) -> String {
     }
     if format == Format::Facereclib {
         let failing =
-            report.results.iter().filter(|outcome| outcome.failure_share > 0.0 && outcome.group.is_none());
-        let share = |outcome: &ResultRow| Unit::Rate.show(outcome.failure_share);
-        lines.extend(failing.map(|outcome| {
+            report.results.iter().filter(|result| result.failure_share > 0.0 && result.group.is_none());
+        let share = |result: &ResultRow| Unit::Rate.show(result.failure_share);
+        lines.extend(failing.map(|result| {
             printable(&format!(
                 "note: {} of a class of {} failed, and are left out",
-                share(outcome),
-                outcome.name()
+                share(result),
+                result.name()
             ))
         }));
     }
@@ -180,6 +180,6 @@ pub fn print(bytes: &[u8]) -> Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        outcome => outcome.context("cannot write to standard output"),
+        result => result.context("cannot write to standard output"),
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::host::CommandLine;
 use super::shared::Shared;
-use super::{advice, junit_file, output, show};
+use super::{error_advice, junit_file, note_advice, output, show};
 use crate::Format;
 use crate::host::Export;
 use crate::report::Report;
@@ -43,7 +43,7 @@ pub fn run(task: &dyn Task) -> Result<Verdict> {
     if let Err(error) = &verdict {
         host.outputs.discard();
         if task.shared().format == Format::Junit {
-            show::print(junit_file::render_error(&format!("{error:#}")).as_bytes()).ok();
+            show::print(junit_file::render_error(&error_advice::message(error)).as_bytes()).ok();
         }
     }
     verdict
@@ -65,7 +65,8 @@ fn evaluate_and_show(task: &dyn Task, host: &Arc<CommandLine>) -> Result<Verdict
         ..shared.run.clone()
     })?;
 
-    report.view.word_note = Some(advice::on_note);
+    report.view.word_note = Some(note_advice::on_note);
+    report.view.word_error = Some(error_advice::on_error);
     show::everything(&host.outputs, &mut report, shared, &plots)?;
     Ok(if !report.errors.is_empty() {
         Verdict::Incomplete

@@ -9,12 +9,11 @@ pub(crate) mod pictures;
 pub(crate) mod publish;
 pub(crate) mod read;
 
-use anyhow::{Result, ensure};
-
 use self::figures::Detector;
 use self::measure::run::{Plan, Run};
 use self::metrics::{AP, CATALOGUE, PRECISION_AT, RECALL_AT, TPR_AT};
 use self::read::published::Published;
+use crate::error::{DetectionError, Result, ensure};
 use crate::host::Export;
 use crate::report::{MetricKey, Report, ResultRow};
 use crate::run::{Task, run};
@@ -45,7 +44,7 @@ pub fn evaluate(annotations: &Source, detectors: &[Source], options: &Options) -
     run(&TASK, &options.run, asked(options), |files, requested, report| {
         ensure!(
             options.published.is_empty() || requested.wants_figure("roc"),
-            "--published curves are drawn on the ROC; add --roc FILE"
+            DetectionError::PublishedWithoutRoc
         );
         let names = options.run.names(detectors.iter().map(Source::system_name))?;
         let bootstrap = options.intervals.bootstrap(&requested, names.len())?;

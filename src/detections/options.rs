@@ -19,7 +19,7 @@ options! {
         /// The role of each column in a list of detections (image left top right bottom width height cx cy score class)
         #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true)]
         pub columns: Option<Columns>,
-        /// The same for a list of true faces, which may also have `difficult`
+        /// The role of each column in a list of true faces, which may also have `difficult`
         #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true)]
         pub truth_columns: Option<Columns>,
         /// Whether the first row of a list of boxes is a header [default: recognised]

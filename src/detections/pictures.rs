@@ -1,12 +1,12 @@
 //! The photographs, with true, false and missed faces told apart.
 
-use anyhow::Result;
 use rayon::prelude::*;
 
 use super::measure::dataset::{Dataset, Detections};
 use super::measure::matching::Match;
 use super::measure::region::Shape;
 use super::measure::run::{Plan, Scene};
+use crate::error::Result;
 use crate::input::photos::{self, PhotoDirectory};
 use crate::report::figure::extent;
 use crate::report::picture::{Picture, Sketch, Tone, View};

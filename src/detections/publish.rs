@@ -1,7 +1,5 @@
 //! Filling the report: its settings, each detector's rows, and the images with errors.
 
-use anyhow::Result;
-
 use super::measure::dataset::Dataset;
 use super::measure::overlap::Protocol;
 use super::measure::run::{Plan, Run, fold_summary};
@@ -10,6 +8,7 @@ use super::options::Options;
 use super::pictures::ErrorPictures;
 use super::read::inputs::Inputs;
 use crate::bootstrap::Bootstrap;
+use crate::error::Result;
 use crate::report::{Figure, Note, Report, ResultRow};
 
 pub fn describe(options: &Options, plan: &Plan, report: &mut Report) {
@@ -35,10 +34,10 @@ pub fn describe(options: &Options, plan: &Plan, report: &mut Report) {
 }
 
 pub fn annotations_alone(dataset: &Dataset, name: &str) -> ResultRow {
-    let mut outcome = ResultRow::new(name, name);
-    outcome.add(&IMAGES, dataset.wanted().count());
-    outcome.add(&FACES, dataset.wanted().map(|(_, image)| image.counted_faces()).sum::<usize>());
-    outcome
+    let mut result = ResultRow::new(name, name);
+    result.add(&IMAGES, dataset.wanted().count());
+    result.add(&FACES, dataset.wanted().map(|(_, image)| image.counted_faces()).sum::<usize>());
+    result
 }
 
 /// Completes `row`, which names the detector, and adds it with the rows of the folds.

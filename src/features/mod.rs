@@ -7,11 +7,10 @@ pub(crate) mod read;
 
 use std::cell::Cell;
 
-use anyhow::Result;
-
 use self::measure::pairs::{Pairs, RankedPairs};
 use self::measure::samples::{Matchup, Samples};
 use self::measure::search::Search;
+use crate::error::Result;
 use crate::host::Export;
 use crate::input::{Files, LabelledVectors};
 use crate::names::Names;

@@ -1,14 +1,13 @@
 //! Giving each feature vector its identity.
 
-use anyhow::{Context, Result, ensure};
-
 use super::measure::samples::{Matchup, Measure, Samples, require_directions, squared_lengths};
+use crate::error::{Error, FeatureError, OrFail, Result, ensure};
 use crate::input::ids::{near_twins, near_twins_note, subject_in};
 use crate::input::vectors::{self, VectorOptions};
 use crate::input::{Files, LabelledVectors};
 use crate::names::Names;
 use crate::report::Note;
-use crate::text::quoted;
+use crate::text::lossy;
 
 impl Samples {
     /// The identities come from `labels` or else from the names, whole or cut by a pattern; `known` numbers them.
@@ -21,19 +20,16 @@ impl Samples {
     ) -> Result<Self> {
         let (matrix, labels) = vectors::read(files, input, options)?;
         let pattern = options.id_pattern;
-        ensure!(
-            !labels.is_empty(),
-            "{} has no names to take identities from; give them with --labels, or --probe-labels for probes",
-            matrix.source
-        );
+        ensure!(!labels.is_empty(), FeatureError::NoLabels { vectors: matrix.source });
         let number = |(row, label): (usize, &String)| {
             let identity = pattern
                 .map_or(Some(&**label), |pattern| subject_in(label, pattern))
                 .filter(|identity| !identity.is_empty());
             let advice = if pattern.is_some() { "check --id-pattern" } else { "fill it in" };
             Ok(known.number([identity
-                .with_context(|| {
-                    format!("{}: {} gives no identity; {advice}", matrix.place(row), quoted(label))
+                .or_fail(|| {
+                    Error::from(FeatureError::NoIdentity { label: lossy(label), advice: advice.to_string() })
+                        .at(matrix.place(row))
                 })?
                 .as_bytes()]))
         };
@@ -53,18 +49,17 @@ pub fn check(matchup: Matchup) -> Result<Vec<Note>> {
     let (ours, theirs) = (&matchup.probes.matrix, &matchup.gallery.matrix);
     ensure!(
         ours.width() == theirs.width(),
-        "{} has {} numbers in a row, but {} has {}",
-        ours.source,
-        ours.width(),
-        theirs.source,
-        theirs.width()
+        FeatureError::WidthsDiffer {
+            probes: ours.source.clone(),
+            probe_width: ours.width() as u64,
+            gallery: theirs.source.clone(),
+            gallery_width: theirs.width() as u64
+        }
     );
     let shared = matchup.probes_in_gallery();
     ensure!(
         shared < ours.rows(),
-        "every probe in {} is also in {}, so each would find itself; leave out --probes to match each sample against all the others",
-        ours.source,
-        theirs.source
+        FeatureError::AllProbesInGallery { probes: ours.source.clone(), gallery: theirs.source.clone() }
     );
     let mut notes = Vec::new();
     if shared > 0 {

@@ -7,13 +7,12 @@ pub(crate) mod metrics;
 pub(crate) mod options;
 pub(crate) mod read;
 
-use anyhow::{Context, Result, bail};
-
 use self::measure::embeddings::Embeddings;
 use self::measure::gestures::Gestures;
 use self::measure::quantifiers::Estimates;
 use self::measure::ranking::{Ranking, Weights};
 use self::metrics::CATALOGUE;
+use crate::error::{GestureError, Locate, Result, bail};
 use crate::options::choice_name;
 use crate::report::{Note, Report, ResultRow};
 use crate::run::{Task, run};
@@ -93,8 +92,7 @@ fn systems<'a>(
     if options.quantifier.is_empty()
         && let Some(scores) = table.all.iter().map(|gesture| gesture.score).collect()
     {
-        let ranking =
-            Ranking::new(table, Estimates::of_scores(scores)).with_context(|| table.source.clone())?;
+        let ranking = Ranking::new(table, Estimates::of_scores(scores)).at(|| table.source.clone())?;
         let name = match &input.gestures {
             Source::File(path) => path.display().to_string(),
             Source::Rows(_) => table.source.clone(),
@@ -102,10 +100,7 @@ fn systems<'a>(
         return Ok(Systems { source: table.source.clone(), names: vec![name], rankings: vec![ranking] });
     }
     let (Some(embeddings), Some(given)) = (embeddings, &input.embeddings) else {
-        bail!(
-            "{} has no `score` column; add one, or compute scores with --embeddings, --labels and --subjects",
-            table.source
-        );
+        bail!(GestureError::NoScores { table: table.source.clone() });
     };
     let source = given.vectors.name();
     let quantifiers =
@@ -113,7 +108,7 @@ fn systems<'a>(
     let rank = |quantifier: &Quantifier| {
         let ranking =
             quantifier.estimate(embeddings, table).and_then(|estimates| Ranking::new(table, estimates));
-        ranking.with_context(|| format!("{} on {source}", choice_name(quantifier)))
+        ranking.at(|| format!("{} on {source}", choice_name(quantifier)))
     };
     let rankings = quantifiers.iter().map(rank).collect::<Result<_>>()?;
     Ok(Systems { source, names: quantifiers.iter().map(choice_name).collect(), rankings })

@@ -3,12 +3,11 @@
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-
 use super::files::Files;
 use super::open::{Source, read_within};
+use crate::error::{InputError, Locate, OrFail, Result, bail, ensure};
 use crate::memory::Allowance;
-use crate::text::quoted;
+use crate::text::{lossy, quoted};
 
 /// NumPy itself refuses headers past 10,000 bytes.
 const LONGEST_HEADER: usize = 10_000;
@@ -31,13 +30,13 @@ impl ArrayOrText {
         let array = if source.is_zip() {
             Array::from_npz(source.read_all()?, member, &name, files)
         } else if let Some(member) = member {
-            bail!("{name} is not an .npz file, so it has no array named {}", quoted(member));
+            bail!(InputError::NotNpz { name, array: lossy(member) });
         } else if source.is_npy() {
             Array::from_npy(source.bytes, &name, files)
         } else {
             return Ok(Self::Text(Box::new(source)));
         };
-        array.map(Self::Array).context(name)
+        array.map(Self::Array).at(|| name)
     }
 }
 
@@ -55,35 +54,44 @@ pub struct Array {
 
 impl Array {
     fn from_npz(bytes: Vec<u8>, member: Option<&str>, name: &str, opener: &Files) -> Result<Self> {
-        let mut archive =
-            zip::ZipArchive::new(Cursor::new(bytes)).context("the .npz is truncated or damaged")?;
+        let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).or_fail(|| InputError::DamagedNpz)?;
         let files = (0..archive.len())
             .filter_map(|index| archive.by_index_raw(index).ok()?.name().ok().map(String::from));
         let members: Vec<_> = files.filter_map(|file| file.strip_suffix(".npy").map(String::from)).collect();
         let choices = || members.iter().take(20).map(quoted).collect::<Vec<_>>().join(", ");
         let (member, name) = match (member, &members[..]) {
             (_, []) => {
-                bail!("this zip archive or workbook holds no NumPy array; unpack it, or save it as CSV")
+                bail!(InputError::NoArrayInZip)
             }
             (None, [only]) => (&**only, name.to_owned()),
-            (None, _) => bail!("it holds the arrays {}; name one, as in {name}:{}", choices(), members[0]),
+            (None, _) => bail!(InputError::SeveralArrays {
+                arrays: choices(),
+                name: name.to_string(),
+                first: members[0].clone()
+            }),
             (Some(member), _) if members.iter().any(|known| known == member) => {
                 (member, format!("{name}:{member}"))
             }
-            (Some(member), _) => bail!("it has no array named {}, only {}", quoted(member), choices()),
+            (Some(member), _) => {
+                bail!(InputError::NoSuchArray { array: lossy(member), arrays: choices() })
+            }
         };
-        Self::from_npy(archive.by_name(&format!("{member}.npy"))?, &name, opener)
+        Self::from_npy(
+            archive.by_name(&format!("{member}.npy")).or_fail(|| InputError::DamagedNpz)?,
+            &name,
+            opener,
+        )
     }
 
     fn from_npy(mut reader: impl Read, name: &str, files: &Files) -> Result<Self> {
-        let header = read_header(&mut reader).context("the array's header is truncated or damaged")?;
+        let header = read_header(&mut reader).or_fail(|| InputError::DamagedArrayHeader)?;
         let descr =
             value_of(&header, "descr").unwrap_or_default().split(['\'', '"']).nth(1).unwrap_or_default();
         let (is_big_endian, kind, size) = element_type(descr)?;
-        let shape = shape_in(&header).context("the array's header has no valid shape")?;
+        let shape = shape_in(&header).or_fail(|| InputError::NoShape)?;
         let length = shape.iter().try_fold(size, |length, &side| length.checked_mul(side));
-        let length = length.context("the array's header gives an impossible shape")?;
-        ensure!(length > 0, "the array is empty; its shape is {shape:?}");
+        let length = length.or_fail(|| InputError::ImpossibleShape)?;
+        ensure!(length > 0, InputError::EmptyArray { shape });
         let mut allowance = files.memory().allowance("holding an array");
         let mut bytes = read_within(reader, (length as u64).saturating_add(1), &mut allowance)?;
         // Room for the values as numbers, or as text.
@@ -93,9 +101,9 @@ impl Array {
         let held = bytes.len();
         ensure!(
             held >= length,
-            "the array is truncated: its shape {shape:?} needs {length} bytes, but it has {held}"
+            InputError::TruncatedArray { shape, length: length as u64, held: held as u64 }
         );
-        ensure!(held == length, "more data follows the array; save one array per .npy file");
+        ensure!(held == length, InputError::DataAfterArray);
         if is_big_endian && kind != b'S' {
             bytes.chunks_exact_mut(if kind == b'U' { 4 } else { size }).for_each(<[u8]>::reverse);
         }
@@ -105,7 +113,10 @@ impl Array {
 
     pub fn of_rows(name: String, values: &[f64], width: usize, files: &Files) -> Result<Self> {
         let count = values.len();
-        ensure!(count > 0 && count.is_multiple_of(width), "{count} numbers do not make rows of {width}");
+        ensure!(
+            count > 0 && count.is_multiple_of(width),
+            InputError::RaggedRows { count: count as u64, width: width as u64 }
+        );
         let bytes = values.iter().flat_map(|value| value.to_le_bytes()).collect();
         Self::of_bytes(name, vec![count / width, width], b'f', 8, bytes, files)
     }
@@ -137,7 +148,7 @@ impl Array {
     /// The values, last index fastest, each passed through `convert`.
     pub fn numbers<T>(&self, convert: impl Fn(f64) -> T) -> Result<Vec<T>> {
         Ok(match (self.kind, self.size) {
-            (b'S' | b'U', _) => bail!("{} holds text, but numbers are needed here", self.name),
+            (b'S' | b'U', _) => bail!(InputError::TextForNumbers { array: self.name.clone() }),
             (b'f', 2) => self.map(|bytes| convert(half::f16::from_le_bytes(sized(bytes)).into())),
             (b'f', 4) => self.map(|bytes| convert(f32::from_le_bytes(sized(bytes)).into())),
             (b'f', _) => self.map(|bytes| convert(f64::from_le_bytes(sized(bytes)))),
@@ -164,9 +175,11 @@ impl Array {
         let long_sides = self.shape.iter().filter(|&&side| side != 1).count();
         ensure!(
             long_sides <= 1,
-            "{} has the shape {:?}, but a list of {of_what} has one dimension",
-            self.name,
-            self.shape
+            InputError::NotAList {
+                array: self.name.clone(),
+                shape: self.shape.clone(),
+                of_what: of_what.to_string()
+            }
         );
         Ok(())
     }
@@ -201,10 +214,10 @@ fn sized<const N: usize>(bytes: &[u8]) -> [u8; N] {
 fn read_header(reader: &mut impl Read) -> Result<String> {
     let (mut start, mut length) = ([0; 8], [0; 4]);
     reader.read_exact(&mut start)?;
-    ensure!(start.starts_with(b"\x93NUMPY"), "it does not start as an .npy does");
+    ensure!(start.starts_with(b"\x93NUMPY"), InputError::NotNpy);
     reader.read_exact(&mut length[..if start[6] == 1 { 2 } else { 4 }])?;
     let length = u32::from_le_bytes(length) as usize;
-    ensure!(length <= LONGEST_HEADER, "it claims to be {length} bytes long");
+    ensure!(length <= LONGEST_HEADER, InputError::HeaderTooLong { length: length as u64 });
     let mut header = vec![0; length];
     reader.read_exact(&mut header)?;
     Ok(String::from_utf8_lossy(&header).into_owned())
@@ -229,17 +242,15 @@ fn shape_in(header: &str) -> Option<Vec<usize>> {
 fn element_type(descr: &str) -> Result<(bool, u8, usize)> {
     let count = descr.get(2..).and_then(|digits| digits.parse::<u16>().ok()).map(usize::from);
     let (order, kind, size) = match (descr.as_bytes(), count) {
-        ([b'|', b'O', ..], _) => bail!(
-            "the array holds pickled Python objects, which are never loaded; save it with astype(float) or astype(str)"
-        ),
+        ([b'|', b'O', ..], _) => bail!(InputError::PickledArray),
         (&[order @ (b'<' | b'>' | b'|' | b'='), kind, ..], Some(count)) => match (kind, count) {
             (b'f', 2 | 4 | 8) | (b'i' | b'u', 1 | 2 | 4 | 8) | (b'b', 1) | (b'S', 1..) => {
                 (order, kind, count)
             }
             (b'U', 1..) => (order, kind, 4 * count),
-            _ => bail!("arrays of type {} are not supported; save it with astype(float)", quoted(descr)),
+            _ => bail!(InputError::UnsupportedType { dtype: lossy(descr) }),
         },
-        _ => bail!("the array has named fields or an unknown type; save a plain array of numbers or text"),
+        _ => bail!(InputError::StructuredArray),
     };
     Ok((order == b'>', kind, size))
 }

@@ -2,13 +2,13 @@
 
 use std::io::{ErrorKind, Read};
 
-use anyhow::{Context, Result, ensure};
 use memchr::{memchr, memchr_iter, memchr2, memrchr2};
 
 use super::container::Stream;
 use super::files::Files;
 use super::index::LOOKAHEAD;
 use super::open::Source;
+use crate::error::{Error, InputError, Locate, Result, ensure};
 use crate::report::Note;
 
 /// Small enough to stay in a core's cache between being read and being parsed.
@@ -71,9 +71,7 @@ impl Blocks {
             let text = &buffer[..filled];
             ensure!(
                 memchr2(b'\n', b'\r', text).unwrap_or(filled) <= LONGEST_LINE,
-                "{}:{}: the line is longer than the limit of 1 MiB; is this a text file with a row per line?",
-                self.name,
-                self.next_line
+                Error::from(InputError::LineTooLong).at_line(&self.name, self.next_line)
             );
             if self.ended {
                 if !matches!(text.last(), None | Some(b'\n' | b'\r')) {
@@ -120,7 +118,7 @@ impl Blocks {
                 }
                 Ok(length) => filled += length,
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(error).context(self.name.clone()),
+                Err(error) => return Err(error).at(|| self.name.clone()),
             }
         }
         Ok(filled)

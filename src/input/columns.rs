@@ -3,11 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Error, Result, ensure};
-
 use super::header::normalise;
 use super::profile::Profile;
-use crate::text::counted;
+use crate::error::{Error, InputError, Result, ensure};
 
 /// The value of an option such as `--columns`. A word is a role, a name of the user's own, or empty for `-`.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,11 +23,13 @@ impl Columns {
             Self::ByPosition(words) => {
                 ensure!(
                     words.len() == profile.width(),
-                    "{}: {option} asks for {}, but the rows from line {} have {}",
-                    profile.file,
-                    counted(words.len(), "column"),
-                    profile.rows.first().map_or(1, |row| row.line),
-                    profile.width()
+                    Error::from(InputError::ColumnCount {
+                        option: option.to_string(),
+                        asked: words.len() as u64,
+                        first_line: profile.rows.first().map_or(1, |row| row.line),
+                        width: profile.width() as u64
+                    })
+                    .at(&profile.file)
                 );
                 Ok(words.iter().map(String::as_str).zip(0..).filter(|(word, _)| !word.is_empty()).collect())
             }
@@ -67,17 +67,14 @@ impl FromStr for Columns {
         for item in text.split(',') {
             let (word, name) = item.split_once('=').map_or((item, None), |(word, name)| (word, Some(name)));
             let word = normalise(word);
-            ensure!(word.is_empty() || !words.contains(&word), "`{word}` is given to two columns");
+            ensure!(word.is_empty() || !words.contains(&word), InputError::RoleRepeated { word });
             words.push(word);
             names.extend(name.map(|name| name.trim().to_owned()));
         }
         if names.is_empty() {
             return Ok(Self::ByPosition(words));
         }
-        ensure!(
-            names.len() == words.len(),
-            "give every column by position (label,-,score) or every one by name (score=llr)"
-        );
+        ensure!(names.len() == words.len(), InputError::MixedColumnForms);
         Ok(Self::ByName(words.into_iter().zip(names).collect()))
     }
 }

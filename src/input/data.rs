@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-
 use super::array::{Array, ArrayOrText};
 use super::files::Files;
 use super::paths::name_of;
+use crate::error::Result;
 
 /// Vectors, shapes or labels.
 #[derive(Clone)]

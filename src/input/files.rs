@@ -5,10 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use anyhow::{Context, Result, ensure};
-
 use super::container::Stream;
 use super::paths::{is_stdin, name_of};
+use crate::error::{InputError, OrFail, Result, ensure};
 use crate::host::{Export, Host, NoHost, Writer};
 use crate::memory::Memory;
 use crate::report::{Note, Reading, Report};
@@ -63,16 +62,13 @@ impl Files {
         self.host.check_input(path)?;
         if is_stdin(path) {
             let taken = std::mem::replace(&mut self.state().is_stdin_taken, true);
-            ensure!(!taken, "standard input (`-`) is named twice, but can be read only once");
+            ensure!(!taken, InputError::StdinTwice);
             widen_pipe(&io::stdin());
             return Ok(self.host.watch(name, None, Box::new(io::stdin())));
         }
-        let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
-        let metadata = file.metadata().with_context(|| format!("cannot open {name}"))?;
-        ensure!(
-            !metadata.is_dir(),
-            "{name} is a directory; name a file in it, or use `evaluate collect` for a tree of score files"
-        );
+        let file = File::open(path).or_fail(|| InputError::CannotOpen { name: name.clone() })?;
+        let metadata = file.metadata().or_fail(|| InputError::CannotOpen { name: name.clone() })?;
+        ensure!(!metadata.is_dir(), InputError::IsDirectory { name: name.clone() });
         if !metadata.is_file() {
             widen_pipe(&file);
         }
@@ -97,9 +93,8 @@ impl Files {
             return Ok(());
         }
         let mut pipe = self.open_original(path)?;
-        let mut copy = tempfile::tempfile().context("cannot make a temporary file")?;
-        io::copy(&mut pipe, &mut copy)
-            .with_context(|| format!("cannot copy {} to a temporary file", name_of(path)))?;
+        let mut copy = tempfile::tempfile().or_fail(|| InputError::NoTemporaryFile)?;
+        io::copy(&mut pipe, &mut copy).or_fail(|| InputError::CannotCopy { pipe: name_of(path) })?;
         self.state().copies.insert(path.to_owned(), Arc::new(copy));
         Ok(())
     }

@@ -3,9 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result};
-
 use super::number::Decimal;
+use crate::error::{Error, InputError, OrFail, Result};
 
 /// `COLUMN=VALUE`.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +19,7 @@ impl FromStr for Condition {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (column, value) = text.split_once('=').context("write it like split=test")?;
+        let (column, value) = text.split_once('=').or_fail(|| InputError::BadCondition)?;
         Ok(Self { column: column.trim().to_owned(), value: value.trim().to_owned() })
     }
 }

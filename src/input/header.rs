@@ -2,7 +2,8 @@
 
 use super::number::{is_missing, is_number};
 use super::sample::{Sample, SampleRow, filled_width};
-use crate::text::quoted;
+use crate::error::{InputError, Result, ensure};
+use crate::text::lossy;
 
 /// Nobody writes a longer preamble without marking it as comments.
 const MOST_TITLES: usize = 30;
@@ -201,13 +202,9 @@ pub fn resembles(row: &SampleRow, data: &[SampleRow]) -> bool {
 }
 
 /// Fails on the name that a spreadsheet's last row of sums has.
-pub fn refuse_total(name: &[u8]) -> anyhow::Result<()> {
+pub fn refuse_total(name: &[u8]) -> Result<()> {
     let is_total =
         ["total", "totals", "average", "mean"].iter().any(|word| name.eq_ignore_ascii_case(word.as_bytes()));
-    anyhow::ensure!(
-        !is_total,
-        "{} seems to sum up the other rows; remove it, or give it another name",
-        quoted(name)
-    );
+    ensure!(!is_total, InputError::TotalRow { name: lossy(name) });
     Ok(())
 }

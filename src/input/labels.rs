@@ -1,6 +1,5 @@
 //! A label for each row of a matrix.
 
-use anyhow::{Context, Result, ensure};
 use regex::Regex;
 
 use super::array::ArrayOrText;
@@ -10,12 +9,13 @@ use super::header::{HeaderRule, Preamble, normalise};
 use super::ids::subject_in;
 use super::matrix::{Matrix, heads_names};
 use super::profile::{Column, Profile};
-use super::question::Answer;
 use super::sample::SampleRow;
 use super::separator::Separator;
 use super::table::Table;
+use crate::error::question::Answer;
+use crate::error::{Error, InputError, OrFail, Result, bail, ensure};
 use crate::report::Reading;
-use crate::text::{counted, quoted};
+use crate::text::{counted, lossy};
 
 #[derive(Clone, Copy, Default)]
 pub struct LabelOptions<'a> {
@@ -57,8 +57,7 @@ pub fn read(files: &Files, data: &Data, matrix: &Matrix, options: LabelOptions) 
     let (found, needed) = (counted(labels.len(), "label"), counted(matrix.rows(), "row"));
     ensure!(
         labels.len() == matrix.rows(),
-        "{name} has {found}, but {} has {needed}; give one for each, in the same order",
-        matrix.source
+        InputError::LabelCount { name, found, vectors: matrix.source.clone(), needed }
     );
     Ok(labels.into_iter().map(without_fraction).collect())
 }
@@ -135,11 +134,9 @@ fn read_text(mut table: Table, matrix: &Matrix, options: LabelOptions) -> Result
         .iter()
         .find(|row| !is_free_text && (row.fields.len() > profile.width() || row.field(column).is_empty()))
     {
-        anyhow::bail!(
-            "{}:{}: {} lacks its label, or has more fields than the other rows",
-            profile.file,
-            row.line,
-            quoted(row.fields.join(" "))
+        bail!(
+            Error::from(InputError::BadLabelRow { row: lossy(row.fields.join(" ")) })
+                .at_line(&profile.file, row.line)
         );
     }
     // Names on both sides must match, unless the first column is no column of names.
@@ -161,16 +158,14 @@ fn read_text(mut table: Table, matrix: &Matrix, options: LabelOptions) -> Result
         let earlier = by_name.entry(name).or_insert_with(|| label(row));
         ensure!(
             *earlier == label(row),
-            "{}:{}: {} is listed again with another label",
-            profile.file,
-            row.line,
-            quoted(name)
+            Error::from(InputError::LabelRepeated { name: lossy(name) }).at_line(&profile.file, row.line)
         );
     }
     let label_of = |row: usize| {
         let name = matrix.name(row);
-        by_name.get(name.as_str()).cloned().with_context(|| {
-            format!("{}: {} has no label in {}", matrix.place(row), quoted(&name), profile.file)
+        by_name.get(name.as_str()).cloned().or_fail(|| {
+            Error::from(InputError::Unlabelled { name: lossy(&name), labels: profile.file.clone() })
+                .at(matrix.place(row))
         })
     };
     (0..matrix.rows()).map(label_of).collect()

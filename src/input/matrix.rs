@@ -1,7 +1,5 @@
 //! Rows of numbers, from an array or from the chosen columns of a table.
 
-use anyhow::{Result, bail, ensure};
-
 use super::array::Array;
 use super::files::Files;
 use super::header::refuse_total;
@@ -10,7 +8,8 @@ use super::profile::Profile;
 use super::row::Row;
 use super::separator::Separator;
 use super::table::Table;
-use crate::text::{counted, quoted};
+use crate::error::{InputError, Locate, Result, bail, ensure};
+use crate::text::lossy;
 
 /// Products of four such numbers do not overflow.
 const LARGEST: f64 = 1e60;
@@ -55,9 +54,9 @@ impl Quantity {
         if self.allows(value) {
             Ok(value)
         } else if value.is_finite() {
-            bail!("{value:e} is past the limit of 1e60 for {}", self.name)
+            bail!(InputError::NumberTooLarge { value, what: self.name.to_string() })
         } else {
-            bail!("{value} is not finite, as {} must be", self.name)
+            bail!(InputError::NotFiniteValue { value, what: self.name.to_string() })
         }
     }
 
@@ -131,9 +130,7 @@ impl Matrix {
     pub fn of_array(files: &Files, array: &Array, quantity: Quantity) -> Result<Self> {
         ensure!(
             array.shape.len() > 1,
-            "{} has the shape {:?}, but a row for each sample is needed",
-            array.name,
-            array.shape
+            InputError::NotRows { array: array.name.clone(), shape: array.shape.clone() }
         );
         let value_size = if array.fits_f32() { 4 } else { 8 };
         files.memory().reserve(
@@ -151,7 +148,7 @@ impl Matrix {
         let matrix = Self { source, shape, values, names: Vec::new(), labels: Vec::new(), lines: Vec::new() };
         if let Some(index) = fault {
             let (row, column) = (index / matrix.width(), index % matrix.width());
-            quantity.check(matrix.row(row)[column]).map_err(|error| error.context(matrix.place(row)))?;
+            quantity.check(matrix.row(row)[column]).at(|| matrix.place(row))?;
         }
         Ok(matrix)
     }
@@ -163,7 +160,7 @@ impl Matrix {
         quantity: Quantity,
     ) -> Result<Self> {
         let (source, width) = (table.name.clone(), selection.numbers.len());
-        ensure!(width > 0 && !profile.rows.is_empty(), "{source} has no rows of numbers");
+        ensure!(width > 0 && !profile.rows.is_empty(), InputError::NoNumbers { input: source });
         table.follow(profile);
         let add = |part: &mut Part, row: &Row| {
             check_width(row, profile)?;
@@ -201,10 +198,12 @@ fn check_width(row: &Row, profile: &Profile) -> Result<()> {
         if profile.separator == Separator::Spaces { "; a name with spaces needs quotes" } else { "" };
     ensure!(
         row.width() >= profile.width() && row.filled_width() <= profile.width(),
-        "the row of {} has {}, but the other rows have {}{advice}",
-        quoted(row.field(0)),
-        counted(row.filled_width(), "field"),
-        profile.width()
+        InputError::RowWidth {
+            first_field: lossy(row.field(0)),
+            fields: row.filled_width() as u64,
+            width: profile.width() as u64,
+            advice: advice.to_string()
+        }
     );
     Ok(())
 }

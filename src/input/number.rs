@@ -1,8 +1,7 @@
 //! Numbers as people write them.
 
-use anyhow::{Result, bail};
-
-use crate::text::quoted;
+use crate::error::{InputError, Result, bail};
+use crate::text::{lossy, quoted};
 
 /// A file's decimal mark. The other mark is read too, unless it could separate thousands.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,8 +57,8 @@ impl Decimal {
     pub fn finite(self, text: &[u8], what: &str) -> Result<f64> {
         match self.parse(text) {
             Some(number) if number.is_finite() => Ok(number),
-            Some(_) => bail!("{} is not finite, as {what} must be", quoted(text)),
-            None => bail!("{}", complaint(text, what)),
+            Some(_) => bail!(InputError::NotFinite { field: lossy(text), what: what.to_string() }),
+            None => bail!(InputError::NotANumber { complaint: complaint(text, what) }),
         }
     }
 }

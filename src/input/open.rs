@@ -3,12 +3,12 @@
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::container::{self, Stream};
 use super::files::Files;
 use super::paths::name_of;
+use crate::error::{Locate, Result};
 use crate::memory::Allowance;
 
 /// An input's bytes, out of any compression or tar archive.
@@ -26,7 +26,7 @@ impl Source {
     }
 
     pub(super) fn new(files: &Files, name: String, stored: Stream) -> Result<Self> {
-        let (head, bytes) = container::unpack(stored).with_context(|| name.clone())?;
+        let (head, bytes) = container::unpack(stored).at(|| name.clone())?;
         Ok(Self { name, head, bytes, files: files.clone() })
     }
 
@@ -54,7 +54,7 @@ impl Source {
 
     pub fn read_all(mut self) -> Result<Vec<u8>> {
         let mut allowance = self.files.memory().allowance("holding a whole file");
-        read_within(&mut self.bytes, u64::MAX, &mut allowance).context(self.name)
+        read_within(&mut self.bytes, u64::MAX, &mut allowance).at(|| self.name)
     }
 }
 

@@ -3,8 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-
+use crate::error::{InputError, OrFail, Result};
 use crate::text::printable;
 
 /// What messages call an input.
@@ -19,7 +18,7 @@ pub fn is_stdin(path: &Path) -> bool {
 /// The files directly in a directory, by name and without the hidden ones.
 pub fn files_in(directory: &Path) -> Result<Vec<PathBuf>> {
     let list = || -> io::Result<Vec<_>> { directory.read_dir()?.map(|entry| Ok(entry?.path())).collect() };
-    let mut paths = list().with_context(|| format!("cannot list {}", directory.display()))?;
+    let mut paths = list().or_fail(|| InputError::CannotList { directory: directory.to_path_buf() })?;
     paths.retain(|path| !is_hidden(path) && !path.is_dir());
     paths.sort();
     Ok(paths)

@@ -4,9 +4,8 @@ use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-
-use crate::text::quoted;
+use crate::error::{Error, InputError, OrFail, Result, bail, ensure};
+use crate::text::lossy;
 
 const EXTENSIONS: [&str; 10] = ["jpg", "png", "jpeg", "ppm", "pgm", "bmp", "gif", "tif", "tiff", "webp"];
 
@@ -53,8 +52,7 @@ impl PhotoNames {
         let first = matching.next();
         ensure!(
             matching.next().is_none(),
-            "{file}:{line}: {} could mean several images; write its extension",
-            quoted(name)
+            Error::from(InputError::AmbiguousImage { image: lossy(name) }).at_line(file, line)
         );
         Ok(first.map(|(_, number)| *number))
     }
@@ -68,7 +66,7 @@ pub struct PhotoDirectory {
 
 impl PhotoDirectory {
     pub fn open(directory: &Path, extension: Option<&str>) -> Result<Self> {
-        ensure!(directory.is_dir(), "{} is not a directory of images", directory.display());
+        ensure!(directory.is_dir(), InputError::NotAPhotoDirectory { directory: directory.to_path_buf() });
         Ok(Self {
             directory: directory.to_owned(),
             extension: extension.map(|ending| ending.trim_start_matches('.').to_owned()),
@@ -82,9 +80,7 @@ impl PhotoDirectory {
             .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         ensure!(
             is_inside,
-            "the image {} is outside {}; name images by their path within it",
-            quoted(name),
-            self.directory.display()
+            InputError::ImageOutside { image: lossy(name), directory: self.directory.clone() }
         );
         let (stem, written) = split_extension(&relative, self.extension.as_deref());
         let endings = self
@@ -99,11 +95,7 @@ impl PhotoDirectory {
             .chain(endings.map(|ending| format!("{stem}.{ending}")));
         match candidates.map(|candidate| self.directory.join(candidate)).find(|path| path.is_file()) {
             Some(path) if path.starts_with(&self.directory) => Ok(path),
-            _ => bail!(
-                "{} has no image {}; check --images, and the images' extension",
-                self.directory.display(),
-                quoted(name)
-            ),
+            _ => bail!(InputError::NoPhoto { directory: self.directory.clone(), image: lossy(name) }),
         }
     }
 }
@@ -125,7 +117,7 @@ pub fn size(path: &Path) -> Result<[u32; 2]> {
         .and_then(|size| Some([size.width.try_into().ok()?, size.height.try_into().ok()?]));
     let [width, height] = size
         .filter(|size| size.iter().all(|side| (1..=1_000_000).contains(side)))
-        .with_context(|| format!("cannot read the size of {}; is it a whole image?", path.display()))?;
+        .or_fail(|| InputError::NoPhotoSize { photo: path.to_path_buf() })?;
     match orientation(path) {
         // These are the quarter turns, with and without a mirror.
         Some(5..=8) => Ok([height, width]),

@@ -1,14 +1,13 @@
 //! What each column of a table holds, judged by its first rows. Every reader chooses its reading from this.
 
-use anyhow::{Context, Result};
-
 use super::header::{HeaderRule, Preamble, normalise};
 use super::number::{Decimal, is_missing};
-use super::question::{Answer, Question, suits_an_answer};
 use super::sample::{Sample, SampleRow, filled_width};
 use super::separator::Separator;
+use crate::error::question::{Answer, suits_an_answer};
+use crate::error::{InputError, OrFail, Question, Result};
 use crate::report::Reading;
-use crate::text::{first_few, quoted};
+use crate::text::{first_few, lossy, quoted};
 
 /// Judged by most rows, so that one damaged row is reported as such and does not change the reading.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -195,8 +194,11 @@ impl Profile {
 
     /// The same, where an option names a column that must be there.
     pub fn require(&self, name: &str, option: &str) -> Result<usize> {
-        self.find(name).with_context(|| {
-            format!("{} has no column {} for {option}; {}", self.file, quoted(name), self.list_columns())
+        self.find(name).or_fail(|| InputError::NoColumn {
+            file: self.file.clone(),
+            column: lossy(name),
+            option: option.to_string(),
+            columns: self.list_columns(),
         })
     }
 
@@ -232,7 +234,7 @@ impl Profile {
     }
 
     pub fn question(&self, cause: impl Into<String>, answers: Vec<Answer>) -> Question {
-        let first_row = self.rows.first().cloned();
+        let first_row = self.rows.first().map(|row| (row.line, row.fields.join(" ")));
         Question { file: self.file.clone(), first_row, cause: cause.into(), answers, hint: None }
     }
 
@@ -243,7 +245,9 @@ impl Profile {
             let text = title.filled().collect::<Vec<_>>().join(" ");
             reading.left_out.push(format!("the title {} on line {}", quoted(text), title.line));
         }
-        if let Some(header) = self.preamble.header.as_ref().filter(|_| !self.has_names()) {
+        if let Some(header) = &self.preamble.header
+            && !self.has_names()
+        {
             reading.left_out.push(format!(
                 "the header {} on line {}",
                 quoted(header.fields.join(" ")),

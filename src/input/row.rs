@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use anyhow::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The start and end of a field.
 pub type Span = (u32, u32);
@@ -25,7 +25,7 @@ pub struct Rows<'a> {
 }
 
 /// An error in one of some rows.
-pub struct Fault {
+pub struct RowError {
     pub line: u64,
     pub error: Error,
 }
@@ -90,10 +90,10 @@ impl<'a> Rows<'a> {
 
     /// Visits the index of each row, until the first error.
     #[inline(always)]
-    pub fn each(&self, mut visit: impl FnMut(usize) -> Result<()>) -> Result<(), Fault> {
+    pub fn each(&self, mut visit: impl FnMut(usize) -> Result<()>) -> Result<(), RowError> {
         for row in 0..self.count {
             if let Err(error) = visit(row) {
-                return Err(Fault { line: self.line(row), error });
+                return Err(RowError { line: self.line(row), error });
             }
         }
         Ok(())
@@ -176,4 +176,4 @@ fn is_spreadsheet_error(field: &[u8]) -> bool {
 }
 
 /// Takes rows, or a line that could not be split. An empty row or a comment always comes alone.
-pub type Visit<'v, Stop> = &'v mut dyn FnMut(Result<&Rows, Fault>) -> Result<(), Stop>;
+pub type Visit<'v, Stop> = &'v mut dyn FnMut(Result<&Rows, RowError>) -> Result<(), Stop>;

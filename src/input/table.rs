@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 
 use super::blocks::{BLOCK_SIZE, Block, Blocks};
@@ -13,13 +12,14 @@ use super::header::HeaderRule;
 use super::number::is_number;
 use super::open::Source;
 use super::profile::Profile;
-use super::row::{Fault, Row, Rows};
+use super::row::{Row, RowError, Rows};
 use super::sample::{Sample, likely_separators};
 use super::separator::Separator;
 use super::split::split;
+use crate::error::{InputError, Result, bail, ensure};
 use crate::memory::Memory;
 use crate::report::Note;
-use crate::text::quoted;
+use crate::text::{lossy, quoted};
 
 /// So many rows settle the reading of nearly every file.
 pub const SAMPLE_ROWS: usize = 200;
@@ -42,13 +42,20 @@ impl Head {
 
     /// The file once more, if this is all of it.
     pub fn as_table(&self) -> Option<Table> {
+        if !self.is_whole_file {
+            return None;
+        }
         let text = Box::new(std::io::Cursor::new(self.block.text().to_vec()));
         let source = Source::new(&Files::default(), self.name.clone(), text).ok()?;
-        Table::from_source(source).ok().filter(|_| self.is_whole_file)
+        Table::from_source(source).ok()
     }
 
     /// Visits the rows that `profile` was made from.
-    pub fn visit(&self, profile: &Profile, mut visit: impl FnMut(&Rows) -> Result<(), Fault>) -> Result<()> {
+    pub fn visit(
+        &self,
+        profile: &Profile,
+        mut visit: impl FnMut(&Rows) -> Result<(), RowError>,
+    ) -> Result<()> {
         let end = profile.rows.last().map_or(0, |row| row.line + 1);
         let lines = profile.preamble.first_line_of_data()..end;
         let parser = Parser {
@@ -106,11 +113,8 @@ impl Table {
 
     fn with_block_size(source: Source, block_size: usize) -> Result<Self> {
         let (name, files) = (source.name.clone(), source.files.clone());
-        ensure!(!source.is_zip(), "{name} is a zip archive or a workbook; unpack it, or save it as CSV");
-        ensure!(
-            !source.is_npy(),
-            "{name} is a NumPy array, but text is needed here (an array of scores needs --dev-keys)"
-        );
+        ensure!(!source.is_zip(), InputError::IsZip { name });
+        ensure!(!source.is_npy(), InputError::IsArray { name });
         let mut blocks = Blocks::new(source, block_size);
         let mut block = Block { first_line: 1, ..Block::default() };
         while blocks.fill(&mut block)? {
@@ -141,7 +145,7 @@ impl Table {
             let name = self.name.clone();
             // Where lines could not be split, that is the better message.
             self.for_each(|_| Ok(()))?;
-            bail!("{name} is empty, or holds only comments (lines that start with #)");
+            bail!(InputError::Empty { name });
         }
         Ok(self)
     }
@@ -166,7 +170,10 @@ impl Table {
         self.separator = profile.separator;
         self.first_line = profile.preamble.first_line_of_data();
         // With no header to vouch for it, a title is a judgement that the user should see.
-        for title in profile.preamble.titles.iter().filter(|_| profile.preamble.header.is_none()) {
+        if profile.preamble.header.is_some() {
+            return;
+        }
+        for title in &profile.preamble.titles {
             let (file, text) = (self.name.clone(), title.filled().collect::<Vec<_>>().join(" "));
             self.files.note(Note::SkippedTitle { file, line: title.line, title: text });
         }
@@ -177,7 +184,7 @@ impl Table {
         self.for_each_batch(|rows| rows.each(|index| visit(&rows.row(index))))
     }
 
-    pub fn for_each_batch(self, mut visit: impl FnMut(&Rows) -> Result<(), Fault>) -> Result<()> {
+    pub fn for_each_batch(self, mut visit: impl FnMut(&Rows) -> Result<(), RowError>) -> Result<()> {
         let (parser, first_block, mut blocks) = self.start();
         parser.parse(&first_block, &mut visit)?;
         let mut block = Block::default();
@@ -192,7 +199,7 @@ impl Table {
     pub fn scan<S: Send>(
         self,
         new_state: impl Fn() -> S + Sync,
-        visit: impl Fn(&mut S, &Rows) -> Result<(), Fault> + Sync,
+        visit: impl Fn(&mut S, &Rows) -> Result<(), RowError> + Sync,
     ) -> Result<Vec<S>> {
         let (parser, first_block, blocks) = self.start();
         let workers = if blocks.ended() { 1 } else { rayon::current_num_threads() };
@@ -218,9 +225,9 @@ impl Table {
             }
             Ok(state)
         };
-        let mut outcomes: Vec<_> = (0..workers).into_par_iter().with_max_len(1).map(work).collect();
-        outcomes.sort_by_key(|outcome| outcome.as_ref().err().map(|(line, _)| *line));
-        outcomes.into_iter().map(|outcome| outcome.map_err(|(_, error)| error)).collect()
+        let mut results: Vec<_> = (0..workers).into_par_iter().with_max_len(1).map(work).collect();
+        results.sort_by_key(|result| result.as_ref().err().map(|(line, _)| *line));
+        results.into_iter().map(|result| result.map_err(|(_, error)| error)).collect()
     }
 
     fn start(self) -> (Parser, Arc<Block>, Blocks) {
@@ -246,16 +253,16 @@ struct Parser {
 }
 
 impl Parser {
-    fn reserve_for(&self, rows: &Rows) -> Result<(), Fault> {
+    fn reserve_for(&self, rows: &Rows) -> Result<(), RowError> {
         let Some(Footprint { memory, feature, per_row, per_field }) = &self.footprint else { return Ok(()) };
         let texts = (0..rows.len())
             .map(|row| rows.row(row).field(0).len() + rows.row(row).field(rows.width() - 1).len());
         let bytes = rows.len() * (per_row + rows.width() * per_field) + 2 * texts.sum::<usize>();
-        memory.reserve(feature, bytes).map_err(|error| Fault { line: rows.line(0), error })
+        memory.reserve(feature, bytes).map_err(|error| RowError { line: rows.line(0), error })
     }
 
-    fn parse(&self, block: &Block, visit: &mut dyn FnMut(&Rows) -> Result<(), Fault>) -> Result<()> {
-        let outcome = split(block, self.separator, &mut |rows| match rows
+    fn parse(&self, block: &Block, visit: &mut dyn FnMut(&Rows) -> Result<(), RowError>) -> Result<()> {
+        let result = split(block, self.separator, &mut |rows| match rows
             .map(|rows| rows.on_lines(self.lines.clone()))
         {
             Ok(rows) if rows.len() == 1 && !rows.row(0).is_data() && !self.is_lone_cell(&rows.row(0)) => {
@@ -265,7 +272,7 @@ impl Parser {
             Err(fault) if self.lines.contains(&fault.line) => Err(fault),
             _ => Ok(()),
         });
-        outcome.map_err(|Fault { line, error }| anyhow!("{}:{line}: {error:#}", self.name))
+        result.map_err(|RowError { line, error }| error.at_line(&self.name, line))
     }
 
     /// In a single column, pandas writes no value as `""`.
@@ -279,8 +286,7 @@ impl Parser {
             let is_marked = matches!(row.field(0), [b'#'] | [b'#', b'#' | b' ' | b'\t', ..]);
             ensure!(
                 is_marked || row.width() != self.width || !row.fields().any(is_number),
-                "{} could be a comment or a row; put a space after the # of a comment, or quotes around an id",
-                quoted(row.raw())
+                InputError::CommentOrRow { row: lossy(row.raw()) }
             );
             log::info!("{}:{}: skipped the comment {}", self.name, row.line, quoted(row.raw()));
         }
@@ -295,10 +301,7 @@ fn has_rows(block: &Block) -> bool {
 
 fn refuse_binary(name: &str, block: &Block) -> Result<()> {
     let head = &block.text()[..block.length.min(1024)];
-    ensure!(
-        !head.contains(&0),
-        "{name} is not text (it holds NUL bytes); if it is UTF-16 or UTF-32, save it as UTF-8"
-    );
+    ensure!(!head.contains(&0), InputError::NotText { name: name.to_string() });
     Ok(())
 }
 

@@ -1,11 +1,11 @@
 //! Taking padding and quotes off fields.
 
-use anyhow::{Result, anyhow, bail};
 use csv_core::ReadRecordResult;
 
 use super::index::Index;
-use super::row::{Fault, Rows, Span, Visit};
+use super::row::{RowError, Rows, Span, Visit};
 use super::separator::Separator;
+use crate::error::{Error, InputError, Result, bail};
 
 /// A no-break space, a zero-width space, and the byte-order mark that `cat` leaves mid-file.
 const INVISIBLE: [&str; 3] = ["\u{a0}", "\u{200b}", "\u{feff}"];
@@ -96,12 +96,9 @@ impl Tidier {
                 gathered.flush(text, text, line, visit)?;
             }
             if is_damaged {
-                visit(Err(Fault {
-                    line,
-                    error: anyhow!("the line holds NUL bytes; the file is damaged or is not text"),
-                }))?;
+                visit(Err(RowError { line, error: Error::from(InputError::NulInLine) }))?;
             } else if let Err(error) = if is_simple { Ok(()) } else { self.unquote(raw) } {
-                visit(Err(Fault { line, error }))?;
+                visit(Err(RowError { line, error }))?;
             } else {
                 gathered.push(&self.fields, whole);
                 if !is_simple || may_be_no_data {
@@ -143,7 +140,7 @@ impl Tidier {
         csv.reset();
         let (ReadRecordResult::Record, _, _, count) = csv.read_record(&line, &mut self.unquoted, &mut ends)
         else {
-            bail!("a quote opens here but does not close; a field cannot hold a line break");
+            bail!(InputError::OpenQuote);
         };
         let starts = std::iter::once(0).chain(ends.iter().copied());
         let fields =

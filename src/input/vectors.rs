@@ -1,6 +1,5 @@
 //! Feature vectors with a label each: telling the features from the columns beside them.
 
-use anyhow::Result;
 use regex::Regex;
 
 use super::array::ArrayOrText;
@@ -10,8 +9,9 @@ use super::header::{HeaderRule, outline, words};
 use super::labels::{self, LabelOptions, heads_labels};
 use super::matrix::{Matrix, Quantity, Selection, heads_names};
 use super::profile::{Column, Content, Profile};
-use super::question::Answer;
 use super::table::Table;
+use crate::error::Result;
+use crate::error::question::Answer;
 use crate::report::Reading;
 use crate::text::counted;
 

@@ -1,11 +1,10 @@
 //! The cumulative error curve, the error of each point, and the fits on their photographs.
 
-use anyhow::Result;
-
 use super::measure::comparison::{Comparison, Fit};
 use super::measure::markup::Markup;
 use super::measure::shapes::{Face, Point, bounds, centre, is_present};
 use super::measure::truth::Truth;
+use crate::error::Result;
 use crate::input::photos::PhotoDirectory;
 use crate::report::figure::{self, Axis, Chart, Scale, Series, Shape, extent};
 use crate::report::picture::{Picture, Sketch, Tone, View};
@@ -182,8 +181,10 @@ impl<'a> FitPictures<'a> {
                 View { title: format!("Fit, {title}"), sketches: fitted },
             ]
         } else {
-            let ties = fit.truth.points.iter().zip(fit.points).filter(|_| self.joins.is_empty());
-            truth.splice(..0, ties.map(|(&a, &b)| Sketch::line(on_page([a, b], scale), Tone::Fit)));
+            if self.joins.is_empty() {
+                let ties = fit.truth.points.iter().zip(fit.points);
+                truth.splice(..0, ties.map(|(&a, &b)| Sketch::line(on_page([a, b], scale), Tone::Fit)));
+            }
             truth.append(&mut fitted);
             vec![View { title, sketches: truth }]
         };

@@ -7,14 +7,13 @@ pub(crate) mod metrics;
 pub(crate) mod options;
 pub(crate) mod read;
 
-use anyhow::{Result, ensure};
-
 use self::figures::FitPictures;
 use self::measure::comparison::Comparison;
 use self::measure::mistakes::{self, Transform};
 use self::measure::truth::Truth;
 use self::metrics::CATALOGUE;
 use self::read::forms::stem;
+use crate::error::{Result, UsageError, ensure};
 use crate::host::Export;
 use crate::input::Data;
 use crate::input::photos::PhotoDirectory;
@@ -45,7 +44,7 @@ const TASK: Task = Task { name: "landmarks", catalogue: CATALOGUE, figures: &["c
 /// ```
 pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Report> {
     options.check()?;
-    ensure!(!fitted.is_empty(), "there is no system to evaluate");
+    ensure!(!fitted.is_empty(), UsageError::NoSystem);
     run(&TASK, &options.run, Vec::new(), |files, requested, report| {
         let names = options.run.names(fitted.iter().map(Data::system_name))?;
         let bootstrap = options.intervals.bootstrap(&requested, names.len())?;

@@ -22,7 +22,7 @@ options! {
         /// Multiply the fitted coordinates by this
         #[arg(long, value_name = "X")]
         pub fitted_scale: f64 = 1.0 => values::positive,
-        /// Then add this to them
+        /// Add this to the fitted coordinates, after scaling
         #[arg(long, value_name = "X", allow_hyphen_values = true)]
         pub fitted_offset: f64 = 0.0 => values::finite,
         /// What marks a true point as absent: a place such as 0,0, an x such as -1, or none

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use anyhow::{Result, bail, ensure};
-
+use crate::error::{Locate, Result, UsageError, bail, ensure};
 use crate::text::{parse_amount, shift_point};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -194,10 +193,13 @@ impl MetricKey {
         let Some(metric) =
             metrics.find(|metric| metric.name == name && metric.parameter.is_some() == at.is_some())
         else {
-            bail!("`{text}` is not a metric of this command; {}", alternatives(name, catalogue));
+            bail!(UsageError::UnknownMetric {
+                text: text.to_string(),
+                alternatives: alternatives(name, catalogue)
+            });
         };
         let at = metric.parameter.zip(at).map(|(parameter, at)| parameter.parse(at)).transpose();
-        Ok(Self { metric, at: at.map_err(|error| error.context(format!("in `{text}`")))?, is_delta })
+        Ok(Self { metric, at: at.at(|| format!("in `{text}`"))?, is_delta })
     }
 
     pub fn delta(self) -> Self {
@@ -248,12 +250,14 @@ impl Parameter {
         let is_whole = number.fract() == 0.0 && number < 1e15;
         match self {
             Self::Rate => {
-                ensure!((0.0..=1.0).contains(&number), "`{text}` is not a rate; write it like 0.01 or 1%")
+                ensure!((0.0..=1.0).contains(&number), UsageError::NotARate { text: text.to_string() })
             }
             Self::Rank => {
-                ensure!(is_whole && number >= 1.0, "`{text}` is not a rank; ranks are whole numbers from 1")
+                ensure!(is_whole && number >= 1.0, UsageError::NotARank { text: text.to_string() })
             }
-            Self::Count => ensure!(is_whole && number >= 0.0, "`{text}` is not a whole number from 0"),
+            Self::Count => {
+                ensure!(is_whole && number >= 0.0, UsageError::NotACount { text: text.to_string() })
+            }
             Self::Score => {}
         }
         Ok(number + 0.0)

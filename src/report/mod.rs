@@ -14,6 +14,7 @@ mod value;
 pub(crate) mod view;
 
 use self::checks::Check;
+use crate::error::Error;
 
 pub use figure::Figure;
 pub use listing::{Entry, Listing};
@@ -40,7 +41,7 @@ pub struct Report {
     pub(crate) checks: Vec<Check>,
     pub(crate) view: View,
     /// Why some systems are absent from the results.
-    pub(crate) errors: Vec<anyhow::Error>,
+    pub(crate) errors: Vec<Error>,
 }
 
 impl Report {
@@ -55,7 +56,7 @@ impl Report {
     }
 
     /// Why some systems are absent from the results.
-    pub fn errors(&self) -> &[anyhow::Error] {
+    pub fn errors(&self) -> &[Error] {
         &self.errors
     }
 
@@ -81,7 +82,7 @@ impl Report {
     /// The keys that say how many failures there are, if there are any. Every table shows them.
     pub(crate) fn failure_keys(&self) -> Vec<MetricKey> {
         let mut keys = Vec::new();
-        if let Some(failing) = self.results.iter().find(|outcome| outcome.failure_share > 0.0) {
+        if let Some(failing) = self.results.iter().find(|result| result.failure_share > 0.0) {
             keys.extend(
                 failing.metrics.keys().filter(|key| key.metric.prominence == Prominence::Exceptional),
             );
@@ -92,9 +93,9 @@ impl Report {
     /// Every key in the results, each after the key that it follows in its own result.
     pub(crate) fn keys(&self) -> Vec<MetricKey> {
         let (mut keys, mut seen) = (Vec::<MetricKey>::new(), foldhash::HashSet::default());
-        for outcome in &self.results {
+        for result in &self.results {
             let mut previous = None;
-            for &key in outcome.metrics.keys() {
+            for &key in result.metrics.keys() {
                 if seen.insert(key) {
                     let place =
                         keys.iter().rposition(|&other| Some(other) == previous).map_or(0, |place| place + 1);
@@ -115,6 +116,7 @@ pub struct View {
     pub asked: Vec<MetricKey>,
     /// A row per system, however few there are.
     pub is_leaderboard: bool,
-    /// Puts a note in words, in place of its own sentence.
+    /// These put a note and an error in words, in place of their own sentences.
     pub word_note: Option<fn(&Note) -> String>,
+    pub word_error: Option<fn(&Error) -> String>,
 }

@@ -6,6 +6,7 @@ use super::metric::{Better, MetricKey, Prominence, Unit};
 use super::note::Note;
 use super::reading::Reading;
 use super::result_row::{ResultRow, Set};
+use crate::error::Error;
 use crate::text::counted;
 
 impl Report {
@@ -13,8 +14,8 @@ impl Report {
         self.view.is_leaderboard || self.systems().len() > MOST_COLUMNS
     }
 
-    pub(crate) fn shown_keys(&self, outcomes: &[Option<&ResultRow>], least: Prominence) -> Vec<MetricKey> {
-        let values = |key: MetricKey| outcomes.iter().flatten().filter_map(move |outcome| outcome.get(key));
+    pub(crate) fn shown_keys(&self, results: &[Option<&ResultRow>], least: Prominence) -> Vec<MetricKey> {
+        let values = |key: MetricKey| results.iter().flatten().filter_map(move |result| result.get(key));
         let (asked, failure_keys): (foldhash::HashSet<_>, _) =
             (self.view.asked.iter().collect(), self.failure_keys());
         let is_prominent = |key: &MetricKey| {
@@ -35,14 +36,13 @@ impl Report {
 
     /// The metrics of merit that tables show without an interval.
     pub(crate) fn shown_without_interval(&self) -> Vec<MetricKey> {
-        let wholes: Vec<_> =
-            self.results.iter().filter(|outcome| outcome.group.is_none()).map(Some).collect();
+        let wholes: Vec<_> = self.results.iter().filter(|result| result.group.is_none()).map(Some).collect();
         let mut keys = self.shown_keys(
             &wholes,
             if self.has_many_systems() { Prominence::Headline } else { Prominence::Usual },
         );
         keys.retain(|&key| {
-            let mut values = wholes.iter().flatten().filter_map(|outcome| outcome.get(key));
+            let mut values = wholes.iter().flatten().filter_map(|result| result.get(key));
             matches!(key.metric.better, Better::Lower | Better::Higher)
                 && key.metric.unit != Unit::Count
                 && values.any(|measured| measured.interval.is_none())
@@ -51,14 +51,14 @@ impl Report {
     }
 
     pub(crate) fn systems(&self) -> Vec<&str> {
-        let mut systems: Vec<_> = self.results.iter().map(|outcome| &*outcome.system).collect();
+        let mut systems: Vec<_> = self.results.iter().map(|result| &*result.system).collect();
         systems.dedup();
         systems
     }
 
     pub(crate) fn sets(&self) -> Vec<Option<Set>> {
         let sets = [None, Some(Set::Dev), Some(Set::Eval)].into_iter();
-        sets.filter(|&set| self.results.iter().any(|outcome| outcome.set == set)).collect()
+        sets.filter(|&set| self.results.iter().any(|result| result.set == set)).collect()
     }
 }
 
@@ -121,6 +121,6 @@ impl Report {
 
     /// Each error in words.
     pub(crate) fn error_messages(&self) -> Vec<String> {
-        self.errors.iter().map(|error| format!("{error:#}")).collect()
+        self.errors.iter().map(self.view.word_error.unwrap_or(Error::to_string)).collect()
     }
 }

@@ -2,17 +2,17 @@
 
 pub(crate) mod options;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-
 use self::options::RunOptions;
+use crate::error::{Error, Locate, OrFail, Result, UsageError, ensure};
 use crate::host::NoHost;
 use crate::input::{Files, Source, name_of};
 use crate::memory::Memory;
 use crate::report::checks::{Baseline, Requirement, Tolerance};
 use crate::report::{Catalogue, MetricKey, Report, Requested};
-use crate::text::quoted;
+use crate::text::lossy;
 
 /// What a kind of evaluation can produce.
 pub struct Task {
@@ -56,7 +56,7 @@ pub fn run(
         wants_all_figures: options.all_figures,
         wants_intervals: requirements.iter().any(Requirement::needs_intervals),
     };
-    measure(&files, requested, &mut report)?;
+    catching_errors(|| measure(&files, requested, &mut report))?;
     files.publish(&mut report);
 
     // What could not be read is the likelier cause of an error here, and the rest is still worth showing.
@@ -68,22 +68,32 @@ pub fn run(
     Ok(report)
 }
 
+/// Also returns an error that was thrown, as one is when a temporary file cannot be read back.
+fn catching_errors(work: impl FnOnce() -> Result<()>) -> Result<()> {
+    match panic::catch_unwind(AssertUnwindSafe(work)) {
+        Ok(result) => result,
+        Err(thrown) => match thrown.downcast::<Error>() {
+            Ok(error) => Err(*error),
+            Err(other) => panic::resume_unwind(other),
+        },
+    }
+}
+
 impl Task {
     fn figure(&self, name: &str) -> Result<&'static str> {
         let known = self.figures.iter().copied().find(|known| *known == name);
-        known
-            .with_context(|| format!("there is no figure {}, only {}", quoted(name), self.figures.join(", ")))
+        known.or_fail(|| UsageError::UnknownFigure { figure: lossy(name), figures: self.figures.join(", ") })
     }
 }
 
 fn parse_each<T>(option: &str, texts: &[String], parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
-    texts.iter().map(|text| parse(text).with_context(|| format!("{option} '{text}'"))).collect()
+    texts.iter().map(|text| parse(text).at(|| format!("{option} '{text}'"))).collect()
 }
 
 fn judge(report: &mut Report, requirements: &[Requirement], baseline: Option<&Baseline>) -> Result<()> {
     let present: foldhash::HashSet<_> = report.keys().into_iter().collect();
     for key in &report.view.only {
-        ensure!(present.contains(key), "--metrics names {key}, but no result of this run has it");
+        ensure!(present.contains(key), UsageError::MetricAbsent { key: key.to_string() });
     }
     for requirement in requirements {
         requirement.judge(requirements, report)?;

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
 use regex::Regex;
 
 use crate::bootstrap::Bootstrap;
+use crate::error::{Result, UsageError, ensure};
 use crate::host::Host;
 use crate::input::vectors::VectorOptions;
 use crate::options::options;
@@ -54,10 +54,7 @@ impl RunOptions {
         let mut names: Vec<_> = defaults.into_iter().collect();
         if !self.legends.is_empty() {
             let (given, needed) = (counted(self.legends.len(), "name"), counted(names.len(), "system"));
-            ensure!(
-                self.legends.len() == names.len(),
-                "--legends gives {given} for {needed}; give one for each, in quotes if it has spaces"
-            );
+            ensure!(self.legends.len() == names.len(), UsageError::LegendCount { given, needed });
             names.clone_from(&self.legends);
         }
         let mut taken = foldhash::HashSet::default();
@@ -92,7 +89,7 @@ impl IntervalOptions {
     pub(crate) fn bootstrap(&self, requested: &Requested, systems: usize) -> Result<Option<Bootstrap>> {
         self.check()?;
         let compares = self.compare || requested.keys.iter().any(|key| key.is_delta);
-        ensure!(!compares || systems > 1, "a comparison needs at least two systems");
+        ensure!(!compares || systems > 1, UsageError::NothingToCompare);
         let level = self.ci.or((compares || requested.wants_intervals).then_some(0.95));
         Ok(level.map(|level| Bootstrap {
             level,

@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-
 use super::measure::findings::Findings;
 use super::metrics::CATALOGUE;
 use super::options::CollectOptions;
@@ -12,6 +10,7 @@ use super::publish::publish;
 use super::read::sets::Sets;
 use super::read::{ReadOptions, discover};
 use super::systems::{Systems, TASK};
+use crate::error::{Locate, Result, ScoreError, ensure};
 use crate::parallel::in_lanes;
 use crate::report::checks::parse_scoped_key;
 use crate::report::{MetricKey, Report, Set};
@@ -69,21 +68,20 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
 }
 
 fn parse_order(text: &str) -> Result<(Option<Set>, MetricKey)> {
-    let (set, key) = parse_scoped_key(text, CATALOGUE).with_context(|| format!("--sort '{text}'"))?;
-    ensure!(!key.is_delta, "differences are taken from the best after sorting; sort by the metric itself");
+    let (set, key) = parse_scoped_key(text, CATALOGUE).at(|| format!("--sort '{text}'"))?;
+    ensure!(!key.is_delta, ScoreError::SortByDifference);
     Ok((set, key))
 }
 
 /// The best first, and those without the metric last.
 fn sort(systems: &mut [Findings], set: Set, key: MetricKey) -> Result<()> {
     let badness = |findings: &Findings| {
-        let outcome = findings.outcomes.iter().find(|outcome| outcome.set == Some(set));
-        outcome.map(|outcome| outcome.badness(key)).filter(|badness| !badness.is_nan())
+        let result = findings.results.iter().find(|result| result.set == Some(set));
+        result.map(|result| result.badness(key)).filter(|badness| !badness.is_nan())
     };
     ensure!(
         systems.iter().any(|findings| badness(findings).is_some()),
-        "--sort names {}.{key}, which no experiment has",
-        set.name()
+        ScoreError::SortKeyAbsent { set: set.name().to_string(), key: key.to_string() }
     );
     systems.sort_by(|a, b| {
         let [a, b] = [a, b].map(badness);

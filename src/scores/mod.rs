@@ -14,12 +14,11 @@ pub(crate) mod read;
 pub(crate) mod sorted_scores;
 pub(crate) mod systems;
 
-use anyhow::{Result, ensure};
-
 use self::planning::Experiment;
 use self::read::ReadOptions;
 use self::read::sets::Sets;
 use self::systems::{Systems, TASK};
+use crate::error::{Result, UsageError, ensure};
 use crate::report::{Report, Set};
 use crate::run::run;
 
@@ -52,7 +51,7 @@ pub use sorted_scores::Scores;
 /// ```
 pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
     let Options { input, metrics, .. } = options;
-    ensure!(!inputs.is_empty(), "there is no system to evaluate");
+    ensure!(!inputs.is_empty(), UsageError::NoSystem);
     run(&TASK, &options.run, metrics.asked(), |files, requested, report| {
         let by_class = ReadOptions {
             flatten: options.flatten,

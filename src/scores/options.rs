@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
 use regex::Regex;
 
 use super::measure::trial::Class;
 use super::read::{LabelValues, Parser};
+use crate::error::{OrFail, Result, UsageError};
 use crate::input::columns::Columns;
 use crate::input::filter::Condition;
 use crate::options::options;
@@ -17,7 +17,7 @@ use crate::values;
 pub fn class(text: &str) -> Result<Class> {
     let class =
         [Class::Genuine, Class::Impostor].into_iter().find(|class| text.eq_ignore_ascii_case(class.name()));
-    class.context("write genuine or impostor")
+    class.or_fail(|| UsageError::UnknownClass)
 }
 
 /// How a threshold is chosen.
@@ -36,7 +36,7 @@ pub enum Criterion {
 options! {
     /// The options of [`evaluate`](super::evaluate).
     pub struct Options {
-        /// In those files, every field is a score
+        /// In the files of one class, every field is a score
         #[arg(long, requires = "genuine_files")]
         pub flatten: bool,
         /// The files of these classes say how often the scores 0, 1, 2 and so on occur, a count to a row
@@ -94,7 +94,7 @@ options! {
         /// Trial lists that label the development scores, joined by ids: one for all systems, or one each
         #[arg(long, value_name = "FILE", num_args = 1..)]
         pub dev_keys: Vec<PathBuf>,
-        /// The same for the evaluation scores
+        /// Trial lists that label the evaluation scores
         #[arg(long, value_name = "FILE", num_args = 1..)]
         pub eval_keys: Vec<PathBuf>,
         /// The role of each column of the keys
@@ -128,7 +128,7 @@ options! {
         /// Lower scores mean more alike
         #[arg(long)]
         pub distance: bool,
-        /// The same for only these systems, by name or by number from 1
+        /// Lower scores mean more alike for only these systems, by name or by number from 1
         #[arg(long, value_name = "SYSTEM", num_args = 1.., conflicts_with = "distance")]
         pub distance_for: Vec<String>,
     }

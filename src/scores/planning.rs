@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-
 use super::measure::groups::SubjectTable;
 use super::measure::identification::USUAL_RANKS;
 use super::measure::plan::{Plan, Rule};
 use super::measure::plots::Plot;
 use super::metrics::*;
 use super::options::{Criterion, InputOptions, MetricOptions};
+use crate::error::{OrFail, Result, ScoreError, ensure};
 use crate::input::Files;
 use crate::report::{MetricKey, Report, Requested};
-use crate::text::{first_few, quoted};
+use crate::text::{first_few, lossy, parse_amount, quoted};
 
 /// What a plan must know of its inputs.
 pub struct Experiment {
@@ -49,10 +48,7 @@ impl MetricOptions {
     ) -> Result<Plan> {
         self.check()?;
         requested.wants_intervals |= self.far_upper.is_some();
-        ensure!(
-            !requested.names_figure(Plot::Epc.name()) || experiment.has_eval,
-            "--epc needs evaluation scores as well as development scores"
-        );
+        ensure!(!requested.names_figure(Plot::Epc.name()) || experiment.has_eval, ScoreError::EpcNeedsEval);
         let subject_table = self.subject_table.as_ref().zip(self.group_by.as_ref());
         Ok(Plan {
             rule: self.rule()?,
@@ -61,7 +57,9 @@ impl MetricOptions {
             is_distance: experiment.is_distance,
             fmr_targets: self.fmr.clone(),
             // Rounded, so that --cost 0.99 and --p-target 0.01 are one setting.
-            p_target: self.cost.map_or(Ok(self.p_target), |cost| format!("{:.15}", 1.0 - cost).parse())?,
+            p_target: self
+                .cost
+                .map_or(Ok(self.p_target), |cost| parse_amount(&format!("{:.15}", 1.0 - cost)))?,
             c_miss: self.c_miss,
             c_fa: self.c_fa,
             calibrates: self.calibrate,
@@ -82,7 +80,7 @@ impl MetricOptions {
         ensure!(
             self.far_value.or(self.far_upper).is_none()
                 || self.criterion.is_none_or(|criterion| criterion == Criterion::Far),
-            "--far-value and --far-upper belong to --criterion FAR; for FNMR at an FMR under another criterion, use --fmr"
+            ScoreError::FarWithOtherCriterion
         );
         if let Some(target) = self.far_upper {
             return Ok(Rule::FmrBoundAtMost(target));
@@ -117,9 +115,8 @@ impl InputOptions {
                 || system.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names.len());
             let index = names.iter().position(|name| name == system).or_else(numbered);
             let known = || first_few(names.iter().map(quoted), names.len());
-            let index = index.with_context(|| {
-                format!("--distance-for names {}, but the systems are {}", quoted(system), known())
-            })?;
+            let index =
+                index.or_fail(|| ScoreError::UnknownSystem { system: lossy(system), systems: known() })?;
             plans[index].is_distance = true;
         }
         if !self.distance_for.is_empty() {

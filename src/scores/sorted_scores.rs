@@ -2,8 +2,6 @@
 
 use std::sync::OnceLock;
 
-use anyhow::Result;
-
 use super::measure::classes::Classes;
 use super::measure::cllr::cllr;
 use super::measure::collector::{Collecting, Needs};
@@ -11,6 +9,7 @@ use super::measure::pool::Pool;
 use super::measure::slices::ClassSlices;
 use super::measure::source::TrialSource;
 use super::measure::sweep::{Cost, Hull, Sweep};
+use crate::error::Result;
 use crate::memory::Memory;
 
 /// Genuine and impostor scores, sorted once for every metric.

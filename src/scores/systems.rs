@@ -2,8 +2,6 @@
 
 use std::io::Write;
 
-use anyhow::Result;
-
 use super::input::Input;
 use super::measure::calibration::Calibration;
 use super::measure::findings::Findings;
@@ -14,6 +12,7 @@ use super::measure::trial_set::SetInput;
 use super::measure::trial_table::{TrialTable, write_trials};
 use super::metrics::CATALOGUE;
 use super::read::sets::Sets;
+use crate::error::Result;
 use crate::host::Export;
 use crate::input::Files;
 use crate::run::Task;

@@ -2,49 +2,47 @@
 
 use std::io::{self, Write};
 
-use anyhow::Result;
-
 use crate::report::figure::Chart;
 use crate::report::{MetricKey, Report, ResultRow, Set, Value};
-use crate::text::{csv_number, csv_text};
+use crate::text::{csv_number, csv_text, lossy};
 
 /// A row per result, and a column per metric and per end of an interval.
-pub fn render(report: &Report) -> Result<String> {
+pub fn render(report: &Report) -> io::Result<String> {
     let (mut keys, only) = (report.keys(), &report.view.only);
     if !only.is_empty() {
         keys.retain(|key| !only.contains(key) && only.contains(&key.undelta()));
         keys.splice(..0, only.iter().copied());
         keys.extend(report.failure_keys().into_iter().filter(|key| !only.contains(key)));
     }
-    let interval = |outcome: &ResultRow, key: MetricKey| outcome.get(key)?.interval;
-    let has_interval: Vec<_> = keys
-        .iter()
-        .map(|&key| report.results.iter().any(|outcome| interval(outcome, key).is_some()))
-        .collect();
+    let interval = |result: &ResultRow, key: MetricKey| result.get(key)?.interval;
+    let has_interval: Vec<_> =
+        keys.iter().map(|&key| report.results.iter().any(|result| interval(result, key).is_some())).collect();
     let mut header = Vec::from(["system", "set", "group", "source"].map(String::from));
     for (key, &has_interval) in keys.iter().zip(&has_interval) {
         header.push(key.to_string());
-        header.extend([format!("{key}_low"), format!("{key}_high")].into_iter().filter(|_| has_interval));
+        if has_interval {
+            header.extend([format!("{key}_low"), format!("{key}_high")]);
+        }
     }
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(header)?;
-    for outcome in &report.results {
-        let group = outcome.group.as_deref().unwrap_or_default();
+    for result in &report.results {
+        let group = result.group.as_deref().unwrap_or_default();
         let mut row = Vec::from(
-            [&*outcome.system, outcome.set.map_or("", Set::name), group, &outcome.source].map(csv_text),
+            [&*result.system, result.set.map_or("", Set::name), group, &result.source].map(csv_text),
         );
         for (&key, &has_interval) in keys.iter().zip(&has_interval) {
-            row.push(match outcome.get(key).map(|measured| measured.value) {
+            row.push(match result.get(key).map(|measured| measured.value) {
                 Some(Value::Count(count)) => count.to_string(),
-                _ => csv_number(outcome.number(key)),
+                _ => csv_number(result.number(key)),
             });
             if has_interval {
-                row.extend(interval(outcome, key).unwrap_or([f64::NAN; 2]).map(csv_number));
+                row.extend(interval(result, key).unwrap_or([f64::NAN; 2]).map(csv_number));
             }
         }
         writer.write_record(row)?;
     }
-    Ok(String::from_utf8(writer.into_inner()?)?)
+    Ok(lossy(writer.into_inner().map_err(|error| error.into_error())?))
 }
 
 pub fn write_curves(report: &Report, out: &mut dyn Write) -> io::Result<()> {

@@ -11,18 +11,18 @@ pub fn render(report: &Report) -> String {
         if !report.view.asked.iter().any(|asked| asked.to_string() == key) {
             continue;
         }
-        for outcome in report.results.iter().filter(|outcome| outcome.group.is_none()) {
-            let is_dev = outcome.set != Some(Set::Eval);
+        for result in report.results.iter().filter(|result| result.group.is_none()) {
+            let is_dev = result.set != Some(Set::Eval);
             let set = if is_dev { "development" } else { "evaluation" };
-            let whose = format!("{set} set of '{}'", printable(&outcome.system));
-            let value = number(outcome, key);
+            let whose = format!("{set} set of '{}'", printable(&result.system));
+            let value = number(result, key);
             let name = match key {
                 "hter" if is_dev && criterion == Some("EER") => "EER",
                 "hter" => "HTER",
                 "min_dcf_raw" => "minDCF",
                 "rank@1" => "Recognition Rate",
                 _ => {
-                    let least = number(outcome, "min_cllr");
+                    let least = number(result, "min_cllr");
                     text += &format!(
                         "Calibration performance on {whose} is Cllr {value:.5} and minCllr {least:.5}\n"
                     );
@@ -35,7 +35,7 @@ pub fn render(report: &Report) -> String {
     text
 }
 
-fn number(outcome: &ResultRow, key: &str) -> f64 {
-    let measured = outcome.metrics.values().find(|measured| measured.key.to_string() == key);
+fn number(result: &ResultRow, key: &str) -> f64 {
+    let measured = result.metrics.values().find(|measured| measured.key.to_string() == key);
     measured.map_or(f64::NAN, |measured| measured.value.number())
 }

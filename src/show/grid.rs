@@ -71,14 +71,14 @@ impl Report {
 
     /// A column for each set of one system, or a grid for each set of several.
     fn full_grids(&self) -> Vec<Grid> {
-        let wholes = || self.results.iter().filter(|outcome| outcome.group.is_none());
+        let wholes = || self.results.iter().filter(|result| result.group.is_none());
         if let ([system], [Some(_), _]) = (&self.systems()[..], &self.sets()[..]) {
-            let set_name = |outcome: &ResultRow| outcome.set.map_or("", Set::title).to_owned();
+            let set_name = |result: &ResultRow| result.set.map_or("", Set::title).to_owned();
             return vec![self.side_by_side(system, &wholes().collect::<Vec<_>>(), set_name)];
         }
         let of_set = |set: Option<Set>| {
-            let outcomes: Vec<_> = wholes().filter(|outcome| outcome.set == set).collect();
-            self.side_by_side(set.map_or("Metric", Set::title), &outcomes, |outcome| outcome.system.clone())
+            let results: Vec<_> = wholes().filter(|result| result.set == set).collect();
+            self.side_by_side(set.map_or("Metric", Set::title), &results, |result| result.system.clone())
         };
         self.sets().into_iter().map(of_set).collect()
     }
@@ -101,16 +101,17 @@ impl Report {
         let systems = self.systems();
         let mut grid = Grid::listing(None, "System", systems.iter().copied());
         for &set in sets {
-            let of_set = self.results.iter().filter(|outcome| outcome.set == set && outcome.group.is_none());
-            let by_system: foldhash::HashMap<_, _> =
-                of_set.map(|outcome| (&*outcome.system, outcome)).collect();
-            let outcomes: Vec<_> = systems.iter().map(|system| by_system.get(system).copied()).collect();
-            let prefix =
-                set.filter(|_| sets.len() > 1).map_or(String::new(), |set| format!("{} ", set.name()));
-            for key in self.shown_keys(&outcomes, Prominence::Headline) {
+            let of_set = self.results.iter().filter(|result| result.set == set && result.group.is_none());
+            let by_system: foldhash::HashMap<_, _> = of_set.map(|result| (&*result.system, result)).collect();
+            let results: Vec<_> = systems.iter().map(|system| by_system.get(system).copied()).collect();
+            let prefix = match set {
+                Some(set) if sets.len() > 1 => format!("{} ", set.name()),
+                _ => String::new(),
+            };
+            for key in self.shown_keys(&results, Prominence::Headline) {
                 // The threshold is dev's on both sets.
                 if key.metric.unit != Unit::Score || set == sets[0] {
-                    grid.add_column(format!("{prefix}{}", key.label()), cells(&outcomes, key, false));
+                    grid.add_column(format!("{prefix}{}", key.label()), cells(&results, key, false));
                 }
             }
         }
@@ -123,12 +124,12 @@ impl Report {
             self.results.chunk_by(|_, next| next.group.is_some()).filter(|family| family.len() > 1);
         let groups_of = |family: &[ResultRow]| {
             let title = format!("Groups of {}", family[0].name());
-            let names = family[1..].iter().filter_map(|outcome| outcome.group.as_deref());
+            let names = family[1..].iter().filter_map(|result| result.group.as_deref());
             let mut grid = Grid::listing(Some(title), "Group", names);
-            let outcomes: Vec<_> = family[1..].iter().map(Some).collect();
-            for key in self.shown_keys(&outcomes, Prominence::Headline) {
+            let results: Vec<_> = family[1..].iter().map(Some).collect();
+            for key in self.shown_keys(&results, Prominence::Headline) {
                 if key.metric.unit != Unit::Score {
-                    let mut cells = cells(&outcomes, key, true);
+                    let mut cells = cells(&results, key, true);
                     cells.iter_mut().for_each(|cell| cell.is_best = false);
                     grid.add_column(key.label(), cells);
                 }
@@ -141,15 +142,15 @@ impl Report {
     fn side_by_side(
         &self,
         corner: &str,
-        outcomes: &[&ResultRow],
+        results: &[&ResultRow],
         name: impl Fn(&ResultRow) -> String,
     ) -> Grid {
         let header =
-            std::iter::once(corner.to_owned()).chain(outcomes.iter().map(|outcome| name(outcome))).collect();
-        let are_rivals = outcomes.iter().all(|outcome| outcome.set == outcomes[0].set);
-        let outcomes: Vec<_> = outcomes.iter().copied().map(Some).collect();
+            std::iter::once(corner.to_owned()).chain(results.iter().map(|result| name(result))).collect();
+        let are_rivals = results.iter().all(|result| result.set == results[0].set);
+        let results: Vec<_> = results.iter().copied().map(Some).collect();
         let row = |key: MetricKey| {
-            let mut row = cells(&outcomes, key, true);
+            let mut row = cells(&results, key, true);
             row.iter_mut().for_each(|cell| cell.is_best &= are_rivals);
             row.insert(0, Cell::text(key.label()));
             row
@@ -157,7 +158,7 @@ impl Report {
         Grid {
             title: None,
             header,
-            rows: self.shown_keys(&outcomes, Prominence::Usual).into_iter().map(row).collect(),
+            rows: self.shown_keys(&results, Prominence::Usual).into_iter().map(row).collect(),
         }
     }
 }
@@ -191,19 +192,20 @@ impl Grid {
 }
 
 /// One metric across results, with the best marked where the results differ.
-fn cells(outcomes: &[Option<&ResultRow>], key: MetricKey, with_counts: bool) -> Vec<Cell> {
+fn cells(results: &[Option<&ResultRow>], key: MetricKey, with_counts: bool) -> Vec<Cell> {
     let cell = |measured: &Measured| {
-        let details = [measured.interval_text(), measured.counts_text().filter(|_| with_counts)];
+        let counts = if with_counts { measured.counts_text() } else { None };
+        let details = [measured.interval_text(), counts];
         let detail = details.into_iter().flatten().collect::<Vec<_>>().join(" ");
         Cell { detail, ..Cell::number(measured.text(), measured.value.number()) }
     };
     let absent = || Cell::number(String::new(), f64::NAN);
-    let mut cells: Vec<_> = outcomes
+    let mut cells: Vec<_> = results
         .iter()
-        .map(|outcome| outcome.and_then(|outcome| outcome.get(key)).map_or_else(absent, cell))
+        .map(|result| result.and_then(|result| result.get(key)).map_or_else(absent, cell))
         .collect();
     let badnesses: Vec<_> =
-        outcomes.iter().map(|outcome| outcome.map_or(f64::NAN, |outcome| outcome.badness(key))).collect();
+        results.iter().map(|result| result.map_or(f64::NAN, |result| result.badness(key))).collect();
     let least = badnesses.iter().copied().fold(f64::NAN, f64::min);
     if matches!(key.metric.better, Better::Lower | Better::Higher)
         && badnesses.iter().any(|&badness| badness != least)

@@ -101,9 +101,9 @@ fn settings(report: &Report) -> Markup {
         h2 { "Inputs" }
         @for sentence in report.reading_sentences() { p { (sentence) } }
         dl {
-            @for outcome in report.results.iter().filter(|outcome| outcome.group.is_none()) {
-                dt { (outcome.name()) }
-                dd { (outcome.source) }
+            @for result in report.results.iter().filter(|result| result.group.is_none()) {
+                dt { (result.name()) }
+                dd { (result.source) }
             }
         }
     }

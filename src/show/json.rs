@@ -41,8 +41,8 @@ fn value(value: Value) -> Json {
     if let Value::Count(count) = value { count.into() } else { json_number(value.number()) }
 }
 
-fn stored(outcome: &ResultRow) -> StoredRow {
-    let ResultRow { system, set, group, source, metrics, .. } = outcome.clone();
+fn stored(result: &ResultRow) -> StoredRow {
+    let ResultRow { system, set, group, source, metrics, .. } = result.clone();
     let intervals = metrics
         .values()
         .filter_map(|measured| Some((measured.key.to_string(), measured.interval?.map(json_number).into())))

@@ -20,7 +20,7 @@ impl Level {
 
 pub struct Curve {
     pub faces: u64,
-    /// One for each distinct score, falling.
+    /// A level for each distinct score, from the highest down.
     pub levels: Vec<Level>,
 }
 
@@ -63,10 +63,12 @@ impl Envelope {
         Self(best)
     }
 
+    /// The average precision over every recall, as the PASCAL VOC challenge has it from 2010.
     pub fn area(&self) -> f64 {
         self.0[1..].iter().sum::<f64>() / (self.0.len() - 1) as f64
     }
 
+    /// The average precision of VOC 2007 (Everingham and others, 2010).
     pub fn mean_of_11_points(&self) -> f64 {
         let faces = self.0.len() - 1;
         let sum: f64 = (0..=10).map(|tenths| self.0[(tenths * faces).div_ceil(10)]).sum();

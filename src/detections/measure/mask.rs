@@ -156,9 +156,10 @@ fn spans_of(polygon: &[Vertex], frame: Frame) -> Vec<Span> {
     let mut strays = Vec::new();
     for edge in polygon.windows(2).filter_map(|ends| clipped([ends[0], ends[1]], frame)) {
         trace(edge, |column, row| {
-            let Some(span) =
-                spans.get_mut((row - first) as usize).filter(|_| (left..=right).contains(&column))
-            else {
+            if !(left..=right).contains(&column) {
+                return;
+            }
+            let Some(span) = spans.get_mut((row - first) as usize) else {
                 return;
             };
             if span.left > span.right {

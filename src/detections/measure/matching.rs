@@ -1,9 +1,8 @@
 //! Matching the detections of one image with its faces, as the threshold falls.
 
-use anyhow::{Result, ensure};
-
 use super::assignment::{Assignment, Bidder};
 use super::overlap::{Footprint, Neighbours, Protocol};
+use crate::error::{DetectionError, Result, ensure};
 
 /// Overlaps are summed in these units, so that the order of the sum changes nothing.
 pub const WHOLE_OVERLAP: f64 = (1_u64 << 36) as f64;
@@ -58,7 +57,7 @@ impl Matching {
     }
 }
 
-/// The detections come by falling score.
+/// Matches by the greatest sum of overlaps for FDDB (Jain and Learned-Miller, 2010), and greedily for VOC (Everingham and others, 2010). The detections must come from the highest score down.
 pub fn match_image(
     faces: &[Footprint],
     detections: &[Footprint],
@@ -75,7 +74,7 @@ pub fn match_image(
         pairs += overlaps.len();
         ensure!(
             pairs <= FREE_PAIRS + MOST_FACES_TOUCHED * (index + 1),
-            "its detections each touch more than the limit of {MOST_FACES_TOUCHED} faces; are several images under one name?"
+            DetectionError::TooManyOverlaps { limit: MOST_FACES_TOUCHED as u64 }
         );
         // Of equal overlaps, the first face's counts.
         let best = overlaps

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::f64::consts::TAU;
 
-use anyhow::{Result, ensure};
+use crate::error::{DetectionError, Result, ensure};
 
 /// Far beyond any photograph, and small enough that a mask costs little.
 const LARGEST_RADIUS: f64 = 30_000.0;
@@ -49,16 +49,16 @@ impl Region {
 impl Shape {
     pub fn rectangle(corners: Corners) -> Result<Self> {
         let [left, top, right, bottom] = corners;
-        ensure!(left <= right && top <= bottom, "the box has a negative width or height");
+        ensure!(left <= right && top <= bottom, DetectionError::NegativeBox);
         check_reach(&corners)?;
         Ok(Self::Rectangle(corners))
     }
 
     pub fn ellipse([first, second, angle, x, y]: [f64; 5]) -> Result<Self> {
-        ensure!(first >= 0.0 && second >= 0.0, "the ellipse has a negative radius");
+        ensure!(first >= 0.0 && second >= 0.0, DetectionError::NegativeRadius);
         ensure!(
             first.max(second) <= LARGEST_RADIUS,
-            "the ellipse has a radius past the limit of {LARGEST_RADIUS} pixels"
+            DetectionError::RadiusTooLarge { limit: LARGEST_RADIUS }
         );
         check_reach(&[angle, x, y])?;
         Ok(Self::Ellipse(Ellipse { radii: [first, second], angle, centre: [x, y] }))
@@ -93,9 +93,6 @@ impl Shape {
 }
 
 fn check_reach(numbers: &[f64]) -> Result<()> {
-    ensure!(
-        numbers.iter().all(|number| number.abs() <= LARGEST_COORDINATE),
-        "the region reaches past the limit of 10^9 pixels"
-    );
+    ensure!(numbers.iter().all(|number| number.abs() <= LARGEST_COORDINATE), DetectionError::RegionTooFar);
     Ok(())
 }

@@ -1,6 +1,5 @@
 //! Evaluating one detector.
 
-use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::curve::{Curve, Envelope, levels};
@@ -11,6 +10,7 @@ use super::overlap::{Area, Footprint, Protocol, suppress};
 use super::region::Region;
 use crate::bootstrap::{Bootstrap, units_named};
 use crate::detections::metrics::*;
+use crate::error::{Locate, Result};
 use crate::report::{Entry, Listing, MetricKey, Requested, ResultRow, Unit, Value};
 use crate::statistics::mean;
 use crate::text::quoted;
@@ -30,7 +30,7 @@ pub struct Plan {
 pub struct Scene<'a> {
     name: &'a str,
     pub faces: Vec<Footprint>,
-    /// By falling score.
+    /// The detections, from the highest score down.
     pub detections: Vec<Footprint>,
 }
 
@@ -62,7 +62,7 @@ impl Plan {
     pub fn matching(&self, scene: &Scene, lowest: f64, image: usize) -> Result<Matching> {
         let admitted = scene.detections.partition_point(|detection| detection.region.score >= lowest);
         match_image(&scene.faces, &scene.detections[..admitted], self.protocol, self.iou, image as u32)
-            .with_context(|| format!("cannot match the image {}", quoted(scene.name)))
+            .at(|| format!("cannot match the image {}", quoted(scene.name)))
     }
 
     pub fn false_positive_targets(&self) -> Vec<f64> {
@@ -76,7 +76,7 @@ impl Plan {
 pub struct Run<'a> {
     dataset: &'a Dataset,
     images: Vec<usize>,
-    /// By falling score.
+    /// What each detection changes, from the highest score down.
     steps: Vec<Step>,
     pub curve: Curve,
 }
@@ -121,56 +121,56 @@ impl<'a> Run<'a> {
         self.steps.iter().map(|step| step.image).collect::<foldhash::HashSet<_>>().len() < self.images.len()
     }
 
-    pub fn measure(&self, outcome: &mut ResultRow, plan: &Plan) {
+    pub fn measure(&self, result: &mut ResultRow, plan: &Plan) {
         let (curve, faces) = (&self.curve, self.curve.faces);
         let is_continuous =
             plan.protocol == Protocol::Fddb || plan.requested.any_of(&[&CONT_TPR, &CONT_TPR_AT]);
         let all = curve.level_at(f64::NEG_INFINITY);
-        outcome.add(&IMAGES, self.images.len());
-        outcome.add(&FACES, faces);
-        outcome.add(&DETECTIONS, self.steps.len());
-        outcome.add(&FALSE_POSITIVES, all.false_positives);
+        result.add(&IMAGES, self.images.len());
+        result.add(&FACES, faces);
+        result.add(&DETECTIONS, self.steps.len());
+        result.add(&FALSE_POSITIVES, all.false_positives);
         let best: Vec<_> = plan
             .false_positive_targets()
             .into_iter()
             .map(|most| (most, curve.best_within(most as u64)))
             .collect();
-        outcome.add(&TPR, Value::Share(all.true_positives, faces));
+        result.add(&TPR, Value::Share(all.true_positives, faces));
         for &(most, (true_positives, _)) in &best {
-            outcome.add(TPR_AT.at(most), Value::Share(true_positives, faces));
+            result.add(TPR_AT.at(most), Value::Share(true_positives, faces));
         }
         if is_continuous {
-            outcome.add(&CONT_TPR, all.overlap / faces as f64);
+            result.add(&CONT_TPR, all.overlap / faces as f64);
             for &(most, (_, overlap)) in &best {
-                outcome.add(CONT_TPR_AT.at(most), overlap / faces as f64);
+                result.add(CONT_TPR_AT.at(most), overlap / faces as f64);
             }
         }
         let envelope = Envelope::of(curve.levels.iter().copied(), faces);
-        outcome.add(&AP, envelope.area());
-        outcome.add(&AP_11, envelope.mean_of_11_points());
+        result.add(&AP, envelope.area());
+        result.add(&AP_11, envelope.mean_of_11_points());
         for lowest in
             AT_A_SCORE.iter().fold(Vec::new(), |scores, metric| plan.requested.parameters(metric, &scores))
         {
             let level = curve.level_at(lowest);
-            outcome.add(
+            result.add(
                 PRECISION_AT.at(lowest),
                 Value::Share(level.true_positives, level.true_positives + level.false_positives),
             );
-            outcome.add(RECALL_AT.at(lowest), Value::Share(level.true_positives, faces));
-            outcome.add(TRUE_POSITIVES_AT.at(lowest), level.true_positives);
-            outcome.add(FALSE_POSITIVES_AT.at(lowest), level.false_positives);
-            outcome.add(MISSED_AT.at(lowest), faces - level.true_positives);
+            result.add(RECALL_AT.at(lowest), Value::Share(level.true_positives, faces));
+            result.add(TRUE_POSITIVES_AT.at(lowest), level.true_positives);
+            result.add(FALSE_POSITIVES_AT.at(lowest), level.false_positives);
+            result.add(MISSED_AT.at(lowest), faces - level.true_positives);
         }
     }
 
     /// Resamples the images that any system is measured on, so that systems are paired.
-    pub fn add_interval(&self, outcome: &mut ResultRow, bootstrap: &Bootstrap) {
+    pub fn add_interval(&self, result: &mut ResultRow, bootstrap: &Bootstrap) {
         let mut images: Vec<_> = self.dataset.wanted().collect();
         images.sort_unstable_by_key(|(_, image)| &image.name);
         let mut unit_of = vec![0; self.dataset.images.len()];
         images.iter().enumerate().for_each(|(unit, (image, _))| unit_of[*image] = unit);
         let units = units_named(images.iter().map(|(_, image)| image.name.as_bytes()));
-        let Some(ap) = outcome.get_mut(&AP) else { return };
+        let Some(ap) = result.get_mut(&AP) else { return };
         bootstrap.add_interval(ap, units, |weights| {
             let faces = images
                 .iter()

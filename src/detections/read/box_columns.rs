@@ -1,13 +1,12 @@
 //! Which columns of a list of boxes hold what.
 
-use anyhow::{Result, ensure};
-
 use crate::detections::measure::region::Corners;
+use crate::error::question::Answer;
+use crate::error::{DetectionError, Error, Result, ensure};
 use crate::input::SampleRow;
 use crate::input::columns::Columns;
 use crate::input::header::{normalise, words};
 use crate::input::profile::{Column, Content, Profile};
-use crate::input::question::Answer;
 
 /// The ways in which four numbers give a box, each by the roles of its columns.
 const FORMS: [(Form, [&str; 4]); 3] = [
@@ -151,8 +150,11 @@ pub fn choose(
     }
     ensure!(
         given.is_none(),
-        "{}: --{option} must name {needed}, as in image,left,top,width,height,score",
-        profile.file
+        Error::from(DetectionError::BoxRolesLacking {
+            option: option.to_string(),
+            needed: needed.to_string()
+        })
+        .at(&profile.file)
     );
     let mut readings = by_position(profile, has_scores);
     readings.retain(|reading| reading.fits(profile));

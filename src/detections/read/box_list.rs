@@ -1,20 +1,19 @@
 //! Reading a list with a box in each row.
 
-use anyhow::{Context, Result, bail, ensure};
-
 use super::box_columns::{self, BoxColumns};
 use super::entry::{Entry, RegionOptions};
 use crate::detections::measure::region::{Region, Shape};
+use crate::error::question::{Answer, suits_an_answer};
+use crate::error::{DetectionError, Locate, Result, bail, ensure};
 use crate::input::filter::Filter;
 use crate::input::header::{HeaderRule, normalise, refuse_total};
 use crate::input::ids::without_extension;
 use crate::input::number::{is_missing, is_number};
 use crate::input::profile::Profile;
-use crate::input::question::{Answer, suits_an_answer};
 use crate::input::{Row, SampleRow, Separator, Table};
 use crate::names::Names;
 use crate::report::Reading;
-use crate::text::{counted, first_few, quoted};
+use crate::text::{counted, first_few, lossy, quoted};
 
 /// The entries, and those of the conditions that concern this list.
 pub fn read(mut table: Table, options: RegionOptions) -> Result<(Vec<Entry>, Filter)> {
@@ -90,14 +89,16 @@ impl BoxList<'_> {
         let may_have_spaces = self.profile.separator == Separator::Spaces && columns.image == 0;
         ensure!(
             row.width() >= width && (surplus == 0 || (may_have_spaces && !is_number(row.field(surplus)))),
-            "{} has {}, not the {width} of {}",
-            quoted(row.raw()),
-            counted(row.filled_width(), "field"),
-            self.reading().layout
+            DetectionError::BoxRowWidth {
+                row: lossy(row.raw()),
+                fields: row.filled_width() as u64,
+                width: width as u64,
+                layout: self.reading().layout
+            }
         );
         let field = |column: usize| row.field(column + surplus);
         let image = row.fields_between(columns.image, columns.image + surplus);
-        ensure!(!image.is_empty(), "{} names no image", quoted(row.raw()));
+        ensure!(!image.is_empty(), DetectionError::NoImageName { row: lossy(row.raw()) });
         let is_wanted = self.filter.keeps(field);
         self.unwanted += usize::from(!is_wanted);
         // An image is still one of the set if its boxes are of other classes.
@@ -121,8 +122,7 @@ impl BoxList<'_> {
         let number = |column: usize| self.profile.decimal.finite(field(column), "a number of a box");
         let [a, b, c, d] = columns.numbers;
         let corners = columns.form.corners([number(a)?, number(b)?, number(c)?, number(d)?]);
-        let shape =
-            Shape::rectangle(corners).with_context(|| format!("read as {}", self.reading().layout))?;
+        let shape = Shape::rectangle(corners).at(|| format!("read as {}", self.reading().layout))?;
         let score = if self.has_scores {
             number(columns.column("score").expect("detections have scores"))?
         } else {
@@ -178,6 +178,6 @@ fn flag(field: &[u8]) -> Result<bool> {
         b"1" | b"1.0" | b"true" | b"yes" => Ok(true),
         b"0" | b"0.0" | b"false" | b"no" => Ok(false),
         _ if is_missing(field) => Ok(false),
-        _ => bail!("{} does not say whether the face is difficult; write 0 or 1", quoted(field)),
+        _ => bail!(DetectionError::UnclearDifficulty { field: lossy(field) }),
     }
 }

@@ -2,17 +2,16 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
-
 use super::entry::RegionOptions;
 use super::region_file::RegionFile;
 use super::source::Source;
 use crate::detections::measure::dataset::{Dataset, Detections, Image};
 use crate::detections::measure::region::{Region, Shape};
+use crate::error::{DetectionError, Error, Result, bail, ensure};
 use crate::input::photos::PhotoNames;
 use crate::input::{Files, Table, name_of};
 use crate::report::{Note, Reading};
-use crate::text::{counted_names, quoted};
+use crate::text::lossy;
 
 impl Dataset {
     pub fn read(
@@ -47,8 +46,7 @@ impl Dataset {
         list.map_or(Ok(()), |list| dataset.restrict(opener, list))?;
         ensure!(
             dataset.wanted().any(|(_, image)| image.counted_faces() > 0),
-            "{} has no face in the images to evaluate",
-            dataset.source
+            DetectionError::NoFaces { annotations: dataset.source.clone() }
         );
         Ok(dataset)
     }
@@ -76,9 +74,11 @@ impl Dataset {
             let known = self.names.find(&name, &file, line)?;
             ensure!(
                 known.is_some() || self.is_box_list,
-                "{file}:{line}: the image {} is not in {}",
-                quoted(&name),
-                self.source
+                Error::from(DetectionError::ListedImageUnknown {
+                    image: lossy(&name),
+                    annotations: self.source.clone()
+                })
+                .at_line(&file, line)
             );
             let image = known.unwrap_or_else(|| self.add(&name, None));
             self.images[image].is_wanted = true;
@@ -103,10 +103,11 @@ impl Dataset {
                     Some(image) => image,
                     None if self.is_box_list || self.has_list => self.add(&entry.image, None),
                     None => bail!(
-                        "{file}:{}: the image {} is not in {}; to evaluate a subset, list it with -l",
-                        entry.line,
-                        quoted(&entry.image),
-                        self.source
+                        Error::from(DetectionError::DetectedImageUnknown {
+                            image: lossy(&entry.image),
+                            annotations: self.source.clone()
+                        })
+                        .at_line(file, entry.line)
                     ),
                 };
                 by_image.resize(self.images.len(), None);
@@ -122,9 +123,7 @@ impl Dataset {
             } else {
                 (source.name(), self.source.clone())
             };
-            bail!(
-                "the boxes of {relative} run from 0 to 1, but those of {absolute} are in pixels; give both in the same unit"
-            );
+            bail!(DetectionError::MixedUnits { relative, absolute });
         }
         // An empty file has no form of its own.
         let is_box_list =
@@ -151,9 +150,11 @@ impl Dataset {
         if !absent.is_empty() && !detections.is_box_list {
             ensure!(
                 allows_missing,
-                "{name} lacks {} of {}; give each a count of 0, restrict the run with -l, or add --allow-missing",
-                counted_names(&absent, "image"),
-                self.source
+                DetectionError::MissingImages {
+                    name: name.to_string(),
+                    images: absent,
+                    annotations: self.source.clone()
+                }
             );
             notes.push(Note::MissingImages { detections: name.to_owned(), images: absent });
         }
@@ -185,11 +186,12 @@ fn record_place(
     match first.replace(place) {
         Some((file, line)) if file != place.0 || !files[file].is_box_list => {
             bail!(
-                "{}:{}: the image {} is listed again, after {}:{line}; keep one entry",
-                files[place.0].name,
-                place.1,
-                quoted(image),
-                files[file].name
+                Error::from(DetectionError::ImageRepeated {
+                    image: lossy(image),
+                    first_file: files[file].name.clone(),
+                    line
+                })
+                .at_line(&files[place.0].name, place.1)
             )
         }
         _ => Ok(()),

@@ -1,16 +1,15 @@
 //! Reading all that a run compares.
 
-use anyhow::{Result, ensure};
-
 use super::entry::RegionOptions;
 use super::sizes;
 use super::source::Source;
 use crate::detections::measure::dataset::{Dataset, Detections};
 use crate::detections::measure::overlap::Protocol;
 use crate::detections::options::Options;
+use crate::error::{DetectionError, Result, ensure};
 use crate::input::Files;
 use crate::input::photos::PhotoDirectory;
-use crate::text::quoted;
+use crate::text::lossy;
 
 pub struct Inputs {
     pub dataset: Dataset,
@@ -30,10 +29,7 @@ pub fn read(files: &Files, annotations: &Source, detectors: &[Source], options: 
     };
     let extension = options.extension.as_deref();
     let mut dataset = Dataset::read(files, annotations, of_truth, options.list.as_deref(), extension)?;
-    ensure!(
-        !options.per_fold || dataset.folds.len() > 1,
-        "--per-fold needs a directory of annotations, with a file for each fold"
-    );
+    ensure!(!options.per_fold || dataset.folds.len() > 1, DetectionError::NoFolds);
     let of_detector = RegionOptions {
         has_scores: true,
         shape: options.shape,
@@ -46,15 +42,12 @@ pub fn read(files: &Files, annotations: &Source, detectors: &[Source], options: 
     }
     for condition in &options.conditions {
         let is_used = dataset.filters.iter().any(|filter| filter.applies(condition));
-        ensure!(is_used, "no list of boxes has a column {} for --where", quoted(&condition.column));
+        ensure!(is_used, DetectionError::ConditionUnused { column: lossy(&condition.column) });
     }
 
     let has_box_list = dataset.is_box_list || detections.iter().any(|detections| detections.is_box_list);
     let protocol = options.protocol.unwrap_or(if has_box_list { Protocol::Voc } else { Protocol::Fddb });
-    ensure!(
-        protocol == Protocol::Voc || !dataset.is_relative,
-        "the boxes run from 0 to 1, but the FDDB protocol counts pixels; give them in pixels, or add --protocol voc"
-    );
+    ensure!(protocol == Protocol::Voc || !dataset.is_relative, DetectionError::RelativeBoxesForFddb);
     let directory = match (&options.images, annotations) {
         (None, Source::File(path)) => sizes::photos_beside(path),
         (given, _) => given.clone(),

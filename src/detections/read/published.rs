@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
-
+use crate::error::{DetectionError, Result, ensure};
 use crate::input::header::HeaderRule;
 use crate::input::{Files, Table};
 use crate::report::figure::Point;
-use crate::text::quoted;
+use crate::text::lossy;
 
 /// Someone else's curve.
 pub struct Published {
@@ -27,15 +26,13 @@ impl Published {
         table.kept_in_memory("--published", 128, 0).for_each(|row| {
             ensure!(
                 (2..=3).contains(&row.filled_width()),
-                "{} is not `rate false-positives [threshold]`",
-                quoted(row.raw())
+                DetectionError::RocRowWidth { row: lossy(row.raw()) }
             );
             let (rate, false_positives) =
                 (decimal.finite(row.field(0), "a rate")?, decimal.finite(row.field(1), "a count")?);
             ensure!(
                 (0.0..=1.0).contains(&rate) && false_positives >= 0.0,
-                "{} is not a rate from 0 to 1 and a count of false positives",
-                quoted(row.raw())
+                DetectionError::RocRowRange { row: lossy(row.raw()) }
             );
             points.push(Point::new(false_positives, rate));
             Ok(())

@@ -2,16 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-
 use super::box_list;
 use super::entry::{Entry, RegionOptions, ShapeKind};
 use crate::detections::measure::region::{Region, Shape};
+use crate::error::{DetectionError, Error, Locate, OrFail, Result, bail, ensure};
 use crate::input::filter::Filter;
 use crate::input::number::{Decimal, is_number};
 use crate::input::{self, Files, Row, Table};
 use crate::report::Reading;
-use crate::text::{counted, quoted};
+use crate::text::{counted, lossy};
 
 pub struct RegionFile {
     /// Its name as a fold.
@@ -39,10 +38,10 @@ pub fn folds_in(path: &Path, are_annotations: bool) -> Result<Vec<PathBuf>> {
         (has_ellipse_lists && !name_has(file, "ellipselist"))
             || ["discroc", "controc", "readme"].iter().any(|part| name_has(file, part))
     };
-    files
-        .extract_if(.., is_other)
-        .for_each(|file| log::info!("skipped {}, which is not a fold", file.display()));
-    ensure!(!files.is_empty(), "the directory {} holds no fold files", path.display());
+    for file in files.extract_if(.., is_other) {
+        log::info!("skipped {}, which is not a fold", file.display());
+    }
+    ensure!(!files.is_empty(), DetectionError::EmptyFoldDirectory { directory: path.to_path_buf() });
     Ok(files)
 }
 
@@ -84,13 +83,13 @@ fn read_blocks(table: Table, decimal: Decimal, options: RegionOptions) -> Result
         Blocks { has_scores, shape, decimal, entries: Vec::new(), count: Some((0, 0)), form: None };
     table.for_each(|row| blocks.add(row))?;
     if let Some(last) = blocks.entries.last() {
-        let (count, line) = blocks.count.with_context(|| {
-            format!("{name}:{}: no count follows {}; is the file cut short?", last.line, quoted(&last.image))
+        let (count, line) = blocks.count.or_fail(|| {
+            Error::from(DetectionError::CountLacking { image: lossy(&last.image) }).at_line(&name, last.line)
         })?;
         let found = counted(last.regions.len(), "region");
         ensure!(
             count == last.regions.len() as u64,
-            "{name}:{line}: the count is {count}, but the file ends after {found}; is it cut short?"
+            Error::from(DetectionError::RegionsCutShort { count, found }).at_line(&name, line)
         );
     }
     let shapes = match blocks.form {
@@ -114,9 +113,8 @@ impl Blocks {
                     .decimal
                     .parse(row.field(0))
                     .filter(|count| width == 1 && *count >= 0.0 && count.fract() == 0.0);
-                let count = count.with_context(|| {
-                    format!("{} is not the number of regions in {}, which must follow the name; start a remark with #", quoted(row.raw()), quoted(image))
-                })?;
+                let count = count
+                    .or_fail(|| DetectionError::NotACount { row: lossy(row.raw()), image: lossy(image) })?;
                 self.count = Some((count as u64, row.line));
             }
             Some((count, line)) if held < count => {
@@ -124,24 +122,21 @@ impl Blocks {
                 let image = self.entries.last_mut().expect("a count follows a name");
                 ensure!(
                     region.is_ok() || is_region(),
-                    "the count on line {line} gives {} {}, but {} comes after only {held}; correct the count",
-                    quoted(&image.image),
-                    counted(count, "region"),
-                    quoted(row.raw())
+                    DetectionError::TooFewRegions {
+                        line,
+                        image: lossy(&image.image),
+                        declared: count,
+                        row: lossy(row.raw()),
+                        held
+                    }
                 );
                 image.regions.push(region?);
             }
             Some((count, line)) => {
-                ensure!(
-                    !is_region() || line > 0,
-                    "{} stands where the name of an image should",
-                    quoted(row.raw())
-                );
+                ensure!(!is_region() || line > 0, DetectionError::RegionBeforeName { row: lossy(row.raw()) });
                 ensure!(
                     !is_region(),
-                    "the count on line {line} gives {} {}, but more follow; correct the count",
-                    quoted(image),
-                    counted(count, "region")
+                    DetectionError::TooManyRegions { line, image: lossy(image), declared: count }
                 );
                 let image = row.as_name();
                 self.entries.push(Entry { image, line: row.line, regions: Vec::new() });
@@ -162,16 +157,17 @@ impl Blocks {
         };
         ensure!(
             width == usual_width,
-            "{} has {}, but the regions above have {usual_width}",
-            quoted(row.raw()),
-            counted(width, "field")
+            DetectionError::RegionWidth {
+                row: lossy(row.raw()),
+                fields: width as u64,
+                usual_width: usual_width as u64
+            }
         );
         let [a, b, c, d, e, f] = numbers;
         let (shape, score) = match kind {
-            ShapeKind::Rectangle => (
-                Shape::rectangle([a, b, a + c, b + d]).context("a row is `left top width height score`")?,
-                e,
-            ),
+            ShapeKind::Rectangle => {
+                (Shape::rectangle([a, b, a + c, b + d]).at(|| "a row is `left top width height score`")?, e)
+            }
             ShapeKind::Ellipse => (Shape::ellipse([a, b, c, d, e])?, f),
         };
         Ok(Region { shape, score: score + 0.0, is_ignored: false })
@@ -183,13 +179,8 @@ impl Blocks {
             // FDDB ends each face with a 1.
             (false, _, 5) if fifth == 1.0 => ShapeKind::Rectangle,
             (true, None | Some(ShapeKind::Ellipse), 6) | (false, _, 5 | 6) => ShapeKind::Ellipse,
-            (true, Some(_), 5 | 6) => bail!(
-                "the row has {width} fields, which is the other shape than --shape (-f) names; leave that out"
-            ),
-            _ => bail!(
-                "the row has {}; write `left top width height score`, or `radius radius angle x y score`",
-                counted(width, "field")
-            ),
+            (true, Some(_), 5 | 6) => bail!(DetectionError::OtherShape { width: width as u64 }),
+            _ => bail!(DetectionError::UnknownShape { fields: width as u64 }),
         })
     }
 }

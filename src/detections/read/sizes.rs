@@ -2,18 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
 use crate::detections::measure::dataset::{Dataset, Image};
 use crate::detections::measure::overlap::Protocol;
 use crate::detections::options::Options;
+use crate::error::{DetectionError, Error, OrFail, Result, bail, ensure};
 use crate::host::Export;
 use crate::input::header::HeaderRule;
 use crate::input::number::Decimal;
 use crate::input::photos::{self, PhotoDirectory};
 use crate::input::{Files, Table};
-use crate::text::{counted, first_few, quoted};
+use crate::text::{first_few, lossy, quoted};
 
 /// FDDB's own layout has `originalPics` beside `FDDB-folds`.
 pub fn photos_beside(annotations: &Path) -> Option<PathBuf> {
@@ -34,8 +34,8 @@ pub fn read_from_photos(
         image.size = Some(photos::size(&photo)?);
         Ok(())
     };
-    let outcomes: Vec<Result<()>> = wanted.map(read).collect();
-    outcomes.into_iter().collect()
+    let results: Vec<Result<()>> = wanted.map(read).collect();
+    results.into_iter().collect()
 }
 
 /// Rows of `name width height`.
@@ -51,14 +51,13 @@ pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Res
     let mut rows = Vec::new();
     table.kept_in_memory("--image-sizes", 64, 0).for_each(|row| {
         let width = row.filled_width();
-        ensure!(width >= 3, "{} is not `name width height`", quoted(row.raw()));
+        ensure!(width >= 3, DetectionError::SizeRowWidth { row: lossy(row.raw()) });
         let side = |column: usize| {
             let side = Decimal::Point
                 .parse(row.field(column))
                 .filter(|side| (1.0..=1e6).contains(side) && side.fract() == 0.0);
-            side.map(|side| side as u32).with_context(|| {
-                format!("{} is not a width or a height from 1 to 1,000,000", quoted(row.field(column)))
-            })
+            side.map(|side| side as u32)
+                .or_fail(|| DetectionError::BadSide { field: lossy(row.field(column)) })
         };
         let (first, second) = (side(width - 2)?, side(width - 1)?);
         let image = String::from_utf8_lossy(row.fields_between(0, width - 3)).into_owned();
@@ -69,8 +68,7 @@ pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Res
         if let Some(index) = dataset.names.find(&image, &name, line)? {
             ensure!(
                 *dataset.images[index].size.get_or_insert(size) == size,
-                "{name}:{line}: {} is listed again with another size",
-                quoted(&image)
+                Error::from(DetectionError::SizeRepeated { image: lossy(&image) }).at_line(&name, line)
             );
         }
     }
@@ -79,8 +77,7 @@ pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Res
     let examples = first_few(lacking.iter().map(quoted), lacking.len());
     ensure!(
         lacking.is_empty(),
-        "{name} lacks the size of {} ({examples}); make it again with -i DIR --write-image-sizes FILE",
-        counted(lacking.len(), "image")
+        DetectionError::SizesLacking { name, images: lacking.len() as u64, examples }
     );
     Ok(())
 }
@@ -99,12 +96,7 @@ pub fn find(
     match (&options.image_sizes, photo_directory) {
         (Some(table), _) => read_from_table(files, dataset, table)?,
         (None, Some(photo_directory)) => read_from_photos(files, dataset, photo_directory)?,
-        (None, None) => bail!(
-            "the FDDB protocol clips regions to their image, so it needs the images' sizes; choose one of\n  \
-                 -i DIR              the photographs (originalPics)\n  \
-                 --image-sizes FILE  rows of `name width height`, as --write-image-sizes makes\n  \
-                 --no-clip           no clipping, which makes the rates up to 2 points low"
-        ),
+        (None, None) => bail!(DetectionError::NoSizes),
     }
     Ok(())
 }

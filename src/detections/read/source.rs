@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::entry::{Entry, RegionOptions};
 use super::region_file::{RegionFile, folds_in};
 use crate::detections::measure::region::{Region, Shape};
+use crate::error::{DetectionError, Result, ensure};
 use crate::input::filter::Filter;
 use crate::input::{Files, name_of};
 
@@ -61,7 +61,7 @@ impl Source<'_> {
             Self::Boxes(boxes) => {
                 let name = self.name();
                 let entry = |(given, line): (&BoundingBox, u64)| {
-                    given.entry(line).with_context(|| format!("{name}:{line}"))
+                    given.entry(line).map_err(|error| error.at_line(&name, line))
                 };
                 let entries = boxes.iter().zip(1..).map(entry).collect::<Result<_>>()?;
                 Ok(vec![RegionFile {
@@ -78,7 +78,7 @@ impl Source<'_> {
 
 impl BoundingBox<'_> {
     fn entry(&self, line: u64) -> Result<Entry> {
-        ensure!(self.score.is_finite(), "the score is not finite");
+        ensure!(self.score.is_finite(), DetectionError::InfiniteScore);
         let region = Region {
             shape: Shape::rectangle(self.corners)?,
             score: self.score + 0.0,

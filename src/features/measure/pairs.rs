@@ -3,10 +3,9 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use anyhow::{Result, ensure};
-
 use super::arithmetic::{Vectors, blocks};
 use super::samples::{Matchup, Samples};
+use crate::error::{FeatureError, Result, ensure};
 use crate::scores::Class;
 use crate::scores::measure::collector::{Collected, Collecting};
 use crate::scores::measure::ranks::Ranks;
@@ -132,8 +131,7 @@ impl TrialSource for RankedPairs<'_> {
         })?;
         ensure!(
             collected.valid(Class::Impostor) > 0,
-            "{} has only one identity, so there are no impostor pairs to verify",
-            pairs.matchup.gallery.matrix.source
+            FeatureError::OneIdentity { gallery: pairs.matchup.gallery.matrix.source.clone() }
         );
         Ok(collected)
     }

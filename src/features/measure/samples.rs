@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::arithmetic::{dot, squared_distance};
+use crate::error::{Error, FeatureError, Result, bail};
 use crate::input::matrix::Matrix;
 use crate::names::Names;
 
@@ -59,12 +59,7 @@ pub fn require_directions(matrix: &Matrix, rows: &[usize], squared_lengths: &[f6
     const LEAST: f64 = 1e-150;
     let zero =
         rows.iter().zip(squared_lengths).filter(|(_, squared)| **squared < LEAST).map(|(&row, _)| row).min();
-    zero.map_or(Ok(()), |row| {
-        anyhow::bail!(
-            "{}: the vector is zero, so it has no cosine with another; remove it",
-            matrix.place(row)
-        )
-    })
+    zero.map_or(Ok(()), |row| bail!(Error::from(FeatureError::ZeroVector).at(matrix.place(row))))
 }
 
 /// Probes against a gallery, which may be the same samples.

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, ensure};
-
 use super::arithmetic::blocks;
 use super::samples::{Matchup, Scorer};
 use super::sieve::{Approximations, Sieve};
+use crate::error::{FeatureError, Result, ensure};
 use crate::names::Names;
 use crate::parallel::{in_lanes, in_lanes_with};
 use crate::scores::measure::ranks::{Probe, Ranks};
@@ -64,8 +63,7 @@ impl<'a> Search<'a> {
         let advice = "identities come from --labels, or from the names, whole or cut by --id-pattern";
         ensure!(
             mates.iter().any(|best| !best.is_empty()),
-            "no sample of {} has another of its identity to find; {advice}",
-            probes.matrix.source
+            FeatureError::NoMates { probes: probes.matrix.source.clone(), advice: advice.to_string() }
         );
         let scores: Vec<_> =
             mates.iter().map(|best| best.first().map_or(f64::NAN, |mate| mate.score)).collect();

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use crate::error::{GestureError, OrFail, Result};
 use crate::features::measure::arithmetic::{Vectors, blocks};
 
 /// Blocks of products of this side stay in a core's cache.
@@ -22,10 +22,7 @@ pub struct Embeddings {
 impl Embeddings {
     /// The rows of each subject within a gesture.
     pub fn subjects_in(&self, gesture: &Range<usize>) -> Result<Vec<Range<usize>>> {
-        let subjects = self
-            .subjects
-            .get(gesture.clone())
-            .context("it needs each embedding's subject; add --subjects")?;
+        let subjects = self.subjects.get(gesture.clone()).or_fail(|| GestureError::NoSubjects)?;
         let next = |end: &mut usize, same: &[String]| {
             *end += same.len();
             Some(*end - same.len()..*end)

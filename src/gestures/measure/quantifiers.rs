@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde::Serialize;
 use statrs::function::beta::{checked_beta_reg, ln_beta};
 
 use super::embeddings::{BLOCK, Embeddings};
 use super::gestures::{Gesture, Gestures};
+use crate::error::{GestureError, Locate, Result, ensure};
 use crate::features::measure::arithmetic::{Vectors, blocks, squared_distance};
 use crate::statistics::{mean, quantile};
 use crate::text::quoted;
@@ -72,7 +72,7 @@ impl Quantifier {
         };
         let of_gesture = |(rows, gesture): (&Range<usize>, &Gesture)| {
             let parts = self.parts(&GestureRows { embeddings, rows: rows.clone() }, &overall);
-            parts.with_context(|| format!("for the gesture {}", quoted(&gesture.name)))
+            parts.at(|| format!("for the gesture {}", quoted(&gesture.name)))
         };
         let parts = embeddings.gestures.iter().zip(&table.all).map(of_gesture).collect::<Result<Vec<_>>>()?;
         Ok(match self {
@@ -90,13 +90,13 @@ impl Quantifier {
         Ok(match self {
             Self::Dgbqa => {
                 let (uniqueness, variability) = (gesture.uniqueness()?, mean(gesture.spreads()?));
-                ensure!(uniqueness > 0.0, "it is undefined, since all subjects have the same centroid");
+                ensure!(uniqueness > 0.0, GestureError::SameCentroids);
                 (uniqueness - variability, variability / uniqueness)
             }
             Self::DeltaDistance => {
                 let spreads = gesture.spreads()?;
                 let widest = spreads.iter().copied().fold(0.0, f64::max);
-                ensure!(widest > 0.0, "it is undefined, since no subject has two different embeddings");
+                ensure!(widest > 0.0, GestureError::NoSpread);
                 (mean(spreads.iter().map(|spread| 1.0 - spread / widest)), 0.0)
             }
             Self::Masterface => {
@@ -104,7 +104,7 @@ impl Quantifier {
                 (dimensions * (0.993 - 0.436 * nearness) + 3.701 - 3.706 * nearness, 0.0)
             }
             Self::GenerativeCapacity => {
-                ensure!(vectors.width > 1, "it is undefined in one dimension");
+                ensure!(vectors.width > 1, GestureError::OneDimension);
                 let subjects = gesture.embeddings.subjects_in(&rows)?;
                 let within = subjects
                     .into_par_iter()
@@ -112,10 +112,7 @@ impl Quantifier {
                     .collect::<Result<Vec<_>>>()?;
                 let [whole, each] =
                     [half_angle(vectors, rows)?, mean(within)].map(|angle| log_cap(angle, dimensions));
-                ensure!(
-                    whole.is_finite() && each.is_finite(),
-                    "it is undefined, since no subject has embeddings that point in different directions"
-                );
+                ensure!(whole.is_finite() && each.is_finite(), GestureError::OneDirection);
                 (whole - each, 0.0)
             }
             Self::SwipeQuality => {
@@ -137,7 +134,7 @@ impl GestureRows<'_> {
     /// The mean distance between the subjects' centroids.
     fn uniqueness(&self) -> Result<f64> {
         let (subjects, width) = (self.embeddings.subjects_in(&self.rows)?, self.embeddings.vectors.width);
-        ensure!(subjects.len() > 1, "it is undefined, since there is only one subject");
+        ensure!(subjects.len() > 1, GestureError::OneSubject);
         let values = subjects
             .into_iter()
             .flat_map(|subject| moments(&self.embeddings.vectors, subject))
@@ -209,10 +206,7 @@ fn half_angle(vectors: &Vectors<f64>, all: Range<usize>) -> Result<f64> {
     const HALF_ROUNDING: f64 = 2e-3;
     const ROUNDING: f64 = 1e-6;
     let cosine = quantile(&least, 0.05);
-    ensure!(
-        cosine.abs() <= 1.0 + HALF_ROUNDING,
-        "it is undefined, since a dot product of {cosine:.3} is no cosine; scale the embeddings to length 1"
-    );
+    ensure!(cosine.abs() <= 1.0 + HALF_ROUNDING, GestureError::NotUnitLength { cosine });
     Ok(if cosine >= 1.0 - ROUNDING { 0.0 } else { cosine.max(-1.0).acos() / 2.0 })
 }
 

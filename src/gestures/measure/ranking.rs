@@ -1,10 +1,10 @@
-//! The agreement between estimated scores and the ground truth.
+//! The agreement between estimated scores and the ground truth, by the measures of the biomQuant package.
 
-use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::gestures::Gestures;
 use super::quantifiers::Estimates;
+use crate::error::{GestureError, Result, ensure};
 use crate::gestures::metrics::*;
 use crate::report::ResultRow;
 use crate::statistics::mean;
@@ -41,10 +41,7 @@ pub struct Ranking<'a> {
 impl<'a> Ranking<'a> {
     pub fn new(table: &'a Gestures, estimates: Estimates) -> Result<Self> {
         let scores = standardised(&estimates.scores);
-        ensure!(
-            scores.iter().all(|score| score.is_finite()),
-            "every gesture has the same score, so there is no ranking to judge"
-        );
+        ensure!(scores.iter().all(|score| score.is_finite()), GestureError::SameScores);
         let truth = standardised(&table.all.iter().map(|gesture| -gesture.eer).collect::<Vec<_>>());
         let mut order: Vec<_> = (0..scores.len()).collect();
         let key = |gesture: usize| (table.all[gesture].eer, -estimates.merits[gesture]);
@@ -63,7 +60,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// `icgd` is NaN without embeddings.
-    pub fn measure(&self, outcome: &mut ResultRow, weights: Weights, ties: Ties, icgd: f64) -> Result<()> {
+    pub fn measure(&self, result: &mut ResultRow, weights: Weights, ties: Ties, icgd: f64) -> Result<()> {
         let (gestures, merits) = (&self.table.all, &self.estimates.merits);
         let first_tied = |gesture: usize| {
             gestures.iter().position(|other| other.eer == gestures[gesture].eer).unwrap_or(gesture)
@@ -98,20 +95,17 @@ impl<'a> Ranking<'a> {
         let entanglement = if weights.beta == 0.0 { 1.0 } else { (-weights.beta * icgd).exp() };
         let advanced = acceptance * entanglement / (2.0 + weights.nu * trend).log2().sqrt();
         let ideal: f64 = relevances(&truth).map(gain).sum();
-        ensure!(
-            acceptance.is_finite() && ideal.is_finite(),
-            "the acceptance score overflows; lower --lambda"
-        );
+        ensure!(acceptance.is_finite() && ideal.is_finite(), GestureError::Overflow);
 
-        outcome.add(&GESTURES, gestures.len());
-        outcome
+        result.add(&GESTURES, gestures.len());
+        result
             .add(&RANK_DEVIATION, mean((0..gestures.len()).map(|gesture| deviation(self.standing(gesture)))));
-        outcome.add(&RELEVANCE, relevances(&scores).sum::<f64>());
-        outcome.add(&TREND_MATCH, trend);
-        outcome.add(&ICGD, icgd);
-        outcome.add(&ACCEPTANCE, acceptance);
-        outcome.add(&ADVANCED_ACCEPTANCE, advanced);
-        outcome.add(&NORMALIZED_ACCEPTANCE, advanced / ideal);
+        result.add(&RELEVANCE, relevances(&scores).sum::<f64>());
+        result.add(&TREND_MATCH, trend);
+        result.add(&ICGD, icgd);
+        result.add(&ACCEPTANCE, acceptance);
+        result.add(&ADVANCED_ACCEPTANCE, advanced);
+        result.add(&NORMALIZED_ACCEPTANCE, advanced / ideal);
         Ok(())
     }
 }

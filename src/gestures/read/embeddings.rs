@@ -1,7 +1,6 @@
 //! Sorting embeddings by their gestures and subjects.
 
-use anyhow::{Context, Result, ensure};
-
+use crate::error::{Error, GestureError, OrFail, Result, ensure};
 use crate::features::measure::arithmetic::Vectors;
 use crate::features::measure::samples::{require_directions, squared_lengths};
 use crate::gestures::measure::embeddings::Embeddings;
@@ -9,7 +8,7 @@ use crate::gestures::measure::gestures::Gestures;
 use crate::input::labels::{self, LabelOptions};
 use crate::input::vectors::{self, VectorOptions};
 use crate::input::{Data, Files, LabelledVectors};
-use crate::text::quoted;
+use crate::text::lossy;
 
 impl Embeddings {
     /// Without `labels`, the rows' names are their gestures.
@@ -22,7 +21,7 @@ impl Embeddings {
     ) -> Result<Self> {
         let source = input.labels.as_ref().unwrap_or(&input.vectors).name();
         let (matrix, labels) = vectors::read(files, input, options)?;
-        ensure!(!labels.is_empty(), "{source} does not say which gesture each row is; add --labels");
+        ensure!(!labels.is_empty(), GestureError::NoLabels { input: source });
         let subjects = subjects
             .map(|data| labels::read(files, data, &matrix, LabelOptions::default()))
             .transpose()?
@@ -30,12 +29,9 @@ impl Embeddings {
         let mut known = foldhash::HashMap::default();
         let gesture_of = |label| {
             let gesture = *known.entry(label).or_insert_with(|| table.find(label));
-            gesture.with_context(|| {
-                format!(
-                    "{source}: the label {} is not in the `gesture` column of {}; --labels must match it",
-                    quoted(label),
-                    table.source
-                )
+            gesture.or_fail(|| {
+                Error::from(GestureError::UnknownLabel { label: lossy(label), table: table.source.clone() })
+                    .at(&source)
             })
         };
         let by_row = labels.iter().map(String::as_str).map(gesture_of).collect::<Result<Vec<_>>>()?;
@@ -46,9 +42,11 @@ impl Embeddings {
                 ..rows.partition_point(|&row| by_row[row] <= gesture);
             ensure!(
                 !range.is_empty(),
-                "{source} has no label for the gesture {} of {}",
-                quoted(&table.all[gesture].id),
-                table.source
+                GestureError::GestureUnlabelled {
+                    input: source.clone(),
+                    gesture: lossy(&table.all[gesture].id),
+                    table: table.source.clone()
+                }
             );
             Ok(range)
         };

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-
+use crate::error::{Error, GestureError, OrFail, Result, bail, ensure};
 use crate::gestures::measure::gestures::{Gesture, Gestures};
 use crate::input::header::{HeaderRule, normalise, refuse_total};
 use crate::input::number::Decimal;
 use crate::input::{Files, Table};
-use crate::text::{counted, quoted, shift_point};
+use crate::text::{lossy, shift_point};
 
 const MOST_GESTURES: usize = 10_000;
 
@@ -24,16 +23,20 @@ impl Gestures {
             .collect::<Vec<_>>()[..]
         {
             [first, second, ..] => {
-                bail!("{source}: both `{}` and `{}` could be meant; rename one", names[first], names[second])
+                bail!(
+                    Error::from(GestureError::AmbiguousColumn {
+                        first: names[first].clone(),
+                        second: names[second].clone()
+                    })
+                    .at(&source)
+                )
             }
-            ref one => Ok(one.first().copied()),
+            ref one => Ok::<_, Error>(one.first().copied()),
         };
         let has_exact = names.iter().any(|name| *name == "eer");
         let needed = column(&|name| name == "gesture")?
             .zip(column(&|name| if has_exact { name == "eer" } else { is_truth(name) })?);
-        let (id, eer) = needed.with_context(|| {
-            format!("{source} needs a header with the columns `gesture` and `eer`, and perhaps `score`")
-        })?;
+        let (id, eer) = needed.or_fail(|| GestureError::NoHeader { input: source.clone() })?;
         let (name, score) =
             (column(&|name| name == "name")?, column(&|name| name == "score" || name == "scores")?);
         let width = profile.width();
@@ -47,18 +50,19 @@ impl Gestures {
         table.for_each(|row| {
             ensure!(
                 row.width() >= width && row.filled_width() <= width,
-                "{} has {}, but the header has {width}",
-                quoted(row.raw()),
-                counted(row.width(), "field")
+                GestureError::RowWidth {
+                    row: lossy(row.raw()),
+                    fields: row.width() as u64,
+                    width: width as u64
+                }
             );
-            ensure!(all.len() < MOST_GESTURES, "there are more gestures than the limit of {MOST_GESTURES}");
+            ensure!(all.len() < MOST_GESTURES, GestureError::TooManyGestures { limit: MOST_GESTURES as u64 });
             refuse_total(row.field(id))?;
             let id = row.text(id);
-            ensure!(!id.is_empty(), "{} names no gesture", quoted(row.raw()));
+            ensure!(!id.is_empty(), GestureError::NoGestureName { row: lossy(row.raw()) });
             ensure!(
                 all.iter().all(|earlier| earlier.id != id),
-                "the gesture {} comes again; keep one row",
-                quoted(&id)
+                GestureError::GestureRepeated { gesture: lossy(&id) }
             );
             let eer = match row.field(eer).strip_suffix(b"%") {
                 Some(percent) => shift_point(decimal.finite(percent.trim_ascii(), "an EER")?, -2),
@@ -84,23 +88,16 @@ impl Gestures {
         let ids: foldhash::HashSet<_> = rows.iter().map(|gesture| &gesture.id).collect();
         let is_finite =
             |gesture: &Gesture| gesture.eer.is_finite() && gesture.score.is_none_or(f64::is_finite);
-        ensure!(rows.len() <= MOST_GESTURES, "there are more gestures than the limit of {MOST_GESTURES}");
-        ensure!(
-            ids.len() == rows.len() && rows.iter().all(is_finite),
-            "each gesture needs an id of its own, and finite numbers"
-        );
+        ensure!(rows.len() <= MOST_GESTURES, GestureError::TooManyGestures { limit: MOST_GESTURES as u64 });
+        ensure!(ids.len() == rows.len() && rows.iter().all(is_finite), GestureError::BadRows);
         Self::new("gestures".to_owned(), rows.to_vec())
     }
 
     fn new(source: String, all: Vec<Gesture>) -> Result<Self> {
-        ensure!(
-            all.len() > 1,
-            "{source} has {}, but a ranking needs at least two",
-            counted(all.len(), "gesture")
-        );
+        ensure!(all.len() > 1, GestureError::TooFewGestures { input: source, gestures: all.len() as u64 });
         ensure!(
             all.iter().any(|gesture| gesture.eer != all[0].eer),
-            "{source}: every gesture has the same EER, so there is no ranking to agree with"
+            Error::from(GestureError::SameErrorRates).at(&source)
         );
         Ok(Self { source, all })
     }

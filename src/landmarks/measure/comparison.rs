@@ -80,18 +80,18 @@ impl Comparison<'_> {
     }
 
     pub fn measure(&self, cutoff: f64, bootstrap: Option<&Bootstrap>) -> ResultRow {
-        let mut outcome = ResultRow::new(self.system, self.source);
-        outcome.failure_share = self.missing.len() as f64 / self.total() as f64;
-        outcome.add(&FACES, self.fits.len());
-        outcome.add(&MISSING, self.missing.len());
+        let mut result = ResultRow::new(self.system, self.source);
+        result.failure_share = self.missing.len() as f64 / self.total() as f64;
+        result.add(&FACES, self.fits.len());
+        result.add(&MISSING, self.missing.len());
         for (index, metric) in PER_FACE.into_iter().enumerate() {
-            outcome.add(metric, mean(self.fits.iter().map(|fit| fit.errors.values()[index])));
+            result.add(metric, mean(self.fits.iter().map(|fit| fit.errors.values()[index])));
         }
-        outcome.add(&AUC, self.auc(cutoff));
+        result.add(&AUC, self.auc(cutoff));
         let failures = self.missing.len() + self.fits.iter().filter(|fit| fit.nme() > cutoff).count();
-        outcome.add(&FAILURE_RATE, Value::Share(failures as u64, self.total() as u64));
+        result.add(&FAILURE_RATE, Value::Share(failures as u64, self.total() as u64));
         if let Some(bootstrap) = bootstrap
-            && let Some(nme) = outcome.get_mut(&NME)
+            && let Some(nme) = result.get_mut(&NME)
         {
             // Faces with no fit are resampled too, so that all methods are paired.
             let fitted = self.fits.iter().map(|fit| (&*fit.truth.name, (fit.nme(), 1.0)));
@@ -105,7 +105,7 @@ impl Comparison<'_> {
                 &parts.iter().map(|(_, part)| *part).collect::<Vec<_>>(),
             );
         }
-        outcome
+        result
     }
 
     /// The worst first; or without a number, all in their order.
@@ -132,5 +132,33 @@ impl Comparison<'_> {
             columns: vec!["Face", "Mean error", "NME"],
             rows: self.choose(Some(worst)).into_iter().map(row).collect(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::landmarks::measure::shapes::ABSENT;
+
+    fn face(points: &[Point]) -> Face {
+        Face { name: "a".into(), place: "a".into(), points: points.to_vec() }
+    }
+
+    #[test]
+    fn the_errors_of_a_face_leave_out_its_absent_points() {
+        // The distances are 3 and 4.
+        let truth = face(&[[0.0, 0.0], ABSENT, [10.0, 10.0]]);
+        let fit = Fit::new(&truth, &[[3.0, 0.0], [99.0, 99.0], [10.0, 14.0]], 70.0);
+        assert_eq!(fit.errors.values(), [2.5, 3.5, 12.5_f64.sqrt(), 0.05]);
+    }
+
+    #[test]
+    fn a_missing_face_fails_but_is_left_out_of_the_mean() {
+        let truth = face(&[[0.0, 0.0]]);
+        let fits = vec![Fit::new(&truth, &[[1.0, 0.0]], 8.0), Fit::new(&truth, &[[5.0, 0.0]], 8.0)];
+        let comparison = Comparison { system: "s", source: "s", fits, missing: vec!["b", "c"] };
+        // Of four faces, only the one with an NME of 1/8 is within the cut-off, and for half of it.
+        let row = comparison.measure(0.25, None);
+        assert_eq!([&NME, &AUC, &FAILURE_RATE].map(|metric| row.number(metric)), [0.375, 0.125, 0.75]);
     }
 }

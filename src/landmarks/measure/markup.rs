@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::shapes::{Point, bounds, centre};
+use crate::error::{LandmarkError, OrFail, Result, ensure};
 
 /// What each point means. It is never guessed from their number: iBUG's indices on an XM2VTS shape make the error 3.6 times too large.
 #[derive(Clone, Copy, Serialize)]
@@ -25,7 +25,10 @@ pub enum Markup {
 impl Markup {
     pub(crate) fn check(self, points: usize) -> Result<()> {
         let needed = [68, 68, 98, 29][self as usize];
-        ensure!(points == needed, "that --markup has {needed} points, but the shapes have {points}");
+        ensure!(
+            points == needed,
+            LandmarkError::MarkupPoints { needed: needed as u64, points: points as u64 }
+        );
         Ok(())
     }
 
@@ -89,7 +92,7 @@ pub enum Normaliser {
 
 impl Normalize {
     pub(crate) fn with(self, markup: Option<Markup>) -> Result<Normaliser> {
-        let markup = markup.context("to find the eyes, add --markup ibug68, xm2vts68, wflw98 or cofw29; it cannot be told from the number of points");
+        let markup = markup.or_fail(|| LandmarkError::NoMarkup);
         Ok(match self {
             Self::Box => Normaliser::Box,
             Self::Diagonal => Normaliser::Diagonal,

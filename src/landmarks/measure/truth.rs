@@ -1,11 +1,10 @@
 //! Pairing fits with their true shapes.
 
-use anyhow::{Context, Result, bail, ensure};
-
 use super::comparison::{Comparison, Fit};
 use super::markup::{Markup, Normaliser};
 use super::shapes::{Face, Shapes, is_present};
-use crate::text::{counted, first_few, quoted};
+use crate::error::{Error, LandmarkError, OrFail, Result, bail, ensure};
+use crate::text::{counted, first_few, lossy, quoted};
 
 /// The true shapes that fits are judged by.
 pub struct Truth {
@@ -32,20 +31,17 @@ impl Truth {
         counts.sort_unstable();
         let points = *counts
             .get(counts.len() / 2)
-            .with_context(|| format!("every face of {} is excluded", shapes.source))?;
+            .or_fail(|| LandmarkError::AllExcluded { truth: shapes.source.clone() })?;
         if let Some(markup) = markup {
             markup.check(points)?;
         }
         let judge = |&(index, face): &(usize, &Face)| {
             require_points(face, points)?;
             let size = normaliser.of(&face.points);
-            let advice =
-                "so its error cannot be normalised; correct it, --exclude it, or choose another --normalize";
+
             ensure!(
                 size > 0.0 && face.points.iter().any(is_present),
-                "{}: the size of the true face {} is zero, or its points are absent, {advice}",
-                face.place,
-                quoted(&face.name)
+                Error::from(LandmarkError::NoSize { face: lossy(&face.name) }).at(&face.place)
             );
             Ok((index, size))
         };
@@ -69,8 +65,12 @@ impl Truth {
             let (found, needed) = (counted(fitted.faces.len(), "face"), ours.faces.len());
             ensure!(
                 fitted.faces.len() == needed,
-                "{theirs} has {found}, but {} has {needed}; an array is paired by position",
-                ours.source
+                LandmarkError::FaceCounts {
+                    fitted: theirs.clone(),
+                    found,
+                    truth: ours.source.clone(),
+                    needed: needed as u64
+                }
             );
         } else {
             let known = index_by_name(ours)?;
@@ -84,12 +84,16 @@ impl Truth {
             let example = quoted(&self.shapes.faces[0].name);
             ensure!(
                 strangers.len() < fitted.faces.len(),
-                "{theirs} ({examples}) and {ours} (such as {example}) have no face in common; name them alike"
+                LandmarkError::NamesDiffer { fitted: theirs.clone(), examples, truth: ours.clone(), example }
             );
             ensure!(
                 strangers.is_empty(),
-                "{theirs} has {} with no truth in {ours}: {examples}; remove or --exclude them",
-                counted(strangers.len(), "fit")
+                LandmarkError::FitsWithoutTruth {
+                    fitted: theirs.clone(),
+                    fits: strangers.len() as u64,
+                    truth: ours.clone(),
+                    examples
+                }
             );
         }
         let mut comparison = Comparison { system, source: theirs, fits: Vec::new(), missing: Vec::new() };
@@ -105,7 +109,10 @@ impl Truth {
                 None => comparison.missing.push(&truth.name),
             }
         }
-        ensure!(!comparison.fits.is_empty(), "{theirs} and {} have no face in common", ours.source);
+        ensure!(
+            !comparison.fits.is_empty(),
+            LandmarkError::NoCommonFace { fitted: theirs.clone(), truth: ours.source.clone() }
+        );
         Ok(comparison)
     }
 }
@@ -115,10 +122,11 @@ fn index_by_name(shapes: &Shapes) -> Result<foldhash::HashMap<&str, &Face>> {
     for face in &shapes.faces {
         if let Some(earlier) = by_name.insert(&*face.name, face) {
             bail!(
-                "{}: the face {} comes again, after {}; keep one",
-                face.place,
-                quoted(&face.name),
-                earlier.place
+                Error::from(LandmarkError::FaceRepeated {
+                    face: lossy(&face.name),
+                    first_place: earlier.place.clone()
+                })
+                .at(&face.place)
             );
         }
     }
@@ -128,10 +136,12 @@ fn index_by_name(shapes: &Shapes) -> Result<foldhash::HashMap<&str, &Face>> {
 fn require_points(face: &Face, points: usize) -> Result<()> {
     ensure!(
         face.points.len() == points && points > 0,
-        "{}: {} has {}, but the true shapes have {points}; correct it or --exclude it",
-        face.place,
-        quoted(&face.name),
-        counted(face.points.len(), "point")
+        Error::from(LandmarkError::PointCount {
+            face: lossy(&face.name),
+            found: face.points.len() as u64,
+            points: points as u64
+        })
+        .at(&face.place)
     );
     Ok(())
 }
@@ -139,9 +149,8 @@ fn require_points(face: &Face, points: usize) -> Result<()> {
 fn require_fitted_where_true(fit: &Face, truth: &Face) -> Result<()> {
     match truth.points.iter().zip(&fit.points).position(|(a, b)| is_present(a) && !is_present(b)) {
         Some(point) => bail!(
-            "{}: the fit of {} lacks point {point} (from 0); give it every point, or none",
-            fit.place,
-            quoted(&fit.name)
+            Error::from(LandmarkError::PointLacking { face: lossy(&fit.name), point: point as u64 })
+                .at(&fit.place)
         ),
         None => Ok(()),
     }

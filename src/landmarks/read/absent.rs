@@ -3,9 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result};
-
-use crate::input::question::{Answer, Question};
+use crate::error::question::Answer;
+use crate::error::{Error, LandmarkError, OrFail, Question, Result};
 use crate::landmarks::measure::shapes::{ABSENT, Face, Point, Shapes, bounds, is_present};
 use crate::text::{counted, quoted};
 
@@ -61,7 +60,7 @@ pub fn apply(mark: Option<AbsentMark>, truth: &mut Shapes) -> Result<()> {
         let count =
             truth.faces.iter().flat_map(|face| &face.points).filter(|point| mark.is_on(point)).count();
         let place = if let AbsentMark::X(_) = mark { "x =" } else { "the place" };
-        return Err(Error::new(Question {
+        return Err(Error::from(Question {
             file: face.place.clone(),
             first_row: None,
             cause: format!(
@@ -80,7 +79,7 @@ impl FromStr for AbsentMark {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let number = |text: &str| text.trim().parse().context("write it like 0,0 or -1, or none");
+        let number = |text: &str| text.trim().parse().or_fail(|| LandmarkError::BadAbsentMark);
         match text.split_once(',') {
             _ if text.eq_ignore_ascii_case("none") => Ok(Self::None),
             Some((x, y)) => Ok(Self::Point([number(x)?, number(y)?])),

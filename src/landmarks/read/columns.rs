@@ -1,7 +1,6 @@
 //! Which columns of a table hold the points of a shape, and in what order.
 
-use anyhow::{Result, ensure};
-
+use crate::error::{Error, LandmarkError, Result, ensure};
 use crate::input::header::{normalise, words};
 use crate::input::matrix::{Selection, heads_names};
 use crate::input::profile::{Content, Profile};
@@ -54,9 +53,11 @@ pub fn select(profile: &Profile) -> Result<(Selection, Vec<String>)> {
         }
         ensure!(
             numbers.len() % 2 == 0,
-            "{file} has {} numbers {}, but x, y, x, y, … is an even number; a header such as name,x0,y0,x1,y1 says which columns are points",
-            numbers.len(),
-            if is_nameless { "in a row" } else { "after each name" }
+            LandmarkError::OddCoordinates {
+                file: file.clone(),
+                count: numbers.len() as u64,
+                position: (if is_nameless { "in a row" } else { "after each name" }).to_string()
+            }
         );
         return Ok((Selection { name: (!is_nameless).then_some(0), label: None, numbers }, Vec::new()));
     }
@@ -128,10 +129,13 @@ fn named_points(profile: &Profile) -> Result<(Vec<[usize; 2]>, Vec<String>)> {
     let (xs, ys): (Vec<_>, Vec<_>) = all.iter().partition(|(coordinate, _)| coordinate.axis == 'x');
     let are_paired = xs.len() == ys.len()
         && xs.iter().zip(&ys).all(|((x, _), (y, _))| (&x.family, x.number) == (&y.family, y.number));
-    ensure!(are_paired, "{}: the header does not name an x and a y for each point", profile.file);
+    ensure!(are_paired, Error::from(LandmarkError::UnpairedHeadings).at(&profile.file));
     let has_words = xs.windows(2).any(|pair| pair[0].0.family != pair[1].0.family);
-    let names =
-        xs.iter().map(|(x, _)| format!("{} {:?}", x.family, x.number)).filter(|_| has_words).collect();
+    let names = if has_words {
+        xs.iter().map(|(x, _)| format!("{} {:?}", x.family, x.number)).collect()
+    } else {
+        Vec::new()
+    };
     Ok((xs.iter().zip(&ys).map(|((_, x), (_, y))| [*x, *y]).collect(), names))
 }
 

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::columns;
 use super::order::FileOrder;
+use crate::error::{LandmarkError, Locate, OrFail, Result, bail, ensure};
 use crate::input::header::HeaderRule;
 use crate::input::matrix::{Matrix, Quantity};
 use crate::input::number::Decimal;
@@ -15,7 +15,7 @@ use crate::input::photos::split_extension;
 use crate::input::{self, ArrayOrText, Data, Files, Row, Table};
 use crate::landmarks::measure::shapes::{ABSENT, Face, Point, Shapes, is_present};
 use crate::report::Reading;
-use crate::text::{counted, extension, quoted};
+use crate::text::{counted, extension, lossy};
 
 const COORDINATE: Quantity = Quantity { name: "a coordinate", may_be_absent: true };
 
@@ -56,7 +56,7 @@ impl Shapes {
                 match matrix.shape[1..] {
                     [_, 2] => {}
                     [width] if width % 2 == 0 && width > 2 => {}
-                    _ => bail!("{source} has the shape {:?}, but faces × points × 2 is needed", matrix.shape),
+                    _ => bail!(LandmarkError::ArrayShape { input: source, shape: matrix.shape.clone() }),
                 }
                 files.record(Reading::new(
                     &source,
@@ -93,9 +93,8 @@ impl Shapes {
     pub fn transformed(mut self, scale: f64, offset: f64) -> Result<Self> {
         for Face { place, points, .. } in &mut self.faces {
             for value in points.as_flattened_mut() {
-                *value = COORDINATE
-                    .check(scale * *value + offset)
-                    .with_context(|| format!("{place}, after scaling"))?;
+                *value =
+                    COORDINATE.check(scale * *value + offset).at(|| format!("{place}, after scaling"))?;
             }
         }
         Ok(self)
@@ -113,14 +112,15 @@ fn read_pts_files(opener: &Files, root: &Path, excluded: &[String]) -> Result<Ve
         .filter_entry(|entry| entry.depth() == 0 || !input::is_hidden(entry.path()));
     let mut files = Vec::new();
     for entry in walk {
-        let path = entry.with_context(|| format!("cannot search {}", root.display()))?.into_path();
+        let path =
+            entry.or_fail(|| LandmarkError::CannotSearch { directory: root.to_path_buf() })?.into_path();
         if extension(&path) == "pts" {
             let relative =
                 if path == root { path.file_name().map(Path::new) } else { path.strip_prefix(root).ok() };
             files.push((stem(&relative.unwrap_or(&path).to_string_lossy()), path));
         }
     }
-    ensure!(!files.is_empty(), "{} holds no .pts file", root.display());
+    ensure!(!files.is_empty(), LandmarkError::NoPtsFiles { directory: root.to_path_buf() });
     files.sort_unstable();
     let read = |(name, path): (String, std::path::PathBuf)| {
         let points = if excluded.contains(&name) { Vec::new() } else { read_pts(opener, &path)? };
@@ -141,14 +141,11 @@ fn read_pts(files: &Files, path: &Path) -> Result<Vec<Point>> {
     let mut pts = Pts::default();
     Table::open(files, path)?.kept_in_memory("the shapes", 0, 16).for_each(|row| pts.add(row))?;
     let (name, found) = (path.display(), counted(pts.points.len(), "point"));
-    ensure!(
-        pts.is_closed == pts.is_opened,
-        "{name} ends after {found} with no closing brace; is it cut short?"
-    );
-    ensure!(!pts.points.is_empty(), "{name} holds no points; remove the file if no face was found");
+    ensure!(pts.is_closed == pts.is_opened, LandmarkError::NoClosingBrace { name: name.to_string(), found });
+    ensure!(!pts.points.is_empty(), LandmarkError::NoPoints { name: name.to_string() });
     match pts.declared {
         Some(declared) if declared != pts.points.len() => {
-            bail!("{name} has {found}, but its n_points is {declared}")
+            bail!(LandmarkError::DeclaredPoints { name: name.to_string(), found, declared: declared as u64 })
         }
         _ => Ok(pts.points),
     }
@@ -156,11 +153,7 @@ fn read_pts(files: &Files, path: &Path) -> Result<Vec<Point>> {
 
 impl Pts {
     fn add(&mut self, row: &Row) -> Result<()> {
-        ensure!(
-            !self.is_closed,
-            "{} follows the closing brace; a .pts file holds one shape",
-            quoted(row.raw())
-        );
+        ensure!(!self.is_closed, LandmarkError::AfterClosingBrace { row: lossy(row.raw()) });
         let is_in_header = !self.is_opened && self.points.is_empty();
         match row.field(0) {
             b"{" if is_in_header && row.filled_width() == 1 => self.is_opened = true,
@@ -175,12 +168,12 @@ impl Pts {
                         count
                             .parse()
                             .ok()
-                            .with_context(|| format!("{} is not a number of points", quoted(count)))?,
+                            .or_fail(|| LandmarkError::BadPointCount { field: lossy(count) })?,
                     );
                 }
             }
             x => {
-                ensure!(row.filled_width() == 2, "{} is not a point; write `x y`", quoted(row.raw()));
+                ensure!(row.filled_width() == 2, LandmarkError::NotAPoint { row: lossy(row.raw()) });
                 let coordinate = |field: &[u8]| match Decimal::Point.parse(field) {
                     Some(value) => COORDINATE.check(value),
                     None => Decimal::Point.finite(field, COORDINATE.name),

@@ -5,12 +5,11 @@ pub(crate) mod columns;
 pub(crate) mod forms;
 pub(crate) mod order;
 
-use anyhow::{Result, ensure};
-
 use self::forms::ShapeOptions;
 use self::order::FileOrder;
 use super::measure::shapes::Shapes;
 use super::options::Options;
+use crate::error::{LandmarkError, Result, ensure};
 use crate::input::{Data, Files};
 
 /// The true shapes and each method's fits, scaled and in the order in which they are paired.
@@ -38,7 +37,7 @@ pub fn shapes(
     }
     for name in excluded {
         let mut faces = fitted.iter().chain([&truth]).flat_map(|shapes| &shapes.faces);
-        ensure!(faces.any(|face| face.name == *name), "--exclude names `{name}`, but there is no such face");
+        ensure!(faces.any(|face| face.name == *name), LandmarkError::UnknownExclusion { name: name.clone() });
     }
     Ok((truth, fitted))
 }

@@ -1,8 +1,7 @@
 //! Bringing faces and points into the order in which they are paired.
 
-use anyhow::Result;
-
-use crate::input::question::{Answer, Question};
+use crate::error::question::Answer;
+use crate::error::{Question, Result};
 use crate::landmarks::measure::shapes::{Face, Shapes, centre};
 use crate::statistics::mean;
 

@@ -1,10 +1,10 @@
 //! `--baseline`: no metric may be worse than in an earlier report.
 
-use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value as Json;
 
 use super::check::Check;
 use super::limit::{Amount, parse_scoped_key, told_apart};
+use crate::error::{CheckError, Locate, OrFail, Result, bail, ensure};
 use crate::report::Report;
 use crate::report::metric::{Better, Catalogue, MetricKey, Prominence};
 use crate::report::note::Note;
@@ -29,7 +29,7 @@ impl Tolerance {
         if let Some((_, key)) = scope {
             amount.as_difference(key)?;
         }
-        ensure!(amount.value >= 0.0, "a tolerance cannot be negative");
+        ensure!(amount.value >= 0.0, CheckError::NegativeTolerance);
         Ok(Self { scope, amount })
     }
 
@@ -60,26 +60,26 @@ impl Baseline {
         catalogue: Catalogue,
         tolerances: &[Tolerance],
     ) -> Result<Self> {
-        let document = parse(text).with_context(|| format!("the baseline {name}"))?;
-        ensure!(document.task == task, "the baseline {name} is a report on {}, not on {task}", document.task);
-        ensure!(!document.results.is_empty(), "the baseline {name} holds no results");
+        let document = parse(text).at(|| format!("the baseline {name}"))?;
+        ensure!(
+            document.task == task,
+            CheckError::OtherTask { name, stored_task: document.task, task: task.to_string() }
+        );
+        ensure!(!document.results.is_empty(), CheckError::EmptyBaseline { name });
         let is_threshold_fixed =
             document.settings.get("criterion").is_some_and(|criterion| criterion == "fixed");
         let limits =
             document.results.iter().map(|stored| limits(stored, catalogue, tolerances, is_threshold_fixed));
-        let limits = limits.collect::<Result<Vec<_>>>().with_context(|| format!("the baseline {name}"))?;
+        let limits = limits.collect::<Result<Vec<_>>>().at(|| format!("the baseline {name}"))?;
         for (tolerance, (_, key)) in
             tolerances.iter().filter_map(|tolerance| Some((tolerance, tolerance.scope?)))
         {
             let mut results = document.results.iter().zip(&limits);
             let is_used = results
                 .any(|(stored, limits)| limits.iter().any(|limit| tolerance.names(stored.set, limit.key)));
-            ensure!(is_used, "--tolerance names {key}, but the baseline {name} has no such value to compare");
+            ensure!(is_used, CheckError::ToleranceUnused { key: key.to_string(), name });
         }
-        ensure!(
-            limits.iter().all(|limits| !limits.is_empty()),
-            "the baseline {name} has a result with no metric to compare"
-        );
+        ensure!(limits.iter().all(|limits| !limits.is_empty()), CheckError::NothingToCompare { name });
         Ok(Self { name, document, limits })
     }
 
@@ -99,16 +99,16 @@ impl Baseline {
         let mut unpaired: foldhash::HashMap<_, _> = report
             .results
             .iter()
-            .map(|outcome| (identity(&outcome.system, outcome.set, &outcome.group), outcome))
+            .map(|result| (identity(&result.system, result.set, &result.group), result))
             .collect();
         let mut checks = Vec::new();
         for (stored, limits) in stored.iter().zip(&self.limits) {
             match unpaired.remove(&identity(&stored.system, stored.set, &stored.group)) {
-                Some(outcome) => checks.extend(limits.iter().map(|limit| limit.check(outcome))),
+                Some(result) => checks.extend(limits.iter().map(|limit| limit.check(result))),
                 None => checks.push(vanished(stored)),
             }
         }
-        let mut new: Vec<_> = unpaired.values().map(|outcome| outcome.name()).collect();
+        let mut new: Vec<_> = unpaired.values().map(|result| result.name()).collect();
         new.sort();
         report.checks.extend(checks);
         for result in new {
@@ -128,9 +128,12 @@ impl Baseline {
             let now = report.settings.get(setting).unwrap_or(&Json::Null);
             ensure!(
                 now == earlier || (now.is_number() && now.as_f64() == earlier.as_f64()),
-                "the baseline {} was made with other settings: {setting} was {earlier}, and is now {}; use the same options, or make a new baseline",
-                self.name,
-                if now.is_null() { "unset".to_owned() } else { now.to_string() }
+                CheckError::OtherSettings {
+                    baseline: self.name.clone(),
+                    setting: setting.clone(),
+                    earlier: earlier.to_string(),
+                    now: (if now.is_null() { "unset".to_owned() } else { now.to_string() })
+                }
             );
         }
         Ok(())
@@ -138,14 +141,13 @@ impl Baseline {
 }
 
 fn parse(text: &str) -> Result<Document> {
-    const ADVICE: &str = "it is not a report of this tool; make one with --report FILE.json";
-    let json: Json = serde_json::from_str(text).context(ADVICE)?;
+    let json: Json = serde_json::from_str(text).or_fail(|| CheckError::NotAReport)?;
     match json["format_version"].as_u64() {
         Some(version) if version > FORMAT_VERSION.into() => {
-            bail!("its format version {version} needs a newer evaluate")
+            bail!(CheckError::NewerFormat { version })
         }
-        Some(1) => serde_json::from_value(json).context(ADVICE),
-        _ => bail!(ADVICE),
+        Some(1) => serde_json::from_value(json).or_fail(|| CheckError::NotAReport),
+        _ => bail!(CheckError::NotAReport),
     }
 }
 
@@ -160,7 +162,7 @@ fn limits(
     for (name, value) in &stored.metrics {
         let key = MetricKey::parse(name, catalogue)?;
         let earlier = read_json_number(value)
-            .with_context(|| format!("its {key} is {value}, which is not a number"))?;
+            .or_fail(|| CheckError::StoredValue { key: key.to_string(), value: value.to_string() })?;
         let named = tolerances.iter().rfind(|tolerance| tolerance.names(stored.set, key));
         // A threshold that is chosen anew may buy one error with another. At a fixed one, each rate stands alone.
         let is_traded =
@@ -170,7 +172,7 @@ fn limits(
             (Some(named), _) => named.amount.value,
             (None, Better::Same) => 0.0,
             (None, Better::Lower | Better::Higher) if !is_traded && !key.is_delta => match general {
-                Some(general) => general.amount.as_difference(key).context("--tolerance")?,
+                Some(general) => general.amount.as_difference(key).at(|| "--tolerance")?,
                 None => 0.0,
             },
             (None, _) => continue,
@@ -181,9 +183,9 @@ fn limits(
 }
 
 impl Limit {
-    fn check(&self, outcome: &ResultRow) -> Check {
+    fn check(&self, result: &ResultRow) -> Check {
         let Self { key, earlier, tolerance } = *self;
-        let (value, unit) = (outcome.number(key), key.metric.unit);
+        let (value, unit) = (result.number(key), key.metric.unit);
         let (loss, rule) = match key.metric.better {
             Better::Lower => (value - earlier, "no worse than"),
             Better::Higher => (earlier - value, "no worse than"),
@@ -207,10 +209,10 @@ impl Limit {
                 if value > earlier { "rose" } else { "fell" }
             ),
         };
-        let (system, group) = (outcome.system.clone(), outcome.group.clone());
+        let (system, group) = (result.system.clone(), result.group.clone());
         Check {
             system,
-            set: outcome.set,
+            set: result.set,
             group,
             rule: format!("{key} {rule} the baseline"),
             value,
@@ -229,5 +231,47 @@ fn vanished(stored: &StoredRow) -> Check {
         value: f64::NAN,
         passed: false,
         finding: "it is in the baseline, but missing from this run".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::Metric;
+
+    static EER: Metric = Metric::error_rate("eer", "EER");
+    static AUC: Metric = Metric::merit("auc", "AUC");
+    static CATALOGUE: Catalogue = &[&[&EER, &AUC]];
+
+    const STORED: &str = r#"{"format_version": 1, "tool_version": "0.1.0", "task": "scores",
+        "settings": {"distance": false},
+        "results": [{"system": "old", "metrics": {"eer": 0.1, "auc": 0.9}}]}"#;
+
+    /// Whether the EER and the AUC pass.
+    fn verdicts([eer, auc]: [f64; 2], tolerance: &str, distance: bool) -> Result<Vec<bool>> {
+        let tolerances = [Tolerance::parse(tolerance, CATALOGUE)?];
+        let baseline = Baseline::parse("old.json".into(), STORED, "scores", CATALOGUE, &tolerances)?;
+        let (mut report, mut row) = (Report::new("scores"), ResultRow::new("new", "new"));
+        row.add(&EER, eer);
+        row.add(&AUC, auc);
+        report.results.push(row);
+        report.set("distance", distance);
+        baseline.judge(&mut report)?;
+        Ok(report.checks.iter().map(|check| check.passed).collect())
+    }
+
+    #[test]
+    fn each_metric_may_get_worse_by_its_tolerance_alone() {
+        assert_eq!(verdicts([0.05, 0.95], "0", false).unwrap(), [true, true]);
+        assert_eq!(verdicts([0.11, 0.89], "0", false).unwrap(), [false, false]);
+        assert_eq!(verdicts([0.11, 0.89], "eer=1%", false).unwrap(), [true, false]);
+        assert_eq!(verdicts([0.111, 0.89], "1%", false).unwrap(), [false, true]);
+    }
+
+    #[test]
+    fn a_lost_value_fails_and_other_settings_cannot_be_compared() {
+        assert_eq!(verdicts([f64::NAN, 0.9], "1%", false).unwrap(), [false, true]);
+        let error = verdicts([0.1, 0.9], "0", true).unwrap_err();
+        assert!(error.to_string().contains("distance was false, and is now true"), "{error}");
     }
 }

@@ -1,7 +1,6 @@
 //! Limits as users type them.
 
-use anyhow::{Result, bail, ensure};
-
+use crate::error::{CheckError, Result, bail, ensure};
 use crate::report::metric::{Better, Catalogue, MetricKey, Unit};
 use crate::report::result_row::Set;
 use crate::text::{parse_amount, shift_point, shortest};
@@ -12,7 +11,7 @@ pub fn parse_scoped_key(text: &str, catalogue: Catalogue) -> Result<(Option<Set>
         return Ok((None, MetricKey::parse(text, catalogue)?));
     };
     let Some(set) = Set::BOTH.into_iter().find(|known| set.trim().eq_ignore_ascii_case(known.name())) else {
-        bail!("`{set}` is not a set; write dev.{key} or eval.{key}");
+        bail!(CheckError::UnknownSet { set: set.to_string(), key: key.to_string() });
     };
     Ok((Some(set), MetricKey::parse(key, catalogue)?))
 }
@@ -51,13 +50,6 @@ impl Amount {
     }
 }
 
-fn ask_for_percent(value: f64, key: MetricKey) -> String {
-    format!(
-        "for {key}, {value} means {}%; write {value}%, or {0}% if that is what you mean",
-        shift_point(value, 2)
-    )
-}
-
 /// Two numbers for people, with every digit if they would otherwise look alike.
 pub fn told_apart(unit: Unit, numbers: [f64; 2]) -> [String; 2] {
     let shown = numbers.map(|number| unit.show(number));
@@ -66,4 +58,8 @@ pub fn told_apart(unit: Unit, numbers: [f64; 2]) -> [String; 2] {
     } else {
         shown
     }
+}
+
+fn ask_for_percent(value: f64, key: MetricKey) -> CheckError {
+    CheckError::PercentMeant { key: key.to_string(), value, percent: shift_point(value, 2) }
 }

@@ -2,10 +2,9 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-use anyhow::{Context, Result, ensure};
-
 use super::check::Check;
 use super::limit::{parse_limit, parse_scoped_key, told_apart};
+use crate::error::{CheckError, OrFail, Result, ensure};
 use crate::report::Report;
 use crate::report::metric::{Catalogue, Failures, MetricKey, Unit};
 use crate::report::result_row::{ResultRow, Set};
@@ -46,8 +45,7 @@ impl Requirement {
     pub fn parse(text: &str, catalogue: Catalogue) -> Result<Self> {
         let split =
             OPERATORS.into_iter().find_map(|operator| Some((operator, text.split_once(operator.sign)?)));
-        let (operator, (subject, amount)) =
-            split.context("write it like 'eval.hter <= 5%', in quotes, with one of <= < >= > ==")?;
+        let (operator, (subject, amount)) = split.or_fail(|| CheckError::BadRequirement)?;
         let (part, key) = split_part(&subject.trim().to_lowercase());
         let (set, key) = parse_scoped_key(&key, catalogue)?;
         let limit = parse_limit(amount, key)?;
@@ -68,15 +66,14 @@ impl Requirement {
 
     /// Adds a check for each result. `all` are the requirements of the run.
     pub fn judge(&self, all: &[Self], report: &mut Report) -> Result<()> {
-        let in_scope = || report.results.iter().filter(|outcome| self.covers(outcome.set));
+        let in_scope = || report.results.iter().filter(|result| self.covers(result.set));
         let lack = match self.set {
             Some(set) if in_scope().next().is_none() => format!("this run has no {} set", set.name()),
             _ => format!("no result of this run has {}", self.key),
         };
         ensure!(
-            in_scope().any(|outcome| outcome.get(self.key).is_some()),
-            "--require '{}' cannot be judged: {lack}",
-            self.text
+            in_scope().any(|result| result.get(self.key).is_some()),
+            CheckError::CannotJudge { requirement: self.text.clone(), lack }
         );
         let mut checks = Vec::new();
         // The first system has no difference from itself.
@@ -84,7 +81,7 @@ impl Requirement {
             report.results.chunk_by(|a, b| a.system == b.system).skip(usize::from(self.key.is_delta))
         {
             let system = &results[0].system;
-            let mut results = results.iter().filter(|outcome| self.covers(outcome.set)).peekable();
+            let mut results = results.iter().filter(|result| self.covers(result.set)).peekable();
             if let (None, Some(set)) = (results.peek(), self.set) {
                 let blank = ResultRow { set: self.set, ..ResultRow::new(system, "") };
                 checks.push(self.conclude(
@@ -93,17 +90,17 @@ impl Requirement {
                     Err(format!("it has no {} set, so {} cannot be checked", set.name(), self.key)),
                 ));
             }
-            checks.extend(results.filter_map(|outcome| self.check(outcome, all)));
+            checks.extend(results.filter_map(|result| self.check(result, all)));
         }
         report.checks.extend(checks);
         Ok(())
     }
 
     /// None for a group that lacks the metric, as a group lacks the differentials.
-    fn check(&self, outcome: &ResultRow, all: &[Self]) -> Option<Check> {
-        let Some(measured) = outcome.get(self.key) else {
+    fn check(&self, result: &ResultRow, all: &[Self]) -> Option<Check> {
+        let Some(measured) = result.get(self.key) else {
             let lack = Err(format!("it has no {}", self.key));
-            return outcome.group.is_none().then(|| self.conclude(outcome, f64::NAN, lack));
+            return result.group.is_none().then(|| self.conclude(result, f64::NAN, lack));
         };
         let (name, value) = match (self.part, measured.interval) {
             (Part::Value, _) => (self.key.to_string(), measured.value.number()),
@@ -113,7 +110,7 @@ impl Requirement {
                 let cause =
                     measured.unresolved.map(|unresolved| format!(", since {unresolved}")).unwrap_or_default();
                 return Some(self.conclude(
-                    outcome,
+                    result,
                     f64::NAN,
                     Err(format!("{} has no interval{cause}", self.key)),
                 ));
@@ -132,12 +129,12 @@ impl Requirement {
             Err(format!("{name} is {shown}, but must be {sign} {limit}{cause}"))
         } else if let Some(unresolved) = unresolved {
             Err(format!("{name} is {shown}, but {unresolved}"))
-        } else if let Some(failures) = self.unlimited_failures(outcome, all) {
+        } else if let Some(failures) = self.unlimited_failures(result, all) {
             Err(format!("{name} is {shown}, but {failures}"))
         } else {
             Ok(format!("{name} is {shown}, and must be {sign} {limit}"))
         };
-        Some(self.conclude(outcome, value, finding))
+        Some(self.conclude(result, value, finding))
     }
 
     /// No false match in 300 trials does not show an FMR of one in a million.
@@ -151,32 +148,32 @@ impl Requirement {
     }
 
     /// What is wrong if the metric leaves out failures that no requirement limits.
-    fn unlimited_failures(&self, outcome: &ResultRow, all: &[Self]) -> Option<String> {
+    fn unlimited_failures(&self, result: &ResultRow, all: &[Self]) -> Option<String> {
         let limits_failures = |other: &Self| {
             other.key.metric.failures == Failures::Measured
                 && other.is_upper_limit()
-                && other.covers(outcome.set)
+                && other.covers(result.set)
                 && !other.key.is_delta
         };
         if self.key.metric.failures != Failures::LeftOut
-            || outcome.failure_share == 0.0
+            || result.failure_share == 0.0
             || all.iter().any(limits_failures)
         {
             return None;
         }
         let mut measures =
-            outcome.metrics.values().filter(|measured| measured.key.metric.failures == Failures::Measured);
+            result.metrics.values().filter(|measured| measured.key.metric.failures == Failures::Measured);
         let (count, share) = (measures.next()?, measures.next()?);
         let failures = counted(count.value.number() as u64, "failure");
         Some(format!("it leaves out {failures}; limit those too, as in --require '{} <= 1%'", share.key))
     }
 
     /// `finding` is an error if the check has failed.
-    fn conclude(&self, outcome: &ResultRow, value: f64, finding: Result<String, String>) -> Check {
+    fn conclude(&self, result: &ResultRow, value: f64, finding: Result<String, String>) -> Check {
         Check {
-            system: outcome.system.clone(),
-            set: outcome.set,
-            group: outcome.group.clone(),
+            system: result.system.clone(),
+            set: result.set,
+            group: result.group.clone(),
             rule: self.text.clone(),
             value,
             passed: finding.is_ok(),

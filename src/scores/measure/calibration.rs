@@ -1,12 +1,12 @@
 //! Turning scores into log-likelihood ratios by logistic regression.
 
-use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::cllr::{exp_neg, softplus};
 use super::collector::{Collected, Collecting, Collector};
 use super::sweep::{ClassScores, Sweep, sort_key};
 use super::trial::{Class, Trial};
+use crate::error::{Result, ScoreError, bail, ensure};
 
 const MOST_STEPS: usize = 200;
 
@@ -25,18 +25,15 @@ struct Slope {
 }
 
 impl Calibration {
-    /// Each class has half of the weight, and there is no penalty.
+    /// Finds the line with the least Cllr (Brümmer and du Preez, 2006), by Newton's method. Each class has half of the weight, and there is no penalty.
     pub fn fit(sweep: &Sweep) -> Result<Self> {
         let ([lowest_genuine, highest_genuine], [lowest_impostor, highest_impostor]) =
             (sweep.genuine.range(), sweep.impostor.range());
         let (low, high) = (lowest_genuine.min(lowest_impostor), highest_genuine.max(highest_impostor));
-        ensure!(
-            (high - low).is_finite(),
-            "infinite scores cannot be calibrated; replace them, or leave out --calibrate"
-        );
+        ensure!((high - low).is_finite(), ScoreError::InfiniteForCalibration);
         ensure!(
             lowest_genuine < highest_impostor && lowest_impostor < highest_genuine,
-            "the genuine and impostor scores are separable, so no calibration fits them best; calibrate on a larger or harder set"
+            ScoreError::Separable
         );
         // The fit is made on scores from −1 to 1 around the overlap, where the loss is decided.
         let centre = lowest_genuine.max(lowest_impostor).midpoint(highest_genuine.min(highest_impostor));
@@ -57,7 +54,7 @@ impl Calibration {
             };
             (point, here) = next;
         }
-        bail!("the calibration does not settle; look for extreme scores with --worst 10")
+        bail!(ScoreError::CalibrationUnsettled)
     }
 
     pub fn map(self, score: f64) -> f64 {
@@ -110,4 +107,34 @@ fn slope_at(sweep: &Sweep, [slope, offset]: [f64; 2], centre: f64, reach: f64) -
     let step =
         [(x * by_offset - one * by_slope) / determinant, (x * by_slope - xx * by_offset) / determinant];
     Slope { loss, step, gain: -(step[0] * by_slope + step[1] * by_offset) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::memory::Memory;
+    use crate::scores::measure::classes::Classes;
+    use crate::scores::measure::collector::Needs;
+    use crate::scores::measure::slices::ClassSlices;
+    use crate::scores::measure::source::TrialSource;
+
+    fn fit(genuine: &[f64], impostor: &[f64]) -> Result<Calibration> {
+        let collecting = Collecting::new(Needs::default(), &Memory::new(usize::MAX));
+        let pool = ClassSlices { genuine, impostor }.collect(&collecting)?.whole;
+        Calibration::fit(&Classes::of(&pool, &pool).sweep())
+    }
+
+    #[test]
+    fn two_scores_are_mapped_to_their_likelihood_ratios() {
+        // 7 has 3/4 of the genuine scores and 1/2 of the impostor scores, and 5 has 1/4 and 1/2.
+        let calibration = fit(&[7.0, 7.0, 7.0, 5.0], &[7.0, 5.0]).unwrap();
+        assert!((calibration.map(7.0) - 1.5_f64.ln()).abs() < 1e-9);
+        assert!((calibration.map(5.0) - 0.5_f64.ln()).abs() < 1e-9);
+    }
+
+    #[test]
+    fn separable_classes_have_no_best_fit() {
+        let error = fit(&[3.0, 4.0], &[1.0, 2.0]).err().unwrap();
+        assert!(matches!(error.cause(), crate::error::Cause::Scores(ScoreError::Separable)));
+    }
 }

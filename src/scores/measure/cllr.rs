@@ -4,7 +4,8 @@ use std::f64::consts::{LN_2, LOG2_E};
 
 use super::sweep::Sweep;
 
-/// The mean of log2(1 + e^−g) over genuine scores and of log2(1 + e^i) over impostor scores.
+/// The mean of log2(1 + e^−g) over genuine scores and of log2(1 + e^i) over impostor scores
+/// (Brümmer and du Preez, "Application-independent evaluation of speaker detection", 2006).
 pub fn cllr(sweep: &Sweep) -> f64 {
     let [genuine] = sweep.genuine.means([softplus(-sweep.genuine.range()[0])], |score| [softplus(-score)]);
     let [impostor] = sweep.impostor.means([softplus(sweep.impostor.range()[1])], |score| [softplus(score)]);

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::direction::Direction;
@@ -16,6 +15,7 @@ use super::trial::{Batch, Class, Trial};
 use super::trial_table::TrialTable;
 use super::units::RowMaker;
 use super::worst::Worst;
+use crate::error::{Error, Result, ScoreError, ensure};
 use crate::memory::{Allowance, Memory};
 use crate::names::Names;
 
@@ -132,7 +132,7 @@ impl Collector<'_> {
 
     /// An error comes with the row that it arose at.
     #[inline]
-    pub fn add_batch(&mut self, batch: &impl Batch) -> Result<(), (usize, anyhow::Error)> {
+    pub fn add_batch(&mut self, batch: &impl Batch) -> Result<(), (usize, Error)> {
         let rows = batch.scores().len();
         self.add_scores(batch.classes(), batch.scores(), batch.counts())
             .map_err(|error| (rows - 1, error))?;
@@ -215,15 +215,12 @@ impl Collector<'_> {
 #[inline(always)]
 fn add_counts(a: u64, b: u64) -> Result<u64> {
     let sum = a.saturating_add(b);
-    ensure!(sum < 1 << 63, "the counts add up to more than the limit of 2^63");
+    ensure!(sum < 1 << 63, ScoreError::CountsTooLarge);
     Ok(sum)
 }
 
 fn check_group_count(count: usize) -> Result<()> {
-    ensure!(
-        count <= MOST_GROUPS,
-        "--group-by finds more than the limit of {MOST_GROUPS} groups; is that column an id?"
-    );
+    ensure!(count <= MOST_GROUPS, ScoreError::TooManyGroups { limit: MOST_GROUPS as u64 });
     Ok(())
 }
 

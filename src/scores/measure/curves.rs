@@ -119,10 +119,12 @@ fn bin_edges(classes: &[&ClassScores]) -> Vec<f64> {
     let smallest = classes.iter().map(|scores| scores.total()).min().unwrap_or(0);
     let bins = (2.0 * (smallest as f64).sqrt()).clamp(16.0, 80.0).round();
     let width = high / bins - low / bins;
-    let (start, width) = match samples.iter().all(|score| score.fract() == 0.0) {
-        true => (low.floor() - 0.5, width.ceil().max(1.0)),
-        false if width > 0.0 => (low - width / 2.0, width),
-        false => (low - low.abs() / 20.0, low.abs().max(f64::MIN_POSITIVE) / 10.0),
+    let (start, width) = if samples.iter().all(|score| score.fract() == 0.0) {
+        (low.floor() - 0.5, width.ceil().max(1.0))
+    } else if width > 0.0 {
+        (low - width / 2.0, width)
+    } else {
+        (low - low.abs() / 20.0, low.abs().max(f64::MIN_POSITIVE) / 10.0)
     };
     let mut edges: Vec<_> = (0..=bins as u32 + 2).map(|index| start + f64::from(index) * width).collect();
     edges.truncate((edges.partition_point(|&edge| edge <= high) + 1).max(2));

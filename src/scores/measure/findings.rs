@@ -7,7 +7,7 @@ use crate::report::{Listing, Note, ResultRow};
 /// All that was found about one system.
 #[derive(Default)]
 pub struct Findings {
-    pub outcomes: Vec<ResultRow>,
+    pub results: Vec<ResultRow>,
     pub notes: Vec<Note>,
     pub listings: Vec<Listing>,
     pub curves: Vec<Curve>,
@@ -15,7 +15,7 @@ pub struct Findings {
 
 impl Findings {
     pub fn append(&mut self, mut later: Self) {
-        self.outcomes.append(&mut later.outcomes);
+        self.results.append(&mut later.results);
         self.notes.append(&mut later.notes);
         self.listings.append(&mut later.listings);
         self.curves.append(&mut later.curves);

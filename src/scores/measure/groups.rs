@@ -1,10 +1,9 @@
 //! Groups: where a trial's group comes from.
 
-use anyhow::{Context, Result, ensure};
-
 use super::trial::{Class, Trial};
+use crate::error::{Error, OrFail, Result, ScoreError, ensure};
 use crate::names::Names;
-use crate::text::quoted;
+use crate::text::lossy;
 
 /// The group of each subject.
 pub struct SubjectTable {
@@ -17,23 +16,17 @@ impl SubjectTable {
     /// An impostor trial belongs to a group when both of its subjects do, and else to none.
     pub fn group_of(&self, trial: &Trial) -> Result<&[u8]> {
         let of = |subject: &[u8]| {
-            let number = self.subjects.find([subject]).with_context(|| {
-                format!(
-                    "the subject {} is not in {}; add it, with - if it has no group",
-                    quoted(subject),
-                    self.name
-                )
+            let number = self.subjects.find([subject]).or_fail(|| ScoreError::SubjectUnlisted {
+                subject: lossy(subject),
+                table: self.name.clone(),
             })?;
-            anyhow::Ok(&*self.groups[number as usize])
+            Ok::<_, Error>(&*self.groups[number as usize])
         };
         match (trial.class, trial.model, trial.subject) {
             (Class::Genuine, model, []) | (Class::Attack, model @ [_, ..], _) => of(model),
             (Class::Genuine | Class::Attack, _, subject) => of(subject),
             (Class::Impostor, model, subject) => {
-                ensure!(
-                    !model.is_empty() && !subject.is_empty(),
-                    "a table of subjects needs each score's model and subject; name them in --columns"
-                );
+                ensure!(!model.is_empty() && !subject.is_empty(), ScoreError::GroupsNeedIds);
                 let group = of(model)?;
                 Ok(if group == of(subject)? { group } else { &[] })
             }

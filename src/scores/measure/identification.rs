@@ -1,13 +1,12 @@
 //! The identification metrics of one set.
 
-use anyhow::{Result, ensure};
-
 use super::curves;
 use super::findings::Findings;
 use super::plan::Plan;
 use super::plots::Plot;
 use super::ranks::{Probe, Ranks};
 use crate::bootstrap::{Bootstrap, units_named};
+use crate::error::{Result, ScoreError, ensure};
 use crate::report::figure::Point;
 use crate::report::{MetricKey, Note, Requested, ResultRow, Unresolved, Value};
 use crate::scores::metrics::{DIR, DIR_AT, FPIR, PROBES, RANK_AT, UNMATED_PROBES};
@@ -27,10 +26,7 @@ pub fn measure(row: &mut ResultRow, ranks: &Ranks, threshold: f64, plan: &Plan) 
     if plan.wants_open_set() {
         identification.open_set(row, threshold);
         if ranks.unmated.is_empty() {
-            ensure!(
-                !plan.requested.names_figure(Plot::OpenSet.name()),
-                "{result} has no probe without a mate, so it has no open-set error to draw; leave out --open-set"
-            );
+            ensure!(!plan.requested.names_figure(Plot::OpenSet.name()), ScoreError::NoOpenSet { result });
             findings.notes.push(Note::ClosedSet { result });
         }
     }
@@ -51,39 +47,39 @@ struct Identification<'a> {
 }
 
 impl Identification<'_> {
-    fn closed_set(&self, outcome: &mut ResultRow) {
-        outcome.add(&PROBES, self.ranks.mated.len());
-        outcome.add(&UNMATED_PROBES, self.ranks.unmated.len());
+    fn closed_set(&self, result: &mut ResultRow) {
+        result.add(&PROBES, self.ranks.mated.len());
+        result.add(&UNMATED_PROBES, self.ranks.unmated.len());
         let names_a_rank = self.requested.any_of(&[&RANK_AT]);
         for rank in self.requested.parameters(&RANK_AT, if names_a_rank { &[] } else { &[1.0] }) {
-            self.add_share(outcome, RANK_AT.at(rank), &self.ranks.mated, |probe| probe.rank <= rank as u64);
+            self.add_share(result, RANK_AT.at(rank), &self.ranks.mated, |probe| probe.rank <= rank as u64);
         }
     }
 
-    fn open_set(&self, outcome: &mut ResultRow, threshold: f64) {
+    fn open_set(&self, result: &mut ResultRow, threshold: f64) {
         let Ranks { mated, unmated, .. } = self.ranks;
         let is_identified_at =
             |threshold: f64| move |probe: &Probe| probe.rank == 1 && probe.score >= threshold;
-        self.add_share(outcome, (&FPIR).into(), unmated, |probe| probe.score >= threshold);
-        self.add_share(outcome, (&DIR).into(), mated, is_identified_at(threshold));
+        self.add_share(result, (&FPIR).into(), unmated, |probe| probe.score >= threshold);
+        self.add_share(result, (&DIR).into(), mated, is_identified_at(threshold));
         for target in self.requested.parameters(&DIR_AT, &[]).into_iter().rev() {
             let value = if unmated.is_empty() {
                 f64::NAN.into()
             } else {
                 share(mated, is_identified_at(self.ranks.threshold_at_fpir(target)))
             };
-            outcome.add(DIR_AT.at(target), value).unresolved = Unresolved::of(target, unmated.len() as u64);
+            result.add(DIR_AT.at(target), value).unresolved = Unresolved::of(target, unmated.len() as u64);
         }
     }
 
     fn add_share(
         &self,
-        outcome: &mut ResultRow,
+        result: &mut ResultRow,
         key: MetricKey,
         probes: &[Probe],
         counts: impl Fn(&Probe) -> bool,
     ) {
-        let measured = outcome.add(key, share(probes, &counts));
+        let measured = result.add(key, share(probes, &counts));
         let Some(bootstrap) = self.bootstrap else { return };
         let subjects = &self.ranks.subjects;
         let mut parts = vec![(0.0, 0.0); subjects.len()];

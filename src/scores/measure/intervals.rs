@@ -2,7 +2,6 @@
 
 use std::f64::consts::LN_2;
 
-use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::classes::Classes;
@@ -13,6 +12,7 @@ use super::sweep::{Cost, Cut, Hull, Sorted, Sweep, share_of, sort_key};
 use super::units::{Drawn, Scheme, effective_count};
 use crate::binomial;
 use crate::bootstrap::Bootstrap;
+use crate::error::{OrFail, Result, ScoreError};
 use crate::report::figure::Point;
 use crate::report::{Measured, MetricKey, Note, Replicates, ResultRow, Units, Value};
 use crate::scores::metrics::{
@@ -48,10 +48,10 @@ impl<'a> Resampler<'a> {
         Self { classes, bootstrap, units: Units { effective_count, ..scheme.units }, cost }
     }
 
-    /// Gives the metrics of `outcome` their intervals; and if asked, returns that of FNMR along the curve.
+    /// Gives the metrics of `result` their intervals; and if asked, returns that of FNMR along the curve.
     pub fn add_intervals(
         &self,
-        outcome: &mut ResultRow,
+        result: &mut ResultRow,
         hull: &Hull,
         threshold: f64,
         with_band: bool,
@@ -60,7 +60,7 @@ impl<'a> Resampler<'a> {
             [&FMR, &FNMR, &HTER, &EER, &FNMR_AT, &AUC, &CLLR, &IAPMR, &MIN_DCF, &MIN_DCF_RAW, &ACT_DCF];
         let impostors = self.classes.impostor.scores.total();
         let is_resolved = |key: &MetricKey| key.at.is_none_or(|fmr| share_of(fmr, impostors) > 0);
-        let keys: Vec<_> = outcome
+        let keys: Vec<_> = result
             .metrics
             .keys()
             .copied()
@@ -74,7 +74,7 @@ impl<'a> Resampler<'a> {
         });
         let values_of = |index: usize| resamples.iter().map(move |values| values[index]);
         for (index, key) in keys.iter().enumerate() {
-            let measured = &mut outcome.metrics[key];
+            let measured = &mut result.metrics[key];
             self.bootstrap
                 .attach(measured, Replicates { units: self.units, values: values_of(index).collect() });
             if [&MIN_DCF, &MIN_DCF_RAW].contains(&key.metric) {
@@ -93,9 +93,9 @@ impl<'a> Resampler<'a> {
     pub fn threshold_with_fmr_bound(&self, target: f64) -> Result<f64> {
         let (sweep, level) = (self.classes.sweep(), self.bootstrap.level);
         let impostors = sweep.impostor.total();
-        let allowed = binomial::most_events_within(target, impostors, level).with_context(|| {
+        let allowed = binomial::most_events_within(target, impostors, level).or_fail(|| {
             let needed = counted(binomial::trials_to_bound(target, level), "impostor score");
-            format!("no threshold brings the upper bound of the FMR down to {target}; that takes at least {needed}, and there are {impostors}")
+            ScoreError::FmrBoundUnreachable { target, needed, impostors }
         })?;
         let fewer = |&count: &u64| count.checked_sub((count / 50).max(1));
         let cuts: Vec<_> = std::iter::successors(Some(allowed), fewer)
@@ -112,11 +112,7 @@ impl<'a> Resampler<'a> {
             self.bootstrap.attach(&mut fmr, Replicates { units: self.units, values });
             fmr.interval.is_some_and(|[_, high]| high <= target)
         };
-        let (_, cut) = cuts
-            .iter()
-            .enumerate()
-            .find(is_bounded)
-            .context("no threshold rejects the infinite impostor scores")?;
+        let (_, cut) = cuts.iter().enumerate().find(is_bounded).or_fail(|| ScoreError::InfiniteImpostors)?;
         Ok(cut.threshold())
     }
 
@@ -234,16 +230,16 @@ impl<'a> Resampler<'a> {
 }
 
 /// What a reader of the intervals should know.
-pub fn notes(scheme: Scheme, outcome: &ResultRow) -> Vec<Note> {
+pub fn notes(scheme: Scheme, result: &ResultRow) -> Vec<Note> {
     let subjects = scheme.subjects;
     let mut notes = match scheme.drawn {
         Drawn::Rows => return vec![Note::SubjectsUnknown { resampled: "rows" }],
         Drawn::Samples => return vec![Note::SubjectsUnknown { resampled: "the probes" }],
         Drawn::Subjects => Vec::new(),
-        Drawn::LinkedSubjects => vec![Note::SubjectsLinked { result: outcome.name(), subjects }],
+        Drawn::LinkedSubjects => vec![Note::SubjectsLinked { result: result.name(), subjects }],
     };
     if subjects < FEW_SUBJECTS {
-        notes.push(Note::FewSubjects { result: outcome.name(), subjects });
+        notes.push(Note::FewSubjects { result: result.name(), subjects });
     }
     notes
 }
@@ -254,4 +250,33 @@ fn band_fmrs(impostors: u64) -> Vec<f64> {
         .rev()
         .flat_map(|decade| [1.0, 1.5, 2.2, 3.3, 4.7, 6.8].map(|step| shift_point(step, -decade)));
     low.chain([0.8, 0.9, 0.99, 1.0]).filter(|fmr| fmr * impostors as f64 >= 1.0).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scores::{self, Input, Options, Source};
+
+    fn interval(key: &str, genuine: &[f64], impostor: &[f64]) -> [f64; 2] {
+        let mut options = Options::default();
+        options.metrics.intervals.ci = Some(0.95);
+        let input = Input::new("system", Source::Scores { genuine, impostor });
+        scores::evaluate(&[input], &options).unwrap().results()[0].interval(key).unwrap()
+    }
+
+    #[test]
+    fn no_error_in_any_resample_still_leaves_doubt() {
+        let (genuine, impostor) = ([1.0; 50], [0.0; 200]);
+        // With no error in n trials, the exact interval ends where (1 − p)^n is 2.5%.
+        let [fnmr, fmr] = [50.0, 200.0].map(|trials: f64| 1.0 - 0.025_f64.powf(1.0 / trials));
+        for (key, expected) in [("fnmr", fnmr), ("fmr", fmr), ("hter", fnmr.hypot(fmr) / 2.0)] {
+            let [low, high] = interval(key, &genuine, &impostor);
+            assert!(low == 0.0 && (high - expected).abs() < 1e-6, "{key}: {low} to {high}");
+        }
+    }
+
+    #[test]
+    fn a_band_starts_at_one_false_match() {
+        assert_eq!(band_fmrs(4), [0.33, 0.47, 0.68, 0.8, 0.9, 0.99, 1.0]);
+    }
 }

@@ -1,13 +1,12 @@
 //! What the development set decides, and hands to the evaluation set.
 
-use anyhow::{Context, Result};
-
 use super::calibration::Calibration;
 use super::curves;
 use super::plan::{Plan, Rule};
 use super::plots::Plot;
 use super::sweep::Sorted;
 use super::trial_set::TrialSet;
+use crate::error::{Locate, Result};
 use crate::report::Unresolved;
 
 pub struct OperatingPoint {
@@ -34,7 +33,7 @@ impl OperatingPoint {
             }
             Rule::FmrBoundAtMost(target) => {
                 let resampler = dev.resampler(&classes, plan).expect("this rule asks for intervals");
-                resampler.threshold_with_fmr_bound(target).with_context(|| dev.source.clone())?
+                resampler.threshold_with_fmr_bound(target).at(|| dev.source.clone())?
             }
             Rule::Fixed(threshold) => plan.direction().orient(threshold),
         };

@@ -1,11 +1,10 @@
 //! The trials of a set or of a group, by class.
 
-use anyhow::Result;
-
 use super::direction::Direction;
 use super::sweep::{ClassScores, RunBuilder, Sorted, Store};
 use super::trial::Class;
 use super::units;
+use crate::error::Result;
 
 pub struct PoolBuilder<'c> {
     builders: [RunBuilder<'c>; 3],

@@ -1,15 +1,14 @@
 //! Identification: where each probe's mate stands among its other scores.
 
-use anyhow::{Result, ensure};
-
 use super::sweep::share_of;
 use super::trial::{Class, Trial};
+use crate::error::{Result, ScoreError, ensure};
 use crate::memory::{Allowance, Memory};
 use crate::names::Names;
 
 /// The probes that one thread has met.
 pub struct ProbeTable {
-    /// Subject and probe.
+    /// Each probe is known by its subject and its name.
     names: Names<2>,
     probes: Vec<ProbeScores>,
     /// The highest rank that must be told from those beyond it.
@@ -41,11 +40,8 @@ impl ProbeTable {
 
     #[inline(always)]
     pub fn add(&mut self, trial: &Trial) -> Result<()> {
-        ensure!(
-            !trial.probe.is_empty(),
-            "ranks need to know each score's probe; name that column with --columns"
-        );
-        ensure!(trial.count == 1, "ranks need a row for each comparison, so they cannot be had from counts");
+        ensure!(!trial.probe.is_empty(), ScoreError::RanksNeedProbes);
+        ensure!(trial.count == 1, ScoreError::RanksFromCounts);
         let number = self.number([trial.subject, trial.probe])?;
         let scores = &mut self.probes[number];
         scores.models += 1;
@@ -198,5 +194,63 @@ impl Ranks {
             self.unmated.iter().map(|probe| probe.score).filter(|top| !top.is_nan()).collect();
         tops.sort_unstable_by(|a, b| b.total_cmp(a));
         tops
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each row is a probe, whether the model is its mate, and a score.
+    fn table(depth: usize, rows: &[(&str, bool, f64)]) -> ProbeTable {
+        let mut table = ProbeTable::new(depth, &Memory::new(usize::MAX));
+        for &(probe, is_mate, score) in rows {
+            let class = if is_mate { Class::Genuine } else { Class::Impostor };
+            table
+                .add(&Trial { class, score, count: 1, probe: probe.as_bytes(), ..Trial::default() })
+                .unwrap();
+        }
+        table
+    }
+
+    #[test]
+    fn a_tie_and_a_failed_mate_count_against_the_probe() {
+        let rows = [
+            ("a", true, 5.0),
+            ("a", false, 4.0),
+            ("b", false, 5.0),
+            ("b", true, 5.0),
+            ("c", true, f64::NAN),
+            ("c", false, 1.0),
+        ];
+        let ranks = table(10, &rows).finish();
+        assert_eq!(ranks.mated.iter().map(|probe| probe.rank).collect::<Vec<_>>(), [1, 2, u64::MAX]);
+        assert_eq!(ranks.cmc(), [(1, 1.0 / 3.0), (2, 2.0 / 3.0)]);
+    }
+
+    #[test]
+    fn the_threshold_for_an_fpir_lies_just_above_an_unmated_score() {
+        let ranks = table(1, &[("a", false, 1.0), ("a", false, 3.0), ("b", false, 2.0)]).finish();
+        let thresholds = [0.0, 0.5, 1.0].map(|fpir| ranks.threshold_at_fpir(fpir));
+        assert_eq!(thresholds, [3.0_f64.next_up(), 2.0_f64.next_up(), f64::NEG_INFINITY]);
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded_cases(200))]
+
+        #[test]
+        fn a_rank_within_the_depth_is_exact_however_the_rows_are_shared(
+            rivals in proptest::collection::vec(0..12_u8, 0..30),
+            (mate, place, split, depth) in (0..12_u8, 0..30_usize, 0..30_usize, 1..6_usize),
+        ) {
+            let mut rows: Vec<_> = rivals.iter().map(|&score| ("p", false, f64::from(score))).collect();
+            rows.insert(place.min(rows.len()), ("p", true, mate.into()));
+            let (first, second) = rows.split_at(split.min(rows.len()));
+            let mut whole = table(depth, first);
+            whole.absorb(table(depth, second)).unwrap();
+            let exact = 1 + rivals.iter().filter(|&&rival| rival >= mate).count();
+            let found = whole.finish().mated[0].rank as usize;
+            proptest::prop_assert_eq!(found.min(depth + 1), exact.min(depth + 1));
+        }
     }
 }

@@ -1,7 +1,5 @@
 //! Measuring one set at an operating point: the whole set, and then its groups.
 
-use anyhow::{Result, ensure};
-
 use super::classes::Classes;
 use super::findings::Findings;
 use super::operating_point::OperatingPoint;
@@ -11,6 +9,7 @@ use super::sweep::{Hull, Sorted};
 use super::trial::Class;
 use super::trial_set::TrialSet;
 use super::{curves, differentials, identification, intervals, verification};
+use crate::error::{Error, Result, ScoreError, ensure};
 use crate::input::ids::near_twins;
 use crate::report::figure::{Point, Series};
 use crate::report::{Metric, Note, ResultRow, Set};
@@ -41,7 +40,7 @@ pub fn measure(system: &str, set: TrialSet, point: &OperatingPoint, plan: &Plan)
     draw_whole_set(&whole, &set, point, plan, &mut findings);
     let groups = measure_groups(&setting, &mut whole, &mut findings)?;
     findings.listings = set.collected.worst.listings(&whole.name(), plan.direction());
-    findings.outcomes.extend(std::iter::once(whole).chain(groups));
+    findings.results.extend(std::iter::once(whole).chain(groups));
     Ok(findings)
 }
 
@@ -88,7 +87,7 @@ fn measure_groups(
     let Setting { set, plan, .. } = setting;
     let Some(column) = &plan.group_by else { return Ok(Vec::new()) };
     let groups = &set.collected.groups;
-    ensure!(!groups.is_empty(), "{}: no trial has a group in the column `{column}`", set.source);
+    ensure!(!groups.is_empty(), Error::from(ScoreError::NoGroups { column: column.clone() }).at(&set.source));
     let mut rows = Vec::new();
     for (name, pool) in groups {
         let classes = Classes::of(pool, &set.collected.whole);

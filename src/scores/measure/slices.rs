@@ -1,11 +1,9 @@
 //! Trials that are in memory already.
 
-use anyhow::{Result, ensure};
-
 use super::collector::{Collected, Collecting};
 use super::source::TrialSource;
 use super::trial::{Batch, Class, Trial};
-use crate::text::counted;
+use crate::error::{Result, ScoreError, ensure};
 
 /// So many trials make a batch.
 const BATCH: usize = 1 << 12;
@@ -79,8 +77,7 @@ impl TrialSource for TrialColumns<'_> {
         let ids = [self.models, self.subjects, self.probes, self.groups];
         ensure!(
             self.classes.len() == count && ids.iter().all(|ids| ids.is_empty() || ids.len() == count),
-            "there are {}, but another column has another length",
-            counted(count, "score")
+            ScoreError::ColumnLengths { scores: count as u64 }
         );
         collect_batches(&self.batches().collect::<Vec<_>>(), collecting)
     }
@@ -119,11 +116,7 @@ fn collect_batches(batches: &[TrialColumns], collecting: &Collecting) -> Result<
         .in_parallel(batches, |collector, batch| collector.add_batch(batch).map_err(|(_, error)| error))?;
     collected.take_attacks_as_impostors()?;
     for class in [Class::Genuine, Class::Impostor] {
-        ensure!(
-            collected.valid(class) > 0,
-            "there are no {} scores; error rates need both classes",
-            class.name()
-        );
+        ensure!(collected.valid(class) > 0, ScoreError::ClassAbsent { class: class.name().to_string() });
     }
     Ok(collected)
 }

@@ -1,9 +1,8 @@
 //! Where trials come from. Every kind of input feeds the one collector.
 
-use anyhow::Result;
-
 use super::collector::{Collected, Collecting};
 use super::ranks::Ranks;
+use crate::error::Result;
 
 /// One set of one system, not yet read.
 pub trait TrialSource {

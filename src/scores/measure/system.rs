@@ -2,8 +2,6 @@
 
 use std::time::Instant;
 
-use anyhow::Result;
-
 use super::findings::Findings;
 use super::operating_point::OperatingPoint;
 use super::plan::{Plan, Rule};
@@ -11,6 +9,7 @@ use super::ranks::Ranks;
 use super::rounding::SameCounts;
 use super::trial_set::{SetInput, TrialSet};
 use super::{identification, set};
+use crate::error::Result;
 use crate::report::ResultRow;
 use crate::scores::metrics::{DIR, FALSE_NON_MATCHES, FNMR, FRR, HTER, THRESHOLD};
 
@@ -30,7 +29,7 @@ pub fn evaluate(name: &str, dev: SetInput, eval: Option<SetInput>, plan: &Plan) 
     if let Some(eval) = eval {
         findings.append(measure(TrialSet::collect(eval, point.calibration, plan)?)?);
     }
-    for row in &mut findings.outcomes {
+    for row in &mut findings.results {
         finish(row, &point, &same_counts, plan);
     }
     Ok(findings)
@@ -40,7 +39,7 @@ pub fn evaluate(name: &str, dev: SetInput, eval: Option<SetInput>, plan: &Plan) 
 pub fn evaluate_ranks(name: &str, source: &str, ranks: &Ranks, plan: &Plan) -> Result<Findings> {
     let mut row = ResultRow::new(name, source);
     let findings = identification::measure(&mut row, ranks, f64::NAN, plan)?;
-    Ok(Findings { outcomes: vec![row], ..findings })
+    Ok(Findings { results: vec![row], ..findings })
 }
 
 /// Adds what is known only once both sets are measured, and drops the resamples that no comparison needs.

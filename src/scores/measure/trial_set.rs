@@ -1,7 +1,5 @@
 //! One set of one system, collected and ready to be measured.
 
-use anyhow::{Context, Result};
-
 use super::calibration::Calibration;
 use super::classes::Classes;
 use super::collector::{Collected, Collecting, Needs};
@@ -12,6 +10,7 @@ use super::source::TrialSource;
 use super::sweep::Hull;
 use super::trial_table::TrialTable;
 use super::units::{self, Scheme};
+use crate::error::{Locate, Result};
 use crate::report::Set;
 
 pub struct TrialSet {
@@ -95,12 +94,11 @@ fn collect_calibrated(
         .collect(&Collecting::new(Needs { trial_table, ..Needs::default() }, collecting.memory()))?;
     let calibration = match of_dev {
         Some(calibration) => calibration,
-        None => Calibration::fit(&Classes::of(&raw.whole, &raw.whole).sweep())
-            .with_context(|| input.source.name())?,
+        None => Calibration::fit(&Classes::of(&raw.whole, &raw.whole).sweep()).at(|| input.source.name())?,
     };
     if let Some(take) = input.take_calibrated {
         take(&raw.trial_tables, calibration)?;
     }
-    let collected = calibration.apply(&raw, collecting).with_context(|| input.source.name())?;
+    let collected = calibration.apply(&raw, collecting).at(|| input.source.name())?;
     Ok((collected, calibration))
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use anyhow::Result;
 use rayon::prelude::*;
 
 use super::trial::{Class, Trial};
+use crate::error::Result;
 use crate::memory::{Allowance, Memory};
 use crate::names::Names;
 use crate::text::{csv_number, csv_text};

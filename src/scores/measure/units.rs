@@ -2,12 +2,12 @@
 
 use std::sync::Mutex;
 
-use anyhow::Result;
 use rayon::prelude::*;
 
 use super::sweep::sort_key;
 use super::trial::{Class, Trial};
 use crate::bootstrap::{digest, units_named};
+use crate::error::Result;
 use crate::memory::{Allowance, Memory};
 use crate::names::{Names, SharedNames};
 use crate::report::Units;

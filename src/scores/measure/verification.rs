@@ -9,7 +9,7 @@ use crate::report::{MetricKey, Note, ResultRow, Unresolved, Value};
 use crate::scores::metrics::*;
 
 pub fn measure(
-    outcome: &mut ResultRow,
+    result: &mut ResultRow,
     classes: &Classes,
     hull: &Hull,
     threshold: f64,
@@ -19,70 +19,70 @@ pub fn measure(
     let sweep = classes.sweep();
     let (genuine, impostor) = (sweep.genuine.total(), sweep.impostor.total());
     let cut = sweep.cut_at(threshold);
-    let add_at_cut = |outcome: &mut ResultRow, key: MetricKey| {
-        let measured = outcome.add(key, cut_metrics::value(key, &sweep, threshold, plan.cost()));
+    let add_at_cut = |result: &mut ResultRow, key: MetricKey| {
+        let measured = result.add(key, cut_metrics::value(key, &sweep, threshold, plan.cost()));
         measured.unresolved = key.at.and_then(|fmr| Unresolved::of(fmr, impostor));
     };
-    outcome.add(&GENUINE, genuine);
-    outcome.add(&IMPOSTOR, impostor);
+    result.add(&GENUINE, genuine);
+    result.add(&IMPOSTOR, impostor);
     if classes.attack.attempts() > 0 {
-        outcome.add(&ATTACKS, classes.attack.scores.total());
+        result.add(&ATTACKS, classes.attack.scores.total());
     }
     let all = [classes.genuine, classes.impostor, classes.attack];
     let failed: u64 = all.iter().map(|class| class.failed).sum();
-    outcome.add(&FAILED, failed);
-    outcome.add(&FTA, Value::Share(failed, all.iter().map(|class| class.attempts()).sum()));
-    outcome.failure_share =
+    result.add(&FAILED, failed);
+    result.add(&FTA, Value::Share(failed, all.iter().map(|class| class.attempts()).sum()));
+    result.failure_share =
         all.iter().map(|class| class.failed as f64 / class.attempts() as f64).fold(0.0, f64::max);
-    outcome.add(&THRESHOLD, plan.direction().orient(threshold));
-    outcome.add(&FALSE_MATCHES, cut.false_matches);
-    outcome.add(&FALSE_NON_MATCHES, cut.false_non_matches);
+    result.add(&THRESHOLD, plan.direction().orient(threshold));
+    result.add(&FALSE_MATCHES, cut.false_matches);
+    result.add(&FALSE_NON_MATCHES, cut.false_non_matches);
     for metric in [&FMR, &FNMR, &HTER] {
-        add_at_cut(outcome, metric.into());
+        add_at_cut(result, metric.into());
     }
-    outcome.add(&FAR, Value::Share(cut.false_matches, classes.impostor.attempts()));
-    outcome
+    result.add(&FAR, Value::Share(cut.false_matches, classes.impostor.attempts()));
+    result
         .add(&FRR, Value::Share(cut.false_non_matches + classes.genuine.failed, classes.genuine.attempts()));
     if classes.attack.attempts() > 0 {
-        outcome.add(
+        result.add(
             &IAPMR,
             Value::Share(classes.attack.scores.accepted(threshold), classes.attack.scores.total()),
         );
     }
-    add_at_cut(outcome, (&EER).into());
-    outcome.add(&EER_INTERPOLATED, sweep.equal_error().1);
-    outcome.add(&EER_ROCCH, hull.eer());
+    add_at_cut(result, (&EER).into());
+    result.add(&EER_INTERPOLATED, sweep.equal_error().1);
+    result.add(&EER_ROCCH, hull.eer());
     for &target in fmr_targets {
-        add_at_cut(outcome, FNMR_AT.at(target));
+        add_at_cut(result, FNMR_AT.at(target));
     }
-    outcome.add(&AUC, hull.auc());
-    outcome.add(&D_PRIME, sweep.d_prime());
+    result.add(&AUC, hull.auc());
+    result.add(&D_PRIME, sweep.d_prime());
     if plan.requested.any_of(&LIKELIHOOD_RATIO_COSTS) {
-        outcome.add(&CLLR, cllr(&sweep));
-        outcome.add(&MIN_CLLR, hull.min_cllr());
+        result.add(&CLLR, cllr(&sweep));
+        result.add(&MIN_CLLR, hull.min_cllr());
     }
     if plan.requested.any_of(&DETECTION_COSTS) {
         let cost = plan.cost();
-        outcome.add(&MIN_DCF_RAW, hull.least_cost(cost));
-        outcome.add(&MIN_DCF, hull.least_cost(cost) / cost.of_guessing());
-        add_at_cut(outcome, (&ACT_DCF).into());
+        result.add(&MIN_DCF_RAW, hull.least_cost(cost));
+        result.add(&MIN_DCF, hull.least_cost(cost) / cost.of_guessing());
+        add_at_cut(result, (&ACT_DCF).into());
     }
 }
 
 /// What a reader of a whole set's metrics should know.
 pub fn notes(
-    outcome: &ResultRow,
+    result: &ResultRow,
     sweep: &Sweep,
     threshold: f64,
     fmr_targets: &[f64],
     plan: &Plan,
 ) -> Vec<Note> {
     let mut notes = Vec::new();
-    let auc = outcome.number(&AUC);
+    let auc = result.number(&AUC);
     if auc < 0.5 {
-        notes.push(Note::WorseThanChance { result: outcome.name(), auc, is_distance: plan.is_distance });
-    } else if outcome.number(&CLLR) > 1.0 && !plan.calibrates {
-        notes.push(Note::NotCalibrated { result: outcome.name() });
+        notes.push(Note::WorseThanChance { result: result.name(), auc, is_distance: plan.is_distance });
+    } else if result.number(&CLLR) > 1.0 && !plan.calibrates {
+        notes.push(Note::NotCalibrated { result: result.name() });
     }
     let impostors = sweep.impostor.total();
     let unresolved = fmr_targets.iter().filter(|&&target| target > 0.0 && share_of(target, impostors) == 0);
@@ -94,7 +94,7 @@ pub fn notes(
         && !matches!(plan.rule, Rule::Fixed(_))
         && sweep.impostor.accepted(threshold) > 0
     {
-        notes.push(Note::InfiniteThreshold { result: outcome.name() });
+        notes.push(Note::InfiniteThreshold { result: result.name() });
     }
     notes
 }

@@ -2,10 +2,9 @@
 
 use std::cmp::Ordering;
 
-use anyhow::Result;
-
 use super::direction::Direction;
 use super::trial::{Class, Trial};
+use crate::error::Result;
 use crate::memory::{Allowance, Memory};
 use crate::report::{Entry, Listing, Unit};
 

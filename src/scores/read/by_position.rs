@@ -1,18 +1,16 @@
 //! Joining scores with a key row by row, where one of the two has no ids.
 
-use anyhow::{Result, ensure};
-
 use super::decode::{Decoder, Part};
 use super::layout::Layout;
 use super::pairing::IdColumns;
 use super::tally::Tally;
+use crate::error::{Result, ScoreFileError, ensure};
 use crate::input::{Array, Files, Table};
 use crate::memory::Memory;
 use crate::names::Names;
 use crate::report::Reading;
 use crate::scores::measure::collector::Collector;
 use crate::scores::measure::trial::Trial;
-use crate::text::counted;
 
 /// Scores in the order of their file.
 #[derive(Default)]
@@ -91,10 +89,12 @@ impl ScoreList {
         key.for_each_batch(|rows| decoder.decode(rows, &mut add))?;
         ensure!(
             listed == self.scores.len(),
-            "{} holds {}, but the key {key_name} lists {}; without ids in both, they are paired by position",
-            self.file,
-            counted(self.scores.len(), "score"),
-            counted(listed, "trial")
+            ScoreFileError::KeyLength {
+                file: self.file.clone(),
+                scores: self.scores.len() as u64,
+                key_name,
+                trials: listed as u64
+            }
         );
         let mut reading = layout.reading(&ids.0);
         Tally::publish(&[decoder.tally], &mut reading, &files);

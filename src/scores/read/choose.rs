@@ -1,7 +1,5 @@
 //! Using the one reading that the evidence leaves, or else asking which is meant.
 
-use anyhow::{Error, Result, ensure};
-
 use super::candidates::{self, Candidate, Evidence};
 use super::doubts;
 use super::labels::{LabelValues, is_label_word};
@@ -9,9 +7,10 @@ use super::layout::Layout;
 use super::options::{Purpose, ReadOptions};
 use super::rehearsal::Rehearsal;
 use super::roles::{Role, is_known_heading};
+use crate::error::question::MOST_ANSWERS;
+use crate::error::{Error, Question, Result, ScoreFileError, ensure};
 use crate::input::header::{HeaderRule, normalise};
 use crate::input::profile::{Content, Profile};
-use crate::input::question::{MOST_ANSWERS, Question};
 use crate::input::{Head, SAMPLE_ROWS, Separator};
 
 /// Trying a reading takes a pass over the sample, so only the likeliest are tried.
@@ -139,7 +138,7 @@ fn choose_by(head: &Head, profile: Profile, purpose: Purpose, options: &ReadOpti
     }
     if options.flatten {
         let is_flat = base.profile.columns.iter().all(|column| column.content != Content::Text);
-        ensure!(is_flat, "{}: not every field is a score", head.name);
+        ensure!(is_flat, Error::from(ScoreFileError::NotAllScores).at(&head.name));
         return Ok(Choice::Sure(Box::new(base)));
     }
     let needs_classes = purpose == Purpose::Trials || (purpose == Purpose::TrialList && !options.mates_only);

@@ -1,19 +1,18 @@
 //! Turning rows into trials. One decoder serves every layout, a column at a time.
 
-use anyhow::{Context, Error, Result, anyhow, bail};
-
 use super::labels::{is_attacker, names_an_attack, usual_class};
 use super::layout::Layout;
 use super::options::Purpose;
 use super::roles::Role;
 use super::tally::Tally;
+use crate::error::{Error, OrFail, Result, ScoreFileError, bail};
 use crate::input::ids::subject_in;
 use crate::input::number::{Decimal, complaint};
-use crate::input::{Fault, Row, Rows, Separator};
+use crate::input::{Row, RowError, Rows, Separator};
 use crate::names::{Names, same};
 use crate::scores::measure::collector::Collector;
 use crate::scores::measure::trial::{Batch, Class, Trial};
-use crate::text::{counted, quoted};
+use crate::text::{counted, lossy};
 
 /// One thread's decoder. Its lists are used again for the next rows.
 pub struct Decoder<'l> {
@@ -45,7 +44,7 @@ impl<'a> Part<'a> {
     }
 }
 
-type Take<'t> = &'t mut dyn FnMut(Part) -> Result<(), Fault>;
+type Take<'t> = &'t mut dyn FnMut(Part) -> Result<(), RowError>;
 
 /// Rows that are all sound trials.
 pub struct DecodedRows<'a> {
@@ -98,7 +97,7 @@ impl<'l> Decoder<'l> {
     }
 
     /// Passes on the rows in order.
-    pub fn decode(&mut self, rows: &Rows, take: Take) -> Result<(), Fault> {
+    pub fn decode(&mut self, rows: &Rows, take: Take) -> Result<(), RowError> {
         let layout = self.layout;
         let samples =
             layout.pattern_columns().and(layout.column(Role::Model).zip(layout.column(Role::Probe)));
@@ -121,10 +120,10 @@ impl<'l> Decoder<'l> {
     }
 
     /// Skips any repeat of the header, as files that were joined by `cat` have.
-    fn decode_kept(&mut self, rows: &Rows, take: Take) -> Result<(), Fault> {
+    fn decode_kept(&mut self, rows: &Rows, take: Take) -> Result<(), RowError> {
         let (layout, mut rest) = (self.layout, *rows);
         while rest.len() > 0 {
-            let Err(Fault { line, error }) = self.fill(&rest) else {
+            let Err(RowError { line, error }) = self.fill(&rest) else {
                 self.tally.observe(&rest, &self.scores);
                 let fields = |column: Option<usize>| Some(layout.fields_of(column?, &rest));
                 return take(Part::Trials(&DecodedRows {
@@ -139,14 +138,14 @@ impl<'l> Decoder<'l> {
             // A later column may have a fault on an earlier line.
             self.decode_kept(&rest.on_lines(0..line), take)?;
             if !layout.repeats_header(&rest.on_lines(line..line + 1).row(0)) {
-                return Err(Fault { line, error });
+                return Err(RowError { line, error });
             }
             rest = rest.on_lines(line + 1..u64::MAX);
         }
         Ok(())
     }
 
-    fn fill(&mut self, rows: &Rows) -> Result<(), Fault> {
+    fn fill(&mut self, rows: &Rows) -> Result<(), RowError> {
         let layout = self.layout;
         if rows.width() != layout.width {
             rows.each(|row| layout.check_width(&rows.row(row)))?;
@@ -167,7 +166,7 @@ impl<'l> Decoder<'l> {
         Ok(())
     }
 
-    fn cut_subjects(&mut self, rows: &Rows) -> Result<(), Fault> {
+    fn cut_subjects(&mut self, rows: &Rows) -> Result<(), RowError> {
         let Some((columns, pattern)) = self.layout.pattern_columns().zip(self.layout.id_pattern.as_ref())
         else {
             return Ok(());
@@ -181,7 +180,7 @@ impl<'l> Decoder<'l> {
         })
     }
 
-    fn fill_classes(&mut self, rows: &Rows) -> Result<(), Fault> {
+    fn fill_classes(&mut self, rows: &Rows) -> Result<(), RowError> {
         let (layout, classes) = (self.layout, &mut self.classes);
         let cells =
             |role: Role| layout.column(role).map(|column| rows.column(layout.fields_of(column, rows)));
@@ -206,9 +205,10 @@ impl<'l> Decoder<'l> {
                 usual_class(label).ok_or_else(|| unusual_label(label))
             }),
             (Some(labels), Some(values), _) => classify(rows, labels, classes, |label| {
-                values
-                    .class_of(label)
-                    .with_context(|| format!("the label {} is none of {values}", quoted(label)))
+                values.class_of(label).or_fail(|| ScoreFileError::UndeclaredLabel {
+                    label: lossy(label),
+                    values: values.to_string(),
+                })
             }),
             _ if !self.subject_pairs.is_empty() => {
                 classify(rows, self.subject_pairs.iter(), classes, |[model, subject]| {
@@ -244,8 +244,8 @@ impl SubjectCache {
             return Ok(self.subject_of_id[known as usize]);
         }
         let text = String::from_utf8_lossy(id);
-        let subject = subject_in(&text, pattern)
-            .with_context(|| format!("--id-pattern finds no subject in {}", quoted(id)))?;
+        let subject =
+            subject_in(&text, pattern).or_fail(|| ScoreFileError::NoSubjectInId { id: lossy(id) })?;
         let number = self.names.number([subject.as_bytes()]);
         if self.ids.len() < MOST_IDS {
             self.ids.number([id]);
@@ -283,7 +283,13 @@ impl Layout {
             _ => "complete the row, or start it with # if it is a remark",
         };
         let (found, layout) = (counted(row.width(), "field"), self.reading(&[]).layout);
-        bail!("{} has {found}, not the {} of {layout}; {advice}", quoted(row.raw()), self.width)
+        bail!(ScoreFileError::RowWidth {
+            row: lossy(row.raw()),
+            found,
+            width: self.width as u64,
+            layout,
+            advice: advice.to_string()
+        })
     }
 
     #[cold]
@@ -300,9 +306,9 @@ fn convert<Cells, T: Copy>(
     cells: impl Iterator<Item = Cells>,
     values: &mut [T],
     new: impl Fn(Cells, T) -> Result<T>,
-) -> Result<(), Fault> {
+) -> Result<(), RowError> {
     for (row, (cells, value)) in cells.zip(values).enumerate() {
-        *value = new(cells, *value).map_err(|error| Fault { line: rows.line(row), error })?;
+        *value = new(cells, *value).map_err(|error| RowError { line: rows.line(row), error })?;
     }
     Ok(())
 }
@@ -314,7 +320,7 @@ fn classify<Cells>(
     cells: impl Iterator<Item = Cells>,
     classes: &mut [Class],
     class_of: impl Fn(Cells) -> Result<Class>,
-) -> Result<(), Fault> {
+) -> Result<(), RowError> {
     convert(
         rows,
         cells,
@@ -334,7 +340,7 @@ fn failure(text: &[u8]) -> Result<f64> {
     if matches!(text, b"" | b"NA") {
         Ok(f64::NAN)
     } else {
-        bail!("{}, or nan for a failure to acquire", complaint(text, "a score"))
+        bail!(ScoreFileError::NotAScore { complaint: complaint(text, "a score") })
     }
 }
 
@@ -342,25 +348,22 @@ fn failure(text: &[u8]) -> Result<f64> {
 pub fn count(text: &[u8]) -> Result<u64> {
     let whole = text.strip_suffix(b".0").unwrap_or(text);
     let count = str::from_utf8(whole).ok().and_then(|digits| digits.parse().ok());
-    count.ok_or_else(|| anyhow!("{} is not a count; write a whole number below 2^63", quoted(text)))
+    count.ok_or_else(|| Error::from(ScoreFileError::NotACount { field: lossy(text) }))
 }
 
 #[cold]
 fn unusual_label(label: &[u8]) -> Error {
-    anyhow!(
-        "{} is not a label such as 1 and 0, or target and nontarget; say what the labels mean with --classes, or name another column with --columns",
-        quoted(label)
-    )
+    Error::from(ScoreFileError::UnknownLabel { label: lossy(label) })
 }
 
 #[cold]
 fn no_id() -> Error {
-    anyhow!("the row lacks its model or its subject; fill that in, or start the row with # if it is a remark")
+    Error::from(ScoreFileError::IdLacking)
 }
 
 impl DecodedRows<'_> {
-    pub fn add_to(&self, collector: &mut Collector) -> Result<(), Fault> {
-        collector.add_batch(self).map_err(|(row, error)| Fault { line: self.rows.line(row), error })
+    pub fn add_to(&self, collector: &mut Collector) -> Result<(), RowError> {
+        collector.add_batch(self).map_err(|(row, error)| RowError { line: self.rows.line(row), error })
     }
 }
 

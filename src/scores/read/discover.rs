@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail, ensure};
 use walkdir::WalkDir;
 
+use crate::error::{Error, Result, ScoreFileError, bail, ensure};
 use crate::input::is_hidden;
 use crate::scores::input::{Input, Source};
 
@@ -23,14 +23,10 @@ impl ResultDirectory {
     pub fn input(&self) -> Result<Input<'static>> {
         if let Some([first, second, ..]) = self.found.iter().map(Vec::as_slice).find(|paths| paths.len() > 1)
         {
-            bail!(
-                "both {} and {} could be meant; remove one, or give the full name in --dev-name or --eval-name",
-                first.display(),
-                second.display()
-            );
+            bail!(ScoreFileError::SeveralScoreFiles { first: first.clone(), second: second.clone() });
         }
         let Some(dev) = self.found[0].first() else {
-            bail!("{} has no development scores beside it to set the threshold", self.found[1][0].display());
+            bail!(ScoreFileError::EvalWithoutDev { eval: self.found[1][0].clone() });
         };
         let eval = self.found[1].first().cloned().map(Source::File);
         Ok(Input { name: self.name.clone(), dev: Source::File(dev.clone()), eval })
@@ -38,15 +34,11 @@ impl ResultDirectory {
 }
 
 /// The experiments by name, and a message for each place that could not be searched.
-pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<ResultDirectory>, Vec<anyhow::Error>)> {
+pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<ResultDirectory>, Vec<Error>)> {
     let (mut experiments, mut errors) = (Vec::new(), Vec::new());
     let mut visited = foldhash::HashSet::default();
     for root in roots {
-        ensure!(
-            root.is_dir(),
-            "{} is not a directory; for single files, use `evaluate -d FILE`",
-            root.display()
-        );
+        ensure!(root.is_dir(), ScoreFileError::NotADirectory { path: root.clone() });
         let mut found: BTreeMap<PathBuf, [Vec<PathBuf>; 2]> = BTreeMap::new();
         // Links are followed last, so that a directory keeps its own name, and no directory is searched twice.
         let mut pending = vec![root.clone()];
@@ -61,15 +53,16 @@ pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<ResultDirectory>
                 let entry = match entry {
                     Ok(entry) => entry,
                     Err(error) => {
-                        errors.push(anyhow!("cannot search everywhere: {error}"));
+                        errors.push(Error::from(ScoreFileError::CannotSearch { error: error.to_string() }));
                         continue;
                     }
                 };
                 let file_name = entry.file_name().to_string_lossy();
-                let set =
-                    names.iter().position(|name| is_named(&file_name, name)).filter(|_| entry.depth() > 0);
-                if let (Some(set), false, Some(directory)) =
-                    (set, entry.path().is_dir(), entry.path().parent())
+                let set = names.iter().position(|name| is_named(&file_name, name));
+                if let Some(set) = set
+                    && entry.depth() > 0
+                    && !entry.path().is_dir()
+                    && let Some(directory) = entry.path().parent()
                 {
                     found.entry(directory.to_owned()).or_default()[set].push(entry.path().to_owned());
                 } else if entry.depth() > 0 && entry.path_is_symlink() && entry.path().is_dir() {
@@ -85,13 +78,12 @@ pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<ResultDirectory>
     }
     if experiments.is_empty() && errors.is_empty() {
         let roots: Vec<_> = roots.iter().map(|root| root.display().to_string()).collect();
-        bail!(
-            "found no file named {} or {} (perhaps ending in {}) under {}; give other names with --dev-name and --eval-name",
-            names[0],
-            names[1],
-            SUFFIXES.join(" "),
-            roots.join(", ")
-        );
+        bail!(ScoreFileError::NoExperiments {
+            dev_name: names[0].to_string(),
+            eval_name: names[1].to_string(),
+            endings: SUFFIXES.join(" "),
+            directories: roots.join(", ")
+        });
     }
     let distinct: foldhash::HashSet<_> = experiments.iter().map(|experiment| &experiment.name).collect();
     if distinct.len() < experiments.len() {

@@ -4,12 +4,12 @@ use super::candidates::{Candidate, Evidence};
 use super::layout::Layout;
 use super::options::{Purpose, ReadOptions};
 use super::roles::Role;
+use crate::error::Question;
 use crate::input::Separator;
 use crate::input::columns::Columns;
 use crate::input::header::{HeaderRule, resembles};
 use crate::input::number::{is_missing, is_number};
 use crate::input::profile::{Content, Profile};
-use crate::input::question::Question;
 
 /// A doubt about the form of a table, with the options that would settle it.
 pub fn about(layout: &Layout, options: &ReadOptions) -> Option<(&'static str, Vec<ReadOptions>)> {

@@ -3,7 +3,6 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::decode::{Decoder, Part};
@@ -12,6 +11,7 @@ use super::mismatches::Mismatches;
 use super::pairing::IdColumns;
 use super::tally::Tally;
 use super::trial_list::{KeyRow, PARTS, Pair, Partitioned, TrialList, short_line};
+use crate::error::{Result, ScoreFileError, ensure};
 use crate::input::Table;
 use crate::names::{Names, SharedNames};
 use crate::scores::measure::collector::{Collecting, Collector};
@@ -98,10 +98,7 @@ impl<'a> Join<'a> {
                         match (self.key.find(ids)?, part) {
                             (Some(pair), Part::Trials(batch)) => {
                                 let trial = batch.trial(index);
-                                ensure!(
-                                    trial.count == 1,
-                                    "a key lists each trial, so its scores cannot have counts"
-                                );
+                                ensure!(trial.count == 1, ScoreFileError::CountsWithKey);
                                 let group =
                                     if self.layout.group.is_some() { groups.number(trial.group) } else { 0 };
                                 kept.push(pair, ScoreRow { pair, score: trial.score, line, group }, 0)?;

@@ -3,8 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-
 use super::by_position::ScoreList;
 use super::choose;
 use super::join::{Join, Joined};
@@ -17,6 +15,7 @@ use super::reader::{ReadSet, Reader};
 use super::roles::Role;
 use super::tally::Tally;
 use super::trial_list::TrialList;
+use crate::error::{Result, ScoreFileError, ensure};
 use crate::input::columns::Columns;
 use crate::input::profile::Content;
 use crate::input::{ArrayOrText, Head, SAMPLE_ROWS, Table};
@@ -121,7 +120,7 @@ impl Reader {
         layout: Layout,
         collecting: &Collecting,
     ) -> Result<ReadSet> {
-        ensure!(!self.options.mates_only, "with --mates-only, the scores need the ids that {} has", key.name);
+        ensure!(!self.options.mates_only, ScoreFileError::MatesNeedIds { key: key.name });
         let (head, mut collector) = (key.head.clone(), collecting.collector());
         scores.join(key, &layout, &mut collector)?;
         Ok(ReadSet {
@@ -194,9 +193,7 @@ impl Reader {
         ensure!(
             has_labels_and_fractions(scores, Purpose::ScoresForKey) != (true, false)
                 || has_labels_and_fractions(key, Purpose::TrialList) != (false, true),
-            "{} holds labels and {} holds scores, so the scores and the key seem to be swapped; the key goes after --dev-keys or --eval-keys",
-            scores.name,
-            key.name
+            ScoreFileError::KeySwapped { scores: scores.name.clone(), key: key.name.clone() }
         );
         Ok(())
     }

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result, ensure};
-
+use crate::error::{Error, OrFail, Result, ScoreFileError, ensure};
 use crate::input::filter::is_value;
 use crate::input::number::{Decimal, is_missing};
 use crate::input::profile::Column;
@@ -149,16 +148,21 @@ impl FromStr for LabelValues {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        const FORM: &str = "write it like genuine=1,impostor=2 or genuine=1,impostor=2,attack=0";
         let mut values = Self(Vec::new());
         for item in text.split(',') {
-            let (name, value) = item.split_once('=').context(FORM)?;
+            let (name, value) = item.split_once('=').or_fail(|| ScoreFileError::BadClasses)?;
             let class = Class::ALL.into_iter().find(|class| name.trim().eq_ignore_ascii_case(class.name()));
-            ensure!(values.class_of(value.trim().as_bytes()).is_none(), "`{value}` is given to two classes");
-            values.0.push((class.context(FORM)?, value.trim().to_owned()));
+            ensure!(
+                values.class_of(value.trim().as_bytes()).is_none(),
+                ScoreFileError::LabelRepeated { value: value.to_string() }
+            );
+            values.0.push((class.or_fail(|| ScoreFileError::BadClasses)?, value.trim().to_owned()));
         }
         let has_genuine = values.0.iter().any(|(class, _)| *class == Genuine);
-        ensure!(has_genuine && values.0.iter().any(|(class, _)| *class != Genuine), FORM);
+        ensure!(
+            has_genuine && values.0.iter().any(|(class, _)| *class != Genuine),
+            ScoreFileError::BadClasses
+        );
         Ok(values)
     }
 }

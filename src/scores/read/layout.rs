@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
 use regex::Regex;
 
 use super::labels::LabelValues;
 use super::options::{Parser, Purpose, ReadOptions};
 use super::roles::Role::{self, Attack, Count, Model, Probe, Score, Subject};
+use crate::error::{Error, Result, ScoreFileError, ensure};
 use crate::input::Separator;
 use crate::input::columns::Columns;
 use crate::input::filter::Filter;
@@ -67,7 +67,7 @@ impl Layout {
             is_fully_given: false,
             probe_has_spaces: false,
             label_values: options.label_values.clone(),
-            id_pattern: options.id_pattern.clone().filter(|_| purpose != Purpose::ScoresForKey),
+            id_pattern: if purpose == Purpose::ScoresForKey { None } else { options.id_pattern.clone() },
             group: None,
             filter: Filter::default(),
         };
@@ -98,8 +98,8 @@ impl Layout {
             let (needed, found) = (known.roles.len(), self.width);
             ensure!(
                 found == needed || (self.probe_has_spaces && found > needed),
-                "{}: --parser asks for {needed} columns, but the rows have {found}",
-                profile.file
+                Error::from(ScoreFileError::ParserWidth { needed: needed as u64, found: found as u64 })
+                    .at(&profile.file)
             );
             (self.known, self.width, self.is_fully_given) = (Some(known), needed, true);
             words.extend(

@@ -1,7 +1,6 @@
 //! The ways in which scores and their key can fail to match.
 
-use anyhow::{Result, bail};
-
+use crate::error::{Result, ScoreFileError, bail};
 use crate::input::Files;
 use crate::report::Note;
 use crate::text::{counted, first_few, quoted};
@@ -77,10 +76,11 @@ impl Mismatches {
             "listed twice with different labels",
         ));
         if !faults.is_empty() {
-            bail!(
-                "{scores} does not match the key {key}:\n  {}\nIf they were joined by the wrong ids, name those as model and probe in --columns and --key-columns.",
-                faults.join("\n  ")
-            );
+            bail!(ScoreFileError::KeyMismatch {
+                scores: scores.to_string(),
+                key: key.to_string(),
+                faults: faults.join("\n  ")
+            });
         }
         if let Some(repeats) =
             describe(|found| &found.listed_twice, "trial", key, "listed again, and counted again")

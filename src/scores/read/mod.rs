@@ -1,7 +1,7 @@
 //! Reading a set of scores, in whichever layout it comes.
 //!
 //! `candidates` lists the readings that fit a file's profile, and `choose` takes one or asks.
-//! `decode` then turns rows into trials, and `outcome` looks at the result.
+//! `decode` then turns rows into trials, and `plausibility` looks at the result.
 
 mod by_position;
 mod candidates;
@@ -17,8 +17,8 @@ mod mismatches;
 mod one_class;
 mod options;
 pub(crate) mod origin;
-mod outcome;
 mod pairing;
+pub(crate) mod plausibility;
 pub(crate) mod reader;
 mod rehearsal;
 mod roles;

@@ -2,17 +2,16 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
-
 use super::layout::Layout;
 use super::options::Purpose;
 use super::reader::{ReadSet, Reader};
 use super::{choose, decode};
+use crate::error::{Result, ScoreFileError, ensure};
 use crate::input::Table;
 use crate::input::header::HeaderRule;
 use crate::scores::measure::collector::{Collected, Collecting, Collector};
 use crate::scores::measure::trial::{Class, Trial};
-use crate::text::quoted;
+use crate::text::lossy;
 
 impl Reader {
     pub(super) fn read_separate(
@@ -109,11 +108,7 @@ fn read_histogram(
     table.files.record(profile.reading(format!("the counts of the {} scores from 0", class.name()), &[]));
     let mut score = 0.0;
     table.for_each(|row| {
-        ensure!(
-            row.filled_width() == 1,
-            "{} is not one count; for a score and its count, use --columns score,count",
-            quoted(row.raw())
-        );
+        ensure!(row.filled_width() == 1, ScoreFileError::NotOneCount { row: lossy(row.raw()) });
         collector.add(Trial {
             class,
             score,

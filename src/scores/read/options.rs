@@ -3,9 +3,9 @@
 use regex::Regex;
 
 use super::labels::LabelValues;
+use crate::error::question::Answer;
 use crate::input::columns::Columns;
 use crate::input::filter::Condition;
-use crate::input::question::Answer;
 use crate::scores::measure::trial::Class;
 
 /// FaceRecLib's layouts.
@@ -29,7 +29,7 @@ pub enum Purpose {
     OneClass(Class),
     /// Scores whose classes a key gives.
     ScoresForKey,
-    /// Ids with classes.
+    /// The ids of trials, with their classes but no scores.
     TrialList,
 }
 

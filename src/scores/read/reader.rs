@@ -3,20 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, bail, ensure};
-
 use super::decode::{Decoder, Part};
 use super::layout::Layout;
 use super::options::{Purpose, ReadOptions};
 use super::origin::Origin;
 use super::tally::Tally;
 use super::trial_list::TrialList;
-use super::{choose, outcome};
+use super::{choose, plausibility};
+use crate::error::{Error, InputError, OrFail, Result, ScoreFileError, bail, ensure};
 use crate::input::{self, Files, Head, Table};
 use crate::parallel::in_lanes;
 use crate::report::Reading;
 use crate::scores::measure::collector::{Collected, Collecting, Collector};
-use crate::text::quoted;
 
 pub struct Reader {
     pub(super) files: Files,
@@ -44,7 +42,7 @@ impl Reader {
                 reading.layout += ", with the attacks as impostors";
             }
         }
-        outcome::check(&collected, &origin.name(), classes_from.as_ref(), &self.options)?;
+        plausibility::check(&collected, &origin.name(), classes_from.as_ref(), &self.options)?;
         for reading in readings {
             self.files.record(reading);
         }
@@ -54,18 +52,24 @@ impl Reader {
     /// Fails unless one of the files has each column that an option names.
     pub(super) fn require_named_columns(&self, layouts: &[&Layout]) -> Result<()> {
         let last = &layouts[layouts.len() - 1].profile;
-        let lack = |name: &str, purpose: &str| {
-            format!("{} has no column {} {purpose}; {}", last.file, quoted(name), last.list_columns())
-        };
         if let Some(name) = &self.options.group_by
             && layouts.iter().all(|layout| layout.group.is_none())
         {
-            bail!("{}; for a table of subjects, add --subject-table", lack(name, "to group by"));
+            bail!(ScoreFileError::NoGroupColumn {
+                file: last.file.clone(),
+                column: name.clone(),
+                columns: last.list_columns()
+            });
         }
         for condition in &self.options.conditions {
             ensure!(
                 layouts.iter().any(|layout| layout.filter.applies(condition)),
-                lack(&condition.column, "for --where")
+                InputError::NoColumn {
+                    file: last.file.clone(),
+                    column: condition.column.clone(),
+                    option: "--where".to_owned(),
+                    columns: last.list_columns()
+                }
             );
         }
         let tells_classes =
@@ -73,8 +77,7 @@ impl Reader {
         ensure!(
             self.options.id_pattern.is_none()
                 || tells_classes.is_some_and(|layout| layout.pattern_columns().is_some()),
-            "{}: --id-pattern needs two columns of ids that it matches; name them as model and probe in --columns or --key-columns",
-            last.file
+            Error::from(ScoreFileError::PatternNeedsIds).at(&last.file)
         );
         Ok(())
     }
@@ -122,13 +125,10 @@ impl Reader {
                 ["part", "data_"].iter().any(|start| file.as_encoded_bytes().starts_with(start.as_bytes()))
             })
         });
-        ensure!(
-            !parts.is_empty(),
-            "{name} is a directory with no part files (part* or data_*); name a score file, or use `evaluate collect {name}`"
-        );
+        ensure!(!parts.is_empty(), ScoreFileError::NoParts { name: name.to_string() });
         ensure!(
             !directory.join("_temporary").exists(),
-            "{name} holds _temporary, so the job that writes it has not finished"
+            ScoreFileError::PartsUnfinished { name: name.to_string() }
         );
         let read_part = |path: &PathBuf| {
             let table = Table::open_maybe_empty(&self.files, path)?;
@@ -142,7 +142,7 @@ impl Reader {
             if has_data { self.read_trials(table, collecting).map(Some) } else { Ok(None) }
         };
         let mut read = in_lanes(&parts, read_part).into_iter().filter_map(Result::transpose);
-        let mut whole = read.next().with_context(|| format!("every part file in {name} is empty"))??;
+        let mut whole = read.next().or_fail(|| ScoreFileError::PartsEmpty { name: name.to_string() })??;
         for part in read {
             let mut part = part?;
             let is_alike =
@@ -150,7 +150,11 @@ impl Reader {
             let (ours, theirs) = (&whole.readings[0].layout, &part.readings[0].layout);
             ensure!(
                 is_alike,
-                "the part files in {name} differ: some are {ours} and some {theirs}; name the columns with --columns"
+                ScoreFileError::PartsDiffer {
+                    name: name.to_string(),
+                    ours: ours.clone(),
+                    theirs: theirs.clone()
+                }
             );
             whole.collected = Collected::merge(vec![whole.collected, part.collected])?;
             whole.readings.append(&mut part.readings);

@@ -1,10 +1,9 @@
 //! Trying a reading on the first rows of a file.
 
-use anyhow::Result;
-
 use super::decode::{Decoder, Part};
 use super::layout::Layout;
 use super::options::{Purpose, ReadOptions};
+use crate::error::Result;
 use crate::input::Head;
 use crate::scores::measure::trial::Class;
 

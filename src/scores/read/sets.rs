@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-
 use super::options::{ReadOptions, TableOptions};
 use super::origin::Origin;
 use super::reader::Reader;
+use crate::error::{Result, ScoreFileError, ensure};
 use crate::input::Files;
 use crate::report::Set;
 use crate::scores::input::{Input, Source};
@@ -14,7 +13,6 @@ use crate::scores::measure::collector::{Collected, Collecting};
 use crate::scores::measure::slices::ClassSlices;
 use crate::scores::measure::source::TrialSource;
 use crate::scores::options::{InputOptions, MetricOptions};
-use crate::text::counted;
 
 /// The sets of every input. Each score column of an input is a system.
 pub struct Sets<'a> {
@@ -59,9 +57,7 @@ impl<'a> Sets<'a> {
         let (keys, set) = (self.keys(set).len(), set.name());
         ensure!(
             keys == 0 || keys == files || (keys == 1 && files > 0),
-            "--{set}-keys names {} for {}; give one for all, or one for each",
-            counted(keys, "key"),
-            counted(files, &format!("{set} score file"))
+            ScoreFileError::KeyCount { set: set.to_string(), keys: keys as u64, files: files as u64 }
         );
         Ok(())
     }
@@ -90,7 +86,7 @@ impl<'a> Sets<'a> {
                 && conditions.is_empty()
                 && score_columns.is_empty()
                 && id_pattern.is_none(),
-            "keys, conditions, score columns and a pattern for ids apply to files, but not to scores in memory"
+            ScoreFileError::OptionsNeedFiles
         );
         Ok(match *source {
             Source::Scores { genuine, impostor } => Box::new(ClassSlices { genuine, impostor }),

@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-
+use crate::error::question::Answer;
+use crate::error::{OrFail, Result, ScoreFileError, ensure};
 use crate::input::header::{HeaderRule, normalise};
 use crate::input::profile::{Content, Profile};
-use crate::input::question::Answer;
 use crate::input::{Files, Table};
 use crate::names::Names;
 use crate::scores::measure::groups::SubjectTable;
-use crate::text::{counted, quoted};
+use crate::text::lossy;
 
 impl SubjectTable {
     /// The subjects are in `subject_column`, or else in the column that the profile points to.
@@ -26,8 +25,9 @@ impl SubjectTable {
             .profiles(HeaderRule::knowing(&is_name))
             .find(|profile| profile.width() > 1 && profile.find(group_column).is_some());
         let name = table.name.clone();
-        let profile = profile.with_context(|| {
-            format!("{name} has no header with a column of subjects and the column `{group_column}`")
+        let profile = profile.or_fail(|| ScoreFileError::NoSubjectHeader {
+            name: name.clone(),
+            group_column: group_column.to_string(),
         })?;
         let group = profile.require(group_column, "--group-by")?;
         let id = match subject_column {
@@ -43,9 +43,11 @@ impl SubjectTable {
         table.kept_in_memory("--subject-table", 64, 0).for_each(|row| {
             ensure!(
                 row.width() >= width && row.filled_width() <= width,
-                "{} has {}, but the header has {width}; write - for no group",
-                quoted(row.raw()),
-                counted(row.width(), "field")
+                ScoreFileError::SubjectRowWidth {
+                    row: lossy(row.raw()),
+                    fields: row.width() as u64,
+                    width: width as u64
+                }
             );
             let subject = read.subjects.number([row.field(id)]) as usize;
             if subject == read.groups.len() {
@@ -53,8 +55,7 @@ impl SubjectTable {
             }
             ensure!(
                 *read.groups[subject] == *row.field(group),
-                "{} is listed again with another group",
-                quoted(row.field(id))
+                ScoreFileError::SubjectRepeated { subject: lossy(row.field(id)) }
             );
             Ok(())
         })?;
@@ -77,7 +78,7 @@ fn find_subjects(profile: &Profile, group: usize) -> Result<usize> {
     {
         return Ok(*named);
     }
-    let first = *others.first().with_context(|| format!("{} has no column of subjects", profile.file))?;
+    let first = *others.first().or_fail(|| ScoreFileError::NoSubjectColumn { file: profile.file.clone() })?;
     others.retain(|&other| {
         other == first || (!columns[other].has_repeats() && columns[other].content != Content::Fractions)
     });

@@ -48,7 +48,7 @@ impl<'l> Tally<'l> {
             layout.group != Some(column) && profile.columns[column].distinct().all(is_subset)
         };
         let first_score =
-            layout.column(Role::Score).zip(profile.rows.first()).filter(|_| names_trials(layout));
+            if names_trials(layout) { layout.column(Role::Score).zip(profile.rows.first()) } else { None };
         Self {
             layout,
             unwanted: 0,
@@ -131,7 +131,7 @@ impl<'l> Tally<'l> {
         }
         let self_pairs: u64 = all.iter().map(|tally| tally.self_pairs).sum();
         if self_pairs > 0 {
-            files.note(Note::SelfPairs { file: file.to_string(), count: self_pairs });
+            files.note(Note::SelfPairs { file: file.clone(), count: self_pairs });
         }
         if let Some((line, [a, b])) = all.iter().filter_map(|tally| tally.near_twins.as_ref()).min() {
             files.note(near_twins_note(&format!("{file}:{line}"), [a, b]));
@@ -141,13 +141,13 @@ impl<'l> Tally<'l> {
         if let Some(line) =
             early_repeat.map(|row| row.line).or(all.iter().filter_map(|tally| tally.repeat_of_first).min())
         {
-            files.note(Note::RepeatedRow { file: file.to_string(), line });
+            files.note(Note::RepeatedRow { file: file.clone(), line });
         }
         if let Some((column, (line, other))) =
             subset_column.zip(all.iter().filter_map(|tally| tally.other_subset.as_ref()).min())
         {
             files.note(Note::MixedSubsets {
-                file: file.to_string(),
+                file: file.clone(),
                 line: *line,
                 column: profile.reference(column),
                 subsets: [lossy(profile.rows[0].field(column)), lossy(other)],

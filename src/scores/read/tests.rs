@@ -4,10 +4,10 @@ use super::choose::layouts;
 use super::layout::Layout;
 use super::options::{Purpose, ReadOptions};
 use super::pairing::pair_ids;
+use crate::error::{Cause, Result};
 use crate::input::Table;
-use crate::input::question::Question;
 
-fn layout(text: &str, purpose: Purpose) -> anyhow::Result<Layout> {
+fn layout(text: &str, purpose: Purpose) -> Result<Layout> {
     Ok(layouts(&[(&Table::of_text(text).head, purpose)], &ReadOptions::default())?.remove(0))
 }
 
@@ -50,7 +50,8 @@ fn rival_readings_become_answers() {
         ("0,1\n1,70\n0,20\n", &["--header yes", "--header no"]),
     ];
     for (text, expected) in cases {
-        let question: Question = layout(text, Purpose::Trials).err().unwrap().downcast().unwrap();
+        let error = layout(text, Purpose::Trials).err().unwrap();
+        let Cause::Question(question) = error.cause() else { panic!("{error}") };
         assert_eq!(question.answers.iter().map(ToString::to_string).collect::<Vec<_>>(), expected, "{text}");
     }
 }

@@ -2,19 +2,18 @@
 
 use std::sync::{Mutex, OnceLock};
 
-use anyhow::{Result, ensure};
-
 use super::decode::{Decoder, Part};
 use super::layout::Layout;
 use super::pairing::{IdColumns, JOINT, joined};
 use super::roles::Role;
 use super::tally::Tally;
+use crate::error::{Result, ScoreFileError, ensure};
 use crate::input::ids::without_extension;
 use crate::input::{Head, Table};
 use crate::memory::{Allowance, Memory};
 use crate::names::{Names, SharedNames};
 use crate::scores::measure::trial::{Class, Trial};
-use crate::text::quoted;
+use crate::text::lossy;
 
 /// Rows are divided into this many parts by their ids, so that each part is joined within a core's cache.
 pub const PARTS: usize = 256;
@@ -112,7 +111,7 @@ impl Ids {
             stems
         });
         let found = stems.names.find([id]).map(|stem| stems.ids[stem as usize]);
-        ensure!(found != Some(None), "{} could mean several ids of the key; write its extension", quoted(id));
+        ensure!(found != Some(None), ScoreFileError::AmbiguousId { id: lossy(id) });
         Ok(found.flatten())
     }
 }
@@ -162,7 +161,7 @@ impl TrialList {
                         let mut row = KeyRow { pair, line: short_line(rows.line(index))?, traits: LEFT_OUT };
                         if let Part::Trials(batch) = part {
                             let trial = batch.trial(index);
-                            ensure!(trial.count == 1, "a key lists each trial, so it cannot have counts");
+                            ensure!(trial.count == 1, ScoreFileError::CountsInKey);
                             row.traits = trial.class as u32;
                             if has_traits {
                                 let owner = if has_owner { trial.model } else { &[] };
@@ -217,9 +216,6 @@ impl TrialList {
 
 #[inline(always)]
 pub fn short_line(line: u64) -> Result<u32> {
-    ensure!(
-        line < 1 << 30,
-        "a key can be joined with at most 2^30 rows; label the scores before evaluating them"
-    );
+    ensure!(line < 1 << 30, ScoreFileError::KeyTooLong);
     Ok(line as u32)
 }

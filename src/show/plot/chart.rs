@@ -143,8 +143,15 @@ impl Frame {
             .draw()?;
         canvas.outline(&bounds.corners(), stroke(TEXT, 0.6))?;
         let turned = text_style(TICK_SIZE).transform(FontTransform::Rotate270);
-        for (value, name) in self.x.ticks.iter().filter(|_| self.turned_names > 0.0) {
-            canvas.text(name, (self.place((*value, 0.0)).0, bounds.bottom + 5.0), &turned, HPos::Right)?;
+        if self.turned_names > 0.0 {
+            for (value, name) in &self.x.ticks {
+                canvas.text(
+                    name,
+                    (self.place((*value, 0.0)).0, bounds.bottom + 5.0),
+                    &turned,
+                    HPos::Right,
+                )?;
+            }
         }
         for guide in &chart.guides {
             for piece in bounds.pieces(&self.line(guide.iter().map(xy))) {
@@ -188,12 +195,11 @@ fn label(axis: &Axis) -> String {
 /// In layers, so that no shade lies over a line and no line over a marker.
 fn draw_traces(canvas: &Canvas, series: &[Series], traces: &[Trace]) -> Result<()> {
     let each = || {
-        let owned = traces
-            .iter()
-            .zip(series)
-            .enumerate()
-            .inspect(|(index, _)| canvas.draw_for(Owner::Series(*index)));
-        owned.map(|(_, (trace, series))| (trace, Pen::of(series)))
+        traces.iter().zip(series).enumerate().map(|(index, (trace, series))| {
+            // What is drawn next belongs to this series.
+            canvas.draw_for(Owner::Series(index));
+            (trace, Pen::of(series))
+        })
     };
     for (trace, pen) in each() {
         canvas.fill(&trace.shade, pen.color.mix(0.16))?;

@@ -113,10 +113,9 @@ impl Legend {
                 |line: &&[Xy]| line.windows(2).any(|ends| place.grown(3.0).cut(ends[0], ends[1]).is_some());
             options.position != LegendPosition::Best || !drawn.iter().any(crosses)
         };
-        match options.position.shares().into_iter().map(at).find(is_free).filter(|_| height <= room.height())
-        {
-            Some(bounds) => Self { bounds, is_boxed: true, ..legend },
-            None => Self::below(
+        match options.position.shares().into_iter().map(at).find(is_free) {
+            Some(bounds) if height <= room.height() => Self { bounds, is_boxed: true, ..legend },
+            _ => Self::below(
                 legend.entries.into_iter().map(|(entry, ..)| entry).collect(),
                 options.font_size,
                 below,

@@ -16,12 +16,13 @@ pub mod svg;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use rayon::prelude::*;
 
+use crate::error::{Cause, UsageError};
 use crate::report::figure::Panel;
 use crate::report::{Figure, Report};
-use crate::text::{extension, quoted};
+use crate::text::extension;
 
 pub use legend::{LegendOptions, LegendPosition};
 pub use png::is_own_png;
@@ -59,10 +60,12 @@ impl PlotFormat {
 
 impl Report {
     /// The file of a figure that [`RunOptions::figures`](crate::RunOptions::figures) asked for.
-    pub fn plot(&self, name: &str, format: PlotFormat) -> Result<Vec<u8>> {
+    pub fn plot(&self, name: &str, format: PlotFormat) -> crate::error::Result<Vec<u8>> {
         let figure = self.figures.iter().find(|figure| figure.name == name);
-        let figure = figure.with_context(|| format!("the report has no figure {}", quoted(name)))?;
-        format.encode(&draw(figure, &LegendOptions::default())?.iter().collect::<Vec<_>>())
+        let figure = figure.ok_or_else(|| UsageError::NoSuchFigure { figure: name.to_owned() })?;
+        let scenes = draw(figure, &LegendOptions::default());
+        let file = scenes.and_then(|scenes| format.encode(&scenes.iter().collect::<Vec<_>>()));
+        file.map_err(|error| Cause::Drawing(format!("{error:#}")).into())
     }
 }
 

@@ -88,8 +88,9 @@ fn label(axis: &Axis, value: f64) -> String {
     let shown = if axis.unit == Unit::Rate { shift_point(value, 2) } else { value };
     let is_plain = shown == 0.0 || (1e-4..1e6).contains(&shown.abs());
     let text = if is_plain { shown.to_string() } else { format!("{shown:e}") };
-    let Some(exponent) = text.strip_prefix("1e").filter(|_| axis.scale != Scale::Linear) else {
-        return text.replace('-', "−");
+    let exponent = match text.strip_prefix("1e") {
+        Some(exponent) if axis.scale != Scale::Linear => exponent,
+        _ => return text.replace('-', "−"),
     };
     let raised =
         |c: char| c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or('⁻');
@@ -167,5 +168,42 @@ impl Ranged for Ruler {
 impl ValueFormatter<f64> for Ruler {
     fn format_ext(&self, value: &f64) -> String {
         self.ticks.iter().find(|(tick, _)| tick == value).map(|(_, label)| label.clone()).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn labels(unit: Unit, scale: Scale, range: [f64; 2], length: f64) -> Vec<String> {
+        let mut ticks = Ruler::new(&Axis::new("x", "x", unit, scale, range), length, true).ticks;
+        ticks.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ticks.into_iter().map(|(_, label)| label).collect()
+    }
+
+    #[test]
+    fn linear_ticks_are_round_and_cover_the_range() {
+        assert_eq!(
+            labels(Unit::Rate, Scale::Linear, [0.03, 0.92], 400.0),
+            ["0", "20", "40", "60", "80", "100"]
+        );
+        assert_eq!(labels(Unit::Count, Scale::Linear, [1.0, 3.0], 400.0), ["1", "2", "3"]);
+        assert_eq!(labels(Unit::Score, Scale::Linear, [-0.1, 0.2], 400.0)[..3], ["−0.1", "−0.05", "0"]);
+    }
+
+    #[test]
+    fn a_logarithmic_axis_ends_on_decades() {
+        assert_eq!(
+            labels(Unit::Number, Scale::Log, [2e-5, 0.7], 400.0),
+            ["10⁻⁵", "0.0001", "0.001", "0.01", "0.1", "1"]
+        );
+    }
+
+    #[test]
+    fn a_short_axis_drops_labels_that_would_touch() {
+        let [short, long] =
+            [60.0, 900.0].map(|length| labels(Unit::Rate, Scale::Probit, [0.001, 0.4], length));
+        assert_eq!(long, ["0.1", "0.2", "0.5", "1", "2", "5", "10", "20", "40"]);
+        assert!(short.len() < 5 && short[0] == "0.1" && short[short.len() - 1] == "40", "{short:?}");
     }
 }

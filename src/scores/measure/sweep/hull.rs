@@ -144,6 +144,7 @@ impl Hull {
     }
 
     /// The hull's edges are the blocks that pooling adjacent violators finds.
+    /// The hull gives the calibration that pooling adjacent violators would (Fawcett and Niculescu-Mizil, 2007).
     pub fn min_cllr(&self) -> f64 {
         let blocks =
             self.vertices.windows(2).map(|edge| step(edge[0], edge[1])).filter(|&(g, i)| g > 0 && i > 0);

@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use anyhow::Result;
-
 use super::buffer::HUGE_PAGE;
 use super::sort::sorted;
 use super::sort_key;
 use super::store::{Column, Store};
+use crate::error::Result;
 
 /// A run is sealed with this much room left, which the last rows to come in may take up.
 const SLACK: usize = 4096;

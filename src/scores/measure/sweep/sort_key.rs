@@ -21,8 +21,8 @@ pub fn count_below<T>(sorted: &[T], is_below: impl Fn(&T) -> bool) -> usize {
     while sorted.get(start + reach).is_some_and(&is_below) {
         (start, reach) = (start + reach, 2 * reach);
     }
-    match sorted.get(start..start + 8).filter(|_| reach == 8) {
-        Some(near) => near.iter().filter(|other| is_below(other)).count(),
-        None => start + sorted[start..sorted.len().min(start + reach)].partition_point(is_below),
+    match sorted.get(start..start + 8) {
+        Some(near) if reach == 8 => near.iter().filter(|other| is_below(other)).count(),
+        _ => start + sorted[start..sorted.len().min(start + reach)].partition_point(is_below),
     }
 }

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result};
 use positioned_io::{RandomAccessFile, ReadAt, WriteAt};
 
 use super::buffer::Buffer;
+use crate::error::{OrFail, Result, ScoreError};
 use crate::memory::{Lease, Memory};
 
 /// A column on disk keeps one value in this many in memory, so that a search needs one read.
@@ -29,12 +29,9 @@ impl Store {
         if let Some(lease) = self.memory.try_lease(size_of_val(&values[..])) {
             return Ok(Column::Memory { values, _lease: lease });
         }
-        self.spill(&values).with_context(|| {
+        self.spill(&values).or_fail(|| {
             let directory = std::env::temp_dir();
-            format!(
-                "the scores do not fit in memory, and cannot be written to {}; free some space, point TMPDIR elsewhere or raise --max-memory",
-                directory.display()
-            )
+            ScoreError::CannotSpill { directory }
         })
     }
 
@@ -56,7 +53,7 @@ impl Store {
     }
 }
 
-/// Rising values.
+/// Keys or counts in rising order, in memory or in a temporary file.
 pub enum Column {
     Memory { values: Buffer, _lease: Lease },
     Disk { file: Arc<RandomAccessFile>, offset: u64, length: usize, page_starts: Vec<u64> },
@@ -77,10 +74,9 @@ impl Column {
                 let mut values = vec![0; range.len()];
                 let read = file
                     .read_exact_at(offset + 8 * range.start as u64, bytemuck::cast_slice_mut(&mut values));
-                // Like memory that fails, this leaves nothing to carry on with.
-                if let Err(error) = read {
-                    eprintln!("error: cannot read back a temporary file: {error}");
-                    std::process::exit(2);
+                // Every metric reads through here, and none could carry on. So this unwinds to `run`, which returns the error.
+                if let Err(error) = read.or_fail(|| ScoreError::CannotReadBack) {
+                    std::panic::resume_unwind(Box::new(error));
                 }
                 values.into()
             }

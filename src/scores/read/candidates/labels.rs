@@ -1,8 +1,8 @@
 //! A column of labels as the source of the classes.
 
 use super::candidate::{Candidate, Evidence};
+use crate::error::question::suits_an_answer;
 use crate::input::profile::Content;
-use crate::input::question::suits_an_answer;
 use crate::scores::read::labels::{LabelKind, LabelValues, kind_in, shows_both_classes};
 use crate::scores::read::layout::Layout;
 use crate::scores::read::roles::Meaning;

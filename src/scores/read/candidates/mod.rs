@@ -14,7 +14,7 @@ use super::layout::Layout;
 
 pub use candidate::{Candidate, Evidence};
 
-/// The likeliest first.
+/// Every reading that fits the table, the likeliest first.
 pub fn list(base: &Layout, needs_classes: bool) -> Vec<Candidate> {
     let sources =
         if needs_classes { classes::sources(base) } else { vec![Candidate::new(base, &[], Evidence::Given)] };

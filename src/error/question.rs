@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::sample::SampleRow;
 use crate::text::{is_unprintable, quoted};
 
 /// More answers than this are not read.
@@ -53,26 +52,34 @@ pub fn suits_an_answer(text: &str) -> bool {
 /// A file has no single reading. There may be no answer to offer.
 #[derive(Debug)]
 pub struct Question {
-    pub file: String,
-    pub first_row: Option<SampleRow>,
-    pub cause: String,
-    pub answers: Vec<Answer>,
+    pub(crate) file: String,
+    /// With its line.
+    pub(crate) first_row: Option<(u64, String)>,
+    pub(crate) cause: String,
+    pub(crate) answers: Vec<Answer>,
     /// What else the user could do.
-    pub hint: Option<&'static str>,
+    pub(crate) hint: Option<&'static str>,
+}
+
+impl Question {
+    /// The flags that would each settle the question, as they are typed.
+    pub fn answers(&self) -> Vec<String> {
+        self.answers.iter().take(MOST_ANSWERS).map(Answer::to_string).collect()
+    }
 }
 
 impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}: {}", self.file, self.cause)?;
-        if let Some(row) = &self.first_row {
-            write!(f, "\nLine {} is {}.", row.line, quoted(row.fields.join(" ")))?;
+        if let Some((line, row)) = &self.first_row {
+            write!(f, "\nLine {line} is {}.", quoted(row))?;
         }
         match self.answers.len() {
             0 => {}
             1 => f.write_str("\nIf this is what you mean, add it to the command:")?,
             _ => f.write_str("\nAdd one of these to the command:")?,
         }
-        for answer in self.answers.iter().take(MOST_ANSWERS) {
+        for answer in self.answers() {
             write!(f, "\n  {answer}")?;
         }
         match self.hint {

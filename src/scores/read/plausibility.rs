@@ -1,13 +1,11 @@
 //! Looking at what was read, and stopping where it cannot be a system's true result.
 
-use anyhow::{Result, bail, ensure};
-
 use super::choose;
 use super::layout::Layout;
 use super::options::{Purpose, ReadOptions};
 use super::roles::Role;
+use crate::error::{Error, Question, Result, ScoreFileError, bail, ensure};
 use crate::input::Head;
-use crate::input::question::Question;
 use crate::scores::measure::collector::Collected;
 use crate::scores::measure::sweep::{ClassScores, Sorted, sort_key};
 use crate::scores::measure::trial::Class;
@@ -25,12 +23,16 @@ pub fn check(
         let kind = class.name();
         ensure!(
             collected.failed(class) == 0,
-            "{name}: every {kind} comparison failed (nan), so there are no error rates"
+            Error::from(ScoreFileError::AllFailed { kind: kind.to_string() }).at(name)
         );
         let among = if options.conditions.is_empty() { "" } else { " among the rows that --where keeps" };
         let Some((head, layout)) = classes_from.filter(|(_, layout)| layout.purpose == Purpose::Trials)
         else {
-            bail!("{name} has no {kind} scores{among}; error rates need both classes");
+            bail!(ScoreFileError::ClassAbsentInFile {
+                name: name.to_string(),
+                kind: kind.to_string(),
+                among: among.to_string()
+            });
         };
         let cause =
             format!("there are no {kind} scores{among} when it is read as {}", layout.reading(&[]).layout);
@@ -47,10 +49,7 @@ pub fn check(
     let is_only =
         |scores: &ClassScores, values: &[f64]| scores.range().iter().all(|score| values.contains(score));
     if layout.purpose == Purpose::TrialList && is_only(genuine, &[1.0]) && is_only(impostor, &[0.0, -1.0]) {
-        bail!(
-            "{name}: every score is the label that the key {} gives it; is this the key, and not a system's scores?",
-            head.name
-        );
+        bail!(Error::from(ScoreFileError::KeyAsScores { key: head.name.clone() }).at(name));
     }
     if let Some(label) = layout.column(Role::Label)
         && !layout.is_given(Role::Label)

@@ -1,0 +1,81 @@
+//! What can be wrong with options and their values.
+
+use crate::text::quoted;
+
+/// What is wrong with options and their values.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each sentence says what its variant and fields mean")]
+#[non_exhaustive]
+pub enum UsageError {
+    #[error("there is no system to evaluate")]
+    NoSystem,
+
+    #[error("the option `{option}` is {text}, but must be a fraction")]
+    NotAFraction { option: String, text: String },
+
+    #[error("`{text}` is not a metric of this command; {alternatives}")]
+    UnknownMetric { text: String, alternatives: String },
+
+    #[error("`{text}` is not a rate; write it like 0.01 or 1%")]
+    NotARate { text: String },
+
+    #[error("`{text}` is not a rank; ranks are whole numbers from 1")]
+    NotARank { text: String },
+
+    #[error("`{text}` is not a whole number from 0")]
+    NotACount { text: String },
+
+    #[error("there is no figure {}, only {figures}", quoted(.figure))]
+    UnknownFigure { figure: String, figures: String },
+
+    #[error("--metrics names {key}, but no result of this run has it")]
+    MetricAbsent { key: String },
+
+    #[error("--legends gives {given} for {needed}; give one for each, in quotes if it has spaces")]
+    LegendCount { given: String, needed: String },
+
+    #[error("a comparison needs at least two systems")]
+    NothingToCompare,
+
+    #[error("write genuine or impostor")]
+    UnknownClass,
+
+    #[error("`{text}` is not a number")]
+    NotANumber { text: String },
+
+    #[error("it must be a whole number from 1")]
+    NotFromOne,
+
+    #[error("write yes or no")]
+    NotYesOrNo,
+
+    #[error("it must be above 0 and at most 1, like 0.08 or 8%")]
+    NotAShare,
+
+    #[error("it must lie between 0 and 1")]
+    NotAProbability,
+
+    #[error("a confidence level is at least 50% and below 100%")]
+    NotALevel,
+
+    #[error("it must be finite")]
+    NotFinite,
+
+    #[error("it must be above 0")]
+    NotPositive,
+
+    #[error("it cannot be negative")]
+    Negative,
+
+    #[error("write a size like 512M or 2G")]
+    NotASize,
+
+    #[error("that is too little; write a size with its unit, like 512M or 2G")]
+    SizeTooSmall,
+
+    #[error("it must be a whole number from 2 to 1000000")]
+    ResamplesOutOfRange,
+
+    #[error("the report has no figure {}", quoted(.figure))]
+    NoSuchFigure { figure: String },
+}
