@@ -5,7 +5,8 @@ use statrs::distribution::{ContinuousCDF, Normal};
 /// Up to this many events, probabilities are summed exactly.
 const MOST_SUMMED: u64 = 2000;
 
-/// The chance of at most `events` in `trials` at `rate`. For very many events it is a little too high.
+/// The chance of at most `events` in `trials` at `rate`. For very many events it is a little too
+/// high.
 fn chance_of_at_most(events: u64, trials: u64, rate: f64) -> f64 {
     let (n, k) = (trials as f64, events as f64);
     if events >= trials || rate <= 0.0 {
@@ -45,7 +46,10 @@ fn upper_bound(events: u64, trials: u64, tail: f64) -> f64 {
 /// The exact interval of the rate of `events` in `trials`, at a confidence `level` such as 0.95.
 pub fn interval(events: u64, trials: u64, level: f64) -> [f64; 2] {
     let tail = (1.0 - level) / 2.0;
-    [1.0 - upper_bound(trials - events, trials, tail), upper_bound(events, trials, tail)]
+    [
+        1.0 - upper_bound(trials - events, trials, tail),
+        upper_bound(events, trials, tail),
+    ]
 }
 
 /// The most events whose interval ends at or below `rate`. None if even no event is too many.
@@ -79,8 +83,13 @@ mod tests {
     fn the_ends_solve_the_equations_that_define_them() {
         let [low, high] = interval(1, 300, 0.95);
         assert!((1.0 - (1.0 - low).powi(300) - 0.025).abs() < 1e-9);
-        assert!(((1.0 - high).powi(300) + 300.0 * high * (1.0 - high).powi(299) - 0.025).abs() < 1e-12);
-        assert_eq!([interval(0, 7, 0.95)[0], interval(7, 7, 0.95)[1]], [0.0, 1.0]);
+        assert!(
+            ((1.0 - high).powi(300) + 300.0 * high * (1.0 - high).powi(299) - 0.025).abs() < 1e-12
+        );
+        assert_eq!(
+            [interval(0, 7, 0.95)[0], interval(7, 7, 0.95)[1]],
+            [0.0, 1.0]
+        );
     }
 
     #[test]

@@ -25,9 +25,11 @@ pub fn units_named<'a>(names: impl IntoIterator<Item = &'a [u8]>) -> Units {
 /// A hash that is the same on every machine and in every release, as a seed's results must be.
 #[inline(always)]
 pub fn digest(state: u64, bytes: &[u8]) -> u64 {
-    let fnv = bytes.iter().fold(state ^ 0xcbf2_9ce4_8422_2325, |hash, &byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    });
+    let fnv = bytes
+        .iter()
+        .fold(state ^ 0xcbf2_9ce4_8422_2325, |hash, &byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        });
     let spread = (fnv ^ fnv >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     spread ^ spread >> 29
 }
@@ -37,7 +39,9 @@ impl Bootstrap {
     pub fn weights(&self, units: Units, resample: usize) -> Vec<u32> {
         let seed = [self.seed, resample as u64]
             .iter()
-            .fold(units.digest, |state, part| digest(state, &part.to_le_bytes()));
+            .fold(units.digest, |state, part| {
+                digest(state, &part.to_le_bytes())
+            });
         let mut random = fastrand::Rng::with_seed(seed);
         let mut weights = vec![0; units.count];
         (0..units.count).for_each(|_| weights[random.u32(..units.count as u32) as usize] += 1);
@@ -62,14 +66,18 @@ impl Bootstrap {
     pub fn add_ratio_interval(&self, measured: &mut Measured, units: Units, parts: &[(f64, f64)]) {
         self.add_interval(measured, units, |weights| {
             let add = |sum: (f64, f64), (&weight, part): (&u32, &(f64, f64))| {
-                (sum.0 + f64::from(weight) * part.0, sum.1 + f64::from(weight) * part.1)
+                (
+                    sum.0 + f64::from(weight) * part.0,
+                    sum.1 + f64::from(weight) * part.1,
+                )
             };
             let (above, below) = weights.iter().zip(parts).fold((0.0, 0.0), add);
             above / below
         });
     }
 
-    /// No interval of a share is narrower than the binomial one, which resampling falls short of for rare events.
+    /// No interval of a share is narrower than the binomial one, which resampling falls short of
+    /// for rare events.
     pub fn attach(&self, measured: &mut Measured, replicates: Replicates) {
         measured.interval = self.interval(replicates.values.iter().copied(), replicates.units);
         if let Value::Share(part, whole @ 1..) = measured.value {
@@ -81,10 +89,17 @@ impl Bootstrap {
         measured.replicates = Some(replicates);
     }
 
-    /// A few subjects cause most rare errors, and a sample often lacks them. Its resamples then reach too little
-    /// towards higher rates. An interval that is symmetric in the log odds leans the right way.
+    /// A few subjects cause most rare errors, and a sample often lacks them. Its resamples then
+    /// reach too little towards higher rates. An interval that is symmetric in the log odds leans
+    /// the right way.
     fn logit_interval(&self, rate: f64, replicates: &Replicates) -> [f64; 2] {
-        let values = || replicates.values.iter().copied().filter(|value| !value.is_nan());
+        let values = || {
+            replicates
+                .values
+                .iter()
+                .copied()
+                .filter(|value| !value.is_nan())
+        };
         let deviation = mean(values().map(|value| (value - rate).powi(2))).sqrt();
         let reach = self.deviate(replicates.units) * deviation / (rate * (1.0 - rate));
         [reach, -reach].map(|reach| 1.0 / (1.0 + (1.0 - rate) / rate * reach.exp()))
@@ -119,43 +134,64 @@ impl Bootstrap {
         report.set("ci", self.level);
         report.set("resamples", self.resamples);
         report.set("seed", self.seed);
-        let brackets = format!("Brackets hold {}% confidence intervals.", shift_point(self.level, 2));
-        report.caption =
-            Some(report.caption.take().map_or(brackets.clone(), |caption| format!("{caption} {brackets}")));
+        let brackets = format!(
+            "Brackets hold {}% confidence intervals.",
+            shift_point(self.level, 2)
+        );
+        report.caption = Some(
+            report
+                .caption
+                .take()
+                .map_or(brackets.clone(), |caption| format!("{caption} {brackets}")),
+        );
         if self.compares {
             self.compare(report);
         }
         let lacking = report.shown_without_interval();
         if !lacking.is_empty() {
-            report.add_note(Note::NoInterval { keys: lacking.iter().map(ToString::to_string).collect() });
+            report.add_note(Note::NoInterval {
+                keys: lacking.iter().map(ToString::to_string).collect(),
+            });
         }
     }
 
     fn compare(&self, report: &mut Report) {
-        let Some(rival) = report.results.first().map(|result| result.system.clone()) else { return };
-        let count = report.results.iter().take_while(|result| result.system == rival).count();
+        let Some(rival) = report.results.first().map(|result| result.system.clone()) else {
+            return;
+        };
+        let count = report
+            .results
+            .iter()
+            .take_while(|result| result.system == rival)
+            .count();
         let (firsts, others) = report.results.split_at_mut(count);
         let (mut rows, mut unpaired) = (Vec::new(), Vec::new());
         for result in others {
-            let Some(first) =
-                firsts.iter().find(|first| (first.set, &first.group) == (result.set, &result.group))
+            let Some(first) = firsts
+                .iter()
+                .find(|first| (first.set, &first.group) == (result.set, &result.group))
             else {
                 continue;
             };
-            let differences =
-                result.metrics.values().filter_map(|ours| self.difference(ours, first.get(ours.key)?));
+            let differences = result
+                .metrics
+                .values()
+                .filter_map(|ours| self.difference(ours, first.get(ours.key)?));
             for (difference, is_paired) in differences.collect::<Vec<_>>() {
                 let [low, high] = difference.interval.unwrap_or([f64::NAN; 2]);
                 let (key, verdict) = (difference.key, verdict(&difference, is_paired));
                 let numbers = [difference.value.number(), low, high]
                     .map(|number| Entry::Number(number, key.metric.unit));
                 let names = [result.name(), key.undelta().label()].map(Entry::Text);
-                let is_shown =
-                    report.view.only.is_empty() || report.view.only.iter().any(|shown| shown.delta() == key);
-                rows.extend(
-                    is_shown
-                        .then(|| names.into_iter().chain(numbers).chain([Entry::Text(verdict)]).collect()),
-                );
+                let is_shown = report.view.only.is_empty()
+                    || report.view.only.iter().any(|shown| shown.delta() == key);
+                rows.extend(is_shown.then(|| {
+                    names
+                        .into_iter()
+                        .chain(numbers)
+                        .chain([Entry::Text(verdict)])
+                        .collect()
+                }));
                 unpaired.extend((!is_paired).then(|| result.name()));
                 result.metrics.insert(key, difference);
             }
@@ -168,7 +204,10 @@ impl Bootstrap {
             rows,
         });
         for result in unpaired {
-            report.add_note(Note::NotPaired { result, rival: rival.clone() });
+            report.add_note(Note::NotPaired {
+                result,
+                rival: rival.clone(),
+            });
         }
     }
 
@@ -177,7 +216,13 @@ impl Bootstrap {
         let interval = self.interval(a.values.iter().zip(&b.values).map(|(a, b)| a - b), a.units);
         let value = Value::Number(ours.value.number() - theirs.value.number());
         let is_paired = (a.units.count, a.units.digest) == (b.units.count, b.units.digest);
-        Some((Measured { interval, ..Measured::new(ours.key.delta(), value) }, is_paired))
+        Some((
+            Measured {
+                interval,
+                ..Measured::new(ours.key.delta(), value)
+            },
+            is_paired,
+        ))
     }
 }
 
@@ -188,5 +233,9 @@ fn verdict(difference: &Measured, is_paired: bool) -> String {
         (Some([low, high]), _) if low > 0.0 || high < 0.0 => "worse",
         _ => "no clear difference",
     };
-    if is_paired { verdict.to_owned() } else { format!("{verdict} (not paired)") }
+    if is_paired {
+        verdict.to_owned()
+    } else {
+        format!("{verdict} (not paired)")
+    }
 }

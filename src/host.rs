@@ -30,13 +30,19 @@ pub type Writer<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 
 /// The program that runs an evaluation. The library itself writes no output, and uses no terminal.
 pub trait Host: Send + Sync {
-    /// May refuse an input, such as one that the program is about to replace. `-` is standard input.
+    /// May refuse an input, such as one that the program is about to replace. `-` is standard
+    /// input.
     fn check_input(&self, _path: &Path) -> io::Result<()> {
         Ok(())
     }
 
     /// May wrap an input's bytes, to show progress. A pipe has no size.
-    fn watch(&self, _name: &str, _size: Option<u64>, bytes: Box<dyn Read + Send>) -> Box<dyn Read + Send> {
+    fn watch(
+        &self,
+        _name: &str,
+        _size: Option<u64>,
+        bytes: Box<dyn Read + Send>,
+    ) -> Box<dyn Read + Send> {
         bytes
     }
 

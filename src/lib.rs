@@ -31,7 +31,10 @@
 
 #![deny(missing_docs)]
 #![forbid(unsafe_code)]
-#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "some parts serve only the command"))]
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, reason = "some parts serve only the command")
+)]
 
 mod binomial;
 mod bootstrap;
@@ -68,9 +71,19 @@ pub use show::format::Format;
 #[cfg(feature = "plot")]
 pub use show::plot::PlotFormat;
 
+/// Runs the examples of the manual's page on the library.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
+
 /// Property tests are quick, and the same on every run.
 #[cfg(test)]
 fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(2027);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

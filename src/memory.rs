@@ -18,7 +18,11 @@ pub struct Memory {
 
 impl Memory {
     pub fn new(limit: usize) -> Self {
-        Self { limit, spillable: Arc::default(), essential: Arc::default() }
+        Self {
+            limit,
+            spillable: Arc::default(),
+            essential: Arc::default(),
+        }
     }
 
     /// Half of what the machine, or the container, has available.
@@ -33,13 +37,19 @@ impl Memory {
     /// Room for data that could go to disk, while all data stays within half of the limit.
     pub fn try_lease(&self, bytes: usize) -> Option<Lease> {
         let held = self.spillable.fetch_add(bytes, Ordering::Relaxed) + bytes;
-        let lease = Lease { account: self.spillable.clone(), bytes };
+        let lease = Lease {
+            account: self.spillable.clone(),
+            bytes,
+        };
         (held + self.essential.load(Ordering::Relaxed) <= self.limit / 2).then_some(lease)
     }
 
     /// Counts `bytes` against the limit for the rest of the run.
     pub fn reserve(&self, feature: &'static str, bytes: usize) -> Result<()> {
-        let held = self.essential.fetch_add(bytes, Ordering::Relaxed).saturating_add(bytes);
+        let held = self
+            .essential
+            .fetch_add(bytes, Ordering::Relaxed)
+            .saturating_add(bytes);
         ensure!(
             held.saturating_add(self.spillable.load(Ordering::Relaxed)) <= self.limit,
             InputError::OutOfMemory {
@@ -52,8 +62,15 @@ impl Memory {
 
     /// An empty allowance for a `feature` that works only in memory.
     pub fn allowance(&self, feature: &'static str) -> Allowance {
-        let lease = Lease { account: self.essential.clone(), bytes: 0 };
-        Allowance { memory: self.clone(), feature, lease }
+        let lease = Lease {
+            account: self.essential.clone(),
+            bytes: 0,
+        };
+        Allowance {
+            memory: self.clone(),
+            feature,
+            lease,
+        }
     }
 }
 
@@ -63,11 +80,17 @@ fn available_bytes() -> Option<u64> {
     let pid = Pid::from_u32(std::process::id());
     let nothing = ProcessRefreshKind::nothing().without_tasks();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
-    let container =
-        system.process(pid).and_then(|process| process.cgroup_limits()).or_else(|| system.cgroup_limits());
+    let container = system
+        .process(pid)
+        .and_then(|process| process.cgroup_limits())
+        .or_else(|| system.cgroup_limits());
     let container = container.map(|limits| limits.total_memory.saturating_sub(limits.rss));
     // A platform that sysinfo does not know reports 0.
-    [Some(system.available_memory()), container].into_iter().flatten().filter(|&bytes| bytes > 0).min()
+    [Some(system.available_memory()), container]
+        .into_iter()
+        .flatten()
+        .filter(|&bytes| bytes > 0)
+        .min()
 }
 
 /// Gives its bytes back when dropped.
@@ -92,13 +115,19 @@ impl Allowance {
     /// Records that the feature now holds `bytes`, and fails if that passes the limit.
     #[inline(always)]
     pub fn hold(&mut self, bytes: usize) -> Result<()> {
-        if bytes > self.lease.bytes { self.grow(bytes) } else { Ok(()) }
+        if bytes > self.lease.bytes {
+            self.grow(bytes)
+        } else {
+            Ok(())
+        }
     }
 
     #[cold]
     fn grow(&mut self, bytes: usize) -> Result<()> {
         let least_step = (self.memory.limit / 4096).min(1 << 20);
-        let step = (bytes - self.lease.bytes).max(least_step).min(usize::MAX / 4096);
+        let step = (bytes - self.lease.bytes)
+            .max(least_step)
+            .min(usize::MAX / 4096);
         self.lease.bytes += step;
         self.memory.reserve(self.feature, step)
     }

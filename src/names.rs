@@ -17,7 +17,12 @@ pub struct Names<const N: usize = 1> {
 
 impl<const N: usize> Default for Names<N> {
     fn default() -> Self {
-        Self { text: Vec::new(), bounds: vec![0], numbers: HashTable::new(), hasher: RandomState::default() }
+        Self {
+            text: Vec::new(),
+            bounds: vec![0],
+            numbers: HashTable::new(),
+            hasher: RandomState::default(),
+        }
     }
 }
 
@@ -41,12 +46,19 @@ impl<const N: usize> Names<N> {
 
     #[inline(always)]
     pub fn is(&self, number: u32, name: [&[u8]; N]) -> bool {
-        (number as usize) < self.len() && self.get(number).into_iter().zip(name).all(|(a, b)| same(a, b))
+        (number as usize) < self.len()
+            && self
+                .get(number)
+                .into_iter()
+                .zip(name)
+                .all(|(a, b)| same(a, b))
     }
 
     #[inline(always)]
     pub fn find(&self, name: [&[u8]; N]) -> Option<u32> {
-        self.numbers.find(hash(&self.hasher, name), |&number| self.is(number, name)).copied()
+        self.numbers
+            .find(hash(&self.hasher, name), |&number| self.is(number, name))
+            .copied()
     }
 
     /// The name's number, which is new if the name is.
@@ -61,8 +73,10 @@ impl<const N: usize> Names<N> {
             self.text.extend_from_slice(part);
             self.bounds.push(self.text.len());
         }
-        let rehash = |&number: &u32| hash::<N>(&self.hasher, parts(&self.text, &self.bounds, number));
-        self.numbers.insert_unique(hash(&self.hasher, name), number, rehash);
+        let rehash =
+            |&number: &u32| hash::<N>(&self.hasher, parts(&self.text, &self.bounds, number));
+        self.numbers
+            .insert_unique(hash(&self.hasher, name), number, rehash);
         number
     }
 }
@@ -98,7 +112,8 @@ fn hash<const N: usize>(state: &RandomState, name: [&[u8]; N]) -> u64 {
 pub fn same(a: &[u8], b: &[u8]) -> bool {
     #[inline(always)]
     fn at_both_ends<const W: usize>(a: &[u8], b: &[u8]) -> bool {
-        (a.first_chunk::<W>() == b.first_chunk::<W>()) & (a.last_chunk::<W>() == b.last_chunk::<W>())
+        (a.first_chunk::<W>() == b.first_chunk::<W>())
+            & (a.last_chunk::<W>() == b.last_chunk::<W>())
     }
     a.len() == b.len()
         && match a.len() {
@@ -118,14 +133,19 @@ pub struct SharedNames<'a> {
 
 impl<'a> SharedNames<'a> {
     pub fn new(shared: &'a Mutex<Names>) -> Self {
-        Self { shared, seen: Names::default(), shared_numbers: Vec::new() }
+        Self {
+            shared,
+            seen: Names::default(),
+            shared_numbers: Vec::new(),
+        }
     }
 
     #[inline(always)]
     pub fn number(&mut self, name: &[u8]) -> u32 {
         let seen = self.seen.number([name]) as usize;
         if seen == self.shared_numbers.len() {
-            self.shared_numbers.push(self.shared.lock().expect("no holder panics").number([name]));
+            self.shared_numbers
+                .push(self.shared.lock().expect("no holder panics").number([name]));
         }
         self.shared_numbers[seen]
     }

@@ -89,7 +89,13 @@ pub fn check<T: ToString + PartialEq>(
     for number in value.numbers() {
         let text = number.to_string();
         let parsed = parse(&text).at(|| format!("the option `{option}`"))?;
-        ensure!(parsed == *number, UsageError::NotAFraction { option: option.to_string(), text });
+        ensure!(
+            parsed == *number,
+            UsageError::NotAFraction {
+                option: option.to_string(),
+                text
+            }
+        );
     }
     Ok(())
 }

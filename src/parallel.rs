@@ -20,10 +20,16 @@ pub fn in_lanes_with<J: Sync, S, T: Send>(
     let lane = |_| {
         let mut scratch = new_scratch();
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indices.map_while(|index| Some((index, run(&mut scratch, jobs.get(index)?)))).collect::<Vec<_>>()
+        indices
+            .map_while(|index| Some((index, run(&mut scratch, jobs.get(index)?))))
+            .collect::<Vec<_>>()
     };
     let lanes = rayon::current_num_threads().min(jobs.len());
-    let mut done: Vec<_> = (0..lanes).into_par_iter().with_max_len(1).flat_map_iter(lane).collect();
+    let mut done: Vec<_> = (0..lanes)
+        .into_par_iter()
+        .with_max_len(1)
+        .flat_map_iter(lane)
+        .collect();
     done.sort_unstable_by_key(|(index, _)| *index);
     done.into_iter().map(|(_, result)| result).collect()
 }

@@ -9,13 +9,21 @@ pub fn quoted(text: impl AsRef<[u8]>) -> String {
     const LONGEST: usize = 80;
     let text = String::from_utf8_lossy(text.as_ref());
     let shown: String = printable(&text.chars().take(LONGEST).collect::<String>());
-    let more = if text.chars().nth(LONGEST).is_some() { "…" } else { "" };
+    let more = if text.chars().nth(LONGEST).is_some() {
+        "…"
+    } else {
+        ""
+    };
     format!("`{shown}{more}`")
 }
 
-/// Whether a character could move a terminal's cursor or turn its text around, or is forbidden in XML.
+/// Whether a character could move a terminal's cursor or turn its text around, or is forbidden in
+/// XML.
 pub fn is_unprintable(character: char) -> bool {
-    let sets_direction = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let sets_direction = matches!(
+        character,
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'
+    );
     character.is_control()
         || sets_direction
         || matches!(character, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
@@ -28,26 +36,42 @@ pub fn printable(text: &str) -> String {
 
 /// As `printable`, for a message whose lines must stay apart.
 pub fn printable_lines(message: &str) -> String {
-    message.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+    message
+        .split('\n')
+        .map(printable)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// The first few of many names, for a message.
 pub fn first_few(names: impl IntoIterator<Item = String>, total: usize) -> String {
     const SHOWN: usize = 5;
     let shown = names.into_iter().take(SHOWN).collect::<Vec<_>>().join(", ");
-    if total > SHOWN { format!("{shown} and {} more", total - SHOWN) } else { shown }
+    if total > SHOWN {
+        format!("{shown} and {} more", total - SHOWN)
+    } else {
+        shown
+    }
 }
 
 /// `count` and `noun`, with an s where it needs one.
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{} {noun}{}", with_commas(count), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        with_commas(count),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 /// The shortest text that reads back as the same number.
 pub fn shortest(number: f64) -> String {
     let is_plain = number == 0.0 || (1e-7..1e16).contains(&number.abs());
-    if is_plain { number.to_string() } else { format!("{number:e}") }
+    if is_plain {
+        number.to_string()
+    } else {
+        format!("{number:e}")
+    }
 }
 
 pub fn with_commas(count: u64) -> String {
@@ -61,12 +85,17 @@ pub fn with_commas(count: u64) -> String {
 pub fn parse_amount(text: &str) -> Result<f64> {
     let text = text.trim();
     let number = match text.strip_suffix('%') {
-        Some(percent) => percent.trim_end().parse().map(|number| shift_point(number, -2)),
+        Some(percent) => percent
+            .trim_end()
+            .parse()
+            .map(|number| shift_point(number, -2)),
         None => text.parse(),
     };
     match number {
         Ok(number) if !f64::is_nan(number) => Ok(number),
-        _ => bail!(UsageError::NotANumber { text: text.to_string() }),
+        _ => bail!(UsageError::NotANumber {
+            text: text.to_string()
+        }),
     }
 }
 
@@ -74,31 +103,48 @@ pub fn parse_amount(text: &str) -> Result<f64> {
 pub fn shift_point(number: f64, places: i32) -> f64 {
     let text = format!("{number:e}");
     let shifted = text.split_once('e').and_then(|(digits, exponent)| {
-        format!("{digits}e{}", exponent.parse::<i32>().ok()? + places).parse().ok()
+        format!("{digits}e{}", exponent.parse::<i32>().ok()? + places)
+            .parse()
+            .ok()
     });
     shifted.unwrap_or(number)
 }
 
 /// The extension in lower case, by which an output's format is chosen.
 pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }
 
 /// The user's text, with an apostrophe in front where a spreadsheet would run it as a formula.
 pub fn csv_text(text: &str) -> String {
     let text = printable(text);
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula && text != "-" { format!("'{text}") } else { text }
+    if is_formula && text != "-" {
+        format!("'{text}")
+    } else {
+        text
+    }
 }
 
 /// Every digit, or nothing where the number is undefined.
 pub fn csv_number(number: f64) -> String {
-    if number.is_nan() { String::new() } else { shortest(number) }
+    if number.is_nan() {
+        String::new()
+    } else {
+        shortest(number)
+    }
 }
 
 /// How many names there are, with the first few, as in "2 images (`a`, `b`)".
 pub fn counted_names(names: &[String], noun: &str) -> String {
-    format!("{} ({})", counted(names.len(), noun), first_few(names.iter().map(quoted), names.len()))
+    format!(
+        "{} ({})",
+        counted(names.len(), noun),
+        first_few(names.iter().map(quoted), names.len())
+    )
 }
 
 /// Bytes from a file as text.

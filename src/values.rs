@@ -17,7 +17,10 @@ pub fn count(text: &str) -> Result<f64> {
 }
 
 pub fn how_many(text: &str) -> Result<usize> {
-    text.parse().ok().filter(|&count| count > 0).or_fail(|| UsageError::NotFromOne)
+    text.parse()
+        .ok()
+        .filter(|&count| count > 0)
+        .or_fail(|| UsageError::NotFromOne)
 }
 
 pub fn yes_or_no(text: &str) -> Result<bool> {
@@ -45,7 +48,11 @@ pub fn probability(text: &str) -> Result<f64> {
 /// 0.95, 95 and 95% are the same.
 pub fn level(text: &str) -> Result<f64> {
     let number = parse_amount(text)?;
-    let level = if number > 1.0 { shift_point(number, -2) } else { number };
+    let level = if number > 1.0 {
+        shift_point(number, -2)
+    } else {
+        number
+    };
     ensure!((0.5..1.0).contains(&level), UsageError::NotALevel);
     Ok(level)
 }
@@ -70,13 +77,18 @@ pub fn weight(text: &str) -> Result<f64> {
 
 /// Such as 512M, 2GB or 1.5GiB, all in powers of 1024.
 pub fn bytes(text: &str) -> Result<usize> {
-    let bytes = parse_size::Config::new().with_binary().parse_size(text.trim());
+    let bytes = parse_size::Config::new()
+        .with_binary()
+        .parse_size(text.trim());
     let bytes = bytes.ok().or_fail(|| UsageError::NotASize)?;
     ensure!(bytes >= 1024, UsageError::SizeTooSmall);
     Ok(usize::try_from(bytes).unwrap_or(usize::MAX))
 }
 
 pub fn resamples(text: &str) -> Result<u32> {
-    let count = text.parse().ok().filter(|count| (2..=1_000_000).contains(count));
+    let count = text
+        .parse()
+        .ok()
+        .filter(|count| (2..=1_000_000).contains(count));
     count.or_fail(|| UsageError::ResamplesOutOfRange)
 }

@@ -35,8 +35,14 @@ fn two_evaluations_run_at_once_and_share_nothing() {
         (first.join().unwrap(), second)
     });
     for (first, second) in first.iter().zip(&second) {
-        assert_eq!((first.results()[0].value("eer"), first.passed()), (Some(0.2), false));
-        assert_eq!((second.results()[0].value("eer"), second.passed()), (Some(0.8), true));
+        assert_eq!(
+            (first.results()[0].value("eer"), first.passed()),
+            (Some(0.2), false)
+        );
+        assert_eq!(
+            (second.results()[0].value("eer"), second.passed()),
+            (Some(0.8), true)
+        );
         assert_eq!(first.notes(), []);
         assert!(matches!(second.notes(), [Note::WorseThanChance { .. }]));
     }
@@ -46,11 +52,20 @@ fn two_evaluations_run_at_once_and_share_nothing() {
 fn trials_in_memory_give_the_results_of_their_file() {
     let path = "testdata/results/cnn/scores-dev";
     let text = std::fs::read_to_string(path).unwrap();
-    let rows: Vec<Vec<_>> = text.lines().map(|line| line.split_whitespace().collect()).collect();
+    let rows: Vec<Vec<_>> = text
+        .lines()
+        .map(|line| line.split_whitespace().collect())
+        .collect();
     let [models, subjects, probes, scores] =
         [0, 1, 2, 3].map(|column| rows.iter().map(|row| row[column]).collect::<Vec<_>>());
     let scores: Vec<f64> = scores.iter().map(|score| score.parse().unwrap()).collect();
-    let class = |row: &Vec<&str>| if row[0] == row[1] { Class::Genuine } else { Class::Impostor };
+    let class = |row: &Vec<&str>| {
+        if row[0] == row[1] {
+            Class::Genuine
+        } else {
+            Class::Impostor
+        }
+    };
     let classes: Vec<_> = rows.iter().map(class).collect();
     let columns = TrialColumns {
         classes: &classes,
@@ -67,7 +82,10 @@ fn trials_in_memory_give_the_results_of_their_file() {
     let [of_file, of_memory] = [Source::File(path.into()), Source::Trials(columns)]
         .map(|source| evaluate(source, &options).unwrap());
     assert!(of_memory.results()[0].interval("rank@1").is_some());
-    assert_eq!(of_file.render(Format::Csv).replace(path, "trials"), of_memory.render(Format::Csv));
+    assert_eq!(
+        of_file.render(Format::Csv).replace(path, "trials"),
+        of_memory.render(Format::Csv)
+    );
 }
 
 #[test]
@@ -76,25 +94,48 @@ fn an_error_has_its_cause_and_its_line() {
     let path = directory.path().join("scores");
     let rows = "a a p 0.9\nb a p 0.1\n".repeat(200);
     std::fs::write(&path, rows + "b a q oops\n").unwrap();
-    let error = evaluate(Source::File(path.clone()), &Options::default()).err().unwrap();
-    assert!(matches!(error.cause(), Cause::ScoreFile(ScoreFileError::NotAScore { .. })), "{error}");
+    let error = evaluate(Source::File(path.clone()), &Options::default())
+        .err()
+        .unwrap();
+    assert!(
+        matches!(
+            error.cause(),
+            Cause::ScoreFile(ScoreFileError::NotAScore { .. })
+        ),
+        "{error}"
+    );
     assert_eq!(error.line(), Some((path.to_str().unwrap(), 401)));
 
     let error = Scores::new(&[1.0], &[f64::NAN]).err().unwrap();
-    assert!(matches!(error.cause(), Cause::Scores(ScoreError::ClassAbsent { .. })), "{error}");
+    assert!(
+        matches!(error.cause(), Cause::Scores(ScoreError::ClassAbsent { .. })),
+        "{error}"
+    );
 }
 
 #[test]
 fn an_option_is_held_to_the_range_of_its_flag() {
-    let source = Source::Scores { genuine: &[1.0], impostor: &[0.0] };
+    let source = Source::Scores {
+        genuine: &[1.0],
+        impostor: &[0.0],
+    };
     let mut options = Options::default();
     options.metrics.fmr = vec![0.01, -1.0];
     let error = evaluate(source.clone(), &options).err().unwrap();
-    assert!(matches!(error.cause(), Cause::Usage(UsageError::NotARate { .. })), "{error}");
+    assert!(
+        matches!(error.cause(), Cause::Usage(UsageError::NotARate { .. })),
+        "{error}"
+    );
 
     let mut options = Options::default();
     options.metrics.intervals.ci = Some(95.0);
-    assert!(evaluate(source, &options).err().unwrap().to_string().contains("must be a fraction"));
+    assert!(
+        evaluate(source, &options)
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("must be a fraction")
+    );
 }
 
 #[derive(Default)]
@@ -116,10 +157,24 @@ fn a_host_is_handed_the_exports_that_it_wants() {
     let mut options = Options::default();
     options.metrics.calibrate = true;
     options.run.host = Some(keeper.clone());
-    evaluate(Source::Scores { genuine: &[1.0, 1.0, 0.0], impostor: &[1.0, 0.0, 0.0] }, &options).unwrap();
+    evaluate(
+        Source::Scores {
+            genuine: &[1.0, 1.0, 0.0],
+            impostor: &[1.0, 0.0, 0.0],
+        },
+        &options,
+    )
+    .unwrap();
     // A score of 1 is twice as likely in a genuine trial, and ln 2 is 0.693147.
     let text = String::from_utf8(keeper.0.lock().unwrap().clone()).unwrap();
-    assert_eq!((text.lines().count(), text.matches("genuine,0.693147").count()), (7, 2), "{text}");
+    assert_eq!(
+        (
+            text.lines().count(),
+            text.matches("genuine,0.693147").count()
+        ),
+        (7, 2),
+        "{text}"
+    );
 }
 
 #[cfg(feature = "plot")]
@@ -129,7 +184,19 @@ fn a_figure_that_was_asked_for_can_be_drawn() {
 
     let mut options = Options::default();
     options.run.figures.push("det".to_owned());
-    let report = evaluate(Source::Scores { genuine: &[2.0, 4.0], impostor: &[1.0, 3.0] }, &options).unwrap();
-    assert!(report.plot("det", PlotFormat::Pdf).unwrap().starts_with(b"%PDF"));
+    let report = evaluate(
+        Source::Scores {
+            genuine: &[2.0, 4.0],
+            impostor: &[1.0, 3.0],
+        },
+        &options,
+    )
+    .unwrap();
+    assert!(
+        report
+            .plot("det", PlotFormat::Pdf)
+            .unwrap()
+            .starts_with(b"%PDF")
+    );
     assert!(report.plot("roc", PlotFormat::Pdf).is_err());
 }

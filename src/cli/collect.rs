@@ -40,6 +40,12 @@ impl Task for Command {
     }
 
     fn evaluate(&self, run: RunOptions) -> Result<Report> {
-        Ok(scores::collect(&self.directories, &CollectOptions { run, ..self.options.clone() })?)
+        Ok(scores::collect(
+            &self.directories,
+            &CollectOptions {
+                run,
+                ..self.options.clone()
+            },
+        )?)
     }
 }

@@ -29,14 +29,26 @@ pub struct Command {
     #[arg(short, long, value_name = "PATH")]
     annotations: PathBuf,
     /// The detections of each system: a file, or a directory of folds
-    #[arg(short, long, value_name = "PATH", num_args = 1.., required_unless_present = "write_image_sizes")]
+    #[arg(
+        short,
+        long,
+        value_name = "PATH",
+        num_args = 1..,
+        required_unless_present = "write_image_sizes"
+    )]
     detections: Vec<PathBuf>,
     #[command(flatten)]
     options: Options,
     /// Write a file for --image-sizes
-    #[arg(long, value_name = "FILE", conflicts_with = "no_clip", help_heading = "Input")]
+    #[arg(
+        long,
+        value_name = "FILE",
+        conflicts_with = "no_clip",
+        help_heading = "Input"
+    )]
     write_image_sizes: Option<PathBuf>,
-    /// Write PREFIXDiscROC.txt and PREFIXContROC.txt; a prefix for each system, or one that gains their numbers
+    /// Write PREFIXDiscROC.txt and PREFIXContROC.txt; a prefix for each system, or one that gains
+    /// their numbers
     #[arg(short, long, value_name = "PREFIX", num_args = 1.., help_heading = "Output")]
     roc_prefix: Vec<std::ffi::OsString>,
     /// Draw the discrete and the continuous ROC; any plot may be a .pdf, .svg or .png
@@ -46,7 +58,12 @@ pub struct Command {
     #[arg(long, value_name = "FILE", value_parser = parsers::plot, help_heading = "Plots")]
     pr: Option<PathBuf>,
     /// Draw the photographs with their faces and detections, into a PDF or a directory
-    #[arg(long, value_name = "FILE.pdf|DIR", value_parser = parsers::pictures, help_heading = "Plots")]
+    #[arg(
+        long,
+        value_name = "FILE.pdf|DIR",
+        value_parser = parsers::pictures,
+        help_heading = "Plots"
+    )]
     draw: Option<PathBuf>,
     #[command(flatten)]
     shared: Shared,
@@ -58,19 +75,28 @@ impl Task for Command {
     }
 
     fn plots(&self) -> Vec<(&'static str, Option<&Path>)> {
-        vec![("roc", self.roc.as_deref()), ("pr", self.pr.as_deref()), ("draw", self.draw.as_deref())]
+        vec![
+            ("roc", self.roc.as_deref()),
+            ("pr", self.pr.as_deref()),
+            ("draw", self.draw.as_deref()),
+        ]
     }
 
     fn exports(&self) -> Vec<(Export, PathBuf)> {
         let mut exports = Vec::new();
         for system in 0..self.detections.len() {
-            for (export, ending) in
-                [(Export::DiscreteRoc(system), "DiscROC.txt"), (Export::ContinuousRoc(system), "ContROC.txt")]
-            {
+            for (export, ending) in [
+                (Export::DiscreteRoc(system), "DiscROC.txt"),
+                (Export::ContinuousRoc(system), "ContROC.txt"),
+            ] {
                 exports.extend(self.roc_file(system, ending).map(|file| (export, file)));
             }
         }
-        exports.extend(self.write_image_sizes.clone().map(|file| (Export::ImageSizes, file)));
+        exports.extend(
+            self.write_image_sizes
+                .clone()
+                .map(|file| (Export::ImageSizes, file)),
+        );
         exports
     }
 
@@ -85,14 +111,21 @@ impl Task for Command {
         Ok(detections::evaluate(
             &Source::File(self.annotations.clone()),
             &detectors,
-            &Options { run, ..self.options.clone() },
+            &Options {
+                run,
+                ..self.options.clone()
+            },
         )?)
     }
 }
 
 impl Command {
     fn roc_file(&self, system: usize, ending: &str) -> Option<PathBuf> {
-        let mut name = self.roc_prefix.get(system).or(self.roc_prefix.first())?.clone();
+        let mut name = self
+            .roc_prefix
+            .get(system)
+            .or(self.roc_prefix.first())?
+            .clone();
         if self.roc_prefix.len() < self.detections.len() {
             name.push(format!("{}-", system + 1));
         }

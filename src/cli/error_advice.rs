@@ -1,8 +1,8 @@
 //! What to do about an error, in terms of flags.
 
 use crate::error::{
-    Cause, CheckError, DetectionError, Error, FeatureError, GestureError, InputError, LandmarkError,
-    ScoreError, ScoreFileError,
+    Cause, CheckError, DetectionError, Error, FeatureError, GestureError, InputError,
+    LandmarkError, ScoreError, ScoreFileError,
 };
 
 /// The error's message, with advice where a flag helps.
@@ -48,8 +48,12 @@ fn on_scores(cause: &ScoreError) -> Option<String> {
         ScoreError::GroupsNeedIds => "name them in --columns",
         ScoreError::NoOpenSet { .. } => "leave out --open-set",
         ScoreError::RanksNeedProbes => "name that column with --columns",
-        ScoreError::CannotSpill { .. } => "free some space, point TMPDIR elsewhere or raise --max-memory",
-        ScoreError::FarWithOtherCriterion => "for FNMR at an FMR under another criterion, use --fmr",
+        ScoreError::CannotSpill { .. } => {
+            "free some space, point TMPDIR elsewhere or raise --max-memory"
+        }
+        ScoreError::FarWithOtherCriterion => {
+            "for FNMR at an FMR under another criterion, use --fmr"
+        }
         _ => return None,
     };
     Some(advice.to_owned())
@@ -66,8 +70,12 @@ fn on_score_files(cause: &ScoreFileError) -> Option<String> {
         ScoreFileError::NotADirectory { .. } => "for single files, use `evaluate -d FILE`",
         ScoreFileError::NoExperiments { .. } => "give other names with --dev-name and --eval-name",
         ScoreFileError::KeySwapped { .. } => "the key goes after --dev-keys or --eval-keys",
-        ScoreFileError::NotOneCount { .. } => "for a score and its count, use --columns score,count",
-        ScoreFileError::PatternNeedsIds => "name them as model and probe in --columns or --key-columns",
+        ScoreFileError::NotOneCount { .. } => {
+            "for a score and its count, use --columns score,count"
+        }
+        ScoreFileError::PatternNeedsIds => {
+            "name them as model and probe in --columns or --key-columns"
+        }
         ScoreFileError::NoParts { name, .. } => {
             &format!("name a score file, or use `evaluate collect {name}`")
         }
@@ -135,5 +143,7 @@ fn on_gestures(cause: &GestureError) -> Option<String> {
 
 /// The same for any error of the command line.
 pub fn message(error: &anyhow::Error) -> String {
-    error.downcast_ref().map_or_else(|| format!("{error:#}"), on_error)
+    error
+        .downcast_ref()
+        .map_or_else(|| format!("{error:#}"), on_error)
 }

@@ -63,8 +63,14 @@ impl Task for Command {
     }
 
     fn exports(&self) -> Vec<(Export, PathBuf)> {
-        let files = [(Export::TopMatches, &self.top_matches), (Export::PairScores, &self.write_scores)];
-        files.into_iter().filter_map(|(export, file)| Some((export, file.clone()?))).collect()
+        let files = [
+            (Export::TopMatches, &self.top_matches),
+            (Export::PairScores, &self.write_scores),
+        ];
+        files
+            .into_iter()
+            .filter_map(|(export, file)| Some((export, file.clone()?)))
+            .collect()
     }
 
     fn evaluate(&self, run: RunOptions) -> Result<Report> {
@@ -72,11 +78,17 @@ impl Task for Command {
             vectors: Data::File(vectors.clone()),
             labels: labels.clone().map(Data::File),
         };
-        let probes = self.probes.as_ref().map(|probes| labelled(probes, &self.probe_labels));
+        let probes = self
+            .probes
+            .as_ref()
+            .map(|probes| labelled(probes, &self.probe_labels));
         Ok(features::evaluate(
             &labelled(&self.features, &self.labels),
             probes.as_ref(),
-            &Options { run, ..self.options.clone() },
+            &Options {
+                run,
+                ..self.options.clone()
+            },
         )?)
     }
 }

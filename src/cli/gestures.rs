@@ -56,10 +56,18 @@ impl Task for Command {
         let file = |path: &Option<PathBuf>| path.clone().map(Data::File);
         let input = Input {
             gestures: Source::File(self.table.clone()),
-            embeddings: file(&self.embeddings)
-                .map(|vectors| LabelledVectors { vectors, labels: file(&self.labels) }),
+            embeddings: file(&self.embeddings).map(|vectors| LabelledVectors {
+                vectors,
+                labels: file(&self.labels),
+            }),
             subjects: file(&self.subjects),
         };
-        Ok(gestures::evaluate(&input, &Options { run, ..self.options.clone() })?)
+        Ok(gestures::evaluate(
+            &input,
+            &Options {
+                run,
+                ..self.options.clone()
+            },
+        )?)
     }
 }

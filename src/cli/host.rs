@@ -32,7 +32,10 @@ impl CommandLine {
     }
 
     fn file_of(&self, export: Export) -> Option<&PathBuf> {
-        self.exports.iter().find(|(other, _)| *other == export).map(|(_, path)| path)
+        self.exports
+            .iter()
+            .find(|(other, _)| *other == export)
+            .map(|(_, path)| path)
     }
 }
 
@@ -53,7 +56,9 @@ impl Host for CommandLine {
     }
 
     fn take(&self, export: Export, write: Writer) -> io::Result<()> {
-        let Some(path) = self.file_of(export) else { return Ok(()) };
+        let Some(path) = self.file_of(export) else {
+            return Ok(());
+        };
         self.outputs.write(path, write).map_err(as_io_error)
     }
 }

@@ -6,9 +6,12 @@ pub fn before_ending(tidy_up: impl Fn() + Send + 'static) {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
     let ignored = ignored_signals();
-    let watched =
-        [SIGHUP, SIGINT, SIGQUIT, SIGTERM].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0);
-    let Ok(mut signals) = signal_hook::iterator::Signals::new(watched) else { return };
+    let watched = [SIGHUP, SIGINT, SIGQUIT, SIGTERM]
+        .into_iter()
+        .filter(|signal| ignored >> (signal - 1) & 1 == 0);
+    let Ok(mut signals) = signal_hook::iterator::Signals::new(watched) else {
+        return;
+    };
     std::thread::spawn(move || {
         for signal in signals.forever() {
             tidy_up();
@@ -17,18 +20,25 @@ pub fn before_ending(tidy_up: impl Fn() + Send + 'static) {
     });
 }
 
-/// A bit for each signal that the process was started to ignore, as under `nohup`. Only Linux tells this without unsafe code.
+/// A bit for each signal that the process was started to ignore, as under `nohup`. Only Linux tells
+/// this without unsafe code.
 #[cfg(unix)]
 fn ignored_signals() -> u64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()).unwrap_or(0)
+    mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok())
+        .unwrap_or(0)
 }
 
-/// Makes a quota on the size of files an error with a message, as a full disk is, rather than a kill.
+/// Makes a quota on the size of files an error with a message, as a full disk is, rather than a
+/// kill.
 #[cfg(unix)]
 pub fn survive_file_size_limit() {
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::new(false.into())).ok();
+    signal_hook::flag::register(
+        signal_hook::consts::SIGXFSZ,
+        std::sync::Arc::new(false.into()),
+    )
+    .ok();
 }
 
 #[cfg(not(unix))]

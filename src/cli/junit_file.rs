@@ -17,7 +17,10 @@ impl JunitFiles {
     pub fn named_in(arguments: &[OsString]) -> Self {
         let mut paths = Vec::new();
         for (index, argument) in arguments.iter().enumerate() {
-            let value = match argument.to_str().and_then(|text| text.strip_prefix("--report")) {
+            let value = match argument
+                .to_str()
+                .and_then(|text| text.strip_prefix("--report"))
+            {
                 Some("") => arguments.get(index + 1).cloned(),
                 Some(joined) => joined.strip_prefix('=').map(OsString::from),
                 None => None,
@@ -26,7 +29,10 @@ impl JunitFiles {
             let is_named_once =
                 |value: &OsString| arguments.iter().filter(|other| *other == value).count() <= 1;
             paths.extend(
-                value.filter(is_named_once).map(PathBuf::from).filter(|path| extension(path) == "xml"),
+                value
+                    .filter(is_named_once)
+                    .map(PathBuf::from)
+                    .filter(|path| extension(path) == "xml"),
             );
         }
         Self(paths)
@@ -41,7 +47,8 @@ impl JunitFiles {
         self.write(message, |path| holds_junit(path) || !path.exists());
     }
 
-    /// Any other file could be an input. A failure here is not reported, since the run's own error matters more.
+    /// Any other file could be an input. A failure here is not reported, since the run's own error
+    /// matters more.
     fn write(&self, message: &str, is_chosen: impl Fn(&Path) -> bool) {
         for path in self.0.iter().filter(|path| is_chosen(path)) {
             output::write_at_once(path, render_error(message).as_bytes()).ok();
@@ -50,12 +57,17 @@ impl JunitFiles {
 }
 
 pub fn render_error(message: &str) -> String {
-    junit::render(&Report { errors: vec![io::Error::other(message).into()], ..Report::new("evaluate") })
+    junit::render(&Report {
+        errors: vec![io::Error::other(message).into()],
+        ..Report::new("evaluate")
+    })
 }
 
 fn holds_junit(path: &Path) -> bool {
     let mut start = Vec::new();
     path.is_file()
-        && File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok()
+        && File::open(path)
+            .and_then(|file| file.take(1024).read_to_end(&mut start))
+            .is_ok()
         && (start.is_empty() || memchr::memmem::find(&start, b"<testsuite").is_some())
 }

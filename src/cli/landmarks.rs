@@ -24,7 +24,8 @@ use crate::run::options::RunOptions;
   evaluate landmarks --truth truth/ --fitted aam/ --truth-scale 0.5 --images photos --worst 10 --draw worst.pdf"
 )]
 pub struct Command {
-    /// The true shapes: a directory of .pts files, a CSV of `name,x,y,x,y,…`, or an .npy of faces × points × 2
+    /// The true shapes: a directory of .pts files, a CSV of `name,x,y,x,y,…`, or an .npy of faces ×
+    /// points × 2
     #[arg(long, value_name = "PATH")]
     truth: PathBuf,
     /// The fits of each method, in the same forms
@@ -42,7 +43,12 @@ pub struct Command {
     #[arg(long, value_name = "FILE", value_parser = parsers::plot, help_heading = "Plots")]
     per_point: Option<PathBuf>,
     /// Draw each fit with its truth, into a PDF or a directory
-    #[arg(long, value_name = "FILE.pdf|DIR", value_parser = parsers::pictures, help_heading = "Plots")]
+    #[arg(
+        long,
+        value_name = "FILE.pdf|DIR",
+        value_parser = parsers::pictures,
+        help_heading = "Plots"
+    )]
     draw: Option<PathBuf>,
     #[command(flatten)]
     shared: Shared,
@@ -62,7 +68,10 @@ impl Task for Command {
     }
 
     fn exports(&self) -> Vec<(Export, PathBuf)> {
-        self.per_face.iter().map(|file| (Export::PerFace, file.clone())).collect()
+        self.per_face
+            .iter()
+            .map(|file| (Export::PerFace, file.clone()))
+            .collect()
     }
 
     fn evaluate(&self, run: RunOptions) -> Result<Report> {
@@ -70,7 +79,10 @@ impl Task for Command {
         Ok(landmarks::evaluate(
             &Data::File(self.truth.clone()),
             &fitted,
-            &Options { run, ..self.options.clone() },
+            &Options {
+                run,
+                ..self.options.clone()
+            },
         )?)
     }
 }

@@ -3,8 +3,11 @@
 use anyhow::{Context, Result};
 use clap_complete::Shell;
 
-pub const LICENSES: &str =
-    concat!(include_str!("../../LICENSE"), "\n", include_str!("../../docs/notices.txt"));
+pub const LICENSES: &str = concat!(
+    include_str!("../../LICENSE"),
+    "\n",
+    include_str!("../../docs/notices.txt")
+);
 
 pub fn completions(mut root: clap::Command, shell: Shell) -> Vec<u8> {
     let mut script = Vec::new();

@@ -81,11 +81,22 @@ enum Command {
 
 /// Options that people try, which other tools have, with ours.
 const MISTAKEN_OPTIONS: [(&[&str], &str); 2] = [
-    (&["--trials", "--trial-list", "--key", "--keys", "--labels", "--protocol"], "--dev-keys"),
+    (
+        &[
+            "--trials",
+            "--trial-list",
+            "--key",
+            "--keys",
+            "--labels",
+            "--protocol",
+        ],
+        "--dev-keys",
+    ),
     (&["--scores", "--score-file"], "--dev-files"),
 ];
 
-/// Runs the command line, and gives the exit status: 0 if all is well, 1 if a check fails, and 2 for bad usage or input.
+/// Runs the command line, and gives the exit status: 0 if all is well, 1 if a check fails, and 2
+/// for bad usage or input.
 pub fn main(arguments: Vec<OsString>) -> u8 {
     let junit_files = JunitFiles::named_in(&arguments);
     let cli = match Cli::try_parse_from(&arguments) {
@@ -115,13 +126,21 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
 }
 
 fn with_suggestion(mut error: clap::Error, arguments: &[OsString]) -> clap::Error {
-    let typed = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    let typed = error
+        .get(ContextKind::InvalidArg)
+        .map(ToString::to_string)
+        .unwrap_or_default();
     let reads_scores = arguments
         .get(1)
         .is_some_and(|first| first == "collect" || first.as_encoded_bytes().starts_with(b"-"));
-    let meant = MISTAKEN_OPTIONS.iter().find(|(mistakes, _)| mistakes.contains(&typed.as_str()));
+    let meant = MISTAKEN_OPTIONS
+        .iter()
+        .find(|(mistakes, _)| mistakes.contains(&typed.as_str()));
     if let (true, Some((_, meant))) = (reads_scores, meant) {
-        error.insert(ContextKind::SuggestedArg, ContextValue::String((*meant).to_owned()));
+        error.insert(
+            ContextKind::SuggestedArg,
+            ContextValue::String((*meant).to_owned()),
+        );
     }
     error
 }

@@ -8,9 +8,10 @@ pub fn on_note(note: &Note) -> String {
         Note::MixedSubsets { column, .. } => &format!("to keep one, use --where {column}=VALUE"),
         Note::ReversingCalibration { .. } => "check whether --distance applies",
         Note::NotCalibrated { .. } => "--calibrate maps them to such",
-        Note::FacelessImages { share_no_image: true, .. } => {
-            "no image is in both, so check that they are named alike"
-        }
+        Note::FacelessImages {
+            share_no_image: true,
+            ..
+        } => "no image is in both, so check that they are named alike",
         Note::NoPhotographs => "give the photographs with -i DIR",
         Note::ConstantScale { scale, .. } => &format!("if so, use --fitted-scale {scale}"),
         Note::ConstantShift { offset, .. } => &format!("if so, use --fitted-offset {offset}"),
@@ -30,9 +31,9 @@ pub fn on_note(note: &Note) -> String {
             "all tied gestures count here; --ties biomquant loses all but one, \
              and reproduces that package's figures"
         }
-        Note::TiedGroundTruth { are_kept: false, .. } => {
-            "--ties biomquant loses all but the first of tied gestures"
-        }
+        Note::TiedGroundTruth {
+            are_kept: false, ..
+        } => "--ties biomquant loses all but the first of tied gestures",
         Note::NoEmbeddings { weighs_icgd } => {
             let lacking = if *weighs_icgd {
                 "ICGD, and so Ar* and nAr* unless --beta is 0, need"

@@ -15,8 +15,8 @@ use super::interrupt;
 use crate::input::name_of;
 use crate::text::extension;
 
-/// The files that a run writes. They wait as drafts until all input is read and all output is made, so
-/// a run that fails, or that turns out to read one of its outputs, changes no file.
+/// The files that a run writes. They wait as drafts until all input is read and all output is made,
+/// so a run that fails, or that turns out to read one of its outputs, changes no file.
 #[derive(Default)]
 pub struct Outputs {
     drafts: Arc<Mutex<Vec<Draft>>>,
@@ -40,7 +40,10 @@ impl Outputs {
         // As an output, `-` is a file like any other.
         let file = Path::new(".").join(output);
         if let Some(identity) = identity(&file) {
-            self.protected.lock().expect("no holder panics").insert(identity, output.to_owned());
+            self.protected
+                .lock()
+                .expect("no holder panics")
+                .insert(identity, output.to_owned());
         }
     }
 
@@ -67,7 +70,10 @@ impl Outputs {
             let name = path.display();
             ensure!(!path.is_dir(), "cannot write {name}: it is a directory");
             let target = resolve(path)?;
-            ensure!(!claimed.contains(&target), "{name} is named for two outputs; give each its own file");
+            ensure!(
+                !claimed.contains(&target),
+                "{name} is named for two outputs; give each its own file"
+            );
             draft_beside(&target).with_context(|| format!("cannot write {name}"))?;
             claimed.insert(target);
         }
@@ -75,7 +81,11 @@ impl Outputs {
     }
 
     /// Writes a draft of `path`, which replaces it on `commit`.
-    pub fn write(&self, path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    pub fn write(
+        &self,
+        path: &Path,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         let write = || -> Result<()> {
             let file: Box<dyn Write> = match Stream::of(path) {
                 Some(Stream::Output) => Box::new(io::stdout()),
@@ -102,19 +112,26 @@ impl Outputs {
         let target = resolve(path)?;
         let mut drafts = self.drafts();
         let (file, draft) = draft_beside(&target)?.into_parts();
-        drafts.push(Draft { content: Some(draft), target });
+        drafts.push(Draft {
+            content: Some(draft),
+            target,
+        });
         Ok(file)
     }
 
     pub fn remove_on_commit(&self, path: &Path) {
-        self.drafts().push(Draft { content: None, target: path.to_owned() });
+        self.drafts().push(Draft {
+            content: None,
+            target: path.to_owned(),
+        });
     }
 
     /// Puts every draft in its place.
     pub fn commit(&self) -> Result<()> {
         for Draft { content, target } in self.drafts().drain(..) {
             let Some(draft) = content else {
-                fs::remove_file(&target).with_context(|| format!("cannot remove {}", target.display()))?;
+                fs::remove_file(&target)
+                    .with_context(|| format!("cannot remove {}", target.display()))?;
                 continue;
             };
             draft
@@ -147,24 +164,43 @@ fn identity(path: &Path) -> Option<u64> {
 
 /// Makes a directory for pictures, and checks that it can be written in.
 pub fn claim_directory(path: &Path) -> Result<()> {
-    let make =
-        || fs::create_dir_all(path).map_err(Into::into).and_then(|()| draft_beside(&path.join("picture")));
-    make().map(drop).with_context(|| format!("cannot write pictures into the directory {}", path.display()))
+    let make = || {
+        fs::create_dir_all(path)
+            .map_err(Into::into)
+            .and_then(|()| draft_beside(&path.join("picture")))
+    };
+    make().map(drop).with_context(|| {
+        format!(
+            "cannot write pictures into the directory {}",
+            path.display()
+        )
+    })
 }
 
 /// A file in `directory`, whatever `name` holds. The number keeps apart names that end up alike.
 pub fn numbered_file(directory: &Path, number: usize, name: &str, extension: &str) -> PathBuf {
-    let harmless =
-        |character: char| if character.is_alphanumeric() || character == '-' { character } else { '_' };
+    let harmless = |character: char| {
+        if character.is_alphanumeric() || character == '-' {
+            character
+        } else {
+            '_'
+        }
+    };
     let ending: Vec<_> = name.chars().rev().take(50).map(harmless).collect();
-    directory.join(format!("{number:04}-{}.{extension}", ending.into_iter().rev().collect::<String>()))
+    directory.join(format!(
+        "{number:04}-{}.{extension}",
+        ending.into_iter().rev().collect::<String>()
+    ))
 }
 
 /// Whether `path` has a name such as `numbered_file` gives.
 pub fn is_numbered_file(path: &Path, ending: &str) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let is_number = |number: &str| number.len() >= 4 && number.bytes().all(|byte| byte.is_ascii_digit());
-    name.split_once('-').is_some_and(|(number, _)| is_number(number)) && extension(path) == ending
+    let is_number =
+        |number: &str| number.len() >= 4 && number.bytes().all(|byte| byte.is_ascii_digit());
+    name.split_once('-')
+        .is_some_and(|(number, _)| is_number(number))
+        && extension(path) == ending
 }
 
 /// Replaces `path` now, and not with the other outputs.
@@ -178,7 +214,8 @@ pub fn write_at_once(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// What is written to rather than replaced.
 enum Stream {
-    /// Opening the file behind standard output again would give it two positions, which overwrite each other.
+    /// Opening the file behind standard output again would give it two positions, which overwrite
+    /// each other.
     Output,
     Error,
     /// A pipe, a terminal or an open descriptor.
@@ -189,13 +226,18 @@ impl Stream {
     fn of(path: &Path) -> Option<Self> {
         let metadata = path.metadata().ok()?;
         // Opening a pipe to compare it would wait for its other end.
-        let handle = if metadata.is_file() { Handle::from_path(path).ok() } else { None };
+        let handle = if metadata.is_file() {
+            Handle::from_path(path).ok()
+        } else {
+            None
+        };
         if path == "/dev/stdout" || (handle.is_some() && handle == Handle::stdout().ok()) {
             Some(Self::Output)
         } else if path == "/dev/stderr" || (handle.is_some() && handle == Handle::stderr().ok()) {
             Some(Self::Error)
         } else {
-            (path.starts_with("/dev/fd") || !(metadata.is_file() || metadata.is_dir())).then_some(Self::Other)
+            (path.starts_with("/dev/fd") || !(metadata.is_file() || metadata.is_dir()))
+                .then_some(Self::Other)
         }
     }
 }
@@ -205,15 +247,26 @@ fn resolve(path: &Path) -> Result<PathBuf> {
     match fs::canonicalize(path) {
         Ok(existing) => return Ok(existing),
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-        Err(error) => return Err(error).with_context(|| format!("cannot write {}", path.display())),
+        Err(error) => {
+            return Err(error).with_context(|| format!("cannot write {}", path.display()));
+        }
     }
     if let Ok(target) = fs::read_link(path) {
         return resolve(&path.parent().unwrap_or(Path::new("")).join(target));
     }
-    let name = path.file_name().with_context(|| format!("`{}` is not a file name", path.display()))?;
-    let directory = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let name = path
+        .file_name()
+        .with_context(|| format!("`{}` is not a file name", path.display()))?;
+    let directory = path
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     let directory = fs::canonicalize(directory).with_context(|| {
-        format!("cannot write {}: first create the directory {}", path.display(), directory.display())
+        format!(
+            "cannot write {}: first create the directory {}",
+            path.display(),
+            directory.display()
+        )
     })?;
     Ok(directory.join(name))
 }
@@ -221,10 +274,15 @@ fn resolve(path: &Path) -> Result<PathBuf> {
 fn draft_beside(target: &Path) -> Result<NamedTempFile> {
     let directory = target.parent().context("it has no directory")?;
     let permissions = target.metadata().map(|earlier| earlier.permissions()).ok();
-    ensure!(!permissions.as_ref().is_some_and(Permissions::readonly), "it is read-only");
-    // Unlike tempfile's own, this file gets the usual permissions, or those of the file that it replaces.
-    let draft =
-        tempfile::Builder::new().prefix(".evaluate-").make_in(directory, |path| File::create_new(path))?;
+    ensure!(
+        !permissions.as_ref().is_some_and(Permissions::readonly),
+        "it is read-only"
+    );
+    // Unlike tempfile's own, this file gets the usual permissions, or those of the file that it
+    // replaces.
+    let draft = tempfile::Builder::new()
+        .prefix(".evaluate-")
+        .make_in(directory, |path| File::create_new(path))?;
     if let Some(permissions) = permissions {
         draft.as_file().set_permissions(permissions)?;
     }

@@ -13,7 +13,15 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// Adds a bar for `reader` to `bars`, once it has been read for a while.
 pub fn watch(bars: &MultiProgress, reader: Stream, name: &str, size: Option<u64>) -> Stream {
     let (bars, name, started) = (bars.clone(), name.to_owned(), Instant::now());
-    Box::new(Watched { reader, name, size, position: 0, started, bars, bar: None })
+    Box::new(Watched {
+        reader,
+        name,
+        size,
+        position: 0,
+        started,
+        bars,
+        bar: None,
+    })
 }
 
 struct Watched<R> {
@@ -33,7 +41,9 @@ impl<R: Read> Read for Watched<R> {
         if length == 0 {
             self.bar = None;
         } else if self.started.elapsed() > PATIENCE {
-            let bar = self.bar.get_or_insert_with(|| new_bar(&self.bars, &self.name, self.size));
+            let bar = self
+                .bar
+                .get_or_insert_with(|| new_bar(&self.bars, &self.name, self.size));
             bar.set_position(self.position);
         }
         Ok(length)
@@ -42,9 +52,18 @@ impl<R: Read> Read for Watched<R> {
 
 fn new_bar(bars: &MultiProgress, name: &str, size: Option<u64>) -> ProgressBar {
     let (bar, template) = match size {
-        Some(size) => (ProgressBar::new(size), "{msg} {wide_bar} {bytes}/{total_bytes}, {eta} left"),
-        None => (ProgressBar::no_length(), "{msg} {spinner} {bytes}, {bytes_per_sec}"),
+        Some(size) => (
+            ProgressBar::new(size),
+            "{msg} {wide_bar} {bytes}/{total_bytes}, {eta} left",
+        ),
+        None => (
+            ProgressBar::no_length(),
+            "{msg} {spinner} {bytes}, {bytes_per_sec}",
+        ),
     };
     let style = ProgressStyle::with_template(template).expect("the template is valid");
-    bars.add(bar).with_style(style).with_message(name.to_owned()).with_finish(ProgressFinish::AndClear)
+    bars.add(bar)
+        .with_style(style)
+        .with_message(name.to_owned())
+        .with_finish(ProgressFinish::AndClear)
 }

@@ -28,9 +28,14 @@ impl FromStr for ReportFile {
             "xml" => Kind::Text(Format::Junit),
             "html" | "htm" => Kind::Html,
             "pdf" => Kind::Pdf,
-            _ => bail!("the name of a report must end in .json, .csv, .md, .tex, .xml, .html or .pdf"),
+            _ => bail!(
+                "the name of a report must end in .json, .csv, .md, .tex, .xml, .html or .pdf"
+            ),
         };
-        Ok(Self { path: text.into(), kind })
+        Ok(Self {
+            path: text.into(),
+            kind,
+        })
     }
 }
 
@@ -43,9 +48,12 @@ impl ReportFile {
         match self.kind {
             Kind::Text(format) => Ok(report.render(format).into_bytes()),
             Kind::Html => Ok(html::render(report, drawn).into_bytes()),
-            Kind::Pdf => {
-                PlotFormat::Pdf.encode(&drawn.iter().flat_map(|(_, scenes)| *scenes).collect::<Vec<_>>())
-            }
+            Kind::Pdf => PlotFormat::Pdf.encode(
+                &drawn
+                    .iter()
+                    .flat_map(|(_, scenes)| *scenes)
+                    .collect::<Vec<_>>(),
+            ),
         }
     }
 }

@@ -10,13 +10,31 @@ use crate::scores::measure::plots::Plot;
 #[derive(Args)]
 pub struct ScorePlots {
     /// Draw the ROC curves; any plot may be a .pdf, .svg or .png
-    #[arg(short = 'R', long, value_name = "FILE", value_parser = parsers::plot, help_heading = "Plots")]
+    #[arg(
+        short = 'R',
+        long,
+        value_name = "FILE",
+        value_parser = parsers::plot,
+        help_heading = "Plots"
+    )]
     roc: Option<PathBuf>,
     /// Draw the DET curves
-    #[arg(short = 'D', long, value_name = "FILE", value_parser = parsers::plot, help_heading = "Plots")]
+    #[arg(
+        short = 'D',
+        long,
+        value_name = "FILE",
+        value_parser = parsers::plot,
+        help_heading = "Plots"
+    )]
     det: Option<PathBuf>,
     /// Draw the CMC curves
-    #[arg(short = 'C', long, value_name = "FILE", value_parser = parsers::plot, help_heading = "Plots")]
+    #[arg(
+        short = 'C',
+        long,
+        value_name = "FILE",
+        value_parser = parsers::plot,
+        help_heading = "Plots"
+    )]
     cmc: Option<PathBuf>,
     /// Draw the score distributions
     #[arg(long, value_name = "FILE", value_parser = parsers::plot, help_heading = "Plots")]
@@ -34,7 +52,19 @@ pub struct ScorePlots {
 
 impl ScorePlots {
     pub fn plots(&self) -> Vec<(&'static str, Option<&Path>)> {
-        let paths = [&self.roc, &self.det, &self.cmc, &self.hist, &self.epc, &self.open_set, &self.ape];
-        Plot::ALL.into_iter().map(Plot::name).zip(paths.map(Option::as_deref)).collect()
+        let paths = [
+            &self.roc,
+            &self.det,
+            &self.cmc,
+            &self.hist,
+            &self.epc,
+            &self.open_set,
+            &self.ape,
+        ];
+        Plot::ALL
+            .into_iter()
+            .map(Plot::name)
+            .zip(paths.map(Option::as_deref))
+            .collect()
     }
 }

@@ -27,7 +27,13 @@ Exit status: 0 done, 1 a check failed, 2 bad usage or bad input.";
 #[command(next_help_heading = "Score files")]
 pub struct Command {
     /// The development scores of each system, which set its threshold; - is standard input
-    #[arg(short, long, value_name = "FILE", num_args = 1.., required_unless_present = "genuine_files")]
+    #[arg(
+        short,
+        long,
+        value_name = "FILE",
+        num_args = 1..,
+        required_unless_present = "genuine_files"
+    )]
     dev_files: Vec<PathBuf>,
     /// The evaluation scores of each system
     #[arg(short, long, value_name = "FILE", num_args = 1..)]
@@ -36,18 +42,42 @@ pub struct Command {
     #[arg(short = 's', long, value_name = "DIR")]
     directory: Option<PathBuf>,
     /// The genuine scores of each system, in place of --dev-files
-    #[arg(long, value_name = "FILE", num_args = 1.., requires = "impostor_files", conflicts_with_all = ["dev_files", "dev_keys"])]
+    #[arg(
+        long,
+        value_name = "FILE",
+        num_args = 1..,
+        requires = "impostor_files",
+        conflicts_with_all = ["dev_files", "dev_keys"]
+    )]
     genuine_files: Vec<PathBuf>,
     /// The impostor scores of each system
-    #[arg(long, value_name = "FILE", num_args = 1.., requires = "genuine_files", conflicts_with = "dev_files")]
+    #[arg(
+        long,
+        value_name = "FILE",
+        num_args = 1..,
+        requires = "genuine_files",
+        conflicts_with = "dev_files"
+    )]
     impostor_files: Vec<PathBuf>,
     #[command(flatten)]
     options: Options,
     /// Write each system's calibrated development scores
-    #[arg(long, value_name = "FILE", num_args = 1.., requires = "calibrate", help_heading = "Analysis")]
+    #[arg(
+        long,
+        value_name = "FILE",
+        num_args = 1..,
+        requires = "calibrate",
+        help_heading = "Analysis"
+    )]
     write_scores: Vec<PathBuf>,
     /// Write each system's calibrated evaluation scores
-    #[arg(long, value_name = "FILE", num_args = 1.., requires_all = ["calibrate", "eval_files"], help_heading = "Analysis")]
+    #[arg(
+        long,
+        value_name = "FILE",
+        num_args = 1..,
+        requires_all = ["calibrate", "eval_files"],
+        help_heading = "Analysis"
+    )]
     write_eval_scores: Vec<PathBuf>,
     #[command(flatten)]
     plots: ScorePlots,
@@ -66,7 +96,10 @@ impl Task for Command {
 
     fn exports(&self) -> Vec<(Export, PathBuf)> {
         let mut exports = Vec::new();
-        for (set, files) in [(Set::Dev, &self.write_scores), (Set::Eval, &self.write_eval_scores)] {
+        for (set, files) in [
+            (Set::Dev, &self.write_scores),
+            (Set::Eval, &self.write_eval_scores),
+        ] {
             for (system, file) in files.iter().enumerate() {
                 exports.push((Export::CalibratedScores(system, set), file.clone()));
             }
@@ -79,8 +112,16 @@ impl Task for Command {
         let systems = inputs.len() * self.options.input.score_columns.len().max(1);
         require_one_each("--write-scores", &self.write_scores, systems)?;
         require_one_each("--write-eval-scores", &self.write_eval_scores, systems)?;
-        let mut options = Options { run, ..self.options.clone() };
-        for key in options.input.dev_keys.iter_mut().chain(&mut options.input.eval_keys) {
+        let mut options = Options {
+            run,
+            ..self.options.clone()
+        };
+        for key in options
+            .input
+            .dev_keys
+            .iter_mut()
+            .chain(&mut options.input.eval_keys)
+        {
             // A key often lies elsewhere than the scores.
             if self.locate(key).exists() {
                 *key = self.locate(key);
@@ -107,15 +148,29 @@ impl Command {
         require_one_each("--impostor-files", &self.impostor_files, count)?;
         let input = |(index, file): (usize, &PathBuf)| {
             let dev = match self.impostor_files.get(index) {
-                Some(impostor) => {
-                    Source::FilePerClass { genuine: self.locate(file), impostor: self.locate(impostor) }
-                }
+                Some(impostor) => Source::FilePerClass {
+                    genuine: self.locate(file),
+                    impostor: self.locate(impostor),
+                },
                 None => Source::File(self.locate(file)),
             };
-            let eval = self.eval_files.get(index).map(|file| Source::File(self.locate(file)));
-            Input { name: file.display().to_string(), dev, eval }
+            let eval = self
+                .eval_files
+                .get(index)
+                .map(|file| Source::File(self.locate(file)));
+            Input {
+                name: file.display().to_string(),
+                dev,
+                eval,
+            }
         };
-        Ok(self.dev_files.iter().chain(&self.genuine_files).enumerate().map(input).collect())
+        Ok(self
+            .dev_files
+            .iter()
+            .chain(&self.genuine_files)
+            .enumerate()
+            .map(input)
+            .collect())
     }
 
     fn locate(&self, file: &Path) -> PathBuf {

@@ -17,7 +17,13 @@ use crate::text::printable;
 #[derive(Args)]
 pub struct Shared {
     /// What goes to standard output
-    #[arg(long, value_enum, ignore_case = true, default_value = "table", help_heading = "Output")]
+    #[arg(
+        long,
+        value_enum,
+        ignore_case = true,
+        default_value = "table",
+        help_heading = "Output"
+    )]
     pub format: Format,
     /// Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf (repeatable)
     #[arg(long, value_name = "FILE", help_heading = "Output")]
@@ -26,7 +32,14 @@ pub struct Shared {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub curves: Option<PathBuf>,
     /// The size of the legend's text, in points
-    #[arg(short = 'F', long, value_name = "SIZE", value_parser = parsers::font_size, default_value_t = LegendOptions::default().font_size, help_heading = "Plots")]
+    #[arg(
+        short = 'F',
+        long,
+        value_name = "SIZE",
+        value_parser = parsers::font_size,
+        default_value_t = LegendOptions::default().font_size,
+        help_heading = "Plots"
+    )]
     legend_font_size: f64,
     /// Where the legend goes: `below`, or a position of matplotlib's by name or code
     #[arg(
@@ -45,15 +58,20 @@ pub struct Shared {
     #[arg(short, long, action = ArgAction::Count, help_heading = "Running")]
     verbose: u8,
     /// Use at most this many threads [default: one per core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Running")]
+    #[arg(
+        long,
+        value_name = "N",
+        value_parser = clap::value_parser!(u16).range(1..=1024),
+        help_heading = "Running"
+    )]
     threads: Option<u16>,
 }
 
 impl Shared {
     pub fn set_up(&self) -> Result<()> {
         crate::cli::interrupt::survive_file_size_limit();
-        let level =
-            [LevelFilter::Warn, LevelFilter::Info, LevelFilter::Debug][usize::from(self.verbose.min(2))];
+        let level = [LevelFilter::Warn, LevelFilter::Info, LevelFilter::Debug]
+            [usize::from(self.verbose.min(2))];
         let mut logger = env_logger::Builder::new();
         logger.filter_module(env!("CARGO_CRATE_NAME"), level);
         logger.format(|out, record| writeln!(out, "{}", printable(&record.args().to_string())));
@@ -65,7 +83,10 @@ impl Shared {
     }
 
     pub fn outputs(&self) -> impl Iterator<Item = &Path> {
-        self.report.iter().map(|report| &*report.path).chain(self.curves.as_deref())
+        self.report
+            .iter()
+            .map(|report| &*report.path)
+            .chain(self.curves.as_deref())
     }
 
     pub fn wants_all_figures(&self) -> bool {
@@ -73,6 +94,9 @@ impl Shared {
     }
 
     pub fn legend(&self) -> LegendOptions {
-        LegendOptions { font_size: self.legend_font_size, position: self.legend_position }
+        LegendOptions {
+            font_size: self.legend_font_size,
+            position: self.legend_position,
+        }
     }
 }

@@ -26,9 +26,15 @@ pub fn everything(
     plots: &[(&str, &Path)],
 ) -> Result<()> {
     let has_pictures = !plots.is_empty() || shared.report.iter().any(ReportFile::holds_figures);
-    let missing = if has_pictures { plot::missing_characters(&report.figures) } else { String::new() };
+    let missing = if has_pictures {
+        plot::missing_characters(&report.figures)
+    } else {
+        String::new()
+    };
     if !missing.is_empty() {
-        report.add_note(Note::MissingCharacters { characters: missing });
+        report.add_note(Note::MissingCharacters {
+            characters: missing,
+        });
     }
     let written = if report.results.is_empty() {
         write_verdicts(outputs, report, shared)
@@ -41,7 +47,9 @@ pub fn everything(
     }
     print(for_standard_output(report, shared.format).as_bytes())?;
     // With standard error closed, nobody is left to tell.
-    io::stderr().write_all(remarks(report, shared.format).as_bytes()).ok();
+    io::stderr()
+        .write_all(remarks(report, shared.format).as_bytes())
+        .ok();
     written
 }
 
@@ -54,11 +62,14 @@ fn for_standard_output(report: &Report, format: Format) -> String {
     }
 }
 
-/// With nothing measured, earlier plots are better than empty ones. The reports that give a verdict are still written.
+/// With nothing measured, earlier plots are better than empty ones. The reports that give a verdict
+/// are still written.
 fn write_verdicts(outputs: &Outputs, report: &Report, shared: &Shared) -> Result<()> {
     for file in &shared.report {
-        if matches!(file.kind, Kind::Text(Format::Junit | Format::Markdown) | Kind::Html)
-            || !shared.wants_all_figures()
+        if matches!(
+            file.kind,
+            Kind::Text(Format::Junit | Format::Markdown) | Kind::Html
+        ) || !shared.wants_all_figures()
         {
             outputs.write_bytes(&file.path, &file.encode(report, &[])?)?;
         }
@@ -66,10 +77,19 @@ fn write_verdicts(outputs: &Outputs, report: &Report, shared: &Shared) -> Result
     Ok(())
 }
 
-fn write_files(outputs: &Outputs, report: &Report, shared: &Shared, plots: &[(&str, &Path)]) -> Result<()> {
-    let (folders, files): (Vec<_>, Vec<_>) = plots.iter().partition(|(_, path)| is_folder_of_pictures(path));
-    let pictures: Vec<_> =
-        folders.iter().flat_map(|&&(name, folder)| picture_files(report, name, folder)).collect();
+fn write_files(
+    outputs: &Outputs,
+    report: &Report,
+    shared: &Shared,
+    plots: &[(&str, &Path)],
+) -> Result<()> {
+    let (folders, files): (Vec<_>, Vec<_>) = plots
+        .iter()
+        .partition(|(_, path)| is_folder_of_pictures(path));
+    let pictures: Vec<_> = folders
+        .iter()
+        .flat_map(|&&(name, folder)| picture_files(report, name, folder))
+        .collect();
     outputs.claim(pictures.iter().map(|(_, _, path)| &**path))?;
     for panel in report.figures.iter().flat_map(|figure| &figure.panels) {
         if let Panel::Picture(picture) = panel
@@ -79,34 +99,54 @@ fn write_files(outputs: &Outputs, report: &Report, shared: &Shared, plots: &[(&s
         }
     }
     for (_, folder) in &folders {
-        remove_earlier_pictures(outputs, folder, &pictures.iter().map(|(_, _, path)| &**path).collect())?;
+        remove_earlier_pictures(
+            outputs,
+            folder,
+            &pictures.iter().map(|(_, _, path)| &**path).collect(),
+        )?;
     }
 
     let is_in_reports = shared.report.iter().any(ReportFile::holds_figures);
-    let is_drawn = |figure: &&Figure| is_in_reports || plots.iter().any(|(name, _)| *name == figure.name);
+    let is_drawn =
+        |figure: &&Figure| is_in_reports || plots.iter().any(|(name, _)| *name == figure.name);
     let figures: Vec<_> = report.figures.iter().filter(is_drawn).collect();
-    let scenes =
-        figures.par_iter().map(|figure| plot::draw(figure, &shared.legend())).collect::<Result<Vec<_>>>()?;
-    let drawn: Vec<_> = figures.into_iter().zip(scenes.iter().map(Vec::as_slice)).collect();
+    let scenes = figures
+        .par_iter()
+        .map(|figure| plot::draw(figure, &shared.legend()))
+        .collect::<Result<Vec<_>>>()?;
+    let drawn: Vec<_> = figures
+        .into_iter()
+        .zip(scenes.iter().map(Vec::as_slice))
+        .collect();
     let scenes_of = |name: &str| {
-        drawn.iter().find(|(figure, _)| figure.name == name).map_or(&[][..], |(_, scenes)| scenes)
+        drawn
+            .iter()
+            .find(|(figure, _)| figure.name == name)
+            .map_or(&[][..], |(_, scenes)| scenes)
     };
     let of_plots = files.par_iter().map(|&&(name, path)| {
         let scenes: Vec<_> = scenes_of(name).iter().collect();
         ensure!(!scenes.is_empty(), "there is nothing to draw for --{name}");
         Ok((path, PlotFormat::of(path)?.encode(&scenes)?))
     });
-    let of_reports = shared.report.par_iter().map(|file| Ok((&*file.path, file.encode(report, &drawn)?)));
+    let of_reports = shared
+        .report
+        .par_iter()
+        .map(|file| Ok((&*file.path, file.encode(report, &drawn)?)));
     for (path, bytes) in of_plots.chain(of_reports).collect::<Result<Vec<_>>>()? {
         outputs.write_bytes(path, &bytes)?;
     }
     pictures.par_iter().try_for_each(|(name, index, path)| {
         outputs.write_bytes(path, &PlotFormat::Png.encode(&[&scenes_of(name)[*index]])?)
     })?;
-    shared.curves.iter().try_for_each(|path| outputs.write(path, |out| csv::write_curves(report, out)))
+    shared
+        .curves
+        .iter()
+        .try_for_each(|path| outputs.write(path, |out| csv::write_curves(report, out)))
 }
 
-/// Pictures of an earlier run would be taken for this one's. Only those that we are known to have made are removed.
+/// Pictures of an earlier run would be taken for this one's. Only those that we are known to have
+/// made are removed.
 fn remove_earlier_pictures(
     outputs: &Outputs,
     folder: &Path,
@@ -118,7 +158,8 @@ fn remove_earlier_pictures(
     {
         ensure!(
             plot::is_own_png(path),
-            "{} would be taken for a picture of this run; remove the earlier pictures, or draw into another directory",
+            "{} would be taken for a picture of this run; remove the earlier pictures, or draw \
+             into another directory",
             path.display()
         );
         outputs.remove_on_commit(path);
@@ -132,11 +173,22 @@ fn picture_files<'a>(
     name: &'a str,
     folder: &'a Path,
 ) -> impl Iterator<Item = (&'a str, usize, PathBuf)> {
-    let panels =
-        report.figures.iter().filter(move |figure| figure.name == name).flat_map(|figure| &figure.panels);
+    let panels = report
+        .figures
+        .iter()
+        .filter(move |figure| figure.name == name)
+        .flat_map(|figure| &figure.panels);
     panels.enumerate().map(move |(index, panel)| {
-        let pictured = if let Panel::Picture(picture) = panel { &picture.name } else { name };
-        (name, index, output::numbered_file(folder, index + 1, pictured, "png"))
+        let pictured = if let Panel::Picture(picture) = panel {
+            &picture.name
+        } else {
+            name
+        };
+        (
+            name,
+            index,
+            output::numbered_file(folder, index + 1, pictured, "png"),
+        )
     })
 }
 
@@ -144,11 +196,18 @@ fn remarks(report: &Report, format: Format) -> String {
     const MOST_OF_A_KIND: usize = 5;
     let (mut lines, mut counts) = (Vec::new(), foldhash::HashMap::<_, usize>::default());
     if !format.holds_readings() {
-        lines.extend(report.reading_sentences().iter().map(|sentence| printable(sentence)));
+        lines.extend(
+            report
+                .reading_sentences()
+                .iter()
+                .map(|sentence| printable(sentence)),
+        );
     }
     if format == Format::Facereclib {
-        let failing =
-            report.results.iter().filter(|result| result.failure_share > 0.0 && result.group.is_none());
+        let failing = report
+            .results
+            .iter()
+            .filter(|result| result.failure_share > 0.0 && result.group.is_none());
         let share = |result: &ResultRow| Unit::Rate.show(result.failure_share);
         lines.extend(failing.map(|result| {
             printable(&format!(
@@ -164,14 +223,24 @@ fn remarks(report: &Report, format: Format) -> String {
         if *count <= MOST_OF_A_KIND {
             lines.push(format!("note: {}", printable(&report.note_message(note))));
         } else if *count == MOST_OF_A_KIND + 1 {
-            lines.push(format!("note: further notes of the kind `{}` are in the JSON report", note.code()));
+            lines.push(format!(
+                "note: further notes of the kind `{}` are in the JSON report",
+                note.code()
+            ));
         }
     }
     lines.extend(
-        report.failures().map(|check| printable(&format!("FAILED {}: {}", check.whose(), check.finding))),
+        report
+            .failures()
+            .map(|check| printable(&format!("FAILED {}: {}", check.whose(), check.finding))),
     );
     lines.extend(report.verdict());
-    lines.extend(report.error_messages().iter().map(|error| format!("error: {}", printable_lines(error))));
+    lines.extend(
+        report
+            .error_messages()
+            .iter()
+            .map(|error| format!("error: {}", printable_lines(error))),
+    );
     lines.into_iter().map(|line| line + "\n").collect()
 }
 

@@ -52,10 +52,21 @@ pub fn run(task: &dyn Task) -> Result<Verdict> {
 fn evaluate_and_show(task: &dyn Task, host: &Arc<CommandLine>) -> Result<Verdict> {
     let shared = task.shared();
     shared.set_up()?;
-    let plots: Vec<_> = task.plots().into_iter().filter_map(|(name, path)| Some((name, path?))).collect();
-    let (folders, files): (Vec<_>, Vec<_>) =
-        plots.iter().map(|(_, path)| *path).partition(|path| show::is_folder_of_pictures(path));
-    host.outputs.claim(files.into_iter().chain(shared.outputs()).chain(host.export_files()))?;
+    let plots: Vec<_> = task
+        .plots()
+        .into_iter()
+        .filter_map(|(name, path)| Some((name, path?)))
+        .collect();
+    let (folders, files): (Vec<_>, Vec<_>) = plots
+        .iter()
+        .map(|(_, path)| *path)
+        .partition(|path| show::is_folder_of_pictures(path));
+    host.outputs.claim(
+        files
+            .into_iter()
+            .chain(shared.outputs())
+            .chain(host.export_files()),
+    )?;
     folders.into_iter().try_for_each(output::claim_directory)?;
 
     let mut report = task.evaluate(RunOptions {

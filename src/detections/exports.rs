@@ -1,4 +1,5 @@
-//! The tables that other tools read: curves as the FDDB evaluator writes them, and the images' sizes.
+//! The tables that other tools read: curves as the FDDB evaluator writes them, and the images'
+//! sizes.
 
 use std::io::{self, Write};
 
@@ -6,12 +7,26 @@ use super::measure::curve::Level;
 use super::measure::dataset::Dataset;
 use super::measure::run::Run;
 
-/// The discrete or the continuous ROC. The FDDB evaluator gives an image with no detection the highest threshold that there is.
+/// The discrete or the continuous ROC. The FDDB evaluator gives an image with no detection the
+/// highest threshold that there is.
 pub fn write_roc(run: &Run, is_discrete: bool, out: &mut dyn Write) -> io::Result<()> {
-    let nothing = Level { threshold: f64::MAX, ..Level::default() };
+    let nothing = Level {
+        threshold: f64::MAX,
+        ..Level::default()
+    };
     let (mut last_found, mut rate) = (f64::NAN, String::new());
-    for level in run.curve.levels.iter().rev().chain(run.has_image_without_detections().then_some(&nothing)) {
-        let found = if is_discrete { level.true_positives as f64 } else { level.overlap };
+    for level in run
+        .curve
+        .levels
+        .iter()
+        .rev()
+        .chain(run.has_image_without_detections().then_some(&nothing))
+    {
+        let found = if is_discrete {
+            level.true_positives as f64
+        } else {
+            level.overlap
+        };
         if found != last_found {
             (last_found, rate) = (found, general(found / run.curve.faces as f64));
         }
@@ -40,7 +55,12 @@ fn general(number: f64) -> String {
     let scientific = format!("{number:.5e}");
     let (digits, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
     let trimmed = |text: &str| {
-        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }.to_owned()
+        if text.contains('.') {
+            text.trim_end_matches('0').trim_end_matches('.')
+        } else {
+            text
+        }
+        .to_owned()
     };
     match exponent.parse::<i32>().unwrap_or(0) {
         exponent @ -4..6 => trimmed(&format!("{number:.*}", (5 - exponent) as usize)),
@@ -52,10 +72,28 @@ fn general(number: f64) -> String {
 mod tests {
     #[test]
     fn numbers_are_written_as_c_writes_them() {
-        let numbers = [0.0, 1.0, 0.985_883_2, -0.05, 0.000_012_5, 100_000.0, 999_999.5, f64::MAX];
+        let numbers = [
+            0.0,
+            1.0,
+            0.985_883_2,
+            -0.05,
+            0.000_012_5,
+            100_000.0,
+            999_999.5,
+            f64::MAX,
+        ];
         assert_eq!(
             numbers.map(super::general),
-            ["0", "1", "0.985883", "-0.05", "1.25e-05", "100000", "1e+06", "1.79769e+308"]
+            [
+                "0",
+                "1",
+                "0.985883",
+                "-0.05",
+                "1.25e-05",
+                "100000",
+                "1e+06",
+                "1.79769e+308"
+            ]
         );
     }
 }

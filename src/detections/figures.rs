@@ -17,9 +17,17 @@ fn series(detectors: &[Detector], place: impl Fn(&Level, f64) -> (f64, f64)) -> 
     let of = |(style, detector): (usize, &Detector)| {
         let point = |level: &Level| {
             let (x, y) = place(level, detector.curve.faces as f64);
-            Point { x, y, threshold: level.threshold }
+            Point {
+                x,
+                y,
+                threshold: level.threshold,
+            }
         };
-        Series::new(&detector.name, style, detector.curve.corners().map(point).collect())
+        Series::new(
+            &detector.name,
+            style,
+            detector.curve.corners().map(point).collect(),
+        )
     };
     detectors.iter().enumerate().map(of).collect()
 }
@@ -29,18 +37,35 @@ pub fn roc(detectors: &[Detector], published: &[Published], plan: &Plan) -> Figu
     names.sort_unstable();
     names.dedup();
     let chart = |is_continuous: bool| {
-        let found = |level: &Level| if is_continuous { level.overlap } else { level.true_positives as f64 };
-        let mut series =
-            series(detectors, |level, faces| (level.false_positives as f64, found(level) / faces));
-        for other in published.iter().filter(|other| other.is_continuous == is_continuous) {
+        let found = |level: &Level| {
+            if is_continuous {
+                level.overlap
+            } else {
+                level.true_positives as f64
+            }
+        };
+        let mut series = series(detectors, |level, faces| {
+            (level.false_positives as f64, found(level) / faces)
+        });
+        for other in published
+            .iter()
+            .filter(|other| other.is_continuous == is_continuous)
+        {
             series.push(Series::new(
                 &other.name,
                 detectors.len() + names.partition_point(|&name| *name < other.name),
                 other.points.clone(),
             ));
         }
-        let most = series.iter().flat_map(|series| &series.points).map(|point| point.x).fold(1.0, f64::max);
-        let shown = plan.false_positive_targets().into_iter().fold(1.0, f64::max);
+        let most = series
+            .iter()
+            .flat_map(|series| &series.points)
+            .map(|point| point.x)
+            .fold(1.0, f64::max);
+        let shown = plan
+            .false_positive_targets()
+            .into_iter()
+            .fold(1.0, f64::max);
         let x = Axis::new(
             "false_positives",
             "False positives",
@@ -55,21 +80,46 @@ pub fn roc(detectors: &[Detector], published: &[Published], plan: &Plan) -> Figu
             Scale::Linear,
             [0.0, 1.0],
         );
-        Chart::new(if is_continuous { "Continuous ROC" } else { "Discrete ROC" }, x, y, series)
+        Chart::new(
+            if is_continuous {
+                "Continuous ROC"
+            } else {
+                "Discrete ROC"
+            },
+            x,
+            y,
+            series,
+        )
     };
-    let has_continuous = plan.protocol == Protocol::Fddb || published.iter().any(|other| other.is_continuous);
-    Figure::of_charts("roc", "ROC", std::iter::once(chart(false)).chain(has_continuous.then(|| chart(true))))
+    let has_continuous =
+        plan.protocol == Protocol::Fddb || published.iter().any(|other| other.is_continuous);
+    Figure::of_charts(
+        "roc",
+        "ROC",
+        std::iter::once(chart(false)).chain(has_continuous.then(|| chart(true))),
+    )
 }
 
 pub fn precision_recall(detectors: &[Detector]) -> Figure {
-    let mut series =
-        series(detectors, |level, faces| (level.true_positives as f64 / faces, level.precision()));
+    let mut series = series(detectors, |level, faces| {
+        (level.true_positives as f64 / faces, level.precision())
+    });
     for (series, detector) in series.iter_mut().zip(detectors) {
         series.remark = Some(format!("AP {:.2}%", 100.0 * detector.ap));
         // The first precision holds from a recall of 0, as it does in the AP.
-        series.points.splice(..0, series.points.first().map(|&first| Point { x: 0.0, ..first }));
+        series.points.splice(
+            ..0,
+            series
+                .points
+                .first()
+                .map(|&first| Point { x: 0.0, ..first }),
+        );
     }
     let [x, y] = [("recall", "Recall"), ("precision", "Precision")]
         .map(|(name, label)| Axis::new(name, label, Unit::Rate, Scale::Linear, [0.0, 1.0]));
-    Figure::of_charts("pr", "Precision and recall", [Chart::new("Precision and recall", x, y, series)])
+    Figure::of_charts(
+        "pr",
+        "Precision and recall",
+        [Chart::new("Precision and recall", x, y, series)],
+    )
 }

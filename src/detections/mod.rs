@@ -23,7 +23,11 @@ pub use options::Options;
 pub use read::entry::ShapeKind;
 pub use read::source::{BoundingBox, Source};
 
-const TASK: Task = Task { name: "detections", catalogue: CATALOGUE, figures: &["roc", "pr", "draw"] };
+const TASK: Task = Task {
+    name: "detections",
+    catalogue: CATALOGUE,
+    figures: &["roc", "pr", "draw"],
+};
 
 /// Matches each detector's output with the true faces, at every threshold.
 ///
@@ -41,61 +45,104 @@ const TASK: Task = Task { name: "detections", catalogue: CATALOGUE, figures: &["
 /// ```
 pub fn evaluate(annotations: &Source, detectors: &[Source], options: &Options) -> Result<Report> {
     options.check()?;
-    run(&TASK, &options.run, asked(options), |files, requested, report| {
-        ensure!(
-            options.published.is_empty() || requested.wants_figure("roc"),
-            DetectionError::PublishedWithoutRoc
-        );
-        let names = options.run.names(detectors.iter().map(Source::system_name))?;
-        let bootstrap = options.intervals.bootstrap(&requested, names.len())?;
-        let published =
-            options.published.iter().map(|path| Published::read(files, path)).collect::<Result<Vec<_>>>()?;
-        let inputs = read::inputs::read(files, annotations, detectors, options)?;
-        files.export(Export::ImageSizes, &|out| exports::write_sizes(&inputs.dataset, out))?;
-
-        let plan = Plan {
-            protocol: inputs.protocol,
-            iou: options.iou,
-            nms: options.nms,
-            false_positives: options.false_positives.clone(),
-            requested,
-        };
-        publish::describe(options, &plan, report);
-        if detectors.is_empty() {
-            report.results.push(publish::annotations_alone(&inputs.dataset, &annotations.name()));
-        }
-        let mut curves = Vec::new();
-        for (system, (name, detections)) in names.iter().zip(&inputs.detections).enumerate() {
-            let run = Run::new(&inputs.dataset, detections, &plan)?;
-            let (row, place) = (ResultRow::new(name, &detectors[system].name()), report.results.len());
-            publish::add_results(row, &run, &plan, bootstrap.as_ref(), options.per_fold, report);
-            report.notes.extend_from_slice(&detections.notes);
-            let (discrete, continuous) = rayon::join(
-                || files.export(Export::DiscreteRoc(system), &|out| exports::write_roc(&run, true, out)),
-                || files.export(Export::ContinuousRoc(system), &|out| exports::write_roc(&run, false, out)),
+    run(
+        &TASK,
+        &options.run,
+        asked(options),
+        |files, requested, report| {
+            ensure!(
+                options.published.is_empty() || requested.wants_figure("roc"),
+                DetectionError::PublishedWithoutRoc
             );
-            discrete.and(continuous)?;
-            curves.push(Detector {
-                name: name.clone(),
-                curve: run.curve,
-                ap: report.results[place].number(&AP),
-            });
-        }
-        if let Some(bootstrap) = bootstrap {
-            bootstrap.conclude(report);
-        }
+            let names = options
+                .run
+                .names(detectors.iter().map(Source::system_name))?;
+            let bootstrap = options.intervals.bootstrap(&requested, names.len())?;
+            let published = options
+                .published
+                .iter()
+                .map(|path| Published::read(files, path))
+                .collect::<Result<Vec<_>>>()?;
+            let inputs = read::inputs::read(files, annotations, detectors, options)?;
+            files.export(Export::ImageSizes, &|out| {
+                exports::write_sizes(&inputs.dataset, out)
+            })?;
 
-        if plan.requested.wants_figure("roc") {
-            report.figures.push(figures::roc(&curves, &published, &plan));
-        }
-        if plan.requested.wants_figure("pr") {
-            report.figures.push(figures::precision_recall(&curves));
-        }
-        publish::add_images(&names, &inputs, &plan, options, report)
-    })
+            let plan = Plan {
+                protocol: inputs.protocol,
+                iou: options.iou,
+                nms: options.nms,
+                false_positives: options.false_positives.clone(),
+                requested,
+            };
+            publish::describe(options, &plan, report);
+            if detectors.is_empty() {
+                report.results.push(publish::annotations_alone(
+                    &inputs.dataset,
+                    &annotations.name(),
+                ));
+            }
+            let mut curves = Vec::new();
+            for (system, (name, detections)) in names.iter().zip(&inputs.detections).enumerate() {
+                let run = Run::new(&inputs.dataset, detections, &plan)?;
+                let (row, place) = (
+                    ResultRow::new(name, &detectors[system].name()),
+                    report.results.len(),
+                );
+                publish::add_results(
+                    row,
+                    &run,
+                    &plan,
+                    bootstrap.as_ref(),
+                    options.per_fold,
+                    report,
+                );
+                report.notes.extend_from_slice(&detections.notes);
+                let (discrete, continuous) = rayon::join(
+                    || {
+                        files.export(Export::DiscreteRoc(system), &|out| {
+                            exports::write_roc(&run, true, out)
+                        })
+                    },
+                    || {
+                        files.export(Export::ContinuousRoc(system), &|out| {
+                            exports::write_roc(&run, false, out)
+                        })
+                    },
+                );
+                discrete.and(continuous)?;
+                curves.push(Detector {
+                    name: name.clone(),
+                    curve: run.curve,
+                    ap: report.results[place].number(&AP),
+                });
+            }
+            if let Some(bootstrap) = bootstrap {
+                bootstrap.conclude(report);
+            }
+
+            if plan.requested.wants_figure("roc") {
+                report
+                    .figures
+                    .push(figures::roc(&curves, &published, &plan));
+            }
+            if plan.requested.wants_figure("pr") {
+                report.figures.push(figures::precision_recall(&curves));
+            }
+            publish::add_images(&names, &inputs, &plan, options, report)
+        },
+    )
 }
 
 fn asked(options: &Options) -> Vec<MetricKey> {
-    let at_scores = options.min_score.iter().flat_map(|&score| [PRECISION_AT.at(score), RECALL_AT.at(score)]);
-    options.false_positives.iter().map(|&most| TPR_AT.at(most)).chain(at_scores).collect()
+    let at_scores = options
+        .min_score
+        .iter()
+        .flat_map(|&score| [PRECISION_AT.at(score), RECALL_AT.at(score)]);
+    options
+        .false_positives
+        .iter()
+        .map(|&most| TPR_AT.at(most))
+        .chain(at_scores)
+        .collect()
 }

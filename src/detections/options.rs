@@ -16,7 +16,8 @@ options! {
         /// The shape of the detections, also as 0 or 1 [default: by the number of fields]
         #[arg(short = 'f', long, value_enum, ignore_case = true)]
         pub shape: Option<ShapeKind>,
-        /// The role of each column in a list of detections (image left top right bottom width height cx cy score class)
+        /// The role of each column in a list of detections (image left top right bottom width
+        /// height cx cy score class)
         #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true)]
         pub columns: Option<Columns>,
         /// The role of each column in a list of true faces, which may also have `difficult`

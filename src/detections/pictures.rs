@@ -31,17 +31,28 @@ pub struct Errors {
 
 impl ErrorPictures<'_> {
     fn levels(&self) -> &[f64] {
-        if self.min_scores.is_empty() { &[f64::NEG_INFINITY] } else { self.min_scores }
+        if self.min_scores.is_empty() {
+            &[f64::NEG_INFINITY]
+        } else {
+            self.min_scores
+        }
     }
 
     /// The images with most errors at the lowest level; or without a number, all in their order.
     pub fn choose(&self, worst: Option<usize>) -> Result<Vec<Errors>> {
         let lowest = self.levels().iter().copied().fold(f64::INFINITY, f64::min);
         let errors = |image: usize| {
-            let matching =
-                self.plan.matching(&self.plan.scene(self.dataset, self.detections, image), lowest, image)?;
+            let matching = self.plan.matching(
+                &self.plan.scene(self.dataset, self.detections, image),
+                lowest,
+                image,
+            )?;
             let missed = self.dataset.images[image].counted_faces() - matching.found();
-            Ok(Errors { image, false_positives: matching.false_positives(), missed })
+            Ok(Errors {
+                image,
+                false_positives: matching.false_positives(),
+                missed,
+            })
         };
         let images: Vec<_> = self.dataset.wanted().map(|(image, _)| image).collect();
         let mut chosen: Vec<_> = images.into_par_iter().map(errors).collect::<Result<_>>()?;
@@ -60,7 +71,11 @@ impl ErrorPictures<'_> {
     pub fn listing(&self, chosen: &[Errors]) -> Listing {
         let row = |errors: &Errors| {
             let name = Entry::Text(self.dataset.images[errors.image].name.clone());
-            vec![name, Entry::Count(errors.false_positives as u64), Entry::Count(errors.missed as u64)]
+            vec![
+                name,
+                Entry::Count(errors.false_positives as u64),
+                Entry::Count(errors.missed as u64),
+            ]
         };
         let title = format!("Images with most errors of {}", self.system);
         Listing {
@@ -71,12 +86,18 @@ impl ErrorPictures<'_> {
         }
     }
 
-    pub fn picture(&self, errors: &Errors, photo_directory: Option<&PhotoDirectory>) -> Result<Picture> {
+    pub fn picture(
+        &self,
+        errors: &Errors,
+        photo_directory: Option<&PhotoDirectory>,
+    ) -> Result<Picture> {
         let (image, scene) = (
             &self.dataset.images[errors.image],
             self.plan.scene(self.dataset, self.detections, errors.image),
         );
-        let photo = photo_directory.map(|photo_directory| photo_directory.find(&image.name)).transpose()?;
+        let photo = photo_directory
+            .map(|photo_directory| photo_directory.find(&image.name))
+            .transpose()?;
         // Coordinates from 0 to 1 are stretched over the photograph.
         let scale = match &photo {
             Some(photo) if self.dataset.is_relative => photos::size(photo)?.map(f64::from),
@@ -91,8 +112,11 @@ impl ErrorPictures<'_> {
                     .map(|footprint| footprint.region.shape.bounds()[side]),
             )[1]
         };
-        let [width, height] =
-            image.size.map_or([2, 3].map(|side| 1.1 * reach(side).max(1.0)), |size| size.map(f64::from));
+        let [width, height] = image
+            .size
+            .map_or([2, 3].map(|side| 1.1 * reach(side).max(1.0)), |size| {
+                size.map(f64::from)
+            });
         Ok(Picture {
             name: image.name.clone(),
             title: format!("{}: {}", self.system, image.name),
@@ -110,15 +134,26 @@ impl ErrorPictures<'_> {
                 ("False detection", Tone::Wrong),
             ]
             .into_iter()
-            .chain(image.faces.iter().any(|face| face.is_ignored).then_some(("Ignored", Tone::Ignored)))
+            .chain(
+                image
+                    .faces
+                    .iter()
+                    .any(|face| face.is_ignored)
+                    .then_some(("Ignored", Tone::Ignored)),
+            )
             .map(|(text, tone)| (text.to_owned(), tone))
             .collect(),
         })
     }
 
     fn view(&self, scene: &Scene, lowest: f64, [across, down]: [f64; 2]) -> Result<View> {
-        let outline =
-            |shape: Shape| shape.outline().into_iter().map(|(x, y)| (across * x, down * y)).collect();
+        let outline = |shape: Shape| {
+            shape
+                .outline()
+                .into_iter()
+                .map(|(x, y)| (across * x, down * y))
+                .collect()
+        };
         let matching = self.plan.matching(scene, lowest, 0)?;
         let matches = matching.matches();
         let face = |(index, found): (usize, &Option<usize>)| {
@@ -139,7 +174,10 @@ impl ErrorPictures<'_> {
                 Match::Ignored => Tone::Ignored,
             };
             let label = format!("{:.2e}", region.score).parse().map(shortest).ok();
-            Sketch { label, ..Sketch::line(outline(region.shape), tone) }
+            Sketch {
+                label,
+                ..Sketch::line(outline(region.shape), tone)
+            }
         };
         // What matters most is drawn last, and so on top.
         let mut sketches: Vec<_> = (0..matching.steps.len())
@@ -148,11 +186,19 @@ impl ErrorPictures<'_> {
             .chain(matching.found_by.iter().enumerate().map(face))
             .collect();
         sketches.sort_by_key(|sketch| {
-            [Tone::Truth, Tone::Wrong, Tone::Right, Tone::Missed].iter().position(|&tone| tone == sketch.tone)
+            [Tone::Truth, Tone::Wrong, Tone::Right, Tone::Missed]
+                .iter()
+                .position(|&tone| tone == sketch.tone)
         });
-        let missed = sketches.iter().filter(|sketch| sketch.tone == Tone::Missed).count();
-        let counts =
-            format!("{} true, {} false, {missed} missed", matching.found(), matching.false_positives());
+        let missed = sketches
+            .iter()
+            .filter(|sketch| sketch.tone == Tone::Missed)
+            .count();
+        let counts = format!(
+            "{} true, {} false, {missed} missed",
+            matching.found(),
+            matching.false_positives()
+        );
         Ok(View {
             title: if lowest.is_finite() {
                 format!("Score ≥ {}: {counts}", shortest(lowest))

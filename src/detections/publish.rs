@@ -18,10 +18,18 @@ pub fn describe(options: &Options, plan: &Plan, report: &mut Report) {
     report.set("nms", options.nms);
     let mut caption = format!(
         "{} {}.",
-        if is_fddb { "FDDB protocol, overlap above" } else { "VOC protocol, overlap at least" },
+        if is_fddb {
+            "FDDB protocol, overlap above"
+        } else {
+            "VOC protocol, overlap at least"
+        },
         options.iou
     );
-    caption.extend(options.nms.map(|most| format!(" Suppression above {most}.")));
+    caption.extend(
+        options
+            .nms
+            .map(|most| format!(" Suppression above {most}.")),
+    );
     if is_fddb {
         report.set("clip", !options.no_clip);
         caption += if options.no_clip {
@@ -36,7 +44,13 @@ pub fn describe(options: &Options, plan: &Plan, report: &mut Report) {
 pub fn annotations_alone(dataset: &Dataset, name: &str) -> ResultRow {
     let mut result = ResultRow::new(name, name);
     result.add(&IMAGES, dataset.wanted().count());
-    result.add(&FACES, dataset.wanted().map(|(_, image)| image.counted_faces()).sum::<usize>());
+    result.add(
+        &FACES,
+        dataset
+            .wanted()
+            .map(|(_, image)| image.counted_faces())
+            .sum::<usize>(),
+    );
     result
 }
 
@@ -52,7 +66,10 @@ pub fn add_results(
     let mut folds = Vec::new();
     if per_fold {
         for (name, of_fold) in run.folds() {
-            let mut fold = ResultRow { group: Some(name.to_owned()), ..row.clone() };
+            let mut fold = ResultRow {
+                group: Some(name.to_owned()),
+                ..row.clone()
+            };
             of_fold.measure(&mut fold, plan);
             folds.push(fold);
         }
@@ -63,7 +80,9 @@ pub fn add_results(
         run.add_interval(&mut row, bootstrap);
     }
     if row.number(&TPR) == 0.0 && row.number(&DETECTIONS) > 0.0 {
-        report.add_note(Note::NothingFound { system: row.system.clone() });
+        report.add_note(Note::NothingFound {
+            system: row.system.clone(),
+        });
     }
     report.results.extend(std::iter::once(row).chain(folds));
 }
@@ -103,7 +122,9 @@ pub fn add_images(
         if inputs.photos.is_none() {
             report.add_note(Note::NoPhotographs);
         }
-        report.figures.push(Figure::of_pictures("draw", "Detections", pictures));
+        report
+            .figures
+            .push(Figure::of_pictures("draw", "Detections", pictures));
     }
     Ok(())
 }

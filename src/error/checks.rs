@@ -2,14 +2,21 @@
 
 /// What is wrong with requirements and baselines.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "each sentence says what its variant and fields mean")]
+#[allow(
+    missing_docs,
+    reason = "each sentence says what its variant and fields mean"
+)]
 #[non_exhaustive]
 pub enum CheckError {
     #[error("a tolerance cannot be negative")]
     NegativeTolerance,
 
     #[error("the baseline {name} is a report on {stored_task}, not on {task}")]
-    OtherTask { name: String, stored_task: String, task: String },
+    OtherTask {
+        name: String,
+        stored_task: String,
+        task: String,
+    },
 
     #[error("the baseline {name} holds no results")]
     EmptyBaseline { name: String },
@@ -24,7 +31,12 @@ pub enum CheckError {
         "the baseline {baseline} was made with other settings: {setting} was {earlier}, and \
          is now {now}; use the same options, or make a new baseline"
     )]
-    OtherSettings { baseline: String, setting: String, earlier: String, now: String },
+    OtherSettings {
+        baseline: String,
+        setting: String,
+        earlier: String,
+        now: String,
+    },
 
     #[error("it is not a report of this tool")]
     NotAReport,
@@ -48,5 +60,9 @@ pub enum CheckError {
         "for {key}, {value} means {percent}%; write {value}%, or {percent}% if that is what \
          you mean"
     )]
-    PercentMeant { key: String, value: f64, percent: f64 },
+    PercentMeant {
+        key: String,
+        value: f64,
+        percent: f64,
+    },
 }

@@ -73,7 +73,11 @@ impl Error {
 impl<C: Into<Cause>> From<C> for Error {
     #[cold]
     fn from(cause: C) -> Self {
-        Self(Box::new(Details { cause: cause.into(), context: Vec::new(), detail: None }))
+        Self(Box::new(Details {
+            cause: cause.into(),
+            context: Vec::new(),
+            detail: None,
+        }))
     }
 }
 

@@ -6,7 +6,10 @@ use crate::text::{counted, counted_names, quoted};
 
 /// What is wrong with detections and their true faces.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "each sentence says what its variant and fields mean")]
+#[allow(
+    missing_docs,
+    reason = "each sentence says what its variant and fields mean"
+)]
 #[non_exhaustive]
 pub enum DetectionError {
     #[error(
@@ -34,7 +37,12 @@ pub enum DetectionError {
     BoxRolesLacking { option: String, needed: String },
 
     #[error("{} has {}, not the {width} of {layout}", quoted(.row), counted(*.fields, "field"))]
-    BoxRowWidth { row: String, fields: u64, width: u64, layout: String },
+    BoxRowWidth {
+        row: String,
+        fields: u64,
+        width: u64,
+        layout: String,
+    },
 
     #[error("{} names no image", quoted(.row))]
     NoImageName { row: String },
@@ -58,13 +66,21 @@ pub enum DetectionError {
     MixedUnits { relative: String, absolute: String },
 
     #[error("{name} lacks {} of {annotations}", counted_names(.images, "image"))]
-    MissingImages { name: String, images: Vec<String>, annotations: String },
+    MissingImages {
+        name: String,
+        images: Vec<String>,
+        annotations: String,
+    },
 
     #[error(
         "the image {} is listed again, after {first_file}:{line}; keep one entry",
         quoted(.image)
     )]
-    ImageRepeated { image: String, first_file: String, line: u64 },
+    ImageRepeated {
+        image: String,
+        first_file: String,
+        line: u64,
+    },
 
     #[error("--per-fold needs a directory of annotations, with a file for each fold")]
     NoFolds,
@@ -105,7 +121,13 @@ pub enum DetectionError {
         counted(*.declared, "region"),
         quoted(.row)
     )]
-    TooFewRegions { line: u64, image: String, declared: u64, row: String, held: u64 },
+    TooFewRegions {
+        line: u64,
+        image: String,
+        declared: u64,
+        row: String,
+        held: u64,
+    },
 
     #[error("{} stands where the name of an image should", quoted(.row))]
     RegionBeforeName { row: String },
@@ -115,14 +137,22 @@ pub enum DetectionError {
         quoted(.image),
         counted(*.declared, "region")
     )]
-    TooManyRegions { line: u64, image: String, declared: u64 },
+    TooManyRegions {
+        line: u64,
+        image: String,
+        declared: u64,
+    },
 
     #[error(
         "{} has {}, but the regions above have {usual_width}",
         quoted(.row),
         counted(*.fields, "field")
     )]
-    RegionWidth { row: String, fields: u64, usual_width: u64 },
+    RegionWidth {
+        row: String,
+        fields: u64,
+        usual_width: u64,
+    },
 
     #[error(
         "the row has {width} fields, which is the other shape than --shape (-f) names; leave \
@@ -147,7 +177,11 @@ pub enum DetectionError {
     SizeRepeated { image: String },
 
     #[error("{name} lacks the size of {} ({examples})", counted(*.images, "image"))]
-    SizesLacking { name: String, images: u64, examples: String },
+    SizesLacking {
+        name: String,
+        images: u64,
+        examples: String,
+    },
 
     #[error("the FDDB protocol clips regions to their image, so it needs the images' sizes")]
     NoSizes,

@@ -4,7 +4,10 @@ use crate::text::quoted;
 
 /// What is wrong with feature vectors.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "each sentence says what its variant and fields mean")]
+#[allow(
+    missing_docs,
+    reason = "each sentence says what its variant and fields mean"
+)]
 #[non_exhaustive]
 pub enum FeatureError {
     #[error("{gallery} has only one identity, so there are no impostor pairs to verify")]
@@ -23,7 +26,12 @@ pub enum FeatureError {
     NoIdentity { label: String, advice: String },
 
     #[error("{probes} has {probe_width} numbers in a row, but {gallery} has {gallery_width}")]
-    WidthsDiffer { probes: String, probe_width: u64, gallery: String, gallery_width: u64 },
+    WidthsDiffer {
+        probes: String,
+        probe_width: u64,
+        gallery: String,
+        gallery_width: u64,
+    },
 
     #[error("every probe in {probes} is also in {gallery}, so each would find itself")]
     AllProbesInGallery { probes: String, gallery: String },

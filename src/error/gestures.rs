@@ -4,7 +4,10 @@ use crate::text::{counted, quoted};
 
 /// What is wrong with gestures and their embeddings.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "each sentence says what its variant and fields mean")]
+#[allow(
+    missing_docs,
+    reason = "each sentence says what its variant and fields mean"
+)]
 #[non_exhaustive]
 pub enum GestureError {
     #[error("it needs each embedding's subject")]
@@ -47,7 +50,11 @@ pub enum GestureError {
     UnknownLabel { label: String, table: String },
 
     #[error("{input} has no label for the gesture {} of {table}", quoted(.gesture))]
-    GestureUnlabelled { input: String, gesture: String, table: String },
+    GestureUnlabelled {
+        input: String,
+        gesture: String,
+        table: String,
+    },
 
     #[error("both `{first}` and `{second}` could be meant; rename one")]
     AmbiguousColumn { first: String, second: String },
@@ -56,7 +63,11 @@ pub enum GestureError {
     NoHeader { input: String },
 
     #[error("{} has {}, but the header has {width}", quoted(.row), counted(*.fields, "field"))]
-    RowWidth { row: String, fields: u64, width: u64 },
+    RowWidth {
+        row: String,
+        fields: u64,
+        width: u64,
+    },
 
     #[error("there are more gestures than the limit of {limit}")]
     TooManyGestures { limit: u64 },

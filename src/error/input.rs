@@ -6,7 +6,10 @@ use crate::text::{counted, quoted};
 
 /// What is wrong with files, tables and arrays.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "each sentence says what its variant and fields mean")]
+#[allow(
+    missing_docs,
+    reason = "each sentence says what its variant and fields mean"
+)]
 #[non_exhaustive]
 pub enum InputError {
     #[error("{name} is not an .npz file, so it has no array named {}", quoted(.array))]
@@ -19,7 +22,11 @@ pub enum InputError {
     NoArrayInZip,
 
     #[error("it holds the arrays {arrays}; name one, as in {name}:{first}")]
-    SeveralArrays { arrays: String, name: String, first: String },
+    SeveralArrays {
+        arrays: String,
+        name: String,
+        first: String,
+    },
 
     #[error("it has no array named {}, only {arrays}", quoted(.array))]
     NoSuchArray { array: String, arrays: String },
@@ -37,7 +44,11 @@ pub enum InputError {
     EmptyArray { shape: Vec<usize> },
 
     #[error("the array is truncated: its shape {shape:?} needs {length} bytes, but it has {held}")]
-    TruncatedArray { shape: Vec<usize>, length: u64, held: u64 },
+    TruncatedArray {
+        shape: Vec<usize>,
+        length: u64,
+        held: u64,
+    },
 
     #[error("more data follows the array; save one array per .npy file")]
     DataAfterArray,
@@ -49,7 +60,11 @@ pub enum InputError {
     TextForNumbers { array: String },
 
     #[error("{array} has the shape {shape:?}, but a list of {of_what} has one dimension")]
-    NotAList { array: String, shape: Vec<usize>, of_what: String },
+    NotAList {
+        array: String,
+        shape: Vec<usize>,
+        of_what: String,
+    },
 
     #[error("it does not start as an .npy does")]
     NotNpy,
@@ -76,7 +91,12 @@ pub enum InputError {
         "{option} asks for {}, but the rows from line {first_line} have {width}",
         counted(*.asked, "column")
     )]
-    ColumnCount { option: String, asked: u64, first_line: u64, width: u64 },
+    ColumnCount {
+        option: String,
+        asked: u64,
+        first_line: u64,
+        width: u64,
+    },
 
     #[error("`{word}` is given to two columns")]
     RoleRepeated { word: String },
@@ -106,7 +126,12 @@ pub enum InputError {
     TotalRow { name: String },
 
     #[error("{name} has {found}, but {vectors} has {needed}; give one for each, in the same order")]
-    LabelCount { name: String, found: String, vectors: String, needed: String },
+    LabelCount {
+        name: String,
+        found: String,
+        vectors: String,
+        needed: String,
+    },
 
     #[error("{} lacks its label, or has more fields than the other rows", quoted(.row))]
     BadLabelRow { row: String },
@@ -134,7 +159,12 @@ pub enum InputError {
         quoted(.first_field),
         counted(*.fields, "field")
     )]
-    RowWidth { first_field: String, fields: u64, width: u64, advice: String },
+    RowWidth {
+        first_field: String,
+        fields: u64,
+        width: u64,
+        advice: String,
+    },
 
     #[error("{} is not finite, as {what} must be", quoted(.field))]
     NotFinite { field: String, what: String },
@@ -164,7 +194,12 @@ pub enum InputError {
     NoPhotoSize { photo: PathBuf },
 
     #[error("{file} has no column {} for {option}; {columns}", quoted(.column))]
-    NoColumn { file: String, column: String, option: String, columns: String },
+    NoColumn {
+        file: String,
+        column: String,
+        option: String,
+        columns: String,
+    },
 
     #[error("{name} is a zip archive or a workbook; unpack it, or save it as CSV")]
     IsZip { name: String },

@@ -6,7 +6,10 @@ use crate::text::{counted, quoted};
 
 /// What is wrong with shapes and their fits.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "each sentence says what its variant and fields mean")]
+#[allow(
+    missing_docs,
+    reason = "each sentence says what its variant and fields mean"
+)]
 #[non_exhaustive]
 pub enum LandmarkError {
     #[error("that --markup has {needed} points, but the shapes have {points}")]
@@ -29,16 +32,31 @@ pub enum LandmarkError {
     NoSize { face: String },
 
     #[error("{fitted} has {found}, but {truth} has {needed}; an array is paired by position")]
-    FaceCounts { fitted: String, found: String, truth: String, needed: u64 },
+    FaceCounts {
+        fitted: String,
+        found: String,
+        truth: String,
+        needed: u64,
+    },
 
     #[error(
         "{fitted} ({examples}) and {truth} (such as {example}) have no face in common; name \
          them alike"
     )]
-    NamesDiffer { fitted: String, examples: String, truth: String, example: String },
+    NamesDiffer {
+        fitted: String,
+        examples: String,
+        truth: String,
+        example: String,
+    },
 
     #[error("{fitted} has {} with no truth in {truth}: {examples}", counted(*.fits, "fit"))]
-    FitsWithoutTruth { fitted: String, fits: u64, truth: String, examples: String },
+    FitsWithoutTruth {
+        fitted: String,
+        fits: u64,
+        truth: String,
+        examples: String,
+    },
 
     #[error("{fitted} and {truth} have no face in common")]
     NoCommonFace { fitted: String, truth: String },
@@ -51,7 +69,11 @@ pub enum LandmarkError {
         quoted(.face),
         counted(*.found, "point")
     )]
-    PointCount { face: String, found: u64, points: u64 },
+    PointCount {
+        face: String,
+        found: u64,
+        points: u64,
+    },
 
     #[error(
         "the fit of {} lacks point {point} (from 0); give it every point, or none",
@@ -66,7 +88,11 @@ pub enum LandmarkError {
         "{file} has {count} numbers {position}, but x, y, x, y, … is an even number; a header \
          such as name,x0,y0,x1,y1 says which columns are points"
     )]
-    OddCoordinates { file: String, count: u64, position: String },
+    OddCoordinates {
+        file: String,
+        count: u64,
+        position: String,
+    },
 
     #[error("the header does not name an x and a y for each point")]
     UnpairedHeadings,
@@ -87,7 +113,11 @@ pub enum LandmarkError {
     NoPoints { name: String },
 
     #[error("{name} has {found}, but its n_points is {declared}")]
-    DeclaredPoints { name: String, found: String, declared: u64 },
+    DeclaredPoints {
+        name: String,
+        found: String,
+        declared: u64,
+    },
 
     #[error("{} follows the closing brace; a .pts file holds one shape", quoted(.row))]
     AfterClosingBrace { row: String },

@@ -35,7 +35,8 @@ impl fmt::Display for Answer {
 
 /// Values come from the user's files, so a shell must take them as text when an answer is pasted.
 fn for_shell(value: &str) -> String {
-    let is_harmless = |character: char| character.is_alphanumeric() || "-_=,./:+@".contains(character);
+    let is_harmless =
+        |character: char| character.is_alphanumeric() || "-_=,./:+@".contains(character);
     if !value.is_empty() && value.chars().all(is_harmless) {
         value.to_owned()
     } else {
@@ -45,7 +46,8 @@ fn for_shell(value: &str) -> String {
 
 /// Whether `text` can stand in a list such as `a=b,c=d`, and is short enough to be read there.
 pub fn suits_an_answer(text: &str) -> bool {
-    let is_awkward = |character: char| is_unprintable(character) || ",=\u{fffd}".contains(character);
+    let is_awkward =
+        |character: char| is_unprintable(character) || ",=\u{fffd}".contains(character);
     (1..=60).contains(&text.len()) && !text.contains(is_awkward)
 }
 
@@ -64,7 +66,11 @@ pub struct Question {
 impl Question {
     /// The flags that would each settle the question, as they are typed.
     pub fn answers(&self) -> Vec<String> {
-        self.answers.iter().take(MOST_ANSWERS).map(Answer::to_string).collect()
+        self.answers
+            .iter()
+            .take(MOST_ANSWERS)
+            .map(Answer::to_string)
+            .collect()
     }
 }
 
@@ -98,8 +104,13 @@ mod tests {
     #[test]
     fn a_shell_reads_an_answer_back_as_it_was_meant() {
         for value in ["score=llr", "a b", "it's $(x); `y` *"] {
-            let answer = Answer::default().with("columns", value).with_flag("flatten");
-            assert_eq!(shlex::split(&answer.to_string()).unwrap(), ["--columns", value, "--flatten"]);
+            let answer = Answer::default()
+                .with("columns", value)
+                .with_flag("flatten");
+            assert_eq!(
+                shlex::split(&answer.to_string()).unwrap(),
+                ["--columns", value, "--flatten"]
+            );
         }
     }
 }

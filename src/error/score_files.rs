@@ -6,7 +6,10 @@ use crate::text::{counted, quoted};
 
 /// What is wrong with score files and keys.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "each sentence says what its variant and fields mean")]
+#[allow(
+    missing_docs,
+    reason = "each sentence says what its variant and fields mean"
+)]
 #[non_exhaustive]
 pub enum ScoreFileError {
     #[error(
@@ -15,7 +18,12 @@ pub enum ScoreFileError {
         counted(*.scores, "score"),
         counted(*.trials, "trial")
     )]
-    KeyLength { file: String, scores: u64, key_name: String, trials: u64 },
+    KeyLength {
+        file: String,
+        scores: u64,
+        key_name: String,
+        trials: u64,
+    },
 
     #[error("not every field is a score")]
     NotAllScores,
@@ -27,7 +35,13 @@ pub enum ScoreFileError {
     NoSubjectInId { id: String },
 
     #[error("{} has {found}, not the {width} of {layout}; {advice}", quoted(.row))]
-    RowWidth { row: String, found: String, width: u64, layout: String, advice: String },
+    RowWidth {
+        row: String,
+        found: String,
+        width: u64,
+        layout: String,
+        advice: String,
+    },
 
     #[error("{complaint}, or nan for a failure to acquire")]
     NotAScore { complaint: String },
@@ -60,7 +74,12 @@ pub enum ScoreFileError {
         "found no file named {dev_name} or {eval_name} (perhaps ending in {endings}) under \
          {directories}"
     )]
-    NoExperiments { dev_name: String, eval_name: String, endings: String, directories: String },
+    NoExperiments {
+        dev_name: String,
+        eval_name: String,
+        endings: String,
+        directories: String,
+    },
 
     #[error("a key lists each trial, so its scores cannot have counts")]
     CountsWithKey,
@@ -89,7 +108,11 @@ pub enum ScoreFileError {
          If they were joined by the wrong ids, name those as model and probe in --columns \
          and --key-columns."
     )]
-    KeyMismatch { scores: String, key: String, faults: String },
+    KeyMismatch {
+        scores: String,
+        key: String,
+        faults: String,
+    },
 
     #[error("{} is not one count", quoted(.row))]
     NotOneCount { row: String },
@@ -98,7 +121,11 @@ pub enum ScoreFileError {
     AllFailed { kind: String },
 
     #[error("{name} has no {kind} scores{among}; error rates need both classes")]
-    ClassAbsentInFile { name: String, kind: String, among: String },
+    ClassAbsentInFile {
+        name: String,
+        kind: String,
+        among: String,
+    },
 
     #[error(
         "every score is the label that the key {key} gives it; is this the key, and not a \
@@ -119,7 +146,11 @@ pub enum ScoreFileError {
     PartsEmpty { name: String },
 
     #[error("the part files in {name} differ: some are {ours} and some {theirs}")]
-    PartsDiffer { name: String, ours: String, theirs: String },
+    PartsDiffer {
+        name: String,
+        ours: String,
+        theirs: String,
+    },
 
     #[error(
         "--{set}-keys names {} for {}; give one for all, or one for each",
@@ -142,7 +173,11 @@ pub enum ScoreFileError {
         quoted(.row),
         counted(*.fields, "field")
     )]
-    SubjectRowWidth { row: String, fields: u64, width: u64 },
+    SubjectRowWidth {
+        row: String,
+        fields: u64,
+        width: u64,
+    },
 
     #[error("{} is listed again with another group", quoted(.subject))]
     SubjectRepeated { subject: String },
@@ -160,5 +195,9 @@ pub enum ScoreFileError {
     KeyTooLong,
 
     #[error("{file} has no column {} to group by; {columns}", quoted(.column))]
-    NoGroupColumn { file: String, column: String, columns: String },
+    NoGroupColumn {
+        file: String,
+        column: String,
+        columns: String,
+    },
 }

@@ -6,7 +6,10 @@ use crate::text::{counted, quoted};
 
 /// What is wrong with measuring scores.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "each sentence says what its variant and fields mean")]
+#[allow(
+    missing_docs,
+    reason = "each sentence says what its variant and fields mean"
+)]
 #[non_exhaustive]
 pub enum ScoreError {
     #[error("differences are taken from the best after sorting; sort by the metric itself")]
@@ -49,7 +52,11 @@ pub enum ScoreError {
         "no threshold brings the upper bound of the FMR down to {target}; that takes at least \
          {needed}, and there are {impostors}"
     )]
-    FmrBoundUnreachable { target: f64, needed: String, impostors: u64 },
+    FmrBoundUnreachable {
+        target: f64,
+        needed: String,
+        impostors: u64,
+    },
 
     #[error("no threshold rejects the infinite impostor scores")]
     InfiniteImpostors,

@@ -4,7 +4,10 @@ use crate::text::quoted;
 
 /// What is wrong with options and their values.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "each sentence says what its variant and fields mean")]
+#[allow(
+    missing_docs,
+    reason = "each sentence says what its variant and fields mean"
+)]
 #[non_exhaustive]
 pub enum UsageError {
     #[error("there is no system to evaluate")]

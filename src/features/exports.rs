@@ -22,7 +22,11 @@ pub fn write_scores(matchup: Matchup, once: bool, out: &mut dyn Write) -> io::Re
                 })
                 .map(|()| text)
         };
-        for text in batches.par_iter().map(text_of).collect::<io::Result<Vec<_>>>()? {
+        for text in batches
+            .par_iter()
+            .map(text_of)
+            .collect::<io::Result<Vec<_>>>()?
+        {
             out.write_all(&text)?;
         }
     }
@@ -30,11 +34,32 @@ pub fn write_scores(matchup: Matchup, once: bool, out: &mut dyn Write) -> io::Re
 }
 
 /// The probes come in the order of their file.
-pub fn write_top_matches(matchup: Matchup, matches: &[Vec<Match>], out: &mut dyn Write) -> io::Result<()> {
-    let Matchup { probes, gallery, identities, measure } = matchup;
-    let (heading, sign) = if measure == Measure::Cosine { ("score", 1.0) } else { ("distance", -1.0) };
+pub fn write_top_matches(
+    matchup: Matchup,
+    matches: &[Vec<Match>],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let Matchup {
+        probes,
+        gallery,
+        identities,
+        measure,
+    } = matchup;
+    let (heading, sign) = if measure == Measure::Cosine {
+        ("score", 1.0)
+    } else {
+        ("distance", -1.0)
+    };
     let mut writer = ::csv::Writer::from_writer(out);
-    writer.write_record(["probe", "probe_identity", "rank", "match", "match_identity", heading, "same"])?;
+    writer.write_record([
+        "probe",
+        "probe_identity",
+        "rank",
+        "match",
+        "match_identity",
+        heading,
+        "same",
+    ])?;
     let mut order: Vec<_> = (0..probes.len()).collect();
     order.sort_unstable_by_key(|&probe| probes.rows[probe]);
     for probe in order {

@@ -29,7 +29,11 @@ use crate::scores::publish::publish;
 pub use measure::samples::Measure;
 pub use options::Options;
 
-const TASK: Task = Task { name: "match", catalogue: CATALOGUE, figures: &Plot::NAMES };
+const TASK: Task = Task {
+    name: "match",
+    catalogue: CATALOGUE,
+    figures: &Plot::NAMES,
+};
 
 /// Matches `probes` against `gallery`, or without probes, each sample against all the others.
 ///
@@ -49,47 +53,66 @@ pub fn evaluate(
     probes: Option<&LabelledVectors>,
     options: &Options,
 ) -> Result<Report> {
-    run(&TASK, &options.run, asked(options), |files, requested, report| {
-        let name = options.run.names([gallery.vectors.system_name()])?.remove(0);
-        let source = gallery.vectors.name();
-        let experiment = Experiment { systems: 1, has_eval: false, is_distance: false };
-        let plan = options.metrics.plan(files, requested, &experiment)?;
-
-        let mut identities = Names::default();
-        let columns = options.columns.options(options.id_pattern.as_ref());
-        let mut read = |input| Samples::read(files, input, columns, options.metric, &mut identities);
-        let gallery = read(gallery)?;
-        let probes = probes.map(read).transpose()?;
-        let matchup = Matchup {
-            probes: probes.as_ref().unwrap_or(&gallery),
-            gallery: &gallery,
-            identities: &identities,
-            measure: options.metric,
-        };
-        report.notes.extend(read::check(matchup)?);
-
-        let ranks = search(files, matchup, plan.wants_open_set(), options)?;
-        let verifies = options.verify || plan.needs_trials();
-        let findings = if verifies {
-            let pairs = RankedPairs {
-                name: source,
-                pairs: Pairs::new(matchup, true, str::to_owned),
-                ranks: Cell::new(Some(ranks)),
+    run(
+        &TASK,
+        &options.run,
+        asked(options),
+        |files, requested, report| {
+            let name = options
+                .run
+                .names([gallery.vectors.system_name()])?
+                .remove(0);
+            let source = gallery.vectors.name();
+            let experiment = Experiment {
+                systems: 1,
+                has_eval: false,
+                is_distance: false,
             };
-            plan.describe_in(report);
-            system::evaluate(
-                &name,
-                SetInput { set: None, source: &pairs, take_calibrated: None },
-                None,
-                &plan,
-            )?
-        } else {
-            system::evaluate_ranks(&name, &source, &ranks, &plan)?
-        };
-        publish(vec![findings], &plan, report);
-        describe(matchup, verifies, report);
-        files.export(Export::PairScores, &|out| exports::write_scores(matchup, verifies, out))
-    })
+            let plan = options.metrics.plan(files, requested, &experiment)?;
+
+            let mut identities = Names::default();
+            let columns = options.columns.options(options.id_pattern.as_ref());
+            let mut read =
+                |input| Samples::read(files, input, columns, options.metric, &mut identities);
+            let gallery = read(gallery)?;
+            let probes = probes.map(read).transpose()?;
+            let matchup = Matchup {
+                probes: probes.as_ref().unwrap_or(&gallery),
+                gallery: &gallery,
+                identities: &identities,
+                measure: options.metric,
+            };
+            report.notes.extend(read::check(matchup)?);
+
+            let ranks = search(files, matchup, plan.wants_open_set(), options)?;
+            let verifies = options.verify || plan.needs_trials();
+            let findings = if verifies {
+                let pairs = RankedPairs {
+                    name: source,
+                    pairs: Pairs::new(matchup, true, str::to_owned),
+                    ranks: Cell::new(Some(ranks)),
+                };
+                plan.describe_in(report);
+                system::evaluate(
+                    &name,
+                    SetInput {
+                        set: None,
+                        source: &pairs,
+                        take_calibrated: None,
+                    },
+                    None,
+                    &plan,
+                )?
+            } else {
+                system::evaluate_ranks(&name, &source, &ranks, &plan)?
+            };
+            publish(vec![findings], &plan, report);
+            describe(matchup, verifies, report);
+            files.export(Export::PairScores, &|out| {
+                exports::write_scores(matchup, verifies, out)
+            })
+        },
+    )
 }
 
 fn asked(options: &Options) -> Vec<MetricKey> {
@@ -103,17 +126,29 @@ fn asked(options: &Options) -> Vec<MetricKey> {
 /// Ranks every probe, and exports its best matches if those are wanted.
 fn search(files: &Files, matchup: Matchup, is_open_set: bool, options: &Options) -> Result<Ranks> {
     let (probes, gallery) = (matchup.probes.len(), matchup.gallery.len());
-    let samples = if matchup.leaves_one_out() { gallery } else { gallery + probes };
-    files.memory().reserve("matching the vectors", 4 * samples * matchup.width())?;
+    let samples = if matchup.leaves_one_out() {
+        gallery
+    } else {
+        gallery + probes
+    };
+    files
+        .memory()
+        .reserve("matching the vectors", 4 * samples * matchup.width())?;
     let search = Search::new(matchup);
     let ranks = search.ranks(is_open_set)?;
     if files.host().wants(Export::TopMatches) {
-        let named_ranks =
-            asked(options).into_iter().filter(|key| key.metric == &RANK_AT).filter_map(|key| key.at);
+        let named_ranks = asked(options)
+            .into_iter()
+            .filter(|key| key.metric == &RANK_AT)
+            .filter_map(|key| key.at);
         let count = named_ranks.fold(1.0, f64::max) as usize;
-        files.memory().reserve("--top-matches", 16 * probes * gallery.min(count))?;
+        files
+            .memory()
+            .reserve("--top-matches", 16 * probes * gallery.min(count))?;
         let matches = search.top_matches(count);
-        files.export(Export::TopMatches, &|out| exports::write_top_matches(matchup, &matches, out))?;
+        files.export(Export::TopMatches, &|out| {
+            exports::write_top_matches(matchup, &matches, out)
+        })?;
     }
     Ok(ranks)
 }
@@ -132,6 +167,11 @@ fn describe(matchup: Matchup, verifies: bool, report: &mut Report) {
         Measure::Euclidean => "Euclidean distance",
     };
     report.caption = Some(
-        format!("{pairs}, by {measure}. {}", report.caption.take().unwrap_or_default()).trim_end().to_owned(),
+        format!(
+            "{pairs}, by {measure}. {}",
+            report.caption.take().unwrap_or_default()
+        )
+        .trim_end()
+        .to_owned(),
     );
 }

@@ -10,7 +10,8 @@ use crate::report::Note;
 use crate::text::lossy;
 
 impl Samples {
-    /// The identities come from `labels` or else from the names, whole or cut by a pattern; `known` numbers them.
+    /// The identities come from `labels` or else from the names, whole or cut by a pattern; `known`
+    /// numbers them.
     pub fn read(
         files: &Files,
         input: &LabelledVectors,
@@ -20,27 +21,48 @@ impl Samples {
     ) -> Result<Self> {
         let (matrix, labels) = vectors::read(files, input, options)?;
         let pattern = options.id_pattern;
-        ensure!(!labels.is_empty(), FeatureError::NoLabels { vectors: matrix.source });
+        ensure!(
+            !labels.is_empty(),
+            FeatureError::NoLabels {
+                vectors: matrix.source
+            }
+        );
         let number = |(row, label): (usize, &String)| {
             let identity = pattern
                 .map_or(Some(&**label), |pattern| subject_in(label, pattern))
                 .filter(|identity| !identity.is_empty());
-            let advice = if pattern.is_some() { "check --id-pattern" } else { "fill it in" };
+            let advice = if pattern.is_some() {
+                "check --id-pattern"
+            } else {
+                "fill it in"
+            };
             Ok(known.number([identity
                 .or_fail(|| {
-                    Error::from(FeatureError::NoIdentity { label: lossy(label), advice: advice.to_string() })
-                        .at(matrix.place(row))
+                    Error::from(FeatureError::NoIdentity {
+                        label: lossy(label),
+                        advice: advice.to_string(),
+                    })
+                    .at(matrix.place(row))
                 })?
                 .as_bytes()]))
         };
-        let by_row = labels.iter().enumerate().map(number).collect::<Result<Vec<_>>>()?;
+        let by_row = labels
+            .iter()
+            .enumerate()
+            .map(number)
+            .collect::<Result<Vec<_>>>()?;
         let mut rows: Vec<_> = (0..matrix.rows()).collect();
         rows.sort_by_key(|&row| by_row[row]);
         let squared_lengths = squared_lengths(&matrix, &rows);
         if measure == Measure::Cosine {
             require_directions(&matrix, &rows, &squared_lengths)?;
         }
-        Ok(Self { identities: rows.iter().map(|&row| by_row[row]).collect(), squared_lengths, matrix, rows })
+        Ok(Self {
+            identities: rows.iter().map(|&row| by_row[row]).collect(),
+            squared_lengths,
+            matrix,
+            rows,
+        })
     }
 }
 
@@ -59,7 +81,10 @@ pub fn check(matchup: Matchup) -> Result<Vec<Note>> {
     let shared = matchup.probes_in_gallery();
     ensure!(
         shared < ours.rows(),
-        FeatureError::AllProbesInGallery { probes: ours.source.clone(), gallery: theirs.source.clone() }
+        FeatureError::AllProbesInGallery {
+            probes: ours.source.clone(),
+            gallery: theirs.source.clone()
+        }
     );
     let mut notes = Vec::new();
     if shared > 0 {
@@ -69,7 +94,8 @@ pub fn check(matchup: Matchup) -> Result<Vec<Note>> {
             count: shared,
         });
     }
-    let spellings = (0..matchup.identities.len() as u32).map(|identity| matchup.identities.get(identity)[0]);
+    let spellings =
+        (0..matchup.identities.len() as u32).map(|identity| matchup.identities.get(identity)[0]);
     notes.extend(near_twins(spellings).map(|twins| near_twins_note(&theirs.source, twins)));
     Ok(notes)
 }

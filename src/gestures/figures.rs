@@ -27,17 +27,34 @@ pub fn listing(system: &str, ranking: &Ranking) -> Listing {
 
 /// In the first system's order, which differs from the others' only among ties.
 pub fn agreement(names: &[String], rankings: &[Ranking]) -> Figure {
-    let Ranking { table, order, truth, .. } = &rankings[0];
+    let Ranking {
+        table,
+        order,
+        truth,
+        ..
+    } = &rankings[0];
     let points = |values: &[f64]| {
-        order.iter().zip(1_u32..).map(|(&gesture, place)| Point::new(place.into(), values[gesture])).collect()
+        order
+            .iter()
+            .zip(1_u32..)
+            .map(|(&gesture, place)| Point::new(place.into(), values[gesture]))
+            .collect()
     };
     let of_system = |(style, (name, ranking)): (usize, (&String, &Ranking))| {
         Series::new(name, style, points(&ranking.scores))
     };
     let all = std::iter::once(Series::reference("Ground truth", points(truth)))
         .chain(names.iter().zip(rankings).enumerate().map(of_system));
-    let series: Vec<_> = all.map(|series| Series { shape: Shape::Dotted, ..series }).collect();
-    let categories = order.iter().map(|&gesture| table.all[gesture].name.clone()).collect();
+    let series: Vec<_> = all
+        .map(|series| Series {
+            shape: Shape::Dotted,
+            ..series
+        })
+        .collect();
+    let categories = order
+        .iter()
+        .map(|&gesture| table.all[gesture].name.clone())
+        .collect();
     let x = Axis {
         categories,
         ..Axis::new(
@@ -48,8 +65,19 @@ pub fn agreement(names: &[String], rankings: &[Ranking]) -> Figure {
             [1.0, order.len() as f64],
         )
     };
-    let range = extent(series.iter().flat_map(|series| &series.points).map(|point| point.y));
-    let y = Axis::new("score", "Score, centred and of length 1", Unit::Number, Scale::Linear, range);
+    let range = extent(
+        series
+            .iter()
+            .flat_map(|series| &series.points)
+            .map(|point| point.y),
+    );
+    let y = Axis::new(
+        "score",
+        "Score, centred and of length 1",
+        Unit::Number,
+        Scale::Linear,
+        range,
+    );
     Figure::of_charts(
         "plot",
         "Estimates and ground truth",

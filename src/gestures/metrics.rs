@@ -9,7 +9,8 @@ pub static TREND_MATCH: Metric = Metric::cost("trend_match", "Trend match").head
 pub static ICGD: Metric = Metric::cost("icgd", "ICGD").headline();
 pub static ACCEPTANCE: Metric = Metric::merit("acceptance", "Ar").headline();
 pub static ADVANCED_ACCEPTANCE: Metric = Metric::merit("advanced_acceptance", "Ar*").headline();
-pub static NORMALIZED_ACCEPTANCE: Metric = Metric::merit("normalized_acceptance", "nAr*").headline();
+pub static NORMALIZED_ACCEPTANCE: Metric =
+    Metric::merit("normalized_acceptance", "nAr*").headline();
 
 pub static CATALOGUE: Catalogue = &[&[
     &GESTURES,

@@ -23,7 +23,11 @@ pub use measure::quantifiers::Quantifier;
 pub use measure::ranking::Ties;
 pub use options::Options;
 
-const TASK: Task = Task { name: "gestures", catalogue: CATALOGUE, figures: &["plot"] };
+const TASK: Task = Task {
+    name: "gestures",
+    catalogue: CATALOGUE,
+    figures: &["plot"],
+};
 
 /// Judges the given scores, or those that the quantifiers compute from the embeddings.
 ///
@@ -40,39 +44,62 @@ const TASK: Task = Task { name: "gestures", catalogue: CATALOGUE, figures: &["pl
 /// ```
 pub fn evaluate(input: &Input, options: &Options) -> Result<Report> {
     options.check()?;
-    run(&TASK, &options.run, Vec::new(), |files, requested, report| {
-        let table = match &input.gestures {
-            Source::File(path) => Gestures::read(files, path)?,
-            Source::Rows(rows) => Gestures::of_rows(rows)?,
-        };
-        let read = |vectors| {
-            Embeddings::read(files, vectors, input.subjects.as_ref(), options.columns.options(None), &table)
-        };
-        let embeddings = input.embeddings.as_ref().map(read).transpose()?;
-        let Systems { source, names, rankings } = systems(input, &table, embeddings.as_ref(), options)?;
-        let names = options.run.names(names)?;
+    run(
+        &TASK,
+        &options.run,
+        Vec::new(),
+        |files, requested, report| {
+            let table = match &input.gestures {
+                Source::File(path) => Gestures::read(files, path)?,
+                Source::Rows(rows) => Gestures::of_rows(rows)?,
+            };
+            let read = |vectors| {
+                Embeddings::read(
+                    files,
+                    vectors,
+                    input.subjects.as_ref(),
+                    options.columns.options(None),
+                    &table,
+                )
+            };
+            let embeddings = input.embeddings.as_ref().map(read).transpose()?;
+            let Systems {
+                source,
+                names,
+                rankings,
+            } = systems(input, &table, embeddings.as_ref(), options)?;
+            let names = options.run.names(names)?;
 
-        let icgd = embeddings.map_or(f64::NAN, Embeddings::icgd);
-        let weights =
-            Weights { lambda: options.lambda, kappa: options.kappa, nu: options.nu, beta: options.beta };
-        for (name, ranking) in names.iter().zip(&rankings) {
-            let mut row = ResultRow::new(name, &source);
-            ranking.measure(&mut row, weights, options.ties, icgd)?;
-            report.results.push(row);
-            report.listings.push(figures::listing(name, ranking));
-            if ranking.estimates.is_rescaled {
-                report.add_note(Note::RescaledScores { system: name.clone() });
+            let icgd = embeddings.map_or(f64::NAN, Embeddings::icgd);
+            let weights = Weights {
+                lambda: options.lambda,
+                kappa: options.kappa,
+                nu: options.nu,
+                beta: options.beta,
+            };
+            for (name, ranking) in names.iter().zip(&rankings) {
+                let mut row = ResultRow::new(name, &source);
+                ranking.measure(&mut row, weights, options.ties, icgd)?;
+                report.results.push(row);
+                report.listings.push(figures::listing(name, ranking));
+                if ranking.estimates.is_rescaled {
+                    report.add_note(Note::RescaledScores {
+                        system: name.clone(),
+                    });
+                }
             }
-        }
-        if requested.wants_figure("plot") {
-            report.figures.push(figures::agreement(&names, &rankings));
-        }
-        if input.embeddings.is_none() {
-            report.add_note(Note::NoEmbeddings { weighs_icgd: options.beta != 0.0 });
-        }
-        describe(options, &rankings[0], report);
-        Ok(())
-    })
+            if requested.wants_figure("plot") {
+                report.figures.push(figures::agreement(&names, &rankings));
+            }
+            if input.embeddings.is_none() {
+                report.add_note(Note::NoEmbeddings {
+                    weighs_icgd: options.beta != 0.0,
+                });
+            }
+            describe(options, &rankings[0], report);
+            Ok(())
+        },
+    )
 }
 
 struct Systems<'a> {
@@ -92,38 +119,74 @@ fn systems<'a>(
     if options.quantifier.is_empty()
         && let Some(scores) = table.all.iter().map(|gesture| gesture.score).collect()
     {
-        let ranking = Ranking::new(table, Estimates::of_scores(scores)).at(|| table.source.clone())?;
+        let ranking =
+            Ranking::new(table, Estimates::of_scores(scores)).at(|| table.source.clone())?;
         let name = match &input.gestures {
             Source::File(path) => path.display().to_string(),
             Source::Rows(_) => table.source.clone(),
         };
-        return Ok(Systems { source: table.source.clone(), names: vec![name], rankings: vec![ranking] });
+        return Ok(Systems {
+            source: table.source.clone(),
+            names: vec![name],
+            rankings: vec![ranking],
+        });
     }
     let (Some(embeddings), Some(given)) = (embeddings, &input.embeddings) else {
-        bail!(GestureError::NoScores { table: table.source.clone() });
+        bail!(GestureError::NoScores {
+            table: table.source.clone()
+        });
     };
     let source = given.vectors.name();
-    let quantifiers =
-        if options.quantifier.is_empty() { &[Quantifier::Dgbqa][..] } else { &options.quantifier };
+    let quantifiers = if options.quantifier.is_empty() {
+        &[Quantifier::Dgbqa][..]
+    } else {
+        &options.quantifier
+    };
     let rank = |quantifier: &Quantifier| {
-        let ranking =
-            quantifier.estimate(embeddings, table).and_then(|estimates| Ranking::new(table, estimates));
+        let ranking = quantifier
+            .estimate(embeddings, table)
+            .and_then(|estimates| Ranking::new(table, estimates));
         ranking.at(|| format!("{} on {source}", choice_name(quantifier)))
     };
     let rankings = quantifiers.iter().map(rank).collect::<Result<_>>()?;
-    Ok(Systems { source, names: quantifiers.iter().map(choice_name).collect(), rankings })
+    Ok(Systems {
+        source,
+        names: quantifiers.iter().map(choice_name).collect(),
+        rankings,
+    })
 }
 
 fn describe(options: &Options, ranking: &Ranking, report: &mut Report) {
-    let &Options { lambda, kappa, nu, beta, ties, .. } = options;
-    for (name, weight) in [("lambda", lambda), ("kappa", kappa), ("nu", nu), ("beta", beta)] {
+    let &Options {
+        lambda,
+        kappa,
+        nu,
+        beta,
+        ties,
+        ..
+    } = options;
+    for (name, weight) in [
+        ("lambda", lambda),
+        ("kappa", kappa),
+        ("nu", nu),
+        ("beta", beta),
+    ] {
         report.set(name, weight);
     }
     report.set("ties", choice_name(ties));
-    report.caption = Some(format!("Weights: lambda {lambda}, kappa {kappa}, nu {nu}, beta {beta}."));
-    let in_order: Vec<_> = ranking.order.iter().map(|&gesture| &ranking.table.all[gesture]).collect();
+    report.caption = Some(format!(
+        "Weights: lambda {lambda}, kappa {kappa}, nu {nu}, beta {beta}."
+    ));
+    let in_order: Vec<_> = ranking
+        .order
+        .iter()
+        .map(|&gesture| &ranking.table.all[gesture])
+        .collect();
     if let Some([first, second]) = in_order.windows(2).find(|pair| pair[0].eer == pair[1].eer) {
         let gestures = [first.name.clone(), second.name.clone()];
-        report.add_note(Note::TiedGroundTruth { gestures, are_kept: ties == Ties::Keep });
+        report.add_note(Note::TiedGroundTruth {
+            gestures,
+            are_kept: ties == Ties::Keep,
+        });
     }
 }

@@ -12,7 +12,8 @@ options! {
         /// Which columns of a table are features.
         #[command(flatten)]
         pub columns: VectorColumns,
-        /// Compute the scores from the embeddings; each is a system [default: the table's scores, or else dgbqa]
+        /// Compute the scores from the embeddings; each is a system [default: the table's scores,
+        /// or else dgbqa]
         #[arg(long, value_enum, ignore_case = true, num_args = 1.., value_delimiter = ',')]
         #[arg(requires = "embeddings", help_heading = "Metrics")]
         pub quantifier: Vec<Quantifier>,

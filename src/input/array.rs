@@ -20,17 +20,27 @@ pub enum ArrayOrText {
 impl ArrayOrText {
     /// Opens `path`, which may be of the form `file.npz:name`.
     pub fn open(files: &Files, path: &Path) -> Result<Self> {
-        let named = path.to_str().and_then(|text| text.rsplit_once(':')).filter(|(file, _)| {
-            !path.exists()
-                && (file.to_lowercase().ends_with(".npz") || *file == "-" || Path::new(file).exists())
+        let named = path
+            .to_str()
+            .and_then(|text| text.rsplit_once(':'))
+            .filter(|(file, _)| {
+                !path.exists()
+                    && (file.to_lowercase().ends_with(".npz")
+                        || *file == "-"
+                        || Path::new(file).exists())
+            });
+        let (file, member) = named.map_or((path, None), |(file, member)| {
+            (Path::new(file), Some(member))
         });
-        let (file, member) = named.map_or((path, None), |(file, member)| (Path::new(file), Some(member)));
         let source = Source::open(files, file)?;
         let name = source.name.clone();
         let array = if source.is_zip() {
             Array::from_npz(source.read_all()?, member, &name, files)
         } else if let Some(member) = member {
-            bail!(InputError::NotNpz { name, array: lossy(member) });
+            bail!(InputError::NotNpz {
+                name,
+                array: lossy(member)
+            });
         } else if source.is_npy() {
             Array::from_npy(source.bytes, &name, files)
         } else {
@@ -54,11 +64,27 @@ pub struct Array {
 
 impl Array {
     fn from_npz(bytes: Vec<u8>, member: Option<&str>, name: &str, opener: &Files) -> Result<Self> {
-        let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).or_fail(|| InputError::DamagedNpz)?;
-        let files = (0..archive.len())
-            .filter_map(|index| archive.by_index_raw(index).ok()?.name().ok().map(String::from));
-        let members: Vec<_> = files.filter_map(|file| file.strip_suffix(".npy").map(String::from)).collect();
-        let choices = || members.iter().take(20).map(quoted).collect::<Vec<_>>().join(", ");
+        let mut archive =
+            zip::ZipArchive::new(Cursor::new(bytes)).or_fail(|| InputError::DamagedNpz)?;
+        let files = (0..archive.len()).filter_map(|index| {
+            archive
+                .by_index_raw(index)
+                .ok()?
+                .name()
+                .ok()
+                .map(String::from)
+        });
+        let members: Vec<_> = files
+            .filter_map(|file| file.strip_suffix(".npy").map(String::from))
+            .collect();
+        let choices = || {
+            members
+                .iter()
+                .take(20)
+                .map(quoted)
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
         let (member, name) = match (member, &members[..]) {
             (_, []) => {
                 bail!(InputError::NoArrayInZip)
@@ -73,11 +99,16 @@ impl Array {
                 (member, format!("{name}:{member}"))
             }
             (Some(member), _) => {
-                bail!(InputError::NoSuchArray { array: lossy(member), arrays: choices() })
+                bail!(InputError::NoSuchArray {
+                    array: lossy(member),
+                    arrays: choices()
+                })
             }
         };
         Self::from_npy(
-            archive.by_name(&format!("{member}.npy")).or_fail(|| InputError::DamagedNpz)?,
+            archive
+                .by_name(&format!("{member}.npy"))
+                .or_fail(|| InputError::DamagedNpz)?,
             &name,
             opener,
         )
@@ -85,45 +116,79 @@ impl Array {
 
     fn from_npy(mut reader: impl Read, name: &str, files: &Files) -> Result<Self> {
         let header = read_header(&mut reader).or_fail(|| InputError::DamagedArrayHeader)?;
-        let descr =
-            value_of(&header, "descr").unwrap_or_default().split(['\'', '"']).nth(1).unwrap_or_default();
+        let descr = value_of(&header, "descr")
+            .unwrap_or_default()
+            .split(['\'', '"'])
+            .nth(1)
+            .unwrap_or_default();
         let (is_big_endian, kind, size) = element_type(descr)?;
         let shape = shape_in(&header).or_fail(|| InputError::NoShape)?;
-        let length = shape.iter().try_fold(size, |length, &side| length.checked_mul(side));
+        let length = shape
+            .iter()
+            .try_fold(size, |length, &side| length.checked_mul(side));
         let length = length.or_fail(|| InputError::ImpossibleShape)?;
         ensure!(length > 0, InputError::EmptyArray { shape });
         let mut allowance = files.memory().allowance("holding an array");
         let mut bytes = read_within(reader, (length as u64).saturating_add(1), &mut allowance)?;
         // Room for the values as numbers, or as text.
         allowance.hold(
-            bytes.len() + bytes.len() / size * if matches!(kind, b'S' | b'U') { 64 } else { size.max(4) },
+            bytes.len()
+                + bytes.len() / size
+                    * if matches!(kind, b'S' | b'U') {
+                        64
+                    } else {
+                        size.max(4)
+                    },
         )?;
         let held = bytes.len();
         ensure!(
             held >= length,
-            InputError::TruncatedArray { shape, length: length as u64, held: held as u64 }
+            InputError::TruncatedArray {
+                shape,
+                length: length as u64,
+                held: held as u64
+            }
         );
         ensure!(held == length, InputError::DataAfterArray);
         if is_big_endian && kind != b'S' {
-            bytes.chunks_exact_mut(if kind == b'U' { 4 } else { size }).for_each(<[u8]>::reverse);
+            bytes
+                .chunks_exact_mut(if kind == b'U' { 4 } else { size })
+                .for_each(<[u8]>::reverse);
         }
-        let is_fortran = value_of(&header, "fortran_order").is_some_and(|value| value.starts_with("True"));
-        Ok(Self { name: name.to_owned(), shape, kind, size, is_fortran, bytes, _allowance: allowance })
+        let is_fortran =
+            value_of(&header, "fortran_order").is_some_and(|value| value.starts_with("True"));
+        Ok(Self {
+            name: name.to_owned(),
+            shape,
+            kind,
+            size,
+            is_fortran,
+            bytes,
+            _allowance: allowance,
+        })
     }
 
     pub fn of_rows(name: String, values: &[f64], width: usize, files: &Files) -> Result<Self> {
         let count = values.len();
         ensure!(
             count > 0 && count.is_multiple_of(width),
-            InputError::RaggedRows { count: count as u64, width: width as u64 }
+            InputError::RaggedRows {
+                count: count as u64,
+                width: width as u64
+            }
         );
-        let bytes = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+        let bytes = values
+            .iter()
+            .flat_map(|value| value.to_le_bytes())
+            .collect();
         Self::of_bytes(name, vec![count / width, width], b'f', 8, bytes, files)
     }
 
     pub fn of_texts(name: String, texts: &[&str], files: &Files) -> Result<Self> {
         let size = texts.iter().map(|text| text.len()).fold(1, usize::max);
-        let padded = texts.iter().flat_map(|text| text.bytes().chain(std::iter::repeat(0)).take(size));
+        let padded = texts
+            .iter()
+            .flat_map(|text| text.bytes().chain(std::iter::repeat(0)).take(size));
         Self::of_bytes(name, vec![texts.len()], b'S', size, padded.collect(), files)
     }
 
@@ -137,7 +202,15 @@ impl Array {
     ) -> Result<Self> {
         let mut allowance = files.memory().allowance("holding an array");
         allowance.hold(bytes.len())?;
-        Ok(Self { name, shape, kind, size, is_fortran: false, bytes, _allowance: allowance })
+        Ok(Self {
+            name,
+            shape,
+            kind,
+            size,
+            is_fortran: false,
+            bytes,
+            _allowance: allowance,
+        })
     }
 
     /// Whether `f32` holds every value exactly.
@@ -148,7 +221,9 @@ impl Array {
     /// The values, last index fastest, each passed through `convert`.
     pub fn numbers<T>(&self, convert: impl Fn(f64) -> T) -> Result<Vec<T>> {
         Ok(match (self.kind, self.size) {
-            (b'S' | b'U', _) => bail!(InputError::TextForNumbers { array: self.name.clone() }),
+            (b'S' | b'U', _) => bail!(InputError::TextForNumbers {
+                array: self.name.clone()
+            }),
             (b'f', 2) => self.map(|bytes| convert(half::f16::from_le_bytes(sized(bytes)).into())),
             (b'f', 4) => self.map(|bytes| convert(f32::from_le_bytes(sized(bytes)).into())),
             (b'f', _) => self.map(|bytes| convert(f64::from_le_bytes(sized(bytes)))),
@@ -158,13 +233,21 @@ impl Array {
 
     /// The values as text; 3.0 reads as `3`.
     pub fn texts(&self) -> Result<Vec<String>> {
-        let character = |code: &[u8; 4]| char::from_u32(u32::from_le_bytes(*code)).unwrap_or('\u{fffd}');
+        let character =
+            |code: &[u8; 4]| char::from_u32(u32::from_le_bytes(*code)).unwrap_or('\u{fffd}');
         let unpadded = |text: &str| text.trim_end_matches('\0').to_owned();
         Ok(match self.kind {
             b'S' => self.map(|bytes| unpadded(&String::from_utf8_lossy(bytes))),
-            b'U' => {
-                self.map(|bytes| unpadded(&bytes.as_chunks().0.iter().map(character).collect::<String>()))
-            }
+            b'U' => self.map(|bytes| {
+                unpadded(
+                    &bytes
+                        .as_chunks()
+                        .0
+                        .iter()
+                        .map(character)
+                        .collect::<String>(),
+                )
+            }),
             b'f' => self.numbers(|number| (number + 0.0).to_string())?,
             _ => self.map(|bytes| self.integer(bytes).to_string()),
         })
@@ -203,7 +286,9 @@ impl Array {
             })
         };
         let indices = 0..self.bytes.len() / self.size;
-        indices.map(|index| decode(&self.bytes[stored_at(index) * self.size..][..self.size])).collect()
+        indices
+            .map(|index| decode(&self.bytes[stored_at(index) * self.size..][..self.size]))
+            .collect()
     }
 }
 
@@ -217,7 +302,12 @@ fn read_header(reader: &mut impl Read) -> Result<String> {
     ensure!(start.starts_with(b"\x93NUMPY"), InputError::NotNpy);
     reader.read_exact(&mut length[..if start[6] == 1 { 2 } else { 4 }])?;
     let length = u32::from_le_bytes(length) as usize;
-    ensure!(length <= LONGEST_HEADER, InputError::HeaderTooLong { length: length as u64 });
+    ensure!(
+        length <= LONGEST_HEADER,
+        InputError::HeaderTooLong {
+            length: length as u64
+        }
+    );
     let mut header = vec![0; length];
     reader.read_exact(&mut header)?;
     Ok(String::from_utf8_lossy(&header).into_owned())
@@ -229,7 +319,11 @@ fn value_of<'a>(header: &'a str, key: &str) -> Option<&'a str> {
 }
 
 fn shape_in(header: &str) -> Option<Vec<usize>> {
-    let sides = value_of(header, "shape")?.strip_prefix('(')?.split_once(')')?.0.split(',');
+    let sides = value_of(header, "shape")?
+        .strip_prefix('(')?
+        .split_once(')')?
+        .0
+        .split(',');
     // Python 2 wrote `3L`.
     sides
         .map(|side| side.trim().trim_end_matches('L'))
@@ -240,7 +334,10 @@ fn shape_in(header: &str) -> Option<Vec<usize>> {
 
 /// Whether a type such as `<f4` is big-endian, its letter, and its size in bytes.
 fn element_type(descr: &str) -> Result<(bool, u8, usize)> {
-    let count = descr.get(2..).and_then(|digits| digits.parse::<u16>().ok()).map(usize::from);
+    let count = descr
+        .get(2..)
+        .and_then(|digits| digits.parse::<u16>().ok())
+        .map(usize::from);
     let (order, kind, size) = match (descr.as_bytes(), count) {
         ([b'|', b'O', ..], _) => bail!(InputError::PickledArray),
         (&[order @ (b'<' | b'>' | b'|' | b'='), kind, ..], Some(count)) => match (kind, count) {
@@ -248,7 +345,9 @@ fn element_type(descr: &str) -> Result<(bool, u8, usize)> {
                 (order, kind, count)
             }
             (b'U', 1..) => (order, kind, 4 * count),
-            _ => bail!(InputError::UnsupportedType { dtype: lossy(descr) }),
+            _ => bail!(InputError::UnsupportedType {
+                dtype: lossy(descr)
+            }),
         },
         _ => bail!(InputError::StructuredArray),
     };

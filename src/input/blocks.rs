@@ -44,8 +44,21 @@ pub struct Blocks {
 
 impl Blocks {
     pub fn new(source: Source, block_size: usize) -> Self {
-        let Source { name, bytes: text, files, .. } = source.decoded();
-        Self { name, files, text, block_size, carried: Vec::new(), next_line: 1, ended: false }
+        let Source {
+            name,
+            bytes: text,
+            files,
+            ..
+        } = source.decoded();
+        Self {
+            name,
+            files,
+            text,
+            block_size,
+            carried: Vec::new(),
+            next_line: 1,
+            ended: false,
+        }
     }
 
     pub fn ended(&self) -> bool {
@@ -88,19 +101,26 @@ impl Blocks {
             }
         };
         self.carried.clear();
-        self.carried.extend_from_slice(&buffer[block.length..filled]);
+        self.carried
+            .extend_from_slice(&buffer[block.length..filled]);
         self.next_line += count_lines(block.text());
         Ok(block.length > 0)
     }
 
     /// `text` is the end of the file, and its last line has no line end.
     fn note_if_cut_short(&self, text: &[u8]) {
-        let mut lengths = text.rsplit(|&byte| byte == b'\n').take(20).map(length_of_last_number);
+        let mut lengths = text
+            .rsplit(|&byte| byte == b'\n')
+            .take(20)
+            .map(length_of_last_number);
         let last = lengths.next().unwrap_or(0);
         let shortest_above = lengths.min().unwrap_or(0);
         if 0 < last && last < shortest_above {
             let line = self.next_line + count_lines(text);
-            self.files.note(Note::CutShort { file: self.name.clone(), line });
+            self.files.note(Note::CutShort {
+                file: self.name.clone(),
+                line,
+            });
         }
     }
 
@@ -108,7 +128,11 @@ impl Blocks {
     fn read(&mut self, buffer: &mut Vec<u8>, mut filled: usize) -> Result<usize> {
         let goal = filled + self.block_size;
         while filled < goal {
-            let step = if filled < FIRST_READ && buffer.len() < goal { FIRST_READ } else { goal };
+            let step = if filled < FIRST_READ && buffer.len() < goal {
+                FIRST_READ
+            } else {
+                goal
+            };
             let end = step.min(goal);
             make_room(buffer, end);
             match self.text.read(&mut buffer[filled..end]) {
@@ -127,7 +151,11 @@ impl Blocks {
 
 /// The length of the number that ends `line`, without its sign.
 fn length_of_last_number(line: &[u8]) -> usize {
-    line.trim_ascii_end().iter().rev().take_while(|&&byte| byte.is_ascii_digit() || byte == b'.').count()
+    line.trim_ascii_end()
+        .iter()
+        .rev()
+        .take_while(|&&byte| byte.is_ascii_digit() || byte == b'.')
+        .count()
 }
 
 fn make_room(buffer: &mut Vec<u8>, length: usize) {
@@ -145,9 +173,16 @@ fn count_lines(text: &[u8]) -> u64 {
     }
     // Byte-sized sums over short chunks compile to vector instructions.
     let lone_in = |(bytes, next): (&[u8], &[u8])| {
-        let lone = bytes.iter().zip(next).map(|(&a, &b)| u8::from((a == b'\r') & (b != b'\n')));
+        let lone = bytes
+            .iter()
+            .zip(next)
+            .map(|(&a, &b)| u8::from((a == b'\r') & (b != b'\n')));
         usize::from(lone.sum::<u8>())
     };
-    let lone: usize = text.chunks(224).zip(text[1..].chunks(224)).map(lone_in).sum();
+    let lone: usize = text
+        .chunks(224)
+        .zip(text[1..].chunks(224))
+        .map(lone_in)
+        .sum();
     (feeds + lone + usize::from(text.ends_with(b"\r"))) as u64
 }

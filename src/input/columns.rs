@@ -7,7 +7,8 @@ use super::header::normalise;
 use super::profile::Profile;
 use crate::error::{Error, InputError, Result, ensure};
 
-/// The value of an option such as `--columns`. A word is a role, a name of the user's own, or empty for `-`.
+/// The value of an option such as `--columns`. A word is a role, a name of the user's own, or empty
+/// for `-`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Columns {
     /// A word for each column.
@@ -31,24 +32,38 @@ impl Columns {
                     })
                     .at(&profile.file)
                 );
-                Ok(words.iter().map(String::as_str).zip(0..).filter(|(word, _)| !word.is_empty()).collect())
+                Ok(words
+                    .iter()
+                    .map(String::as_str)
+                    .zip(0..)
+                    .filter(|(word, _)| !word.is_empty())
+                    .collect())
             }
-            Self::ByName(pairs) => {
-                pairs.iter().map(|(word, name)| Ok((word.as_str(), profile.require(name, option)?))).collect()
-            }
+            Self::ByName(pairs) => pairs
+                .iter()
+                .map(|(word, name)| Ok((word.as_str(), profile.require(name, option)?)))
+                .collect(),
         }
     }
 
     /// Whether this calls a column by `heading`, which shows a row to be the header.
     pub(crate) fn names(&self, heading: &str) -> bool {
-        matches!(self, Self::ByName(pairs) if pairs.iter().any(|(_, name)| normalise(name) == normalise(heading)))
+        let Self::ByName(pairs) = self else {
+            return false;
+        };
+        pairs
+            .iter()
+            .any(|(_, name)| normalise(name) == normalise(heading))
     }
 
     /// The account that gives each column its word, in the form that is easier to read.
     pub(crate) fn of(words: &[(&str, usize)], profile: &Profile) -> Self {
         if profile.has_names() || profile.width() > 8 {
             return Self::ByName(
-                words.iter().map(|&(word, column)| (word.to_owned(), profile.reference(column))).collect(),
+                words
+                    .iter()
+                    .map(|&(word, column)| (word.to_owned(), profile.reference(column)))
+                    .collect(),
             );
         }
         let mut by_position = vec![String::new(); profile.width()];
@@ -65,9 +80,14 @@ impl FromStr for Columns {
     fn from_str(text: &str) -> Result<Self> {
         let (mut words, mut names) = (Vec::new(), Vec::new());
         for item in text.split(',') {
-            let (word, name) = item.split_once('=').map_or((item, None), |(word, name)| (word, Some(name)));
+            let (word, name) = item
+                .split_once('=')
+                .map_or((item, None), |(word, name)| (word, Some(name)));
             let word = normalise(word);
-            ensure!(word.is_empty() || !words.contains(&word), InputError::RoleRepeated { word });
+            ensure!(
+                word.is_empty() || !words.contains(&word),
+                InputError::RoleRepeated { word }
+            );
             words.push(word);
             names.extend(name.map(|name| name.trim().to_owned()));
         }
@@ -82,10 +102,14 @@ impl FromStr for Columns {
 impl fmt::Display for Columns {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let items: Vec<_> = match self {
-            Self::ByPosition(words) => {
-                words.iter().map(|word| if word.is_empty() { "-" } else { word }.to_owned()).collect()
-            }
-            Self::ByName(pairs) => pairs.iter().map(|(word, name)| format!("{word}={name}")).collect(),
+            Self::ByPosition(words) => words
+                .iter()
+                .map(|word| if word.is_empty() { "-" } else { word }.to_owned())
+                .collect(),
+            Self::ByName(pairs) => pairs
+                .iter()
+                .map(|(word, name)| format!("{word}={name}"))
+                .collect(),
         };
         f.write_str(&items.join(","))
     }

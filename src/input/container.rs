@@ -15,7 +15,10 @@ const XZ_MEMORY: u64 = 1600 << 20;
 pub fn unpack(stored: Stream) -> io::Result<(Vec<u8>, Stream)> {
     let (mut head, mut stream) = peek(stored)?;
     if let Some(format) = Compression::of(&head) {
-        (head, stream) = peek(Box::new(Explained { format, decoder: format.decoder(stream)? }))?;
+        (head, stream) = peek(Box::new(Explained {
+            format,
+            decoder: format.decoder(stream)?,
+        }))?;
     }
     if head.get(257..262) == Some(b"ustar") && head.contains(&0) {
         (head, stream) = peek(Box::new(OnlyMember::of(stream)?))?;
@@ -25,7 +28,10 @@ pub fn unpack(stored: Stream) -> io::Result<(Vec<u8>, Stream)> {
 
 fn peek(mut stream: Stream) -> io::Result<(Vec<u8>, Stream)> {
     let mut head = Vec::with_capacity(TAR_BLOCK);
-    stream.by_ref().take(TAR_BLOCK as u64).read_to_end(&mut head)?;
+    stream
+        .by_ref()
+        .take(TAR_BLOCK as u64)
+        .read_to_end(&mut head)?;
     Ok((head.clone(), Box::new(Cursor::new(head).chain(stream))))
 }
 
@@ -56,8 +62,10 @@ impl Compression {
             Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(stream)),
             Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(stream)),
             Self::Xz => {
-                let decoder =
-                    liblzma::stream::Stream::new_stream_decoder(XZ_MEMORY, liblzma::stream::CONCATENATED)?;
+                let decoder = liblzma::stream::Stream::new_stream_decoder(
+                    XZ_MEMORY,
+                    liblzma::stream::CONCATENATED,
+                )?;
                 Box::new(liblzma::bufread::XzDecoder::new_stream(stream, decoder))
             }
             Self::Zstd => Box::new(zstd::Decoder::with_buffer(stream)?),
@@ -92,9 +100,14 @@ struct OnlyMember {
 
 impl OnlyMember {
     fn of(mut archive: Stream) -> io::Result<Self> {
-        let size =
-            next_file(&mut archive)?.ok_or_else(|| io::Error::other("the tar archive holds no file"))?;
-        Ok(Self { archive, size, left: size, finished: false })
+        let size = next_file(&mut archive)?
+            .ok_or_else(|| io::Error::other("the tar archive holds no file"))?;
+        Ok(Self {
+            archive,
+            size,
+            left: size,
+            finished: false,
+        })
     }
 }
 
@@ -103,7 +116,11 @@ impl Read for OnlyMember {
         if self.left > 0 {
             let length = self.archive.by_ref().take(self.left).read(buffer)?;
             self.left -= length as u64;
-            return if length == 0 && !buffer.is_empty() { Err(truncated()) } else { Ok(length) };
+            return if length == 0 && !buffer.is_empty() {
+                Err(truncated())
+            } else {
+                Ok(length)
+            };
         }
         if !std::mem::replace(&mut self.finished, true) {
             skip(&mut self.archive, padding(self.size))?;
@@ -123,29 +140,43 @@ fn next_file(archive: &mut Stream) -> io::Result<Option<u64>> {
     let mut extended_size = None;
     loop {
         let mut block = Vec::with_capacity(TAR_BLOCK);
-        match archive.by_ref().take(TAR_BLOCK as u64).read_to_end(&mut block)? {
+        match archive
+            .by_ref()
+            .take(TAR_BLOCK as u64)
+            .read_to_end(&mut block)?
+        {
             0 => return Ok(None),
             TAR_BLOCK if block.iter().all(|&byte| byte == 0) => continue,
             TAR_BLOCK => {}
             _ => return Err(truncated()),
         }
         let header = Header::from_byte_slice(&block);
-        let size = extended_size.take().map_or_else(|| header.entry_size(), Ok)?;
+        let size = extended_size
+            .take()
+            .map_or_else(|| header.entry_size(), Ok)?;
         let path = header.path_bytes();
         // macOS adds a `._name` companion to each file.
-        let is_companion = path.split(|&byte| byte == b'/').any(|part| part.starts_with(b"._"));
+        let is_companion = path
+            .split(|&byte| byte == b'/')
+            .any(|part| part.starts_with(b"._"));
         if header.entry_type().is_file() && !is_companion {
             return Ok(Some(size));
         }
         let mut content = Vec::new();
         if header.entry_type() == EntryType::XHeader {
-            archive.by_ref().take(size.min(1 << 20)).read_to_end(&mut content)?;
+            archive
+                .by_ref()
+                .take(size.min(1 << 20))
+                .read_to_end(&mut content)?;
             extended_size = PaxExtensions::new(&content)
                 .flatten()
                 .find(|extension| extension.key_bytes() == b"size")
                 .and_then(|extension| extension.value().ok()?.parse().ok());
         }
-        skip(archive, (size - content.len() as u64).saturating_add(padding(size)))?;
+        skip(
+            archive,
+            (size - content.len() as u64).saturating_add(padding(size)),
+        )?;
     }
 }
 
@@ -155,7 +186,11 @@ fn padding(size: u64) -> u64 {
 
 fn skip(archive: &mut Stream, length: u64) -> io::Result<()> {
     let skipped = io::copy(&mut archive.by_ref().take(length), &mut io::sink())?;
-    if skipped == length { Ok(()) } else { Err(truncated()) }
+    if skipped == length {
+        Ok(())
+    } else {
+        Err(truncated())
+    }
 }
 
 fn truncated() -> io::Error {

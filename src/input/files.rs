@@ -37,7 +37,11 @@ struct State {
 
 impl Files {
     pub fn new(memory: Memory, host: Arc<dyn Host>) -> Self {
-        Self { state: Arc::default(), memory, host }
+        Self {
+            state: Arc::default(),
+            memory,
+            host,
+        }
     }
 
     pub fn memory(&self) -> &Memory {
@@ -67,12 +71,21 @@ impl Files {
             return Ok(self.host.watch(name, None, Box::new(io::stdin())));
         }
         let file = File::open(path).or_fail(|| InputError::CannotOpen { name: name.clone() })?;
-        let metadata = file.metadata().or_fail(|| InputError::CannotOpen { name: name.clone() })?;
-        ensure!(!metadata.is_dir(), InputError::IsDirectory { name: name.clone() });
+        let metadata = file
+            .metadata()
+            .or_fail(|| InputError::CannotOpen { name: name.clone() })?;
+        ensure!(
+            !metadata.is_dir(),
+            InputError::IsDirectory { name: name.clone() }
+        );
         if !metadata.is_file() {
             widen_pipe(&file);
         }
-        Ok(self.host.watch(name, metadata.is_file().then_some(metadata.len()), Box::new(file)))
+        Ok(self.host.watch(
+            name,
+            metadata.is_file().then_some(metadata.len()),
+            Box::new(file),
+        ))
     }
 
     pub fn host(&self) -> &dyn Host {
@@ -94,7 +107,9 @@ impl Files {
         }
         let mut pipe = self.open_original(path)?;
         let mut copy = tempfile::tempfile().or_fail(|| InputError::NoTemporaryFile)?;
-        io::copy(&mut pipe, &mut copy).or_fail(|| InputError::CannotCopy { pipe: name_of(path) })?;
+        io::copy(&mut pipe, &mut copy).or_fail(|| InputError::CannotCopy {
+            pipe: name_of(path),
+        })?;
         self.state().copies.insert(path.to_owned(), Arc::new(copy));
         Ok(())
     }
@@ -109,7 +124,9 @@ impl Files {
 
     /// Moves the readings and notes into `report`, in an order that does not depend on the threads.
     pub fn publish(&self, report: &mut Report) {
-        let State { readings, notes, .. } = &mut *self.state();
+        let State {
+            readings, notes, ..
+        } = &mut *self.state();
         readings.sort();
         readings.dedup();
         report.readings.append(readings);
@@ -128,7 +145,8 @@ impl positioned_io::ReadAt for SharedFile {
     }
 }
 
-/// With room for several blocks, the writer goes on while we parse. Anything but a pipe refuses, to no harm.
+/// With room for several blocks, the writer goes on while we parse. Anything but a pipe refuses, to
+/// no harm.
 #[cfg(target_os = "linux")]
 fn widen_pipe(pipe: &impl std::os::fd::AsFd) {
     rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20).ok();

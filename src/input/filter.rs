@@ -20,7 +20,10 @@ impl FromStr for Condition {
 
     fn from_str(text: &str) -> Result<Self> {
         let (column, value) = text.split_once('=').or_fail(|| InputError::BadCondition)?;
-        Ok(Self { column: column.trim().to_owned(), value: value.trim().to_owned() })
+        Ok(Self {
+            column: column.trim().to_owned(),
+            value: value.trim().to_owned(),
+        })
     }
 }
 
@@ -30,7 +33,8 @@ impl fmt::Display for Condition {
     }
 }
 
-/// The conditions on one table. A row is kept if each of their columns has one of the values asked of it.
+/// The conditions on one table. A row is kept if each of their columns has one of the values asked
+/// of it.
 #[derive(Clone, Default)]
 pub struct Filter {
     columns: Vec<(usize, Vec<String>)>,
@@ -42,8 +46,14 @@ impl Filter {
     pub fn new(conditions: &[Condition], find: impl Fn(&str) -> Option<usize>) -> Self {
         let mut filter = Self::default();
         for condition in conditions {
-            let Some(column) = find(&condition.column) else { continue };
-            match filter.columns.iter_mut().find(|(other, _)| *other == column) {
+            let Some(column) = find(&condition.column) else {
+                continue;
+            };
+            match filter
+                .columns
+                .iter_mut()
+                .find(|(other, _)| *other == column)
+            {
                 Some((_, values)) => values.push(condition.value.clone()),
                 None => filter.columns.push((column, vec![condition.value.clone()])),
             }
@@ -79,7 +89,14 @@ impl Filter {
 
 impl fmt::Display for Filter {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.conditions.iter().map(Condition::to_string).collect::<Vec<_>>().join(", "))
+        f.write_str(
+            &self
+                .conditions
+                .iter()
+                .map(Condition::to_string)
+                .collect::<Vec<_>>()
+                .join(", "),
+        )
     }
 }
 

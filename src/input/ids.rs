@@ -20,7 +20,12 @@ pub fn without_extension(id: &[u8]) -> Option<&[u8]> {
 /// The first group of the pattern, or without one, all that it matches. Never empty.
 pub fn subject_in<'a>(id: &'a str, pattern: &Regex) -> Option<&'a str> {
     let captures = pattern.captures(id)?;
-    let found = captures.iter().skip(1).flatten().next().or(captures.get(0))?;
+    let found = captures
+        .iter()
+        .skip(1)
+        .flatten()
+        .next()
+        .or(captures.get(0))?;
     (!found.is_empty()).then(|| found.as_str())
 }
 
@@ -37,12 +42,16 @@ pub fn loose_form(id: &[u8]) -> String {
 /// Two of `ids` that have the same loose form.
 pub fn near_twins<'a>(ids: impl Iterator<Item = &'a [u8]>) -> Option<[&'a [u8]; 2]> {
     let mut seen = foldhash::HashMap::default();
-    ids.map(|id| [*seen.entry(loose_form(id)).or_insert(id), id]).find(|[first, id]| first != id)
+    ids.map(|id| [*seen.entry(loose_form(id)).or_insert(id), id])
+        .find(|[first, id]| first != id)
 }
 
 /// `place` is the file, and perhaps the line.
 pub fn near_twins_note(place: &str, ids: [&[u8]; 2]) -> Note {
-    Note::SimilarIds { place: place.to_owned(), ids: ids.map(lossy) }
+    Note::SimilarIds {
+        place: place.to_owned(),
+        ids: ids.map(lossy),
+    }
 }
 
 #[cfg(test)]
@@ -61,7 +70,9 @@ mod tests {
     fn only_a_file_ending_is_an_extension() {
         assert_eq!(without_extension(b"a/b.1.flac"), Some(&b"a/b.1"[..]));
         assert!(
-            [&b"s1.25"[..], b"a.b/c", b".wav", b"j.smith"].iter().all(|id| without_extension(id).is_none())
+            [&b"s1.25"[..], b"a.b/c", b".wav", b"j.smith"]
+                .iter()
+                .all(|id| without_extension(id).is_none())
         );
     }
 }

@@ -14,7 +14,8 @@ pub struct Index {
     bounds: Vec<u32>,
     line_ends: Vec<u32>,
     counts: [usize; 2],
-    /// Whether the stretch is free of padding, quotes, comments, non-ASCII bytes and mixed line ends.
+    /// Whether the stretch is free of padding, quotes, comments, non-ASCII bytes and mixed line
+    /// ends.
     pub is_plain: bool,
     pub has_crlf: bool,
 }
@@ -41,28 +42,46 @@ impl Index {
     }
 
     #[inline(always)]
-    fn fill(&mut self, simd: impl Simd, text: &[u8], start: usize, end: usize, separator: Separator) {
+    fn fill(
+        &mut self,
+        simd: impl Simd,
+        text: &[u8],
+        start: usize,
+        end: usize,
+        separator: Separator,
+    ) {
         let (bounds, line_ends) = (&mut self.bounds[..], &mut self.line_ends[..]);
         let (mut fields, mut lines, mut crlfs, mut odd) = (1, 0, 0, 0);
         let (mut after_end, mut after_separator) = (1, 0);
         let (separators, merges) = (separator.bytes(), separator == Separator::Spaces);
         for offset in (start..end).step_by(LOOKAHEAD) {
-            let within = if end - offset < LOOKAHEAD { (1 << (end - offset)) - 1 } else { u64::MAX };
-            let bytes = i8x64::from_slice(simd, bytemuck::cast_slice(&text[offset..offset + LOOKAHEAD]));
+            let within = if end - offset < LOOKAHEAD {
+                (1 << (end - offset)) - 1
+            } else {
+                u64::MAX
+            };
+            let bytes = i8x64::from_slice(
+                simd,
+                bytemuck::cast_slice(&text[offset..offset + LOOKAHEAD]),
+            );
             let separators = (find(bytes, separators[0]) | find(bytes, separators[1])) & within;
             let (returns, feeds) = (find(bytes, b'\r') & within, find(bytes, b'\n') & within);
             let ends = separators | returns | feeds;
             // Bytes are signed here, so those below `$` include all that are not ASCII.
             odd |= bytes.simd_lt(b'$' as i8).to_bitmask() & within & !ends;
             if merges {
-                odd |= (separators & (ends << 1 | after_end)) | (ends & (separators << 1 | after_separator));
+                odd |= (separators & (ends << 1 | after_end))
+                    | (ends & (separators << 1 | after_separator));
                 (after_end, after_separator) = (ends >> 63, separators >> 63);
             }
             let mut breaks = feeds;
             if returns != 0 {
                 let feed_follows = offset + LOOKAHEAD < end && text[offset + LOOKAHEAD] == b'\n';
                 let paired = returns & (feeds >> 1 | u64::from(feed_follows) << 63);
-                (breaks, crlfs) = (feeds | (returns & !paired), crlfs + paired.count_ones() as usize);
+                (breaks, crlfs) = (
+                    feeds | (returns & !paired),
+                    crlfs + paired.count_ones() as usize,
+                );
             }
             fields += list::<8>(ends, offset as u32, &mut bounds[fields..]);
             lines += list::<2>(breaks, offset as u32, &mut line_ends[lines..]);

@@ -27,8 +27,10 @@ pub struct LabelOptions<'a> {
 
 /// Whether a heading is one that a column of identities has.
 pub fn heads_labels(heading: &str) -> bool {
-    const NAMES: [&str; 10] =
-        ["label", "labels", "identity", "subject", "person", "user", "speaker", "class", "gesture", "target"];
+    const NAMES: [&str; 10] = [
+        "label", "labels", "identity", "subject", "person", "user", "speaker", "class", "gesture",
+        "target",
+    ];
     let name = normalise(heading);
     NAMES.contains(&name.strip_suffix("id").unwrap_or(&name))
 }
@@ -36,28 +38,45 @@ pub fn heads_labels(heading: &str) -> bool {
 /// Whether a column gives every row an identity, and, as far as can be seen, two rows the same.
 pub fn could_be_labels(column: &Column, pattern: Option<&Regex>, is_complete: bool) -> bool {
     let identities: Option<foldhash::HashSet<_>> = match pattern {
-        Some(pattern) => column.distinct().map(|value| subject_in(value, pattern)).collect(),
+        Some(pattern) => column
+            .distinct()
+            .map(|value| subject_in(value, pattern))
+            .collect(),
         None => Some(column.distinct().collect()),
     };
     identities.is_some_and(|identities| !is_complete || identities.len() < column.count(|_| true))
 }
 
 /// From an array, or from text with a row for each label.
-pub fn read(files: &Files, data: &Data, matrix: &Matrix, options: LabelOptions) -> Result<Vec<String>> {
+pub fn read(
+    files: &Files,
+    data: &Data,
+    matrix: &Matrix,
+    options: LabelOptions,
+) -> Result<Vec<String>> {
     let (name, labels) = match data.open(files)? {
         ArrayOrText::Array(array) => {
             array.expect_list("labels")?;
             files.record(Reading::new(&array.name, "labels, in order"));
             (array.name.clone(), array.texts()?)
         }
-        ArrayOrText::Text(source) => {
-            (source.name.clone(), read_text(Table::from_source(*source)?, matrix, options)?)
-        }
+        ArrayOrText::Text(source) => (
+            source.name.clone(),
+            read_text(Table::from_source(*source)?, matrix, options)?,
+        ),
     };
-    let (found, needed) = (counted(labels.len(), "label"), counted(matrix.rows(), "row"));
+    let (found, needed) = (
+        counted(labels.len(), "label"),
+        counted(matrix.rows(), "row"),
+    );
     ensure!(
         labels.len() == matrix.rows(),
-        InputError::LabelCount { name, found, vectors: matrix.source.clone(), needed }
+        InputError::LabelCount {
+            name,
+            found,
+            vectors: matrix.source.clone(),
+            needed
+        }
     );
     Ok(labels.into_iter().map(without_fraction).collect())
 }
@@ -80,44 +99,64 @@ fn read_text(mut table: Table, matrix: &Matrix, options: LabelOptions) -> Result
             || options.column == Some(heading)
     };
     let mut profile = table.profile(HeaderRule::knowing(&is_name));
-    // `Ann Lee` above single words is no title, and `0` above `1.0` no header. The count below tells.
-    if !profile.has_names() && (profile.separator == Separator::Spaces || profile.preamble.header.is_some()) {
+    // `Ann Lee` above single words is no title, and `0` above `1.0` no header. The count below
+    // tells.
+    if !profile.has_names()
+        && (profile.separator == Separator::Spaces || profile.preamble.header.is_some())
+    {
         profile.preamble = Preamble::default();
     }
     table.follow(&profile);
     let (files, mut rows) = (table.files.clone(), Vec::new());
-    table.kept_in_memory("holding the labels", 128, 64).for_each(|row| {
-        rows.push(SampleRow {
-            line: row.line,
-            fields: (0..row.filled_width()).map(|column| row.text(column)).collect(),
-        });
-        Ok(())
-    })?;
-    if profile.preamble.header.is_none() && rows.len() == matrix.rows() + 1 && could_be_header(&rows[0]) {
+    table
+        .kept_in_memory("holding the labels", 128, 64)
+        .for_each(|row| {
+            rows.push(SampleRow {
+                line: row.line,
+                fields: (0..row.filled_width())
+                    .map(|column| row.text(column))
+                    .collect(),
+            });
+            Ok(())
+        })?;
+    if profile.preamble.header.is_none()
+        && rows.len() == matrix.rows() + 1
+        && could_be_header(&rows[0])
+    {
         profile.preamble.header = Some(rows.remove(0));
     }
     let row_names: foldhash::HashSet<_> = (0..matrix.rows()).map(|row| matrix.name(row)).collect();
-    let values_in =
-        |column: usize| rows.iter().map(|row| row.field(column)).collect::<foldhash::HashSet<_>>();
+    let values_in = |column: usize| {
+        rows.iter()
+            .map(|row| row.field(column))
+            .collect::<foldhash::HashSet<_>>()
+    };
     let covers_names = |column: &usize| {
         let values = values_in(*column);
-        row_names.len() == matrix.rows() && row_names.iter().all(|name| values.contains(name.as_str()))
+        row_names.len() == matrix.rows()
+            && row_names.iter().all(|name| values.contains(name.as_str()))
     };
     let name_column = if rows.iter().all(|row| row.fields.len() > 1) {
         (0..profile.width().min(8)).find(covers_names)
     } else {
         None
     };
-    // A label may hold spaces, as `Ann Lee` does. Names of rows, unlike its first word, are numbered and all differ.
+    // A label may hold spaces, as `Ann Lee` does. Names of rows, unlike its first word, are
+    // numbered and all differ.
     let firsts = values_in(0);
     let starts_with_names = firsts.len() == rows.len()
-        && firsts.iter().all(|first| first.contains(|c: char| c.is_ascii_digit() || c == '/'));
+        && firsts
+            .iter()
+            .all(|first| first.contains(|c: char| c.is_ascii_digit() || c == '/'));
     let is_free_text = profile.separator == Separator::Spaces
         && options.column.is_none()
         && profile.columns.iter().any(|column| !column.holds_numbers())
         && (!profile.has_names() || profile.width() == 1);
-    let is_one_label =
-        if is_free_text { name_column.is_none() && !starts_with_names } else { profile.width() == 1 };
+    let is_one_label = if is_free_text {
+        name_column.is_none() && !starts_with_names
+    } else {
+        profile.width() == 1
+    };
     if is_one_label || rows.iter().any(|row| row.fields.len() == 1 && is_free_text) {
         files.record(profile.reading("labels, in order", &[]));
         return Ok(rows.iter().map(|row| row.fields.join(" ")).collect());
@@ -128,15 +167,20 @@ fn read_text(mut table: Table, matrix: &Matrix, options: LabelOptions) -> Result
         find_labels(&profile, name_column, options)?
     };
     let label = |row: &SampleRow| {
-        if is_free_text && column == 1 { row.fields[1..].join(" ") } else { row.field(column).to_owned() }
+        if is_free_text && column == 1 {
+            row.fields[1..].join(" ")
+        } else {
+            row.field(column).to_owned()
+        }
     };
-    if let Some(row) = rows
-        .iter()
-        .find(|row| !is_free_text && (row.fields.len() > profile.width() || row.field(column).is_empty()))
-    {
+    if let Some(row) = rows.iter().find(|row| {
+        !is_free_text && (row.fields.len() > profile.width() || row.field(column).is_empty())
+    }) {
         bail!(
-            Error::from(InputError::BadLabelRow { row: lossy(row.fields.join(" ")) })
-                .at_line(&profile.file, row.line)
+            Error::from(InputError::BadLabelRow {
+                row: lossy(row.fields.join(" "))
+            })
+            .at_line(&profile.file, row.line)
         );
     }
     // Names on both sides must match, unless the first column is no column of names.
@@ -144,12 +188,20 @@ fn read_text(mut table: Table, matrix: &Matrix, options: LabelOptions) -> Result
         && row_names.len() == matrix.rows()
         && column != 0
         && firsts.len() == rows.len();
-    let Some(name_column) = name_column.or((has_own_names && !profile.is_index(0)).then_some(0)) else {
-        files.record(profile.reading(format!("labels in {}, in order", profile.mention(column)), &[]));
+    let Some(name_column) = name_column.or((has_own_names && !profile.is_index(0)).then_some(0))
+    else {
+        files.record(profile.reading(
+            format!("labels in {}, in order", profile.mention(column)),
+            &[],
+        ));
         return Ok(rows.iter().map(label).collect());
     };
     files.record(profile.reading(
-        format!("labels in {}, by the names in {}", profile.mention(column), profile.mention(name_column)),
+        format!(
+            "labels in {}, by the names in {}",
+            profile.mention(column),
+            profile.mention(name_column)
+        ),
         &[],
     ));
     let mut by_name = foldhash::HashMap::default();
@@ -158,14 +210,18 @@ fn read_text(mut table: Table, matrix: &Matrix, options: LabelOptions) -> Result
         let earlier = by_name.entry(name).or_insert_with(|| label(row));
         ensure!(
             *earlier == label(row),
-            Error::from(InputError::LabelRepeated { name: lossy(name) }).at_line(&profile.file, row.line)
+            Error::from(InputError::LabelRepeated { name: lossy(name) })
+                .at_line(&profile.file, row.line)
         );
     }
     let label_of = |row: usize| {
         let name = matrix.name(row);
         by_name.get(name.as_str()).cloned().or_fail(|| {
-            Error::from(InputError::Unlabelled { name: lossy(&name), labels: profile.file.clone() })
-                .at(matrix.place(row))
+            Error::from(InputError::Unlabelled {
+                name: lossy(&name),
+                labels: profile.file.clone(),
+            })
+            .at(matrix.place(row))
         })
     };
     (0..matrix.rows()).map(label_of).collect()
@@ -173,11 +229,16 @@ fn read_text(mut table: Table, matrix: &Matrix, options: LabelOptions) -> Result
 
 /// A person may be called Y or 0, so these are headers only where there is a row too many.
 fn could_be_header(row: &SampleRow) -> bool {
-    row.filled().all(|field| heads_names(field) || ["x", "y", "Y"].contains(&field))
+    row.filled()
+        .all(|field| heads_names(field) || ["x", "y", "Y"].contains(&field))
         || HeaderRule::knowing(&|_| false).is_numbering(row)
 }
 
-fn find_labels(profile: &Profile, name_column: Option<usize>, options: LabelOptions) -> Result<usize> {
+fn find_labels(
+    profile: &Profile,
+    name_column: Option<usize>,
+    options: LabelOptions,
+) -> Result<usize> {
     if let Some(name) = options.column {
         return profile.require(name, "--label-column");
     }
@@ -196,7 +257,11 @@ fn find_labels(profile: &Profile, name_column: Option<usize>, options: LabelOpti
         options.pattern.is_some() && could_be_labels(&columns[*column], options.pattern, false)
     };
     let repeats = |column: &usize| columns[*column].has_repeats();
-    for test in [&matches_pattern as &dyn Fn(&usize) -> bool, &is_named, &repeats] {
+    for test in [
+        &matches_pattern as &dyn Fn(&usize) -> bool,
+        &is_named,
+        &repeats,
+    ] {
         if candidates.iter().any(test) {
             candidates.retain(test);
         }
@@ -208,7 +273,12 @@ fn find_labels(profile: &Profile, name_column: Option<usize>, options: LabelOpti
             let answers = candidates
                 .iter()
                 .map(|&column| Answer::default().with("label-column", profile.reference(column)));
-            Err(profile.question("no one column is sure to hold the labels", answers.collect()).into())
+            Err(profile
+                .question(
+                    "no one column is sure to hold the labels",
+                    answers.collect(),
+                )
+                .into())
         }
     }
 }

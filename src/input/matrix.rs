@@ -54,15 +54,24 @@ impl Quantity {
         if self.allows(value) {
             Ok(value)
         } else if value.is_finite() {
-            bail!(InputError::NumberTooLarge { value, what: self.name.to_string() })
+            bail!(InputError::NumberTooLarge {
+                value,
+                what: self.name.to_string()
+            })
         } else {
-            bail!(InputError::NotFiniteValue { value, what: self.name.to_string() })
+            bail!(InputError::NotFiniteValue {
+                value,
+                what: self.name.to_string()
+            })
         }
     }
 
     fn first_fault<T: Copy + Into<f64>>(self, values: &[T]) -> Option<usize> {
         // Without an early exit, the usual case is vectorised.
-        if values.iter().fold(true, |all, &value| all & self.allows(value.into())) {
+        if values
+            .iter()
+            .fold(true, |all, &value| all & self.allows(value.into()))
+        {
             return None;
         }
         values.iter().position(|&value| !self.allows(value.into()))
@@ -80,7 +89,12 @@ pub struct Selection {
 impl Selection {
     /// The columns of `profile` that hold something, but are not selected.
     pub fn unused(&self, profile: &Profile) -> Vec<usize> {
-        let used: foldhash::HashSet<_> = self.numbers.iter().chain(&self.name).chain(&self.label).collect();
+        let used: foldhash::HashSet<_> = self
+            .numbers
+            .iter()
+            .chain(&self.name)
+            .chain(&self.label)
+            .collect();
         let mut unused = profile.columns_where(|column| !column.values.is_empty());
         unused.retain(|column| !used.contains(column));
         unused
@@ -101,9 +115,10 @@ impl Matrix {
     pub fn load(&self, row: usize, buffer: &mut [f64]) {
         let range = row * buffer.len()..(row + 1) * buffer.len();
         match &self.values {
-            Values::Single(values) => {
-                buffer.iter_mut().zip(&values[range]).for_each(|(slot, &value)| *slot = value.into())
-            }
+            Values::Single(values) => buffer
+                .iter_mut()
+                .zip(&values[range])
+                .for_each(|(slot, &value)| *slot = value.into()),
             Values::Double(values) => buffer.copy_from_slice(&values[range]),
         }
     }
@@ -116,7 +131,10 @@ impl Matrix {
 
     /// A row's name; where it has none, its index from 0.
     pub fn name(&self, row: usize) -> String {
-        self.names.get(row).cloned().unwrap_or_else(|| row.to_string())
+        self.names
+            .get(row)
+            .cloned()
+            .unwrap_or_else(|| row.to_string())
     }
 
     /// Where a message about a row points.
@@ -130,7 +148,10 @@ impl Matrix {
     pub fn of_array(files: &Files, array: &Array, quantity: Quantity) -> Result<Self> {
         ensure!(
             array.shape.len() > 1,
-            InputError::NotRows { array: array.name.clone(), shape: array.shape.clone() }
+            InputError::NotRows {
+                array: array.name.clone(),
+                shape: array.shape.clone()
+            }
         );
         let value_size = if array.fits_f32() { 4 } else { 8 };
         files.memory().reserve(
@@ -145,10 +166,19 @@ impl Matrix {
             (quantity.first_fault(&values), Values::Double(values))
         };
         let (source, shape) = (array.name.clone(), array.shape.clone());
-        let matrix = Self { source, shape, values, names: Vec::new(), labels: Vec::new(), lines: Vec::new() };
+        let matrix = Self {
+            source,
+            shape,
+            values,
+            names: Vec::new(),
+            labels: Vec::new(),
+            lines: Vec::new(),
+        };
         if let Some(index) = fault {
             let (row, column) = (index / matrix.width(), index % matrix.width());
-            quantity.check(matrix.row(row)[column]).at(|| matrix.place(row))?;
+            quantity
+                .check(matrix.row(row)[column])
+                .at(|| matrix.place(row))?;
         }
         Ok(matrix)
     }
@@ -160,42 +190,70 @@ impl Matrix {
         quantity: Quantity,
     ) -> Result<Self> {
         let (source, width) = (table.name.clone(), selection.numbers.len());
-        ensure!(width > 0 && !profile.rows.is_empty(), InputError::NoNumbers { input: source });
+        ensure!(
+            width > 0 && !profile.rows.is_empty(),
+            InputError::NoNumbers { input: source }
+        );
         table.follow(profile);
         let add = |part: &mut Part, row: &Row| {
             check_width(row, profile)?;
             for field in selection.numbers.iter().map(|&column| row.field(column)) {
                 let is_absent = quantity.may_be_absent && is_missing(field);
-                let value =
-                    if is_absent { f64::NAN } else { profile.decimal.finite(field, quantity.name)? };
+                let value = if is_absent {
+                    f64::NAN
+                } else {
+                    profile.decimal.finite(field, quantity.name)?
+                };
                 part.values.push(quantity.check(value)?);
             }
-            let [name, label] =
-                [selection.name, selection.label].map(|column| column.map(|column| row.text(column)));
+            let [name, label] = [selection.name, selection.label]
+                .map(|column| column.map(|column| row.text(column)));
             refuse_total(name.as_deref().unwrap_or_default().as_bytes())?;
-            part.rows.push(NamedRow { line: row.line, name, label });
+            part.rows.push(NamedRow {
+                line: row.line,
+                name,
+                label,
+            });
             Ok(())
         };
         let parts = table
             .kept_in_memory("holding the vectors", BYTES_PER_ROW, 24)
-            .scan(Part::default, |part, rows| rows.each(|index| add(part, &rows.row(index))))?;
-        let mut rows: Vec<_> =
-            parts.iter().flat_map(|part| part.rows.iter().zip(part.values.chunks(width))).collect();
+            .scan(Part::default, |part, rows| {
+                rows.each(|index| add(part, &rows.row(index)))
+            })?;
+        let mut rows: Vec<_> = parts
+            .iter()
+            .flat_map(|part| part.rows.iter().zip(part.values.chunks(width)))
+            .collect();
         rows.sort_by_key(|(row, _)| row.line);
         Ok(Self {
             source,
             shape: vec![rows.len(), width],
-            values: Values::Double(rows.iter().map(|(_, values)| *values).collect::<Vec<_>>().concat()),
-            names: rows.iter().filter_map(|(row, _)| row.name.clone()).collect(),
-            labels: rows.iter().filter_map(|(row, _)| row.label.clone()).collect(),
+            values: Values::Double(
+                rows.iter()
+                    .map(|(_, values)| *values)
+                    .collect::<Vec<_>>()
+                    .concat(),
+            ),
+            names: rows
+                .iter()
+                .filter_map(|(row, _)| row.name.clone())
+                .collect(),
+            labels: rows
+                .iter()
+                .filter_map(|(row, _)| row.label.clone())
+                .collect(),
             lines: rows.iter().map(|(row, _)| row.line).collect(),
         })
     }
 }
 
 fn check_width(row: &Row, profile: &Profile) -> Result<()> {
-    let advice =
-        if profile.separator == Separator::Spaces { "; a name with spaces needs quotes" } else { "" };
+    let advice = if profile.separator == Separator::Spaces {
+        "; a name with spaces needs quotes"
+    } else {
+        ""
+    };
     ensure!(
         row.width() >= profile.width() && row.filled_width() <= profile.width(),
         InputError::RowWidth {
@@ -224,8 +282,8 @@ struct NamedRow {
 /// Whether a heading is one that a column of the rows' names has.
 pub fn heads_names(heading: &str) -> bool {
     const ENDINGS: [&str; 14] = [
-        "name", "id", "file", "image", "img", "path", "label", "subject", "person", "sample", "face",
-        "identity", "user", "frame",
+        "name", "id", "file", "image", "img", "path", "label", "subject", "person", "sample",
+        "face", "identity", "user", "frame",
     ];
     let name = super::header::normalise(heading);
     ENDINGS.iter().any(|ending| name.ends_with(ending))

@@ -35,11 +35,18 @@ impl Decimal {
 
     fn parse_localized(self, text: &[u8]) -> Option<f64> {
         if self == Self::Undecided {
-            return if could_be_below_a_thousand(text) { None } else { Self::parse_any(text) };
+            return if could_be_below_a_thousand(text) {
+                None
+            } else {
+                Self::parse_any(text)
+            };
         }
         if let Some(magnitude) = text.strip_prefix("−".as_bytes()) {
             let is_unsigned = magnitude.first().is_some_and(u8::is_ascii_digit);
-            return is_unsigned.then(|| self.parse(magnitude)).flatten().map(|number| -number);
+            return is_unsigned
+                .then(|| self.parse(magnitude))
+                .flatten()
+                .map(|number| -number);
         }
         if could_be_thousands(text, if self == Self::Point { b',' } else { b'.' }) {
             return None;
@@ -57,8 +64,13 @@ impl Decimal {
     pub fn finite(self, text: &[u8], what: &str) -> Result<f64> {
         match self.parse(text) {
             Some(number) if number.is_finite() => Ok(number),
-            Some(_) => bail!(InputError::NotFinite { field: lossy(text), what: what.to_string() }),
-            None => bail!(InputError::NotANumber { complaint: complaint(text, what) }),
+            Some(_) => bail!(InputError::NotFinite {
+                field: lossy(text),
+                what: what.to_string()
+            }),
+            None => bail!(InputError::NotANumber {
+                complaint: complaint(text, what)
+            }),
         }
     }
 }
@@ -73,7 +85,11 @@ pub fn complaint(text: &[u8], what: &str) -> String {
     } else {
         "write a number there"
     };
-    let text = if text.is_empty() { "an empty field".to_owned() } else { quoted(text) };
+    let text = if text.is_empty() {
+        "an empty field".to_owned()
+    } else {
+        quoted(text)
+    };
     format!("{text} is not {what}; {advice}")
 }
 
@@ -86,12 +102,16 @@ pub fn is_number(text: &[u8]) -> bool {
 #[inline(always)]
 pub fn is_missing(field: &[u8]) -> bool {
     let words: [&[u8]; 7] = [b"na", b"n/a", b"#n/a", b"<na>", b"nan", b"none", b"null"];
-    field.is_empty() || (field.len() <= 4 && words.iter().any(|word| field.eq_ignore_ascii_case(word)))
+    field.is_empty()
+        || (field.len() <= 4 && words.iter().any(|word| field.eq_ignore_ascii_case(word)))
 }
 
 /// Whether `text` is a whole number of three digits.
 pub fn could_be_below_a_thousand(text: &[u8]) -> bool {
-    matches!(text.strip_prefix(b"-").unwrap_or(text), [b'1'..=b'9', b'0'..=b'9', b'0'..=b'9'])
+    matches!(
+        text.strip_prefix(b"-").unwrap_or(text),
+        [b'1'..=b'9', b'0'..=b'9', b'0'..=b'9']
+    )
 }
 
 /// Whether `text` is like `1,234`.

@@ -27,7 +27,12 @@ impl Source {
 
     pub(super) fn new(files: &Files, name: String, stored: Stream) -> Result<Self> {
         let (head, bytes) = container::unpack(stored).at(|| name.clone())?;
-        Ok(Self { name, head, bytes, files: files.clone() })
+        Ok(Self {
+            name,
+            head,
+            bytes,
+            files: files.clone(),
+        })
     }
 
     pub fn is_npy(&self) -> bool {
@@ -42,7 +47,10 @@ impl Source {
     pub fn decoded(self) -> Self {
         Self {
             bytes: Box::new(
-                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(self.bytes),
+                DecodeReaderBytesBuilder::new()
+                    .utf8_passthru(true)
+                    .strip_bom(true)
+                    .build(self.bytes),
             ),
             ..self
         }
@@ -58,8 +66,13 @@ impl Source {
     }
 }
 
-/// Reads up to `most` bytes. The buffer grows as they arrive, so that a false length in a header costs no memory.
-pub(super) fn read_within(reader: impl Read, most: u64, allowance: &mut Allowance) -> Result<Vec<u8>> {
+/// Reads up to `most` bytes. The buffer grows as they arrive, so that a false length in a header
+/// costs no memory.
+pub(super) fn read_within(
+    reader: impl Read,
+    most: u64,
+    allowance: &mut Allowance,
+) -> Result<Vec<u8>> {
     const STEP: u64 = 4 << 20;
     let (mut reader, mut bytes) = (reader.take(most), Vec::new());
     while reader.by_ref().take(STEP).read_to_end(&mut bytes)? > 0 {

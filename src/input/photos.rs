@@ -7,16 +7,25 @@ use std::path::{Component, Path, PathBuf};
 use crate::error::{Error, InputError, OrFail, Result, bail, ensure};
 use crate::text::lossy;
 
-const EXTENSIONS: [&str; 10] = ["jpg", "png", "jpeg", "ppm", "pgm", "bmp", "gif", "tif", "tiff", "webp"];
+const EXTENSIONS: [&str; 10] = [
+    "jpg", "png", "jpeg", "ppm", "pgm", "bmp", "gif", "tif", "tiff", "webp",
+];
 
 /// The name without the extension of a photograph, and that extension in lower case.
 pub fn split_extension(name: &str, also: Option<&str>) -> (String, String) {
     let name = name.replace('\\', "/");
     let name = name.trim_start_matches("./");
-    let is_known =
-        |ending: &str| EXTENSIONS.iter().copied().chain(also).any(|known| known.eq_ignore_ascii_case(ending));
-    let (stem, extension) =
-        name.rsplit_once('.').filter(|(_, ending)| is_known(ending)).unwrap_or((name, ""));
+    let is_known = |ending: &str| {
+        EXTENSIONS
+            .iter()
+            .copied()
+            .chain(also)
+            .any(|known| known.eq_ignore_ascii_case(ending))
+    };
+    let (stem, extension) = name
+        .rsplit_once('.')
+        .filter(|(_, ending)| is_known(ending))
+        .unwrap_or((name, ""));
     (stem.to_owned(), extension.to_lowercase())
 }
 
@@ -38,7 +47,10 @@ impl PhotoNames {
 
     pub fn add(&mut self, name: &str) -> usize {
         let (stem, extension) = split_extension(name, self.also.as_deref());
-        self.by_stem.entry(stem).or_default().push((extension, self.count));
+        self.by_stem
+            .entry(stem)
+            .or_default()
+            .push((extension, self.count));
         self.count += 1;
         self.count - 1
     }
@@ -47,8 +59,8 @@ impl PhotoNames {
     pub fn find(&self, name: &str, file: &str, line: u64) -> Result<Option<usize>> {
         let (stem, extension) = split_extension(name, self.also.as_deref());
         let known = self.by_stem.get(&stem).into_iter().flatten();
-        let mut matching =
-            known.filter(|(other, _)| *other == extension || other.is_empty() || extension.is_empty());
+        let mut matching = known
+            .filter(|(other, _)| *other == extension || other.is_empty() || extension.is_empty());
         let first = matching.next();
         ensure!(
             matching.next().is_none(),
@@ -66,7 +78,12 @@ pub struct PhotoDirectory {
 
 impl PhotoDirectory {
     pub fn open(directory: &Path, extension: Option<&str>) -> Result<Self> {
-        ensure!(directory.is_dir(), InputError::NotAPhotoDirectory { directory: directory.to_path_buf() });
+        ensure!(
+            directory.is_dir(),
+            InputError::NotAPhotoDirectory {
+                directory: directory.to_path_buf()
+            }
+        );
         Ok(Self {
             directory: directory.to_owned(),
             extension: extension.map(|ending| ending.trim_start_matches('.').to_owned()),
@@ -80,7 +97,10 @@ impl PhotoDirectory {
             .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         ensure!(
             is_inside,
-            InputError::ImageOutside { image: lossy(name), directory: self.directory.clone() }
+            InputError::ImageOutside {
+                image: lossy(name),
+                directory: self.directory.clone()
+            }
         );
         let (stem, written) = split_extension(&relative, self.extension.as_deref());
         let endings = self
@@ -93,9 +113,15 @@ impl PhotoDirectory {
             .then(|| relative.clone())
             .into_iter()
             .chain(endings.map(|ending| format!("{stem}.{ending}")));
-        match candidates.map(|candidate| self.directory.join(candidate)).find(|path| path.is_file()) {
+        match candidates
+            .map(|candidate| self.directory.join(candidate))
+            .find(|path| path.is_file())
+        {
             Some(path) if path.starts_with(&self.directory) => Ok(path),
-            _ => bail!(InputError::NoPhoto { directory: self.directory.clone(), image: lossy(name) }),
+            _ => bail!(InputError::NoPhoto {
+                directory: self.directory.clone(),
+                image: lossy(name)
+            }),
         }
     }
 }
@@ -104,9 +130,18 @@ impl PhotoDirectory {
 pub fn orientation(path: &Path) -> Option<u8> {
     // The EXIF data come before the pixels, and a JPEG's are at most 64 KiB.
     let mut start = Vec::new();
-    File::open(path).ok()?.take(128 << 10).read_to_end(&mut start).ok()?;
-    let exif = exif::Reader::new().read_from_container(&mut Cursor::new(start)).ok()?;
-    let code = exif.get_field(exif::Tag::Orientation, exif::In::PRIMARY)?.value.get_uint(0)?;
+    File::open(path)
+        .ok()?
+        .take(128 << 10)
+        .read_to_end(&mut start)
+        .ok()?;
+    let exif = exif::Reader::new()
+        .read_from_container(&mut Cursor::new(start))
+        .ok()?;
+    let code = exif
+        .get_field(exif::Tag::Orientation, exif::In::PRIMARY)?
+        .value
+        .get_uint(0)?;
     code.try_into().ok()
 }
 
@@ -117,7 +152,9 @@ pub fn size(path: &Path) -> Result<[u32; 2]> {
         .and_then(|size| Some([size.width.try_into().ok()?, size.height.try_into().ok()?]));
     let [width, height] = size
         .filter(|size| size.iter().all(|side| (1..=1_000_000).contains(side)))
-        .or_fail(|| InputError::NoPhotoSize { photo: path.to_path_buf() })?;
+        .or_fail(|| InputError::NoPhotoSize {
+            photo: path.to_path_buf(),
+        })?;
     match orientation(path) {
         // These are the quarter turns, with and without a mirror.
         Some(5..=8) => Ok([height, width]),

@@ -1,4 +1,5 @@
-//! What each column of a table holds, judged by its first rows. Every reader chooses its reading from this.
+//! What each column of a table holds, judged by its first rows. Every reader chooses its reading
+//! from this.
 
 use super::header::{HeaderRule, Preamble, normalise};
 use super::number::{Decimal, is_missing};
@@ -9,7 +10,8 @@ use crate::error::{InputError, OrFail, Question, Result};
 use crate::report::Reading;
 use crate::text::{first_few, lossy, quoted};
 
-/// Judged by most rows, so that one damaged row is reported as such and does not change the reading.
+/// Judged by most rows, so that one damaged row is reported as such and does not change the
+/// reading.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Content {
     Empty,
@@ -27,7 +29,8 @@ pub struct Column {
     /// The heading, normalised.
     pub name: String,
     pub content: Content,
-    /// The distinct values, in the order of their first rows, each with the number of rows that hold it.
+    /// The distinct values, in the order of their first rows, each with the number of rows that
+    /// hold it.
     pub values: Vec<(String, usize)>,
 }
 
@@ -42,7 +45,12 @@ impl Column {
             }
             values[place].1 += 1;
         }
-        Self { heading: heading.to_owned(), name: normalise(heading), content: content_of(&values), values }
+        Self {
+            heading: heading.to_owned(),
+            name: normalise(heading),
+            content: content_of(&values),
+            values,
+        }
     }
 
     pub fn distinct(&self) -> impl Iterator<Item = &str> + Clone {
@@ -51,7 +59,11 @@ impl Column {
 
     /// How many rows hold a value that passes `test`.
     pub fn count(&self, test: impl Fn(&str) -> bool) -> usize {
-        self.values.iter().filter(|(value, _)| test(value)).map(|(_, rows)| rows).sum()
+        self.values
+            .iter()
+            .filter(|(value, _)| test(value))
+            .map(|(_, rows)| rows)
+            .sum()
     }
 
     pub fn has_repeats(&self) -> bool {
@@ -76,7 +88,8 @@ fn content_of(values: &[(String, usize)]) -> Content {
             _ => text_rows += rows,
         }
     }
-    let counts_up = numbers.len() == number_rows && numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
+    let counts_up =
+        numbers.len() == number_rows && numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
     if values.is_empty() {
         Content::Empty
     } else if text_rows > number_rows {
@@ -112,16 +125,30 @@ impl Profile {
         let width = if let Some(header) = &preamble.header {
             let is_numbering = rule.is_numbering(header);
             let heading = |field: &String| {
-                if is_numbering && field.parse::<usize>().is_ok() { String::new() } else { field.clone() }
+                if is_numbering && field.parse::<usize>().is_ok() {
+                    String::new()
+                } else {
+                    field.clone()
+                }
             };
             headings.extend(header.fields.iter().map(heading));
             filled_width(&header.fields)
         } else {
-            let usual_rows = sample.rows.iter().filter(|row| row.fields.len() == usual_width);
-            usual_rows.map(|row| filled_width(&row.fields)).max().unwrap_or(usual_width)
+            let usual_rows = sample
+                .rows
+                .iter()
+                .filter(|row| row.fields.len() == usual_width);
+            usual_rows
+                .map(|row| filled_width(&row.fields))
+                .max()
+                .unwrap_or(usual_width)
         };
         headings.resize(width, String::new());
-        let Sample { separator, rows, is_complete } = sample;
+        let Sample {
+            separator,
+            rows,
+            is_complete,
+        } = sample;
         let mut profile = Self {
             file: file.to_owned(),
             separator,
@@ -136,7 +163,10 @@ impl Profile {
     }
 
     fn columns_headed(&self, headings: &[String]) -> Vec<Column> {
-        let full_rows = self.rows.iter().filter(|row| row.fields.len() >= headings.len());
+        let full_rows = self
+            .rows
+            .iter()
+            .filter(|row| row.fields.len() >= headings.len());
         let column = |(index, heading): (usize, &String)| {
             Column::new(heading, full_rows.clone().map(|row| row.field(index)))
         };
@@ -147,7 +177,11 @@ impl Profile {
     pub fn narrow(&mut self, test: impl Fn(&SampleRow) -> bool) {
         if self.rows.iter().any(&test) {
             self.rows.retain(test);
-            let headings: Vec<_> = self.columns.iter().map(|column| column.heading.clone()).collect();
+            let headings: Vec<_> = self
+                .columns
+                .iter()
+                .map(|column| column.heading.clone())
+                .collect();
             self.columns = self.columns_headed(&headings);
         }
     }
@@ -155,8 +189,11 @@ impl Profile {
     /// Judges the columns of a table without a header again, after a change to each row.
     pub fn rewrite_rows(&mut self, change: impl Fn(&mut SampleRow)) {
         self.rows.iter_mut().for_each(change);
-        let sample =
-            Sample { separator: self.separator, rows: std::mem::take(&mut self.rows), is_complete: false };
+        let sample = Sample {
+            separator: self.separator,
+            rows: std::mem::take(&mut self.rows),
+            is_complete: false,
+        };
         let headings = vec![String::new(); sample.width()];
         self.rows = sample.rows;
         self.columns = self.columns_headed(&headings);
@@ -168,7 +205,9 @@ impl Profile {
 
     /// The numbers, from 0, of the columns that pass `test`.
     pub fn columns_where(&self, test: impl Fn(&Column) -> bool) -> Vec<usize> {
-        (0..self.width()).filter(|&index| test(&self.columns[index])).collect()
+        (0..self.width())
+            .filter(|&index| test(&self.columns[index]))
+            .collect()
     }
 
     /// Whether a header gives names to the columns.
@@ -178,7 +217,8 @@ impl Profile {
 
     /// Whether this is the unnamed column of row numbers or row names that pandas and R put first.
     pub fn is_index(&self, column: usize) -> bool {
-        let is_unnamed = |header: &SampleRow| header.field(0).is_empty() || header.field(0) == "Unnamed: 0";
+        let is_unnamed =
+            |header: &SampleRow| header.field(0).is_empty() || header.field(0) == "Unnamed: 0";
         column == 0 && self.preamble.header.as_ref().is_some_and(is_unnamed)
     }
 
@@ -186,9 +226,21 @@ impl Profile {
     pub fn find(&self, name: &str) -> Option<usize> {
         let name = name.trim();
         let normal = normalise(name);
-        let exact = self.columns.iter().position(|column| column.heading == name && !name.is_empty());
-        let alike = || self.columns.iter().position(|column| column.name == normal && !normal.is_empty());
-        let numbered = || name.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < self.width());
+        let exact = self
+            .columns
+            .iter()
+            .position(|column| column.heading == name && !name.is_empty());
+        let alike = || {
+            self.columns
+                .iter()
+                .position(|column| column.name == normal && !normal.is_empty())
+        };
+        let numbered = || {
+            name.parse::<usize>()
+                .ok()?
+                .checked_sub(1)
+                .filter(|&index| index < self.width())
+        };
         exact.or_else(alike).or_else(numbered)
     }
 
@@ -205,18 +257,30 @@ impl Profile {
     pub fn list_columns(&self) -> String {
         if self.has_names() {
             let named = self.columns_where(|column| !column.name.is_empty());
-            let shown = named.iter().take(20).map(|&column| quoted(&self.columns[column].heading));
+            let shown = named
+                .iter()
+                .take(20)
+                .map(|&column| quoted(&self.columns[column].heading));
             let more = if named.len() > 20 { ", …" } else { "" };
-            format!("its columns are {}{more}", shown.collect::<Vec<_>>().join(", "))
+            format!(
+                "its columns are {}{more}",
+                shown.collect::<Vec<_>>().join(", ")
+            )
         } else {
-            format!("it has no names, so its columns go by their numbers, from 1 to {}", self.width())
+            format!(
+                "it has no names, so its columns go by their numbers, from 1 to {}",
+                self.width()
+            )
         }
     }
 
     /// What an answer calls a column, so that `find` finds it.
     pub fn reference(&self, column: usize) -> String {
         let heading = &self.columns[column].heading;
-        if suits_an_answer(heading) && !heading.starts_with('-') && self.find(heading) == Some(column) {
+        if suits_an_answer(heading)
+            && !heading.starts_with('-')
+            && self.find(heading) == Some(column)
+        {
             heading.clone()
         } else {
             (column + 1).to_string()
@@ -226,16 +290,32 @@ impl Profile {
     /// What a message calls a column.
     pub fn mention(&self, column: usize) -> String {
         let heading = &self.columns[column].heading;
-        if heading.is_empty() { format!("column {}", column + 1) } else { quoted(heading) }
+        if heading.is_empty() {
+            format!("column {}", column + 1)
+        } else {
+            quoted(heading)
+        }
     }
 
     pub fn mention_all(&self, columns: &[usize]) -> String {
-        first_few(columns.iter().map(|&column| self.mention(column)), columns.len())
+        first_few(
+            columns.iter().map(|&column| self.mention(column)),
+            columns.len(),
+        )
     }
 
     pub fn question(&self, cause: impl Into<String>, answers: Vec<Answer>) -> Question {
-        let first_row = self.rows.first().map(|row| (row.line, row.fields.join(" ")));
-        Question { file: self.file.clone(), first_row, cause: cause.into(), answers, hint: None }
+        let first_row = self
+            .rows
+            .first()
+            .map(|row| (row.line, row.fields.join(" ")));
+        Question {
+            file: self.file.clone(),
+            first_row,
+            cause: cause.into(),
+            answers,
+            hint: None,
+        }
     }
 
     /// The record of having read this table as `layout`, without the `unused` columns.
@@ -243,7 +323,9 @@ impl Profile {
         let mut reading = Reading::new(&self.file, layout);
         for title in &self.preamble.titles {
             let text = title.filled().collect::<Vec<_>>().join(" ");
-            reading.left_out.push(format!("the title {} on line {}", quoted(text), title.line));
+            reading
+                .left_out
+                .push(format!("the title {} on line {}", quoted(text), title.line));
         }
         if let Some(header) = &self.preamble.header
             && !self.has_names()
@@ -268,22 +350,41 @@ pub mod tests {
     use crate::input::Table;
 
     pub fn profile(text: &str) -> Profile {
-        Table::of_text(text).profile(HeaderRule::knowing(&|name| ["name", "score"].contains(&name)))
+        Table::of_text(text).profile(HeaderRule::knowing(&|name| {
+            ["name", "score"].contains(&name)
+        }))
     }
 
     #[test]
     fn each_column_is_judged_by_most_of_its_rows() {
         let profile = profile("7,a,1,0.5,2.0,\n8,b,0,oops,5.0,\n9,4,1,nan,3.0,\n10,c,1,1.5,3.0,\n");
-        let contents: Vec<_> = profile.columns.iter().map(|column| column.content).collect();
-        assert_eq!(contents, [Counter, Text, WholeNumbers, Fractions, WholeNumbers]);
+        let contents: Vec<_> = profile
+            .columns
+            .iter()
+            .map(|column| column.content)
+            .collect();
+        assert_eq!(
+            contents,
+            [Counter, Text, WholeNumbers, Fractions, WholeNumbers]
+        );
     }
 
     #[test]
     fn a_header_is_told_from_a_first_row() {
-        let headers =
-            ["name,x\na,b\n", "who,what\nann,0.5\n", "0,1\n0.9,1\n", "name,0,1\na,3,4\n", "0\n0.5\n"];
-        let rows =
-            ["0,1\n5,1\n", "ann,None\nbob,0.5\n", "a1,oops\na2,0.5\n", "0\n7\n0.5\n", "name,b\nname,c\n"];
+        let headers = [
+            "name,x\na,b\n",
+            "who,what\nann,0.5\n",
+            "0,1\n0.9,1\n",
+            "name,0,1\na,3,4\n",
+            "0\n0.5\n",
+        ];
+        let rows = [
+            "0,1\n5,1\n",
+            "ann,None\nbob,0.5\n",
+            "a1,oops\na2,0.5\n",
+            "0\n7\n0.5\n",
+            "name,b\nname,c\n",
+        ];
         for text in headers {
             assert!(profile(text).preamble.header.is_some(), "{text}");
         }

@@ -55,7 +55,8 @@ impl<'a> Rows<'a> {
     #[inline(always)]
     pub fn cell(&self, row: usize, [first, last]: [usize; 2]) -> &'a [u8] {
         let start = row * self.stride;
-        &self.text[self.befores[start + first].wrapping_add(1) as usize..self.ends[start + last] as usize]
+        &self.text
+            [self.befores[start + first].wrapping_add(1) as usize..self.ends[start + last] as usize]
     }
 
     /// That cell of every row.
@@ -65,12 +66,18 @@ impl<'a> Rows<'a> {
         let rows = self.befores[..length]
             .chunks_exact(self.stride)
             .zip(self.ends[..length].chunks_exact(self.stride));
-        rows.map(move |(befores, ends)| &text[befores[first].wrapping_add(1) as usize..ends[last] as usize])
+        rows.map(move |(befores, ends)| {
+            &text[befores[first].wrapping_add(1) as usize..ends[last] as usize]
+        })
     }
 
     #[inline(always)]
     pub fn row(&self, index: usize) -> Row<'_, 'a> {
-        Row { rows: self, index, line: self.line(index) }
+        Row {
+            rows: self,
+            index,
+            line: self.line(index),
+        }
     }
 
     /// The rows on these lines.
@@ -93,7 +100,10 @@ impl<'a> Rows<'a> {
     pub fn each(&self, mut visit: impl FnMut(usize) -> Result<()>) -> Result<(), RowError> {
         for row in 0..self.count {
             if let Err(error) = visit(row) {
-                return Err(RowError { line: self.line(row), error });
+                return Err(RowError {
+                    line: self.line(row),
+                    error,
+                });
             }
         }
         Ok(())
@@ -115,7 +125,9 @@ impl<'a> Row<'_, 'a> {
     /// The width without the empty fields that spreadsheets pad rows with.
     #[inline]
     pub fn filled_width(&self) -> usize {
-        (0..self.width()).rfind(|&column| !self.field(column).is_empty()).map_or(0, |last| last + 1)
+        (0..self.width())
+            .rfind(|&column| !self.field(column).is_empty())
+            .map_or(0, |last| last + 1)
     }
 
     #[inline(always)]
@@ -140,13 +152,16 @@ impl<'a> Row<'_, 'a> {
 
     /// The whole row as one name, without any empty fields after it.
     pub fn as_name(&self) -> String {
-        String::from_utf8_lossy(self.fields_between(0, self.filled_width().saturating_sub(1))).into_owned()
+        String::from_utf8_lossy(self.fields_between(0, self.filled_width().saturating_sub(1)))
+            .into_owned()
     }
 
     /// The line as it stands in the file.
     pub fn raw(&self) -> &'a [u8] {
         match self.rows.raws {
-            Some((text, lines)) => &text[lines[self.index].0 as usize..lines[self.index].1 as usize],
+            Some((text, lines)) => {
+                &text[lines[self.index].0 as usize..lines[self.index].1 as usize]
+            }
             None => self.fields_between(0, self.width() - 1),
         }
     }
@@ -169,7 +184,9 @@ fn is_spreadsheet_error(field: &[u8]) -> bool {
         b"#N/A" | b"#NV" | b"#N/D" | b"#N/B" => true,
         [b'#', name @ .., b'!' | b'?'] => {
             (3..=8).contains(&name.len())
-                && name.iter().all(|byte| byte.is_ascii_uppercase() || b"/0".contains(byte))
+                && name
+                    .iter()
+                    .all(|byte| byte.is_ascii_uppercase() || b"/0".contains(byte))
         }
         _ => false,
     }

@@ -22,7 +22,10 @@ impl SampleRow {
     }
 
     pub fn filled(&self) -> impl Iterator<Item = &str> {
-        self.fields.iter().map(String::as_str).filter(|field| !field.is_empty())
+        self.fields
+            .iter()
+            .map(String::as_str)
+            .filter(|field| !field.is_empty())
     }
 
     pub fn has_number(&self) -> bool {
@@ -36,7 +39,10 @@ impl SampleRow {
 
 /// How many fields there are without the empty ones that spreadsheets pad rows with.
 pub fn filled_width(fields: &[String]) -> usize {
-    fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)
+    fields
+        .iter()
+        .rposition(|field| !field.is_empty())
+        .map_or(0, |last| last + 1)
 }
 
 /// Rows other than empty ones and comments, under one separator.
@@ -64,34 +70,54 @@ impl Sample {
             rows.extend(data.take(limit - rows.len()).map(kept));
             if rows.len() < limit { Ok(()) } else { Err(()) }
         });
-        Self { separator, rows, is_complete: false }
+        Self {
+            separator,
+            rows,
+            is_complete: false,
+        }
     }
 
     /// The commonest number of fields, among rows with a number if there are any.
     pub fn width(&self) -> usize {
-        let mut widths: Vec<_> =
-            self.rows.iter().filter(|row| row.has_number()).map(|row| row.fields.len()).collect();
+        let mut widths: Vec<_> = self
+            .rows
+            .iter()
+            .filter(|row| row.has_number())
+            .map(|row| row.fields.len())
+            .collect();
         if 2 * widths.len() < self.rows.len().saturating_sub(4) || widths.is_empty() {
             widths = self.rows.iter().map(|row| row.fields.len()).collect();
         }
         widths.sort_unstable();
-        widths.chunk_by(PartialEq::eq).max_by_key(|same| same.len()).map_or(0, |same| same[0])
+        widths
+            .chunk_by(PartialEq::eq)
+            .max_by_key(|same| same.len())
+            .map_or(0, |same| same[0])
     }
 
     pub fn decimal(&self) -> Decimal {
         let numbers_with = |mark: char| {
-            let fields = self.rows.iter().take(ROWS_FOR_PUNCTUATION).flat_map(SampleRow::filled);
+            let fields = self
+                .rows
+                .iter()
+                .take(ROWS_FOR_PUNCTUATION)
+                .flat_map(SampleRow::filled);
             fields.filter(move |field| field.contains(mark) && is_number(field.as_bytes()))
         };
-        let settles =
-            |mark: u8| numbers_with(mark.into()).any(|field| !could_be_thousands(field.as_bytes(), mark));
+        let settles = |mark: u8| {
+            numbers_with(mark.into()).any(|field| !could_be_thousands(field.as_bytes(), mark))
+        };
         let is_mixed_with_whole = |mark: char| {
             let holds = |column: usize, test: &dyn Fn(&[u8]) -> bool| {
-                self.rows.iter().any(|row| test(row.field(column).as_bytes()))
+                self.rows
+                    .iter()
+                    .any(|row| test(row.field(column).as_bytes()))
             };
             (0..self.width()).any(|column| {
                 holds(column, &|field| could_be_thousands(field, mark as u8))
-                    && holds(column, &|field| !field.is_empty() && field.iter().all(u8::is_ascii_digit))
+                    && holds(column, &|field| {
+                        !field.is_empty() && field.iter().all(u8::is_ascii_digit)
+                    })
             })
         };
         // Among semicolons either mark is usual. Where a mark may separate thousands, the other one
@@ -112,7 +138,10 @@ impl Sample {
     }
 
     fn count(&self, is_good: impl Fn(&SampleRow) -> bool) -> usize {
-        self.rows.iter().filter(|row| row.fields.len() > 1 && is_good(row)).count()
+        self.rows
+            .iter()
+            .filter(|row| row.fields.len() > 1 && is_good(row))
+            .count()
     }
 
     fn is_even(&self) -> bool {
@@ -124,8 +153,13 @@ impl Sample {
     /// Whether this separator cuts every row alike, where spaces would set only one number free, as
     /// in `s01,Site 1`.
     fn explains_better_than(&self, spaces: &Self) -> bool {
-        let numbers = |row: &SampleRow| row.filled().filter(|field| is_number(field.as_bytes())).count();
-        let is_alike = |row: &SampleRow| row.fields.len() == self.rows[self.rows.len() - 1].fields.len();
+        let numbers = |row: &SampleRow| {
+            row.filled()
+                .filter(|field| is_number(field.as_bytes()))
+                .count()
+        };
+        let is_alike =
+            |row: &SampleRow| row.fields.len() == self.rows[self.rows.len() - 1].fields.len();
         !self.rows.is_empty()
             && self.count(is_alike) + 1 >= self.rows.len().max(2)
             && spaces.rows.iter().all(|row| numbers(row) <= 1)
@@ -133,13 +167,18 @@ impl Sample {
 
     /// Whether splitting at spaces leaves every comma inside a number, as in `a a x 3,5`.
     fn has_only_decimal_commas(&self) -> bool {
-        let with_comma = |row: &&SampleRow| row.has_number() && row.filled().any(|field| field.contains(','));
-        let is_decimal =
-            |field: &str| is_number(field.as_bytes()) && !field.ends_with(',') && !field.starts_with(',');
+        let with_comma =
+            |row: &&SampleRow| row.has_number() && row.filled().any(|field| field.contains(','));
+        let is_decimal = |field: &str| {
+            is_number(field.as_bytes()) && !field.ends_with(',') && !field.starts_with(',')
+        };
         let mut rows = self.rows.iter().filter(with_comma).peekable();
         rows.peek().is_some()
             && rows.all(|row| {
-                row.fields.len() > 1 && row.filled().all(|field| !field.contains(',') || is_decimal(field))
+                row.fields.len() > 1
+                    && row
+                        .filled()
+                        .all(|field| !field.contains(',') || is_decimal(field))
             })
     }
 }
@@ -147,21 +186,27 @@ impl Sample {
 /// The separators that could be this file's, the likeliest first. Never empty.
 pub(super) fn likely_separators(block: &Block) -> Vec<Separator> {
     let occurs = |separator: &Separator| {
-        *separator == Separator::Spaces || memchr::memchr(separator.bytes()[0], block.text()).is_some()
+        *separator == Separator::Spaces
+            || memchr::memchr(separator.bytes()[0], block.text()).is_some()
     };
     let present: Vec<_> = Separator::ALL.into_iter().filter(occurs).collect();
     if present.len() == 1 {
         return present;
     }
-    let samples: Vec<_> =
-        present.iter().map(|&separator| Sample::first_rows(block, separator, ROWS_FOR_PUNCTUATION)).collect();
+    let samples: Vec<_> = present
+        .iter()
+        .map(|&separator| Sample::first_rows(block, separator, ROWS_FOR_PUNCTUATION))
+        .collect();
     let spaces = samples.last().expect("spaces are always tried");
     let most = |count: &dyn Fn(&Sample) -> usize| samples.iter().map(count).max().unwrap_or(0);
     let with_numbers = |sample: &Sample| sample.count(SampleRow::has_number);
     let with_fields = |sample: &Sample| sample.count(|_| true);
     // Keys and labels may hold no numbers at all, apart from one in a title.
-    let merit: &dyn Fn(&Sample) -> usize =
-        if 4 * most(&with_numbers) > most(&with_fields) { &with_numbers } else { &with_fields };
+    let merit: &dyn Fn(&Sample) -> usize = if 4 * most(&with_numbers) > most(&with_fields) {
+        &with_numbers
+    } else {
+        &with_fields
+    };
     let best = most(merit);
     let is_likely = |sample: &&Sample| match sample.separator {
         Separator::Spaces => true,
@@ -171,5 +216,9 @@ pub(super) fn likely_separators(block: &Block) -> Vec<Separator> {
         Separator::Tab => sample.is_even() || !spaces.is_even(),
         _ => true,
     };
-    samples.iter().filter(is_likely).map(|sample| sample.separator).collect()
+    samples
+        .iter()
+        .filter(is_likely)
+        .map(|sample| sample.separator)
+        .collect()
 }

@@ -14,7 +14,13 @@ pub enum Separator {
 
 impl Separator {
     /// The least likely to occur inside a field comes first.
-    pub const ALL: [Self; 5] = [Self::Semicolon, Self::Tab, Self::Comma, Self::Bar, Self::Spaces];
+    pub const ALL: [Self; 5] = [
+        Self::Semicolon,
+        Self::Tab,
+        Self::Comma,
+        Self::Bar,
+        Self::Spaces,
+    ];
 
     pub fn bytes(self) -> [u8; 2] {
         match self {

@@ -11,7 +11,8 @@ const STRETCH: usize = 8 << 10;
 
 /// Visits the lines of a block in order, with their fields trimmed and unquoted.
 pub fn split<Stop>(block: &Block, separator: Separator, visit: Visit<Stop>) -> Result<(), Stop> {
-    let (text, mut index, mut tidier) = (&block.buffer[..], Index::default(), Tidier::new(separator));
+    let (text, mut index, mut tidier) =
+        (&block.buffer[..], Index::default(), Tidier::new(separator));
     let (mut start, mut line) = (0, block.first_line);
     while start < block.length {
         let end = end_of_line(block.text(), block.length.min(start + STRETCH));
@@ -29,7 +30,9 @@ pub fn split<Stop>(block: &Block, separator: Separator, visit: Visit<Stop>) -> R
 /// Where the line that holds `position` has ended.
 fn end_of_line(text: &[u8], position: usize) -> usize {
     let end = memchr::memchr2(b'\n', b'\r', &text[position..]).map(|offset| position + offset);
-    end.map_or(text.len(), |end| end + 1 + usize::from(text[end..].starts_with(b"\r\n")))
+    end.map_or(text.len(), |end| {
+        end + 1 + usize::from(text[end..].starts_with(b"\r\n"))
+    })
 }
 
 /// The index already says where each field of plain text is.
@@ -41,13 +44,19 @@ fn split_plain<Stop>(
 ) -> Result<(), Stop> {
     let (mut bounds, mut line_ends) = (index.bounds(), index.line_ends());
     while let Some(first_end) = line_ends.first() {
-        let stride = 1 + bounds[1..].iter().take_while(|&bound| bound < first_end).count();
+        let stride = 1 + bounds[1..]
+            .iter()
+            .take_while(|&bound| bound < first_end)
+            .count();
         // A row with no more bytes than bounds is empty.
         let is_alike = |row: usize| {
             bounds.get((row + 1) * stride) == Some(&line_ends[row])
                 && line_ends[row].wrapping_sub(bounds[row * stride]) as usize > stride
         };
-        let count = (0..line_ends.len()).take_while(|&row| is_alike(row)).count().max(1);
+        let count = (0..line_ends.len())
+            .take_while(|&row| is_alike(row))
+            .count()
+            .max(1);
         let width = stride - usize::from(index.has_crlf);
         visit(Ok(&Rows {
             text,
@@ -59,8 +68,11 @@ fn split_plain<Stop>(
             first_line,
             count,
         }))?;
-        (bounds, line_ends, first_line) =
-            (&bounds[count * stride..], &line_ends[count..], first_line + count as u64);
+        (bounds, line_ends, first_line) = (
+            &bounds[count * stride..],
+            &line_ends[count..],
+            first_line + count as u64,
+        );
     }
     Ok(())
 }

@@ -37,7 +37,10 @@ pub struct Head {
 impl Head {
     pub fn sample(&self, separator: Separator, most_rows: usize) -> Sample {
         let sample = Sample::first_rows(&self.block, separator, most_rows);
-        Sample { is_complete: self.is_whole_file && sample.rows.len() < most_rows, ..sample }
+        Sample {
+            is_complete: self.is_whole_file && sample.rows.len() < most_rows,
+            ..sample
+        }
     }
 
     /// The file once more, if this is all of it.
@@ -108,7 +111,8 @@ impl Table {
     #[cfg(test)]
     pub fn of_text(text: &str) -> Self {
         let bytes = Box::new(std::io::Cursor::new(text.to_owned()));
-        Self::from_source(Source::new(&Files::default(), "text".to_owned(), bytes).unwrap()).unwrap()
+        Self::from_source(Source::new(&Files::default(), "text".to_owned(), bytes).unwrap())
+            .unwrap()
     }
 
     fn with_block_size(source: Source, block_size: usize) -> Result<Self> {
@@ -116,7 +120,10 @@ impl Table {
         ensure!(!source.is_zip(), InputError::IsZip { name });
         ensure!(!source.is_npy(), InputError::IsArray { name });
         let mut blocks = Blocks::new(source, block_size);
-        let mut block = Block { first_line: 1, ..Block::default() };
+        let mut block = Block {
+            first_line: 1,
+            ..Block::default()
+        };
         while blocks.fill(&mut block)? {
             refuse_binary(&name, &block)?;
             if has_rows(&block) {
@@ -125,15 +132,36 @@ impl Table {
         }
         let separators = likely_separators(&block);
         let separator = separators[0];
-        let head =
-            Head { name: name.clone(), separators, block: Arc::new(block), is_whole_file: blocks.ended() };
-        Ok(Self { name, head, files, separator, first_line: 1, footprint: None, blocks })
+        let head = Head {
+            name: name.clone(),
+            separators,
+            block: Arc::new(block),
+            is_whole_file: blocks.ended(),
+        };
+        Ok(Self {
+            name,
+            head,
+            files,
+            separator,
+            first_line: 1,
+            footprint: None,
+            blocks,
+        })
     }
 
-    /// Counts the rows against the memory limit as they are read, at so many bytes for each and for each of its fields.
+    /// Counts the rows against the memory limit as they are read, at so many bytes for each and for
+    /// each of its fields.
     pub fn kept_in_memory(self, feature: &'static str, per_row: usize, per_field: usize) -> Self {
         let memory = self.files.memory().clone();
-        Self { footprint: Some(Footprint { memory, feature, per_row, per_field }), ..self }
+        Self {
+            footprint: Some(Footprint {
+                memory,
+                feature,
+                per_row,
+                per_field,
+            }),
+            ..self
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -161,7 +189,11 @@ impl Table {
 
     /// The profile under each plausible separator.
     pub fn profiles(&self, rule: HeaderRule) -> impl Iterator<Item = Profile> {
-        let samples = self.head.separators.iter().map(|&separator| self.head.sample(separator, SAMPLE_ROWS));
+        let samples = self
+            .head
+            .separators
+            .iter()
+            .map(|&separator| self.head.sample(separator, SAMPLE_ROWS));
         samples.map(move |sample| Profile::new(&self.name, sample, rule))
     }
 
@@ -174,8 +206,15 @@ impl Table {
             return;
         }
         for title in &profile.preamble.titles {
-            let (file, text) = (self.name.clone(), title.filled().collect::<Vec<_>>().join(" "));
-            self.files.note(Note::SkippedTitle { file, line: title.line, title: text });
+            let (file, text) = (
+                self.name.clone(),
+                title.filled().collect::<Vec<_>>().join(" "),
+            );
+            self.files.note(Note::SkippedTitle {
+                file,
+                line: title.line,
+                title: text,
+            });
         }
     }
 
@@ -184,7 +223,10 @@ impl Table {
         self.for_each_batch(|rows| rows.each(|index| visit(&rows.row(index))))
     }
 
-    pub fn for_each_batch(self, mut visit: impl FnMut(&Rows) -> Result<(), RowError>) -> Result<()> {
+    pub fn for_each_batch(
+        self,
+        mut visit: impl FnMut(&Rows) -> Result<(), RowError>,
+    ) -> Result<()> {
         let (parser, first_block, mut blocks) = self.start();
         parser.parse(&first_block, &mut visit)?;
         let mut block = Block::default();
@@ -202,16 +244,22 @@ impl Table {
         visit: impl Fn(&mut S, &Rows) -> Result<(), RowError> + Sync,
     ) -> Result<Vec<S>> {
         let (parser, first_block, blocks) = self.start();
-        let workers = if blocks.ended() { 1 } else { rayon::current_num_threads() };
+        let workers = if blocks.ended() {
+            1
+        } else {
+            rayon::current_num_threads()
+        };
         let blocks = Mutex::new(blocks);
         let lock = || blocks.lock().expect("no holder panics");
         let work = |worker: usize| {
             let (mut state, mut block) = (new_state(), Block::default());
             let mut parse = |block: &Block| {
-                parser.parse(block, &mut |rows| visit(&mut state, rows)).map_err(|error| {
-                    lock().stop();
-                    (block.first_line, error)
-                })
+                parser
+                    .parse(block, &mut |rows| visit(&mut state, rows))
+                    .map_err(|error| {
+                        lock().stop();
+                        (block.first_line, error)
+                    })
             };
             if worker == 0 {
                 parse(&first_block)?;
@@ -225,9 +273,16 @@ impl Table {
             }
             Ok(state)
         };
-        let mut results: Vec<_> = (0..workers).into_par_iter().with_max_len(1).map(work).collect();
+        let mut results: Vec<_> = (0..workers)
+            .into_par_iter()
+            .with_max_len(1)
+            .map(work)
+            .collect();
         results.sort_by_key(|result| result.as_ref().err().map(|(line, _)| *line));
-        results.into_iter().map(|result| result.map_err(|(_, error)| error)).collect()
+        results
+            .into_iter()
+            .map(|result| result.map_err(|(_, error)| error))
+            .collect()
     }
 
     fn start(self) -> (Parser, Arc<Block>, Blocks) {
@@ -254,18 +309,37 @@ struct Parser {
 
 impl Parser {
     fn reserve_for(&self, rows: &Rows) -> Result<(), RowError> {
-        let Some(Footprint { memory, feature, per_row, per_field }) = &self.footprint else { return Ok(()) };
+        let Some(Footprint {
+            memory,
+            feature,
+            per_row,
+            per_field,
+        }) = &self.footprint
+        else {
+            return Ok(());
+        };
         let texts = (0..rows.len())
             .map(|row| rows.row(row).field(0).len() + rows.row(row).field(rows.width() - 1).len());
         let bytes = rows.len() * (per_row + rows.width() * per_field) + 2 * texts.sum::<usize>();
-        memory.reserve(feature, bytes).map_err(|error| RowError { line: rows.line(0), error })
+        memory.reserve(feature, bytes).map_err(|error| RowError {
+            line: rows.line(0),
+            error,
+        })
     }
 
-    fn parse(&self, block: &Block, visit: &mut dyn FnMut(&Rows) -> Result<(), RowError>) -> Result<()> {
+    fn parse(
+        &self,
+        block: &Block,
+        visit: &mut dyn FnMut(&Rows) -> Result<(), RowError>,
+    ) -> Result<()> {
         let result = split(block, self.separator, &mut |rows| match rows
             .map(|rows| rows.on_lines(self.lines.clone()))
         {
-            Ok(rows) if rows.len() == 1 && !rows.row(0).is_data() && !self.is_lone_cell(&rows.row(0)) => {
+            Ok(rows)
+                if rows.len() == 1
+                    && !rows.row(0).is_data()
+                    && !self.is_lone_cell(&rows.row(0)) =>
+            {
                 rows.each(|index| self.skip(&rows.row(index)))
             }
             Ok(rows) if rows.len() > 0 => self.reserve_for(&rows).and_then(|()| visit(&rows)),
@@ -286,22 +360,38 @@ impl Parser {
             let is_marked = matches!(row.field(0), [b'#'] | [b'#', b'#' | b' ' | b'\t', ..]);
             ensure!(
                 is_marked || row.width() != self.width || !row.fields().any(is_number),
-                InputError::CommentOrRow { row: lossy(row.raw()) }
+                InputError::CommentOrRow {
+                    row: lossy(row.raw())
+                }
             );
-            log::info!("{}:{}: skipped the comment {}", self.name, row.line, quoted(row.raw()));
+            log::info!(
+                "{}:{}: skipped the comment {}",
+                self.name,
+                row.line,
+                quoted(row.raw())
+            );
         }
         Ok(())
     }
 }
 
 fn has_rows(block: &Block) -> bool {
-    !Sample::first_rows(block, Separator::Spaces, 1).rows.is_empty()
-        || !Sample::first_rows(block, Separator::Comma, 1).rows.is_empty()
+    !Sample::first_rows(block, Separator::Spaces, 1)
+        .rows
+        .is_empty()
+        || !Sample::first_rows(block, Separator::Comma, 1)
+            .rows
+            .is_empty()
 }
 
 fn refuse_binary(name: &str, block: &Block) -> Result<()> {
     let head = &block.text()[..block.length.min(1024)];
-    ensure!(!head.contains(&0), InputError::NotText { name: name.to_string() });
+    ensure!(
+        !head.contains(&0),
+        InputError::NotText {
+            name: name.to_string()
+        }
+    );
     Ok(())
 }
 
@@ -316,13 +406,24 @@ mod tests {
     fn read(text: &str, block_size: usize) -> Vec<(u64, Vec<String>)> {
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(text.as_bytes()).unwrap();
-        let mut table =
-            Table::with_block_size(Source::open(&Files::default(), file.path()).unwrap(), block_size)
-                .unwrap();
-        table.separator = if text.contains(',') { Separator::Comma } else { Separator::Spaces };
+        let mut table = Table::with_block_size(
+            Source::open(&Files::default(), file.path()).unwrap(),
+            block_size,
+        )
+        .unwrap();
+        table.separator = if text.contains(',') {
+            Separator::Comma
+        } else {
+            Separator::Spaces
+        };
         let keep = |kept: &mut Vec<_>, rows: &Rows| {
             kept.extend((0..rows.len()).map(|index| {
-                (rows.line(index), (0..rows.width()).map(|column| rows.row(index).text(column)).collect())
+                (
+                    rows.line(index),
+                    (0..rows.width())
+                        .map(|column| rows.row(index).text(column))
+                        .collect(),
+                )
             }));
             Ok(())
         };
@@ -342,9 +443,22 @@ mod tests {
             quote in prop::sample::select(vec!["", "", "\""]),
             block_size in prop::sample::select(vec![1, 63, 64, 1000, BLOCK_SIZE]),
         ) {
-            let line = |fields: &Vec<String>| fields.iter().map(|field| format!("{quote}{field}{quote}")).collect::<Vec<_>>().join(separator);
-            let text: String = rows.iter().zip(ends.iter().cycle()).map(|(fields, end)| line(fields) + end).collect();
-            let expected: Vec<_> = (1..).zip(rows).filter(|(_, fields)| !fields.is_empty()).collect();
+            let line = |fields: &Vec<String>| {
+                fields
+                    .iter()
+                    .map(|field| format!("{quote}{field}{quote}"))
+                    .collect::<Vec<_>>()
+                    .join(separator)
+            };
+            let text: String = rows
+                .iter()
+                .zip(ends.iter().cycle())
+                .map(|(fields, end)| line(fields) + end)
+                .collect();
+            let expected: Vec<_> = (1..)
+                .zip(rows)
+                .filter(|(_, fields)| !fields.is_empty())
+                .collect();
             prop_assert_eq!(read(&text, block_size), expected);
         }
     }

@@ -31,7 +31,8 @@ struct Gathered {
 impl Gathered {
     #[inline(always)]
     fn push(&mut self, fields: &[Span], line: Span) {
-        self.befores.extend(fields.iter().map(|(start, _)| start.wrapping_sub(1)));
+        self.befores
+            .extend(fields.iter().map(|(start, _)| start.wrapping_sub(1)));
         self.ends.extend(fields.iter().map(|(_, end)| end));
         self.lines.push(line);
         self.width = fields.len();
@@ -45,7 +46,12 @@ impl Gathered {
         next_line: u64,
         visit: Visit<Stop>,
     ) -> Result<(), Stop> {
-        let Self { befores, ends, lines, width } = self;
+        let Self {
+            befores,
+            ends,
+            lines,
+            width,
+        } = self;
         if !lines.is_empty() {
             let (width, count) = (*width, lines.len());
             visit(Ok(&Rows {
@@ -68,7 +74,12 @@ impl Gathered {
 
 impl Tidier {
     pub fn new(separator: Separator) -> Self {
-        Self { separator, fields: Vec::new(), csv: None, unquoted: Vec::new() }
+        Self {
+            separator,
+            fields: Vec::new(),
+            csv: None,
+            unquoted: Vec::new(),
+        }
     }
 
     pub fn split<Stop>(
@@ -79,12 +90,18 @@ impl Tidier {
         visit: Visit<Stop>,
     ) -> Result<(), Stop> {
         let (mut bounds, mut gathered) = (index.bounds(), Gathered::default());
-        let has_nul =
-            memchr::memchr(0, &text[bounds[0].wrapping_add(1) as usize..bounds[bounds.len() - 1] as usize])
-                .is_some();
+        let has_nul = memchr::memchr(
+            0,
+            &text[bounds[0].wrapping_add(1) as usize..bounds[bounds.len() - 1] as usize],
+        )
+        .is_some();
         for (&line_end, line) in index.line_ends().iter().zip(first_line..) {
-            let stride = 1 + bounds[1..].iter().take_while(|&&bound| bound < line_end).count();
-            let width = stride - usize::from(stride > 1 && text[bounds[stride - 1] as usize] == b'\r');
+            let stride = 1 + bounds[1..]
+                .iter()
+                .take_while(|&&bound| bound < line_end)
+                .count();
+            let width =
+                stride - usize::from(stride > 1 && text[bounds[stride - 1] as usize] == b'\r');
             let whole = (bounds[0].wrapping_add(1), bounds[width]);
             let raw = &text[whole.0 as usize..whole.1 as usize];
             let is_simple = self.trim_fields(text, &bounds[..=width], raw);
@@ -96,20 +113,34 @@ impl Tidier {
                 gathered.flush(text, text, line, visit)?;
             }
             if is_damaged {
-                visit(Err(RowError { line, error: Error::from(InputError::NulInLine) }))?;
+                visit(Err(RowError {
+                    line,
+                    error: Error::from(InputError::NulInLine),
+                }))?;
             } else if let Err(error) = if is_simple { Ok(()) } else { self.unquote(raw) } {
                 visit(Err(RowError { line, error }))?;
             } else {
                 gathered.push(&self.fields, whole);
                 if !is_simple || may_be_no_data {
-                    gathered.flush(if is_simple { text } else { &self.unquoted }, text, line + 1, visit)?;
+                    gathered.flush(
+                        if is_simple { text } else { &self.unquoted },
+                        text,
+                        line + 1,
+                        visit,
+                    )?;
                 }
             }
         }
-        gathered.flush(text, text, first_line + index.line_ends().len() as u64, visit)
+        gathered.flush(
+            text,
+            text,
+            first_line + index.line_ends().len() as u64,
+            visit,
+        )
     }
 
-    /// Also drops quotes that merely wrap a field. False if there is other quoting, which is left to the csv crate.
+    /// Also drops quotes that merely wrap a field. False if there is other quoting, which is left
+    /// to the csv crate.
     #[inline(always)]
     fn trim_fields(&mut self, text: &[u8], bounds: &[u32], raw: &[u8]) -> bool {
         self.fields.clear();
@@ -117,7 +148,9 @@ impl Tidier {
             let span = trim(text, (pair[0].wrapping_add(1), pair[1]));
             match &text[span.0 as usize..span.1 as usize] {
                 [b'"', inner @ .., b'"']
-                    if !inner.iter().fold(false, |found, &byte| found | (byte == b'"')) =>
+                    if !inner
+                        .iter()
+                        .fold(false, |found, &byte| found | (byte == b'"')) =>
                 {
                     self.fields.push(trim(text, (span.0 + 1, span.1 - 1)));
                 }
@@ -131,22 +164,26 @@ impl Tidier {
 
     fn unquote(&mut self, raw: &[u8]) -> Result<()> {
         let [delimiter, also] = self.separator.bytes();
-        let csv = self
-            .csv
-            .get_or_insert_with(|| Box::new(csv_core::ReaderBuilder::new().delimiter(delimiter).build()));
+        let csv = self.csv.get_or_insert_with(|| {
+            Box::new(csv_core::ReaderBuilder::new().delimiter(delimiter).build())
+        });
         let line = without_padding_before_quotes(raw, delimiter, also);
         let mut ends = vec![0; line.len() + 1];
         self.unquoted.resize(line.len(), 0);
         csv.reset();
-        let (ReadRecordResult::Record, _, _, count) = csv.read_record(&line, &mut self.unquoted, &mut ends)
+        let (ReadRecordResult::Record, _, _, count) =
+            csv.read_record(&line, &mut self.unquoted, &mut ends)
         else {
             bail!(InputError::OpenQuote);
         };
         let starts = std::iter::once(0).chain(ends.iter().copied());
-        let fields =
-            starts.zip(&ends[..count]).map(|(start, &end)| trim(&self.unquoted, (start as u32, end as u32)));
+        let fields = starts
+            .zip(&ends[..count])
+            .map(|(start, &end)| trim(&self.unquoted, (start as u32, end as u32)));
         self.fields.clear();
-        self.fields.extend(fields.filter(|(start, end)| start < end || self.separator != Separator::Spaces));
+        self.fields.extend(
+            fields.filter(|(start, end)| start < end || self.separator != Separator::Spaces),
+        );
         Ok(())
     }
 }

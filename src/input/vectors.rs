@@ -58,10 +58,18 @@ pub struct VectorOptions<'a> {
     pub id_pattern: Option<&'a Regex>,
 }
 
-/// The vectors, and the label of each: from the file `labels`, a column of labels, or the names. Empty if there are none.
-pub fn read(files: &Files, input: &LabelledVectors, options: VectorOptions) -> Result<(Matrix, Vec<String>)> {
+/// The vectors, and the label of each: from the file `labels`, a column of labels, or the names.
+/// Empty if there are none.
+pub fn read(
+    files: &Files,
+    input: &LabelledVectors,
+    options: VectorOptions,
+) -> Result<(Matrix, Vec<String>)> {
     let (data, labels) = (&input.vectors, input.labels.as_ref());
-    let quantity = Quantity { name: "a feature", may_be_absent: false };
+    let quantity = Quantity {
+        name: "a feature",
+        may_be_absent: false,
+    };
     let mut label_options = LabelOptions {
         column: options.label_column,
         skip_columns: options.skip_columns,
@@ -80,8 +88,10 @@ pub fn read(files: &Files, input: &LabelledVectors, options: VectorOptions) -> R
             label_options.skip_columns = &[];
             let table = Table::from_source(*source)?;
             let is_name = |heading: &str| heads_names(heading) || heads_labels(heading);
-            let profile =
-                table.profile(HeaderRule { given: options.has_header, ..HeaderRule::knowing(&is_name) });
+            let profile = table.profile(HeaderRule {
+                given: options.has_header,
+                ..HeaderRule::knowing(&is_name)
+            });
             let selection = select(&profile, options, labels.is_some())?;
             files.record(reading(&profile, &selection));
             Matrix::of_table(table, &profile, &selection, quantity)?
@@ -92,7 +102,10 @@ pub fn read(files: &Files, input: &LabelledVectors, options: VectorOptions) -> R
         None if matrix.labels.is_empty() => matrix.names.clone(),
         None => std::mem::take(&mut matrix.labels),
     };
-    Ok((matrix, labels.into_iter().map(labels::without_fraction).collect()))
+    Ok((
+        matrix,
+        labels.into_iter().map(labels::without_fraction).collect(),
+    ))
 }
 
 fn reading(profile: &Profile, selection: &Selection) -> Reading {
@@ -123,27 +136,37 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
         None => find_names(profile, &open, has_label_file || label.is_some())?,
     };
     open.retain(|&column| Some(column) != name && !profile.is_index(column));
-    let (others, numbers): (Vec<_>, Vec<_>) =
-        open.into_iter().partition(|&column| is_no_feature(&columns[column]));
-    let doubtful =
-        if options.skip_columns.is_empty() { doubtful_features(profile, &numbers) } else { Vec::new() };
+    let (others, numbers): (Vec<_>, Vec<_>) = open
+        .into_iter()
+        .partition(|&column| is_no_feature(&columns[column]));
+    let doubtful = if options.skip_columns.is_empty() {
+        doubtful_features(profile, &numbers)
+    } else {
+        Vec::new()
+    };
 
     let names_repeat = name.is_some_and(|name| columns[name].has_repeats());
     let mut rivals = Vec::new();
     if !has_label_file && label.is_none() && (options.id_pattern.is_none() || name.is_none()) {
-        let named: Vec<_> =
-            others.iter().copied().filter(|&other| heads_labels(&columns[other].heading)).collect();
+        let named: Vec<_> = others
+            .iter()
+            .copied()
+            .filter(|&other| heads_labels(&columns[other].heading))
+            .collect();
         match named[..] {
             [only] if !names_repeat => label = Some(only),
             [] if names_repeat => {
                 let could_be_people = |other: &&usize| {
                     columns[**other].content == Content::Text || columns[**other].name == "id"
                 };
-                if !name
-                    .is_some_and(|name| heads_labels(&columns[name].heading) || options.name_column.is_some())
-                {
+                if !name.is_some_and(|name| {
+                    heads_labels(&columns[name].heading) || options.name_column.is_some()
+                }) {
                     rivals.extend(
-                        others.iter().filter(could_be_people).filter(|&&other| columns[other].has_repeats()),
+                        others
+                            .iter()
+                            .filter(could_be_people)
+                            .filter(|&&other| columns[other].has_repeats()),
                     );
                 }
             }
@@ -151,26 +174,58 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
             _ => rivals = named,
         }
     }
-    if doubtful.is_empty() && (rivals.is_empty() || (names_repeat && !options.skip_columns.is_empty())) {
-        return Ok(Selection { name, label, numbers });
+    if doubtful.is_empty()
+        && (rivals.is_empty() || (names_repeat && !options.skip_columns.is_empty()))
+    {
+        return Ok(Selection {
+            name,
+            label,
+            numbers,
+        });
     }
 
     let skipping = |columns: &[usize]| {
-        let names: Vec<_> = skipped.iter().chain(columns).map(|&column| profile.reference(column)).collect();
-        Answer::default()
-            .with("skip-columns", if names.is_empty() { "none".to_owned() } else { names.join(",") })
+        let names: Vec<_> = skipped
+            .iter()
+            .chain(columns)
+            .map(|&column| profile.reference(column))
+            .collect();
+        Answer::default().with(
+            "skip-columns",
+            if names.is_empty() {
+                "none".to_owned()
+            } else {
+                names.join(",")
+            },
+        )
     };
-    let gives_mates =
-        |column: usize| labels::could_be_labels(&columns[column], options.id_pattern, profile.is_complete);
+    let gives_mates = |column: usize| {
+        labels::could_be_labels(&columns[column], options.id_pattern, profile.is_complete)
+    };
     let mut answers = Vec::new();
-    if has_label_file || label.or(name).is_some_and(gives_mates) && (rivals.is_empty() || names_repeat) {
+    if has_label_file
+        || label.or(name).is_some_and(gives_mates) && (rivals.is_empty() || names_repeat)
+    {
         answers.push(skipping(&[&doubtful[..], &rivals].concat()));
         answers.extend((!doubtful.is_empty()).then(|| skipping(&rivals)));
     }
     if !has_label_file && options.label_column.is_none() {
-        for column in rivals.iter().chain(&doubtful).copied().filter(|&column| gives_mates(column)) {
-            let rest: Vec<_> = doubtful.iter().copied().filter(|&other| other != column).collect();
-            let answer = if rest.is_empty() { Answer::default() } else { skipping(&rest) };
+        for column in rivals
+            .iter()
+            .chain(&doubtful)
+            .copied()
+            .filter(|&column| gives_mates(column))
+        {
+            let rest: Vec<_> = doubtful
+                .iter()
+                .copied()
+                .filter(|&other| other != column)
+                .collect();
+            let answer = if rest.is_empty() {
+                Answer::default()
+            } else {
+                skipping(&rest)
+            };
             answers.push(answer.with("label-column", profile.reference(column)));
         }
     }
@@ -180,23 +235,32 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
             profile.mention_all(&name.into_iter().chain(rivals).collect::<Vec<_>>())
         )
     } else {
-        format!("{} may be no feature, being unlike the other columns", profile.mention_all(&doubtful))
+        format!(
+            "{} may be no feature, being unlike the other columns",
+            profile.mention_all(&doubtful)
+        )
     };
     Err(profile.question(cause, answers).into())
 }
 
-/// The first column, unless it is a feature or only numbers the rows; then the first column of text.
+/// The first column, unless it is a feature or only numbers the rows; then the first column of
+/// text.
 fn find_names(profile: &Profile, open: &[usize], has_labels: bool) -> Result<Option<usize>> {
-    let first_text = open.iter().copied().find(|&column| profile.columns[column].content == Content::Text);
+    let first_text = open
+        .iter()
+        .copied()
+        .find(|&column| profile.columns[column].content == Content::Text);
     let (true, [first, second, ..]) = (open.first() == Some(&0), &profile.columns[..]) else {
         return Ok(first_text);
     };
     if profile.is_index(0) || first.content == Content::Counter {
         return Ok(first_text.or(Some(0)));
     }
-    let is_like_the_next = profile.preamble.header.is_some() && outline(&first.name) == outline(&second.name);
+    let is_like_the_next =
+        profile.preamble.header.is_some() && outline(&first.name) == outline(&second.name);
     let has_points = first.distinct().any(|value| value.contains(['.', ',']));
-    let is_feature = first.content == Content::Fractions || is_like_the_next || (has_points && has_labels);
+    let is_feature =
+        first.content == Content::Fractions || is_like_the_next || (has_points && has_labels);
     if first.content == Content::Text || heads_names(&first.heading) {
         return Ok(Some(0));
     } else if is_feature {
@@ -208,9 +272,13 @@ fn find_names(profile: &Profile, open: &[usize], has_labels: bool) -> Result<Opt
         && (has_labels || first_text.is_some())
     {
         let others = first_text.map_or("none".to_owned(), |column| profile.reference(column));
-        let answers = [others, "1".to_owned()].map(|name| Answer::default().with("name-column", name));
+        let answers =
+            [others, "1".to_owned()].map(|name| Answer::default().with("name-column", name));
         return Err(profile
-            .question("column 1 could be the rows' names, or a feature", answers.into())
+            .question(
+                "column 1 could be the rows' names, or a feature",
+                answers.into(),
+            )
             .into());
     }
     Ok(Some(0))
@@ -218,26 +286,40 @@ fn find_names(profile: &Profile, open: &[usize], has_labels: bool) -> Result<Opt
 
 fn is_no_feature(column: &Column) -> bool {
     let words = words(&column.heading);
-    let is_bookkeeping = !words.is_empty() && words.iter().all(|word| BOOKKEEPING.contains(&word.as_str()));
+    let is_bookkeeping = !words.is_empty()
+        && words
+            .iter()
+            .all(|word| BOOKKEEPING.contains(&word.as_str()));
     column.content == Content::Text || (is_bookkeeping && column.content != Content::Fractions)
 }
 
-/// Those of the columns of `numbers` that stand out, by their heading or as whole numbers among fractions.
+/// Those of the columns of `numbers` that stand out, by their heading or as whole numbers among
+/// fractions.
 fn doubtful_features(profile: &Profile, numbers: &[usize]) -> Vec<usize> {
     let columns = &profile.columns;
     let is_fractions = |column: &usize| columns[*column].content == Content::Fractions;
     let is_mostly_fractions =
         2 * numbers.iter().filter(|column| is_fractions(column)).count() >= numbers.len();
     // A constant changes no distance, and is often a unit that never fires.
-    let is_whole =
-        |column: &usize| is_mostly_fractions && !is_fractions(column) && columns[*column].values.len() > 1;
-    let has_names = numbers.iter().any(|&column| !columns[column].name.is_empty());
+    let is_whole = |column: &usize| {
+        is_mostly_fractions && !is_fractions(column) && columns[*column].values.len() > 1
+    };
+    let has_names = numbers
+        .iter()
+        .any(|&column| !columns[column].name.is_empty());
     if !has_names {
         if profile.rows.len() < ROWS_TO_TELL_WHOLE_NUMBERS {
             return Vec::new();
         }
-        let leading = numbers.iter().take(3).take_while(|column| !is_fractions(column));
-        let trailing = numbers.iter().rev().take(3).take_while(|column| !is_fractions(column));
+        let leading = numbers
+            .iter()
+            .take(3)
+            .take_while(|column| !is_fractions(column));
+        let trailing = numbers
+            .iter()
+            .rev()
+            .take(3)
+            .take_while(|column| !is_fractions(column));
         let mut edges: Vec<_> = leading.chain(trailing).copied().filter(is_whole).collect();
         edges.sort_unstable();
         edges.dedup();
@@ -248,7 +330,9 @@ fn doubtful_features(profile: &Profile, numbers: &[usize]) -> Vec<usize> {
     for &column in numbers {
         *families.entry(outline(&columns[column].name)).or_default() += 1;
     }
-    let has_one_main_family = families.values().any(|&size| size > 1 && 2 * size > numbers.len());
+    let has_one_main_family = families
+        .values()
+        .any(|&size| size > 1 && 2 * size > numbers.len());
     let is_alone = |column: &usize| families[&outline(&columns[*column].name)] == 1;
     numbers
         .iter()

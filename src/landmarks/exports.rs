@@ -9,12 +9,24 @@ use crate::text::{csv_number, csv_text};
 /// A row for each method and true face; one with no fit has no errors.
 pub fn write_per_face(comparisons: &[Comparison], out: &mut dyn Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
-    writer.write_record(["system", "face"].into_iter().chain(PER_FACE.map(|metric| metric.name)))?;
+    writer.write_record(
+        ["system", "face"]
+            .into_iter()
+            .chain(PER_FACE.map(|metric| metric.name)),
+    )?;
     for comparison in comparisons {
-        let fitted = comparison.fits.iter().map(|fit| (&*fit.truth.name, fit.errors.values()));
-        for (name, errors) in fitted.chain(comparison.missing.iter().map(|&name| (name, [f64::NAN; 4]))) {
+        let fitted = comparison
+            .fits
+            .iter()
+            .map(|fit| (&*fit.truth.name, fit.errors.values()));
+        for (name, errors) in
+            fitted.chain(comparison.missing.iter().map(|&name| (name, [f64::NAN; 4])))
+        {
             writer.write_record(
-                [comparison.system, name].map(csv_text).into_iter().chain(errors.map(csv_number)),
+                [comparison.system, name]
+                    .map(csv_text)
+                    .into_iter()
+                    .chain(errors.map(csv_number)),
             )?;
         }
     }

@@ -25,16 +25,38 @@ pub fn cumulative_errors(comparisons: &[Comparison], cutoff: f64) -> Figure {
     let series = |(style, comparison): (usize, &Comparison)| {
         let mut errors: Vec<_> = comparison.fits.iter().map(Fit::nme).collect();
         errors.sort_unstable_by(f64::total_cmp);
-        let last = errors.last().map(|&worst| (worst.max(cutoff), errors.len()));
-        let steps = std::iter::once((0.0, 0)).chain(errors.iter().copied().zip(1..)).chain(last);
+        let last = errors
+            .last()
+            .map(|&worst| (worst.max(cutoff), errors.len()));
+        let steps = std::iter::once((0.0, 0))
+            .chain(errors.iter().copied().zip(1..))
+            .chain(last);
         let points = steps
-            .map(|(error, faces)| figure::Point::new(error, faces as f64 / comparison.total() as f64))
+            .map(|(error, faces)| {
+                figure::Point::new(error, faces as f64 / comparison.total() as f64)
+            })
             .collect();
         let remark = Some(format!("AUC {:.3}", comparison.auc(cutoff)));
-        Series { remark, shape: Shape::Steps, ..Series::new(comparison.system, style, points) }
+        Series {
+            remark,
+            shape: Shape::Steps,
+            ..Series::new(comparison.system, style, points)
+        }
     };
-    let x = Axis::new("nme", "Normalised mean error", Unit::Rate, Scale::Linear, [0.0, cutoff]);
-    let y = Axis::new("faces", "Faces with at most that error", Unit::Rate, Scale::Linear, [0.0, 1.0]);
+    let x = Axis::new(
+        "nme",
+        "Normalised mean error",
+        Unit::Rate,
+        Scale::Linear,
+        [0.0, cutoff],
+    );
+    let y = Axis::new(
+        "faces",
+        "Faces with at most that error",
+        Unit::Rate,
+        Scale::Linear,
+        [0.0, 1.0],
+    );
     let chart = Chart::new(
         "Cumulative error distribution",
         x,
@@ -72,11 +94,22 @@ fn window(points: &[Point], share: f64) -> [f64; 4] {
 }
 
 fn on_page(points: impl IntoIterator<Item = Point>, scale: f64) -> Vec<(f64, f64)> {
-    points.into_iter().filter(is_present).map(|[x, y]| (x / scale, y / scale)).collect()
+    points
+        .into_iter()
+        .filter(is_present)
+        .map(|[x, y]| (x / scale, y / scale))
+        .collect()
 }
 
-fn lines(shape: &[Point], joins: &[Vec<usize>], scale: f64, tone: Tone) -> impl Iterator<Item = Sketch> {
-    joins.iter().map(move |line| Sketch::line(on_page(line.iter().map(|&index| shape[index]), scale), tone))
+fn lines(
+    shape: &[Point],
+    joins: &[Vec<usize>],
+    scale: f64,
+    tone: Tone,
+) -> impl Iterator<Item = Sketch> {
+    joins
+        .iter()
+        .map(move |line| Sketch::line(on_page(line.iter().map(|&index| shape[index]), scale), tone))
 }
 
 /// All methods share one scale of colours and sizes.
@@ -85,8 +118,10 @@ pub fn per_point(comparisons: &[Comparison], truth: &Truth, markup: Option<Marku
     let errors_of = |comparison: &Comparison| {
         let mut by_point = vec![Vec::new(); shape.len()];
         for fit in &comparison.fits {
-            for (errors, distance) in
-                by_point.iter_mut().zip(fit.distances()).filter(|(_, distance)| !distance.is_nan())
+            for (errors, distance) in by_point
+                .iter_mut()
+                .zip(fit.distances())
+                .filter(|(_, distance)| !distance.is_nan())
             {
                 errors.push(distance / fit.size);
             }
@@ -95,20 +130,36 @@ pub fn per_point(comparisons: &[Comparison], truth: &Truth, markup: Option<Marku
     };
     let errors: Vec<_> = comparisons.iter().map(errors_of).collect();
     let [least, most] = extent(errors.iter().flatten().copied());
-    let share = |error: f64| if most > least { (error - least) / (most - least) } else { 0.0 };
+    let share = |error: f64| {
+        if most > least {
+            (error - least) / (most - least)
+        } else {
+            0.0
+        }
+    };
     let outlines = markup.map(Markup::outlines).unwrap_or_default();
     let view = |(comparison, errors): (&Comparison, &Vec<f64>)| {
         let dot = |(index, &error): (usize, &f64)| {
             let radius = 1.2 + 5.0 * error / most.max(f64::MIN_POSITIVE);
             Sketch {
                 label: Some(index.to_string()),
-                ..Sketch::dots(on_page([shape[index]], 1.0), radius, Tone::Amount(share(error)))
+                ..Sketch::dots(
+                    on_page([shape[index]], 1.0),
+                    radius,
+                    Tone::Amount(share(error)),
+                )
             }
         };
         View {
             title: comparison.system.to_owned(),
             sketches: lines(&shape, &outlines, 1.0, Tone::Truth)
-                .chain(errors.iter().enumerate().filter(|(_, error)| !error.is_nan()).map(dot))
+                .chain(
+                    errors
+                        .iter()
+                        .enumerate()
+                        .filter(|(_, error)| !error.is_nan())
+                        .map(dot),
+                )
                 .collect(),
         }
     };
@@ -149,52 +200,91 @@ impl<'a> FitPictures<'a> {
             Mask::Outline => markup.map(Markup::outlines).unwrap_or_default(),
             Mask::Triangles => {
                 let shape = mean_shape(truth);
-                let present: Vec<_> = (0..shape.len()).filter(|&point| is_present(&shape[point])).collect();
+                let present: Vec<_> = (0..shape.len())
+                    .filter(|&point| is_present(&shape[point]))
+                    .collect();
                 let points: Vec<_> = present
                     .iter()
-                    .map(|&point| delaunator::Point { x: shape[point][0], y: shape[point][1] })
+                    .map(|&point| delaunator::Point {
+                        x: shape[point][0],
+                        y: shape[point][1],
+                    })
                     .collect();
                 let mesh = delaunator::triangulate(&points);
                 let once = (0..mesh.triangles.len()).filter(|&edge| edge < mesh.halfedges[edge]);
                 once.map(|edge| {
-                    [edge, delaunator::next_halfedge(edge)].map(|end| present[mesh.triangles[end]]).into()
+                    [edge, delaunator::next_halfedge(edge)]
+                        .map(|end| present[mesh.triangles[end]])
+                        .into()
                 })
                 .collect()
             }
         };
-        Self { joins, mask, photo_directory, truth_scale }
+        Self {
+            joins,
+            mask,
+            photo_directory,
+            truth_scale,
+        }
     }
 
     pub fn picture(&self, system: &str, fit: &Fit) -> Result<Picture> {
         let (name, scale) = (&fit.truth.name, self.truth_scale);
         let draw = |shape: &[Point], tone: Tone| {
             lines(shape, &self.joins, scale, tone)
-                .chain([Sketch::dots(on_page(shape.iter().copied(), scale), 1.3, tone)])
+                .chain([Sketch::dots(
+                    on_page(shape.iter().copied(), scale),
+                    1.3,
+                    tone,
+                )])
                 .collect::<Vec<_>>()
         };
-        let (mut truth, mut fitted) = (draw(&fit.truth.points, Tone::Truth), draw(fit.points, Tone::Fit));
+        let (mut truth, mut fitted) = (
+            draw(&fit.truth.points, Tone::Truth),
+            draw(fit.points, Tone::Fit),
+        );
         let title = format!("NME {}", Unit::Rate.show(fit.nme()));
         // Two meshes in one view hide each other.
         let views = if self.mask == Mask::Triangles {
             vec![
-                View { title: "Truth".to_owned(), sketches: truth },
-                View { title: format!("Fit, {title}"), sketches: fitted },
+                View {
+                    title: "Truth".to_owned(),
+                    sketches: truth,
+                },
+                View {
+                    title: format!("Fit, {title}"),
+                    sketches: fitted,
+                },
             ]
         } else {
             if self.joins.is_empty() {
                 let ties = fit.truth.points.iter().zip(fit.points);
-                truth.splice(..0, ties.map(|(&a, &b)| Sketch::line(on_page([a, b], scale), Tone::Fit)));
+                truth.splice(
+                    ..0,
+                    ties.map(|(&a, &b)| Sketch::line(on_page([a, b], scale), Tone::Fit)),
+                );
             }
             truth.append(&mut fitted);
-            vec![View { title, sketches: truth }]
+            vec![View {
+                title,
+                sketches: truth,
+            }]
         };
         Ok(Picture {
             name: name.clone(),
             title: format!("{system}: {name}"),
-            photo: self.photo_directory.map(|photo_directory| photo_directory.find(name)).transpose()?,
-            window: Some(window(&[&fit.truth.points, fit.points].concat(), 0.2).map(|side| side / scale)),
+            photo: self
+                .photo_directory
+                .map(|photo_directory| photo_directory.find(name))
+                .transpose()?,
+            window: Some(
+                window(&[&fit.truth.points, fit.points].concat(), 0.2).map(|side| side / scale),
+            ),
             views,
-            keys: vec![("Truth".to_owned(), Tone::Truth), ("Fit".to_owned(), Tone::Fit)],
+            keys: vec![
+                ("Truth".to_owned(), Tone::Truth),
+                ("Fit".to_owned(), Tone::Fit),
+            ],
         })
     }
 }

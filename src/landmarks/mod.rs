@@ -28,9 +28,14 @@ pub use options::Options;
 pub use read::absent::AbsentMark;
 pub use read::order::FileOrder;
 
-const TASK: Task = Task { name: "landmarks", catalogue: CATALOGUE, figures: &["ced", "per-point", "draw"] };
+const TASK: Task = Task {
+    name: "landmarks",
+    catalogue: CATALOGUE,
+    figures: &["ced", "per-point", "draw"],
+};
 
-/// Measures how far each method's fits are from the true shapes. In memory, a face is a row of x, y, x, y and so on.
+/// Measures how far each method's fits are from the true shapes. In memory, a face is a row of x,
+/// y, x, y and so on.
 ///
 /// ```
 /// use biometric_eval::{Data, landmarks};
@@ -45,46 +50,64 @@ const TASK: Task = Task { name: "landmarks", catalogue: CATALOGUE, figures: &["c
 pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Report> {
     options.check()?;
     ensure!(!fitted.is_empty(), UsageError::NoSystem);
-    run(&TASK, &options.run, Vec::new(), |files, requested, report| {
-        let names = options.run.names(fitted.iter().map(Data::system_name))?;
-        let bootstrap = options.intervals.bootstrap(&requested, names.len())?;
-        let normaliser = options.normalize.with(options.markup)?;
-        let excluded: Vec<_> = options.exclude.iter().map(|name| stem(name)).collect();
-        let (truth, fitted) = read::shapes(files, truth, fitted, &excluded, options)?;
-        let truth = Truth::new(truth, &excluded, options.markup, &normaliser)?;
+    run(
+        &TASK,
+        &options.run,
+        Vec::new(),
+        |files, requested, report| {
+            let names = options.run.names(fitted.iter().map(Data::system_name))?;
+            let bootstrap = options.intervals.bootstrap(&requested, names.len())?;
+            let normaliser = options.normalize.with(options.markup)?;
+            let excluded: Vec<_> = options.exclude.iter().map(|name| stem(name)).collect();
+            let (truth, fitted) = read::shapes(files, truth, fitted, &excluded, options)?;
+            let truth = Truth::new(truth, &excluded, options.markup, &normaliser)?;
 
-        describe(options, report);
-        let transform = Transform {
-            truth_scale: options.truth_scale,
-            fitted_scale: options.fitted_scale,
-            fitted_offset: options.fitted_offset,
-        };
-        let mut comparisons = Vec::new();
-        for (name, shapes) in names.iter().zip(&fitted) {
-            let comparison = truth.compare(name, shapes, &excluded)?;
-            report.results.push(comparison.measure(options.cutoff, bootstrap.as_ref()));
-            report.notes.extend(mistakes::notes(&comparison, transform));
-            report.listings.extend(options.worst.map(|count| comparison.listing(count)));
-            comparisons.push(comparison);
-        }
-        if let Some(bootstrap) = bootstrap {
-            bootstrap.conclude(report);
-        }
+            describe(options, report);
+            let transform = Transform {
+                truth_scale: options.truth_scale,
+                fitted_scale: options.fitted_scale,
+                fitted_offset: options.fitted_offset,
+            };
+            let mut comparisons = Vec::new();
+            for (name, shapes) in names.iter().zip(&fitted) {
+                let comparison = truth.compare(name, shapes, &excluded)?;
+                report
+                    .results
+                    .push(comparison.measure(options.cutoff, bootstrap.as_ref()));
+                report.notes.extend(mistakes::notes(&comparison, transform));
+                report
+                    .listings
+                    .extend(options.worst.map(|count| comparison.listing(count)));
+                comparisons.push(comparison);
+            }
+            if let Some(bootstrap) = bootstrap {
+                bootstrap.conclude(report);
+            }
 
-        if requested.wants_figure("ced") {
-            report.figures.push(figures::cumulative_errors(&comparisons, options.cutoff));
-        }
-        if requested.wants_figure("per-point") {
-            report.figures.push(figures::per_point(&comparisons, &truth, options.markup));
-        }
-        if requested.names_figure("draw") {
-            report.figures.push(pictures(options, &comparisons, &truth)?);
-        }
-        files.export(Export::PerFace, &|out| exports::write_per_face(&comparisons, out))
-    })
+            if requested.wants_figure("ced") {
+                report
+                    .figures
+                    .push(figures::cumulative_errors(&comparisons, options.cutoff));
+            }
+            if requested.wants_figure("per-point") {
+                report
+                    .figures
+                    .push(figures::per_point(&comparisons, &truth, options.markup));
+            }
+            if requested.names_figure("draw") {
+                report
+                    .figures
+                    .push(pictures(options, &comparisons, &truth)?);
+            }
+            files.export(Export::PerFace, &|out| {
+                exports::write_per_face(&comparisons, out)
+            })
+        },
+    )
 }
 
-/// The fits' scale and offset only mend a method's convention, so a baseline does not depend on them.
+/// The fits' scale and offset only mend a method's convention, so a baseline does not depend on
+/// them.
 fn describe(options: &Options, report: &mut Report) {
     report.set("normalize", choice_name(options.normalize));
     if matches!(options.normalize, Normalize::Corners | Normalize::Pupils) {
@@ -104,16 +127,29 @@ fn describe(options: &Options, report: &mut Report) {
 }
 
 fn pictures(options: &Options, comparisons: &[Comparison], truth: &Truth) -> Result<Figure> {
-    let photo_directory =
-        options.images.as_ref().map(|directory| PhotoDirectory::open(directory, None)).transpose()?;
-    let pictures =
-        FitPictures::new(truth, options.markup, options.mask, photo_directory.as_ref(), options.truth_scale);
+    let photo_directory = options
+        .images
+        .as_ref()
+        .map(|directory| PhotoDirectory::open(directory, None))
+        .transpose()?;
+    let pictures = FitPictures::new(
+        truth,
+        options.markup,
+        options.mask,
+        photo_directory.as_ref(),
+        options.truth_scale,
+    );
     let chosen = comparisons.iter().flat_map(|comparison| {
-        comparison.choose(options.worst).into_iter().map(|fit| (comparison.system, fit))
+        comparison
+            .choose(options.worst)
+            .into_iter()
+            .map(|fit| (comparison.system, fit))
     });
     Ok(Figure::of_pictures(
         "draw",
         "Fits",
-        chosen.map(|(system, fit)| pictures.picture(system, fit)).collect::<Result<_>>()?,
+        chosen
+            .map(|(system, fit)| pictures.picture(system, fit))
+            .collect::<Result<_>>()?,
     ))
 }

@@ -18,14 +18,24 @@ impl Figure {
         title: &'static str,
         charts: impl IntoIterator<Item = Chart>,
     ) -> Self {
-        Self { name, title, panels: charts.into_iter().map(|chart| Panel::Chart(Box::new(chart))).collect() }
+        Self {
+            name,
+            title,
+            panels: charts
+                .into_iter()
+                .map(|chart| Panel::Chart(Box::new(chart)))
+                .collect(),
+        }
     }
 
     pub fn of_pictures(name: &'static str, title: &'static str, pictures: Vec<Picture>) -> Self {
         Self {
             name,
             title,
-            panels: pictures.into_iter().map(|picture| Panel::Picture(Box::new(picture))).collect(),
+            panels: pictures
+                .into_iter()
+                .map(|picture| Panel::Picture(Box::new(picture)))
+                .collect(),
         }
     }
 
@@ -60,7 +70,14 @@ pub struct Chart {
 
 impl Chart {
     pub fn new(title: impl Into<String>, x: Axis, y: Axis, series: Vec<Series>) -> Self {
-        Self { title: title.into(), set: None, x, y, series, guides: Vec::new() }
+        Self {
+            title: title.into(),
+            set: None,
+            x,
+            y,
+            series,
+            guides: Vec::new(),
+        }
     }
 }
 
@@ -85,14 +102,26 @@ impl Axis {
         scale: Scale,
         range: [f64; 2],
     ) -> Self {
-        Self { name, label: label.into(), unit, scale, range, categories: Vec::new() }
+        Self {
+            name,
+            label: label.into(),
+            unit,
+            scale,
+            range,
+            categories: Vec::new(),
+        }
     }
 }
 
 /// The least and the greatest finite value, or 0 and 1 if there is none.
 pub fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
-    let finite = values.into_iter().filter(|value| value.is_finite()).map(|value| [value; 2]);
-    finite.reduce(|[low, high], [value, _]| [low.min(value), high.max(value)]).unwrap_or([0.0, 1.0])
+    let finite = values
+        .into_iter()
+        .filter(|value| value.is_finite())
+        .map(|value| [value; 2]);
+    finite
+        .reduce(|[low, high], [value, _]| [low.min(value), high.max(value)])
+        .unwrap_or([0.0, 1.0])
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -123,16 +152,26 @@ pub struct Series {
 
 impl Series {
     pub fn new(name: &str, style: usize, points: Vec<Point>) -> Self {
-        Self { name: name.to_owned(), style, points, ..Self::default() }
+        Self {
+            name: name.to_owned(),
+            style,
+            points,
+            ..Self::default()
+        }
     }
 
     pub fn reference(name: &str, points: Vec<Point>) -> Self {
-        Self { is_reference: true, ..Self::new(name, 0, points) }
+        Self {
+            is_reference: true,
+            ..Self::new(name, 0, points)
+        }
     }
 
     /// As a legend shows it.
     pub fn label(&self) -> String {
-        self.remark.as_ref().map_or(self.name.clone(), |remark| format!("{} ({remark})", self.name))
+        self.remark.as_ref().map_or(self.name.clone(), |remark| {
+            format!("{} ({remark})", self.name)
+        })
     }
 }
 
@@ -158,7 +197,11 @@ pub struct Point {
 
 impl Point {
     pub fn new(x: f64, y: f64) -> Self {
-        Self { x, y, threshold: f64::NAN }
+        Self {
+            x,
+            y,
+            threshold: f64::NAN,
+        }
     }
 }
 

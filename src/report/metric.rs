@@ -118,43 +118,73 @@ impl Metric {
     }
 
     pub const fn headline(self) -> Self {
-        Self { prominence: Prominence::Headline, ..self }
+        Self {
+            prominence: Prominence::Headline,
+            ..self
+        }
     }
 
     pub const fn exceptional(self) -> Self {
-        Self { prominence: Prominence::Exceptional, ..self }
+        Self {
+            prominence: Prominence::Exceptional,
+            ..self
+        }
     }
 
     pub const fn hidden(self) -> Self {
-        Self { prominence: Prominence::Hidden, ..self }
+        Self {
+            prominence: Prominence::Hidden,
+            ..self
+        }
     }
 
     pub const fn trading(self) -> Self {
-        Self { trades: true, ..self }
+        Self {
+            trades: true,
+            ..self
+        }
     }
 
     pub const fn fraction(self) -> Self {
-        Self { is_fraction: true, ..self }
+        Self {
+            is_fraction: true,
+            ..self
+        }
     }
 
     pub const fn without_failures(self) -> Self {
-        Self { failures: Failures::LeftOut, ..self }
+        Self {
+            failures: Failures::LeftOut,
+            ..self
+        }
     }
 
     pub const fn measuring_failures(self) -> Self {
-        Self { failures: Failures::Measured, ..self }
+        Self {
+            failures: Failures::Measured,
+            ..self
+        }
     }
 
     pub const fn needing_resolution(self) -> Self {
-        Self { needs_resolution: true, ..self }
+        Self {
+            needs_resolution: true,
+            ..self
+        }
     }
 
     pub const fn taking(self, parameter: Parameter) -> Self {
-        Self { parameter: Some(parameter), ..self }
+        Self {
+            parameter: Some(parameter),
+            ..self
+        }
     }
 
     pub fn at(&'static self, parameter: f64) -> MetricKey {
-        MetricKey { at: Some(parameter + 0.0), ..self.into() }
+        MetricKey {
+            at: Some(parameter + 0.0),
+            ..self.into()
+        }
     }
 }
 
@@ -180,34 +210,56 @@ impl Hash for MetricKey {
 
 impl From<&'static Metric> for MetricKey {
     fn from(metric: &'static Metric) -> Self {
-        Self { metric, at: None, is_delta: false }
+        Self {
+            metric,
+            at: None,
+            is_delta: false,
+        }
     }
 }
 
 impl MetricKey {
     pub fn parse(text: &str, catalogue: Catalogue) -> Result<Self> {
         let lower = text.trim().to_lowercase();
-        let (is_delta, rest) = lower.strip_prefix("delta_").map_or((false, &*lower), |rest| (true, rest));
-        let (name, at) = rest.split_once('@').map_or((rest, None), |(name, at)| (name, Some(at)));
+        let (is_delta, rest) = lower
+            .strip_prefix("delta_")
+            .map_or((false, &*lower), |rest| (true, rest));
+        let (name, at) = rest
+            .split_once('@')
+            .map_or((rest, None), |(name, at)| (name, Some(at)));
         let mut metrics = catalogue.iter().copied().flatten();
-        let Some(metric) =
-            metrics.find(|metric| metric.name == name && metric.parameter.is_some() == at.is_some())
+        let Some(metric) = metrics
+            .find(|metric| metric.name == name && metric.parameter.is_some() == at.is_some())
         else {
             bail!(UsageError::UnknownMetric {
                 text: text.to_string(),
                 alternatives: alternatives(name, catalogue)
             });
         };
-        let at = metric.parameter.zip(at).map(|(parameter, at)| parameter.parse(at)).transpose();
-        Ok(Self { metric, at: at.at(|| format!("in `{text}`"))?, is_delta })
+        let at = metric
+            .parameter
+            .zip(at)
+            .map(|(parameter, at)| parameter.parse(at))
+            .transpose();
+        Ok(Self {
+            metric,
+            at: at.at(|| format!("in `{text}`"))?,
+            is_delta,
+        })
     }
 
     pub fn delta(self) -> Self {
-        Self { is_delta: true, ..self }
+        Self {
+            is_delta: true,
+            ..self
+        }
     }
 
     pub fn undelta(self) -> Self {
-        Self { is_delta: false, ..self }
+        Self {
+            is_delta: false,
+            ..self
+        }
     }
 
     pub fn label(&self) -> String {
@@ -215,24 +267,44 @@ impl MetricKey {
             (Some(Parameter::Rate), Some(rate)) => format!("{}%", shift_point(rate, 2)),
             (_, at) => at.unwrap_or_default().to_string(),
         };
-        format!("{}{}", if self.is_delta { "Δ " } else { "" }, self.metric.label.replace("{}", &parameter))
+        format!(
+            "{}{}",
+            if self.is_delta { "Δ " } else { "" },
+            self.metric.label.replace("{}", &parameter)
+        )
     }
 }
 
 impl fmt::Display for MetricKey {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}", if self.is_delta { "delta_" } else { "" }, self.metric.name)?;
+        write!(
+            f,
+            "{}{}",
+            if self.is_delta { "delta_" } else { "" },
+            self.metric.name
+        )?;
         self.at.map_or(Ok(()), |at| write!(f, "@{at}"))
     }
 }
 
 fn alternatives(typed: &str, catalogue: Catalogue) -> String {
     let metrics = || catalogue.iter().copied().flatten();
-    let spelled =
-        |metric: &Metric| format!("{}{}", metric.name, if metric.parameter.is_some() { "@X" } else { "" });
-    let all = metrics().map(|metric| spelled(metric)).collect::<Vec<_>>().join(", ");
+    let spelled = |metric: &Metric| {
+        format!(
+            "{}{}",
+            metric.name,
+            if metric.parameter.is_some() { "@X" } else { "" }
+        )
+    };
+    let all = metrics()
+        .map(|metric| spelled(metric))
+        .collect::<Vec<_>>()
+        .join(", ");
     let distance = |metric: &&&Metric| strsim::osa_distance(typed, metric.name);
-    let least = metrics().map(|metric| distance(&metric)).min().filter(|&least| least <= 2);
+    let least = metrics()
+        .map(|metric| distance(&metric))
+        .min()
+        .filter(|&least| least <= 2);
     let nearest: Vec<_> = metrics()
         .filter(|metric| Some(distance(metric)) == least)
         .map(|metric| format!("`{}`", spelled(metric)))
@@ -250,13 +322,28 @@ impl Parameter {
         let is_whole = number.fract() == 0.0 && number < 1e15;
         match self {
             Self::Rate => {
-                ensure!((0.0..=1.0).contains(&number), UsageError::NotARate { text: text.to_string() })
+                ensure!(
+                    (0.0..=1.0).contains(&number),
+                    UsageError::NotARate {
+                        text: text.to_string()
+                    }
+                )
             }
             Self::Rank => {
-                ensure!(is_whole && number >= 1.0, UsageError::NotARank { text: text.to_string() })
+                ensure!(
+                    is_whole && number >= 1.0,
+                    UsageError::NotARank {
+                        text: text.to_string()
+                    }
+                )
             }
             Self::Count => {
-                ensure!(is_whole && number >= 0.0, UsageError::NotACount { text: text.to_string() })
+                ensure!(
+                    is_whole && number >= 0.0,
+                    UsageError::NotACount {
+                        text: text.to_string()
+                    }
+                )
             }
             Self::Score => {}
         }
@@ -275,7 +362,10 @@ mod tests {
     fn every_spelling_of_a_number_is_one_key() {
         for text in ["fnmr@0.0007", "FNMR@7e-4", "fnmr@0.07%"] {
             let key = MetricKey::parse(text, CATALOGUE).unwrap();
-            assert_eq!((key.to_string(), key.label()), ("fnmr@0.0007".into(), "FNMR at FMR 0.07%".into()));
+            assert_eq!(
+                (key.to_string(), key.label()),
+                ("fnmr@0.0007".into(), "FNMR at FMR 0.07%".into())
+            );
         }
         assert!(MetricKey::parse("fnmr@2", CATALOGUE).is_err());
     }

@@ -66,7 +66,10 @@ impl Report {
     }
 
     pub(crate) fn new(task: &'static str) -> Self {
-        Self { task, ..Self::default() }
+        Self {
+            task,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn set(&mut self, setting: &str, value: impl Into<serde_json::Value>) {
@@ -82,9 +85,16 @@ impl Report {
     /// The keys that say how many failures there are, if there are any. Every table shows them.
     pub(crate) fn failure_keys(&self) -> Vec<MetricKey> {
         let mut keys = Vec::new();
-        if let Some(failing) = self.results.iter().find(|result| result.failure_share > 0.0) {
+        if let Some(failing) = self
+            .results
+            .iter()
+            .find(|result| result.failure_share > 0.0)
+        {
             keys.extend(
-                failing.metrics.keys().filter(|key| key.metric.prominence == Prominence::Exceptional),
+                failing
+                    .metrics
+                    .keys()
+                    .filter(|key| key.metric.prominence == Prominence::Exceptional),
             );
         }
         keys
@@ -97,8 +107,10 @@ impl Report {
             let mut previous = None;
             for &key in result.metrics.keys() {
                 if seen.insert(key) {
-                    let place =
-                        keys.iter().rposition(|&other| Some(other) == previous).map_or(0, |place| place + 1);
+                    let place = keys
+                        .iter()
+                        .rposition(|&other| Some(other) == previous)
+                        .map_or(0, |place| place + 1);
                     keys.insert(place, key);
                 }
                 previous = Some(key);

@@ -7,11 +7,18 @@ use crate::text::{counted, counted_names, first_few, quoted};
 ///
 /// A field called `result` holds the name of a system with its set and group.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[allow(missing_docs, reason = "each variant's sentence says what it and its fields mean")]
+#[allow(
+    missing_docs,
+    reason = "each variant's sentence says what it and its fields mean"
+)]
 #[non_exhaustive]
 pub enum Note {
     #[error("{file}:{line}: skipped the title {}", quoted(.title))]
-    SkippedTitle { file: String, line: u64, title: String },
+    SkippedTitle {
+        file: String,
+        line: u64,
+        title: String,
+    },
 
     #[error(
         "{file}:{line}: the last line has no line end, and its last number is shorter than \
@@ -35,9 +42,17 @@ pub enum Note {
     IgnoredScores { scores: String },
 
     #[error("{file}:{line}: the subsets {} are evaluated together", both(.subsets))]
-    MixedSubsets { file: String, line: u64, column: String, subsets: [String; 2] },
+    MixedSubsets {
+        file: String,
+        line: u64,
+        column: String,
+        subsets: [String; 2],
+    },
 
-    #[error("{place}: {} are taken as different people; if they are one, spell them alike", both(.ids))]
+    #[error(
+        "{place}: {} are taken as different people; if they are one, spell them alike",
+        both(.ids)
+    )]
     SimilarIds { place: String, ids: [String; 2] },
 
     #[error("{} are taken as different groups; if they are one, spell them alike", both(.names))]
@@ -50,7 +65,11 @@ pub enum Note {
     BorrowedClass,
 
     #[error("{result} is worse than chance (AUC {})", Unit::Number.show(*.auc))]
-    WorseThanChance { result: String, auc: f64, is_distance: bool },
+    WorseThanChance {
+        result: String,
+        auc: f64,
+        is_distance: bool,
+    },
 
     #[error("the calibration of {system} reverses the order of its scores")]
     ReversingCalibration { system: String },
@@ -58,7 +77,11 @@ pub enum Note {
     #[error("the Cllr of {result} is above 1, so its scores are not likelihood ratios")]
     NotCalibrated { result: String },
 
-    #[error("{} cannot resolve {}; there, the FNMR is that with no false match at all", counted(*.impostors, "impostor score"), some_of(.keys))]
+    #[error(
+        "{} cannot resolve {}; there, the FNMR is that with no false match at all",
+        counted(*.impostors, "impostor score"),
+        some_of(.keys)
+    )]
     TooFewImpostors { impostors: u64, keys: Vec<String> },
 
     #[error("{result} has infinite impostor scores, which no threshold rejects")]
@@ -68,13 +91,24 @@ pub enum Note {
         "the probes of {result} met from {fewest} to {most} models, so its ranks cannot be \
          compared with those of a full gallery"
     )]
-    UnevenGallery { result: String, fewest: u64, most: u64 },
+    UnevenGallery {
+        result: String,
+        fewest: u64,
+        most: u64,
+    },
 
     #[error("{result} has no probe without a mate, so it has no open-set error")]
     ClosedSet { result: String },
 
-    #[error("{probes} has {} that {gallery} has too, and that find themselves", counted(*.count, "probe"))]
-    ProbesInGallery { probes: String, gallery: String, count: usize },
+    #[error(
+        "{probes} has {} that {gallery} has too, and that find themselves",
+        counted(*.count, "probe")
+    )]
+    ProbesInGallery {
+        probes: String,
+        gallery: String,
+        count: usize,
+    },
 
     #[error(
         "the scores name no subjects, or a class has only one, so {resampled} are \
@@ -82,7 +116,10 @@ pub enum Note {
     )]
     SubjectsUnknown { resampled: &'static str },
 
-    #[error("the genuine trials of {result} link its ids into {}, which are resampled", counted(*.subjects, "subject"))]
+    #[error(
+        "the genuine trials of {result} link its ids into {}, which are resampled",
+        counted(*.subjects, "subject")
+    )]
     SubjectsLinked { result: String, subjects: usize },
 
     #[error("{result} has only {}, so its intervals are rough", counted(*.subjects, "subject"))]
@@ -101,10 +138,21 @@ pub enum Note {
     NotInBaseline { result: String, baseline: String },
 
     #[error("{detections} lacks {}, whose faces count as missed", counted_names(.images, "image"))]
-    MissingImages { detections: String, images: Vec<String> },
+    MissingImages {
+        detections: String,
+        images: Vec<String>,
+    },
 
-    #[error("{detections} has detections in {} with no face in {annotations}", counted_names(.images, "image"))]
-    FacelessImages { detections: String, annotations: String, images: Vec<String>, share_no_image: bool },
+    #[error(
+        "{detections} has detections in {} with no face in {annotations}",
+        counted_names(.images, "image")
+    )]
+    FacelessImages {
+        detections: String,
+        annotations: String,
+        images: Vec<String>,
+        share_no_image: bool,
+    },
 
     #[error(
         "no detection of {system} is true; check the order of its columns, and the scale of \
@@ -115,7 +163,11 @@ pub enum Note {
     #[error("the regions are drawn on blank pages")]
     NoPhotographs,
 
-    #[error("{system} has no fit for {}, left out of the means and counted as failed: {}", counted(.faces.len(), "face"), first_few(.faces.iter().map(quoted), .faces.len()))]
+    #[error(
+        "{system} has no fit for {}, left out of the means and counted as failed: {}",
+        counted(.faces.len(), "face"),
+        first_few(.faces.iter().map(quoted), .faces.len())
+    )]
     MissingFaces { system: String, faces: Vec<String> },
 
     #[error("the fits of {system} seem to be at another scale than the truth")]
@@ -137,7 +189,10 @@ pub enum Note {
     NoEmbeddings { weighs_icgd: bool },
 
     #[error("{} and {} have the same EER", .gestures[0], .gestures[1])]
-    TiedGroundTruth { gestures: [String; 2], are_kept: bool },
+    TiedGroundTruth {
+        gestures: [String; 2],
+        are_kept: bool,
+    },
 
     #[error("the plots' font lacks the characters {characters}")]
     MissingCharacters { characters: String },

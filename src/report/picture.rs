@@ -30,11 +30,19 @@ pub struct Sketch {
 
 impl Sketch {
     pub fn line(points: Vec<(f64, f64)>, tone: Tone) -> Self {
-        Self { points, radius: None, tone, label: None }
+        Self {
+            points,
+            radius: None,
+            tone,
+            label: None,
+        }
     }
 
     pub fn dots(points: Vec<(f64, f64)>, radius: f64, tone: Tone) -> Self {
-        Self { radius: Some(radius), ..Self::line(points, tone) }
+        Self {
+            radius: Some(radius),
+            ..Self::line(points, tone)
+        }
     }
 }
 

@@ -13,6 +13,10 @@ pub struct Reading {
 
 impl Reading {
     pub fn new(file: &str, layout: impl Into<String>) -> Self {
-        Self { file: file.to_owned(), layout: layout.into(), left_out: Vec::new() }
+        Self {
+            file: file.to_owned(),
+            layout: layout.into(),
+            left_out: Vec::new(),
+        }
     }
 }

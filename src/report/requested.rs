@@ -19,7 +19,11 @@ impl Requested {
 
     /// The `usual` parameters of `metric` and those that were named, rising.
     pub fn parameters(&self, metric: &Metric, usual: &[f64]) -> Vec<f64> {
-        let named = self.keys.iter().filter(|key| key.metric == metric).filter_map(|key| key.at);
+        let named = self
+            .keys
+            .iter()
+            .filter(|key| key.metric == metric)
+            .filter_map(|key| key.at);
         let mut all: Vec<_> = named.chain(usual.iter().copied()).collect();
         all.sort_unstable_by(f64::total_cmp);
         all.dedup();

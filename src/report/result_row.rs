@@ -57,7 +57,9 @@ impl ResultRow {
     }
 
     fn find(&self, key: &str) -> Option<&Measured> {
-        self.metrics.values().find(|measured| measured.key.to_string() == key)
+        self.metrics
+            .values()
+            .find(|measured| measured.key.to_string() == key)
     }
 
     pub(crate) fn get_mut(&mut self, key: impl Into<MetricKey>) -> Option<&mut Measured> {
@@ -65,24 +67,38 @@ impl ResultRow {
     }
 
     pub(crate) fn new(system: &str, source: &str) -> Self {
-        Self { system: system.to_owned(), source: source.to_owned(), ..Self::default() }
+        Self {
+            system: system.to_owned(),
+            source: source.to_owned(),
+            ..Self::default()
+        }
     }
 
     /// Adds a metric, unless it is there already.
-    pub(crate) fn add(&mut self, key: impl Into<MetricKey>, value: impl Into<Value>) -> &mut Measured {
+    pub(crate) fn add(
+        &mut self,
+        key: impl Into<MetricKey>,
+        value: impl Into<Value>,
+    ) -> &mut Measured {
         let key = key.into();
-        self.metrics.entry(key).or_insert_with(|| Measured::new(key, value.into()))
+        self.metrics
+            .entry(key)
+            .or_insert_with(|| Measured::new(key, value.into()))
     }
 
     pub(crate) fn get(&self, key: impl Into<MetricKey>) -> Option<&Measured> {
         self.metrics.get(&key.into())
     }
 
-    /// What results are ranked by, the lowest first. A metric that leaves failures out is charged for them here.
+    /// What results are ranked by, the lowest first. A metric that leaves failures out is charged
+    /// for them here.
     pub(crate) fn badness(&self, key: MetricKey) -> f64 {
         let value = self.number(key);
-        let share =
-            if key.metric.failures == Failures::LeftOut && !key.is_delta { self.failure_share } else { 0.0 };
+        let share = if key.metric.failures == Failures::LeftOut && !key.is_delta {
+            self.failure_share
+        } else {
+            0.0
+        };
         match key.metric.better {
             _ if share == 0.0 && key.metric.better != Better::Higher => value,
             Better::Higher => share * value.abs() - value,
@@ -93,7 +109,8 @@ impl ResultRow {
 
     /// The metric as a number; NaN where it is absent or undefined.
     pub(crate) fn number(&self, key: impl Into<MetricKey>) -> f64 {
-        self.get(key).map_or(f64::NAN, |measured| measured.value.number())
+        self.get(key)
+            .map_or(f64::NAN, |measured| measured.value.number())
     }
 
     /// What a message calls this result.
@@ -104,5 +121,9 @@ impl ResultRow {
 
 pub fn result_name(system: &str, set: Option<Set>, group: Option<&str>) -> String {
     let parts: Vec<_> = set.map(Set::name).into_iter().chain(group).collect();
-    if parts.is_empty() { system.to_owned() } else { format!("{system} ({})", parts.join(", ")) }
+    if parts.is_empty() {
+        system.to_owned()
+    } else {
+        format!("{system} ({})", parts.join(", "))
+    }
 }

@@ -42,14 +42,21 @@ pub struct StoredRow {
 
 /// JSON has no infinity, so that is a string, and no NaN, so that is null.
 pub fn json_number(number: f64) -> Json {
-    if number.is_infinite() { number.to_string().into() } else { number.into() }
+    if number.is_infinite() {
+        number.to_string().into()
+    } else {
+        number.into()
+    }
 }
 
 /// The inverse of `json_number`.
 pub fn read_json_number(json: &Json) -> Option<f64> {
     match json {
         Json::Null => Some(f64::NAN),
-        Json::String(text) => text.parse().ok().filter(|number: &f64| number.is_infinite()),
+        Json::String(text) => text
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_infinite()),
         _ => json.as_f64(),
     }
 }

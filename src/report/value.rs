@@ -104,13 +104,24 @@ pub struct Units {
 
 impl Units {
     pub fn new(count: usize, digest: u64) -> Self {
-        Self { count, digest, effective_count: count as f64 }
+        Self {
+            count,
+            digest,
+            effective_count: count as f64,
+        }
     }
 }
 
 impl Measured {
     pub fn new(key: MetricKey, value: Value) -> Self {
-        Self { key, value, interval: None, rounded: None, unresolved: None, replicates: None }
+        Self {
+            key,
+            value,
+            interval: None,
+            rounded: None,
+            unresolved: None,
+            replicates: None,
+        }
     }
 
     /// Makes the interval reach at least from `low` to `high`.
@@ -127,16 +138,23 @@ impl Measured {
     }
 
     pub fn interval_text(&self) -> Option<String> {
-        self.interval.map(|[low, high]| format!("[{}, {}]", self.show(low), self.show(high)))
+        self.interval
+            .map(|[low, high]| format!("[{}, {}]", self.show(low), self.show(high)))
     }
 
     pub fn counts_text(&self) -> Option<String> {
-        let Value::Share(part, whole) = self.value else { return None };
+        let Value::Share(part, whole) = self.value else {
+            return None;
+        };
         Some(format!("({}/{})", with_commas(part), with_commas(whole)))
     }
 
     fn show(&self, number: f64) -> String {
-        let sign = if self.key.is_delta && number > 0.0 { "+" } else { "" };
+        let sign = if self.key.is_delta && number > 0.0 {
+            "+"
+        } else {
+            ""
+        };
         format!("{sign}{}", self.key.metric.unit.show(number))
     }
 }
@@ -153,14 +171,21 @@ impl Unit {
             }
             Self::Count | Self::Score => shortest(number),
             Self::Number if size >= 1e9 || (0.0 < size && size < 1e-7) => format!("{number:.4e}"),
-            Self::Number => format!("{number:.*}", decimals_to_tell(size.min((1.0 - size).abs()), 5)),
+            Self::Number => format!(
+                "{number:.*}",
+                decimals_to_tell(size.min((1.0 - size).abs()), 5)
+            ),
         }
     }
 }
 
 /// Enough decimals that a value `gap` away from none or all does not look like it.
 fn decimals_to_tell(gap: f64, usual: usize) -> usize {
-    if gap > 1e-11 { usual.max((1.0 - gap.log10().floor()).max(0.0) as usize) } else { usual }
+    if gap > 1e-11 {
+        usual.max((1.0 - gap.log10().floor()).max(0.0) as usize)
+    } else {
+        usual
+    }
 }
 
 #[cfg(test)]

@@ -14,8 +14,17 @@ impl Report {
         self.view.is_leaderboard || self.systems().len() > MOST_COLUMNS
     }
 
-    pub(crate) fn shown_keys(&self, results: &[Option<&ResultRow>], least: Prominence) -> Vec<MetricKey> {
-        let values = |key: MetricKey| results.iter().flatten().filter_map(move |result| result.get(key));
+    pub(crate) fn shown_keys(
+        &self,
+        results: &[Option<&ResultRow>],
+        least: Prominence,
+    ) -> Vec<MetricKey> {
+        let values = |key: MetricKey| {
+            results
+                .iter()
+                .flatten()
+                .filter_map(move |result| result.get(key))
+        };
         let (asked, failure_keys): (foldhash::HashSet<_>, _) =
             (self.view.asked.iter().collect(), self.failure_keys());
         let is_prominent = |key: &MetricKey| {
@@ -28,7 +37,11 @@ impl Report {
         if keys.is_empty() {
             keys.extend(self.keys().into_iter().filter(is_prominent));
         } else {
-            keys.extend(failure_keys.iter().filter(|key| !self.view.only.contains(key)));
+            keys.extend(
+                failure_keys
+                    .iter()
+                    .filter(|key| !self.view.only.contains(key)),
+            );
         }
         keys.retain(|&key| values(key).next().is_some());
         keys
@@ -36,10 +49,19 @@ impl Report {
 
     /// The metrics of merit that tables show without an interval.
     pub(crate) fn shown_without_interval(&self) -> Vec<MetricKey> {
-        let wholes: Vec<_> = self.results.iter().filter(|result| result.group.is_none()).map(Some).collect();
+        let wholes: Vec<_> = self
+            .results
+            .iter()
+            .filter(|result| result.group.is_none())
+            .map(Some)
+            .collect();
         let mut keys = self.shown_keys(
             &wholes,
-            if self.has_many_systems() { Prominence::Headline } else { Prominence::Usual },
+            if self.has_many_systems() {
+                Prominence::Headline
+            } else {
+                Prominence::Usual
+            },
         );
         keys.retain(|&key| {
             let mut values = wholes.iter().flatten().filter_map(|result| result.get(key));
@@ -58,7 +80,8 @@ impl Report {
 
     pub(crate) fn sets(&self) -> Vec<Option<Set>> {
         let sets = [None, Some(Set::Dev), Some(Set::Eval)].into_iter();
-        sets.filter(|&set| self.results.iter().any(|result| result.set == set)).collect()
+        sets.filter(|&set| self.results.iter().any(|result| result.set == set))
+            .collect()
     }
 }
 
@@ -72,11 +95,17 @@ impl Report {
         let mut kinds: Vec<Vec<&Reading>> = Vec::new();
         let mut places = foldhash::HashMap::default();
         for reading in &self.readings {
-            let place = *places.entry((&reading.layout, &reading.left_out)).or_insert(kinds.len());
+            let place = *places
+                .entry((&reading.layout, &reading.left_out))
+                .or_insert(kinds.len());
             kinds.resize_with(kinds.len().max(place + 1), Vec::new);
             kinds[place].push(reading);
         }
-        let mut sentences: Vec<_> = kinds.iter().take(MOST_SENTENCES).map(|alike| sentence(alike)).collect();
+        let mut sentences: Vec<_> = kinds
+            .iter()
+            .take(MOST_SENTENCES)
+            .map(|alike| sentence(alike))
+            .collect();
         if kinds.len() > MOST_SENTENCES {
             sentences.push("The JSON report says how the other files were read.".to_owned());
         }
@@ -85,7 +114,11 @@ impl Report {
 }
 
 fn sentence(alike: &[&Reading]) -> String {
-    let Reading { file, layout, left_out } = alike[0];
+    let Reading {
+        file,
+        layout,
+        left_out,
+    } = alike[0];
     let files = match alike {
         [_] => file.clone(),
         [_, other] if file.len() + other.file.len() < 40 => format!("{file} and {}", other.file),
@@ -94,7 +127,10 @@ fn sentence(alike: &[&Reading]) -> String {
     if left_out.is_empty() {
         format!("Read {files} as {layout}.")
     } else {
-        format!("Read {files} as {layout}; left out {}.", left_out.join("; "))
+        format!(
+            "Read {files} as {layout}; left out {}.",
+            left_out.join("; ")
+        )
     }
 }
 
@@ -116,11 +152,16 @@ impl Report {
 
 impl Report {
     pub(crate) fn note_message(&self, note: &Note) -> String {
-        self.view.word_note.map_or_else(|| note.to_string(), |word| word(note))
+        self.view
+            .word_note
+            .map_or_else(|| note.to_string(), |word| word(note))
     }
 
     /// Each error in words.
     pub(crate) fn error_messages(&self) -> Vec<String> {
-        self.errors.iter().map(self.view.word_error.unwrap_or(Error::to_string)).collect()
+        self.errors
+            .iter()
+            .map(self.view.word_error.unwrap_or(Error::to_string))
+            .collect()
     }
 }

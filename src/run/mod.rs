@@ -33,33 +33,57 @@ pub fn run(
 ) -> Result<Report> {
     options.check()?;
     let catalogue = task.catalogue;
-    let only = parse_each("--metrics", &options.metrics, |text| MetricKey::parse(text, catalogue))?;
-    let requirements = parse_each("--require", &options.require, |text| Requirement::parse(text, catalogue))?;
-    let tolerances = parse_each("--tolerance", &options.tolerance, |text| Tolerance::parse(text, catalogue))?;
+    let only = parse_each("--metrics", &options.metrics, |text| {
+        MetricKey::parse(text, catalogue)
+    })?;
+    let requirements = parse_each("--require", &options.require, |text| {
+        Requirement::parse(text, catalogue)
+    })?;
+    let tolerances = parse_each("--tolerance", &options.tolerance, |text| {
+        Tolerance::parse(text, catalogue)
+    })?;
 
-    let memory = options.max_memory.map_or_else(Memory::half_of_available, Memory::new);
+    let memory = options
+        .max_memory
+        .map_or_else(Memory::half_of_available, Memory::new);
     let files = Files::new(memory, options.host.clone().unwrap_or(Arc::new(NoHost)));
     let mut baseline = None;
     if let Some(path) = &options.baseline {
         let text = Source::open(&files, path)?.read_text()?;
-        baseline = Some(Baseline::parse(name_of(path), &text, task.name, catalogue, &tolerances)?);
+        baseline = Some(Baseline::parse(
+            name_of(path),
+            &text,
+            task.name,
+            catalogue,
+            &tolerances,
+        )?);
     }
 
     let mut report = Report::new(task.name);
     report.view.asked = asked;
-    report.view.asked.extend(requirements.iter().map(|requirement| requirement.key));
+    report
+        .view
+        .asked
+        .extend(requirements.iter().map(|requirement| requirement.key));
     report.view.only = only;
     let named = report.view.asked.iter().chain(&report.view.only).copied();
     let requested = Requested {
-        keys: named.chain(baseline.iter().flat_map(Baseline::keys)).collect(),
-        figures: options.figures.iter().map(|name| task.figure(name)).collect::<Result<_>>()?,
+        keys: named
+            .chain(baseline.iter().flat_map(Baseline::keys))
+            .collect(),
+        figures: options
+            .figures
+            .iter()
+            .map(|name| task.figure(name))
+            .collect::<Result<_>>()?,
         wants_all_figures: options.all_figures,
         wants_intervals: requirements.iter().any(Requirement::needs_intervals),
     };
     catching_errors(|| measure(&files, requested, &mut report))?;
     files.publish(&mut report);
 
-    // What could not be read is the likelier cause of an error here, and the rest is still worth showing.
+    // What could not be read is the likelier cause of an error here, and the rest is still worth
+    // showing.
     match judge(&mut report, &requirements, baseline.as_ref()) {
         Err(_) if report.results.is_empty() => {}
         Err(error) if !report.errors.is_empty() => report.errors.push(error),
@@ -82,18 +106,37 @@ fn catching_errors(work: impl FnOnce() -> Result<()>) -> Result<()> {
 impl Task {
     fn figure(&self, name: &str) -> Result<&'static str> {
         let known = self.figures.iter().copied().find(|known| *known == name);
-        known.or_fail(|| UsageError::UnknownFigure { figure: lossy(name), figures: self.figures.join(", ") })
+        known.or_fail(|| UsageError::UnknownFigure {
+            figure: lossy(name),
+            figures: self.figures.join(", "),
+        })
     }
 }
 
-fn parse_each<T>(option: &str, texts: &[String], parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
-    texts.iter().map(|text| parse(text).at(|| format!("{option} '{text}'"))).collect()
+fn parse_each<T>(
+    option: &str,
+    texts: &[String],
+    parse: impl Fn(&str) -> Result<T>,
+) -> Result<Vec<T>> {
+    texts
+        .iter()
+        .map(|text| parse(text).at(|| format!("{option} '{text}'")))
+        .collect()
 }
 
-fn judge(report: &mut Report, requirements: &[Requirement], baseline: Option<&Baseline>) -> Result<()> {
+fn judge(
+    report: &mut Report,
+    requirements: &[Requirement],
+    baseline: Option<&Baseline>,
+) -> Result<()> {
     let present: foldhash::HashSet<_> = report.keys().into_iter().collect();
     for key in &report.view.only {
-        ensure!(present.contains(key), UsageError::MetricAbsent { key: key.to_string() });
+        ensure!(
+            present.contains(key),
+            UsageError::MetricAbsent {
+                key: key.to_string()
+            }
+        );
     }
     for requirement in requirements {
         requirement.judge(requirements, report)?;

@@ -33,7 +33,8 @@ options! {
         #[arg(long, value_name = "[KEY=]VALUE", value_delimiter = ',', requires = "baseline")]
         #[arg(help_heading = "Checks")]
         pub tolerance: Vec<String>,
-        /// Past this size, such as 2G, scores go to temporary files, and other input is refused [default: half of the memory available]
+        /// Past this size, such as 2G, scores go to temporary files, and other input is refused
+        /// [default: half of the memory available]
         #[arg(long, value_name = "SIZE", help_heading = "Running")]
         pub max_memory: Option<usize> => values::bytes,
         /// The figures to make, by the names of their flags, such as `det`.
@@ -53,14 +54,22 @@ impl RunOptions {
     pub(crate) fn names(&self, defaults: impl IntoIterator<Item = String>) -> Result<Vec<String>> {
         let mut names: Vec<_> = defaults.into_iter().collect();
         if !self.legends.is_empty() {
-            let (given, needed) = (counted(self.legends.len(), "name"), counted(names.len(), "system"));
-            ensure!(self.legends.len() == names.len(), UsageError::LegendCount { given, needed });
+            let (given, needed) = (
+                counted(self.legends.len(), "name"),
+                counted(names.len(), "system"),
+            );
+            ensure!(
+                self.legends.len() == names.len(),
+                UsageError::LegendCount { given, needed }
+            );
             names.clone_from(&self.legends);
         }
         let mut taken = foldhash::HashSet::default();
         let distinct = |name: String| {
             let numbered = (2..).map(|number| format!("{name} ({number})"));
-            std::iter::once(name.clone()).chain(numbered).find(|name| taken.insert(name.clone()))
+            std::iter::once(name.clone())
+                .chain(numbered)
+                .find(|name| taken.insert(name.clone()))
         };
         Ok(names.into_iter().filter_map(distinct).collect())
     }
@@ -86,11 +95,17 @@ options! {
 }
 
 impl IntervalOptions {
-    pub(crate) fn bootstrap(&self, requested: &Requested, systems: usize) -> Result<Option<Bootstrap>> {
+    pub(crate) fn bootstrap(
+        &self,
+        requested: &Requested,
+        systems: usize,
+    ) -> Result<Option<Bootstrap>> {
         self.check()?;
         let compares = self.compare || requested.keys.iter().any(|key| key.is_delta);
         ensure!(!compares || systems > 1, UsageError::NothingToCompare);
-        let level = self.ci.or((compares || requested.wants_intervals).then_some(0.95));
+        let level = self
+            .ci
+            .or((compares || requested.wants_intervals).then_some(0.95));
         Ok(level.map(|level| Bootstrap {
             level,
             resamples: self.resamples as usize,

@@ -30,7 +30,9 @@ fn name_and_style(curves: &mut [Curve]) {
             None => curve.system.clone(),
         };
         let next = styles.len();
-        let style = *styles.entry((curve.system.clone(), curve.group.clone())).or_insert(next);
+        let style = *styles
+            .entry((curve.system.clone(), curve.group.clone()))
+            .or_insert(next);
         for (variant, series) in curve.series.iter_mut().enumerate() {
             (series.name, series.style, series.is_secondary) = (name.clone(), style, variant > 0);
         }
@@ -43,16 +45,27 @@ fn charts_by_set(plot: Plot, mut curves: Vec<Curve>) -> Vec<Chart> {
         match plot {
             Plot::Roc => turn_into_roc(series),
             Plot::Det if !series.points.iter().any(is_on_det) => {
-                let has_no_errors = series.points.iter().any(|point| point.x == 0.0 && point.y == 0.0);
+                let has_no_errors = series
+                    .points
+                    .iter()
+                    .any(|point| point.x == 0.0 && point.y == 0.0);
                 series.remark = has_no_errors.then(|| "no errors".to_owned());
             }
             _ => {}
         }
     }
-    let (x, y) = axes(plot, &curves.iter().flat_map(|curve| &curve.series).collect::<Vec<_>>());
+    let (x, y) = axes(
+        plot,
+        &curves
+            .iter()
+            .flat_map(|curve| &curve.series)
+            .collect::<Vec<_>>(),
+    );
     let chart = |set: Option<Set>| {
-        let mut series: Vec<_> =
-            curves.extract_if(.., |curve| curve.set == set).flat_map(|curve| curve.series).collect();
+        let mut series: Vec<_> = curves
+            .extract_if(.., |curve| curve.set == set)
+            .flat_map(|curve| curve.series)
+            .collect();
         if series.is_empty() {
             return None;
         }
@@ -60,8 +73,9 @@ fn charts_by_set(plot: Plot, mut curves: Vec<Curve>) -> Vec<Chart> {
         match plot {
             Plot::Det => guides.push([Point::new(0.0, 0.0), Point::new(1.0, 1.0)]),
             Plot::Ape => {
-                let guessing =
-                    priors().map(|(log_odds, cost)| Point::new(log_odds, cost.of_guessing())).collect();
+                let guessing = priors()
+                    .map(|(log_odds, cost)| Point::new(log_odds, cost.of_guessing()))
+                    .collect();
                 series.push(Series::reference("Prior alone", guessing));
             }
             _ => {}
@@ -69,9 +83,16 @@ fn charts_by_set(plot: Plot, mut curves: Vec<Curve>) -> Vec<Chart> {
         let title = set.map_or(plot.title().to_owned(), |set| {
             format!("{}, {}", plot.title(), set.title().to_lowercase())
         });
-        Some(Chart { set, guides, ..Chart::new(title, x.clone(), y.clone(), series) })
+        Some(Chart {
+            set,
+            guides,
+            ..Chart::new(title, x.clone(), y.clone(), series)
+        })
     };
-    [None, Some(Set::Dev), Some(Set::Eval)].into_iter().filter_map(chart).collect()
+    [None, Some(Set::Dev), Some(Set::Eval)]
+        .into_iter()
+        .filter_map(chart)
+        .collect()
 }
 
 fn turn_into_roc(series: &mut Series) {
@@ -86,17 +107,32 @@ fn turn_into_roc(series: &mut Series) {
 }
 
 fn is_on_det(point: &Point) -> bool {
-    [point.x, point.y].iter().all(|&rate| 0.0 < rate && rate < 1.0)
+    [point.x, point.y]
+        .iter()
+        .all(|&rate| 0.0 < rate && rate < 1.0)
 }
 
 fn axes(plot: Plot, series: &[&Series]) -> (Axis, Axis) {
     let marks = || series.iter().flat_map(|series| &series.marks);
-    let points = || series.iter().flat_map(|series| &series.points).chain(marks().map(|mark| &mark.at));
+    let points = || {
+        series
+            .iter()
+            .flat_map(|series| &series.points)
+            .chain(marks().map(|mark| &mark.at))
+    };
     let rate = |name, label: &str, scale, range| Axis::new(name, label, Unit::Rate, scale, range);
-    let least_x = points().map(|point| point.x).filter(|&x| x > 0.0).fold(0.01, f64::min);
+    let least_x = points()
+        .map(|point| point.x)
+        .filter(|&x| x > 0.0)
+        .fold(0.01, f64::min);
     let lowest_y = |from_x: f64| {
         let at_start = |series: &&Series| {
-            series.points.iter().filter(|point| point.x <= from_x).map(|point| point.y).fold(0.0, f64::max)
+            series
+                .points
+                .iter()
+                .filter(|point| point.x <= from_x)
+                .map(|point| point.y)
+                .fold(0.0, f64::max)
         };
         // A curve that runs along the frame cannot be seen.
         (series.iter().map(at_start).fold(0.991, f64::min) - 0.001).max(0.0)
@@ -105,37 +141,81 @@ fn axes(plot: Plot, series: &[&Series]) -> (Axis, Axis) {
     match plot {
         Plot::Roc => (
             rate("fmr", "False match rate", Scale::Log, [least_x, 1.0]),
-            rate("tmr", "True match rate", Scale::Linear, [lowest_y(least_x / 10.0), 1.0]),
+            rate(
+                "tmr",
+                "True match rate",
+                Scale::Linear,
+                [lowest_y(least_x / 10.0), 1.0],
+            ),
         ),
         Plot::Det => {
-            let worst =
-                marks().map(|mark| mark.at).filter(is_on_det).map(|at| at.x.max(at.y)).fold(0.0, f64::max);
+            let worst = marks()
+                .map(|mark| mark.at)
+                .filter(is_on_det)
+                .map(|at| at.x.max(at.y))
+                .fold(0.0, f64::max);
             let high = [(0.1, 0.4), (0.25, 0.6), (0.45, 0.9)]
                 .into_iter()
                 .find(|&(up_to, _)| worst <= up_to)
                 .map_or(0.999, |(_, high)| high);
-            let reach =
-                points().copied().filter(is_on_det).map(|point| point.x.max(point.y)).reduce(f64::max);
+            let reach = points()
+                .copied()
+                .filter(is_on_det)
+                .map(|point| point.x.max(point.y))
+                .reduce(f64::max);
             let high = reach.map_or(high, |reach| (2.0 * reach).clamp(0.02, high));
             let visible = || points().filter(|point| point.x.max(point.y) <= high);
-            let low =
-                |of: fn(&Point) -> f64| visible().map(of).filter(|&rate| rate > 0.0).fold(0.01, f64::min);
+            let low = |of: fn(&Point) -> f64| {
+                visible()
+                    .map(of)
+                    .filter(|&rate| rate > 0.0)
+                    .fold(0.01, f64::min)
+            };
             (
-                rate("fmr", "False match rate", Scale::Probit, [low(|point| point.x), high]),
-                rate("fnmr", "False non-match rate", Scale::Probit, [low(|point| point.y), high]),
+                rate(
+                    "fmr",
+                    "False match rate",
+                    Scale::Probit,
+                    [low(|point| point.x), high],
+                ),
+                rate(
+                    "fnmr",
+                    "False non-match rate",
+                    Scale::Probit,
+                    [low(|point| point.y), high],
+                ),
             )
         }
         Plot::Cmc => {
             let last = points().map(|point| point.x).fold(2.0, f64::max);
-            let scale = if last > 25.0 { Scale::Log } else { Scale::Linear };
+            let scale = if last > 25.0 {
+                Scale::Log
+            } else {
+                Scale::Linear
+            };
             (
                 Axis::new("rank", "Rank", Unit::Count, scale, [1.0, last]),
-                rate("rate", "Identification rate", Scale::Linear, [lowest_y(1.0), 1.0]),
+                rate(
+                    "rate",
+                    "Identification rate",
+                    Scale::Linear,
+                    [lowest_y(1.0), 1.0],
+                ),
             )
         }
         Plot::OpenSet => (
-            rate("fpir", "False positive identification rate", Scale::Log, [least_x, 1.0]),
-            rate("dir", "Detection and identification rate", Scale::Linear, [lowest_y(0.0), 1.0]),
+            rate(
+                "fpir",
+                "False positive identification rate",
+                Scale::Log,
+                [least_x, 1.0],
+            ),
+            rate(
+                "dir",
+                "Detection and identification rate",
+                Scale::Linear,
+                [lowest_y(0.0), 1.0],
+            ),
         ),
         Plot::Epc => (
             Axis::new(
@@ -163,15 +243,29 @@ fn axes(plot: Plot, series: &[&Series]) -> (Axis, Axis) {
             ),
         ),
         Plot::Hist => (
-            Axis::new("score", "Score", Unit::Score, Scale::Linear, extent(points().map(|point| point.x))),
-            rate("share", "Share of the class", Scale::Linear, [0.0, (1.05 * highest_y).min(1.0)]),
+            Axis::new(
+                "score",
+                "Score",
+                Unit::Score,
+                Scale::Linear,
+                extent(points().map(|point| point.x)),
+            ),
+            rate(
+                "share",
+                "Share of the class",
+                Scale::Linear,
+                [0.0, (1.05 * highest_y).min(1.0)],
+            ),
         ),
     }
 }
 
 /// Systems have scales of their own, so each gets its own chart. The last series is the threshold.
 fn histogram(mut curve: Curve) -> Chart {
-    let threshold = curve.series.pop().and_then(|series| series.points.first().copied());
+    let threshold = curve
+        .series
+        .pop()
+        .and_then(|series| series.points.first().copied());
     let (mut x, y) = axes(Plot::Hist, &curve.series.iter().collect::<Vec<_>>());
     if let Some(Point { x: threshold, .. }) = threshold.filter(|point| point.x.is_finite()) {
         x.range = extent(x.range.into_iter().chain([threshold]));
@@ -180,8 +274,11 @@ fn histogram(mut curve: Curve) -> Chart {
             vec![Point::new(threshold, 0.0), Point::new(threshold, 1.0)],
         ));
     }
-    let title = curve
-        .set
-        .map_or(curve.system.clone(), |set| format!("{}, {}", curve.system, set.title().to_lowercase()));
-    Chart { set: curve.set, ..Chart::new(title, x, y, curve.series) }
+    let title = curve.set.map_or(curve.system.clone(), |set| {
+        format!("{}, {}", curve.system, set.title().to_lowercase())
+    });
+    Chart {
+        set: curve.set,
+        ..Chart::new(title, x, y, curve.series)
+    }
 }

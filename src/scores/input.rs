@@ -43,10 +43,16 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     /// A system with one set of scores.
     pub fn new(name: impl Into<String>, dev: Source<'a>) -> Self {
-        Self { name: name.into(), dev, eval: None }
+        Self {
+            name: name.into(),
+            dev,
+            eval: None,
+        }
     }
 
     pub(crate) fn sets(&self) -> impl Iterator<Item = (Set, &Source<'a>)> {
-        Set::BOTH.into_iter().zip(std::iter::once(&self.dev).chain(&self.eval))
+        Set::BOTH
+            .into_iter()
+            .zip(std::iter::once(&self.dev).chain(&self.eval))
     }
 }

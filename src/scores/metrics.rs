@@ -5,30 +5,54 @@ use crate::report::{Catalogue, Metric, Parameter, Unit};
 
 pub static GENUINE: Metric = Metric::size("genuine", "Genuine");
 pub static IMPOSTOR: Metric = Metric::size("impostor", "Impostor");
-pub static FAILED: Metric = Metric::size("failed", "Failed").exceptional().measuring_failures();
-pub static FTA: Metric = Metric::error_rate("fta", "FTA").exceptional().measuring_failures();
+pub static FAILED: Metric = Metric::size("failed", "Failed")
+    .exceptional()
+    .measuring_failures();
+pub static FTA: Metric = Metric::error_rate("fta", "FTA")
+    .exceptional()
+    .measuring_failures();
 pub static THRESHOLD: Metric = Metric::new("threshold", "Threshold", Unit::Score, Neither);
 pub static FALSE_MATCHES: Metric =
-    Metric::new("false_matches", "False matches", Unit::Count, Lower).trading().hidden().without_failures();
+    Metric::new("false_matches", "False matches", Unit::Count, Lower)
+        .trading()
+        .hidden()
+        .without_failures();
 pub static FALSE_NON_MATCHES: Metric =
     Metric::new("false_non_matches", "False non-matches", Unit::Count, Lower)
         .trading()
         .hidden()
         .without_failures();
-pub static FMR: Metric =
-    Metric::error_rate("fmr", "FMR").trading().headline().without_failures().needing_resolution();
-pub static FNMR: Metric = Metric::error_rate("fnmr", "FNMR").trading().headline().without_failures();
-pub static HTER: Metric = Metric::error_rate("hter", "HTER").headline().without_failures();
-pub static FAR: Metric =
-    Metric::error_rate("far", "FAR, with failures").trading().hidden().needing_resolution();
-pub static FRR: Metric = Metric::error_rate("frr", "FRR, with failures").trading().hidden();
-pub static EER: Metric = Metric::error_rate("eer", "EER").headline().without_failures();
-pub static EER_INTERPOLATED: Metric =
-    Metric::error_rate("eer_interpolated", "EER, interpolated").hidden().without_failures();
-pub static EER_ROCCH: Metric =
-    Metric::error_rate("eer_rocch", "EER, convex hull").hidden().without_failures();
-pub static FNMR_AT: Metric =
-    Metric::error_rate("fnmr", "FNMR at FMR {}").taking(Parameter::Rate).without_failures();
+pub static FMR: Metric = Metric::error_rate("fmr", "FMR")
+    .trading()
+    .headline()
+    .without_failures()
+    .needing_resolution();
+pub static FNMR: Metric = Metric::error_rate("fnmr", "FNMR")
+    .trading()
+    .headline()
+    .without_failures();
+pub static HTER: Metric = Metric::error_rate("hter", "HTER")
+    .headline()
+    .without_failures();
+pub static FAR: Metric = Metric::error_rate("far", "FAR, with failures")
+    .trading()
+    .hidden()
+    .needing_resolution();
+pub static FRR: Metric = Metric::error_rate("frr", "FRR, with failures")
+    .trading()
+    .hidden();
+pub static EER: Metric = Metric::error_rate("eer", "EER")
+    .headline()
+    .without_failures();
+pub static EER_INTERPOLATED: Metric = Metric::error_rate("eer_interpolated", "EER, interpolated")
+    .hidden()
+    .without_failures();
+pub static EER_ROCCH: Metric = Metric::error_rate("eer_rocch", "EER, convex hull")
+    .hidden()
+    .without_failures();
+pub static FNMR_AT: Metric = Metric::error_rate("fnmr", "FNMR at FMR {}")
+    .taking(Parameter::Rate)
+    .without_failures();
 pub static AUC: Metric = Metric::merit("auc", "AUC").without_failures().fraction();
 pub static D_PRIME: Metric = Metric::merit("d_prime", "d′").without_failures();
 pub static CLLR: Metric = Metric::cost("cllr", "Cllr").without_failures();
@@ -37,28 +61,46 @@ pub static MIN_DCF_RAW: Metric = Metric::cost("min_dcf_raw", "minDCF, raw").with
 pub static MIN_DCF: Metric = Metric::cost("min_dcf", "minDCF").without_failures();
 pub static ACT_DCF: Metric = Metric::cost("act_dcf", "actDCF").without_failures();
 pub static ATTACKS: Metric = Metric::size("attacks", "Attacks");
-pub static IAPMR: Metric = Metric::error_rate("iapmr", "IAPMR").headline().without_failures();
+pub static IAPMR: Metric = Metric::error_rate("iapmr", "IAPMR")
+    .headline()
+    .without_failures();
 
-pub static CALIBRATION_SLOPE: Metric =
-    Metric::new("calibration_slope", "Calibration slope", Unit::Number, Neither);
-pub static CALIBRATION_OFFSET: Metric =
-    Metric::new("calibration_offset", "Calibration offset", Unit::Number, Neither);
+pub static CALIBRATION_SLOPE: Metric = Metric::new(
+    "calibration_slope",
+    "Calibration slope",
+    Unit::Number,
+    Neither,
+);
+pub static CALIBRATION_OFFSET: Metric = Metric::new(
+    "calibration_offset",
+    "Calibration offset",
+    Unit::Number,
+    Neither,
+);
 
 pub static FMR_MAX_OVER_MIN: Metric =
     Metric::cost("fmr_max_over_min", "Group FMR, max/min").without_failures();
 pub static FMR_MAX_OVER_GEOMEAN: Metric =
     Metric::cost("fmr_max_over_geomean", "Group FMR, max/geomean").without_failures();
-pub static FMR_GINI: Metric = Metric::cost("fmr_gini", "Group FMR, Gini").without_failures().fraction();
+pub static FMR_GINI: Metric = Metric::cost("fmr_gini", "Group FMR, Gini")
+    .without_failures()
+    .fraction();
 pub static FNMR_MAX_OVER_MIN: Metric =
     Metric::cost("fnmr_max_over_min", "Group FNMR, max/min").without_failures();
 pub static FNMR_MAX_OVER_GEOMEAN: Metric =
     Metric::cost("fnmr_max_over_geomean", "Group FNMR, max/geomean").without_failures();
-pub static FNMR_GINI: Metric = Metric::cost("fnmr_gini", "Group FNMR, Gini").without_failures().fraction();
+pub static FNMR_GINI: Metric = Metric::cost("fnmr_gini", "Group FNMR, Gini")
+    .without_failures()
+    .fraction();
 
 pub static PROBES: Metric = Metric::size("probes", "Probes");
 pub static UNMATED_PROBES: Metric = Metric::size("unmated_probes", "Unmated probes");
-pub static RANK_AT: Metric = Metric::success_rate("rank", "Rank {}").taking(Parameter::Rank).headline();
-pub static FPIR: Metric = Metric::error_rate("fpir", "FPIR").trading().needing_resolution();
+pub static RANK_AT: Metric = Metric::success_rate("rank", "Rank {}")
+    .taking(Parameter::Rank)
+    .headline();
+pub static FPIR: Metric = Metric::error_rate("fpir", "FPIR")
+    .trading()
+    .needing_resolution();
 pub static DIR: Metric = Metric::success_rate("dir", "DIR").trading();
 pub static DIR_AT: Metric = Metric::success_rate("dir", "DIR at FPIR {}").taking(Parameter::Rate);
 

@@ -1,6 +1,7 @@
 //! Verification and identification metrics of comparison scores.
 //!
-//! [`Scores`] gives single numbers for two slices. [`evaluate`] gives a whole report, for slices or files.
+//! [`Scores`] gives single numbers for two slices. [`evaluate`] gives a whole report, for slices or
+//! files.
 
 pub(crate) mod figures;
 pub(crate) mod input;
@@ -52,30 +53,46 @@ pub use sorted_scores::Scores;
 pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
     let Options { input, metrics, .. } = options;
     ensure!(!inputs.is_empty(), UsageError::NoSystem);
-    run(&TASK, &options.run, metrics.asked(), |files, requested, report| {
-        let by_class = ReadOptions {
-            flatten: options.flatten,
-            histograms: options.histograms.clone(),
-            ..ReadOptions::default()
-        };
-        let sets = Sets::new(files, input, metrics, by_class);
-        let with_eval = inputs.iter().filter(|input| input.eval.is_some()).count();
-        sets.check_keys(Set::Dev, inputs.len())?;
-        sets.check_keys(Set::Eval, with_eval)?;
-        sets.keep_shared_pipes(files, inputs.iter().enumerate())?;
+    run(
+        &TASK,
+        &options.run,
+        metrics.asked(),
+        |files, requested, report| {
+            let by_class = ReadOptions {
+                flatten: options.flatten,
+                histograms: options.histograms.clone(),
+                ..ReadOptions::default()
+            };
+            let sets = Sets::new(files, input, metrics, by_class);
+            let with_eval = inputs.iter().filter(|input| input.eval.is_some()).count();
+            sets.check_keys(Set::Dev, inputs.len())?;
+            sets.check_keys(Set::Eval, with_eval)?;
+            sets.keep_shared_pipes(files, inputs.iter().enumerate())?;
 
-        let input_names: Vec<_> = inputs.iter().map(|input| input.name.clone()).collect();
-        let names = options.run.names(input.system_names(&input_names))?;
-        let experiment =
-            Experiment { systems: names.len(), has_eval: with_eval > 0, is_distance: input.distance };
-        let plan = metrics.plan(files, requested, &experiment)?;
-        let plans = input.plans(&plan, &names, report)?;
+            let input_names: Vec<_> = inputs.iter().map(|input| input.name.clone()).collect();
+            let names = options.run.names(input.system_names(&input_names))?;
+            let experiment = Experiment {
+                systems: names.len(),
+                has_eval: with_eval > 0,
+                is_distance: input.distance,
+            };
+            let plan = metrics.plan(files, requested, &experiment)?;
+            let plans = input.plans(&plan, &names, report)?;
 
-        let systems = Systems { files, sets, names, plans };
-        let evaluate = |system: usize| systems.evaluate(system, &inputs[systems.sets.input_of(system)]);
-        let findings = (0..experiment.systems).map(evaluate).collect::<Result<_>>()?;
-        plan.describe_in(report);
-        publish::publish(findings, &plan, report);
-        Ok(())
-    })
+            let systems = Systems {
+                files,
+                sets,
+                names,
+                plans,
+            };
+            let evaluate =
+                |system: usize| systems.evaluate(system, &inputs[systems.sets.input_of(system)]);
+            let findings = (0..experiment.systems)
+                .map(evaluate)
+                .collect::<Result<_>>()?;
+            plan.describe_in(report);
+            publish::publish(findings, &plan, report);
+            Ok(())
+        },
+    )
 }

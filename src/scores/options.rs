@@ -15,8 +15,9 @@ use crate::text::parse_amount;
 use crate::values;
 
 pub fn class(text: &str) -> Result<Class> {
-    let class =
-        [Class::Genuine, Class::Impostor].into_iter().find(|class| text.eq_ignore_ascii_case(class.name()));
+    let class = [Class::Genuine, Class::Impostor]
+        .into_iter()
+        .find(|class| text.eq_ignore_ascii_case(class.name()));
     class.or_fail(|| UsageError::UnknownClass)
 }
 
@@ -39,7 +40,8 @@ options! {
         /// In the files of one class, every field is a score
         #[arg(long, requires = "genuine_files")]
         pub flatten: bool,
-        /// The files of these classes say how often the scores 0, 1, 2 and so on occur, a count to a row
+        /// The files of these classes say how often the scores 0, 1, 2 and so on occur, a count to
+        /// a row
         #[arg(long, value_name = "CLASS", num_args = 1.., value_delimiter = ',')]
         #[arg(value_parser = class, requires = "genuine_files")]
         pub histograms: Vec<Class>,
@@ -64,7 +66,8 @@ options! {
         /// The name of evaluation score files
         #[arg(long, value_name = "NAME")]
         pub eval_name: String = "scores-eval".to_owned(),
-        /// Put the best first by this metric, on the evaluation set unless another is named [default: by name]
+        /// Put the best first by this metric, on the evaluation set unless another is named
+        /// [default: by name]
         #[arg(long, value_name = "[SET.]KEY")]
         pub sort: Option<String>,
         /// How the files are read.
@@ -91,7 +94,8 @@ options! {
         /// Read four or five columns, with any further spaces in the probe's path
         #[arg(short, long, value_enum, ignore_case = true, conflicts_with = "columns")]
         pub parser: Option<Parser>,
-        /// Trial lists that label the development scores, joined by ids: one for all systems, or one each
+        /// Trial lists that label the development scores, joined by ids: one for all systems, or
+        /// one each
         #[arg(long, value_name = "FILE", num_args = 1..)]
         pub dev_keys: Vec<PathBuf>,
         /// Trial lists that label the evaluation scores
@@ -144,14 +148,16 @@ options! {
         /// The highest FMR allowed under the FAR criterion [default: 0.001]
         #[arg(long, value_name = "RATE")]
         pub far_value: Option<f64> => values::rate,
-        /// Set the threshold so that the upper end of the FMR's interval is at most this; implies --ci
+        /// Set the threshold so that the upper end of the FMR's interval is at most this; implies
+        /// --ci
         #[arg(long, value_name = "RATE", conflicts_with_all = ["far_value", "threshold"])]
         pub far_upper: Option<f64> => values::probability,
         /// A fixed threshold, in place of a criterion
         #[arg(long, value_name = "SCORE")]
         #[arg(allow_hyphen_values = true, conflicts_with_all = ["criterion", "far_value"])]
         pub threshold: Option<f64> => parse_amount,
-        /// Give FNMR at these FMRs [default: 0.01, 0.001 and each further power of ten that can be resolved]
+        /// Give FNMR at these FMRs [default: 0.01, 0.001 and each further power of ten that can be
+        /// resolved]
         #[arg(long, value_name = "RATE", num_args = 1.., value_delimiter = ',')]
         pub fmr: Vec<f64> => values::rate,
         /// Give Cllr and minCllr

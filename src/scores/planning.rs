@@ -23,7 +23,13 @@ pub struct Experiment {
 impl MetricOptions {
     pub(crate) fn asked(&self) -> Vec<MetricKey> {
         let mut keys = Vec::new();
-        if self.criterion.is_some() || self.far_value.or(self.far_upper).or(self.threshold).is_some() {
+        if self.criterion.is_some()
+            || self
+                .far_value
+                .or(self.far_upper)
+                .or(self.threshold)
+                .is_some()
+        {
             keys.push(MetricKey::from(&HTER));
         }
         if self.cllr {
@@ -32,9 +38,17 @@ impl MetricOptions {
         if self.mindcf {
             keys.extend(DETECTION_COSTS.map(MetricKey::from));
         }
-        let ranks = if self.rr && self.rank.is_empty() { &USUAL_RANKS[..] } else { &self.rank };
+        let ranks = if self.rr && self.rank.is_empty() {
+            &USUAL_RANKS[..]
+        } else {
+            &self.rank
+        };
         keys.extend(self.rr.then(|| RANK_AT.at(1.0)));
-        for (metric, parameters) in [(&FNMR_AT, &self.fmr[..]), (&RANK_AT, ranks), (&DIR_AT, &self.fpir)] {
+        for (metric, parameters) in [
+            (&FNMR_AT, &self.fmr[..]),
+            (&RANK_AT, ranks),
+            (&DIR_AT, &self.fpir),
+        ] {
             keys.extend(parameters.iter().map(|&at| metric.at(at)));
         }
         keys
@@ -48,7 +62,10 @@ impl MetricOptions {
     ) -> Result<Plan> {
         self.check()?;
         requested.wants_intervals |= self.far_upper.is_some();
-        ensure!(!requested.names_figure(Plot::Epc.name()) || experiment.has_eval, ScoreError::EpcNeedsEval);
+        ensure!(
+            !requested.names_figure(Plot::Epc.name()) || experiment.has_eval,
+            ScoreError::EpcNeedsEval
+        );
         let subject_table = self.subject_table.as_ref().zip(self.group_by.as_ref());
         Ok(Plan {
             rule: self.rule()?,
@@ -57,16 +74,17 @@ impl MetricOptions {
             is_distance: experiment.is_distance,
             fmr_targets: self.fmr.clone(),
             // Rounded, so that --cost 0.99 and --p-target 0.01 are one setting.
-            p_target: self
-                .cost
-                .map_or(Ok(self.p_target), |cost| parse_amount(&format!("{:.15}", 1.0 - cost)))?,
+            p_target: self.cost.map_or(Ok(self.p_target), |cost| {
+                parse_amount(&format!("{:.15}", 1.0 - cost))
+            })?,
             c_miss: self.c_miss,
             c_fa: self.c_fa,
             calibrates: self.calibrate,
             group_by: self.group_by.clone(),
             subject_table: subject_table
                 .map(|(path, column)| {
-                    SubjectTable::read(files, path, column, self.subject_column.as_deref()).map(Arc::new)
+                    SubjectTable::read(files, path, column, self.subject_column.as_deref())
+                        .map(Arc::new)
                 })
                 .transpose()?,
             worst: self.worst.unwrap_or(0),
@@ -79,7 +97,9 @@ impl MetricOptions {
     fn rule(&self) -> Result<Rule> {
         ensure!(
             self.far_value.or(self.far_upper).is_none()
-                || self.criterion.is_none_or(|criterion| criterion == Criterion::Far),
+                || self
+                    .criterion
+                    .is_none_or(|criterion| criterion == Criterion::Far),
             ScoreError::FarWithOtherCriterion
         );
         if let Some(target) = self.far_upper {
@@ -87,7 +107,9 @@ impl MetricOptions {
         }
         Ok(match (self.threshold, self.criterion, self.far_value) {
             (Some(threshold), ..) => Rule::Fixed(threshold),
-            (_, Some(Criterion::Far), _) | (.., Some(_)) => Rule::FmrAtMost(self.far_value.unwrap_or(0.001)),
+            (_, Some(Criterion::Far), _) | (.., Some(_)) => {
+                Rule::FmrAtMost(self.far_value.unwrap_or(0.001))
+            }
             (_, Some(Criterion::Hter), _) => Rule::LeastHter,
             (_, Some(Criterion::Eer) | None, _) => Rule::EqualError,
         })
@@ -102,26 +124,51 @@ impl InputOptions {
             ([_], columns) => columns.to_vec(),
             (_, columns) => sources
                 .iter()
-                .flat_map(|source| columns.iter().map(move |column| format!("{source}: {column}")))
+                .flat_map(|source| {
+                    columns
+                        .iter()
+                        .map(move |column| format!("{source}: {column}"))
+                })
                 .collect(),
         }
     }
 
     /// The plan of each system, which differ in the direction of their scores.
-    pub(crate) fn plans(&self, plan: &Plan, names: &[String], report: &mut Report) -> Result<Vec<Plan>> {
+    pub(crate) fn plans(
+        &self,
+        plan: &Plan,
+        names: &[String],
+        report: &mut Report,
+    ) -> Result<Vec<Plan>> {
         let mut plans = vec![plan.clone(); names.len()];
         for system in &self.distance_for {
-            let numbered =
-                || system.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names.len());
-            let index = names.iter().position(|name| name == system).or_else(numbered);
+            let numbered = || {
+                system
+                    .parse::<usize>()
+                    .ok()?
+                    .checked_sub(1)
+                    .filter(|&index| index < names.len())
+            };
+            let index = names
+                .iter()
+                .position(|name| name == system)
+                .or_else(numbered);
             let known = || first_few(names.iter().map(quoted), names.len());
-            let index =
-                index.or_fail(|| ScoreError::UnknownSystem { system: lossy(system), systems: known() })?;
+            let index = index.or_fail(|| ScoreError::UnknownSystem {
+                system: lossy(system),
+                systems: known(),
+            })?;
             plans[index].is_distance = true;
         }
         if !self.distance_for.is_empty() {
-            let distances = names.iter().zip(&plans).filter(|(_, plan)| plan.is_distance);
-            report.set("distance_for", distances.map(|(name, _)| name.clone()).collect::<Vec<_>>());
+            let distances = names
+                .iter()
+                .zip(&plans)
+                .filter(|(_, plan)| plan.is_distance);
+            report.set(
+                "distance_for",
+                distances.map(|(name, _)| name.clone()).collect::<Vec<_>>(),
+            );
         }
         Ok(plans)
     }

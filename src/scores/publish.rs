@@ -12,16 +12,29 @@ pub fn publish(systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
     for findings in systems {
         report.results.extend(findings.results);
         report.listings.extend(findings.listings);
-        findings.notes.into_iter().for_each(|note| report.add_note(note));
+        findings
+            .notes
+            .into_iter()
+            .for_each(|note| report.add_note(note));
         curves.extend(findings.curves);
     }
     report.figures = figures::assemble(curves);
-    if report.results.iter().any(|result| result.number(&FAILED) > 0.0) {
+    if report
+        .results
+        .iter()
+        .any(|result| result.number(&FAILED) > 0.0)
+    {
         report.view.asked.extend([&FAR, &FRR].map(MetricKey::from));
-        if report.results.iter().any(|result| result.system != report.results[0].system) {
+        if report
+            .results
+            .iter()
+            .any(|result| result.system != report.results[0].system)
+        {
             let caption = report.caption.take().unwrap_or_default();
             report.caption = Some(
-                format!("{caption} In ranking the systems, failures count as errors.").trim().to_owned(),
+                format!("{caption} In ranking the systems, failures count as errors.")
+                    .trim()
+                    .to_owned(),
             );
         }
     }

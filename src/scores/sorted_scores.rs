@@ -37,7 +37,10 @@ impl Scores {
     pub fn new(genuine: &[f64], impostor: &[f64]) -> Result<Self> {
         let collecting = Collecting::new(Needs::default(), &Memory::new(usize::MAX));
         let collected = ClassSlices { genuine, impostor }.collect(&collecting)?;
-        Ok(Self { pool: collected.whole, hull: OnceLock::new() })
+        Ok(Self {
+            pool: collected.whole,
+            hull: OnceLock::new(),
+        })
     }
 
     fn sweep(&self) -> Sweep<'_> {
@@ -87,7 +90,8 @@ impl Scores {
         self.hull().least_cost(cost) / cost.of_guessing()
     }
 
-    /// The cost of the scores as natural log-likelihood ratios, in bits (Brümmer and du Preez, 2006).
+    /// The cost of the scores as natural log-likelihood ratios, in bits (Brümmer and du Preez,
+    /// 2006).
     pub fn cllr(&self) -> f64 {
         cllr(&self.sweep())
     }

@@ -17,7 +17,11 @@ use crate::host::Export;
 use crate::input::Files;
 use crate::run::Task;
 
-pub const TASK: Task = Task { name: "scores", catalogue: CATALOGUE, figures: &Plot::NAMES };
+pub const TASK: Task = Task {
+    name: "scores",
+    catalogue: CATALOGUE,
+    figures: &Plot::NAMES,
+};
 
 pub struct Systems<'a> {
     pub files: &'a Files,
@@ -34,13 +38,22 @@ impl Systems<'_> {
         for (set, source) in input.sets() {
             sources.push((set, self.sets.source(system, set, source)?));
             exports.push(move |tables: &[TrialTable], calibration: Calibration| {
-                let write = |out: &mut dyn Write| write_trials(tables, |score| calibration.map(score), out);
-                self.files.export(Export::CalibratedScores(system, set), &write)
+                let write =
+                    |out: &mut dyn Write| write_trials(tables, |score| calibration.map(score), out);
+                self.files
+                    .export(Export::CalibratedScores(system, set), &write)
             });
         }
         let mut sets = sources.iter().zip(&exports).map(|((set, source), export)| {
-            let is_wanted = self.files.host().wants(Export::CalibratedScores(system, *set));
-            SetInput { set: Some(*set), source: &**source, take_calibrated: is_wanted.then_some(export) }
+            let is_wanted = self
+                .files
+                .host()
+                .wants(Export::CalibratedScores(system, *set));
+            SetInput {
+                set: Some(*set),
+                source: &**source,
+                take_calibrated: is_wanted.then_some(export),
+            }
         });
         let dev = sets.next().expect("every input has a development set");
         system::evaluate(&self.names[system], dev, sets.next(), &self.plans[system])

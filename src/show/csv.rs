@@ -12,11 +12,23 @@ pub fn render(report: &Report) -> io::Result<String> {
     if !only.is_empty() {
         keys.retain(|key| !only.contains(key) && only.contains(&key.undelta()));
         keys.splice(..0, only.iter().copied());
-        keys.extend(report.failure_keys().into_iter().filter(|key| !only.contains(key)));
+        keys.extend(
+            report
+                .failure_keys()
+                .into_iter()
+                .filter(|key| !only.contains(key)),
+        );
     }
     let interval = |result: &ResultRow, key: MetricKey| result.get(key)?.interval;
-    let has_interval: Vec<_> =
-        keys.iter().map(|&key| report.results.iter().any(|result| interval(result, key).is_some())).collect();
+    let has_interval: Vec<_> = keys
+        .iter()
+        .map(|&key| {
+            report
+                .results
+                .iter()
+                .any(|result| interval(result, key).is_some())
+        })
+        .collect();
     let mut header = Vec::from(["system", "set", "group", "source"].map(String::from));
     for (key, &has_interval) in keys.iter().zip(&has_interval) {
         header.push(key.to_string());
@@ -29,7 +41,13 @@ pub fn render(report: &Report) -> io::Result<String> {
     for result in &report.results {
         let group = result.group.as_deref().unwrap_or_default();
         let mut row = Vec::from(
-            [&*result.system, result.set.map_or("", Set::name), group, &result.source].map(csv_text),
+            [
+                &*result.system,
+                result.set.map_or("", Set::name),
+                group,
+                &result.source,
+            ]
+            .map(csv_text),
         );
         for (&key, &has_interval) in keys.iter().zip(&has_interval) {
             row.push(match result.get(key).map(|measured| measured.value) {
@@ -37,26 +55,54 @@ pub fn render(report: &Report) -> io::Result<String> {
                 _ => csv_number(result.number(key)),
             });
             if has_interval {
-                row.extend(interval(result, key).unwrap_or([f64::NAN; 2]).map(csv_number));
+                row.extend(
+                    interval(result, key)
+                        .unwrap_or([f64::NAN; 2])
+                        .map(csv_number),
+                );
             }
         }
         writer.write_record(row)?;
     }
-    Ok(lossy(writer.into_inner().map_err(|error| error.into_error())?))
+    Ok(lossy(
+        writer.into_inner().map_err(|error| error.into_error())?,
+    ))
 }
 
 pub fn write_curves(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
-    writer.write_record(["figure", "set", "system", "x_name", "y_name", "x", "y", "threshold"])?;
+    writer.write_record([
+        "figure",
+        "set",
+        "system",
+        "x_name",
+        "y_name",
+        "x",
+        "y",
+        "threshold",
+    ])?;
     for figure in &report.figures {
         for chart in figure.charts() {
             let Chart { set, x, y, .. } = chart;
             for series in &chart.series {
-                let name = if series.is_secondary { series.label() } else { series.name.clone() };
-                let names = [figure.name, set.map_or("", Set::name), &name, x.name, y.name].map(csv_text);
+                let name = if series.is_secondary {
+                    series.label()
+                } else {
+                    series.name.clone()
+                };
+                let names = [
+                    figure.name,
+                    set.map_or("", Set::name),
+                    &name,
+                    x.name,
+                    y.name,
+                ]
+                .map(csv_text);
                 for point in &series.points {
                     writer.write_record(
-                        names.iter().chain(&[point.x, point.y, point.threshold].map(csv_number)),
+                        names
+                            .iter()
+                            .chain(&[point.x, point.y, point.threshold].map(csv_number)),
                     )?;
                 }
             }

@@ -5,13 +5,25 @@ use crate::text::printable;
 
 /// The lines of each metric that was asked for.
 pub fn render(report: &Report) -> String {
-    let criterion = report.settings.get("criterion").and_then(|name| name.as_str());
+    let criterion = report
+        .settings
+        .get("criterion")
+        .and_then(|name| name.as_str());
     let mut text = String::new();
     for key in ["hter", "min_dcf_raw", "cllr", "rank@1"] {
-        if !report.view.asked.iter().any(|asked| asked.to_string() == key) {
+        if !report
+            .view
+            .asked
+            .iter()
+            .any(|asked| asked.to_string() == key)
+        {
             continue;
         }
-        for result in report.results.iter().filter(|result| result.group.is_none()) {
+        for result in report
+            .results
+            .iter()
+            .filter(|result| result.group.is_none())
+        {
             let is_dev = result.set != Some(Set::Eval);
             let set = if is_dev { "development" } else { "evaluation" };
             let whose = format!("{set} set of '{}'", printable(&result.system));
@@ -36,6 +48,9 @@ pub fn render(report: &Report) -> String {
 }
 
 fn number(result: &ResultRow, key: &str) -> f64 {
-    let measured = result.metrics.values().find(|measured| measured.key.to_string() == key);
+    let measured = result
+        .metrics
+        .values()
+        .find(|measured| measured.key.to_string() == key);
     measured.map_or(f64::NAN, |measured| measured.value.number())
 }

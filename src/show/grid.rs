@@ -1,6 +1,8 @@
 //! The results laid out in rows and columns, which each format for people then spells its own way.
 
-use crate::report::{Better, Entry, Listing, Measured, MetricKey, Prominence, Report, ResultRow, Set, Unit};
+use crate::report::{
+    Better, Entry, Listing, Measured, MetricKey, Prominence, Report, ResultRow, Set, Unit,
+};
 
 pub struct Grid {
     pub title: Option<String>,
@@ -20,11 +22,18 @@ pub struct Cell {
 
 impl Cell {
     pub fn text(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
     }
 
     fn number(text: String, number: f64) -> Self {
-        Self { text, number: Some(number), ..Self::default() }
+        Self {
+            text,
+            number: Some(number),
+            ..Self::default()
+        }
     }
 }
 
@@ -37,12 +46,16 @@ impl Grid {
 impl Report {
     /// The layout for reading: a few systems side by side in full, or many in a leaderboard.
     pub(super) fn grids(&self) -> Vec<Grid> {
-        let wholes =
-            if self.has_many_systems() { vec![self.leaderboard(&self.sets())] } else { self.full_grids() };
+        let wholes = if self.has_many_systems() {
+            vec![self.leaderboard(&self.sets())]
+        } else {
+            self.full_grids()
+        };
         self.followed_by_further_grids(wholes)
     }
 
-    /// For a page with room: leaderboards that can be sorted, and then every usual metric of a few systems.
+    /// For a page with room: leaderboards that can be sorted, and then every usual metric of a few
+    /// systems.
     pub(super) fn overview_grids(&self) -> Vec<Grid> {
         let of_set = |set: Option<Set>| Grid {
             title: set.map(|set| set.title().to_owned()),
@@ -78,7 +91,9 @@ impl Report {
         }
         let of_set = |set: Option<Set>| {
             let results: Vec<_> = wholes().filter(|result| result.set == set).collect();
-            self.side_by_side(set.map_or("Metric", Set::title), &results, |result| result.system.clone())
+            self.side_by_side(set.map_or("Metric", Set::title), &results, |result| {
+                result.system.clone()
+            })
         };
         self.sets().into_iter().map(of_set).collect()
     }
@@ -87,7 +102,11 @@ impl Report {
     pub(super) fn check_grid(&self, passed: bool) -> Option<Grid> {
         let checks = self.checks.iter().filter(|check| check.passed == passed);
         let rows: Vec<_> = checks
-            .map(|check| [&check.whose(), &check.rule, &check.finding].map(Cell::text).into())
+            .map(|check| {
+                [&check.whose(), &check.rule, &check.finding]
+                    .map(Cell::text)
+                    .into()
+            })
             .collect();
         (!rows.is_empty()).then(|| Grid {
             title: None,
@@ -101,9 +120,16 @@ impl Report {
         let systems = self.systems();
         let mut grid = Grid::listing(None, "System", systems.iter().copied());
         for &set in sets {
-            let of_set = self.results.iter().filter(|result| result.set == set && result.group.is_none());
-            let by_system: foldhash::HashMap<_, _> = of_set.map(|result| (&*result.system, result)).collect();
-            let results: Vec<_> = systems.iter().map(|system| by_system.get(system).copied()).collect();
+            let of_set = self
+                .results
+                .iter()
+                .filter(|result| result.set == set && result.group.is_none());
+            let by_system: foldhash::HashMap<_, _> =
+                of_set.map(|result| (&*result.system, result)).collect();
+            let results: Vec<_> = systems
+                .iter()
+                .map(|system| by_system.get(system).copied())
+                .collect();
             let prefix = match set {
                 Some(set) if sets.len() > 1 => format!("{} ", set.name()),
                 _ => String::new(),
@@ -111,7 +137,10 @@ impl Report {
             for key in self.shown_keys(&results, Prominence::Headline) {
                 // The threshold is dev's on both sets.
                 if key.metric.unit != Unit::Score || set == sets[0] {
-                    grid.add_column(format!("{prefix}{}", key.label()), cells(&results, key, false));
+                    grid.add_column(
+                        format!("{prefix}{}", key.label()),
+                        cells(&results, key, false),
+                    );
                 }
             }
         }
@@ -120,11 +149,15 @@ impl Report {
 
     /// The groups of each result, then the listings.
     fn further_grids(&self) -> Vec<Grid> {
-        let families =
-            self.results.chunk_by(|_, next| next.group.is_some()).filter(|family| family.len() > 1);
+        let families = self
+            .results
+            .chunk_by(|_, next| next.group.is_some())
+            .filter(|family| family.len() > 1);
         let groups_of = |family: &[ResultRow]| {
             let title = format!("Groups of {}", family[0].name());
-            let names = family[1..].iter().filter_map(|result| result.group.as_deref());
+            let names = family[1..]
+                .iter()
+                .filter_map(|result| result.group.as_deref());
             let mut grid = Grid::listing(Some(title), "Group", names);
             let results: Vec<_> = family[1..].iter().map(Some).collect();
             for key in self.shown_keys(&results, Prominence::Headline) {
@@ -136,7 +169,10 @@ impl Report {
             }
             grid
         };
-        families.map(groups_of).chain(self.listings.iter().map(Grid::of_listing)).collect()
+        families
+            .map(groups_of)
+            .chain(self.listings.iter().map(Grid::of_listing))
+            .collect()
     }
 
     fn side_by_side(
@@ -145,8 +181,9 @@ impl Report {
         results: &[&ResultRow],
         name: impl Fn(&ResultRow) -> String,
     ) -> Grid {
-        let header =
-            std::iter::once(corner.to_owned()).chain(results.iter().map(|result| name(result))).collect();
+        let header = std::iter::once(corner.to_owned())
+            .chain(results.iter().map(|result| name(result)))
+            .collect();
         let are_rivals = results.iter().all(|result| result.set == results[0].set);
         let results: Vec<_> = results.iter().copied().map(Some).collect();
         let row = |key: MetricKey| {
@@ -158,13 +195,21 @@ impl Report {
         Grid {
             title: None,
             header,
-            rows: self.shown_keys(&results, Prominence::Usual).into_iter().map(row).collect(),
+            rows: self
+                .shown_keys(&results, Prominence::Usual)
+                .into_iter()
+                .map(row)
+                .collect(),
         }
     }
 }
 
 impl Grid {
-    fn listing<'a>(title: Option<String>, heading: &str, names: impl Iterator<Item = &'a str>) -> Self {
+    fn listing<'a>(
+        title: Option<String>,
+        heading: &str,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Self {
         Self {
             title,
             header: vec![heading.to_owned()],
@@ -174,7 +219,10 @@ impl Grid {
 
     fn add_column(&mut self, heading: String, cells: Vec<Cell>) {
         self.header.push(heading);
-        self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+        self.rows
+            .iter_mut()
+            .zip(cells)
+            .for_each(|(row, cell)| row.push(cell));
     }
 
     fn of_listing(listing: &Listing) -> Self {
@@ -185,8 +233,16 @@ impl Grid {
         };
         Self {
             title: Some(listing.title.clone()),
-            header: listing.columns.iter().map(|&name| name.to_owned()).collect(),
-            rows: listing.rows.iter().map(|row| row.iter().map(cell).collect()).collect(),
+            header: listing
+                .columns
+                .iter()
+                .map(|&name| name.to_owned())
+                .collect(),
+            rows: listing
+                .rows
+                .iter()
+                .map(|row| row.iter().map(cell).collect())
+                .collect(),
         }
     }
 }
@@ -194,18 +250,31 @@ impl Grid {
 /// One metric across results, with the best marked where the results differ.
 fn cells(results: &[Option<&ResultRow>], key: MetricKey, with_counts: bool) -> Vec<Cell> {
     let cell = |measured: &Measured| {
-        let counts = if with_counts { measured.counts_text() } else { None };
+        let counts = if with_counts {
+            measured.counts_text()
+        } else {
+            None
+        };
         let details = [measured.interval_text(), counts];
         let detail = details.into_iter().flatten().collect::<Vec<_>>().join(" ");
-        Cell { detail, ..Cell::number(measured.text(), measured.value.number()) }
+        Cell {
+            detail,
+            ..Cell::number(measured.text(), measured.value.number())
+        }
     };
     let absent = || Cell::number(String::new(), f64::NAN);
     let mut cells: Vec<_> = results
         .iter()
-        .map(|result| result.and_then(|result| result.get(key)).map_or_else(absent, cell))
+        .map(|result| {
+            result
+                .and_then(|result| result.get(key))
+                .map_or_else(absent, cell)
+        })
         .collect();
-    let badnesses: Vec<_> =
-        results.iter().map(|result| result.map_or(f64::NAN, |result| result.badness(key))).collect();
+    let badnesses: Vec<_> = results
+        .iter()
+        .map(|result| result.map_or(f64::NAN, |result| result.badness(key)))
+        .collect();
     let least = badnesses.iter().copied().fold(f64::NAN, f64::min);
     if matches!(key.metric.better, Better::Lower | Better::Higher)
         && badnesses.iter().any(|&badness| badness != least)

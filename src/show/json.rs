@@ -19,7 +19,10 @@ pub fn render(report: &Report) -> String {
         notes: report
             .notes
             .iter()
-            .map(|note| StoredNote { code: note.code().to_owned(), message: report.note_message(note) })
+            .map(|note| StoredNote {
+                code: note.code().to_owned(),
+                message: report.note_message(note),
+            })
             .collect(),
         checks: report.checks.iter().map(check).collect(),
         errors: report.error_messages(),
@@ -38,22 +41,55 @@ pub fn render(report: &Report) -> String {
 }
 
 fn value(value: Value) -> Json {
-    if let Value::Count(count) = value { count.into() } else { json_number(value.number()) }
+    if let Value::Count(count) = value {
+        count.into()
+    } else {
+        json_number(value.number())
+    }
 }
 
 fn stored(result: &ResultRow) -> StoredRow {
-    let ResultRow { system, set, group, source, metrics, .. } = result.clone();
+    let ResultRow {
+        system,
+        set,
+        group,
+        source,
+        metrics,
+        ..
+    } = result.clone();
     let intervals = metrics
         .values()
-        .filter_map(|measured| Some((measured.key.to_string(), measured.interval?.map(json_number).into())))
+        .filter_map(|measured| {
+            Some((
+                measured.key.to_string(),
+                measured.interval?.map(json_number).into(),
+            ))
+        })
         .collect();
-    let metrics =
-        metrics.values().map(|measured| (measured.key.to_string(), value(measured.value))).collect();
-    StoredRow { system, set, group, source, metrics, intervals }
+    let metrics = metrics
+        .values()
+        .map(|measured| (measured.key.to_string(), value(measured.value)))
+        .collect();
+    StoredRow {
+        system,
+        set,
+        group,
+        source,
+        metrics,
+        intervals,
+    }
 }
 
 fn check(check: &Check) -> Json {
-    let Check { system, set, group, rule, value, passed, finding } = check;
+    let Check {
+        system,
+        set,
+        group,
+        rule,
+        value,
+        passed,
+        finding,
+    } = check;
     json!({
         "system": system, "set": set, "group": group, "check": rule, "value": json_number(*value), "passed": passed,
         "message": finding,
@@ -66,8 +102,16 @@ fn listing(listing: &Listing) -> Json {
         Entry::Count(count) => count.into(),
         Entry::Number(value, _) => json_number(value),
     };
-    let names = || listing.columns.iter().map(|name| name.to_lowercase().replace(' ', "_"));
-    let rows: Vec<Map<_, _>> =
-        listing.rows.iter().map(|row| names().zip(row.iter().map(entry)).collect()).collect();
+    let names = || {
+        listing
+            .columns
+            .iter()
+            .map(|name| name.to_lowercase().replace(' ', "_"))
+    };
+    let rows: Vec<Map<_, _>> = listing
+        .rows
+        .iter()
+        .map(|row| names().zip(row.iter().map(entry)).collect())
+        .collect();
     json!({"code": listing.code, "title": listing.title, "rows": rows})
 }

@@ -6,8 +6,11 @@ use crate::report::Report;
 use crate::text::printable;
 
 pub fn render(report: &Report) -> String {
-    let (tests, failures, errors) =
-        (report.checks.len() + report.errors.len(), report.failures().count(), report.errors.len());
+    let (tests, failures, errors) = (
+        report.checks.len() + report.errors.len(),
+        report.failures().count(),
+        report.errors.len(),
+    );
     let suites = html! {
         testsuites name="evaluate" tests=(tests) failures=(failures) errors=(errors) {
             "\n"
@@ -28,5 +31,8 @@ pub fn render(report: &Report) -> String {
             "\n"
         }
     };
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", suites.into_string())
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n",
+        suites.into_string()
+    )
 }

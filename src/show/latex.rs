@@ -6,23 +6,39 @@ use crate::text::printable;
 
 pub fn render(report: &Report) -> String {
     let mut text = "% Needs \\usepackage{booktabs}.\n".to_owned();
-    text.extend(report.caption.iter().map(|caption| format!("% {}\n", printable(caption))));
-    text + &report.paper_grids().iter().map(tabular).collect::<Vec<_>>().join("\n\\bigskip\n")
+    text.extend(
+        report
+            .caption
+            .iter()
+            .map(|caption| format!("% {}\n", printable(caption))),
+    );
+    text + &report
+        .paper_grids()
+        .iter()
+        .map(tabular)
+        .collect::<Vec<_>>()
+        .join("\n\\bigskip\n")
 }
 
 fn tabular(grid: &Grid) -> String {
     let line = |cells: Vec<String>| format!("  {} \\\\\n", cells.join(" & "));
     let columns = grid.header.len();
-    let alignment: String =
-        (0..columns).map(|column| if grid.is_numeric(column) { 'r' } else { 'l' }).collect();
+    let alignment: String = (0..columns)
+        .map(|column| if grid.is_numeric(column) { 'r' } else { 'l' })
+        .collect();
     let mut text = format!("\\begin{{tabular}}{{{alignment}}}\n");
     if let Some(title) = &grid.title {
-        text += &line(vec![format!("\\multicolumn{{{columns}}}{{l}}{{{}}}", escape(title))]);
+        text += &line(vec![format!(
+            "\\multicolumn{{{columns}}}{{l}}{{{}}}",
+            escape(title)
+        )]);
     }
     text += "  \\toprule\n";
     text += &line(grid.header.iter().map(|heading| escape(heading)).collect());
     text += "  \\midrule\n";
-    grid.rows.iter().for_each(|row| text += &line(row.iter().map(cell).collect()));
+    grid.rows
+        .iter()
+        .for_each(|row| text += &line(row.iter().map(cell).collect()));
     text + "  \\bottomrule\n\\end{tabular}\n"
 }
 
@@ -34,7 +50,11 @@ fn cell(cell: &Cell) -> String {
     if cell.is_best {
         text = format!("\\textbf{{{text}}}");
     }
-    if cell.detail.is_empty() { text } else { format!("{text} {{\\scriptsize {}}}", escape(&cell.detail)) }
+    if cell.detail.is_empty() {
+        text
+    } else {
+        format!("{text} {{\\scriptsize {}}}", escape(&cell.detail))
+    }
 }
 
 fn escape(text: &str) -> String {
@@ -52,5 +72,9 @@ fn escape(text: &str) -> String {
         'Δ' => "$\\Delta$".to_owned(),
         _ => character.to_string(),
     };
-    printable(text).chars().map(escaped).collect::<String>().replace("--", "-{}-")
+    printable(text)
+        .chars()
+        .map(escaped)
+        .collect::<String>()
+        .replace("--", "-{}-")
 }

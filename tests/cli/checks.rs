@@ -28,7 +28,10 @@ fn a_requirement_passes_or_fails_at_its_limit() {
     sandbox.exits(
         1,
         "-d old better --require 'eer <= 10%'",
-        &["old (dev): eer is 25.000%, but must be <= 10.000%", "1 of 2"],
+        &[
+            "old (dev): eer is 25.000%, but must be <= 10.000%",
+            "1 of 2",
+        ],
     );
 }
 
@@ -49,7 +52,11 @@ fn a_baseline_fails_what_is_worse() {
     let sandbox = with_baseline();
     sandbox.exits(0, "-d old --baseline base.json", &[]);
     sandbox.exits(0, "-d better --baseline base.json", &[]);
-    sandbox.exits(1, "-d worse --baseline base.json", &["eer rose from 25.000% to 50.000%", "min_cllr rose"]);
+    sandbox.exits(
+        1,
+        "-d worse --baseline base.json",
+        &["eer rose from 25.000% to 50.000%", "min_cllr rose"],
+    );
     sandbox.exits(0, "-d worse --baseline base.json --tolerance 200%", &[]);
     let named = sandbox.exits(
         1,
@@ -62,18 +69,34 @@ fn a_baseline_fails_what_is_worse() {
 #[test]
 fn a_baseline_never_passes_by_accident() {
     let sandbox = with_baseline();
-    sandbox.exits(1, "-d short --baseline base.json --tolerance 900%", &["genuine fell from 4 to 3"]);
+    sandbox.exits(
+        1,
+        "-d short --baseline base.json --tolerance 900%",
+        &["genuine fell from 4 to 3"],
+    );
     sandbox.refuses("-d old --baseline base.json -c HTER", &["criterion"]);
     sandbox.refuses("-d old --baseline base.json --distance", &["distance"]);
-    sandbox.refuses("-d old --baseline base.json --tolerance rank@1=1%", &["rank@1"]);
+    sandbox.refuses(
+        "-d old --baseline base.json --tolerance rank@1=1%",
+        &["rank@1"],
+    );
     sandbox.refuses("-d old --baseline base.json --tolerance eer=2", &["2%"]);
     sandbox.refuses("-d old --baseline old", &["not a report"]);
-    sandbox.refuses("-d old --baseline base.json --report base.json", &["overwrite"]);
+    sandbox.refuses(
+        "-d old --baseline base.json --report base.json",
+        &["overwrite"],
+    );
     sandbox.exits(0, "-d old better --report two.json", &[]);
-    sandbox.exits(1, "-d old --baseline two.json", &["better (dev)", "missing"]);
+    sandbox.exits(
+        1,
+        "-d old --baseline two.json",
+        &["better (dev)", "missing"],
+    );
     sandbox.write(
         "next.json",
-        sandbox.text("base.json").replace("\"format_version\": 1", "\"format_version\": 2"),
+        sandbox
+            .text("base.json")
+            .replace("\"format_version\": 1", "\"format_version\": 2"),
     );
     sandbox.refuses("-d old --baseline next.json", &["newer"]);
 }
@@ -81,9 +104,14 @@ fn a_baseline_never_passes_by_accident() {
 #[test]
 fn outputs_are_written_when_a_check_fails() {
     let sandbox = with_baseline();
-    sandbox.exits(1, "-d worse --baseline base.json --report new.json --det det.svg", &[]);
+    sandbox.exits(
+        1,
+        "-d worse --baseline base.json --report new.json --det det.svg",
+        &[],
+    );
     assert!(
-        sandbox.text("new.json").contains("\"passed\": false") && sandbox.text("det.svg").contains("worse")
+        sandbox.text("new.json").contains("\"passed\": false")
+            && sandbox.text("det.svg").contains("worse")
     );
 }
 
@@ -105,10 +133,21 @@ fn every_command_takes_its_own_report_as_a_baseline() {
         "gestures testdata/gestures/eer.csv --embeddings testdata/gestures/embeddings.csv --quantifier swipe-quality",
     ];
     for command in commands {
-        sandbox.exits(0, &format!("{command} --report base.json --report all.pdf"), &[]);
-        sandbox.exits(0, &format!("{command} --baseline base.json"), &["checks passed"]);
+        sandbox.exits(
+            0,
+            &format!("{command} --report base.json --report all.pdf"),
+            &[],
+        );
+        sandbox.exits(
+            0,
+            &format!("{command} --baseline base.json"),
+            &["checks passed"],
+        );
     }
-    sandbox.refuses(&format!("{TWO_SYSTEMS} --baseline base.json"), &["gestures"]);
+    sandbox.refuses(
+        &format!("{TWO_SYSTEMS} --baseline base.json"),
+        &["gestures"],
+    );
 }
 
 #[test]
@@ -125,41 +164,99 @@ fn a_system_that_lacks_what_is_required_fails() {
         "collect r --require 'eval.hter <= 5%' --report j.xml",
         &["b (eval): it has no eval set"],
     );
-    assert!(sandbox.text("j.xml").contains("<failure message=\"it has no eval set"));
-    sandbox.exits(1, "collect r --require 'dev.iapmr <= 5%'", &["b (dev): it has no iapmr"]);
+    assert!(
+        sandbox
+            .text("j.xml")
+            .contains("<failure message=\"it has no eval set")
+    );
+    sandbox.exits(
+        1,
+        "collect r --require 'dev.iapmr <= 5%'",
+        &["b (dev): it has no iapmr"],
+    );
 }
 
 #[test]
 fn a_bare_number_that_would_let_everything_pass_is_refused() {
     let sandbox = with_baseline();
     for tolerance in ["2", "0.5", "0.1", "eer=0.1", "auc=2"] {
-        sandbox.refuses(&format!("-d worse --baseline base.json --tolerance {tolerance}"), &["%"]);
+        sandbox.refuses(
+            &format!("-d worse --baseline base.json --tolerance {tolerance}"),
+            &["%"],
+        );
     }
-    for check in ["eer <= 1", "fnmr < 0.5", "delta_eer <= 0.2", "delta_auc >= -1", "auc >= 95"] {
+    for check in [
+        "eer <= 1",
+        "fnmr < 0.5",
+        "delta_eer <= 0.2",
+        "delta_auc >= -1",
+        "auc >= 95",
+    ] {
         sandbox.refuses(&format!("-d old worse --require '{check}'"), &["%"]);
     }
-    sandbox.exits(0, "-d old --baseline base.json --tolerance 0.09 --tolerance d_prime=2", &[]);
-    sandbox.exits(0, "-d old --require 'eer <= 0.49' --require 'eer <= 50%' --require 'auc >= 0.8'", &[]);
+    sandbox.exits(
+        0,
+        "-d old --baseline base.json --tolerance 0.09 --tolerance d_prime=2",
+        &[],
+    );
+    sandbox.exits(
+        0,
+        "-d old --require 'eer <= 0.49' --require 'eer <= 50%' --require 'auc >= 0.8'",
+        &[],
+    );
 }
 
 #[test]
 fn failures_are_shown_and_must_have_a_limit() {
     let sandbox = Sandbox::with(&[
-        ("r/failing/scores-dev", &scores(&[9.0, f64::NAN, f64::NAN, f64::NAN], &[1.0, 2.0, 3.0, 4.0])),
-        ("r/honest/scores-dev", &scores(&[9.0, 8.0, 7.0, 3.5], &[1.0, 2.0, 3.0, 4.0])),
+        (
+            "r/failing/scores-dev",
+            &scores(&[9.0, f64::NAN, f64::NAN, f64::NAN], &[1.0, 2.0, 3.0, 4.0]),
+        ),
+        (
+            "r/honest/scores-dev",
+            &scores(&[9.0, 8.0, 7.0, 3.5], &[1.0, 2.0, 3.0, 4.0]),
+        ),
         ("truth", "a,0,0,9,9\nb,0,0,9,9\n"),
         ("fits", "a,0,0,9,9\n"),
     ]);
     let command = "-d r/failing/scores-dev --require 'eer <= 1%'";
     sandbox.exits(1, command, &["leaves out 3 failures", "fta"]);
-    sandbox.exits(1, &format!("{command} --require 'failed >= 0'"), &["leaves out"]);
-    sandbox.exits(1, &format!("{command} --require 'fta <= 1%'"), &["fta is 37.500%", "1 of 2"]);
+    sandbox.exits(
+        1,
+        &format!("{command} --require 'failed >= 0'"),
+        &["leaves out"],
+    );
+    sandbox.exits(
+        1,
+        &format!("{command} --require 'fta <= 1%'"),
+        &["fta is 37.500%", "1 of 2"],
+    );
     sandbox.exits(0, &format!("{command} --require 'fta <= 40%'"), &[]);
-    sandbox.exits(1, "landmarks --truth truth --fitted fits --require 'nme <= 1%'", &["failure_rate"]);
-    for (format, heading) in [("table", "FTA"), ("markdown", "FTA"), ("latex", "FTA"), ("csv", "fta")] {
-        let table = sandbox.run(&format!("collect r --sort eer --metrics eer --format {format}")).stdout;
-        assert!(table.contains(heading) && table.find("honest") < table.find("failing"), "{table}");
-        assert!(format != "latex" || table.contains("honest & \\textbf{25.000\\%}"), "{table}");
+    sandbox.exits(
+        1,
+        "landmarks --truth truth --fitted fits --require 'nme <= 1%'",
+        &["failure_rate"],
+    );
+    for (format, heading) in [
+        ("table", "FTA"),
+        ("markdown", "FTA"),
+        ("latex", "FTA"),
+        ("csv", "fta"),
+    ] {
+        let table = sandbox
+            .run(&format!(
+                "collect r --sort eer --metrics eer --format {format}"
+            ))
+            .stdout;
+        assert!(
+            table.contains(heading) && table.find("honest") < table.find("failing"),
+            "{table}"
+        );
+        assert!(
+            format != "latex" || table.contains("honest & \\textbf{25.000\\%}"),
+            "{table}"
+        );
     }
 }
 
@@ -184,29 +281,62 @@ fn too_few_trials_prove_no_low_rate() {
     sandbox.exits(1, "-d s --require 'fmr <= 1e-6'", &says);
     sandbox.exits(1, "-d s --require 'fnmr@1e-6 <= 5%'", &says);
     sandbox.exits(1, "-d s --far-value 1e-6 --require 'fnmr <= 5%'", &says);
-    sandbox.exits(1, "-d s --require 'upper(fnmr@1e-6) <= 5%'", &["no interval"]);
-    sandbox.exits(0, "-d s --require 'fmr <= 1e-3' --require 'fnmr@1e-3 <= 5%' --require 'fmr == 0'", &[]);
+    sandbox.exits(
+        1,
+        "-d s --require 'upper(fnmr@1e-6) <= 5%'",
+        &["no interval"],
+    );
+    sandbox.exits(
+        0,
+        "-d s --require 'fmr <= 1e-3' --require 'fnmr@1e-3 <= 5%' --require 'fmr == 0'",
+        &[],
+    );
 }
 
 #[test]
 fn a_limit_can_be_put_on_either_end_of_an_interval() {
     let sandbox = Sandbox::with_testdata();
     sandbox.write("s", scores(&[2.0; 300], &[0.0; 300]));
-    sandbox.exits(0, "-d s --require 'upper(fmr) <= 1.3%' --require 'dev.lower(fmr) == 0'", &[]);
-    sandbox.exits(1, "-d s --require 'UPPER(dev.fmr) <= 1.2%'", &["upper(fmr) is 1.222%"]);
+    sandbox.exits(
+        0,
+        "-d s --require 'upper(fmr) <= 1.3%' --require 'dev.lower(fmr) == 0'",
+        &[],
+    );
+    sandbox.exits(
+        1,
+        "-d s --require 'UPPER(dev.fmr) <= 1.2%'",
+        &["upper(fmr) is 1.222%"],
+    );
     sandbox.exits(1, "-d s --require 'lower(d_prime) >= 1'", &["no interval"]);
     let not_worse = "-s testdata/results --resamples 64 --require 'lower(delta_eer) <= 0'";
-    sandbox.exits(0, &format!("{not_worse} -d pca/scores-dev cnn/scores-dev"), &[]);
-    sandbox.exits(1, &format!("{not_worse} -d cnn/scores-dev pca/scores-dev"), &[]);
+    sandbox.exits(
+        0,
+        &format!("{not_worse} -d pca/scores-dev cnn/scores-dev"),
+        &[],
+    );
+    sandbox.exits(
+        1,
+        &format!("{not_worse} -d cnn/scores-dev pca/scores-dev"),
+        &[],
+    );
 }
 
 #[test]
 fn a_threshold_can_be_set_by_the_upper_bound_of_its_fmr() {
     let sandbox = Sandbox::with_testdata();
     let command = "-d testdata/results/pca/scores-dev --resamples 96 --require 'upper(fmr) <= 2%'";
-    let threshold = sandbox.metrics(&format!("{command} --far-upper 2%"))[0]["threshold"].as_f64().unwrap();
-    sandbox.exits(1, &format!("{command} --threshold {}", threshold - 0.01), &[]);
-    sandbox.refuses(&format!("{command} --far-upper 1e-4"), &["36,887 impostor scores"]);
+    let threshold = sandbox.metrics(&format!("{command} --far-upper 2%"))[0]["threshold"]
+        .as_f64()
+        .unwrap();
+    sandbox.exits(
+        1,
+        &format!("{command} --threshold {}", threshold - 0.01),
+        &[],
+    );
+    sandbox.refuses(
+        &format!("{command} --far-upper 1e-4"),
+        &["36,887 impostor scores"],
+    );
 }
 
 #[test]
@@ -219,11 +349,23 @@ fn a_run_that_breaks_says_so_in_its_junit_file() {
         ("collect r --report p.pdf", "scores-dev"),
     ] {
         sandbox.exits(0, "-d old --require 'eer <= 30%' --report j.xml", &[]);
-        sandbox.exits(2, &format!("{broken} --require 'eer <= 30%' --report j.xml"), &[]);
+        sandbox.exits(
+            2,
+            &format!("{broken} --require 'eer <= 30%' --report j.xml"),
+            &[],
+        );
         let junit = sandbox.text("j.xml");
-        assert!(junit.contains("errors=\"1\"") && junit.contains(says), "{junit}");
+        assert!(
+            junit.contains("errors=\"1\"") && junit.contains(says),
+            "{junit}"
+        );
     }
-    assert!(sandbox.exits(2, "-d nowhere --format junit", &[]).stdout.contains("<error"));
+    assert!(
+        sandbox
+            .exits(2, "-d nowhere --format junit", &[])
+            .stdout
+            .contains("<error")
+    );
     sandbox.write("input.xml", sandbox.text("old"));
     sandbox.refuses("-d ./input.xml --report input.xml", &["overwrite"]);
     assert_eq!(sandbox.text("input.xml"), sandbox.text("old"));

@@ -3,7 +3,10 @@ use serde_json::Value;
 use crate::sandbox::{Sandbox, compressed, scores};
 
 fn tree() -> Sandbox {
-    let (good, poor) = (scores(&[3.0, 4.0], &[1.0, 2.0]), scores(&[1.0, 4.0], &[2.0, 3.0]));
+    let (good, poor) = (
+        scores(&[3.0, 4.0], &[1.0, 2.0]),
+        scores(&[1.0, 4.0], &[2.0, 3.0]),
+    );
     let sandbox = Sandbox::with(&[
         ("r/a/nonorm/scores-dev", &good),
         ("r/a/nonorm/scores-eval", &poor),
@@ -29,9 +32,18 @@ fn systems(report: &Value) -> Vec<&str> {
 fn experiments_are_named_by_directory_and_sorted_best_first() {
     let sandbox = tree();
     assert_eq!(systems(&sandbox.report("collect r")), ["a/nonorm", "b"]);
-    assert_eq!(systems(&sandbox.report("collect r --sort eer")), ["b", "a/nonorm"]);
-    assert_eq!(systems(&sandbox.report("collect r --sort dev.auc")), ["a/nonorm", "b"]);
-    assert_eq!(systems(&sandbox.report("collect r/a/nonorm r/b")), ["r/a/nonorm", "r/b"]);
+    assert_eq!(
+        systems(&sandbox.report("collect r --sort eer")),
+        ["b", "a/nonorm"]
+    );
+    assert_eq!(
+        systems(&sandbox.report("collect r --sort dev.auc")),
+        ["a/nonorm", "b"]
+    );
+    assert_eq!(
+        systems(&sandbox.report("collect r/a/nonorm r/b")),
+        ["r/a/nonorm", "r/b"]
+    );
 }
 
 #[test]
@@ -44,12 +56,18 @@ fn a_broken_experiment_does_not_hide_the_rest() {
         "collect r --format json --require 'eer <= 100%'",
         &["scores-dev:2", "no development scores"],
     );
-    assert_eq!(systems(&serde_json::from_str(&run.stdout).unwrap()), ["a/nonorm", "b"]);
+    assert_eq!(
+        systems(&serde_json::from_str(&run.stdout).unwrap()),
+        ["a/nonorm", "b"]
+    );
 }
 
 #[test]
 fn finding_nothing_says_what_was_looked_for() {
-    tree().refuses("collect r --dev-name dev.txt --eval-name test.txt", &["dev.txt", "test.txt"]);
+    tree().refuses(
+        "collect r --dev-name dev.txt --eval-name test.txt",
+        &["dev.txt", "test.txt"],
+    );
 }
 
 #[cfg(unix)]
@@ -59,5 +77,8 @@ fn links_are_followed_but_loops_end() {
     sandbox.write("elsewhere/scores-dev", scores(&[1.0], &[0.0]));
     std::os::unix::fs::symlink("..", sandbox.path("r/a/up")).unwrap();
     std::os::unix::fs::symlink("../elsewhere", sandbox.path("r/linked")).unwrap();
-    assert_eq!(systems(&sandbox.report("collect r")), ["a/nonorm", "b", "linked"]);
+    assert_eq!(
+        systems(&sandbox.report("collect r")),
+        ["a/nonorm", "b", "linked"]
+    );
 }

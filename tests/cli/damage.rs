@@ -26,11 +26,16 @@ fn damaged(sound: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
     for _ in 0..random.usize(1..5) {
         let start = random.usize(..=bytes.len());
         let end = bytes.len().min(start + random.usize(..12));
-        let noise: Vec<_> = std::iter::repeat_with(|| random.u8(..)).take(end - start).collect();
+        let noise: Vec<_> = std::iter::repeat_with(|| random.u8(..))
+            .take(end - start)
+            .collect();
         match random.u8(..8) {
             0 => bytes.truncate(start),
             1 | 2 => drop(bytes.splice(start..end, noise)),
-            _ => drop(bytes.splice(start..end, PIECES[random.usize(..PIECES.len())].iter().copied())),
+            _ => drop(bytes.splice(
+                start..end,
+                PIECES[random.usize(..PIECES.len())].iter().copied(),
+            )),
         }
     }
     bytes
@@ -39,7 +44,11 @@ fn damaged(sound: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
 #[test]
 fn no_bytes_cause_a_panic() {
     let four = b"a a p 0.9\na b p 0.1\nb b q 0.4\nb a q 0.5\n";
-    let (key, boxes, faces) = ("m u target\nm v nontarget\n", "a 0 0 9 9\n", "a\n1\n30 20 1.5 50 50 1\n");
+    let (key, boxes, faces) = (
+        "m u target\nm v nontarget\n",
+        "a 0 0 9 9\n",
+        "a\n1\n30 20 1.5 50 50 1\n",
+    );
     let sandbox = Sandbox::with(&[
         ("four", str::from_utf8(four).unwrap()),
         ("scored", "m u 0.9\nm v 0.1\n"),
@@ -51,21 +60,36 @@ fn no_bytes_cause_a_panic() {
     let array = doubles("(2, 2)", &[1.0, 2.0, 3.0, 4.0]);
     let readers: [(&str, Vec<u8>); 13] = [
         ("-d x.pts -x -r --worst 1 --hist h.svg", four.into()),
-        ("-d x.pts -m --det d.svg", b"Title\nLabel;Score;Count\n1;0,5;2\n\"0\";1,5;3\n".into()),
+        (
+            "-d x.pts -m --det d.svg",
+            b"Title\nLabel;Score;Count\n1;0,5;2\n\"0\";1,5;3\n".into(),
+        ),
         ("-d x.pts", compressed(four)[0].1.clone()),
         ("-d x.pts", tar(&[four])),
         ("-d scored --dev-keys x.pts", key.into()),
-        ("-d four --group-by sex --subject-table x.pts", b"id,sex\na,f\nb,f\n".into()),
+        (
+            "-d four --group-by sex --subject-table x.pts",
+            b"id,sex\na,f\nb,f\n".into(),
+        ),
         ("-d four --baseline x.pts", sandbox.bytes("base.json")),
-        ("detections -a faces -d x.pts --no-clip --nms 0.3 --draw d.svg", faces.into()),
-        ("detections -a boxes -d x.pts --pr p.svg", b"a 0 0 9 9 0.5\nb 1 1 2 2 0.7\n".into()),
+        (
+            "detections -a faces -d x.pts --no-clip --nms 0.3 --draw d.svg",
+            faces.into(),
+        ),
+        (
+            "detections -a boxes -d x.pts --pr p.svg",
+            b"a 0 0 9 9 0.5\nb 1 1 2 2 0.7\n".into(),
+        ),
         (
             "landmarks --truth x.pts --fitted x.pts --per-point p.svg",
             b"version: 1\nn_points: 2\n{\n1 2\n3 4\n}\n".into(),
         ),
         ("match x.pts --labels labels", array.clone()),
         ("match x.pts --labels labels", npz(&[("x", array)])),
-        ("gestures x.pts --plot p.svg", b"gesture,score,eer\na,1,2\nb,2,1\nc,3,5\n".into()),
+        (
+            "gestures x.pts --plot p.svg",
+            b"gesture,score,eer\na,1,2\nb,2,1\nc,3,5\n".into(),
+        ),
     ];
     let mut random = fastrand::Rng::with_seed(1);
     for (arguments, sound) in readers {

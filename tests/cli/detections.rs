@@ -6,23 +6,46 @@ const TRUTH: &str = "x/a\n1\n30 20 1.570796 50 50 1\nx/b\n1\n30 20 1.570796 50 5
 fn names_match_in_any_order_and_the_official_files_are_written() {
     let sandbox = Sandbox::with(&[
         ("t", TRUTH),
-        ("d", "x/b.JPG\r\n0\r\nx/a.jpg\r\n2\r\n30 20 1.570796 50 50 0.9\r\n5 5 0 200 200 0.00001\r\n"),
+        (
+            "d",
+            "x/b.JPG\r\n0\r\nx/a.jpg\r\n2\r\n30 20 1.570796 50 50 0.9\r\n5 5 0 200 200 0.00001\r\n",
+        ),
     ]);
     sandbox.gives(
         "fddb -a t -d d --no-clip -r out",
-        &[("tpr", 0.5), ("cont_tpr", 0.5), ("false_positives", 1.0), ("ap", 0.5)],
+        &[
+            ("tpr", 0.5),
+            ("cont_tpr", 0.5),
+            ("false_positives", 1.0),
+            ("ap", 0.5),
+        ],
     );
-    assert_eq!(sandbox.text("outDiscROC.txt"), "0.5 1 1e-05\n0.5 0 0.9\n0 0 1.79769e+308\n");
+    assert_eq!(
+        sandbox.text("outDiscROC.txt"),
+        "0.5 1 1e-05\n0.5 0 0.9\n0 0 1.79769e+308\n"
+    );
     assert_eq!(sandbox.text("outContROC.txt"), "0.5 1\n0.5 0\n0 0\n");
 }
 
 #[test]
 fn regions_are_clipped_to_sizes_that_must_be_known() {
-    let sandbox =
-        Sandbox::with(&[("t", "a\n1\n0 0 9 9 1\n"), ("d", "a\n1\n0 0 39 9 0.9\n"), ("sizes", "a 10 10\n")]);
-    sandbox.refuses("detections -a t -d d", &["-i DIR", "--image-sizes", "--no-clip"]);
-    sandbox.gives("detections -a t -d d --no-clip", &[("tpr", 0.0), ("cont_tpr", 0.25)]);
-    sandbox.gives("detections -a t -d d --image-sizes sizes", &[("tpr", 1.0), ("cont_tpr", 1.0)]);
+    let sandbox = Sandbox::with(&[
+        ("t", "a\n1\n0 0 9 9 1\n"),
+        ("d", "a\n1\n0 0 39 9 0.9\n"),
+        ("sizes", "a 10 10\n"),
+    ]);
+    sandbox.refuses(
+        "detections -a t -d d",
+        &["-i DIR", "--image-sizes", "--no-clip"],
+    );
+    sandbox.gives(
+        "detections -a t -d d --no-clip",
+        &[("tpr", 0.0), ("cont_tpr", 0.25)],
+    );
+    sandbox.gives(
+        "detections -a t -d d --image-sizes sizes",
+        &[("tpr", 1.0), ("cont_tpr", 1.0)],
+    );
 }
 
 #[test]
@@ -31,7 +54,10 @@ fn written_sizes_stand_in_for_the_photographs() {
     let arguments = "detections -a testdata/faces/folds -d testdata/faces/cnn.txt";
     let expected = sandbox.metrics(&format!("{arguments} --write-image-sizes sizes.tsv"));
     std::fs::remove_dir_all(sandbox.path("testdata/faces/originalPics")).unwrap();
-    assert_eq!(sandbox.metrics(&format!("{arguments} --image-sizes sizes.tsv")), expected);
+    assert_eq!(
+        sandbox.metrics(&format!("{arguments} --image-sizes sizes.tsv")),
+        expected
+    );
 }
 
 #[test]
@@ -42,9 +68,15 @@ fn a_list_restricts_the_run_and_folds_are_summarised() {
         ("d", "a\n1\n0 0 9 9 1\nb\n0\n"),
         ("l", "a.png\n"),
     ]);
-    sandbox.gives("detections -a t -d d --no-clip -l l", &[("images", 1.0), ("tpr", 1.0)]);
+    sandbox.gives(
+        "detections -a t -d d --no-clip -l l",
+        &[("images", 1.0), ("tpr", 1.0)],
+    );
     let report = sandbox.report("detections -a t -d d --no-clip --per-fold");
-    assert_metrics(&report["results"][2]["metrics"], &[("faces", 1.0), ("tpr", 0.0)]);
+    assert_metrics(
+        &report["results"][2]["metrics"],
+        &[("faces", 1.0), ("tpr", 0.0)],
+    );
     assert_metrics(
         &report["listings"][0]["rows"][1],
         &[("mean", 0.5), ("standard_deviation", 0.5_f64.sqrt())],
@@ -59,12 +91,24 @@ fn boxes_follow_the_voc_protocol() {
     ]);
     sandbox.gives(
         "detections -a t -d d",
-        &[("ap", 5.0 / 6.0), ("ap_11", 28.0 / 33.0), ("false_positives", 1.0)],
+        &[
+            ("ap", 5.0 / 6.0),
+            ("ap_11", 28.0 / 33.0),
+            ("false_positives", 1.0),
+        ],
     );
-    sandbox.gives("detections -a t -d d --nms 0.3", &[("ap", 1.0), ("detections", 2.0)]);
+    sandbox.gives(
+        "detections -a t -d d --nms 0.3",
+        &[("ap", 1.0), ("detections", 2.0)],
+    );
     sandbox.gives(
         "detections -a t -d d --min-score 0.8 -1 --false-positives 0",
-        &[("precision@0.8", 0.5), ("missed@0.8", 1.0), ("recall@-1", 1.0), ("tpr@0", 0.5)],
+        &[
+            ("precision@0.8", 0.5),
+            ("missed@0.8", 1.0),
+            ("recall@-1", 1.0),
+            ("tpr@0", 0.5),
+        ],
     );
     sandbox.write("d", "score,file,xmin,xmax,ymin,ymax\n0.5,a.jpg,0,9,0,4\n");
     sandbox.gives("detections -a t -d d", &[("tpr", 0.5)]);
@@ -75,7 +119,10 @@ fn boxes_follow_the_voc_protocol() {
 fn bad_detections_are_refused_with_their_line() {
     let cases: [(&str, &[&str]); 9] = [
         ("x/a\n2\n1 1 9 9 1\nx/b\n0\n", &["d:4", "count on line 2"]),
-        ("x/a\n1\n1 1 9 9 1\n1 1 9 9 1\nx/b\n0\n", &["d:4", "more follow"]),
+        (
+            "x/a\n1\n1 1 9 9 1\n1 1 9 9 1\nx/b\n0\n",
+            &["d:4", "more follow"],
+        ),
         ("x/b\n0\nx/a\n4000000000\n", &["d:4", "cut short"]),
         ("x/a\n0\nx/b\n0\nx/a.png\n0\n", &["d:5", "again"]),
         ("x/a\n0\nx/b\n0\nx/c\n0\n", &["d:5", "x/c"]),
@@ -85,7 +132,8 @@ fn bad_detections_are_refused_with_their_line() {
         ("x/a\n1\n1e12 1 0 9 9 1\n", &["d:3", "limit"]),
     ];
     for (detections, says) in cases {
-        Sandbox::with(&[("t", TRUTH), ("d", detections)]).refuses("detections -a t -d d --no-clip", says);
+        Sandbox::with(&[("t", TRUTH), ("d", detections)])
+            .refuses("detections -a t -d d --no-clip", says);
     }
 }
 
@@ -96,14 +144,18 @@ fn the_worst_images_are_drawn_with_a_panel_for_each_score() {
     sandbox.exits(0, &format!("{arguments} --draw worst.svg"), &[]);
     let picture = sandbox.text("worst.svg");
     assert!(
-        picture.matches("<image").count() == 2 && picture.contains("Score ≥ 0.4: 2 true, 3 false, 1 missed")
+        picture.matches("<image").count() == 2
+            && picture.contains("Score ≥ 0.4: 2 true, 3 false, 1 missed")
     );
 }
 
 #[test]
 fn a_name_leads_neither_reading_nor_writing_out_of_its_directory() {
-    let sandbox =
-        Sandbox::with(&[("t", "../../up 0 0 9 9\n"), ("d", "../../up 0 0 9 9 1\n"), ("photos/other", "")]);
+    let sandbox = Sandbox::with(&[
+        ("t", "../../up 0 0 9 9\n"),
+        ("d", "../../up 0 0 9 9 1\n"),
+        ("photos/other", ""),
+    ]);
     sandbox.refuses("detections -a t -d d -i photos --draw out", &["outside"]);
     sandbox.exits(0, "detections -a t -d d --draw out", &[]);
     assert!(sandbox.path("out/0001-______up.png").exists());
@@ -123,9 +175,12 @@ fn published_curves_join_the_panel_of_their_kind() {
         &[],
     );
     assert!(
-        ["Rival,false_positives,tpr,3,0.5", "Rival,false_positives,cont_tpr,3,0.25"]
-            .iter()
-            .all(|row| sandbox.text("c.csv").contains(row))
+        [
+            "Rival,false_positives,tpr,3,0.5",
+            "Rival,false_positives,cont_tpr,3,0.25"
+        ]
+        .iter()
+        .all(|row| sandbox.text("c.csv").contains(row))
     );
 }
 
@@ -141,7 +196,10 @@ fn a_header_of_a_box_list_is_followed_or_asked_about() {
 #[test]
 fn a_short_first_row_is_no_title() {
     for first in ["first.jpg 10", "first 10 10 50"] {
-        Sandbox::with(&[("t", &format!("{first}\nb.jpg 0 0 9 9\n")), ("d", "b 0 0 9 9 1\n")])
-            .refuses("detections -a t -d d", &["t:1"]);
+        Sandbox::with(&[
+            ("t", &format!("{first}\nb.jpg 0 0 9 9\n")),
+            ("d", "b 0 0 9 9 1\n"),
+        ])
+        .refuses("detections -a t -d d", &["t:1"]);
     }
 }

@@ -9,10 +9,15 @@ const TRIALS: [(bool, &str); 7] = [
     (true, "7.5"),
     (false, "5.5"),
 ];
-const CLEAN: [(&str, f64); 4] =
-    [("genuine", 3.0), ("impostor", 4.0), ("eer", 7.0 / 24.0), ("threshold", 5.0)];
+const CLEAN: [(&str, f64); 4] = [
+    ("genuine", 3.0),
+    ("impostor", 4.0),
+    ("eer", 7.0 / 24.0),
+    ("threshold", 5.0),
+];
 
-/// The same trials in any form: `{a|b}` is `a` in a genuine row and `b` in the others, `<N>` the row, and `<S>` or, with a decimal comma, `<C>` the score.
+/// The same trials in any form: `{a|b}` is `a` in a genuine row and `b` in the others, `<N>` the
+/// row, and `<S>` or, with a decimal comma, `<C>` the score.
 fn written(top: &str, row: &str) -> String {
     let of = |(index, (is_genuine, score)): (usize, (bool, &str))| {
         let parts = row.split(['{', '}']).enumerate().map(|(place, part)| {
@@ -51,20 +56,36 @@ fn every_layout_and_form_gives_the_clean_result() {
         ("", " a \t {a|b}\t\tp<N>   <S> \n\n", ""),
         ("# run 7\n", "a,{a|b},p<N>,<S>\n,,,\n", ""),
         ("Results of the second try\n", "a {a|b} p<N> <S>\n", ""),
-        ("Results;;;\n;;;\nMODEL;Subject;Probe;Score\n", "a;{a|b};p<N>;<C>\n", ""),
+        (
+            "Results;;;\n;;;\nMODEL;Subject;Probe;Score\n",
+            "a;{a|b};p<N>;<C>\n",
+            "",
+        ),
         ("", "a {a|b} p<N> <C>\n", ""),
-        ("model,subject,probe,score\n", "\"a\",\"{a|b}\",\"x, \"\"<N>\"\"\",\"<S>\"\n", ""),
+        (
+            "model,subject,probe,score\n",
+            "\"a\",\"{a|b}\",\"x, \"\"<N>\"\"\",\"<S>\"\n",
+            "",
+        ),
         ("", "Иван {Иван|李} p<N> <S>\n", ""),
         ("", "a\t{a|b}\tmy photos/<N>\t<S>\n", ""),
         ("", "a {a|b} {my  photos/|}<N> <S>\n", "--parser 4column"),
-        ("probe_key,probe_subject_id,bio_ref_subject_id,score\n", "p<N>,{a|b},a,<S>\n", ""),
+        (
+            "probe_key,probe_subject_id,bio_ref_subject_id,score\n",
+            "p<N>,{a|b},a,<S>\n",
+            "",
+        ),
         ("", "{1|-1} <S>\n", ""),
         ("", "<S> {Target|NONTARGET}\n", ""),
         ("", "u<N> {-|A07} {bonafide|spoof} <S>\n", ""),
         ("llr\tTarget\n", "<S>\t{TRUE|FALSE}\n", ""),
         (",label,score\n", "<N>,{1|0},<S>\n", ""),
         ("", "<S> p<N> {a|b} a\n", "--columns score,-,subject,model"),
-        ("mine,yours,truth\n", "<S>,0.5,{1|0}\n", "--columns score=mine,label=truth"),
+        (
+            "mine,yours,truth\n",
+            "<S>,0.5,{1|0}\n",
+            "--columns score=mine,label=truth",
+        ),
     ];
     for (top, row, options) in forms {
         println!("{row:?}");
@@ -76,21 +97,31 @@ fn every_layout_and_form_gives_the_clean_result() {
 fn utf16_a_last_ctrl_z_and_joined_files_are_read() {
     let sandbox = Sandbox::with(&[
         ("dos", &(clean() + "\x1a")),
-        ("joined", &written("label,score\n", "{1|0},<S>\nlabel,score\n")),
+        (
+            "joined",
+            &written("label,score\n", "{1|0},<S>\nlabel,score\n"),
+        ),
     ]);
     sandbox.write(
         "wide",
-        format!("\u{feff}{}", clean()).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+        format!("\u{feff}{}", clean())
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
     );
-    ["dos", "joined", "wide"].iter().for_each(|name| sandbox.gives(&format!("-d {name}"), &CLEAN));
+    ["dos", "joined", "wide"]
+        .iter()
+        .for_each(|name| sandbox.gives(&format!("-d {name}"), &CLEAN));
 }
 
 #[test]
 fn archives_are_read_whole_or_refused() {
     let (sandbox, text) = (Sandbox::with(&[]), clean());
     let (start, rest) = text.as_bytes().split_at(30);
-    for (((_, first), (_, second)), (_, archive)) in
-        compressed(start).into_iter().zip(compressed(rest)).zip(compressed(&tar(&[text.as_bytes()])))
+    for (((_, first), (_, second)), (_, archive)) in compressed(start)
+        .into_iter()
+        .zip(compressed(rest))
+        .zip(compressed(&tar(&[text.as_bytes()])))
     {
         let joined = [first, second].concat();
         let piped: serde_json::Value =
@@ -114,7 +145,10 @@ fn bad_files_are_refused_with_their_cause() {
         ("a a\n".to_owned() + &clean(), &["s:1"]),
         (written("", "{1|0} <S>\n") + "1 x\n7 0.5\n", &["s:8"]),
         (scores(&[1.0], &[]), &["no impostor"]),
-        ("1 1\n0 1\n1 0\n0 0\n".to_owned(), &["--columns label,score", "--columns score,label"]),
+        (
+            "1 1\n0 1\n1 0\n0 0\n".to_owned(),
+            &["--columns label,score", "--columns score,label"],
+        ),
         (String::new(), &["empty"]),
         ("\0\x01\x02".to_owned(), &["not text"]),
         ("x".repeat(2 << 20), &["s:1", "1 MiB"]),
@@ -135,25 +169,43 @@ fn of_many_bad_rows_the_first_is_named() {
 fn keys_are_joined_by_id() {
     let forms = [
         (("", "m u<N> <S>\n"), ("", "m u<N> {target|nontarget}\n")),
-        (("", "<S> a/<N>.wav b.wav\n"), ("", "{1|0} a/<N>.wav b.wav\n")),
-        (("", "LA_<N> <S>\n"), ("", "LA_0079 LA_<N> - {-|A07} {bonafide|spoof}\n")),
+        (
+            ("", "<S> a/<N>.wav b.wav\n"),
+            ("", "{1|0} a/<N>.wav b.wav\n"),
+        ),
+        (
+            ("", "LA_<N> <S>\n"),
+            ("", "LA_0079 LA_<N> - {-|A07} {bonafide|spoof}\n"),
+        ),
         (
             ("modelid\tsegmentid\tside\tLLR\n", "m\ts<N>\ta\t<S>\n"),
-            ("modelid\tsegmentid\tside\ttargettype\tsex\n", "m\ts<N>\ta\t{target|nontarget}\tf\n"),
+            (
+                "modelid\tsegmentid\tside\ttargettype\tsex\n",
+                "m\ts<N>\ta\t{target|nontarget}\tf\n",
+            ),
         ),
     ];
     for ((top, row), (key_top, key_row)) in forms {
         let reversed: String = written("", key_row).split_inclusive('\n').rev().collect();
-        Sandbox::with(&[("s", &written(top, row)), ("k", &(key_top.to_owned() + &reversed))])
-            .gives("-d s --dev-keys k", &CLEAN);
+        Sandbox::with(&[
+            ("s", &written(top, row)),
+            ("k", &(key_top.to_owned() + &reversed)),
+        ])
+        .gives("-d s --dev-keys k", &CLEAN);
     }
 }
 
 #[test]
 fn a_key_and_its_scores_must_agree() {
-    let (scored, key) = (written("", "m u<N> <S>\n"), written("", "m u<N> {target|nontarget}\n"));
+    let (scored, key) = (
+        written("", "m u<N> <S>\n"),
+        written("", "m u<N> {target|nontarget}\n"),
+    );
     let with = |more_scores: &str, more_trials: &str| {
-        Sandbox::with(&[("s", &(scored.clone() + more_scores)), ("k", &(key.clone() + more_trials))])
+        Sandbox::with(&[
+            ("s", &(scored.clone() + more_scores)),
+            ("k", &(key.clone() + more_trials)),
+        ])
     };
     with("", "m u9 target\n").refuses("-d s --dev-keys k", &["1 trial with no score", "u9", "k:8"]);
     with("m u2 0.5\n", "").refuses("-d s --dev-keys k", &["scored twice", "u2"]);
@@ -164,7 +216,10 @@ fn a_key_and_its_scores_must_agree() {
 #[test]
 fn an_array_follows_its_key_by_position() {
     let sandbox = Sandbox::with(&[("k", &written("", "11 2<N> {1|0}\n"))]);
-    sandbox.write("s.npy", doubles("(7,)", &TRIALS.map(|(_, score)| score.parse().unwrap())));
+    sandbox.write(
+        "s.npy",
+        doubles("(7,)", &TRIALS.map(|(_, score)| score.parse().unwrap())),
+    );
     sandbox.gives("-d s.npy --dev-keys k", &CLEAN);
     sandbox.write("s.npy", doubles("(1,)", &[1.0]));
     sandbox.refuses("-d s.npy --dev-keys k", &["1 score", "7 trials"]);
@@ -172,15 +227,23 @@ fn an_array_follows_its_key_by_position() {
 
 #[test]
 fn the_classes_may_come_in_separate_files() {
-    let sandbox = Sandbox::with(&[("g", "3.5\n6.5\n7.5\n"), ("i", "a b 1.5\na b 2.5\na b 4.5\na b 5.5\n")]);
+    let sandbox = Sandbox::with(&[
+        ("g", "3.5\n6.5\n7.5\n"),
+        ("i", "a b 1.5\na b 2.5\na b 4.5\na b 5.5\n"),
+    ]);
     sandbox.gives("--genuine-files g --impostor-files i", &CLEAN);
 }
 
 #[test]
 fn attacks_are_neither_genuine_nor_impostor() {
-    let text = written("bio_ref_subject_id,probe_subject_id,probe_attack_type,score\n", "a,{a|b},,<S>\n")
-        + "a,a,print,9\na,a,mask,1\n";
-    Sandbox::with(&[("s", &text)]).gives("-d s", &[&CLEAN[..], &[("attacks", 2.0), ("iapmr", 0.5)]].concat());
+    let text = written(
+        "bio_ref_subject_id,probe_subject_id,probe_attack_type,score\n",
+        "a,{a|b},,<S>\n",
+    ) + "a,a,print,9\na,a,mask,1\n";
+    Sandbox::with(&[("s", &text)]).gives(
+        "-d s",
+        &[&CLEAN[..], &[("attacks", 2.0), ("iapmr", 0.5)]].concat(),
+    );
 }
 
 #[test]
@@ -192,11 +255,23 @@ fn counts_in_part_files_give_the_direct_result_without_overflow() {
     ];
     let sandbox = Sandbox::with(&parts);
     sandbox.write("direct", scores(&[3.0, 3.0, 1.0], &[1.0, 1.0, 1.0, 3.0]));
-    assert_eq!(sandbox.metrics("-d p -x -m"), sandbox.metrics("-d direct -x -m"));
+    assert_eq!(
+        sandbox.metrics("-d p -x -m"),
+        sandbox.metrics("-d direct -x -m")
+    );
     let many = 10_u64.pow(18);
-    sandbox.write("huge", format!("label,score,count\n1,3,{0}\n1,1,{many}\n0,1,{0}\n0,3,{many}\n", 3 * many));
+    sandbox.write(
+        "huge",
+        format!(
+            "label,score,count\n1,3,{0}\n1,1,{many}\n0,1,{0}\n0,3,{many}\n",
+            3 * many
+        ),
+    );
     sandbox.gives("-d huge", &[("eer", 0.25), ("auc", 0.75)]);
-    sandbox.write("huge", format!("label,score,count\n1,3,{0}\n0,1,{0}\n", 5 * many));
+    sandbox.write(
+        "huge",
+        format!("label,score,count\n1,3,{0}\n0,1,{0}\n", 5 * many),
+    );
     sandbox.refuses("-d huge", &["2^63"]);
 }
 
@@ -204,9 +279,14 @@ fn counts_in_part_files_give_the_direct_result_without_overflow() {
 fn a_single_column_loses_no_cell() {
     let separate = "--genuine-files g --impostor-files i";
     let with = |genuine: &str| Sandbox::with(&[("g", genuine), ("i", "0,25\n0,5\n")]);
-    with("score\n0.9\n\"\"\n0.8\n")
-        .gives(separate, &[("genuine", 2.0), ("failed", 1.0), ("threshold", 0.65)]);
+    with("score\n0.9\n\"\"\n0.8\n").gives(
+        separate,
+        &[("genuine", 2.0), ("failed", 1.0), ("threshold", 0.65)],
+    );
     with("0.9\n#DIV/0!\n0.8\n").refuses(separate, &["g:2"]);
     with("1,53\n2,61\n").refuses(separate, &["--columns -,score"]);
-    with("1,53\n2,61\n").gives(&format!("{separate} --columns score"), &[("threshold", 1.015)]);
+    with("1,53\n2,61\n").gives(
+        &format!("{separate} --columns score"),
+        &[("threshold", 1.015)],
+    );
 }

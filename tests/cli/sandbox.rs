@@ -23,7 +23,9 @@ pub struct Run {
 impl Sandbox {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let sandbox = Self(TempDir::new().unwrap());
-        files.iter().for_each(|(name, text)| sandbox.write(name, text));
+        files
+            .iter()
+            .for_each(|(name, text)| sandbox.write(name, text));
         sandbox
     }
 
@@ -62,8 +64,13 @@ impl Sandbox {
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_evaluate"));
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(self.0.path());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -71,9 +78,13 @@ impl Sandbox {
         let mut child = self.command(arguments).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input).unwrap();
         let output = child.wait_with_output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Run { status: output.status.code(), stdout, stderr }
+        let [stdout, stderr] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Run {
+            status: output.status.code(),
+            stdout,
+            stderr,
+        }
     }
 
     pub fn run(&self, arguments: &str) -> Run {
@@ -85,7 +96,11 @@ impl Sandbox {
         let run = self.run(arguments);
         assert_eq!(run.status, Some(status), "{arguments}\n{}", run.stderr);
         for text in says {
-            assert!(run.stderr.contains(text), "{arguments} does not say `{text}`:\n{}", run.stderr);
+            assert!(
+                run.stderr.contains(text),
+                "{arguments} does not say `{text}`:\n{}",
+                run.stderr
+            );
         }
         run
     }
@@ -97,7 +112,12 @@ impl Sandbox {
 
     #[track_caller]
     pub fn report(&self, arguments: &str) -> Value {
-        serde_json::from_str(&self.exits(0, &format!("{arguments} --format json"), &[]).stdout).unwrap()
+        serde_json::from_str(
+            &self
+                .exits(0, &format!("{arguments} --format json"), &[])
+                .stdout,
+        )
+        .unwrap()
     }
 
     /// Of every result.
@@ -111,14 +131,21 @@ impl Sandbox {
             .collect()
     }
 
-    /// Runs each answer to the question that `arguments` raise, and gives it with the metrics of its first result.
+    /// Runs each answer to the question that `arguments` raise, and gives it with the metrics of
+    /// its first result.
     #[track_caller]
     pub fn answers(&self, arguments: &str) -> Vec<(String, Value)> {
         let question = self.exits(2, arguments, &[]).stderr;
-        let answers: Vec<_> = question.lines().filter(|line| line.starts_with("  --")).collect();
+        let answers: Vec<_> = question
+            .lines()
+            .filter(|line| line.starts_with("  --"))
+            .collect();
         assert!((1..=6).contains(&answers.len()), "{question}");
         let run = |answer: &str| {
-            (answer.trim().to_owned(), self.metrics(&format!("{arguments} {answer}")).remove(0))
+            (
+                answer.trim().to_owned(),
+                self.metrics(&format!("{arguments} {answer}")).remove(0),
+            )
         };
         answers.into_iter().map(run).collect()
     }
@@ -128,11 +155,16 @@ impl Sandbox {
     pub fn offers(&self, arguments: &str, expected: &[(&str, f64)]) {
         let answers = self.answers(arguments);
         let is_right = |metrics: &Value| {
-            expected
-                .iter()
-                .all(|(key, value)| metrics[key].as_f64().is_some_and(|found| (found - value).abs() < 1e-9))
+            expected.iter().all(|(key, value)| {
+                metrics[key]
+                    .as_f64()
+                    .is_some_and(|found| (found - value).abs() < 1e-9)
+            })
         };
-        assert!(answers.iter().any(|(_, metrics)| is_right(metrics)), "{answers:?}");
+        assert!(
+            answers.iter().any(|(_, metrics)| is_right(metrics)),
+            "{answers:?}"
+        );
     }
 
     /// Checks metrics of the first result.
@@ -146,30 +178,60 @@ impl Sandbox {
 pub fn assert_metrics(metrics: &Value, expected: &[(&str, f64)]) {
     for (key, value) in expected {
         let found = metrics[key].as_f64().unwrap_or(f64::NAN);
-        assert!((found - value).abs() < 1e-9, "{key} is {}, not {value}", metrics[key]);
+        assert!(
+            (found - value).abs() < 1e-9,
+            "{key} is {}, not {value}",
+            metrics[key]
+        );
     }
 }
 
 /// A four-column file.
 pub fn scores(genuine: &[f64], impostor: &[f64]) -> String {
-    let row = |subject: &'static str| move |(index, score)| format!("a {subject} {subject}{index} {score}\n");
-    genuine.iter().enumerate().map(row("a")).chain(impostor.iter().enumerate().map(row("b"))).collect()
+    let row = |subject: &'static str| {
+        move |(index, score)| format!("a {subject} {subject}{index} {score}\n")
+    };
+    genuine
+        .iter()
+        .enumerate()
+        .map(row("a"))
+        .chain(impostor.iter().enumerate().map(row("b")))
+        .collect()
 }
 
 pub fn npy(descr: &str, is_fortran: bool, shape: &str, data: &[u8]) -> Vec<u8> {
     let order = if is_fortran { "True" } else { "False" };
     let header = format!("{{'descr': '{descr}', 'fortran_order': {order}, 'shape': {shape}, }}\n");
-    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
+    [
+        b"\x93NUMPY\x01\x00",
+        &(header.len() as u16).to_le_bytes()[..],
+        header.as_bytes(),
+        data,
+    ]
+    .concat()
 }
 
 pub fn doubles(shape: &str, values: &[f64]) -> Vec<u8> {
-    npy("<f8", false, shape, &values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>())
+    npy(
+        "<f8",
+        false,
+        shape,
+        &values
+            .iter()
+            .flat_map(|value| value.to_le_bytes())
+            .collect::<Vec<_>>(),
+    )
 }
 
 pub fn npz(arrays: &[(&str, Vec<u8>)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, array) in arrays {
-        archive.start_file(format!("{name}.npy"), zip::write::SimpleFileOptions::default()).unwrap();
+        archive
+            .start_file(
+                format!("{name}.npy"),
+                zip::write::SimpleFileOptions::default(),
+            )
+            .unwrap();
         archive.write_all(array).unwrap();
     }
     archive.finish().unwrap().into_inner()
@@ -183,8 +245,20 @@ pub fn compressed(data: &[u8]) -> [(&'static str, Vec<u8>); 4] {
         bytes
     }
     [
-        ("gz", all(flate2::read::GzEncoder::new(data, flate2::Compression::fast()))),
-        ("bz2", all(bzip2::read::BzEncoder::new(data, bzip2::Compression::fast()))),
+        (
+            "gz",
+            all(flate2::read::GzEncoder::new(
+                data,
+                flate2::Compression::fast(),
+            )),
+        ),
+        (
+            "bz2",
+            all(bzip2::read::BzEncoder::new(
+                data,
+                bzip2::Compression::fast(),
+            )),
+        ),
         ("xz", all(liblzma::read::XzEncoder::new(data, 0))),
         ("zst", zstd::encode_all(data, 1).unwrap()),
     ]
@@ -195,7 +269,9 @@ pub fn tar(files: &[&[u8]]) -> Vec<u8> {
     for (index, file) in files.iter().enumerate() {
         let mut header = tar::Header::new_gnu();
         header.set_size(file.len() as u64);
-        archive.append_data(&mut header, index.to_string(), *file).unwrap();
+        archive
+            .append_data(&mut header, index.to_string(), *file)
+            .unwrap();
     }
     archive.into_inner().unwrap()
 }

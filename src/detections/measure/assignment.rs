@@ -1,7 +1,10 @@
-//! The pairing of detections with faces that has the greatest sum of overlaps, kept up to date as detections arrive.
+//! The pairing of detections with faces that has the greatest sum of overlaps, kept up to date as
+//! detections arrive.
 //!
-//! This is the Hungarian method with one shortest augmenting path for each newcomer (Jonker and Volgenant, 1987).
-//! Each face has a price, and each detection holds a face that gives it the most for that price, or none.
+//! This is the Hungarian method with one shortest augmenting path for each newcomer (Jonker and
+//! Volgenant, 1987).
+//! Each face has a price, and each detection holds a face that gives it the most for that price, or
+//! none.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -14,7 +17,10 @@ pub struct Bidder {
 
 impl Bidder {
     pub fn overlap(&self, face: usize) -> i64 {
-        self.overlaps.iter().find(|(touched, _)| *touched == face).map_or(0, |(_, overlap)| *overlap)
+        self.overlaps
+            .iter()
+            .find(|(touched, _)| *touched == face)
+            .map_or(0, |(_, overlap)| *overlap)
     }
 }
 
@@ -44,7 +50,8 @@ impl Assignment {
         }
     }
 
-    /// Admits a detection, and gives the overlaps of the pairs that this undoes and of those that it makes.
+    /// Admits a detection, and gives the overlaps of the pairs that this undoes and of those that
+    /// it makes.
     pub fn add(&mut self, newcomer: Bidder) -> (Vec<i64>, Vec<i64>) {
         let mut reached = Vec::new();
         let (loss, last) = self.search(&newcomer, &mut reached);
@@ -65,11 +72,15 @@ impl Assignment {
         (undone, made)
     }
 
-    /// The least loss at which a path ends, and its last face: one that is free, or whose holder gives up.
+    /// The least loss at which a path ends, and its last face: one that is free, or whose holder
+    /// gives up.
     /// There is no such face if the newcomer does best to stay out.
     fn search(&mut self, newcomer: &Bidder, reached: &mut Vec<usize>) -> (i64, Option<usize>) {
-        let best_profit =
-            newcomer.overlaps.iter().map(|&(face, overlap)| overlap - self.prices[face]).fold(0, i64::max);
+        let best_profit = newcomer
+            .overlaps
+            .iter()
+            .map(|&(face, overlap)| overlap - self.prices[face])
+            .fold(0, i64::max);
         let mut end = (best_profit, None);
         let mut queue = BinaryHeap::new();
         let (mut bidder, mut from, mut loss_if_out) = (newcomer, None, best_profit);
@@ -78,7 +89,11 @@ impl Assignment {
                 let loss = loss_if_out - (overlap - self.prices[face]);
                 if loss < end.0 && self.routes[face].is_none_or(|route| loss < route.loss) {
                     reached.push(face);
-                    self.routes[face] = Some(Route { loss, from, is_final: false });
+                    self.routes[face] = Some(Route {
+                        loss,
+                        from,
+                        is_final: false,
+                    });
                     queue.push(Reverse((loss, face)));
                 }
             }
@@ -86,15 +101,21 @@ impl Assignment {
                 self.routes[*face].is_some_and(|route| route.loss == *loss)
             };
             let nearest = std::iter::from_fn(|| queue.pop()).find(is_current);
-            let Some(Reverse((loss, face))) = nearest.filter(|Reverse((loss, _))| *loss < end.0) else {
+            let Some(Reverse((loss, face))) = nearest.filter(|Reverse((loss, _))| *loss < end.0)
+            else {
                 return end;
             };
             if let Some(route) = &mut self.routes[face] {
                 route.is_final = true;
             }
-            let Some(holder) = &self.holders[face] else { return (loss, Some(face)) };
-            (bidder, from, loss_if_out) =
-                (holder, Some(face), loss + holder.overlap(face) - self.prices[face]);
+            let Some(holder) = &self.holders[face] else {
+                return (loss, Some(face));
+            };
+            (bidder, from, loss_if_out) = (
+                holder,
+                Some(face),
+                loss + holder.overlap(face) - self.prices[face],
+            );
             if loss_if_out < end.0 {
                 end = (loss_if_out, Some(face));
             }

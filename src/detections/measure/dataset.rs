@@ -51,7 +51,10 @@ impl Detections {
 
 impl Dataset {
     pub fn wanted(&self) -> impl Iterator<Item = (usize, &Image)> {
-        self.images.iter().enumerate().filter(|(_, image)| image.is_wanted)
+        self.images
+            .iter()
+            .enumerate()
+            .filter(|(_, image)| image.is_wanted)
     }
 
     /// Whether the annotations or the list name the image, rather than only a detector.

@@ -24,14 +24,20 @@ impl Frame {
         }))
     }
 
-    /// The pixels of a box that are inside, as edges: its right and bottom lie past its last pixels.
+    /// The pixels of a box that are inside, as edges: its right and bottom lie past its last
+    /// pixels.
     pub fn clip(self, corners: [f64; 4]) -> [f64; 4] {
         let Self([left, top, right, bottom]) = self.shared_with(Self(corners.map(rounded)));
         [left, top, right + 1, bottom + 1].map(|edge| edge as f64)
     }
 
     fn shared_with(self, Self([left, top, right, bottom]): Self) -> Self {
-        Self([self.0[0].max(left), self.0[1].max(top), self.0[2].min(right), self.0[3].min(bottom)])
+        Self([
+            self.0[0].max(left),
+            self.0[1].max(top),
+            self.0[2].min(right),
+            self.0[3].min(bottom),
+        ])
     }
 
     fn area(self) -> i64 {
@@ -71,7 +77,10 @@ impl Mask {
         match shape {
             Shape::Rectangle(corners) => {
                 let block = frame.shared_with(Frame(corners.map(rounded)));
-                Self { area: block.area(), pixels: Pixels::Block(block) }
+                Self {
+                    area: block.area(),
+                    pixels: Pixels::Block(block),
+                }
             }
             Shape::Ellipse(ellipse) => {
                 let spans = spans_of(&polygon(ellipse), frame);
@@ -92,11 +101,17 @@ impl Mask {
                 let within = spans[spans.partition_point(|span| span.row < *top)..]
                     .iter()
                     .take_while(|span| span.row <= *bottom);
-                within.map(|span| length(span.left.max(*left), span.right.min(*right))).sum()
+                within
+                    .map(|span| length(span.left.max(*left), span.right.min(*right)))
+                    .sum()
             }
             (Pixels::Spans(a), Pixels::Spans(b)) => shared_pixels(a, b),
         };
-        if shared == 0 { 0.0 } else { shared as f64 / (self.area - shared + other.area) as f64 }
+        if shared == 0 {
+            0.0
+        } else {
+            shared as f64 / (self.area - shared + other.area) as f64
+        }
     }
 }
 
@@ -106,7 +121,11 @@ fn shared_pixels(mut a: &[Span], mut b: &[Span]) -> i64 {
         if first.row == second.row {
             shared += length(first.left.max(second.left), first.right.min(second.right));
         }
-        if (first.row, first.right) < (second.row, second.right) { a = after_first } else { b = after_second }
+        if (first.row, first.right) < (second.row, second.right) {
+            a = after_first
+        } else {
+            b = after_second
+        }
     }
     shared
 }
@@ -123,17 +142,23 @@ fn polygon(ellipse: &Ellipse) -> Vec<Vertex> {
         })
     });
     let sin_cos = |degrees: usize| (SINES[degrees % 360], SINES[(degrees + 90) % 360]);
-    let [x, y] = ellipse.centre.map(|coordinate| (rounded(coordinate) * ONE) as f64);
+    let [x, y] = ellipse
+        .centre
+        .map(|coordinate| (rounded(coordinate) * ONE) as f64);
     let [a, b] = ellipse.radii.map(f64::trunc);
-    let (sin, cos) =
-        sin_cos((180.0 - (PI - ellipse.angle) * 180.0 / PI).round_ties_even().rem_euclid(360.0) as usize);
+    let (sin, cos) = sin_cos(
+        (180.0 - (PI - ellipse.angle) * 180.0 / PI)
+            .round_ties_even()
+            .rem_euclid(360.0) as usize,
+    );
     let step = [(3.0, 90), (10.0, 30), (15.0, 18)]
         .into_iter()
         .find(|&(below, _)| a.max(b) < below)
         .map_or(5, |(_, step)| step);
     let vertex = |(s, c): (f64, f64)| {
         let (u, v) = (a * ONE as f64 * c, b * ONE as f64 * s);
-        [x + u * cos - v * sin, y + u * sin + v * cos].map(|position| position.round_ties_even() as i64)
+        [x + u * cos - v * sin, y + u * sin + v * cos]
+            .map(|position| position.round_ties_even() as i64)
     };
     (0..=360).step_by(step).map(sin_cos).map(vertex).collect()
 }
@@ -145,16 +170,27 @@ fn spans_of(polygon: &[Vertex], frame: Frame) -> Vec<Span> {
     let (highest, lowest) = (rows().min().unwrap_or(0), rows().max().unwrap_or(0));
     // Rounding can carry an outline one row past its vertices.
     let (first, last) = (top.max(highest - 1), bottom.min(lowest + 1));
-    let mut spans: Vec<_> = (first..=last).map(|row| Span { row, left: i64::MAX, right: i64::MIN }).collect();
+    let mut spans: Vec<_> = (first..=last)
+        .map(|row| Span {
+            row,
+            left: i64::MAX,
+            right: i64::MIN,
+        })
+        .collect();
     for direction in [1, polygon.len() - 1] {
         walk_down(polygon, direction, first..=last, |row, column| {
             let span = &mut spans[(row - first) as usize];
             (span.left, span.right) = (span.left.min(column), span.right.max(column));
         });
     }
-    spans.iter_mut().for_each(|span| (span.left, span.right) = (span.left.max(left), span.right.min(right)));
+    spans
+        .iter_mut()
+        .for_each(|span| (span.left, span.right) = (span.left.max(left), span.right.min(right)));
     let mut strays = Vec::new();
-    for edge in polygon.windows(2).filter_map(|ends| clipped([ends[0], ends[1]], frame)) {
+    for edge in polygon
+        .windows(2)
+        .filter_map(|ends| clipped([ends[0], ends[1]], frame))
+    {
         trace(edge, |column, row| {
             if !(left..=right).contains(&column) {
                 return;
@@ -167,7 +203,11 @@ fn spans_of(polygon: &[Vertex], frame: Frame) -> Vec<Span> {
             } else if (span.left - 1..=span.right + 1).contains(&column) {
                 (span.left, span.right) = (span.left.min(column), span.right.max(column));
             } else {
-                strays.push(Span { row, left: column, right: column });
+                strays.push(Span {
+                    row,
+                    left: column,
+                    right: column,
+                });
             }
         });
     }
@@ -177,7 +217,11 @@ fn spans_of(polygon: &[Vertex], frame: Frame) -> Vec<Span> {
     spans.sort();
     spans.dedup_by(|next, kept| {
         let touches = next.row == kept.row && next.left <= kept.right + 1;
-        kept.right = if touches { kept.right.max(next.right) } else { kept.right };
+        kept.right = if touches {
+            kept.right.max(next.right)
+        } else {
+            kept.right
+        };
         touches
     });
     spans
@@ -190,7 +234,9 @@ fn walk_down(
     rows: std::ops::RangeInclusive<i64>,
     mut visit: impl FnMut(i64, i64),
 ) {
-    let mut index = (0..polygon.len()).min_by_key(|&index| polygon[index][1]).unwrap_or(0);
+    let mut index = (0..polygon.len())
+        .min_by_key(|&index| polygon[index][1])
+        .unwrap_or(0);
     let mut row = pixel(polygon[index][1]);
     for _ in 0..polygon.len() {
         let from = polygon[index];
@@ -208,10 +254,13 @@ fn walk_down(
 
 /// The part of an edge inside the frame: cut at the top and bottom first, and then at the sides.
 fn clipped(mut ends: [Vertex; 2], Frame(frame): Frame) -> Option<[Vertex; 2]> {
-    let inside =
-        |vertex: Vertex, axis: usize| vertex[axis].clamp(frame[axis] * ONE, (frame[axis + 2] + 1) * ONE - 1);
+    let inside = |vertex: Vertex, axis: usize| {
+        vertex[axis].clamp(frame[axis] * ONE, (frame[axis + 2] + 1) * ONE - 1)
+    };
     let is_beyond_one_side = |[a, b]: [Vertex; 2]| {
-        (0..2).any(|axis| (a[axis] - inside(a, axis)).signum() * (b[axis] - inside(b, axis)).signum() > 0)
+        (0..2).any(|axis| {
+            (a[axis] - inside(a, axis)).signum() * (b[axis] - inside(b, axis)).signum() > 0
+        })
     };
     for axis in [1, 0] {
         if is_beyond_one_side(ends) {
@@ -220,7 +269,8 @@ fn clipped(mut ends: [Vertex; 2], Frame(frame): Frame) -> Option<[Vertex; 2]> {
         for end in 0..2 {
             let moved = inside(ends[end], axis) - ends[end][axis];
             if moved != 0 {
-                let [along, across] = [axis, 1 - axis].map(|axis| i128::from(ends[1][axis] - ends[0][axis]));
+                let [along, across] =
+                    [axis, 1 - axis].map(|axis| i128::from(ends[1][axis] - ends[0][axis]));
                 ends[end][1 - axis] += (i128::from(moved) * across / along) as i64;
                 ends[end][axis] += moved;
             }
@@ -235,10 +285,16 @@ fn trace(mut ends: [Vertex; 2], mut visit: impl FnMut(i64, i64)) {
     if !is_flat {
         ends.iter_mut().for_each(|end| end.reverse());
     }
-    let [[u1, w1], [u2, w2]] = if ends[0][0] <= ends[1][0] { ends } else { [ends[1], ends[0]] };
+    let [[u1, w1], [u2, w2]] = if ends[0][0] <= ends[1][0] {
+        ends
+    } else {
+        [ends[1], ends[0]]
+    };
     let slope = (w2 - w1) * ONE / ((u2 - u1) | 1);
     let along = (0..=(u2 - u1) / ONE).map(|step| (pixel(u1) + step, pixel(w1 + step * slope)));
-    along.chain([(pixel(u2), pixel(w2))]).for_each(|(u, w)| if is_flat { visit(u, w) } else { visit(w, u) });
+    along
+        .chain([(pixel(u2), pixel(w2))])
+        .for_each(|(u, w)| if is_flat { visit(u, w) } else { visit(w, u) });
 }
 
 #[cfg(test)]
@@ -259,32 +315,53 @@ mod tests {
         assert_eq!(Mask::of(&circle, Frame::new(Some([9, 9]))).area, 5 + 3 + 1);
     }
 
-    /// `FDDB_DATA` is a directory with `ellipseList.txt`, `image-sizes.tsv` and `ellipse-pixel-counts.tsv`.
+    /// `FDDB_DATA` is a directory with `ellipseList.txt`, `image-sizes.tsv` and
+    /// `ellipse-pixel-counts.tsv`.
     #[test]
     #[ignore = "needs the FDDB annotations"]
     fn every_fddb_face_has_the_pixels_that_opencv_draws() {
         let read = |name: &str| {
-            std::fs::read_to_string(format!("{}/{name}", std::env::var("FDDB_DATA").unwrap())).unwrap()
+            std::fs::read_to_string(format!("{}/{name}", std::env::var("FDDB_DATA").unwrap()))
+                .unwrap()
         };
-        let (faces, sizes, counts) =
-            (read("ellipseList.txt"), read("image-sizes.tsv"), read("ellipse-pixel-counts.tsv"));
-        let numbers =
-            |line: &str| line.split_whitespace().filter_map(|field| field.parse().ok()).collect::<Vec<f64>>();
+        let (faces, sizes, counts) = (
+            read("ellipseList.txt"),
+            read("image-sizes.tsv"),
+            read("ellipse-pixel-counts.tsv"),
+        );
+        let numbers = |line: &str| {
+            line.split_whitespace()
+                .filter_map(|field| field.parse().ok())
+                .collect::<Vec<f64>>()
+        };
         let name = |line: &str| line.split('\t').next().unwrap().to_owned();
-        let sizes: std::collections::HashMap<_, _> =
-            sizes.lines().map(|line| (name(line), numbers(line))).collect();
-        let faces: Vec<_> = faces.lines().map(numbers).filter(|numbers| numbers.len() == 6).collect();
+        let sizes: std::collections::HashMap<_, _> = sizes
+            .lines()
+            .map(|line| (name(line), numbers(line)))
+            .collect();
+        let faces: Vec<_> = faces
+            .lines()
+            .map(numbers)
+            .filter(|numbers| numbers.len() == 6)
+            .collect();
         assert_eq!(faces.len(), counts.lines().count() - 1);
         for (face, line) in faces.iter().zip(counts.lines().skip(1)) {
             let size = &sizes[&name(line)];
             let frame = Frame::new(Some([size[0] as u32, size[1] as u32]));
-            let Pixels::Spans(spans) =
-                Mask::of(&Shape::ellipse(face[..5].try_into().unwrap()).unwrap(), frame).pixels
+            let Pixels::Spans(spans) = Mask::of(
+                &Shape::ellipse(face[..5].try_into().unwrap()).unwrap(),
+                frame,
+            )
+            .pixels
             else {
                 panic!()
             };
-            let pixels = spans.iter().flat_map(|span| (span.left..=span.right).map(|x| [1, x, span.row]));
-            let sums = pixels.fold([0; 3], |sums, pixel| [0, 1, 2].map(|index| sums[index] + pixel[index]));
+            let pixels = spans
+                .iter()
+                .flat_map(|span| (span.left..=span.right).map(|x| [1, x, span.row]));
+            let sums = pixels.fold([0; 3], |sums, pixel| {
+                [0, 1, 2].map(|index| sums[index] + pixel[index])
+            });
             assert_eq!(sums.map(|sum| sum as f64), numbers(line)[1..], "{line}");
         }
     }

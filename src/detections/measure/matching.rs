@@ -44,7 +44,13 @@ impl Matching {
 
     /// For each detection, once all are admitted.
     pub fn matches(&self) -> Vec<Match> {
-        let unmatched = |step: &Step| if step.is_ignored { Match::Ignored } else { Match::False };
+        let unmatched = |step: &Step| {
+            if step.is_ignored {
+                Match::Ignored
+            } else {
+                Match::False
+            }
+        };
         let mut matches: Vec<_> = self.steps.iter().map(unmatched).collect();
         for &detection in self.found_by.iter().flatten() {
             matches[detection] = Match::True;
@@ -53,11 +59,15 @@ impl Matching {
     }
 
     pub fn false_positives(&self) -> usize {
-        self.matches().into_iter().filter(|&found| found == Match::False).count()
+        self.matches()
+            .into_iter()
+            .filter(|&found| found == Match::False)
+            .count()
     }
 }
 
-/// Matches by the greatest sum of overlaps for FDDB (Jain and Learned-Miller, 2010), and greedily for VOC (Everingham and others, 2010). The detections must come from the highest score down.
+/// Matches by the greatest sum of overlaps for FDDB (Jain and Learned-Miller, 2010), and greedily
+/// for VOC (Everingham and others, 2010). The detections must come from the highest score down.
 pub fn match_image(
     faces: &[Footprint],
     detections: &[Footprint],
@@ -66,7 +76,11 @@ pub fn match_image(
     image: u32,
 ) -> Result<Matching> {
     let mut steps = Vec::with_capacity(detections.len());
-    let mut assignment = Assignment::new(if protocol == Protocol::Fddb { faces.len() } else { 0 });
+    let mut assignment = Assignment::new(if protocol == Protocol::Fddb {
+        faces.len()
+    } else {
+        0
+    });
     let (mut choices, mut pairs) = (Vec::new(), 0);
     let neighbours = Neighbours::new(faces);
     for (index, detection) in detections.iter().enumerate() {
@@ -74,7 +88,9 @@ pub fn match_image(
         pairs += overlaps.len();
         ensure!(
             pairs <= FREE_PAIRS + MOST_FACES_TOUCHED * (index + 1),
-            DetectionError::TooManyOverlaps { limit: MOST_FACES_TOUCHED as u64 }
+            DetectionError::TooManyOverlaps {
+                limit: MOST_FACES_TOUCHED as u64
+            }
         );
         // Of equal overlaps, the first face's counts.
         let best = overlaps
@@ -84,16 +100,35 @@ pub fn match_image(
             .max_by(|a, b| a.1.total_cmp(&b.1))
             .filter(|&(_, overlap)| protocol.is_enough(overlap, iou));
         let is_ignored = best.is_some_and(|(face, _)| faces[face].region.is_ignored);
-        let mut step =
-            Step { score: detection.region.score, overlap: 0, true_positives: 0, image, is_ignored };
+        let mut step = Step {
+            score: detection.region.score,
+            overlap: 0,
+            true_positives: 0,
+            image,
+            is_ignored,
+        };
         overlaps.retain(|&(face, _)| !faces[face].region.is_ignored);
         if protocol == Protocol::Voc && !is_ignored {
-            choices.extend(best.map(|(face, overlap)| Choice { detection: index, face, overlap }));
+            choices.extend(best.map(|(face, overlap)| Choice {
+                detection: index,
+                face,
+                overlap,
+            }));
         } else if !is_ignored && !overlaps.is_empty() {
-            let overlaps = overlaps.into_iter().map(|(face, overlap)| (face, in_units(overlap))).collect();
-            let (undone, made) = assignment.add(Bidder { detection: index, overlaps });
-            let true_among =
-                |overlaps: &[i64]| overlaps.iter().filter(|&&overlap| overlap > in_units(iou)).count() as i32;
+            let overlaps = overlaps
+                .into_iter()
+                .map(|(face, overlap)| (face, in_units(overlap)))
+                .collect();
+            let (undone, made) = assignment.add(Bidder {
+                detection: index,
+                overlaps,
+            });
+            let true_among = |overlaps: &[i64]| {
+                overlaps
+                    .iter()
+                    .filter(|&&overlap| overlap > in_units(iou))
+                    .count() as i32
+            };
             step.true_positives = true_among(&made) - true_among(&undone);
             step.overlap = made.iter().sum::<i64>() - undone.iter().sum::<i64>();
         }
@@ -103,9 +138,19 @@ pub fn match_image(
         return Ok(match_greedy(choices, faces.len(), steps));
     }
     let true_holder = |(face, holder): (usize, Option<Bidder>)| {
-        holder.filter(|holder| holder.overlap(face) > in_units(iou)).map(|holder| holder.detection)
+        holder
+            .filter(|holder| holder.overlap(face) > in_units(iou))
+            .map(|holder| holder.detection)
     };
-    Ok(Matching { steps, found_by: assignment.holders.into_iter().enumerate().map(true_holder).collect() })
+    Ok(Matching {
+        steps,
+        found_by: assignment
+            .holders
+            .into_iter()
+            .enumerate()
+            .map(true_holder)
+            .collect(),
+    })
 }
 
 fn in_units(overlap: f64) -> i64 {
@@ -119,13 +164,22 @@ struct Choice {
     overlap: f64,
 }
 
-/// By falling score, and then by falling overlap, each detection takes its face if that is still free.
+/// By falling score, and then by falling overlap, each detection takes its face if that is still
+/// free.
 fn match_greedy(mut choices: Vec<Choice>, faces: usize, mut steps: Vec<Step>) -> Matching {
     choices.sort_by(|a, b| {
-        steps[b.detection].score.total_cmp(&steps[a.detection].score).then(b.overlap.total_cmp(&a.overlap))
+        steps[b.detection]
+            .score
+            .total_cmp(&steps[a.detection].score)
+            .then(b.overlap.total_cmp(&a.overlap))
     });
     let mut found_by = vec![None; faces];
-    for Choice { detection, face, overlap } in choices {
+    for Choice {
+        detection,
+        face,
+        overlap,
+    } in choices
+    {
         if *found_by[face].get_or_insert(detection) == detection {
             steps[detection].true_positives = 1;
             steps[detection].overlap = in_units(overlap);
@@ -151,7 +205,11 @@ mod tests {
         let footprint = |(&[x, y, width, height], index): (&[u8; 4], u8)| {
             let shape = Shape::Rectangle([x, y, x + width, y + height].map(f64::from));
             Footprint::new(
-                Region { shape, score: -f64::from(index / 2), is_ignored: false },
+                Region {
+                    shape,
+                    score: -f64::from(index / 2),
+                    is_ignored: false,
+                },
                 Area::Mask(Frame::new(Some([40, 40]))),
             )
         };
@@ -159,41 +217,61 @@ mod tests {
     }
 
     fn best_by_trying_all(faces: &[Footprint], free: &[&Footprint]) -> f64 {
-        let Some((face, rest)) = faces.split_first() else { return 0.0 };
+        let Some((face, rest)) = faces.split_first() else {
+            return 0.0;
+        };
         let with = |index: usize| {
             face.overlap(free[index])
                 + best_by_trying_all(rest, &[&free[..index], &free[index + 1..]].concat())
         };
-        (0..free.len()).map(with).fold(best_by_trying_all(rest, free), f64::max)
+        (0..free.len())
+            .map(with)
+            .fold(best_by_trying_all(rest, free), f64::max)
     }
 
     proptest! {
         #![proptest_config(crate::seeded_cases(150))]
 
         #[test]
-        fn the_sum_of_overlaps_is_the_greatest_at_every_threshold(faces in boxes(5), detections in boxes(8)) {
+        fn the_sum_of_overlaps_is_the_greatest_at_every_threshold(
+            faces in boxes(5),
+            detections in boxes(8),
+        ) {
             let (faces, detections) = (footprints(&faces), footprints(&detections));
             let matching = match_image(&faces, &detections, Protocol::Fddb, 0.5, 0).unwrap();
             let mut sum = 0;
             for (index, step) in matching.steps.iter().enumerate() {
                 sum += step.overlap;
-                let best = best_by_trying_all(&faces, &detections[..=index].iter().collect::<Vec<_>>());
+                let best =
+                    best_by_trying_all(&faces, &detections[..=index].iter().collect::<Vec<_>>());
                 prop_assert!((sum as f64 / WHOLE_OVERLAP - best).abs() < 1e-9);
             }
             let true_positives: i32 = matching.steps.iter().map(|step| step.true_positives).sum();
-            prop_assert_eq!(true_positives as usize, matching.found_by.iter().flatten().count());
+            prop_assert_eq!(
+                true_positives as usize,
+                matching.found_by.iter().flatten().count()
+            );
         }
 
         #[test]
         fn suppression_agrees_with_comparing_every_pair(detections in boxes(80), most in 0.0..1.0) {
             let mut expected: Vec<Footprint> = Vec::new();
             for detection in footprints(&detections) {
-                if !expected.iter().any(|kept| kept.region.score > detection.region.score && kept.overlap(&detection) > most) {
+                if !expected.iter().any(|kept| {
+                    kept.region.score > detection.region.score && kept.overlap(&detection) > most
+                }) {
                     expected.push(detection);
                 }
             }
-            let shapes = |kept: Vec<Footprint>| kept.iter().map(|footprint| footprint.region.shape).collect::<Vec<_>>();
-            prop_assert_eq!(shapes(suppress(footprints(&detections), most)), shapes(expected));
+            let shapes = |kept: Vec<Footprint>| {
+                kept.iter()
+                    .map(|footprint| footprint.region.shape)
+                    .collect::<Vec<_>>()
+            };
+            prop_assert_eq!(
+                shapes(suppress(footprints(&detections), most)),
+                shapes(expected)
+            );
         }
     }
 }

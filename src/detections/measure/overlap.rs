@@ -1,4 +1,5 @@
-//! How much two regions overlap under each protocol, and the suppression of those that overlap too much.
+//! How much two regions overlap under each protocol, and the suppression of those that overlap too
+//! much.
 
 use std::cell::OnceCell;
 
@@ -50,10 +51,16 @@ pub struct Footprint {
 
 impl Footprint {
     pub fn new(region: Region, area: Area) -> Self {
-        Self { region, bounds: region.shape.bounds(), area, mask: OnceCell::new() }
+        Self {
+            region,
+            bounds: region.shape.bounds(),
+            area,
+            mask: OnceCell::new(),
+        }
     }
 
-    /// Holds every pixel, however the shape is rounded; an ellipse's angle may move by half a degree.
+    /// Holds every pixel, however the shape is rounded; an ellipse's angle may move by half a
+    /// degree.
     fn envelope(&self) -> Corners {
         let [left, top, right, bottom] = self.bounds;
         let slack = match (self.area, self.region.shape) {
@@ -83,7 +90,8 @@ impl Footprint {
             // Clipped ellipses may be alike whatever their boxes are, as long as those touch.
             return AABB::from_corners([-FAR, -FAR, left, top], [right, bottom, FAR, FAR]);
         }
-        // The shared width is more than `least` of the united one. That bounds how far an edge lies inside ours, and outside.
+        // The shared width is more than `least` of the united one. That bounds how far an edge lies
+        // inside ours, and outside.
         let shares = [1.0 - least, ((1.0 - least) / least).min(FAR)].map(|share| share + 1e-6);
         let [[in_x, out_x], [in_y, out_y]] =
             [right - left, bottom - top].map(|side| shares.map(|share| share * side.max(0.0)));
@@ -104,8 +112,11 @@ impl Footprint {
         if a[0] > b[2] || b[0] > a[2] || a[1] > b[3] || b[1] > a[3] {
             return 0.0;
         }
-        let [ours, theirs] = [self, other]
-            .map(|footprint| footprint.mask.get_or_init(|| Mask::of(&footprint.region.shape, frame)));
+        let [ours, theirs] = [self, other].map(|footprint| {
+            footprint
+                .mask
+                .get_or_init(|| Mask::of(&footprint.region.shape, frame))
+        });
         ours.overlap(theirs)
     }
 }
@@ -115,8 +126,17 @@ fn box_overlap(a: Corners, b: Corners, pixel: f64) -> f64 {
     let area = |[left, top, right, bottom]: Corners| {
         (right - left + pixel).max(0.0) * (bottom - top + pixel).max(0.0)
     };
-    let shared = area([a[0].max(b[0]), a[1].max(b[1]), a[2].min(b[2]), a[3].min(b[3])]);
-    if shared > 0.0 { shared / (area(a) + area(b) - shared) } else { 0.0 }
+    let shared = area([
+        a[0].max(b[0]),
+        a[1].max(b[1]),
+        a[2].min(b[2]),
+        a[3].min(b[3]),
+    ]);
+    if shared > 0.0 {
+        shared / (area(a) + area(b) - shared)
+    } else {
+        0.0
+    }
 }
 
 /// Finds the faces that a detection touches.
@@ -144,22 +164,29 @@ impl<'a> Neighbours<'a> {
         let with_overlap = |face: usize| {
             Some((face, self.faces[face].overlap(detection))).filter(|(_, overlap)| *overlap > 0.0)
         };
-        let Some(tree) = &self.tree else { return (0..self.faces.len()).filter_map(with_overlap).collect() };
+        let Some(tree) = &self.tree else {
+            return (0..self.faces.len()).filter_map(with_overlap).collect();
+        };
         let [left, top, right, bottom] = detection.envelope();
-        let near = tree.locate_in_envelope_intersecting(AABB::from_corners([left, top], [right, bottom]));
+        let near =
+            tree.locate_in_envelope_intersecting(AABB::from_corners([left, top], [right, bottom]));
         let mut touched: Vec<_> = near.filter_map(|face| with_overlap(face.data)).collect();
         touched.sort_unstable_by_key(|(face, _)| *face);
         touched
     }
 }
 
-/// Drops each detection that overlaps a kept one of a higher score by more than `most`. They come by falling score.
+/// Drops each detection that overlaps a kept one of a higher score by more than `most`. They come
+/// by falling score.
 pub fn suppress(detections: Vec<Footprint>, most: f64) -> Vec<Footprint> {
     let mut kept: Vec<Footprint> = Vec::new();
     // Each box is a point in four dimensions, where boxes that overlap much are near each other.
     let mut higher = RTree::new();
     for detection in detections {
-        if kept.last().is_some_and(|last| last.region.score > detection.region.score) {
+        if kept
+            .last()
+            .is_some_and(|last| last.region.score > detection.region.score)
+        {
             for (index, footprint) in kept.iter().enumerate().skip(higher.size()) {
                 higher.insert(GeomWithData::new(footprint.edges(), index));
             }

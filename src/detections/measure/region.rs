@@ -41,7 +41,11 @@ impl Region {
         other
             .score
             .total_cmp(&self.score)
-            .then_with(|| self.shape.partial_cmp(&other.shape).unwrap_or(Ordering::Equal))
+            .then_with(|| {
+                self.shape
+                    .partial_cmp(&other.shape)
+                    .unwrap_or(Ordering::Equal)
+            })
             .then(self.is_ignored.cmp(&other.is_ignored))
     }
 }
@@ -55,19 +59,32 @@ impl Shape {
     }
 
     pub fn ellipse([first, second, angle, x, y]: [f64; 5]) -> Result<Self> {
-        ensure!(first >= 0.0 && second >= 0.0, DetectionError::NegativeRadius);
+        ensure!(
+            first >= 0.0 && second >= 0.0,
+            DetectionError::NegativeRadius
+        );
         ensure!(
             first.max(second) <= LARGEST_RADIUS,
-            DetectionError::RadiusTooLarge { limit: LARGEST_RADIUS }
+            DetectionError::RadiusTooLarge {
+                limit: LARGEST_RADIUS
+            }
         );
         check_reach(&[angle, x, y])?;
-        Ok(Self::Ellipse(Ellipse { radii: [first, second], angle, centre: [x, y] }))
+        Ok(Self::Ellipse(Ellipse {
+            radii: [first, second],
+            angle,
+            centre: [x, y],
+        }))
     }
 
     pub fn bounds(&self) -> Corners {
         match *self {
             Self::Rectangle(corners) => corners,
-            Self::Ellipse(Ellipse { radii: [a, b], angle, centre: [x, y] }) => {
+            Self::Ellipse(Ellipse {
+                radii: [a, b],
+                angle,
+                centre: [x, y],
+            }) => {
                 let (sin, cos) = angle.sin_cos();
                 let (across, down) = ((a * cos).hypot(b * sin), (a * sin).hypot(b * cos));
                 [x - across, y - down, x + across, y + down]
@@ -79,20 +96,37 @@ impl Shape {
     pub fn outline(&self) -> Vec<(f64, f64)> {
         match *self {
             Self::Rectangle([left, top, right, bottom]) => {
-                vec![(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+                vec![
+                    (left, top),
+                    (right, top),
+                    (right, bottom),
+                    (left, bottom),
+                    (left, top),
+                ]
             }
-            Self::Ellipse(Ellipse { radii: [a, b], angle, centre: [x, y] }) => {
+            Self::Ellipse(Ellipse {
+                radii: [a, b],
+                angle,
+                centre: [x, y],
+            }) => {
                 let (sin, cos) = angle.sin_cos();
                 let upright = (0..=48)
                     .map(|step| (TAU * f64::from(step) / 48.0).sin_cos())
                     .map(|(s, c)| (a * c, b * s));
-                upright.map(|(u, v)| (x + u * cos - v * sin, y + u * sin + v * cos)).collect()
+                upright
+                    .map(|(u, v)| (x + u * cos - v * sin, y + u * sin + v * cos))
+                    .collect()
             }
         }
     }
 }
 
 fn check_reach(numbers: &[f64]) -> Result<()> {
-    ensure!(numbers.iter().all(|number| number.abs() <= LARGEST_COORDINATE), DetectionError::RegionTooFar);
+    ensure!(
+        numbers
+            .iter()
+            .all(|number| number.abs() <= LARGEST_COORDINATE),
+        DetectionError::RegionTooFar
+    );
     Ok(())
 }

@@ -35,7 +35,12 @@ pub struct Scene<'a> {
 }
 
 impl Plan {
-    pub fn scene<'a>(&self, dataset: &'a Dataset, detections: &Detections, image: usize) -> Scene<'a> {
+    pub fn scene<'a>(
+        &self,
+        dataset: &'a Dataset,
+        detections: &Detections,
+        image: usize,
+    ) -> Scene<'a> {
         let area = match self.protocol {
             Protocol::Fddb => Area::Mask(Frame::new(dataset.images[image].size)),
             Protocol::Voc if dataset.is_relative => Area::ExactBox,
@@ -44,7 +49,10 @@ impl Plan {
         let footprints = |regions: &[Region]| {
             let mut regions = regions.to_vec();
             regions.sort_unstable_by(Region::order);
-            regions.into_iter().map(|region| Footprint::new(region, area)).collect()
+            regions
+                .into_iter()
+                .map(|region| Footprint::new(region, area))
+                .collect()
         };
         let raw = footprints(detections.of(image).unwrap_or_default());
         let detections = match self.nms {
@@ -60,15 +68,27 @@ impl Plan {
 
     /// With the detections from `lowest` up.
     pub fn matching(&self, scene: &Scene, lowest: f64, image: usize) -> Result<Matching> {
-        let admitted = scene.detections.partition_point(|detection| detection.region.score >= lowest);
-        match_image(&scene.faces, &scene.detections[..admitted], self.protocol, self.iou, image as u32)
-            .at(|| format!("cannot match the image {}", quoted(scene.name)))
+        let admitted = scene
+            .detections
+            .partition_point(|detection| detection.region.score >= lowest);
+        match_image(
+            &scene.faces,
+            &scene.detections[..admitted],
+            self.protocol,
+            self.iou,
+            image as u32,
+        )
+        .at(|| format!("cannot match the image {}", quoted(scene.name)))
     }
 
     pub fn false_positive_targets(&self) -> Vec<f64> {
-        let usual =
-            if self.false_positives.is_empty() { &USUAL_FALSE_POSITIVES[..] } else { &self.false_positives };
-        self.requested.parameters(&CONT_TPR_AT, &self.requested.parameters(&TPR_AT, usual))
+        let usual = if self.false_positives.is_empty() {
+            &USUAL_FALSE_POSITIVES[..]
+        } else {
+            &self.false_positives
+        };
+        self.requested
+            .parameters(&CONT_TPR_AT, &self.requested.parameters(&TPR_AT, usual))
     }
 }
 
@@ -84,9 +104,18 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     pub fn new(dataset: &'a Dataset, detections: &Detections, plan: &Plan) -> Result<Self> {
         let counts = |&image: &usize| dataset.declares(image) || detections.of(image).is_some();
-        let images: Vec<_> = dataset.wanted().map(|(image, _)| image).filter(counts).collect();
-        let match_image =
-            |&image: &usize| plan.matching(&plan.scene(dataset, detections, image), f64::NEG_INFINITY, image);
+        let images: Vec<_> = dataset
+            .wanted()
+            .map(|(image, _)| image)
+            .filter(counts)
+            .collect();
+        let match_image = |&image: &usize| {
+            plan.matching(
+                &plan.scene(dataset, detections, image),
+                f64::NEG_INFINITY,
+                image,
+            )
+        };
         let matchings: Vec<_> = images.par_iter().map(match_image).collect();
         let mut steps = Vec::new();
         for matching in matchings {
@@ -97,8 +126,19 @@ impl<'a> Run<'a> {
     }
 
     fn of_steps(dataset: &'a Dataset, images: Vec<usize>, steps: Vec<Step>) -> Self {
-        let faces = images.iter().map(|&image| dataset.images[image].counted_faces() as u64).sum();
-        Self { dataset, curve: Curve { faces, levels: levels(&steps, |_| 1).collect() }, images, steps }
+        let faces = images
+            .iter()
+            .map(|&image| dataset.images[image].counted_faces() as u64)
+            .sum();
+        Self {
+            dataset,
+            curve: Curve {
+                faces,
+                levels: levels(&steps, |_| 1).collect(),
+            },
+            images,
+            steps,
+        }
     }
 
     /// Each fold that has an image in this run, with its name.
@@ -112,13 +152,28 @@ impl<'a> Run<'a> {
 
     fn fold(&self, fold: usize) -> Option<Self> {
         let is_in = |image: usize| self.dataset.images[image].fold == Some(fold);
-        let images: Vec<_> = self.images.iter().copied().filter(|&image| is_in(image)).collect();
-        let steps = self.steps.iter().copied().filter(|step| is_in(step.image as usize)).collect();
+        let images: Vec<_> = self
+            .images
+            .iter()
+            .copied()
+            .filter(|&image| is_in(image))
+            .collect();
+        let steps = self
+            .steps
+            .iter()
+            .copied()
+            .filter(|step| is_in(step.image as usize))
+            .collect();
         (!images.is_empty()).then(|| Self::of_steps(self.dataset, images, steps))
     }
 
     pub fn has_image_without_detections(&self) -> bool {
-        self.steps.iter().map(|step| step.image).collect::<foldhash::HashSet<_>>().len() < self.images.len()
+        self.steps
+            .iter()
+            .map(|step| step.image)
+            .collect::<foldhash::HashSet<_>>()
+            .len()
+            < self.images.len()
     }
 
     pub fn measure(&self, result: &mut ResultRow, plan: &Plan) {
@@ -148,15 +203,21 @@ impl<'a> Run<'a> {
         let envelope = Envelope::of(curve.levels.iter().copied(), faces);
         result.add(&AP, envelope.area());
         result.add(&AP_11, envelope.mean_of_11_points());
-        for lowest in
-            AT_A_SCORE.iter().fold(Vec::new(), |scores, metric| plan.requested.parameters(metric, &scores))
-        {
+        for lowest in AT_A_SCORE.iter().fold(Vec::new(), |scores, metric| {
+            plan.requested.parameters(metric, &scores)
+        }) {
             let level = curve.level_at(lowest);
             result.add(
                 PRECISION_AT.at(lowest),
-                Value::Share(level.true_positives, level.true_positives + level.false_positives),
+                Value::Share(
+                    level.true_positives,
+                    level.true_positives + level.false_positives,
+                ),
             );
-            result.add(RECALL_AT.at(lowest), Value::Share(level.true_positives, faces));
+            result.add(
+                RECALL_AT.at(lowest),
+                Value::Share(level.true_positives, faces),
+            );
             result.add(TRUE_POSITIVES_AT.at(lowest), level.true_positives);
             result.add(FALSE_POSITIVES_AT.at(lowest), level.false_positives);
             result.add(MISSED_AT.at(lowest), faces - level.true_positives);
@@ -168,16 +229,25 @@ impl<'a> Run<'a> {
         let mut images: Vec<_> = self.dataset.wanted().collect();
         images.sort_unstable_by_key(|(_, image)| &image.name);
         let mut unit_of = vec![0; self.dataset.images.len()];
-        images.iter().enumerate().for_each(|(unit, (image, _))| unit_of[*image] = unit);
+        images
+            .iter()
+            .enumerate()
+            .for_each(|(unit, (image, _))| unit_of[*image] = unit);
         let units = units_named(images.iter().map(|(_, image)| image.name.as_bytes()));
-        let Some(ap) = result.get_mut(&AP) else { return };
+        let Some(ap) = result.get_mut(&AP) else {
+            return;
+        };
         bootstrap.add_interval(ap, units, |weights| {
             let faces = images
                 .iter()
                 .zip(weights)
                 .map(|((_, image), &weight)| image.counted_faces() as u64 * u64::from(weight))
                 .sum();
-            Envelope::of(levels(&self.steps, |image| weights[unit_of[image as usize]]), faces).area()
+            Envelope::of(
+                levels(&self.steps, |image| weights[unit_of[image as usize]]),
+                faces,
+            )
+            .area()
         });
     }
 }
@@ -187,10 +257,19 @@ pub fn fold_summary(system: &str, folds: &[ResultRow]) -> Listing {
     let row = |key: MetricKey| {
         let values = || folds.iter().map(move |fold| fold.number(key));
         let centre = mean(values());
-        let deviation =
-            (values().map(|value| (value - centre).powi(2)).sum::<f64>() / (folds.len() - 1) as f64).sqrt();
-        let unit = if key.metric.unit == Unit::Rate { Unit::Rate } else { Unit::Number };
-        vec![Entry::Text(key.to_string()), Entry::Number(centre, unit), Entry::Number(deviation, unit)]
+        let deviation = (values().map(|value| (value - centre).powi(2)).sum::<f64>()
+            / (folds.len() - 1) as f64)
+            .sqrt();
+        let unit = if key.metric.unit == Unit::Rate {
+            Unit::Rate
+        } else {
+            Unit::Number
+        };
+        vec![
+            Entry::Text(key.to_string()),
+            Entry::Number(centre, unit),
+            Entry::Number(deviation, unit),
+        ]
     };
     let rows = folds
         .iter()

@@ -40,13 +40,47 @@ const HEADINGS: [(&str, &[&str]); 12] = [
     ("bottom", &["bottom", "ymax", "maxy", "y2", "y1"]),
     ("width", &["w", "width"]),
     ("height", &["h", "height"]),
-    ("cx", &["cx", "xc", "xcenter", "xcentre", "centerx", "centrex"]),
-    ("cy", &["cy", "yc", "ycenter", "ycentre", "centery", "centrey"]),
-    ("score", &["score", "confidence", "conf", "probability", "prob"]),
-    ("difficult", &["difficult", "ignore", "ignored", "isdifficult"]),
-    ("class", &["class", "label", "category", "classname", "classid", "categoryid", "labelname", "cls"]),
+    (
+        "cx",
+        &["cx", "xc", "xcenter", "xcentre", "centerx", "centrex"],
+    ),
+    (
+        "cy",
+        &["cy", "yc", "ycenter", "ycentre", "centery", "centrey"],
+    ),
+    (
+        "score",
+        &["score", "confidence", "conf", "probability", "prob"],
+    ),
+    (
+        "difficult",
+        &["difficult", "ignore", "ignored", "isdifficult"],
+    ),
+    (
+        "class",
+        &[
+            "class",
+            "label",
+            "category",
+            "classname",
+            "classid",
+            "categoryid",
+            "labelname",
+            "cls",
+        ],
+    ),
 ];
-const PREFIXES: [&str; 9] = ["bbox", "box", "bb", "face", "det", "detection", "rect", "gt", "pred"];
+const PREFIXES: [&str; 9] = [
+    "bbox",
+    "box",
+    "bb",
+    "face",
+    "det",
+    "detection",
+    "rect",
+    "gt",
+    "pred",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
@@ -77,7 +111,12 @@ pub struct BoxColumns {
 impl BoxColumns {
     /// None unless the words give an image, a box, and a score where one is needed.
     fn new(words: &[(&str, usize)], has_scores: bool) -> Option<Self> {
-        let column = |role: &str| words.iter().find(|(word, _)| *word == role).map(|(_, column)| *column);
+        let column = |role: &str| {
+            words
+                .iter()
+                .find(|(word, _)| *word == role)
+                .map(|(_, column)| *column)
+        };
         let complete = |(form, [a, b, c, d]): &(Form, [&str; 4])| {
             Some((*form, [column(a)?, column(b)?, column(c)?, column(d)?]))
         };
@@ -86,7 +125,11 @@ impl BoxColumns {
         let is_used = |(word, column): &&(&str, usize)| {
             numbers.contains(column) || FORMS.iter().all(|(_, roles)| !roles.contains(word))
         };
-        let words = words.iter().filter(is_used).map(|&(word, column)| (word.to_owned(), column)).collect();
+        let words = words
+            .iter()
+            .filter(is_used)
+            .map(|&(word, column)| (word.to_owned(), column))
+            .collect();
         (column("score").is_some() || !has_scores).then_some(Self {
             words,
             form,
@@ -96,34 +139,55 @@ impl BoxColumns {
     }
 
     pub fn column(&self, word: &str) -> Option<usize> {
-        self.words.iter().find(|(known, _)| known == word).map(|(_, column)| *column)
+        self.words
+            .iter()
+            .find(|(known, _)| known == word)
+            .map(|(_, column)| *column)
     }
 
     /// Whether the rows of the sample are boxes when read so.
     fn fits(&self, profile: &Profile) -> bool {
         let number = |field: &str| profile.decimal.parse(field.as_bytes());
         let is_box = |row: &SampleRow| {
-            let [left, top, right, bottom] =
-                self.form.corners(self.numbers.map(|column| number(row.field(column)).unwrap_or(0.0)));
+            let [left, top, right, bottom] = self.form.corners(
+                self.numbers
+                    .map(|column| number(row.field(column)).unwrap_or(0.0)),
+            );
             left <= right && top <= bottom
         };
         // One bad box among many is reported with its line.
-        let faults =
-            profile.rows.iter().filter(|row| row.fields.len() >= profile.width() && !is_box(row)).count();
-        self.numbers.iter().all(|&column| profile.columns[column].holds_numbers())
+        let faults = profile
+            .rows
+            .iter()
+            .filter(|row| row.fields.len() >= profile.width() && !is_box(row))
+            .count();
+        self.numbers
+            .iter()
+            .all(|&column| profile.columns[column].holds_numbers())
             && 10 * faults <= profile.rows.len()
     }
 }
 
 fn role_names(heading: &str) -> impl Iterator<Item = &'static str> {
     let mut words = words(heading);
-    let is_image = ["name", "file", "path"].iter().any(|ending| normalise(heading).ends_with(ending))
-        && words.first().is_some_and(|first| ["image", "img", "file", "photo"].contains(&first.as_str()));
+    let is_image = ["name", "file", "path"]
+        .iter()
+        .any(|ending| normalise(heading).ends_with(ending))
+        && words
+            .first()
+            .is_some_and(|first| ["image", "img", "file", "photo"].contains(&first.as_str()));
     while words.len() > 1 && PREFIXES.contains(&words[0].as_str()) {
         words.remove(0);
     }
-    let name = if is_image { "image".to_owned() } else { words.concat() };
-    HEADINGS.iter().filter(move |(_, headings)| headings.contains(&name.as_str())).map(|(role, _)| *role)
+    let name = if is_image {
+        "image".to_owned()
+    } else {
+        words.concat()
+    };
+    HEADINGS
+        .iter()
+        .filter(move |(_, headings)| headings.contains(&name.as_str()))
+        .map(|(role, _)| *role)
 }
 
 pub fn is_known_heading(heading: &str) -> bool {
@@ -137,7 +201,11 @@ pub fn choose(
     given: Option<&Columns>,
     option: &'static str,
 ) -> Result<BoxColumns> {
-    let needed = if has_scores { "an image, a box and a score" } else { "an image and a box" };
+    let needed = if has_scores {
+        "an image, a box and a score"
+    } else {
+        "an image and a box"
+    };
     let mut words = match given {
         Some(given) => given.locate(profile, &format!("--{option}"))?,
         None => Vec::new(),
@@ -158,9 +226,12 @@ pub fn choose(
     );
     let mut readings = by_position(profile, has_scores);
     readings.retain(|reading| reading.fits(profile));
-    // The documented order needs no question, unless a name, a further column or the look of the scores speaks against it.
+    // The documented order needs no question, unless a name, a further column or the look of the
+    // scores speaks against it.
     let is_documented = |reading: &BoxColumns| {
-        let agrees = words.iter().all(|&(word, column)| reading.column(word) == Some(column));
+        let agrees = words
+            .iter()
+            .all(|&(word, column)| reading.column(word) == Some(column));
         let has_plain_scores =
             !has_scores || reading.column("score") == Some(5) && !could_be_scores_first(profile);
         let explains_all = reading.words.len() == profile.width() || profile.has_names();
@@ -175,30 +246,53 @@ pub fn choose(
         return Ok(reading.clone());
     }
     let answer = |reading: &BoxColumns| {
-        let words: Vec<_> = reading.words.iter().map(|(word, column)| (word.as_str(), *column)).collect();
+        let words: Vec<_> = reading
+            .words
+            .iter()
+            .map(|(word, column)| (word.as_str(), *column))
+            .collect();
         Answer::default().with(option, Columns::of(&words, profile))
     };
-    let usual = if has_scores { "image left top right bottom score" } else { "image left top right bottom" };
+    let usual = if has_scores {
+        "image left top right bottom score"
+    } else {
+        "image left top right bottom"
+    };
     let cause = format!(
-        "the rows are not `{usual}` with left ≤ right and top ≤ bottom, and no header names {needed}"
+        "the rows are not `{usual}` with left ≤ right and top ≤ bottom, and no header names \
+         {needed}"
     );
-    Err(profile.question(cause, readings.iter().map(answer).collect()).into())
+    Err(profile
+        .question(cause, readings.iter().map(answer).collect())
+        .into())
 }
 
 fn add_named_columns(words: &mut Vec<(&str, usize)>, profile: &Profile) {
     for (role, headings) in HEADINGS {
-        let is_open = |&column: &usize| words.iter().all(|&(word, taken)| word != role && taken != column);
-        let mut named = profile.columns_where(|column| role_names(&column.heading).any(|name| name == role));
+        let is_open = |&column: &usize| {
+            words
+                .iter()
+                .all(|&(word, taken)| word != role && taken != column)
+        };
+        let mut named =
+            profile.columns_where(|column| role_names(&column.heading).any(|name| name == role));
         named.retain(is_open);
         named.sort_by_key(|&column| {
-            headings.iter().position(|heading| profile.columns[column].name.ends_with(heading))
+            headings
+                .iter()
+                .position(|heading| profile.columns[column].name.ends_with(heading))
         });
         words.extend(named.first().map(|&column| (role, column)));
     }
     // Under any other heading, the first column of text names the images.
-    if let Some(first_text) = profile.columns.iter().position(|column| column.content == Content::Text)
+    if let Some(first_text) = profile
+        .columns
+        .iter()
+        .position(|column| column.content == Content::Text)
         && profile.has_names()
-        && words.iter().all(|&(word, column)| word != "image" && column != first_text)
+        && words
+            .iter()
+            .all(|&(word, column)| word != "image" && column != first_text)
     {
         words.push(("image", first_text));
     }
@@ -208,10 +302,14 @@ fn add_named_columns(words: &mut Vec<(&str, usize)>, profile: &Profile) {
 fn by_position(profile: &Profile, has_scores: bool) -> Vec<BoxColumns> {
     let (columns, mut readings) = (&profile.columns, Vec::new());
     let is_flag = |column: &Column| {
-        column.distinct().all(|value| ["0", "1"].contains(&value)) && column.count(|value| value == "0") > 0
+        column.distinct().all(|value| ["0", "1"].contains(&value))
+            && column.count(|value| value == "0") > 0
     };
     let image = usize::from(profile.is_index(0));
-    let orders = FORMS.map(|(_, roles)| roles).into_iter().chain([["left", "right", "top", "bottom"]]);
+    let orders = FORMS
+        .map(|(_, roles)| roles)
+        .into_iter()
+        .chain([["left", "right", "top", "bottom"]]);
     for (roles, first) in orders.flat_map(|roles| {
         (image + 1..profile.width().saturating_sub(3).min(5)).map(move |first| (roles, first))
     }) {
@@ -220,18 +318,31 @@ fn by_position(profile: &Profile, has_scores: bool) -> Vec<BoxColumns> {
             .take(8)
             .collect();
         let scores: Vec<_> = if has_scores {
-            others.iter().copied().filter(|&other| columns[other].holds_numbers()).map(Some).collect()
+            others
+                .iter()
+                .copied()
+                .filter(|&other| columns[other].holds_numbers())
+                .map(Some)
+                .collect()
         } else {
             vec![None]
         };
         for score in scores {
-            let mut words: Vec<_> = roles.into_iter().zip(first..).chain([("image", image)]).collect();
+            let mut words: Vec<_> = roles
+                .into_iter()
+                .zip(first..)
+                .chain([("image", image)])
+                .collect();
             words.extend(score.map(|score| ("score", score)));
             let rest = || others.iter().copied().filter(|&other| Some(other) != score);
-            let class = rest().find(|&other| columns[other].content == Content::Text && !profile.has_names());
+            let class = rest()
+                .find(|&other| columns[other].content == Content::Text && !profile.has_names());
             words.extend(class.map(|column| ("class", column)));
             if let Some(flag) = rest().find(|&other| is_flag(&columns[other]) && !has_scores) {
-                readings.extend(BoxColumns::new(&[&words[..], &[("difficult", flag)]].concat(), has_scores));
+                readings.extend(BoxColumns::new(
+                    &[&words[..], &[("difficult", flag)]].concat(),
+                    has_scores,
+                ));
             }
             readings.extend(BoxColumns::new(&words, has_scores));
         }
@@ -242,8 +353,11 @@ fn by_position(profile: &Profile, has_scores: bool) -> Vec<BoxColumns> {
 /// VOC's own result files put the score before the box.
 fn could_be_scores_first(profile: &Profile) -> bool {
     let is_probability = |column: usize| {
-        let values =
-            || profile.columns[column].distinct().filter_map(|value| profile.decimal.parse(value.as_bytes()));
+        let values = || {
+            profile.columns[column]
+                .distinct()
+                .filter_map(|value| profile.decimal.parse(value.as_bytes()))
+        };
         values().all(|value| (0.0..=1.0).contains(&value))
     };
     profile.columns[1].content == Content::Fractions && is_probability(1) && !is_probability(5)

@@ -19,9 +19,14 @@ use crate::text::{counted, first_few, lossy, quoted};
 pub fn read(mut table: Table, options: RegionOptions) -> Result<(Vec<Entry>, Filter)> {
     let is_name = |heading: &str| {
         box_columns::is_known_heading(heading)
-            || options.columns.is_some_and(|columns| columns.names(heading))
+            || options
+                .columns
+                .is_some_and(|columns| columns.names(heading))
     };
-    let profile = table.profile(HeaderRule { given: options.has_header, ..HeaderRule::knowing(&is_name) });
+    let profile = table.profile(HeaderRule {
+        given: options.has_header,
+        ..HeaderRule::knowing(&is_name)
+    });
     table.follow(&profile);
     if profile.rows.is_empty() {
         table.files.record(profile.reading("no boxes", &[]));
@@ -29,10 +34,16 @@ pub fn read(mut table: Table, options: RegionOptions) -> Result<(Vec<Entry>, Fil
         return Ok((Vec::new(), Filter::default()));
     }
     let profile = without_spaces_in_names(profile);
-    let option = if options.has_scores { "columns" } else { "truth-columns" };
+    let option = if options.has_scores {
+        "columns"
+    } else {
+        "truth-columns"
+    };
     let columns = box_columns::choose(&profile, options.has_scores, options.columns, option)?;
     let filter = Filter::new(options.conditions, |name| {
-        columns.column(&normalise(name)).or_else(|| profile.find(name))
+        columns
+            .column(&normalise(name))
+            .or_else(|| profile.find(name))
     });
     let files = table.files.clone();
     let mut list = BoxList {
@@ -55,15 +66,27 @@ pub fn read(mut table: Table, options: RegionOptions) -> Result<(Vec<Entry>, Fil
 fn without_spaces_in_names(mut profile: Profile) -> Profile {
     if profile.separator == Separator::Spaces && profile.preamble.header.is_none() {
         let name_width = |row: &SampleRow| {
-            1 + row.fields.iter().skip(1).take_while(|field| !is_number(field.as_bytes())).count()
+            1 + row
+                .fields
+                .iter()
+                .skip(1)
+                .take_while(|field| !is_number(field.as_bytes()))
+                .count()
         };
         // `a.jpg face 0 0 9 9` has a class, and `my photo.jpg 0 0 9 9` none.
         let has_extension = |row: &SampleRow| without_extension(row.field(0).as_bytes()).is_some();
         if !profile.rows.iter().all(has_extension)
-            && profile.rows.iter().any(|row| name_width(row) > 1 && name_width(row) + 4 <= row.fields.len())
+            && profile
+                .rows
+                .iter()
+                .any(|row| name_width(row) > 1 && name_width(row) + 4 <= row.fields.len())
         {
             profile.rewrite_rows(|row| {
-                let name = row.fields.drain(..name_width(row)).collect::<Vec<_>>().join(" ");
+                let name = row
+                    .fields
+                    .drain(..name_width(row))
+                    .collect::<Vec<_>>()
+                    .join(" ");
                 row.fields.insert(0, name);
             });
         }
@@ -88,7 +111,8 @@ impl BoxList<'_> {
         let surplus = row.filled_width().saturating_sub(width);
         let may_have_spaces = self.profile.separator == Separator::Spaces && columns.image == 0;
         ensure!(
-            row.width() >= width && (surplus == 0 || (may_have_spaces && !is_number(row.field(surplus)))),
+            row.width() >= width
+                && (surplus == 0 || (may_have_spaces && !is_number(row.field(surplus)))),
             DetectionError::BoxRowWidth {
                 row: lossy(row.raw()),
                 fields: row.filled_width() as u64,
@@ -98,12 +122,18 @@ impl BoxList<'_> {
         );
         let field = |column: usize| row.field(column + surplus);
         let image = row.fields_between(columns.image, columns.image + surplus);
-        ensure!(!image.is_empty(), DetectionError::NoImageName { row: lossy(row.raw()) });
+        ensure!(
+            !image.is_empty(),
+            DetectionError::NoImageName {
+                row: lossy(row.raw())
+            }
+        );
         let is_wanted = self.filter.keeps(field);
         self.unwanted += usize::from(!is_wanted);
         // An image is still one of the set if its boxes are of other classes.
-        let is_only_of_another_class =
-            columns.column("class").is_some_and(|class| self.filter.keeps_apart_from(class, field));
+        let is_only_of_another_class = columns
+            .column("class")
+            .is_some_and(|class| self.filter.keeps_apart_from(class, field));
         if !is_wanted && !is_only_of_another_class {
             return Ok(());
         }
@@ -119,21 +149,34 @@ impl BoxList<'_> {
         if !is_wanted {
             return Ok(());
         }
-        let number = |column: usize| self.profile.decimal.finite(field(column), "a number of a box");
+        let number = |column: usize| {
+            self.profile
+                .decimal
+                .finite(field(column), "a number of a box")
+        };
         let [a, b, c, d] = columns.numbers;
-        let corners = columns.form.corners([number(a)?, number(b)?, number(c)?, number(d)?]);
-        let shape = Shape::rectangle(corners).at(|| format!("read as {}", self.reading().layout))?;
+        let corners = columns
+            .form
+            .corners([number(a)?, number(b)?, number(c)?, number(d)?]);
+        let shape =
+            Shape::rectangle(corners).at(|| format!("read as {}", self.reading().layout))?;
         let score = if self.has_scores {
             number(columns.column("score").expect("detections have scores"))?
         } else {
             0.0
         };
         let is_ignored = !self.has_scores
-            && columns.column("difficult").map_or(Ok(false), |column| flag(field(column)))?;
+            && columns
+                .column("difficult")
+                .map_or(Ok(false), |column| flag(field(column)))?;
         if let Some(class) = columns.column("class") {
             self.classes.number([field(class)]);
         }
-        self.entries[entry].regions.push(Region { shape, score: score + 0.0, is_ignored });
+        self.entries[entry].regions.push(Region {
+            shape,
+            score: score + 0.0,
+            is_ignored,
+        });
         Ok(())
     }
 
@@ -145,8 +188,12 @@ impl BoxList<'_> {
         else {
             return Ok(());
         };
-        let mut classes: Vec<_> =
-            self.classes.in_order().into_iter().map(|class| self.classes.text(class)).collect();
+        let mut classes: Vec<_> = self
+            .classes
+            .in_order()
+            .into_iter()
+            .map(|class| self.classes.text(class))
+            .collect();
         classes.sort_by_key(|class| !class.to_lowercase().contains("face"));
         let cause = format!(
             "{} holds more than one class ({}), and only one can be evaluated at a time",
@@ -154,7 +201,8 @@ impl BoxList<'_> {
             first_few(classes.iter().map(quoted), classes.len())
         );
         let offered = classes.iter().filter(|class| suits_an_answer(class));
-        let answers = offered.map(|class| Answer::default().with("where", format!("class={class}")));
+        let answers =
+            offered.map(|class| Answer::default().with("where", format!("class={class}")));
         Err(self.profile.question(cause, answers.collect()).into())
     }
 
@@ -162,12 +210,20 @@ impl BoxList<'_> {
         let mut words = self.columns.words.clone();
         words.sort_by_key(|(_, column)| *column);
         let unused: Vec<_> = (0..self.profile.width())
-            .filter(|&column| !self.filter.uses(column) && words.iter().all(|(_, used)| *used != column))
+            .filter(|&column| {
+                !self.filter.uses(column) && words.iter().all(|(_, used)| *used != column)
+            })
             .collect();
         let words: Vec<_> = words.into_iter().map(|(word, _)| word).collect();
-        let mut reading = self.profile.reading(format!("boxes ({})", words.join(", ")), &unused);
+        let mut reading = self
+            .profile
+            .reading(format!("boxes ({})", words.join(", ")), &unused);
         if self.unwanted > 0 {
-            reading.left_out.push(format!("{} without {}", counted(self.unwanted, "row"), self.filter));
+            reading.left_out.push(format!(
+                "{} without {}",
+                counted(self.unwanted, "row"),
+                self.filter
+            ));
         }
         reading
     }
@@ -178,6 +234,8 @@ fn flag(field: &[u8]) -> Result<bool> {
         b"1" | b"1.0" | b"true" | b"yes" => Ok(true),
         b"0" | b"0.0" | b"false" | b"no" => Ok(false),
         _ if is_missing(field) => Ok(false),
-        _ => bail!(DetectionError::UnclearDifficulty { field: lossy(field) }),
+        _ => bail!(DetectionError::UnclearDifficulty {
+            field: lossy(field)
+        }),
     }
 }

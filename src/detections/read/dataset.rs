@@ -35,7 +35,9 @@ impl Dataset {
         let mut places = Vec::new();
         for fold in 0..files.len() {
             for entry in std::mem::take(&mut files[fold].entries) {
-                let known = dataset.names.find(&entry.image, &files[fold].name, entry.line)?;
+                let known = dataset
+                    .names
+                    .find(&entry.image, &files[fold].name, entry.line)?;
                 let image = known.unwrap_or_else(|| dataset.add(&entry.image, Some(fold)));
                 places.resize(dataset.images.len(), None);
                 record_place(&mut places[image], (fold, entry.line), &files, &entry.image)?;
@@ -46,7 +48,9 @@ impl Dataset {
         list.map_or(Ok(()), |list| dataset.restrict(opener, list))?;
         ensure!(
             dataset.wanted().any(|(_, image)| image.counted_faces() > 0),
-            DetectionError::NoFaces { annotations: dataset.source.clone() }
+            DetectionError::NoFaces {
+                annotations: dataset.source.clone()
+            }
         );
         Ok(dataset)
     }
@@ -94,7 +98,8 @@ impl Dataset {
         allows_missing: bool,
     ) -> Result<Detections> {
         let mut files = source.read_folds(opener, options)?;
-        self.filters.extend(files.iter().map(|file| file.filter.clone()));
+        self.filters
+            .extend(files.iter().map(|file| file.filter.clone()));
         let (mut by_image, mut places) = (Vec::<Option<Vec<Region>>>::new(), Vec::new());
         for fold in 0..files.len() {
             for mut entry in std::mem::take(&mut files[fold].entries) {
@@ -113,7 +118,9 @@ impl Dataset {
                 by_image.resize(self.images.len(), None);
                 places.resize(self.images.len(), None);
                 record_place(&mut places[image], (fold, entry.line), &files, &entry.image)?;
-                by_image[image].get_or_insert_default().append(&mut entry.regions);
+                by_image[image]
+                    .get_or_insert_default()
+                    .append(&mut entry.regions);
             }
         }
         let mut regions = by_image.iter().flatten().flatten().peekable();
@@ -126,9 +133,16 @@ impl Dataset {
             bail!(DetectionError::MixedUnits { relative, absolute });
         }
         // An empty file has no form of its own.
-        let is_box_list =
-            if by_image.is_empty() { self.is_box_list } else { files.iter().all(|file| file.is_box_list) };
-        let mut detections = Detections { is_box_list, by_image, notes: Vec::new() };
+        let is_box_list = if by_image.is_empty() {
+            self.is_box_list
+        } else {
+            files.iter().all(|file| file.is_box_list)
+        };
+        let mut detections = Detections {
+            is_box_list,
+            by_image,
+            notes: Vec::new(),
+        };
         detections.notes = self.account_for_gaps(&detections, &source.name(), allows_missing)?;
         Ok(detections)
     }
@@ -143,7 +157,10 @@ impl Dataset {
             let is_such = |&(image, _): &(usize, &Image)| {
                 (self.declares(image), detections.of(image).is_some()) == (is_declared, is_detected)
             };
-            self.wanted().filter(is_such).map(|(_, image)| image.name.clone()).collect::<Vec<_>>()
+            self.wanted()
+                .filter(is_such)
+                .map(|(_, image)| image.name.clone())
+                .collect::<Vec<_>>()
         };
         let mut notes = Vec::new();
         let absent = images_with(true, false);
@@ -156,7 +173,10 @@ impl Dataset {
                     annotations: self.source.clone()
                 }
             );
-            notes.push(Note::MissingImages { detections: name.to_owned(), images: absent });
+            notes.push(Note::MissingImages {
+                detections: name.to_owned(),
+                images: absent,
+            });
         }
         let unknown = images_with(false, true);
         if !unknown.is_empty() {
@@ -173,7 +193,10 @@ impl Dataset {
 
 /// Whether the regions are boxes from 0 to 1. A detector's may reach a little past the image.
 fn are_relative<'a>(mut regions: impl Iterator<Item = &'a Region>) -> bool {
-    regions.all(|region| matches!(region.shape, Shape::Rectangle(corners) if corners.iter().all(|corner| corner.abs() < 2.0)))
+    regions.all(|region| match region.shape {
+        Shape::Rectangle(corners) => corners.iter().all(|corner| corner.abs() < 2.0),
+        Shape::Ellipse(_) => false,
+    })
 }
 
 /// Fails if an image comes again, unless both times are in one list of boxes.

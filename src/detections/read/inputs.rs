@@ -19,7 +19,12 @@ pub struct Inputs {
     pub photos: Option<PhotoDirectory>,
 }
 
-pub fn read(files: &Files, annotations: &Source, detectors: &[Source], options: &Options) -> Result<Inputs> {
+pub fn read(
+    files: &Files,
+    annotations: &Source,
+    detectors: &[Source],
+    options: &Options,
+) -> Result<Inputs> {
     let of_truth = RegionOptions {
         has_scores: false,
         shape: None,
@@ -28,8 +33,17 @@ pub fn read(files: &Files, annotations: &Source, detectors: &[Source], options: 
         conditions: &options.conditions,
     };
     let extension = options.extension.as_deref();
-    let mut dataset = Dataset::read(files, annotations, of_truth, options.list.as_deref(), extension)?;
-    ensure!(!options.per_fold || dataset.folds.len() > 1, DetectionError::NoFolds);
+    let mut dataset = Dataset::read(
+        files,
+        annotations,
+        of_truth,
+        options.list.as_deref(),
+        extension,
+    )?;
+    ensure!(
+        !options.per_fold || dataset.folds.len() > 1,
+        DetectionError::NoFolds
+    );
     let of_detector = RegionOptions {
         has_scores: true,
         shape: options.shape,
@@ -38,21 +52,49 @@ pub fn read(files: &Files, annotations: &Source, detectors: &[Source], options: 
     };
     let mut detections = Vec::new();
     for source in detectors {
-        detections.push(dataset.read_detections(files, source, of_detector, options.allow_missing)?);
+        detections.push(dataset.read_detections(
+            files,
+            source,
+            of_detector,
+            options.allow_missing,
+        )?);
     }
     for condition in &options.conditions {
-        let is_used = dataset.filters.iter().any(|filter| filter.applies(condition));
-        ensure!(is_used, DetectionError::ConditionUnused { column: lossy(&condition.column) });
+        let is_used = dataset
+            .filters
+            .iter()
+            .any(|filter| filter.applies(condition));
+        ensure!(
+            is_used,
+            DetectionError::ConditionUnused {
+                column: lossy(&condition.column)
+            }
+        );
     }
 
-    let has_box_list = dataset.is_box_list || detections.iter().any(|detections| detections.is_box_list);
-    let protocol = options.protocol.unwrap_or(if has_box_list { Protocol::Voc } else { Protocol::Fddb });
-    ensure!(protocol == Protocol::Voc || !dataset.is_relative, DetectionError::RelativeBoxesForFddb);
+    let has_box_list =
+        dataset.is_box_list || detections.iter().any(|detections| detections.is_box_list);
+    let protocol = options.protocol.unwrap_or(if has_box_list {
+        Protocol::Voc
+    } else {
+        Protocol::Fddb
+    });
+    ensure!(
+        protocol == Protocol::Voc || !dataset.is_relative,
+        DetectionError::RelativeBoxesForFddb
+    );
     let directory = match (&options.images, annotations) {
         (None, Source::File(path)) => sizes::photos_beside(path),
         (given, _) => given.clone(),
     };
-    let photos = directory.map(|directory| PhotoDirectory::open(&directory, extension)).transpose()?;
+    let photos = directory
+        .map(|directory| PhotoDirectory::open(&directory, extension))
+        .transpose()?;
     sizes::find(options, files, &mut dataset, photos.as_ref(), protocol)?;
-    Ok(Inputs { dataset, detections, protocol, photos })
+    Ok(Inputs {
+        dataset,
+        detections,
+        protocol,
+        photos,
+    })
 }

@@ -1,4 +1,5 @@
-//! Reading annotations and detections: FDDB's blocks of a name, a count and regions, or a list of boxes.
+//! Reading annotations and detections: FDDB's blocks of a name, a count and regions, or a list of
+//! boxes.
 
 use std::path::{Path, PathBuf};
 
@@ -30,38 +31,62 @@ pub fn folds_in(path: &Path, are_annotations: bool) -> Result<Vec<PathBuf>> {
     }
     let mut files = input::files_in(path)?;
     let name_has = |file: &PathBuf, part: &str| {
-        file.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains(part))
+        file.file_name()
+            .is_some_and(|name| name.to_string_lossy().to_lowercase().contains(part))
     };
-    // FDDB keeps lists of images beside its annotations, and the evaluator leaves its curves beside the detections.
-    let has_ellipse_lists = are_annotations && files.iter().any(|file| name_has(file, "ellipselist"));
+    // FDDB keeps lists of images beside its annotations, and the evaluator leaves its curves beside
+    // the detections.
+    let has_ellipse_lists =
+        are_annotations && files.iter().any(|file| name_has(file, "ellipselist"));
     let is_other = |file: &mut PathBuf| {
         (has_ellipse_lists && !name_has(file, "ellipselist"))
-            || ["discroc", "controc", "readme"].iter().any(|part| name_has(file, part))
+            || ["discroc", "controc", "readme"]
+                .iter()
+                .any(|part| name_has(file, part))
     };
     for file in files.extract_if(.., is_other) {
         log::info!("skipped {}, which is not a fold", file.display());
     }
-    ensure!(!files.is_empty(), DetectionError::EmptyFoldDirectory { directory: path.to_path_buf() });
+    ensure!(
+        !files.is_empty(),
+        DetectionError::EmptyFoldDirectory {
+            directory: path.to_path_buf()
+        }
+    );
     Ok(files)
 }
 
 impl RegionFile {
     pub fn read(files: &Files, path: &Path, options: RegionOptions) -> Result<Self> {
-        let table =
-            if options.has_scores { Table::open_maybe_empty(files, path) } else { Table::open(files, path) }?;
+        let table = if options.has_scores {
+            Table::open_maybe_empty(files, path)
+        } else {
+            Table::open(files, path)
+        }?;
         let table = table.kept_in_memory("holding the regions", 256, 0);
         let name = table.name.clone();
         let sample = table.sample();
-        let is_box_list =
-            !sample.rows.iter().any(|row| row.filled().count() == 1 && is_number(row.field(0).as_bytes()));
+        let is_box_list = !sample
+            .rows
+            .iter()
+            .any(|row| row.filled().count() == 1 && is_number(row.field(0).as_bytes()));
         let (entries, filter) = if is_box_list {
             box_list::read(table, options)?
         } else {
-            (read_blocks(table, sample.decimal(), options)?, Filter::default())
+            (
+                read_blocks(table, sample.decimal(), options)?,
+                Filter::default(),
+            )
         };
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let fold = stem.trim_end_matches("-ellipseList").to_owned();
-        Ok(Self { fold, name, is_box_list, entries, filter })
+        Ok(Self {
+            fold,
+            name,
+            is_box_list,
+            entries,
+            filter,
+        })
     }
 }
 
@@ -78,13 +103,24 @@ struct Blocks {
 
 fn read_blocks(table: Table, decimal: Decimal, options: RegionOptions) -> Result<Vec<Entry>> {
     let (name, files) = (table.name.clone(), table.files.clone());
-    let RegionOptions { has_scores, shape, .. } = options;
-    let mut blocks =
-        Blocks { has_scores, shape, decimal, entries: Vec::new(), count: Some((0, 0)), form: None };
+    let RegionOptions {
+        has_scores, shape, ..
+    } = options;
+    let mut blocks = Blocks {
+        has_scores,
+        shape,
+        decimal,
+        entries: Vec::new(),
+        count: Some((0, 0)),
+        form: None,
+    };
     table.for_each(|row| blocks.add(row))?;
     if let Some(last) = blocks.entries.last() {
         let (count, line) = blocks.count.or_fail(|| {
-            Error::from(DetectionError::CountLacking { image: lossy(&last.image) }).at_line(&name, last.line)
+            Error::from(DetectionError::CountLacking {
+                image: lossy(&last.image),
+            })
+            .at_line(&name, last.line)
         })?;
         let found = counted(last.regions.len(), "region");
         ensure!(
@@ -104,17 +140,22 @@ fn read_blocks(table: Table, decimal: Decimal, options: RegionOptions) -> Result
 impl Blocks {
     fn add(&mut self, row: &Row) -> Result<()> {
         let width = row.filled_width();
-        let is_region = || width > 1 && 2 * row.fields().filter(|field| is_number(field)).count() > width;
-        let (image, held) =
-            self.entries.last().map_or(("", 0), |entry| (&*entry.image, entry.regions.len() as u64));
+        let is_region =
+            || width > 1 && 2 * row.fields().filter(|field| is_number(field)).count() > width;
+        let (image, held) = self
+            .entries
+            .last()
+            .map_or(("", 0), |entry| (&*entry.image, entry.regions.len() as u64));
         match self.count {
             None => {
                 let count = self
                     .decimal
                     .parse(row.field(0))
                     .filter(|count| width == 1 && *count >= 0.0 && count.fract() == 0.0);
-                let count = count
-                    .or_fail(|| DetectionError::NotACount { row: lossy(row.raw()), image: lossy(image) })?;
+                let count = count.or_fail(|| DetectionError::NotACount {
+                    row: lossy(row.raw()),
+                    image: lossy(image),
+                })?;
                 self.count = Some((count as u64, row.line));
             }
             Some((count, line)) if held < count => {
@@ -133,13 +174,26 @@ impl Blocks {
                 image.regions.push(region?);
             }
             Some((count, line)) => {
-                ensure!(!is_region() || line > 0, DetectionError::RegionBeforeName { row: lossy(row.raw()) });
+                ensure!(
+                    !is_region() || line > 0,
+                    DetectionError::RegionBeforeName {
+                        row: lossy(row.raw())
+                    }
+                );
                 ensure!(
                     !is_region(),
-                    DetectionError::TooManyRegions { line, image: lossy(image), declared: count }
+                    DetectionError::TooManyRegions {
+                        line,
+                        image: lossy(image),
+                        declared: count
+                    }
                 );
                 let image = row.as_name();
-                self.entries.push(Entry { image, line: row.line, regions: Vec::new() });
+                self.entries.push(Entry {
+                    image,
+                    line: row.line,
+                    regions: Vec::new(),
+                });
                 self.count = None;
             }
         }
@@ -165,12 +219,18 @@ impl Blocks {
         );
         let [a, b, c, d, e, f] = numbers;
         let (shape, score) = match kind {
-            ShapeKind::Rectangle => {
-                (Shape::rectangle([a, b, a + c, b + d]).at(|| "a row is `left top width height score`")?, e)
-            }
+            ShapeKind::Rectangle => (
+                Shape::rectangle([a, b, a + c, b + d])
+                    .at(|| "a row is `left top width height score`")?,
+                e,
+            ),
             ShapeKind::Ellipse => (Shape::ellipse([a, b, c, d, e])?, f),
         };
-        Ok(Region { shape, score: score + 0.0, is_ignored: false })
+        Ok(Region {
+            shape,
+            score: score + 0.0,
+            is_ignored: false,
+        })
     }
 
     fn kind_of(&self, width: usize, fifth: f64) -> Result<ShapeKind> {
@@ -179,8 +239,12 @@ impl Blocks {
             // FDDB ends each face with a 1.
             (false, _, 5) if fifth == 1.0 => ShapeKind::Rectangle,
             (true, None | Some(ShapeKind::Ellipse), 6) | (false, _, 5 | 6) => ShapeKind::Ellipse,
-            (true, Some(_), 5 | 6) => bail!(DetectionError::OtherShape { width: width as u64 }),
-            _ => bail!(DetectionError::UnknownShape { fields: width as u64 }),
+            (true, Some(_), 5 | 6) => bail!(DetectionError::OtherShape {
+                width: width as u64
+            }),
+            _ => bail!(DetectionError::UnknownShape {
+                fields: width as u64
+            }),
         })
     }
 }

@@ -19,7 +19,9 @@ use crate::text::{first_few, lossy, quoted};
 pub fn photos_beside(annotations: &Path) -> Option<PathBuf> {
     let real = annotations.canonicalize().ok()?;
     let nearby = real.ancestors().filter(|place| place.is_dir()).take(2);
-    nearby.map(|place| place.join("originalPics")).find(|photos| photos.is_dir())
+    nearby
+        .map(|place| place.join("originalPics"))
+        .find(|photos| photos.is_dir())
 }
 
 pub fn read_from_photos(
@@ -27,7 +29,10 @@ pub fn read_from_photos(
     dataset: &mut Dataset,
     photo_directory: &PhotoDirectory,
 ) -> Result<()> {
-    let wanted = dataset.images.par_iter_mut().filter(|image| image.is_wanted);
+    let wanted = dataset
+        .images
+        .par_iter_mut()
+        .filter(|image| image.is_wanted);
     let read = |image: &mut Image| {
         let photo = photo_directory.find(&image.name)?;
         files.host().check_input(&photo)?;
@@ -42,42 +47,77 @@ pub fn read_from_photos(
 pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Result<()> {
     let mut table = Table::open(files, path)?;
     let name = table.name.clone();
-    let profile =
-        table.profile(HeaderRule::knowing(&|heading| ["width", "w"].contains(&&*heading.to_lowercase())));
-    let is_height_first = profile.columns.get(1).is_some_and(|second| second.name.starts_with('h'));
+    let profile = table.profile(HeaderRule::knowing(&|heading| {
+        ["width", "w"].contains(&&*heading.to_lowercase())
+    }));
+    let is_height_first = profile
+        .columns
+        .get(1)
+        .is_some_and(|second| second.name.starts_with('h'));
     table.follow(&profile);
-    let sides = if is_height_first { "height, width" } else { "width, height" };
+    let sides = if is_height_first {
+        "height, width"
+    } else {
+        "width, height"
+    };
     files.record(profile.reading(format!("sizes (name, {sides})"), &[]));
     let mut rows = Vec::new();
-    table.kept_in_memory("--image-sizes", 64, 0).for_each(|row| {
-        let width = row.filled_width();
-        ensure!(width >= 3, DetectionError::SizeRowWidth { row: lossy(row.raw()) });
-        let side = |column: usize| {
-            let side = Decimal::Point
-                .parse(row.field(column))
-                .filter(|side| (1.0..=1e6).contains(side) && side.fract() == 0.0);
-            side.map(|side| side as u32)
-                .or_fail(|| DetectionError::BadSide { field: lossy(row.field(column)) })
-        };
-        let (first, second) = (side(width - 2)?, side(width - 1)?);
-        let image = String::from_utf8_lossy(row.fields_between(0, width - 3)).into_owned();
-        rows.push((image, row.line, if is_height_first { [second, first] } else { [first, second] }));
-        Ok(())
-    })?;
+    table
+        .kept_in_memory("--image-sizes", 64, 0)
+        .for_each(|row| {
+            let width = row.filled_width();
+            ensure!(
+                width >= 3,
+                DetectionError::SizeRowWidth {
+                    row: lossy(row.raw())
+                }
+            );
+            let side = |column: usize| {
+                let side = Decimal::Point
+                    .parse(row.field(column))
+                    .filter(|side| (1.0..=1e6).contains(side) && side.fract() == 0.0);
+                side.map(|side| side as u32)
+                    .or_fail(|| DetectionError::BadSide {
+                        field: lossy(row.field(column)),
+                    })
+            };
+            let (first, second) = (side(width - 2)?, side(width - 1)?);
+            let image = String::from_utf8_lossy(row.fields_between(0, width - 3)).into_owned();
+            rows.push((
+                image,
+                row.line,
+                if is_height_first {
+                    [second, first]
+                } else {
+                    [first, second]
+                },
+            ));
+            Ok(())
+        })?;
     for (image, line, size) in rows {
         if let Some(index) = dataset.names.find(&image, &name, line)? {
             ensure!(
                 *dataset.images[index].size.get_or_insert(size) == size,
-                Error::from(DetectionError::SizeRepeated { image: lossy(&image) }).at_line(&name, line)
+                Error::from(DetectionError::SizeRepeated {
+                    image: lossy(&image)
+                })
+                .at_line(&name, line)
             );
         }
     }
-    let lacking: Vec<_> =
-        dataset.wanted().filter(|(_, image)| image.size.is_none()).map(|(_, image)| &image.name).collect();
+    let lacking: Vec<_> = dataset
+        .wanted()
+        .filter(|(_, image)| image.size.is_none())
+        .map(|(_, image)| &image.name)
+        .collect();
     let examples = first_few(lacking.iter().map(quoted), lacking.len());
     ensure!(
         lacking.is_empty(),
-        DetectionError::SizesLacking { name, images: lacking.len() as u64, examples }
+        DetectionError::SizesLacking {
+            name,
+            images: lacking.len() as u64,
+            examples
+        }
     );
     Ok(())
 }

@@ -50,18 +50,26 @@ impl Source<'_> {
         }
     }
 
-    pub(crate) fn read_folds(&self, files: &Files, options: RegionOptions) -> Result<Vec<RegionFile>> {
+    pub(crate) fn read_folds(
+        &self,
+        files: &Files,
+        options: RegionOptions,
+    ) -> Result<Vec<RegionFile>> {
         match self {
             Self::File(path) => {
                 let folds = folds_in(path, !options.has_scores)?;
-                let read: Vec<_> =
-                    folds.par_iter().map(|fold| RegionFile::read(files, fold, options)).collect();
+                let read: Vec<_> = folds
+                    .par_iter()
+                    .map(|fold| RegionFile::read(files, fold, options))
+                    .collect();
                 read.into_iter().collect()
             }
             Self::Boxes(boxes) => {
                 let name = self.name();
                 let entry = |(given, line): (&BoundingBox, u64)| {
-                    given.entry(line).map_err(|error| error.at_line(&name, line))
+                    given
+                        .entry(line)
+                        .map_err(|error| error.at_line(&name, line))
                 };
                 let entries = boxes.iter().zip(1..).map(entry).collect::<Result<_>>()?;
                 Ok(vec![RegionFile {
@@ -84,6 +92,10 @@ impl BoundingBox<'_> {
             score: self.score + 0.0,
             is_ignored: self.is_difficult,
         };
-        Ok(Entry { image: self.image.to_owned(), line, regions: vec![region] })
+        Ok(Entry {
+            image: self.image.to_owned(),
+            line,
+            regions: vec![region],
+        })
     }
 }

@@ -14,12 +14,13 @@ fn sum_over(a: &[f64], b: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
     for (a, b) in a_chunks.iter().zip(b_chunks) {
         (0..LANES).for_each(|lane| sums[lane] += term(a[lane], b[lane]));
     }
-    let quarters: [f64; 4] =
-        std::array::from_fn(|lane| (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12]));
-    a_rest
-        .iter()
-        .zip(b_rest)
-        .fold((quarters[0] + quarters[2]) + (quarters[1] + quarters[3]), |sum, (&a, &b)| sum + term(a, b))
+    let quarters: [f64; 4] = std::array::from_fn(|lane| {
+        (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12])
+    });
+    a_rest.iter().zip(b_rest).fold(
+        (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]),
+        |sum, (&a, &b)| sum + term(a, b),
+    )
 }
 
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
@@ -52,7 +53,8 @@ impl<T: LinalgScalar> Vectors<T> {
         ArrayView2::from_shape((rows.len(), self.width), values).expect("the shape is the slice's")
     }
 
-    /// The dot product of each of `rows` with each of `columns` of `other`, row by row, in `buffer`.
+    /// The dot product of each of `rows` with each of `columns` of `other`, row by row, in
+    /// `buffer`.
     pub fn products<'b>(
         &self,
         rows: &Range<usize>,
@@ -64,12 +66,21 @@ impl<T: LinalgScalar> Vectors<T> {
         buffer.resize(size.max(buffer.len()), T::zero());
         let mut block = ArrayViewMut2::from_shape((rows.len(), columns.len()), &mut buffer[..size])
             .expect("the shape is the slice's");
-        general_mat_mul(T::one(), &self.view(rows), &other.view(columns).t(), T::zero(), &mut block);
+        general_mat_mul(
+            T::one(),
+            &self.view(rows),
+            &other.view(columns).t(),
+            T::zero(),
+            &mut block,
+        );
         &mut buffer[..size]
     }
 }
 
 /// `range` in pieces of at most `size`.
 pub fn blocks(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> + Clone {
-    range.clone().step_by(size).map(move |start| start..range.end.min(start + size))
+    range
+        .clone()
+        .step_by(size)
+        .map(move |start| start..range.end.min(start + size))
 }

@@ -29,9 +29,16 @@ impl<'a> Pairs<'a> {
         let identities = (0..matchup.identities.len() as u32)
             .map(|identity| spell(&matchup.identities.text(identity)).into_bytes())
             .collect();
-        let probe_names =
-            distinct_names(matchup.probes).iter().map(|name| spell(name).into_bytes()).collect();
-        Self { matchup, is_unordered: once && matchup.leaves_one_out(), identities, probe_names }
+        let probe_names = distinct_names(matchup.probes)
+            .iter()
+            .map(|name| spell(name).into_bytes())
+            .collect();
+        Self {
+            matchup,
+            is_unordered: once && matchup.leaves_one_out(),
+            identities,
+            probe_names,
+        }
     }
 
     /// Visits the trials of some probes, in a batch for each sample of the gallery.
@@ -41,8 +48,13 @@ impl<'a> Pairs<'a> {
         mut visit: impl FnMut(&SampleTrials) -> Result<(), E>,
     ) -> Result<(), E> {
         let (matchup, width) = (self.matchup, self.matchup.width());
-        let (mut ours, mut theirs) =
-            (Vectors { values: vec![0.0; probes.len() * width], width }, vec![0.0; width]);
+        let (mut ours, mut theirs) = (
+            Vectors {
+                values: vec![0.0; probes.len() * width],
+                width,
+            },
+            vec![0.0; width],
+        );
         for (probe, row) in probes.clone().zip(ours.values.chunks_mut(width)) {
             matchup.probes.load(probe, row);
         }
@@ -57,7 +69,11 @@ impl<'a> Pairs<'a> {
         for sample in first_sample..matchup.gallery.len() {
             matchup.gallery.load(sample, &mut theirs);
             let meets = |&probe: &usize| {
-                if self.is_unordered { probe < sample } else { probe != sample || !matchup.leaves_one_out() }
+                if self.is_unordered {
+                    probe < sample
+                } else {
+                    probe != sample || !matchup.leaves_one_out()
+                }
             };
             batch.model = matchup.gallery.identities[sample];
             batch.probes.clear();
@@ -66,8 +82,14 @@ impl<'a> Pairs<'a> {
             for probe in probes.clone().filter(meets) {
                 let is_genuine = batch.model == matchup.probes.identities[probe];
                 batch.probes.push(probe);
-                batch.classes.push(if is_genuine { Class::Genuine } else { Class::Impostor });
-                batch.scores.push(matchup.score((probe, ours.row(probe - probes.start)), (sample, &theirs)));
+                batch.classes.push(if is_genuine {
+                    Class::Genuine
+                } else {
+                    Class::Impostor
+                });
+                batch.scores.push(
+                    matchup.score((probe, ours.row(probe - probes.start)), (sample, &theirs)),
+                );
             }
             visit(&batch)?;
         }
@@ -127,11 +149,15 @@ impl TrialSource for RankedPairs<'_> {
     fn collect(&self, collecting: &Collecting) -> Result<Collected> {
         let pairs = &self.pairs;
         let collected = collecting.in_parallel(&pairs.blocks(), |collector, probes| {
-            pairs.visit(probes, |batch| collector.add_batch(batch).map_err(|(_, error)| error))
+            pairs.visit(probes, |batch| {
+                collector.add_batch(batch).map_err(|(_, error)| error)
+            })
         })?;
         ensure!(
             collected.valid(Class::Impostor) > 0,
-            FeatureError::OneIdentity { gallery: pairs.matchup.gallery.matrix.source.clone() }
+            FeatureError::OneIdentity {
+                gallery: pairs.matchup.gallery.matrix.source.clone()
+            }
         );
         Ok(collected)
     }
@@ -143,9 +169,17 @@ impl TrialSource for RankedPairs<'_> {
 
 /// Where names repeat, as when they are the identities, each gains its row.
 fn distinct_names(samples: &Samples) -> Vec<String> {
-    let names: Vec<_> = samples.rows.iter().map(|&row| samples.matrix.name(row)).collect();
+    let names: Vec<_> = samples
+        .rows
+        .iter()
+        .map(|&row| samples.matrix.name(row))
+        .collect();
     if names.iter().collect::<foldhash::HashSet<_>>().len() == names.len() {
         return names;
     }
-    names.iter().zip(&samples.rows).map(|(name, row)| format!("{name}:{row}")).collect()
+    names
+        .iter()
+        .zip(&samples.rows)
+        .map(|(name, row)| format!("{name}:{row}"))
+        .collect()
 }

@@ -51,15 +51,23 @@ pub fn squared_lengths(matrix: &Matrix, rows: &[usize]) -> Vec<f64> {
         matrix.load(row, buffer);
         dot(buffer, buffer)
     };
-    rows.par_iter().map_init(|| vec![0.0; matrix.width()], of_row).collect()
+    rows.par_iter()
+        .map_init(|| vec![0.0; matrix.width()], of_row)
+        .collect()
 }
 
 pub fn require_directions(matrix: &Matrix, rows: &[usize], squared_lengths: &[f64]) -> Result<()> {
     // Below this, the product of two squared lengths underflows.
     const LEAST: f64 = 1e-150;
-    let zero =
-        rows.iter().zip(squared_lengths).filter(|(_, squared)| **squared < LEAST).map(|(&row, _)| row).min();
-    zero.map_or(Ok(()), |row| bail!(Error::from(FeatureError::ZeroVector).at(matrix.place(row))))
+    let zero = rows
+        .iter()
+        .zip(squared_lengths)
+        .filter(|(_, squared)| **squared < LEAST)
+        .map(|(&row, _)| row)
+        .min();
+    zero.map_or(Ok(()), |row| {
+        bail!(Error::from(FeatureError::ZeroVector).at(matrix.place(row)))
+    })
 }
 
 /// Probes against a gallery, which may be the same samples.
@@ -79,12 +87,18 @@ impl Matchup<'_> {
         }
         let (probes, gallery) = (self.probes, self.gallery);
         let is_in_gallery = |&probe: &usize| {
-            gallery.with_identity(probes.identities[probe]).any(|sample| {
-                gallery.squared_lengths[sample] == probes.squared_lengths[probe]
-                    && gallery.matrix.row(gallery.rows[sample]) == probes.matrix.row(probes.rows[probe])
-            })
+            gallery
+                .with_identity(probes.identities[probe])
+                .any(|sample| {
+                    gallery.squared_lengths[sample] == probes.squared_lengths[probe]
+                        && gallery.matrix.row(gallery.rows[sample])
+                            == probes.matrix.row(probes.rows[probe])
+                })
         };
-        (0..probes.len()).into_par_iter().filter(is_in_gallery).count()
+        (0..probes.len())
+            .into_par_iter()
+            .filter(is_in_gallery)
+            .count()
     }
 
     /// Each sample then meets all the others.
@@ -96,13 +110,15 @@ impl Matchup<'_> {
         self.gallery.matrix.width()
     }
 
-    /// The score of a probe and a gallery sample, each given with its vector. It depends on nothing else, not even on their order.
+    /// The score of a probe and a gallery sample, each given with its vector. It depends on nothing
+    /// else, not even on their order.
     #[inline(always)]
     pub fn score(&self, (probe, a): (usize, &[f64]), (sample, b): (usize, &[f64])) -> f64 {
         match self.measure {
             Measure::Euclidean => 0.0 - squared_distance(a, b).sqrt(),
             Measure::Cosine => {
-                // With one division, whole-numbered vectors at the same angle get the very same score.
+                // With one division, whole-numbered vectors at the same angle get the very same
+                // score.
                 let product = dot(a, b);
                 (product * product
                     / (self.probes.squared_lengths[probe] * self.gallery.squared_lengths[sample]))
@@ -122,7 +138,10 @@ pub struct Scorer<'a> {
 
 impl<'a> Scorer<'a> {
     pub fn new(matchup: Matchup<'a>) -> Self {
-        Self { matchup, buffers: [0, 1].map(|_| vec![0.0; matchup.width()]) }
+        Self {
+            matchup,
+            buffers: [0, 1].map(|_| vec![0.0; matchup.width()]),
+        }
     }
 
     pub fn score(&mut self, probe: usize, sample: usize) -> f64 {

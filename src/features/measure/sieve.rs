@@ -23,7 +23,11 @@ pub struct Sieve {
 
 impl Sieve {
     pub fn new(matchup: Matchup) -> Self {
-        let mut sieve = Self { measure: matchup.measure, centre: vec![0.0; matchup.width()], unit: 1.0 };
+        let mut sieve = Self {
+            measure: matchup.measure,
+            centre: vec![0.0; matchup.width()],
+            unit: 1.0,
+        };
         if matchup.measure == Measure::Euclidean {
             let (gallery, mut buffer) = (matchup.gallery, vec![0.0; matchup.width()]);
             for sample in 0..gallery.len() {
@@ -45,29 +49,51 @@ impl Sieve {
     }
 
     pub fn level(&self, score: f64) -> f32 {
-        (if self.measure == Measure::Cosine { score } else { -(score / self.unit).powi(2) / 2.0 }) as f32
+        (if self.measure == Measure::Cosine {
+            score
+        } else {
+            -(score / self.unit).powi(2) / 2.0
+        }) as f32
     }
 
     pub fn approximate(&self, samples: &Samples) -> Approximations {
         let width = self.centre.len();
-        // A sum of n products errs by at most n roundings of the lengths' product; the rest covers the other steps.
+        // A sum of n products errs by at most n roundings of the lengths' product; the rest covers
+        // the other steps.
         let error = (width + 16) as f64 * f64::from(f32::EPSILON);
         let mut values = vec![0.0; samples.len() * width];
         let convert = |buffer: &mut Vec<f64>, (sample, row): (usize, &mut [f32])| {
             samples.load(sample, buffer);
             let is_cosine = self.measure == Measure::Cosine;
-            let scale = 1.0 / if is_cosine { samples.squared_lengths[sample].sqrt() } else { self.unit };
+            let scale = 1.0
+                / if is_cosine {
+                    samples.squared_lengths[sample].sqrt()
+                } else {
+                    self.unit
+                };
             buffer
                 .iter_mut()
                 .zip(&self.centre)
                 .for_each(|(value, centre)| *value = (*value - centre) * scale);
-            row.iter_mut().zip(&*buffer).for_each(|(slot, &value)| *slot = value as f32);
+            row.iter_mut()
+                .zip(&*buffer)
+                .for_each(|(slot, &value)| *slot = value as f32);
             let half_square = dot(buffer, buffer) / 2.0;
-            let (bias, slack) = (if is_cosine { 0.0 } else { -half_square }, error * half_square + 1e-30);
+            let (bias, slack) = (
+                if is_cosine { 0.0 } else { -half_square },
+                error * half_square + 1e-30,
+            );
             ((bias - slack) as f32, (bias + slack) as f32)
         };
-        let (low, high) =
-            values.par_chunks_mut(width).enumerate().map_init(|| vec![0.0; width], convert).unzip();
-        Approximations { vectors: Vectors { values, width }, low, high }
+        let (low, high) = values
+            .par_chunks_mut(width)
+            .enumerate()
+            .map_init(|| vec![0.0; width], convert)
+            .unzip();
+        Approximations {
+            vectors: Vectors { values, width },
+            low,
+            high,
+        }
     }
 }

@@ -22,36 +22,60 @@ pub struct Embeddings {
 impl Embeddings {
     /// The rows of each subject within a gesture.
     pub fn subjects_in(&self, gesture: &Range<usize>) -> Result<Vec<Range<usize>>> {
-        let subjects = self.subjects.get(gesture.clone()).or_fail(|| GestureError::NoSubjects)?;
+        let subjects = self
+            .subjects
+            .get(gesture.clone())
+            .or_fail(|| GestureError::NoSubjects)?;
         let next = |end: &mut usize, same: &[String]| {
             *end += same.len();
             Some(*end - same.len()..*end)
         };
-        Ok(subjects.chunk_by(String::eq).scan(gesture.start, next).collect())
+        Ok(subjects
+            .chunk_by(String::eq)
+            .scan(gesture.start, next)
+            .collect())
     }
 
-    /// Of all cosines, with those within a gesture set to 0, the mean of the ones that are at least 0.
+    /// Of all cosines, with those within a gesture set to 0, the mean of the ones that are at least
+    /// 0.
     pub fn icgd(mut self) -> f64 {
         let width = self.vectors.width;
-        for (vector, squared) in self.vectors.values.chunks_mut(width).zip(&self.squared_lengths) {
+        for (vector, squared) in self
+            .vectors
+            .values
+            .chunks_mut(width)
+            .zip(&self.squared_lengths)
+        {
             vector.iter_mut().for_each(|value| *value /= squared.sqrt());
         }
         // Vectors at right angles count, whichever way their product rounds.
         let least = -(width as f64 + 4.0) * f64::EPSILON;
-        let against_later_gestures = |buffer: &mut Vec<f64>, (rows, later): (Range<usize>, usize)| {
-            let parts = blocks(later..self.vectors.len(), BLOCK).map(|columns| {
-                sum_from(self.vectors.products(&rows, &self.vectors, &columns, buffer), least)
-            });
-            parts.fold((0.0, 0), |all, part| (all.0 + part.0, all.1 + part.1))
-        };
+        let against_later_gestures =
+            |buffer: &mut Vec<f64>, (rows, later): (Range<usize>, usize)| {
+                let parts = blocks(later..self.vectors.len(), BLOCK).map(|columns| {
+                    sum_from(
+                        self.vectors
+                            .products(&rows, &self.vectors, &columns, buffer),
+                        least,
+                    )
+                });
+                parts.fold((0.0, 0), |all, part| (all.0 + part.0, all.1 + part.1))
+            };
         let jobs: Vec<_> = self
             .gestures
             .iter()
             .flat_map(|gesture| blocks(gesture.clone(), BLOCK).map(|rows| (rows, gesture.end)))
             .collect();
-        let parts: Vec<_> =
-            jobs.into_par_iter().with_max_len(1).map_init(Vec::new, against_later_gestures).collect();
-        let zeros: usize = self.gestures.iter().map(|gesture| gesture.len().pow(2)).sum();
+        let parts: Vec<_> = jobs
+            .into_par_iter()
+            .with_max_len(1)
+            .map_init(Vec::new, against_later_gestures)
+            .collect();
+        let zeros: usize = self
+            .gestures
+            .iter()
+            .map(|gesture| gesture.len().pow(2))
+            .sum();
         2.0 * parts.iter().map(|part| part.0).sum::<f64>()
             / (2 * parts.iter().map(|part| part.1).sum::<usize>() + zeros) as f64
     }
@@ -64,10 +88,14 @@ fn sum_from(cosines: &[f64], least: f64) -> (f64, usize) {
     let (chunks, rest) = cosines.as_chunks::<32>();
     let mut sums = [0.0; 32];
     for chunk in chunks {
-        sums.iter_mut().zip(chunk).for_each(|(sum, &cosine)| *sum += positive(cosine));
+        sums.iter_mut()
+            .zip(chunk)
+            .for_each(|(sum, &cosine)| *sum += positive(cosine));
     }
     (
-        sums.into_iter().chain(rest.iter().copied().map(positive)).sum(),
+        sums.into_iter()
+            .chain(rest.iter().copied().map(positive))
+            .sum(),
         cosines.iter().filter(|&&cosine| cosine >= least).count(),
     )
 }

@@ -41,20 +41,36 @@ pub struct Estimates {
 
 impl Estimates {
     pub fn of_scores(scores: Vec<f64>) -> Self {
-        Self { merits: scores.clone(), scores, is_rescaled: false }
+        Self {
+            merits: scores.clone(),
+            scores,
+            is_rescaled: false,
+        }
     }
 
     /// From scores of the form exp(power) − penalty.
     fn of_powers(parts: &[(f64, f64)]) -> Self {
-        let highest = parts.iter().map(|part| part.0).fold(f64::NEG_INFINITY, f64::max);
+        let highest = parts
+            .iter()
+            .map(|part| part.0)
+            .fold(f64::NEG_INFINITY, f64::max);
         let has_penalties = parts.iter().any(|part| part.1 != 0.0);
         let is_rescaled = highest > 700.0 || (highest < -700.0 && !has_penalties);
         let shift = if is_rescaled { highest } else { 0.0 };
         let score = |&(power, penalty): &(f64, f64)| {
-            (power - shift).exp() - if penalty == 0.0 { 0.0 } else { penalty * (-shift).exp() }
+            (power - shift).exp()
+                - if penalty == 0.0 {
+                    0.0
+                } else {
+                    penalty * (-shift).exp()
+                }
         };
         let merit = |&(power, penalty): &(f64, f64)| {
-            if !has_penalties || power > 700.0 { power } else { (power.exp() - penalty).asinh() - 1.0 }
+            if !has_penalties || power > 700.0 {
+                power
+            } else {
+                (power.exp() - penalty).asinh() - 1.0
+            }
         };
         Self {
             scores: parts.iter().map(score).collect(),
@@ -71,15 +87,28 @@ impl Quantifier {
             _ => Vec::new(),
         };
         let of_gesture = |(rows, gesture): (&Range<usize>, &Gesture)| {
-            let parts = self.parts(&GestureRows { embeddings, rows: rows.clone() }, &overall);
+            let parts = self.parts(
+                &GestureRows {
+                    embeddings,
+                    rows: rows.clone(),
+                },
+                &overall,
+            );
             parts.at(|| format!("for the gesture {}", quoted(&gesture.name)))
         };
-        let parts = embeddings.gestures.iter().zip(&table.all).map(of_gesture).collect::<Result<Vec<_>>>()?;
+        let parts = embeddings
+            .gestures
+            .iter()
+            .zip(&table.all)
+            .map(of_gesture)
+            .collect::<Result<Vec<_>>>()?;
         Ok(match self {
             Self::DeltaDistance | Self::SwipeQuality => {
                 Estimates::of_scores(parts.iter().map(|part| part.0).collect())
             }
-            Self::Dgbqa | Self::Masterface | Self::GenerativeCapacity => Estimates::of_powers(&parts),
+            Self::Dgbqa | Self::Masterface | Self::GenerativeCapacity => {
+                Estimates::of_powers(&parts)
+            }
         })
     }
 
@@ -97,11 +126,17 @@ impl Quantifier {
                 let spreads = gesture.spreads()?;
                 let widest = spreads.iter().copied().fold(0.0, f64::max);
                 ensure!(widest > 0.0, GestureError::NoSpread);
-                (mean(spreads.iter().map(|spread| 1.0 - spread / widest)), 0.0)
+                (
+                    mean(spreads.iter().map(|spread| 1.0 - spread / widest)),
+                    0.0,
+                )
             }
             Self::Masterface => {
                 let nearness = 1.0 - gesture.uniqueness()?;
-                (dimensions * (0.993 - 0.436 * nearness) + 3.701 - 3.706 * nearness, 0.0)
+                (
+                    dimensions * (0.993 - 0.436 * nearness) + 3.701 - 3.706 * nearness,
+                    0.0,
+                )
             }
             Self::GenerativeCapacity => {
                 ensure!(vectors.width > 1, GestureError::OneDimension);
@@ -110,16 +145,26 @@ impl Quantifier {
                     .into_par_iter()
                     .map(|subject| half_angle(vectors, subject))
                     .collect::<Result<Vec<_>>>()?;
-                let [whole, each] =
-                    [half_angle(vectors, rows)?, mean(within)].map(|angle| log_cap(angle, dimensions));
-                ensure!(whole.is_finite() && each.is_finite(), GestureError::OneDirection);
+                let [whole, each] = [half_angle(vectors, rows)?, mean(within)]
+                    .map(|angle| log_cap(angle, dimensions));
+                ensure!(
+                    whole.is_finite() && each.is_finite(),
+                    GestureError::OneDirection
+                );
                 (whole - each, 0.0)
             }
             Self::SwipeQuality => {
                 let apart = |(own, all): ((f64, f64), &(f64, f64))| {
                     (all.0 - own.0).abs() / (all.1 + own.1 + 1.0).sqrt()
                 };
-                (moments(vectors, rows).into_iter().zip(overall).map(apart).sum(), 0.0)
+                (
+                    moments(vectors, rows)
+                        .into_iter()
+                        .zip(overall)
+                        .map(apart)
+                        .sum(),
+                    0.0,
+                )
             }
         })
     }
@@ -133,7 +178,10 @@ struct GestureRows<'a> {
 impl GestureRows<'_> {
     /// The mean distance between the subjects' centroids.
     fn uniqueness(&self) -> Result<f64> {
-        let (subjects, width) = (self.embeddings.subjects_in(&self.rows)?, self.embeddings.vectors.width);
+        let (subjects, width) = (
+            self.embeddings.subjects_in(&self.rows)?,
+            self.embeddings.vectors.width,
+        );
         ensure!(subjects.len() > 1, GestureError::OneSubject);
         let values = subjects
             .into_iter()
@@ -146,7 +194,10 @@ impl GestureRows<'_> {
                 .map(|earlier| squared_distance(centroids.row(row), centroids.row(earlier)).sqrt())
                 .sum::<f64>()
         };
-        let sums: Vec<_> = (0..centroids.len()).into_par_iter().map(to_earlier).collect();
+        let sums: Vec<_> = (0..centroids.len())
+            .into_par_iter()
+            .map(to_earlier)
+            .collect();
         Ok(sums.iter().sum::<f64>() / (centroids.len() * (centroids.len() - 1) / 2) as f64)
     }
 
@@ -159,9 +210,20 @@ impl GestureRows<'_> {
                     .map(|earlier| squared_distance(vectors.row(row), vectors.row(earlier)))
                     .fold(0.0, f64::max)
             };
-            subject.clone().into_par_iter().with_min_len(64).map(to_earlier).reduce(|| 0.0, f64::max).sqrt()
+            subject
+                .clone()
+                .into_par_iter()
+                .with_min_len(64)
+                .map(to_earlier)
+                .reduce(|| 0.0, f64::max)
+                .sqrt()
         };
-        Ok(self.embeddings.subjects_in(&self.rows)?.into_par_iter().map(spread).collect())
+        Ok(self
+            .embeddings
+            .subjects_in(&self.rows)?
+            .into_par_iter()
+            .map(spread)
+            .collect())
     }
 }
 
@@ -176,10 +238,18 @@ fn moments(vectors: &Vectors<f64>, rows: Range<usize>) -> Vec<(f64, f64)> {
                 .enumerate()
                 .for_each(|(dimension, &value)| sums[dimension] += term(dimension, value))
         });
-        sums.into_iter().map(|sum| sum / rows.len() as f64).collect::<Vec<_>>()
+        sums.into_iter()
+            .map(|sum| sum / rows.len() as f64)
+            .collect::<Vec<_>>()
     };
     let means = average(&|_, value| value);
-    means.iter().copied().zip(average(&|dimension, value| (value - means[dimension]).powi(2))).collect()
+    means
+        .iter()
+        .copied()
+        .zip(average(&|dimension, value| {
+            (value - means[dimension]).powi(2)
+        }))
+        .collect()
 }
 
 /// Half the arccosine of the 5% quantile of each row's least dot product.
@@ -187,7 +257,9 @@ fn half_angle(vectors: &Vectors<f64>, all: Range<usize>) -> Result<f64> {
     let least_of = |buffer: &mut Vec<f64>, rows: Range<usize>| {
         let mut least = vec![f64::INFINITY; rows.len()];
         for columns in blocks(all.clone(), BLOCK) {
-            let products = vectors.products(&rows, vectors, &columns, buffer).chunks(columns.len());
+            let products = vectors
+                .products(&rows, vectors, &columns, buffer)
+                .chunks(columns.len());
             least
                 .iter_mut()
                 .zip(products)
@@ -206,20 +278,33 @@ fn half_angle(vectors: &Vectors<f64>, all: Range<usize>) -> Result<f64> {
     const HALF_ROUNDING: f64 = 2e-3;
     const ROUNDING: f64 = 1e-6;
     let cosine = quantile(&least, 0.05);
-    ensure!(cosine.abs() <= 1.0 + HALF_ROUNDING, GestureError::NotUnitLength { cosine });
-    Ok(if cosine >= 1.0 - ROUNDING { 0.0 } else { cosine.max(-1.0).acos() / 2.0 })
+    ensure!(
+        cosine.abs() <= 1.0 + HALF_ROUNDING,
+        GestureError::NotUnitLength { cosine }
+    );
+    Ok(if cosine >= 1.0 - ROUNDING {
+        0.0
+    } else {
+        cosine.max(-1.0).acos() / 2.0
+    })
 }
 
 /// The logarithm of the regularised incomplete beta function ((D − 1) / 2, 1/2) at sin² of `angle`.
 fn log_cap(angle: f64, dimensions: f64) -> f64 {
     let (a, b, x) = ((dimensions - 1.0) / 2.0, 0.5, angle.sin().powi(2));
-    if let Some(share) = checked_beta_reg(a, b, x).ok().filter(|&share| share > 1e-250) {
+    if let Some(share) = checked_beta_reg(a, b, x)
+        .ok()
+        .filter(|&share| share > 1e-250)
+    {
         return share.ln();
     }
     // Where that underflows, x is small enough for the hypergeometric series.
-    let terms = (0..100_000)
-        .map(f64::from)
-        .scan(1.0, |term, n| Some(std::mem::replace(term, *term * x * (a + b + n) / (a + 1.0 + n))));
+    let terms = (0..100_000).map(f64::from).scan(1.0, |term, n| {
+        Some(std::mem::replace(
+            term,
+            *term * x * (a + b + n) / (a + 1.0 + n),
+        ))
+    });
     a * x.ln() + b * (-x).ln_1p() - a.ln() - ln_beta(a, b)
         + terms.take_while(|&term| term > 1e-18).sum::<f64>().ln()
 }
@@ -234,8 +319,15 @@ mod tests {
         assert!((log_cap(0.5, 3.0) - (1.0 - 0.5_f64.cos()).ln()).abs() < 1e-12);
         // Where the direct value ends and the series begins, the curve goes straight on.
         let steps: Vec<_> = (200..300)
-            .map(|dimensions| log_cap(0.1, f64::from(dimensions + 1)) - log_cap(0.1, dimensions.into()))
+            .map(|dimensions| {
+                log_cap(0.1, f64::from(dimensions + 1)) - log_cap(0.1, dimensions.into())
+            })
             .collect();
-        assert!(steps.iter().all(|step| (step - 0.1_f64.sin().ln()).abs() < 0.003), "{steps:?}");
+        assert!(
+            steps
+                .iter()
+                .all(|step| (step - 0.1_f64.sin().ln()).abs() < 0.003),
+            "{steps:?}"
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! The agreement between estimated scores and the ground truth, by the measures of the biomQuant package.
+//! The agreement between estimated scores and the ground truth, by the measures of the biomQuant
+//! package.
 
 use serde::Serialize;
 
@@ -41,37 +42,77 @@ pub struct Ranking<'a> {
 impl<'a> Ranking<'a> {
     pub fn new(table: &'a Gestures, estimates: Estimates) -> Result<Self> {
         let scores = standardised(&estimates.scores);
-        ensure!(scores.iter().all(|score| score.is_finite()), GestureError::SameScores);
-        let truth = standardised(&table.all.iter().map(|gesture| -gesture.eer).collect::<Vec<_>>());
+        ensure!(
+            scores.iter().all(|score| score.is_finite()),
+            GestureError::SameScores
+        );
+        let truth = standardised(
+            &table
+                .all
+                .iter()
+                .map(|gesture| -gesture.eer)
+                .collect::<Vec<_>>(),
+        );
         let mut order: Vec<_> = (0..scores.len()).collect();
         let key = |gesture: usize| (table.all[gesture].eer, -estimates.merits[gesture]);
         order.sort_by(|&a, &b| key(a).partial_cmp(&key(b)).expect("both are numbers"));
-        Ok(Self { table, estimates, scores, truth, order })
+        Ok(Self {
+            table,
+            estimates,
+            scores,
+            truth,
+            order,
+        })
     }
 
-    /// How many gestures are truly better than this one and how many worse; and the same by the scores.
+    /// How many gestures are truly better than this one and how many worse; and the same by the
+    /// scores.
     pub fn standing(&self, gesture: usize) -> [[usize; 2]; 2] {
         let count = |merit: &dyn Fn(usize) -> f64| {
             [1.0, -1.0].map(|sign| {
-                (0..self.order.len()).filter(|&other| sign * merit(other) > sign * merit(gesture)).count()
+                (0..self.order.len())
+                    .filter(|&other| sign * merit(other) > sign * merit(gesture))
+                    .count()
             })
         };
-        [count(&|gesture| -self.table.all[gesture].eer), count(&|gesture| self.estimates.merits[gesture])]
+        [
+            count(&|gesture| -self.table.all[gesture].eer),
+            count(&|gesture| self.estimates.merits[gesture]),
+        ]
     }
 
     /// `icgd` is NaN without embeddings.
-    pub fn measure(&self, result: &mut ResultRow, weights: Weights, ties: Ties, icgd: f64) -> Result<()> {
+    pub fn measure(
+        &self,
+        result: &mut ResultRow,
+        weights: Weights,
+        ties: Ties,
+        icgd: f64,
+    ) -> Result<()> {
         let (gestures, merits) = (&self.table.all, &self.estimates.merits);
         let first_tied = |gesture: usize| {
-            gestures.iter().position(|other| other.eer == gestures[gesture].eer).unwrap_or(gesture)
+            gestures
+                .iter()
+                .position(|other| other.eer == gestures[gesture].eer)
+                .unwrap_or(gesture)
         };
         let placed: Vec<_> = self
             .order
             .iter()
-            .map(|&gesture| if ties == Ties::Keep { gesture } else { first_tied(gesture) })
+            .map(|&gesture| {
+                if ties == Ties::Keep {
+                    gesture
+                } else {
+                    first_tied(gesture)
+                }
+            })
             .collect();
-        let [scores, truth] = [&self.scores, &self.truth]
-            .map(|values| placed.iter().map(|&gesture| values[gesture]).collect::<Vec<_>>());
+        let [scores, truth] = [&self.scores, &self.truth].map(|values| {
+            placed
+                .iter()
+                .map(|&gesture| values[gesture])
+                .collect::<Vec<_>>()
+        });
 
         let deviation = |[[_, truly_worse], [_, scored_lower]]: [[usize; 2]; 2]| {
             truly_worse.abs_diff(scored_lower) as f64
@@ -84,22 +125,37 @@ impl<'a> Ranking<'a> {
         let trend = steps.iter().sum::<f64>() + steps[0].midpoint(steps[steps.len() - 1]);
         let displacement = |gesture: usize| {
             let above = self.standing(gesture)[1][0];
-            above.abs_diff(placed.iter().position(|&other| merits[other] == merits[gesture]).unwrap_or(0))
-                as f64
+            above.abs_diff(
+                placed
+                    .iter()
+                    .position(|&other| merits[other] == merits[gesture])
+                    .unwrap_or(0),
+            ) as f64
         };
         let gain = |relevance: f64| (weights.lambda * relevance).exp2();
         let acceptance: f64 = relevances(&scores)
             .zip(&placed)
-            .map(|(relevance, &gesture)| gain(relevance) * (-weights.kappa * displacement(gesture)).exp())
+            .map(|(relevance, &gesture)| {
+                gain(relevance) * (-weights.kappa * displacement(gesture)).exp()
+            })
             .sum();
-        let entanglement = if weights.beta == 0.0 { 1.0 } else { (-weights.beta * icgd).exp() };
+        let entanglement = if weights.beta == 0.0 {
+            1.0
+        } else {
+            (-weights.beta * icgd).exp()
+        };
         let advanced = acceptance * entanglement / (2.0 + weights.nu * trend).log2().sqrt();
         let ideal: f64 = relevances(&truth).map(gain).sum();
-        ensure!(acceptance.is_finite() && ideal.is_finite(), GestureError::Overflow);
+        ensure!(
+            acceptance.is_finite() && ideal.is_finite(),
+            GestureError::Overflow
+        );
 
         result.add(&GESTURES, gestures.len());
-        result
-            .add(&RANK_DEVIATION, mean((0..gestures.len()).map(|gesture| deviation(self.standing(gesture)))));
+        result.add(
+            &RANK_DEVIATION,
+            mean((0..gestures.len()).map(|gesture| deviation(self.standing(gesture)))),
+        );
         result.add(&RELEVANCE, relevances(&scores).sum::<f64>());
         result.add(&TREND_MATCH, trend);
         result.add(&ICGD, icgd);
@@ -121,10 +177,22 @@ fn relevances(values: &[f64]) -> impl Iterator<Item = f64> {
 /// Centred and of length 1; NaN if the values are all the same.
 fn standardised(values: &[f64]) -> Vec<f64> {
     // Halved differences from one value neither overflow nor lose a constant list to rounding.
-    let offsets: Vec<_> = values.iter().map(|value| value / 2.0 - values[0] / 2.0).collect();
-    let largest = offsets.iter().fold(0.0, |largest: f64, offset| largest.max(offset.abs()));
+    let offsets: Vec<_> = values
+        .iter()
+        .map(|value| value / 2.0 - values[0] / 2.0)
+        .collect();
+    let largest = offsets
+        .iter()
+        .fold(0.0, |largest: f64, offset| largest.max(offset.abs()));
     let centre = mean(offsets.iter().map(|offset| offset / largest));
-    let centred: Vec<_> = offsets.iter().map(|offset| offset / largest - centre).collect();
-    let length = centred.iter().map(|value| value * value).sum::<f64>().sqrt();
+    let centred: Vec<_> = offsets
+        .iter()
+        .map(|offset| offset / largest - centre)
+        .collect();
+    let length = centred
+        .iter()
+        .map(|value| value * value)
+        .sum::<f64>()
+        .sqrt();
     centred.into_iter().map(|value| value / length).collect()
 }

@@ -30,11 +30,18 @@ impl Embeddings {
         let gesture_of = |label| {
             let gesture = *known.entry(label).or_insert_with(|| table.find(label));
             gesture.or_fail(|| {
-                Error::from(GestureError::UnknownLabel { label: lossy(label), table: table.source.clone() })
-                    .at(&source)
+                Error::from(GestureError::UnknownLabel {
+                    label: lossy(label),
+                    table: table.source.clone(),
+                })
+                .at(&source)
             })
         };
-        let by_row = labels.iter().map(String::as_str).map(gesture_of).collect::<Result<Vec<_>>>()?;
+        let by_row = labels
+            .iter()
+            .map(String::as_str)
+            .map(gesture_of)
+            .collect::<Result<Vec<_>>>()?;
         let mut rows: Vec<_> = (0..matrix.rows()).collect();
         rows.sort_by_key(|&row| (by_row[row], subjects.get(row)));
         let rows_of = |gesture: usize| {
@@ -53,14 +60,27 @@ impl Embeddings {
         let gestures = (0..table.all.len()).map(rows_of).collect::<Result<_>>()?;
         let squared_lengths = squared_lengths(&matrix, &rows);
         require_directions(&matrix, &rows, &squared_lengths)?;
-        files.memory().reserve("holding the embeddings", 8 * rows.len() * matrix.width())?;
-        let mut vectors = Vectors { values: vec![0.0; rows.len() * matrix.width()], width: matrix.width() };
+        files
+            .memory()
+            .reserve("holding the embeddings", 8 * rows.len() * matrix.width())?;
+        let mut vectors = Vectors {
+            values: vec![0.0; rows.len() * matrix.width()],
+            width: matrix.width(),
+        };
         vectors
             .values
             .chunks_mut(matrix.width())
             .zip(&rows)
             .for_each(|(vector, &row)| matrix.load(row, vector));
-        let subjects = rows.iter().filter_map(|&row| subjects.get(row).cloned()).collect();
-        Ok(Self { vectors, squared_lengths, gestures, subjects })
+        let subjects = rows
+            .iter()
+            .filter_map(|&row| subjects.get(row).cloned())
+            .collect();
+        Ok(Self {
+            vectors,
+            squared_lengths,
+            gestures,
+            subjects,
+        })
     }
 }

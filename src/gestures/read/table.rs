@@ -15,7 +15,9 @@ impl Gestures {
     pub fn read(files: &Files, path: &Path) -> Result<Self> {
         let mut table = Table::open(files, path)?;
         let is_truth = |name: &str| name.starts_with("eer");
-        let profile = table.profile(HeaderRule::knowing(&|heading| normalise(heading) == "gesture"));
+        let profile = table.profile(HeaderRule::knowing(&|heading| {
+            normalise(heading) == "gesture"
+        }));
         let (source, decimal) = (table.name.clone(), profile.decimal);
         let names: Vec<_> = profile.columns.iter().map(|column| &column.name).collect();
         let column = |is_it: &dyn Fn(&str) -> bool| match (0..names.len())
@@ -34,17 +36,29 @@ impl Gestures {
             ref one => Ok::<_, Error>(one.first().copied()),
         };
         let has_exact = names.iter().any(|name| *name == "eer");
-        let needed = column(&|name| name == "gesture")?
-            .zip(column(&|name| if has_exact { name == "eer" } else { is_truth(name) })?);
-        let (id, eer) = needed.or_fail(|| GestureError::NoHeader { input: source.clone() })?;
-        let (name, score) =
-            (column(&|name| name == "name")?, column(&|name| name == "score" || name == "scores")?);
+        let needed = column(&|name| name == "gesture")?.zip(column(&|name| {
+            if has_exact {
+                name == "eer"
+            } else {
+                is_truth(name)
+            }
+        })?);
+        let (id, eer) = needed.or_fail(|| GestureError::NoHeader {
+            input: source.clone(),
+        })?;
+        let (name, score) = (
+            column(&|name| name == "name")?,
+            column(&|name| name == "score" || name == "scores")?,
+        );
         let width = profile.width();
         table.follow(&profile);
         let unused: Vec<_> = (0..width)
             .filter(|&column| ![Some(id), Some(eer), name, score].contains(&Some(column)))
             .collect();
-        files.record(profile.reading(format!("gestures, with the EER in {}", profile.mention(eer)), &unused));
+        files.record(profile.reading(
+            format!("gestures, with the EER in {}", profile.mention(eer)),
+            &unused,
+        ));
 
         let mut all: Vec<Gesture> = Vec::new();
         table.for_each(|row| {
@@ -56,19 +70,33 @@ impl Gestures {
                     width: width as u64
                 }
             );
-            ensure!(all.len() < MOST_GESTURES, GestureError::TooManyGestures { limit: MOST_GESTURES as u64 });
+            ensure!(
+                all.len() < MOST_GESTURES,
+                GestureError::TooManyGestures {
+                    limit: MOST_GESTURES as u64
+                }
+            );
             refuse_total(row.field(id))?;
             let id = row.text(id);
-            ensure!(!id.is_empty(), GestureError::NoGestureName { row: lossy(row.raw()) });
+            ensure!(
+                !id.is_empty(),
+                GestureError::NoGestureName {
+                    row: lossy(row.raw())
+                }
+            );
             ensure!(
                 all.iter().all(|earlier| earlier.id != id),
-                GestureError::GestureRepeated { gesture: lossy(&id) }
+                GestureError::GestureRepeated {
+                    gesture: lossy(&id)
+                }
             );
             let eer = match row.field(eer).strip_suffix(b"%") {
                 Some(percent) => shift_point(decimal.finite(percent.trim_ascii(), "an EER")?, -2),
                 None => decimal.finite(row.field(eer), "an EER")?,
             };
-            let score = score.map(|column| decimal.finite(row.field(column), "a score")).transpose()?;
+            let score = score
+                .map(|column| decimal.finite(row.field(column), "a score"))
+                .transpose()?;
             all.push(Gesture {
                 name: name
                     .map(|column| row.text(column))
@@ -88,13 +116,27 @@ impl Gestures {
         let ids: foldhash::HashSet<_> = rows.iter().map(|gesture| &gesture.id).collect();
         let is_finite =
             |gesture: &Gesture| gesture.eer.is_finite() && gesture.score.is_none_or(f64::is_finite);
-        ensure!(rows.len() <= MOST_GESTURES, GestureError::TooManyGestures { limit: MOST_GESTURES as u64 });
-        ensure!(ids.len() == rows.len() && rows.iter().all(is_finite), GestureError::BadRows);
+        ensure!(
+            rows.len() <= MOST_GESTURES,
+            GestureError::TooManyGestures {
+                limit: MOST_GESTURES as u64
+            }
+        );
+        ensure!(
+            ids.len() == rows.len() && rows.iter().all(is_finite),
+            GestureError::BadRows
+        );
         Self::new("gestures".to_owned(), rows.to_vec())
     }
 
     fn new(source: String, all: Vec<Gesture>) -> Result<Self> {
-        ensure!(all.len() > 1, GestureError::TooFewGestures { input: source, gestures: all.len() as u64 });
+        ensure!(
+            all.len() > 1,
+            GestureError::TooFewGestures {
+                input: source,
+                gestures: all.len() as u64
+            }
+        );
         ensure!(
             all.iter().any(|gesture| gesture.eer != all[0].eer),
             Error::from(GestureError::SameErrorRates).at(&source)
@@ -102,15 +144,19 @@ impl Gestures {
         Ok(Self { source, all })
     }
 
-    /// By its id as text; or else by its id as a number, since NumPy saves 3 as 3.000e+00, or by its name.
+    /// By its id as text; or else by its id as a number, since NumPy saves 3 as 3.000e+00, or by
+    /// its name.
     pub fn find(&self, label: &str) -> Option<usize> {
         let number = |text: &str| Decimal::Point.parse(text.as_bytes());
         let by = |is_it: &dyn Fn(&Gesture) -> bool| self.all.iter().position(is_it);
         by(&|gesture| gesture.id == label)
-            .or_else(|| by(&|gesture| number(label).is_some() && number(&gesture.id) == number(label)))
+            .or_else(|| {
+                by(&|gesture| number(label).is_some() && number(&gesture.id) == number(label))
+            })
             .or_else(|| {
                 by(&|gesture| {
-                    gesture.name.eq_ignore_ascii_case(label) || gesture.id.eq_ignore_ascii_case(label)
+                    gesture.name.eq_ignore_ascii_case(label)
+                        || gesture.id.eq_ignore_ascii_case(label)
                 })
             })
     }

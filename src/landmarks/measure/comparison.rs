@@ -33,10 +33,23 @@ impl FaceErrors {
 
 impl<'a> Fit<'a> {
     pub fn new(truth: &'a Face, points: &'a [Point], size: f64) -> Self {
-        let mut fit = Self { truth, points, size, errors: FaceErrors::default() };
-        let distances: Vec<_> = fit.distances().filter(|distance| !distance.is_nan()).collect();
-        let (count, squares) =
-            (distances.len() as f64, distances.iter().map(|distance| distance * distance).sum::<f64>());
+        let mut fit = Self {
+            truth,
+            points,
+            size,
+            errors: FaceErrors::default(),
+        };
+        let distances: Vec<_> = fit
+            .distances()
+            .filter(|distance| !distance.is_nan())
+            .collect();
+        let (count, squares) = (
+            distances.len() as f64,
+            distances
+                .iter()
+                .map(|distance| distance * distance)
+                .sum::<f64>(),
+        );
         let mean_error = mean(distances);
         fit.errors = FaceErrors {
             ave_err: squares.sqrt() / count,
@@ -76,7 +89,11 @@ impl Comparison<'_> {
 
     /// The exact area under the cumulative error curve.
     pub fn auc(&self, cutoff: f64) -> f64 {
-        self.fits.iter().map(|fit| (1.0 - fit.nme() / cutoff).max(0.0)).sum::<f64>() / self.total() as f64
+        self.fits
+            .iter()
+            .map(|fit| (1.0 - fit.nme() / cutoff).max(0.0))
+            .sum::<f64>()
+            / self.total() as f64
     }
 
     pub fn measure(&self, cutoff: f64, bootstrap: Option<&Bootstrap>) -> ResultRow {
@@ -85,18 +102,29 @@ impl Comparison<'_> {
         result.add(&FACES, self.fits.len());
         result.add(&MISSING, self.missing.len());
         for (index, metric) in PER_FACE.into_iter().enumerate() {
-            result.add(metric, mean(self.fits.iter().map(|fit| fit.errors.values()[index])));
+            result.add(
+                metric,
+                mean(self.fits.iter().map(|fit| fit.errors.values()[index])),
+            );
         }
         result.add(&AUC, self.auc(cutoff));
-        let failures = self.missing.len() + self.fits.iter().filter(|fit| fit.nme() > cutoff).count();
-        result.add(&FAILURE_RATE, Value::Share(failures as u64, self.total() as u64));
+        let failures =
+            self.missing.len() + self.fits.iter().filter(|fit| fit.nme() > cutoff).count();
+        result.add(
+            &FAILURE_RATE,
+            Value::Share(failures as u64, self.total() as u64),
+        );
         if let Some(bootstrap) = bootstrap
             && let Some(nme) = result.get_mut(&NME)
         {
             // Faces with no fit are resampled too, so that all methods are paired.
-            let fitted = self.fits.iter().map(|fit| (&*fit.truth.name, (fit.nme(), 1.0)));
-            let mut parts: Vec<_> =
-                fitted.chain(self.missing.iter().map(|&name| (name, (0.0, 0.0)))).collect();
+            let fitted = self
+                .fits
+                .iter()
+                .map(|fit| (&*fit.truth.name, (fit.nme(), 1.0)));
+            let mut parts: Vec<_> = fitted
+                .chain(self.missing.iter().map(|&name| (name, (0.0, 0.0))))
+                .collect();
             parts.sort_unstable_by_key(|(name, _)| *name);
             let units = units_named(parts.iter().map(|(name, _)| name.as_bytes()));
             bootstrap.add_ratio_interval(
@@ -141,7 +169,11 @@ mod tests {
     use crate::landmarks::measure::shapes::ABSENT;
 
     fn face(points: &[Point]) -> Face {
-        Face { name: "a".into(), place: "a".into(), points: points.to_vec() }
+        Face {
+            name: "a".into(),
+            place: "a".into(),
+            points: points.to_vec(),
+        }
     }
 
     #[test]
@@ -155,10 +187,21 @@ mod tests {
     #[test]
     fn a_missing_face_fails_but_is_left_out_of_the_mean() {
         let truth = face(&[[0.0, 0.0]]);
-        let fits = vec![Fit::new(&truth, &[[1.0, 0.0]], 8.0), Fit::new(&truth, &[[5.0, 0.0]], 8.0)];
-        let comparison = Comparison { system: "s", source: "s", fits, missing: vec!["b", "c"] };
+        let fits = vec![
+            Fit::new(&truth, &[[1.0, 0.0]], 8.0),
+            Fit::new(&truth, &[[5.0, 0.0]], 8.0),
+        ];
+        let comparison = Comparison {
+            system: "s",
+            source: "s",
+            fits,
+            missing: vec!["b", "c"],
+        };
         // Of four faces, only the one with an NME of 1/8 is within the cut-off, and for half of it.
         let row = comparison.measure(0.25, None);
-        assert_eq!([&NME, &AUC, &FAILURE_RATE].map(|metric| row.number(metric)), [0.375, 0.125, 0.75]);
+        assert_eq!(
+            [&NME, &AUC, &FAILURE_RATE].map(|metric| row.number(metric)),
+            [0.375, 0.125, 0.75]
+        );
     }
 }

@@ -7,7 +7,8 @@ use serde::Serialize;
 use super::shapes::{Point, bounds, centre};
 use crate::error::{LandmarkError, OrFail, Result, ensure};
 
-/// What each point means. It is never guessed from their number: iBUG's indices on an XM2VTS shape make the error 3.6 times too large.
+/// What each point means. It is never guessed from their number: iBUG's indices on an XM2VTS shape
+/// make the error 3.6 times too large.
 #[derive(Clone, Copy, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
@@ -27,7 +28,10 @@ impl Markup {
         let needed = [68, 68, 98, 29][self as usize];
         ensure!(
             points == needed,
-            LandmarkError::MarkupPoints { needed: needed as u64, points: points as u64 }
+            LandmarkError::MarkupPoints {
+                needed: needed as u64,
+                points: points as u64
+            }
         );
         Ok(())
     }
@@ -48,21 +52,34 @@ impl Markup {
     /// The lines that join the points into a face. A closed one ends where it starts.
     pub(crate) fn outlines(self) -> Vec<Vec<usize>> {
         let lines = |open: &[RangeInclusive<usize>], closed: &[RangeInclusive<usize>]| {
-            let closed = closed.iter().map(|points| points.clone().chain([*points.start()]).collect());
-            open.iter().map(|points| points.clone().collect()).chain(closed).collect::<Vec<_>>()
+            let closed = closed
+                .iter()
+                .map(|points| points.clone().chain([*points.start()]).collect());
+            open.iter()
+                .map(|points| points.clone().collect())
+                .chain(closed)
+                .collect::<Vec<_>>()
         };
         match self {
-            Self::Ibug68 => {
-                lines(&[0..=16, 17..=21, 22..=26, 27..=30, 31..=35], &[36..=41, 42..=47, 48..=59, 60..=67])
-            }
+            Self::Ibug68 => lines(
+                &[0..=16, 17..=21, 22..=26, 27..=30, 31..=35],
+                &[36..=41, 42..=47, 48..=59, 60..=67],
+            ),
             Self::Xm2vts68 => {
                 let inner_lips = vec![48, 60, 61, 62, 54, 63, 64, 65, 48];
-                [lines(&[0..=14, 37..=45], &[15..=20, 21..=26, 27..=30, 32..=35, 48..=59]), vec![inner_lips]]
-                    .concat()
+                [
+                    lines(
+                        &[0..=14, 37..=45],
+                        &[15..=20, 21..=26, 27..=30, 32..=35, 48..=59],
+                    ),
+                    vec![inner_lips],
+                ]
+                .concat()
             }
-            Self::Wflw98 => {
-                lines(&[0..=32, 51..=54, 55..=59], &[33..=41, 42..=50, 60..=67, 68..=75, 76..=87, 88..=95])
-            }
+            Self::Wflw98 => lines(
+                &[0..=32, 51..=54, 55..=59],
+                &[33..=41, 42..=50, 60..=67, 68..=75, 76..=87, 88..=95],
+            ),
             Self::Cofw29 => Vec::new(),
         }
     }

@@ -17,15 +17,26 @@ pub struct Transform {
 pub fn notes(comparison: &Comparison, transform: Transform) -> Vec<Note> {
     let mut notes = Vec::new();
     if !comparison.missing.is_empty() {
-        let faces = comparison.missing.iter().map(|&name| name.to_owned()).collect();
-        notes.push(Note::MissingFaces { system: comparison.system.to_owned(), faces });
+        let faces = comparison
+            .missing
+            .iter()
+            .map(|&name| name.to_owned())
+            .collect();
+        notes.push(Note::MissingFaces {
+            system: comparison.system.to_owned(),
+            faces,
+        });
     }
     notes.extend(wrong_scale(comparison, transform).or_else(|| shifted(comparison, transform)));
     notes
 }
 
 fn pairs<'a>(fit: &'a Fit) -> impl Iterator<Item = (&'a Point, &'a Point)> {
-    fit.truth.points.iter().zip(fit.points).filter(|(truth, _)| is_present(truth))
+    fit.truth
+        .points
+        .iter()
+        .zip(fit.points)
+        .filter(|(truth, _)| is_present(truth))
 }
 
 fn wrong_scale(comparison: &Comparison, transform: Transform) -> Option<Note> {
@@ -45,7 +56,10 @@ fn wrong_scale(comparison: &Comparison, transform: Transform) -> Option<Note> {
         .into_iter()
         .filter_map(|digits| format!("{exact:.digits$e}").parse::<f64>().ok())
         .find(|near| (near / exact - 1.0).abs() < 0.01)?;
-    is_plain.then(|| Note::ConstantScale { system: comparison.system.to_owned(), scale })
+    is_plain.then(|| Note::ConstantScale {
+        system: comparison.system.to_owned(),
+        scale,
+    })
 }
 
 /// One side may count pixels from 0 and the other from 1.
@@ -57,8 +71,9 @@ fn shifted(comparison: &Comparison, transform: Transform) -> Option<Note> {
             .map(|fit| mean(pairs(fit).map(|(truth, fit)| truth[axis] - fit[axis])))
             .collect();
         let centre = mean(shifts.iter().copied());
-        let standard_error =
-            (mean(shifts.iter().map(|shift| (shift - centre).powi(2))) / shifts.len() as f64).sqrt();
+        let standard_error = (mean(shifts.iter().map(|shift| (shift - centre).powi(2)))
+            / shifts.len() as f64)
+            .sqrt();
         (centre, standard_error)
     };
     let shifts = [0, 1].map(along);
@@ -67,8 +82,12 @@ fn shifted(comparison: &Comparison, transform: Transform) -> Option<Note> {
             (centre / pixel - 1.0).abs() < 0.25 && centre.abs() > 4.0 * standard_error
         })
     };
-    let mut pixels =
-        [transform.truth_scale, transform.fitted_scale, 1.0].into_iter().flat_map(|pixel| [pixel, -pixel]);
+    let mut pixels = [transform.truth_scale, transform.fitted_scale, 1.0]
+        .into_iter()
+        .flat_map(|pixel| [pixel, -pixel]);
     let offset = transform.fitted_offset + pixels.find(|&pixel| is_shifted_by(pixel))?;
-    Some(Note::ConstantShift { system: comparison.system.to_owned(), offset })
+    Some(Note::ConstantShift {
+        system: comparison.system.to_owned(),
+        offset,
+    })
 }

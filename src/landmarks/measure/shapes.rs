@@ -31,11 +31,19 @@ pub fn is_present(point: &Point) -> bool {
 
 /// Of the points that are present.
 pub fn centre(points: &[Point]) -> Point {
-    [0, 1].map(|axis| mean(points.iter().filter(|point| is_present(point)).map(|point| point[axis])))
+    [0, 1].map(|axis| {
+        mean(
+            points
+                .iter()
+                .filter(|point| is_present(point))
+                .map(|point| point[axis]),
+        )
+    })
 }
 
 /// Left, top, right and bottom.
 pub fn bounds(points: &[Point]) -> [f64; 4] {
-    let [[left, right], [top, bottom]] = [0, 1].map(|axis| extent(points.iter().map(|point| point[axis])));
+    let [[left, right], [top, bottom]] =
+        [0, 1].map(|axis| extent(points.iter().map(|point| point[axis])));
     [left, top, right, bottom]
 }

@@ -22,16 +22,25 @@ impl Truth {
         normaliser: &Normaliser,
     ) -> Result<Self> {
         index_by_name(&shapes)?;
-        let mut counted_faces: Vec<_> =
-            shapes.faces.iter().enumerate().filter(|(_, face)| !excluded.contains(&face.name)).collect();
+        let mut counted_faces: Vec<_> = shapes
+            .faces
+            .iter()
+            .enumerate()
+            .filter(|(_, face)| !excluded.contains(&face.name))
+            .collect();
         if !shapes.is_nameless {
             counted_faces.sort_by_key(|(_, face)| &face.name);
         }
-        let mut counts: Vec<_> = counted_faces.iter().map(|(_, face)| face.points.len()).collect();
+        let mut counts: Vec<_> = counted_faces
+            .iter()
+            .map(|(_, face)| face.points.len())
+            .collect();
         counts.sort_unstable();
         let points = *counts
             .get(counts.len() / 2)
-            .or_fail(|| LandmarkError::AllExcluded { truth: shapes.source.clone() })?;
+            .or_fail(|| LandmarkError::AllExcluded {
+                truth: shapes.source.clone(),
+            })?;
         if let Some(markup) = markup {
             markup.check(points)?;
         }
@@ -41,15 +50,24 @@ impl Truth {
 
             ensure!(
                 size > 0.0 && face.points.iter().any(is_present),
-                Error::from(LandmarkError::NoSize { face: lossy(&face.name) }).at(&face.place)
+                Error::from(LandmarkError::NoSize {
+                    face: lossy(&face.name)
+                })
+                .at(&face.place)
             );
             Ok((index, size))
         };
-        Ok(Self { judged: counted_faces.iter().map(judge).collect::<Result<_>>()?, shapes, points })
+        Ok(Self {
+            judged: counted_faces.iter().map(judge).collect::<Result<_>>()?,
+            shapes,
+            points,
+        })
     }
 
     pub fn faces(&self) -> impl Iterator<Item = &Face> {
-        self.judged.iter().map(|&(index, _)| &self.shapes.faces[index])
+        self.judged
+            .iter()
+            .map(|&(index, _)| &self.shapes.faces[index])
     }
 
     pub fn compare<'a>(
@@ -79,12 +97,22 @@ impl Truth {
                 .iter()
                 .filter(|face| !known.contains_key(&*face.name) && !excluded.contains(&face.name))
                 .collect();
-            let (examples, ours) =
-                (first_few(strangers.iter().map(|face| quoted(&face.name)), strangers.len()), &ours.source);
+            let (examples, ours) = (
+                first_few(
+                    strangers.iter().map(|face| quoted(&face.name)),
+                    strangers.len(),
+                ),
+                &ours.source,
+            );
             let example = quoted(&self.shapes.faces[0].name);
             ensure!(
                 strangers.len() < fitted.faces.len(),
-                LandmarkError::NamesDiffer { fitted: theirs.clone(), examples, truth: ours.clone(), example }
+                LandmarkError::NamesDiffer {
+                    fitted: theirs.clone(),
+                    examples,
+                    truth: ours.clone(),
+                    example
+                }
             );
             ensure!(
                 strangers.is_empty(),
@@ -96,10 +124,19 @@ impl Truth {
                 }
             );
         }
-        let mut comparison = Comparison { system, source: theirs, fits: Vec::new(), missing: Vec::new() };
+        let mut comparison = Comparison {
+            system,
+            source: theirs,
+            fits: Vec::new(),
+            missing: Vec::new(),
+        };
         for &(index, size) in &self.judged {
             let truth = &ours.faces[index];
-            let fit = if by_position { fitted.faces.get(index) } else { by_name.get(&*truth.name).copied() };
+            let fit = if by_position {
+                fitted.faces.get(index)
+            } else {
+                by_name.get(&*truth.name).copied()
+            };
             match fit.filter(|fit| !fit.points.is_empty()) {
                 Some(fit) => {
                     require_points(fit, self.points)?;
@@ -111,7 +148,10 @@ impl Truth {
         }
         ensure!(
             !comparison.fits.is_empty(),
-            LandmarkError::NoCommonFace { fitted: theirs.clone(), truth: ours.source.clone() }
+            LandmarkError::NoCommonFace {
+                fitted: theirs.clone(),
+                truth: ours.source.clone()
+            }
         );
         Ok(comparison)
     }
@@ -147,10 +187,18 @@ fn require_points(face: &Face, points: usize) -> Result<()> {
 }
 
 fn require_fitted_where_true(fit: &Face, truth: &Face) -> Result<()> {
-    match truth.points.iter().zip(&fit.points).position(|(a, b)| is_present(a) && !is_present(b)) {
+    match truth
+        .points
+        .iter()
+        .zip(&fit.points)
+        .position(|(a, b)| is_present(a) && !is_present(b))
+    {
         Some(point) => bail!(
-            Error::from(LandmarkError::PointLacking { face: lossy(&fit.name), point: point as u64 })
-                .at(&fit.place)
+            Error::from(LandmarkError::PointLacking {
+                face: lossy(&fit.name),
+                point: point as u64
+            })
+            .at(&fit.place)
         ),
         None => Ok(()),
     }

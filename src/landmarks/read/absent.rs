@@ -33,8 +33,11 @@ impl AbsentMark {
 
     /// Whether the mark is on two points of `face`, or on one far from all the others.
     fn stands_out_in(self, face: &Face) -> bool {
-        let (marked, others): (Vec<Point>, Vec<Point>) =
-            face.points.iter().filter(|point| is_present(point)).partition(|point| self.is_on(point));
+        let (marked, others): (Vec<Point>, Vec<Point>) = face
+            .points
+            .iter()
+            .filter(|point| is_present(point))
+            .partition(|point| self.is_on(point));
         if marked.is_empty() || others.len() < 4 {
             return false;
         }
@@ -45,21 +48,35 @@ impl AbsentMark {
     }
 }
 
-/// Makes the true points that bear `mark` absent. With no mark given, asks about one that seems to be in use.
+/// Makes the true points that bear `mark` absent. With no mark given, asks about one that seems to
+/// be in use.
 pub fn apply(mark: Option<AbsentMark>, truth: &mut Shapes) -> Result<()> {
     if let Some(mark) = mark {
-        for point in
-            truth.faces.iter_mut().flat_map(|face| &mut face.points).filter(|point| mark.is_on(point))
+        for point in truth
+            .faces
+            .iter_mut()
+            .flat_map(|face| &mut face.points)
+            .filter(|point| mark.is_on(point))
         {
             *point = ABSENT;
         }
         return Ok(());
     }
     for mark in USUAL_MARKS {
-        let Some(face) = truth.faces.iter().find(|face| mark.stands_out_in(face)) else { continue };
-        let count =
-            truth.faces.iter().flat_map(|face| &face.points).filter(|point| mark.is_on(point)).count();
-        let place = if let AbsentMark::X(_) = mark { "x =" } else { "the place" };
+        let Some(face) = truth.faces.iter().find(|face| mark.stands_out_in(face)) else {
+            continue;
+        };
+        let count = truth
+            .faces
+            .iter()
+            .flat_map(|face| &face.points)
+            .filter(|point| mark.is_on(point))
+            .count();
+        let place = if let AbsentMark::X(_) = mark {
+            "x ="
+        } else {
+            "the place"
+        };
         return Err(Error::from(Question {
             file: face.place.clone(),
             first_row: None,
@@ -68,7 +85,9 @@ pub fn apply(mark: Option<AbsentMark>, truth: &mut Shapes) -> Result<()> {
                 counted(count, "true point"),
                 quoted(&face.name)
             ),
-            answers: [mark, AbsentMark::None].map(|mark| Answer::default().with("absent", mark)).into(),
+            answers: [mark, AbsentMark::None]
+                .map(|mark| Answer::default().with("absent", mark))
+                .into(),
             hint: None,
         }));
     }

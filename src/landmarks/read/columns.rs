@@ -23,14 +23,21 @@ impl Coordinate {
             .iter()
             .rposition(|word| word.parse::<u64>().is_ok())
             .and_then(|place| words.remove(place).parse().ok());
-        let axis =
-            match words.iter().rposition(|word| ["x", "y", "z", "xs", "ys", "zs"].contains(&word.as_str())) {
-                Some(place) => words.remove(place).chars().next(),
-                // As in `nosex` or `ptx1`.
-                None => words.last_mut()?.pop().filter(|axis| "xyz".contains(*axis)),
-            }?;
+        let axis = match words
+            .iter()
+            .rposition(|word| ["x", "y", "z", "xs", "ys", "zs"].contains(&word.as_str()))
+        {
+            Some(place) => words.remove(place).chars().next(),
+            // As in `nosex` or `ptx1`.
+            None => words.last_mut()?.pop().filter(|axis| "xyz".contains(*axis)),
+        }?;
         let is_capital = heading.contains(axis.to_ascii_uppercase()) && !heading.contains(axis);
-        Some(Self { axis, family: words.join("_"), number, is_capital })
+        Some(Self {
+            axis,
+            family: words.join("_"),
+            number,
+            is_capital,
+        })
     }
 }
 
@@ -40,7 +47,8 @@ pub fn is_known_heading(heading: &str) -> bool {
             .is_some_and(|coordinate| coordinate.family.is_empty() && heading.len() == 1)
 }
 
-/// The selection has x and y of each point in turn. With it come the points' names, if they have words for names.
+/// The selection has x and y of each point in turn. With it come the points' names, if they have
+/// words for names.
 pub fn select(profile: &Profile) -> Result<(Selection, Vec<String>)> {
     let (file, columns) = (&profile.file, &profile.columns);
     let (points, point_names) = named_points(profile)?;
@@ -49,17 +57,33 @@ pub fn select(profile: &Profile) -> Result<(Selection, Vec<String>)> {
         let is_nameless = first.content == Content::Fractions && !heads_names(&first.heading);
         let mut numbers: Vec<_> = (usize::from(!is_nameless)..profile.width()).collect();
         if has_confidences(profile, &numbers) {
-            numbers = numbers.chunks(3).flat_map(|triple| &triple[..2]).copied().collect();
+            numbers = numbers
+                .chunks(3)
+                .flat_map(|triple| &triple[..2])
+                .copied()
+                .collect();
         }
         ensure!(
             numbers.len() % 2 == 0,
             LandmarkError::OddCoordinates {
                 file: file.clone(),
                 count: numbers.len() as u64,
-                position: (if is_nameless { "in a row" } else { "after each name" }).to_string()
+                position: (if is_nameless {
+                    "in a row"
+                } else {
+                    "after each name"
+                })
+                .to_string()
             }
         );
-        return Ok((Selection { name: (!is_nameless).then_some(0), label: None, numbers }, Vec::new()));
+        return Ok((
+            Selection {
+                name: (!is_nameless).then_some(0),
+                label: None,
+                numbers,
+            },
+            Vec::new(),
+        ));
     }
     let mut others = profile.columns_where(|column| {
         column.content != Content::Empty
@@ -76,67 +100,131 @@ pub fn select(profile: &Profile) -> Result<(Selection, Vec<String>)> {
     } else {
         distinct_text.or(others.first().filter(|&&first| first == 0))
     };
-    Ok((Selection { name: name.copied(), label: None, numbers: points.concat() }, point_names))
+    Ok((
+        Selection {
+            name: name.copied(),
+            label: None,
+            numbers: points.concat(),
+        },
+        point_names,
+    ))
 }
 
 /// Whether each x and y is followed by a confidence or by COCO's visibility, which run from 0 to 2.
 fn has_confidences(profile: &Profile, numbers: &[usize]) -> bool {
     let is_small = |column: usize| {
         profile.columns[column].distinct().all(|value| {
-            profile.decimal.parse(value.as_bytes()).is_none_or(|value| (0.0..=2.0).contains(&value))
+            profile
+                .decimal
+                .parse(value.as_bytes())
+                .is_none_or(|value| (0.0..=2.0).contains(&value))
         })
     };
-    let is_triple = |triple: &[usize]| matches!(*triple, [x, y, third] if is_small(third) && !is_small(x) && !is_small(y));
+    let is_triple = |triple: &[usize]| match *triple {
+        [x, y, third] => is_small(third) && !is_small(x) && !is_small(y),
+        _ => false,
+    };
     numbers.len() >= 9 && numbers.chunks(3).all(is_triple)
 }
 
 /// The columns of x and y of each point that the header names.
 fn named_points(profile: &Profile) -> Result<(Vec<[usize; 2]>, Vec<String>)> {
-    let headed = profile.columns.iter().zip(0..).filter(|(column, _)| column.content != Content::Text);
-    let mut all: Vec<(Coordinate, usize)> =
-        headed.filter_map(|(column, index)| Some((Coordinate::of(&column.heading)?, index))).collect();
+    let headed = profile
+        .columns
+        .iter()
+        .zip(0..)
+        .filter(|(column, _)| column.content != Content::Text);
+    let mut all: Vec<(Coordinate, usize)> = headed
+        .filter_map(|(column, index)| Some((Coordinate::of(&column.heading)?, index)))
+        .collect();
     // A word that only ends in such a letter, as `index` does, has no partner.
-    let partnered: foldhash::HashSet<_> =
-        all.iter().map(|(coordinate, _)| (coordinate.family.clone(), coordinate.axis)).collect();
+    let partnered: foldhash::HashSet<_> = all
+        .iter()
+        .map(|(coordinate, _)| (coordinate.family.clone(), coordinate.axis))
+        .collect();
     all.retain(|(coordinate, _)| {
         coordinate.axis != 'z'
-            && ['x', 'y'].iter().all(|&axis| partnered.contains(&(coordinate.family.clone(), axis)))
+            && ['x', 'y']
+                .iter()
+                .all(|&axis| partnered.contains(&(coordinate.family.clone(), axis)))
     });
     // An x and a y beside a width are the corner of a box.
     let has_width = |family: &str| {
         profile.columns.iter().any(|column| {
-            ["w", "width"].iter().any(|end| column.name == format!("{}{end}", normalise(family)))
+            ["w", "width"]
+                .iter()
+                .any(|end| column.name == format!("{}{end}", normalise(family)))
         })
     };
     all.retain(|(coordinate, _)| coordinate.number.is_some() || !has_width(&coordinate.family));
-    // The largest group of like headings is the shape. Beside it, the others are a box, a gaze or the like.
-    let is_mostly_numbered =
-        3 * all.iter().filter(|(coordinate, _)| coordinate.number.is_some()).count() > 2 * all.len();
+    // The largest group of like headings is the shape. Beside it, the others are a box, a gaze or
+    // the like.
+    let is_mostly_numbered = 3 * all
+        .iter()
+        .filter(|(coordinate, _)| coordinate.number.is_some())
+        .count()
+        > 2 * all.len();
     let group = |coordinate: &Coordinate| {
         let is_plain = coordinate.family.is_empty();
-        (is_plain, !coordinate.is_capital, is_plain || coordinate.number.is_some() || !is_mostly_numbered)
+        (
+            is_plain,
+            !coordinate.is_capital,
+            is_plain || coordinate.number.is_some() || !is_mostly_numbered,
+        )
     };
-    let groups: Vec<_> = all.iter().map(|(coordinate, _)| group(coordinate)).collect();
+    let groups: Vec<_> = all
+        .iter()
+        .map(|(coordinate, _)| group(coordinate))
+        .collect();
     let distinct: foldhash::HashSet<_> = groups.iter().copied().collect();
-    let largest = distinct
-        .into_iter()
-        .max_by_key(|wanted| (groups.iter().filter(|other| *other == wanted).count(), *wanted));
-    all.retain(|(coordinate, _)| Some(group(coordinate)) == largest);
-    let families: Vec<_> = all.iter().map(|(coordinate, _)| coordinate.family.clone()).collect();
-    all.sort_by_cached_key(|(coordinate, _)| {
-        (families.iter().position(|family| *family == coordinate.family), coordinate.number)
+    let largest = distinct.into_iter().max_by_key(|wanted| {
+        (
+            groups.iter().filter(|other| *other == wanted).count(),
+            *wanted,
+        )
     });
-    let (xs, ys): (Vec<_>, Vec<_>) = all.iter().partition(|(coordinate, _)| coordinate.axis == 'x');
+    all.retain(|(coordinate, _)| Some(group(coordinate)) == largest);
+    let families: Vec<_> = all
+        .iter()
+        .map(|(coordinate, _)| coordinate.family.clone())
+        .collect();
+    all.sort_by_cached_key(|(coordinate, _)| {
+        (
+            families
+                .iter()
+                .position(|family| *family == coordinate.family),
+            coordinate.number,
+        )
+    });
+    let (xs, ys): (Vec<_>, Vec<_>) = all
+        .iter()
+        .partition(|(coordinate, _)| coordinate.axis == 'x');
     let are_paired = xs.len() == ys.len()
-        && xs.iter().zip(&ys).all(|((x, _), (y, _))| (&x.family, x.number) == (&y.family, y.number));
-    ensure!(are_paired, Error::from(LandmarkError::UnpairedHeadings).at(&profile.file));
-    let has_words = xs.windows(2).any(|pair| pair[0].0.family != pair[1].0.family);
+        && xs
+            .iter()
+            .zip(&ys)
+            .all(|((x, _), (y, _))| (&x.family, x.number) == (&y.family, y.number));
+    ensure!(
+        are_paired,
+        Error::from(LandmarkError::UnpairedHeadings).at(&profile.file)
+    );
+    let has_words = xs
+        .windows(2)
+        .any(|pair| pair[0].0.family != pair[1].0.family);
     let names = if has_words {
-        xs.iter().map(|(x, _)| format!("{} {:?}", x.family, x.number)).collect()
+        xs.iter()
+            .map(|(x, _)| format!("{} {:?}", x.family, x.number))
+            .collect()
     } else {
         Vec::new()
     };
-    Ok((xs.iter().zip(&ys).map(|((_, x), (_, y))| [*x, *y]).collect(), names))
+    Ok((
+        xs.iter()
+            .zip(&ys)
+            .map(|((_, x), (_, y))| [*x, *y])
+            .collect(),
+        names,
+    ))
 }
 
 #[cfg(test)]
@@ -149,7 +237,10 @@ mod tests {
             ("name,x_10,x_2,y_10,y_2", &[2, 4, 1, 3]),
             ("name,x0,y0,z0,index,x1,y1,z1", &[1, 2, 5, 6]),
             ("name,gaze_0_x,gaze_0_y,x_0,y_0,X_0,Y_0", &[3, 4]),
-            ("name,x1,y1,x2,y2,a_x,a_y,b_x,b_y,c_x,c_y", &[5, 6, 7, 8, 9, 10]),
+            (
+                "name,x1,y1,x2,y2,a_x,a_y,b_x,b_y,c_x,c_y",
+                &[5, 6, 7, 8, 9, 10],
+            ),
             ("name,x,y,w,h,x0,y0,x1,y1", &[5, 6, 7, 8]),
             ("name,xs_0,xs_1,ys_0,ys_1", &[1, 3, 2, 4]),
             ("name,x,y,x.1,y.1", &[1, 2, 3, 4]),
@@ -158,7 +249,11 @@ mod tests {
         for (header, columns) in cases {
             let row = ",1.5".repeat(header.matches(',').count());
             let (selection, _) = super::select(&profile(&format!("{header}\nf{row}\n"))).unwrap();
-            assert_eq!((selection.name, &selection.numbers[..]), (Some(0), columns), "{header}");
+            assert_eq!(
+                (selection.name, &selection.numbers[..]),
+                (Some(0), columns),
+                "{header}"
+            );
         }
     }
 }

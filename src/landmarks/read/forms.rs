@@ -17,7 +17,10 @@ use crate::landmarks::measure::shapes::{ABSENT, Face, Point, Shapes, is_present}
 use crate::report::Reading;
 use crate::text::{counted, extension, lossy};
 
-const COORDINATE: Quantity = Quantity { name: "a coordinate", may_be_absent: true };
+const COORDINATE: Quantity = Quantity {
+    name: "a coordinate",
+    may_be_absent: true,
+};
 
 #[derive(Clone, Copy)]
 pub struct ShapeOptions<'a> {
@@ -56,11 +59,17 @@ impl Shapes {
                 match matrix.shape[1..] {
                     [_, 2] => {}
                     [width] if width % 2 == 0 && width > 2 => {}
-                    _ => bail!(LandmarkError::ArrayShape { input: source, shape: matrix.shape.clone() }),
+                    _ => bail!(LandmarkError::ArrayShape {
+                        input: source,
+                        shape: matrix.shape.clone()
+                    }),
                 }
                 files.record(Reading::new(
                     &source,
-                    format!("shapes of {}, in order", counted(matrix.width() / 2, "point")),
+                    format!(
+                        "shapes of {}, in order",
+                        counted(matrix.width() / 2, "point")
+                    ),
                 ));
                 (matrix, Vec::new())
             }
@@ -71,30 +80,53 @@ impl Shapes {
                     ..HeaderRule::knowing(&columns::is_known_heading)
                 });
                 let (selection, point_names) = columns::select(&profile)?;
-                let paired = selection
-                    .name
-                    .map_or("in order".to_owned(), |name| format!("named in {}", profile.mention(name)));
-                let layout = format!("shapes of {}, {paired}", counted(selection.numbers.len() / 2, "point"));
+                let paired = selection.name.map_or("in order".to_owned(), |name| {
+                    format!("named in {}", profile.mention(name))
+                });
+                let layout = format!(
+                    "shapes of {}, {paired}",
+                    counted(selection.numbers.len() / 2, "point")
+                );
                 files.record(profile.reading(layout, &selection.unused(&profile)));
-                (Matrix::of_table(table, &profile, &selection, COORDINATE)?, point_names)
+                (
+                    Matrix::of_table(table, &profile, &selection, COORDINATE)?,
+                    point_names,
+                )
             }
         };
         let face = |row: usize| {
-            let mut points: Vec<_> = matrix.row(row).as_chunks().0.iter().map(whole_or_absent).collect();
+            let mut points: Vec<_> = matrix
+                .row(row)
+                .as_chunks()
+                .0
+                .iter()
+                .map(whole_or_absent)
+                .collect();
             if !points.iter().any(is_present) {
                 points.clear();
             }
-            Face { name: stem(&matrix.name(row)), place: matrix.place(row), points }
+            Face {
+                name: stem(&matrix.name(row)),
+                place: matrix.place(row),
+                points,
+            }
         };
         let faces = (0..matrix.rows()).map(face).collect();
-        Ok(Self { source, is_nameless: matrix.names.is_empty(), is_directory: false, point_names, faces })
+        Ok(Self {
+            source,
+            is_nameless: matrix.names.is_empty(),
+            is_directory: false,
+            point_names,
+            faces,
+        })
     }
 
     pub fn transformed(mut self, scale: f64, offset: f64) -> Result<Self> {
         for Face { place, points, .. } in &mut self.faces {
             for value in points.as_flattened_mut() {
-                *value =
-                    COORDINATE.check(scale * *value + offset).at(|| format!("{place}, after scaling"))?;
+                *value = COORDINATE
+                    .check(scale * *value + offset)
+                    .at(|| format!("{place}, after scaling"))?;
             }
         }
         Ok(self)
@@ -112,21 +144,45 @@ fn read_pts_files(opener: &Files, root: &Path, excluded: &[String]) -> Result<Ve
         .filter_entry(|entry| entry.depth() == 0 || !input::is_hidden(entry.path()));
     let mut files = Vec::new();
     for entry in walk {
-        let path =
-            entry.or_fail(|| LandmarkError::CannotSearch { directory: root.to_path_buf() })?.into_path();
+        let path = entry
+            .or_fail(|| LandmarkError::CannotSearch {
+                directory: root.to_path_buf(),
+            })?
+            .into_path();
         if extension(&path) == "pts" {
-            let relative =
-                if path == root { path.file_name().map(Path::new) } else { path.strip_prefix(root).ok() };
+            let relative = if path == root {
+                path.file_name().map(Path::new)
+            } else {
+                path.strip_prefix(root).ok()
+            };
             files.push((stem(&relative.unwrap_or(&path).to_string_lossy()), path));
         }
     }
-    ensure!(!files.is_empty(), LandmarkError::NoPtsFiles { directory: root.to_path_buf() });
+    ensure!(
+        !files.is_empty(),
+        LandmarkError::NoPtsFiles {
+            directory: root.to_path_buf()
+        }
+    );
     files.sort_unstable();
     let read = |(name, path): (String, std::path::PathBuf)| {
-        let points = if excluded.contains(&name) { Vec::new() } else { read_pts(opener, &path)? };
-        Ok(Face { name, place: path.display().to_string(), points })
+        let points = if excluded.contains(&name) {
+            Vec::new()
+        } else {
+            read_pts(opener, &path)?
+        };
+        Ok(Face {
+            name,
+            place: path.display().to_string(),
+            points,
+        })
     };
-    files.into_par_iter().map(read).collect::<Vec<_>>().into_iter().collect()
+    files
+        .into_par_iter()
+        .map(read)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .collect()
 }
 
 #[derive(Default)]
@@ -139,13 +195,30 @@ struct Pts {
 
 fn read_pts(files: &Files, path: &Path) -> Result<Vec<Point>> {
     let mut pts = Pts::default();
-    Table::open(files, path)?.kept_in_memory("the shapes", 0, 16).for_each(|row| pts.add(row))?;
+    Table::open(files, path)?
+        .kept_in_memory("the shapes", 0, 16)
+        .for_each(|row| pts.add(row))?;
     let (name, found) = (path.display(), counted(pts.points.len(), "point"));
-    ensure!(pts.is_closed == pts.is_opened, LandmarkError::NoClosingBrace { name: name.to_string(), found });
-    ensure!(!pts.points.is_empty(), LandmarkError::NoPoints { name: name.to_string() });
+    ensure!(
+        pts.is_closed == pts.is_opened,
+        LandmarkError::NoClosingBrace {
+            name: name.to_string(),
+            found
+        }
+    );
+    ensure!(
+        !pts.points.is_empty(),
+        LandmarkError::NoPoints {
+            name: name.to_string()
+        }
+    );
     match pts.declared {
         Some(declared) if declared != pts.points.len() => {
-            bail!(LandmarkError::DeclaredPoints { name: name.to_string(), found, declared: declared as u64 })
+            bail!(LandmarkError::DeclaredPoints {
+                name: name.to_string(),
+                found,
+                declared: declared as u64
+            })
         }
         _ => Ok(pts.points),
     }
@@ -153,7 +226,12 @@ fn read_pts(files: &Files, path: &Path) -> Result<Vec<Point>> {
 
 impl Pts {
     fn add(&mut self, row: &Row) -> Result<()> {
-        ensure!(!self.is_closed, LandmarkError::AfterClosingBrace { row: lossy(row.raw()) });
+        ensure!(
+            !self.is_closed,
+            LandmarkError::AfterClosingBrace {
+                row: lossy(row.raw())
+            }
+        );
         let is_in_header = !self.is_opened && self.points.is_empty();
         match row.field(0) {
             b"{" if is_in_header && row.filled_width() == 1 => self.is_opened = true,
@@ -164,21 +242,32 @@ impl Pts {
                     line.split_once(':').map(|(key, value)| (key.trim(), value))
                 {
                     let count = count.trim_matches([' ', '\t', ',', ';']);
-                    self.declared = Some(
-                        count
-                            .parse()
-                            .ok()
-                            .or_fail(|| LandmarkError::BadPointCount { field: lossy(count) })?,
-                    );
+                    self.declared =
+                        Some(
+                            count
+                                .parse()
+                                .ok()
+                                .or_fail(|| LandmarkError::BadPointCount {
+                                    field: lossy(count),
+                                })?,
+                        );
                 }
             }
             x => {
-                ensure!(row.filled_width() == 2, LandmarkError::NotAPoint { row: lossy(row.raw()) });
+                ensure!(
+                    row.filled_width() == 2,
+                    LandmarkError::NotAPoint {
+                        row: lossy(row.raw())
+                    }
+                );
                 let coordinate = |field: &[u8]| match Decimal::Point.parse(field) {
                     Some(value) => COORDINATE.check(value),
                     None => Decimal::Point.finite(field, COORDINATE.name),
                 };
-                self.points.push(whole_or_absent(&[coordinate(x)?, coordinate(row.field(1))?]));
+                self.points.push(whole_or_absent(&[
+                    coordinate(x)?,
+                    coordinate(row.field(1))?,
+                ]));
             }
         }
         Ok(())

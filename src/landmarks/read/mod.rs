@@ -21,7 +21,11 @@ pub fn shapes(
     options: &Options,
 ) -> Result<(Shapes, Vec<Shapes>)> {
     let file_order = options.file_order.unwrap_or(FileOrder::Natural);
-    let shape_options = ShapeOptions { excluded, has_header: options.header, file_order };
+    let shape_options = ShapeOptions {
+        excluded,
+        has_header: options.header,
+        file_order,
+    };
     let mut truth = Shapes::read(files, truth, shape_options)?;
     absent::apply(options.absent, &mut truth)?;
     let truth = truth.transformed(options.truth_scale, 0.0)?;
@@ -36,8 +40,14 @@ pub fn shapes(
         fitted.push(shapes);
     }
     for name in excluded {
-        let mut faces = fitted.iter().chain([&truth]).flat_map(|shapes| &shapes.faces);
-        ensure!(faces.any(|face| face.name == *name), LandmarkError::UnknownExclusion { name: name.clone() });
+        let mut faces = fitted
+            .iter()
+            .chain([&truth])
+            .flat_map(|shapes| &shapes.faces);
+        ensure!(
+            faces.any(|face| face.name == *name),
+            LandmarkError::UnknownExclusion { name: name.clone() }
+        );
     }
     Ok((truth, fitted))
 }

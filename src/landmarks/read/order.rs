@@ -24,38 +24,70 @@ impl FileOrder {
     }
 }
 
-/// Asks if a directory, which is in natural order, fits the nameless faces far better in the order of text.
+/// Asks if a directory, which is in natural order, fits the nameless faces far better in the order
+/// of text.
 pub fn check_file_order(truth: &Shapes, fitted: &Shapes) -> Result<()> {
-    let (files, nameless) = if truth.is_directory { (truth, fitted) } else { (fitted, truth) };
+    let (files, nameless) = if truth.is_directory {
+        (truth, fitted)
+    } else {
+        (fitted, truth)
+    };
     if !files.is_directory || !nameless.is_nameless {
         return Ok(());
     }
     let gap = |files: &[&Face]| {
-        let pairs = files.iter().zip(&nameless.faces).map(|(a, b)| (centre(&a.points), centre(&b.points)));
-        mean(pairs.map(|(a, b)| (a[0] - b[0]).hypot(a[1] - b[1])).filter(|gap| !gap.is_nan()))
+        let pairs = files
+            .iter()
+            .zip(&nameless.faces)
+            .map(|(a, b)| (centre(&a.points), centre(&b.points)));
+        mean(
+            pairs
+                .map(|(a, b)| (a[0] - b[0]).hypot(a[1] - b[1]))
+                .filter(|gap| !gap.is_nan()),
+        )
     };
     let natural: Vec<_> = files.faces.iter().collect();
     let mut as_text = natural.clone();
     as_text.sort_by_key(|face| &face.name);
     if gap(&as_text) < 0.5 * gap(&natural) {
         let cause = format!(
-            "its faces fit those of {} better with the files in the order of text (10 before 2) than in natural order",
+            "its faces fit those of {} better with the files in the order of text (10 before 2) \
+             than in natural order",
             nameless.source
         );
-        let answers = ["text", "natural"].map(|order| Answer::default().with("file-order", order)).into();
-        return Err(
-            Question { file: files.source.clone(), first_row: None, cause, answers, hint: None }.into()
-        );
+        let answers = ["text", "natural"]
+            .map(|order| Answer::default().with("file-order", order))
+            .into();
+        return Err(Question {
+            file: files.source.clone(),
+            first_row: None,
+            cause,
+            answers,
+            hint: None,
+        }
+        .into());
     }
     Ok(())
 }
 
-/// Where both headers call the points by the same words, puts the fitted points in the truth's order.
+/// Where both headers call the points by the same words, puts the fitted points in the truth's
+/// order.
 pub fn align_points(truth: &Shapes, fitted: &mut Shapes) {
     let place = |name: &String| fitted.point_names.iter().position(|other| other == name);
-    let Some(places) = truth.point_names.iter().map(place).collect::<Option<Vec<_>>>() else { return };
+    let Some(places) = truth
+        .point_names
+        .iter()
+        .map(place)
+        .collect::<Option<Vec<_>>>()
+    else {
+        return;
+    };
     if !places.is_empty() && places.len() == fitted.point_names.len() {
-        for face in fitted.faces.iter_mut().filter(|face| !face.points.is_empty()) {
+        for face in fitted
+            .faces
+            .iter_mut()
+            .filter(|face| !face.points.is_empty())
+        {
             face.points = places.iter().map(|&place| face.points[place]).collect();
         }
     }

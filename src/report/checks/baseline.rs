@@ -23,8 +23,12 @@ pub struct Tolerance {
 
 impl Tolerance {
     pub fn parse(text: &str, catalogue: Catalogue) -> Result<Self> {
-        let (key, amount) = text.split_once('=').map_or((None, text), |(key, amount)| (Some(key), amount));
-        let scope = key.map(|key| parse_scoped_key(key.trim(), catalogue)).transpose()?;
+        let (key, amount) = text
+            .split_once('=')
+            .map_or((None, text), |(key, amount)| (Some(key), amount));
+        let scope = key
+            .map(|key| parse_scoped_key(key.trim(), catalogue))
+            .transpose()?;
         let amount = Amount::parse(amount)?;
         if let Some((_, key)) = scope {
             amount.as_difference(key)?;
@@ -34,7 +38,8 @@ impl Tolerance {
     }
 
     fn names(&self, set: Option<Set>, key: MetricKey) -> bool {
-        self.scope.is_some_and(|(only, named)| named == key && only.is_none_or(|only| set == Some(only)))
+        self.scope
+            .is_some_and(|(only, named)| named == key && only.is_none_or(|only| set == Some(only)))
     }
 }
 
@@ -63,28 +68,63 @@ impl Baseline {
         let document = parse(text).at(|| format!("the baseline {name}"))?;
         ensure!(
             document.task == task,
-            CheckError::OtherTask { name, stored_task: document.task, task: task.to_string() }
+            CheckError::OtherTask {
+                name,
+                stored_task: document.task,
+                task: task.to_string()
+            }
         );
-        ensure!(!document.results.is_empty(), CheckError::EmptyBaseline { name });
-        let is_threshold_fixed =
-            document.settings.get("criterion").is_some_and(|criterion| criterion == "fixed");
-        let limits =
-            document.results.iter().map(|stored| limits(stored, catalogue, tolerances, is_threshold_fixed));
-        let limits = limits.collect::<Result<Vec<_>>>().at(|| format!("the baseline {name}"))?;
-        for (tolerance, (_, key)) in
-            tolerances.iter().filter_map(|tolerance| Some((tolerance, tolerance.scope?)))
+        ensure!(
+            !document.results.is_empty(),
+            CheckError::EmptyBaseline { name }
+        );
+        let is_threshold_fixed = document
+            .settings
+            .get("criterion")
+            .is_some_and(|criterion| criterion == "fixed");
+        let limits = document
+            .results
+            .iter()
+            .map(|stored| limits(stored, catalogue, tolerances, is_threshold_fixed));
+        let limits = limits
+            .collect::<Result<Vec<_>>>()
+            .at(|| format!("the baseline {name}"))?;
+        for (tolerance, (_, key)) in tolerances
+            .iter()
+            .filter_map(|tolerance| Some((tolerance, tolerance.scope?)))
         {
             let mut results = document.results.iter().zip(&limits);
-            let is_used = results
-                .any(|(stored, limits)| limits.iter().any(|limit| tolerance.names(stored.set, limit.key)));
-            ensure!(is_used, CheckError::ToleranceUnused { key: key.to_string(), name });
+            let is_used = results.any(|(stored, limits)| {
+                limits
+                    .iter()
+                    .any(|limit| tolerance.names(stored.set, limit.key))
+            });
+            ensure!(
+                is_used,
+                CheckError::ToleranceUnused {
+                    key: key.to_string(),
+                    name
+                }
+            );
         }
-        ensure!(limits.iter().all(|limits| !limits.is_empty()), CheckError::NothingToCompare { name });
-        Ok(Self { name, document, limits })
+        ensure!(
+            limits.iter().all(|limits| !limits.is_empty()),
+            CheckError::NothingToCompare { name }
+        );
+        Ok(Self {
+            name,
+            document,
+            limits,
+        })
     }
 
     pub fn keys(&self) -> Vec<MetricKey> {
-        let keys: indexmap::IndexSet<_> = self.limits.iter().flatten().map(|limit| limit.key).collect();
+        let keys: indexmap::IndexSet<_> = self
+            .limits
+            .iter()
+            .flatten()
+            .map(|limit| limit.key)
+            .collect();
         keys.into_iter().collect()
     }
 
@@ -92,9 +132,16 @@ impl Baseline {
         self.require_same_settings(report)?;
         let stored = &self.document.results;
         let are_single = stored.iter().all(|other| other.system == stored[0].system)
-            && report.results.iter().all(|other| other.system == report.results[0].system);
+            && report
+                .results
+                .iter()
+                .all(|other| other.system == report.results[0].system);
         let identity = |system: &str, set: Option<Set>, group: &Option<String>| {
-            ((!are_single).then(|| system.to_owned()), set.map(Set::name), group.clone())
+            (
+                (!are_single).then(|| system.to_owned()),
+                set.map(Set::name),
+                group.clone(),
+            )
         };
         let mut unpaired: foldhash::HashMap<_, _> = report
             .results
@@ -112,7 +159,10 @@ impl Baseline {
         new.sort();
         report.checks.extend(checks);
         for result in new {
-            report.add_note(Note::NotInBaseline { result, baseline: self.name.clone() });
+            report.add_note(Note::NotInBaseline {
+                result,
+                baseline: self.name.clone(),
+            });
         }
         Ok(())
     }
@@ -132,7 +182,11 @@ impl Baseline {
                     baseline: self.name.clone(),
                     setting: setting.clone(),
                     earlier: earlier.to_string(),
-                    now: (if now.is_null() { "unset".to_owned() } else { now.to_string() })
+                    now: (if now.is_null() {
+                        "unset".to_owned()
+                    } else {
+                        now.to_string()
+                    })
                 }
             );
         }
@@ -157,34 +211,51 @@ fn limits(
     tolerances: &[Tolerance],
     is_threshold_fixed: bool,
 ) -> Result<Vec<Limit>> {
-    let general = tolerances.iter().rfind(|tolerance| tolerance.scope.is_none());
+    let general = tolerances
+        .iter()
+        .rfind(|tolerance| tolerance.scope.is_none());
     let mut limits = Vec::new();
     for (name, value) in &stored.metrics {
         let key = MetricKey::parse(name, catalogue)?;
-        let earlier = read_json_number(value)
-            .or_fail(|| CheckError::StoredValue { key: key.to_string(), value: value.to_string() })?;
-        let named = tolerances.iter().rfind(|tolerance| tolerance.names(stored.set, key));
-        // A threshold that is chosen anew may buy one error with another. At a fixed one, each rate stands alone.
-        let is_traded =
-            key.metric.trades && (!is_threshold_fixed || key.metric.prominence == Prominence::Hidden);
+        let earlier = read_json_number(value).or_fail(|| CheckError::StoredValue {
+            key: key.to_string(),
+            value: value.to_string(),
+        })?;
+        let named = tolerances
+            .iter()
+            .rfind(|tolerance| tolerance.names(stored.set, key));
+        // A threshold that is chosen anew may buy one error with another. At a fixed one, each rate
+        // stands alone.
+        let is_traded = key.metric.trades
+            && (!is_threshold_fixed || key.metric.prominence == Prominence::Hidden);
         let tolerance = match (named, key.metric.better) {
             _ if earlier.is_nan() => continue,
             (Some(named), _) => named.amount.value,
             (None, Better::Same) => 0.0,
-            (None, Better::Lower | Better::Higher) if !is_traded && !key.is_delta => match general {
-                Some(general) => general.amount.as_difference(key).at(|| "--tolerance")?,
-                None => 0.0,
-            },
+            (None, Better::Lower | Better::Higher) if !is_traded && !key.is_delta => {
+                match general {
+                    Some(general) => general.amount.as_difference(key).at(|| "--tolerance")?,
+                    None => 0.0,
+                }
+            }
             (None, _) => continue,
         };
-        limits.push(Limit { key, earlier, tolerance });
+        limits.push(Limit {
+            key,
+            earlier,
+            tolerance,
+        });
     }
     Ok(limits)
 }
 
 impl Limit {
     fn check(&self, result: &ResultRow) -> Check {
-        let Self { key, earlier, tolerance } = *self;
+        let Self {
+            key,
+            earlier,
+            tolerance,
+        } = *self;
         let (value, unit) = (result.number(key), key.metric.unit);
         let (loss, rule) = match key.metric.better {
             Better::Lower => (value - earlier, "no worse than"),
@@ -250,7 +321,8 @@ mod tests {
     /// Whether the EER and the AUC pass.
     fn verdicts([eer, auc]: [f64; 2], tolerance: &str, distance: bool) -> Result<Vec<bool>> {
         let tolerances = [Tolerance::parse(tolerance, CATALOGUE)?];
-        let baseline = Baseline::parse("old.json".into(), STORED, "scores", CATALOGUE, &tolerances)?;
+        let baseline =
+            Baseline::parse("old.json".into(), STORED, "scores", CATALOGUE, &tolerances)?;
         let (mut report, mut row) = (Report::new("scores"), ResultRow::new("new", "new"));
         row.add(&EER, eer);
         row.add(&AUC, auc);
@@ -264,14 +336,25 @@ mod tests {
     fn each_metric_may_get_worse_by_its_tolerance_alone() {
         assert_eq!(verdicts([0.05, 0.95], "0", false).unwrap(), [true, true]);
         assert_eq!(verdicts([0.11, 0.89], "0", false).unwrap(), [false, false]);
-        assert_eq!(verdicts([0.11, 0.89], "eer=1%", false).unwrap(), [true, false]);
+        assert_eq!(
+            verdicts([0.11, 0.89], "eer=1%", false).unwrap(),
+            [true, false]
+        );
         assert_eq!(verdicts([0.111, 0.89], "1%", false).unwrap(), [false, true]);
     }
 
     #[test]
     fn a_lost_value_fails_and_other_settings_cannot_be_compared() {
-        assert_eq!(verdicts([f64::NAN, 0.9], "1%", false).unwrap(), [false, true]);
+        assert_eq!(
+            verdicts([f64::NAN, 0.9], "1%", false).unwrap(),
+            [false, true]
+        );
         let error = verdicts([0.1, 0.9], "0", true).unwrap_err();
-        assert!(error.to_string().contains("distance was false, and is now true"), "{error}");
+        assert!(
+            error
+                .to_string()
+                .contains("distance was false, and is now true"),
+            "{error}"
+        );
     }
 }

@@ -10,20 +10,34 @@ pub fn parse_scoped_key(text: &str, catalogue: Catalogue) -> Result<(Option<Set>
     let Some((set, key)) = text.split_once('.').filter(|(set, _)| !set.contains('@')) else {
         return Ok((None, MetricKey::parse(text, catalogue)?));
     };
-    let Some(set) = Set::BOTH.into_iter().find(|known| set.trim().eq_ignore_ascii_case(known.name())) else {
-        bail!(CheckError::UnknownSet { set: set.to_string(), key: key.to_string() });
+    let Some(set) = Set::BOTH
+        .into_iter()
+        .find(|known| set.trim().eq_ignore_ascii_case(known.name()))
+    else {
+        bail!(CheckError::UnknownSet {
+            set: set.to_string(),
+            key: key.to_string()
+        });
     };
     Ok((Some(set), MetricKey::parse(key, catalogue)?))
 }
 
-/// Without `%`, a limit of 1 or 0.5 on an error rate would let everything pass, and was surely meant in per cent.
+/// Without `%`, a limit of 1 or 0.5 on an error rate would let everything pass, and was surely
+/// meant in per cent.
 pub fn parse_limit(text: &str, key: MetricKey) -> Result<f64> {
     if key.is_delta {
         return Amount::parse(text)?.as_difference(key);
     }
-    let Amount { value, is_percentage } = Amount::parse(text)?;
+    let Amount {
+        value,
+        is_percentage,
+    } = Amount::parse(text)?;
     let is_error_rate = key.metric.unit == Unit::Rate && key.metric.better == Better::Lower;
-    let is_too_high = if is_error_rate { value >= 0.5 } else { key.metric.is_fraction && value > 1.0 };
+    let is_too_high = if is_error_rate {
+        value >= 0.5
+    } else {
+        key.metric.is_fraction && value > 1.0
+    };
     ensure!(is_percentage || !is_too_high, ask_for_percent(value, key));
     Ok(value)
 }
@@ -37,7 +51,10 @@ pub struct Amount {
 
 impl Amount {
     pub fn parse(text: &str) -> Result<Self> {
-        Ok(Self { value: parse_amount(text)?, is_percentage: text.trim_end().ends_with('%') })
+        Ok(Self {
+            value: parse_amount(text)?,
+            is_percentage: text.trim_end().ends_with('%'),
+        })
     }
 
     /// The amount as a change of `key`. Without `%`, 0.1 or more of a rate is taken for a slip.
@@ -61,5 +78,9 @@ pub fn told_apart(unit: Unit, numbers: [f64; 2]) -> [String; 2] {
 }
 
 fn ask_for_percent(value: f64, key: MetricKey) -> CheckError {
-    CheckError::PercentMeant { key: key.to_string(), value, percent: shift_point(value, 2) }
+    CheckError::PercentMeant {
+        key: key.to_string(),
+        value,
+        percent: shift_point(value, 2),
+    }
 }

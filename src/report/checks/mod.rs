@@ -1,4 +1,5 @@
-//! Judging a report against requirements and a baseline. An error here means that it cannot be judged.
+//! Judging a report against requirements and a baseline. An error here means that it cannot be
+//! judged.
 
 mod baseline;
 pub(crate) mod check;

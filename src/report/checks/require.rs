@@ -18,11 +18,26 @@ struct Operator {
 }
 
 const OPERATORS: [Operator; 5] = [
-    Operator { sign: "<=", allows: &[Less, Equal] },
-    Operator { sign: ">=", allows: &[Greater, Equal] },
-    Operator { sign: "==", allows: &[Equal] },
-    Operator { sign: "<", allows: &[Less] },
-    Operator { sign: ">", allows: &[Greater] },
+    Operator {
+        sign: "<=",
+        allows: &[Less, Equal],
+    },
+    Operator {
+        sign: ">=",
+        allows: &[Greater, Equal],
+    },
+    Operator {
+        sign: "==",
+        allows: &[Equal],
+    },
+    Operator {
+        sign: "<",
+        allows: &[Less],
+    },
+    Operator {
+        sign: ">",
+        allows: &[Greater],
+    },
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,13 +58,21 @@ pub struct Requirement {
 
 impl Requirement {
     pub fn parse(text: &str, catalogue: Catalogue) -> Result<Self> {
-        let split =
-            OPERATORS.into_iter().find_map(|operator| Some((operator, text.split_once(operator.sign)?)));
+        let split = OPERATORS
+            .into_iter()
+            .find_map(|operator| Some((operator, text.split_once(operator.sign)?)));
         let (operator, (subject, amount)) = split.or_fail(|| CheckError::BadRequirement)?;
         let (part, key) = split_part(&subject.trim().to_lowercase());
         let (set, key) = parse_scoped_key(&key, catalogue)?;
         let limit = parse_limit(amount, key)?;
-        Ok(Self { text: text.trim().to_owned(), set, key, part, operator, limit })
+        Ok(Self {
+            text: text.trim().to_owned(),
+            set,
+            key,
+            part,
+            operator,
+            limit,
+        })
     }
 
     pub fn needs_intervals(&self) -> bool {
@@ -66,28 +89,50 @@ impl Requirement {
 
     /// Adds a check for each result. `all` are the requirements of the run.
     pub fn judge(&self, all: &[Self], report: &mut Report) -> Result<()> {
-        let in_scope = || report.results.iter().filter(|result| self.covers(result.set));
+        let in_scope = || {
+            report
+                .results
+                .iter()
+                .filter(|result| self.covers(result.set))
+        };
         let lack = match self.set {
-            Some(set) if in_scope().next().is_none() => format!("this run has no {} set", set.name()),
+            Some(set) if in_scope().next().is_none() => {
+                format!("this run has no {} set", set.name())
+            }
             _ => format!("no result of this run has {}", self.key),
         };
         ensure!(
             in_scope().any(|result| result.get(self.key).is_some()),
-            CheckError::CannotJudge { requirement: self.text.clone(), lack }
+            CheckError::CannotJudge {
+                requirement: self.text.clone(),
+                lack
+            }
         );
         let mut checks = Vec::new();
         // The first system has no difference from itself.
-        for results in
-            report.results.chunk_by(|a, b| a.system == b.system).skip(usize::from(self.key.is_delta))
+        for results in report
+            .results
+            .chunk_by(|a, b| a.system == b.system)
+            .skip(usize::from(self.key.is_delta))
         {
             let system = &results[0].system;
-            let mut results = results.iter().filter(|result| self.covers(result.set)).peekable();
+            let mut results = results
+                .iter()
+                .filter(|result| self.covers(result.set))
+                .peekable();
             if let (None, Some(set)) = (results.peek(), self.set) {
-                let blank = ResultRow { set: self.set, ..ResultRow::new(system, "") };
+                let blank = ResultRow {
+                    set: self.set,
+                    ..ResultRow::new(system, "")
+                };
                 checks.push(self.conclude(
                     &blank,
                     f64::NAN,
-                    Err(format!("it has no {} set, so {} cannot be checked", set.name(), self.key)),
+                    Err(format!(
+                        "it has no {} set, so {} cannot be checked",
+                        set.name(),
+                        self.key
+                    )),
                 ));
             }
             checks.extend(results.filter_map(|result| self.check(result, all)));
@@ -100,15 +145,20 @@ impl Requirement {
     fn check(&self, result: &ResultRow, all: &[Self]) -> Option<Check> {
         let Some(measured) = result.get(self.key) else {
             let lack = Err(format!("it has no {}", self.key));
-            return result.group.is_none().then(|| self.conclude(result, f64::NAN, lack));
+            return result
+                .group
+                .is_none()
+                .then(|| self.conclude(result, f64::NAN, lack));
         };
         let (name, value) = match (self.part, measured.interval) {
             (Part::Value, _) => (self.key.to_string(), measured.value.number()),
             (Part::Lower, Some([low, _])) => (format!("lower({})", self.key), low),
             (Part::Upper, Some([_, high])) => (format!("upper({})", self.key), high),
             (_, None) => {
-                let cause =
-                    measured.unresolved.map(|unresolved| format!(", since {unresolved}")).unwrap_or_default();
+                let cause = measured
+                    .unresolved
+                    .map(|unresolved| format!(", since {unresolved}"))
+                    .unwrap_or_default();
                 return Some(self.conclude(
                     result,
                     f64::NAN,
@@ -120,13 +170,23 @@ impl Requirement {
         // The mean of 0.04 and 0.06 is 5%, whatever its last bit says.
         let is_rounding = matches!(unit, Unit::Rate | Unit::Number)
             && (value - self.limit).abs() < 1e-14 * self.limit.abs();
-        let order = if is_rounding { Some(Equal) } else { value.partial_cmp(&self.limit) };
+        let order = if is_rounding {
+            Some(Equal)
+        } else {
+            value.partial_cmp(&self.limit)
+        };
         let [shown, limit] = told_apart(unit, [value, self.limit]);
         let sign = self.operator.sign;
-        let unresolved = measured.unresolved.or(self.unresolved_limit(measured.value));
+        let unresolved = measured
+            .unresolved
+            .or(self.unresolved_limit(measured.value));
         let finding = if !order.is_some_and(|order| self.operator.allows.contains(&order)) {
-            let cause = unresolved.map(|unresolved| format!("; {unresolved}")).unwrap_or_default();
-            Err(format!("{name} is {shown}, but must be {sign} {limit}{cause}"))
+            let cause = unresolved
+                .map(|unresolved| format!("; {unresolved}"))
+                .unwrap_or_default();
+            Err(format!(
+                "{name} is {shown}, but must be {sign} {limit}{cause}"
+            ))
         } else if let Some(unresolved) = unresolved {
             Err(format!("{name} is {shown}, but {unresolved}"))
         } else if let Some(failures) = self.unlimited_failures(result, all) {
@@ -140,7 +200,9 @@ impl Requirement {
     /// No false match in 300 trials does not show an FMR of one in a million.
     fn unresolved_limit(&self, value: Value) -> Option<Unresolved> {
         match value {
-            Value::Share(_, trials) if self.key.metric.needs_resolution && self.is_upper_limit() => {
+            Value::Share(_, trials)
+                if self.key.metric.needs_resolution && self.is_upper_limit() =>
+            {
                 Unresolved::of(self.limit, trials)
             }
             _ => None,
@@ -161,11 +223,16 @@ impl Requirement {
         {
             return None;
         }
-        let mut measures =
-            result.metrics.values().filter(|measured| measured.key.metric.failures == Failures::Measured);
+        let mut measures = result
+            .metrics
+            .values()
+            .filter(|measured| measured.key.metric.failures == Failures::Measured);
         let (count, share) = (measures.next()?, measures.next()?);
         let failures = counted(count.value.number() as u64, "failure");
-        Some(format!("it leaves out {failures}; limit those too, as in --require '{} <= 1%'", share.key))
+        Some(format!(
+            "it leaves out {failures}; limit those too, as in --require '{} <= 1%'",
+            share.key
+        ))
     }
 
     /// `finding` is an error if the check has failed.
@@ -185,7 +252,10 @@ impl Requirement {
 /// Takes `upper(…)` or `lower(…)` off a key. A set may stand inside or in front.
 fn split_part(subject: &str) -> (Part, String) {
     for (part, name) in [(Part::Upper, "upper("), (Part::Lower, "lower(")] {
-        if let Some((set, key)) = subject.strip_suffix(')').and_then(|call| call.split_once(name)) {
+        if let Some((set, key)) = subject
+            .strip_suffix(')')
+            .and_then(|call| call.split_once(name))
+        {
             return (part, format!("{set}{}", key.trim()));
         }
     }

@@ -15,7 +15,11 @@ impl<'a> Classes<'a> {
     /// A group that lacks genuine or impostor scores borrows them from the whole set.
     pub fn of(group: &'a Pool, whole: &'a Pool) -> Self {
         let own_or_borrowed = |class: Class| {
-            if group.of(class).scores.total() > 0 { group.of(class) } else { whole.of(class) }
+            if group.of(class).scores.total() > 0 {
+                group.of(class)
+            } else {
+                whole.of(class)
+            }
         };
         Self {
             genuine: own_or_borrowed(Class::Genuine),
@@ -25,6 +29,9 @@ impl<'a> Classes<'a> {
     }
 
     pub fn sweep(&self) -> Sweep<'a> {
-        Sweep { genuine: &self.genuine.scores, impostor: &self.impostor.scores }
+        Sweep {
+            genuine: &self.genuine.scores,
+            impostor: &self.impostor.scores,
+        }
     }
 }

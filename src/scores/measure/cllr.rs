@@ -7,8 +7,16 @@ use super::sweep::Sweep;
 /// The mean of log2(1 + e^−g) over genuine scores and of log2(1 + e^i) over impostor scores
 /// (Brümmer and du Preez, "Application-independent evaluation of speaker detection", 2006).
 pub fn cllr(sweep: &Sweep) -> f64 {
-    let [genuine] = sweep.genuine.means([softplus(-sweep.genuine.range()[0])], |score| [softplus(-score)]);
-    let [impostor] = sweep.impostor.means([softplus(sweep.impostor.range()[1])], |score| [softplus(score)]);
+    let [genuine] = sweep
+        .genuine
+        .means([softplus(-sweep.genuine.range()[0])], |score| {
+            [softplus(-score)]
+        });
+    let [impostor] = sweep
+        .impostor
+        .means([softplus(sweep.impostor.range()[1])], |score| {
+            [softplus(score)]
+        });
     genuine.midpoint(impostor) / LN_2
 }
 
@@ -51,7 +59,11 @@ pub fn exp_neg(x: f64) -> f64 {
     let halvings = shifted - SHIFTER;
     let rest = (halvings * LN_2_HIGH - x) + halvings * LN_2_LOW;
     let power_of_two = f64::from_bits(1_f64.to_bits().wrapping_sub(shifted.to_bits() << 52));
-    if x < UNDERFLOW { polynomial(&EXP, rest) * power_of_two } else { 0.0 }
+    if x < UNDERFLOW {
+        polynomial(&EXP, rest) * power_of_two
+    } else {
+        0.0
+    }
 }
 
 /// Even and odd terms apart, so that two chains of multiplications run at once.
@@ -59,7 +71,10 @@ pub fn exp_neg(x: f64) -> f64 {
 fn polynomial<const N: usize>(terms: &[f64; N], x: f64) -> f64 {
     let (mut even, mut odd) = (0.0, 0.0);
     for pair in terms.as_chunks::<2>().0.iter().rev() {
-        (even, odd) = (f64::mul_add(even, x * x, pair[0]), f64::mul_add(odd, x * x, pair[1]));
+        (even, odd) = (
+            f64::mul_add(even, x * x, pair[0]),
+            f64::mul_add(odd, x * x, pair[1]),
+        );
     }
     even + x * odd
 }
@@ -75,7 +90,11 @@ mod tests {
             assert!((softplus(x) - expected).abs() <= 1e-15 * expected, "{x}");
         }
         assert_eq!(
-            [softplus(f64::INFINITY), softplus(f64::NEG_INFINITY), softplus(1e300)],
+            [
+                softplus(f64::INFINITY),
+                softplus(f64::NEG_INFINITY),
+                softplus(1e300)
+            ],
             [f64::INFINITY, 0.0, 1e300]
         );
     }

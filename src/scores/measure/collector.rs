@@ -36,7 +36,11 @@ pub struct Needs<'a> {
 
 impl Needs<'_> {
     pub fn has_ids(&self) -> bool {
-        self.rank_depth.is_some() || self.groups || self.worst > 0 || self.resampling || self.trial_table
+        self.rank_depth.is_some()
+            || self.groups
+            || self.worst > 0
+            || self.resampling
+            || self.trial_table
     }
 }
 
@@ -49,7 +53,11 @@ pub struct Collecting<'a> {
 
 impl<'a> Collecting<'a> {
     pub fn new(needs: Needs<'a>, memory: &Memory) -> Self {
-        Self { needs, store: Store::new(memory), subjects: Mutex::default() }
+        Self {
+            needs,
+            store: Store::new(memory),
+            subjects: Mutex::default(),
+        }
     }
 
     pub fn memory(&self) -> &Memory {
@@ -72,9 +80,15 @@ impl<'a> Collecting<'a> {
             group_names: Names::default(),
             groups: Vec::new(),
             group_allowance: self.memory().allowance("--group-by"),
-            row_maker: needs.resampling.then(|| RowMaker::new(&self.subjects, self.memory())),
-            probes: needs.rank_depth.map(|depth| ProbeTable::new(depth, self.memory())),
-            attack_probes: needs.rank_depth.map(|depth| ProbeTable::new(depth, self.memory())),
+            row_maker: needs
+                .resampling
+                .then(|| RowMaker::new(&self.subjects, self.memory())),
+            probes: needs
+                .rank_depth
+                .map(|depth| ProbeTable::new(depth, self.memory())),
+            attack_probes: needs
+                .rank_depth
+                .map(|depth| ProbeTable::new(depth, self.memory())),
             worst: Worst::new(needs.worst, self.memory()),
             trial_table: needs.trial_table.then(|| TrialTable::new(self.memory())),
         }
@@ -94,7 +108,9 @@ impl<'a> Collecting<'a> {
             }
             Ok(collector)
         };
-        let threads = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1);
+        let threads = (0..rayon::current_num_threads())
+            .into_par_iter()
+            .with_max_len(1);
         Collector::finish_all(threads.map(work).collect::<Result<_>>()?)
     }
 
@@ -126,8 +142,13 @@ impl Collector<'_> {
     #[inline(always)]
     pub fn add(&mut self, trial: Trial) -> Result<()> {
         self.rows = add_counts(self.rows, trial.count)?;
-        self.whole.add(trial.class, self.direction.orient(trial.score), trial.count)?;
-        if self.needs_ids { self.add_ids(trial) } else { Ok(()) }
+        self.whole
+            .add(trial.class, self.direction.orient(trial.score), trial.count)?;
+        if self.needs_ids {
+            self.add_ids(trial)
+        } else {
+            Ok(())
+        }
     }
 
     /// An error comes with the row that it arose at.
@@ -138,7 +159,8 @@ impl Collector<'_> {
             .map_err(|error| (rows - 1, error))?;
         if self.needs_ids {
             for row in 0..rows {
-                self.add_ids(batch.trial(row)).map_err(|error| (row, error))?;
+                self.add_ids(batch.trial(row))
+                    .map_err(|error| (row, error))?;
             }
         }
         Ok(())
@@ -160,23 +182,41 @@ impl Collector<'_> {
     /// Hands a trial to the features that need its ids.
     #[inline(always)]
     fn add_ids(&mut self, trial: Trial) -> Result<()> {
-        let trial = &Trial { score: self.direction.orient(trial.score), ..trial };
-        let probes = if trial.class == Class::Attack { &mut self.attack_probes } else { &mut self.probes };
+        let trial = &Trial {
+            score: self.direction.orient(trial.score),
+            ..trial
+        };
+        let probes = if trial.class == Class::Attack {
+            &mut self.attack_probes
+        } else {
+            &mut self.probes
+        };
         if let Some(probes) = probes {
             probes.add(trial)?;
         }
-        let group = if self.collecting.needs.groups { self.add_to_group(trial)? } else { None };
+        let group = if self.collecting.needs.groups {
+            self.add_to_group(trial)?
+        } else {
+            None
+        };
         if let Some(maker) = &mut self.row_maker {
             maker.add(trial, &mut self.whole.rows)?;
-            group.map_or(Ok(()), |group| maker.add(trial, &mut self.groups[group].rows))?;
+            group.map_or(Ok(()), |group| {
+                maker.add(trial, &mut self.groups[group].rows)
+            })?;
         }
         self.worst.add(trial)?;
-        self.trial_table.as_mut().map_or(Ok(()), |trial_table| trial_table.add(trial))
+        self.trial_table
+            .as_mut()
+            .map_or(Ok(()), |trial_table| trial_table.add(trial))
     }
 
     fn add_to_group(&mut self, trial: &Trial) -> Result<Option<usize>> {
-        let name =
-            self.collecting.needs.subject_table.map_or(Ok(trial.group), |table| table.group_of(trial))?;
+        let name = self
+            .collecting
+            .needs
+            .subject_table
+            .map_or(Ok(trial.group), |table| table.group_of(trial))?;
         if matches!(name, b"" | b"-") {
             return Ok(None);
         }
@@ -187,18 +227,28 @@ impl Collector<'_> {
         }
         self.groups[group].add(trial.class, trial.score, trial.count)?;
         // Each group fills runs of its own, which cannot go to disk until they are full.
-        self.group_allowance.hold(8 * (self.rows as usize).min(self.groups.len() << 18))?;
+        self.group_allowance
+            .hold(8 * (self.rows as usize).min(self.groups.len() << 18))?;
         Ok(Some(group))
     }
 
     pub fn finish_all(collectors: Vec<Self>) -> Result<Collected> {
-        Collected::merge(collectors.into_par_iter().with_max_len(1).map(Self::finish).collect::<Result<_>>()?)
+        Collected::merge(
+            collectors
+                .into_par_iter()
+                .with_max_len(1)
+                .map(Self::finish)
+                .collect::<Result<_>>()?,
+        )
     }
 
     fn finish(self) -> Result<Collected> {
         let names = &self.group_names;
-        let groups =
-            self.groups.into_iter().zip(0..).map(|(group, number)| Ok((names.text(number), group.finish()?)));
+        let groups = self
+            .groups
+            .into_iter()
+            .zip(0..)
+            .map(|(group, number)| Ok((names.text(number), group.finish()?)));
         Ok(Collected {
             rows: self.rows,
             whole: self.whole.finish()?,
@@ -207,7 +257,11 @@ impl Collector<'_> {
             attack_probes: self.attack_probes,
             worst: self.worst,
             trial_tables: self.trial_table.into_iter().collect(),
-            allowances: self.row_maker.map(RowMaker::into_allowance).into_iter().collect(),
+            allowances: self
+                .row_maker
+                .map(RowMaker::into_allowance)
+                .into_iter()
+                .collect(),
         })
     }
 }
@@ -220,7 +274,12 @@ fn add_counts(a: u64, b: u64) -> Result<u64> {
 }
 
 fn check_group_count(count: usize) -> Result<()> {
-    ensure!(count <= MOST_GROUPS, ScoreError::TooManyGroups { limit: MOST_GROUPS as u64 });
+    ensure!(
+        count <= MOST_GROUPS,
+        ScoreError::TooManyGroups {
+            limit: MOST_GROUPS as u64
+        }
+    );
     Ok(())
 }
 
@@ -247,9 +306,10 @@ impl Collected {
             part.groups
                 .into_iter()
                 .for_each(|(name, group)| all.groups.entry(name).or_default().absorb(group));
-            for (ours, theirs) in
-                [(&mut all.probes, part.probes), (&mut all.attack_probes, part.attack_probes)]
-            {
+            for (ours, theirs) in [
+                (&mut all.probes, part.probes),
+                (&mut all.attack_probes, part.attack_probes),
+            ] {
                 if let Some((ours, theirs)) = ours.as_mut().zip(theirs) {
                     ours.absorb(theirs)?;
                 }
@@ -274,7 +334,9 @@ impl Collected {
             probes.absorb(attack_probes)?;
         }
         self.worst.take_attacks_as_impostors();
-        self.trial_tables.iter_mut().for_each(TrialTable::take_attacks_as_impostors);
+        self.trial_tables
+            .iter_mut()
+            .for_each(TrialTable::take_attacks_as_impostors);
         Ok(true)
     }
 

@@ -1,4 +1,5 @@
-//! The metrics that are read off one cut. The scores as they are and each resample of them share this code.
+//! The metrics that are read off one cut. The scores as they are and each resample of them share
+//! this code.
 
 use super::sweep::{Cost, Sorted, Sweep};
 use crate::report::{MetricKey, Value};
@@ -11,7 +12,9 @@ pub fn value<S: Sorted>(key: MetricKey, sweep: &Sweep<S>, threshold: f64, cost: 
         (metric, _) if metric == &FMR => Value::Share(sweep.impostor.accepted(threshold), impostor),
         // A resample may lack a class.
         _ if genuine == 0 || impostor == 0 => f64::NAN.into(),
-        (metric, _) if metric == &FNMR => Value::Share(sweep.cut_at(threshold).false_non_matches, genuine),
+        (metric, _) if metric == &FNMR => {
+            Value::Share(sweep.cut_at(threshold).false_non_matches, genuine)
+        }
         (metric, _) if metric == &HTER => sweep.hter(&sweep.cut_at(threshold)).into(),
         (metric, _) if metric == &EER => sweep.hter(&sweep.equal_error().0).into(),
         (metric, _) if metric == &ACT_DCF => {

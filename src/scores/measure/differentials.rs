@@ -3,7 +3,8 @@
 use crate::bootstrap::Bootstrap;
 use crate::report::{Measured, Metric, Replicates, ResultRow};
 use crate::scores::metrics::{
-    FMR_GINI, FMR_MAX_OVER_GEOMEAN, FMR_MAX_OVER_MIN, FNMR_GINI, FNMR_MAX_OVER_GEOMEAN, FNMR_MAX_OVER_MIN,
+    FMR_GINI, FMR_MAX_OVER_GEOMEAN, FMR_MAX_OVER_MIN, FNMR_GINI, FNMR_MAX_OVER_GEOMEAN,
+    FNMR_MAX_OVER_MIN,
 };
 use crate::statistics::{mean, quantile};
 
@@ -46,7 +47,8 @@ impl Differential {
         }
     }
 
-    /// How far the differential can be moved by the error that takes `observed` to `resampled`: a factor, or for Gini an amount.
+    /// How far the differential can be moved by the error that takes `observed` to `resampled`: a
+    /// factor, or for Gini an amount.
     fn error(self, observed: &[f64], resampled: &[f64]) -> f64 {
         let pairs = observed.iter().zip(resampled);
         if let Self::Gini = self {
@@ -57,9 +59,16 @@ impl Differential {
         self.of(&up).max(self.of(&down))
     }
 
-    /// Noise makes equal groups look unequal, so the resamples' own percentiles would never reach down to equality.
-    /// Each differential obeys the triangle inequality, though, so it is off by no more than its value for the error.
-    fn interval(self, observed: &[f64], resamples: &[Vec<f64>], share_within: f64) -> Option<[f64; 2]> {
+    /// Noise makes equal groups look unequal, so the resamples' own percentiles would never reach
+    /// down to equality.
+    /// Each differential obeys the triangle inequality, though, so it is off by no more than its
+    /// value for the error.
+    fn interval(
+        self,
+        observed: &[f64],
+        resamples: &[Vec<f64>],
+        share_within: f64,
+    ) -> Option<[f64; 2]> {
         let value = self.of(observed);
         if value.is_nan() {
             return None;
@@ -82,12 +91,16 @@ impl Differential {
     }
 }
 
-/// The sum of the differences between all pairs, over n − 1. With that factor, one group with all the errors has a Gini of 1.
+/// The sum of the differences between all pairs, over n − 1. With that factor, one group with all
+/// the errors has a Gini of 1.
 fn spread(mut values: Vec<f64>) -> f64 {
     values.sort_unstable_by(f64::total_cmp);
     let last = values.len() as f64 - 1.0;
-    let differences: f64 =
-        values.iter().zip(0..).map(|(value, index)| value * (2.0 * f64::from(index) - last)).sum();
+    let differences: f64 = values
+        .iter()
+        .zip(0..)
+        .map(|(value, index)| value * (2.0 * f64::from(index) - last))
+        .sum();
     differences.max(0.0) / last
 }
 
@@ -99,14 +112,23 @@ pub fn add(
     bootstrap: Option<&Bootstrap>,
 ) {
     let observed: Vec<_> = rates.iter().map(|rate| rate.value.number()).collect();
-    let replicates: Vec<_> = rates.iter().filter_map(|rate| rate.replicates.as_ref()).collect();
+    let replicates: Vec<_> = rates
+        .iter()
+        .filter_map(|rate| rate.replicates.as_ref())
+        .collect();
     let fewest_units = replicates
         .iter()
         .map(|replicates| replicates.units)
         .min_by(|a, b| a.effective_count.total_cmp(&b.effective_count));
-    let resample = |index: usize| replicates.iter().map(|replicates| replicates.values[index]).collect();
-    let resamples: Vec<Vec<f64>> =
-        (0..bootstrap.map_or(0, |bootstrap| bootstrap.resamples)).map(resample).collect();
+    let resample = |index: usize| {
+        replicates
+            .iter()
+            .map(|replicates| replicates.values[index])
+            .collect()
+    };
+    let resamples: Vec<Vec<f64>> = (0..bootstrap.map_or(0, |bootstrap| bootstrap.resamples))
+        .map(resample)
+        .collect();
     let kinds = [
         (metrics.max_over_min, Differential::MaxOverMin),
         (metrics.max_over_geomean, Differential::MaxOverGeomean),
@@ -117,10 +139,20 @@ pub fn add(
         if let Some((bootstrap, units)) = bootstrap.zip(fewest_units) {
             measured.interval =
                 differential.interval(&observed, &resamples, 1.0 - 2.0 * bootstrap.tail(units));
-            // A group without errors has none in any resample, which would make a difference look certain.
+            // A group without errors has none in any resample, which would make a difference look
+            // certain.
             let has_errors = observed.iter().all(|&rate| rate > 0.0);
-            let value = |rates: &Vec<f64>| if has_errors { differential.of(rates) } else { f64::NAN };
-            measured.replicates = Some(Replicates { units, values: resamples.iter().map(value).collect() });
+            let value = |rates: &Vec<f64>| {
+                if has_errors {
+                    differential.of(rates)
+                } else {
+                    f64::NAN
+                }
+            };
+            measured.replicates = Some(Replicates {
+                units,
+                values: resamples.iter().map(value).collect(),
+            });
         }
     }
 }
@@ -131,14 +163,26 @@ mod tests {
 
     #[test]
     fn the_differentials_of_two_groups() {
-        let values = [MaxOverMin, MaxOverGeomean, Gini].map(|differential| differential.of(&[0.01, 0.04]));
-        assert!(values.iter().zip([4.0, 2.0, 0.6]).all(|(value, expected)| (value - expected).abs() < 1e-12));
+        let values =
+            [MaxOverMin, MaxOverGeomean, Gini].map(|differential| differential.of(&[0.01, 0.04]));
+        assert!(
+            values
+                .iter()
+                .zip([4.0, 2.0, 0.6])
+                .all(|(value, expected)| (value - expected).abs() < 1e-12)
+        );
     }
 
     #[test]
     fn an_interval_reaches_as_far_as_the_error_could_move_the_value() {
         let resamples = [vec![0.02, 0.04]];
-        assert_eq!(MaxOverMin.interval(&[0.01, 0.04], &resamples, 0.95), Some([2.0, 8.0]));
-        assert_eq!(MaxOverMin.interval(&[0.0, 0.04], &resamples, 0.95), Some([1.0, f64::INFINITY]));
+        assert_eq!(
+            MaxOverMin.interval(&[0.01, 0.04], &resamples, 0.95),
+            Some([2.0, 8.0])
+        );
+        assert_eq!(
+            MaxOverMin.interval(&[0.0, 0.04], &resamples, 0.95),
+            Some([1.0, f64::INFINITY])
+        );
     }
 }

@@ -16,17 +16,23 @@ impl SubjectTable {
     /// An impostor trial belongs to a group when both of its subjects do, and else to none.
     pub fn group_of(&self, trial: &Trial) -> Result<&[u8]> {
         let of = |subject: &[u8]| {
-            let number = self.subjects.find([subject]).or_fail(|| ScoreError::SubjectUnlisted {
-                subject: lossy(subject),
-                table: self.name.clone(),
-            })?;
+            let number = self
+                .subjects
+                .find([subject])
+                .or_fail(|| ScoreError::SubjectUnlisted {
+                    subject: lossy(subject),
+                    table: self.name.clone(),
+                })?;
             Ok::<_, Error>(&*self.groups[number as usize])
         };
         match (trial.class, trial.model, trial.subject) {
             (Class::Genuine, model, []) | (Class::Attack, model @ [_, ..], _) => of(model),
             (Class::Genuine | Class::Attack, _, subject) => of(subject),
             (Class::Impostor, model, subject) => {
-                ensure!(!model.is_empty() && !subject.is_empty(), ScoreError::GroupsNeedIds);
+                ensure!(
+                    !model.is_empty() && !subject.is_empty(),
+                    ScoreError::GroupsNeedIds
+                );
                 let group = of(model)?;
                 Ok(if group == of(subject)? { group } else { &[] })
             }

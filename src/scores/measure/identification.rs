@@ -13,20 +13,36 @@ use crate::scores::metrics::{DIR, DIR_AT, FPIR, PROBES, RANK_AT, UNMATED_PROBES}
 
 pub const USUAL_RANKS: [f64; 3] = [1.0, 5.0, 10.0];
 
-/// Adds the ranks' metrics to `row`, and gives their notes and curves. Without a threshold, that is NaN.
-pub fn measure(row: &mut ResultRow, ranks: &Ranks, threshold: f64, plan: &Plan) -> Result<Findings> {
+/// Adds the ranks' metrics to `row`, and gives their notes and curves. Without a threshold, that is
+/// NaN.
+pub fn measure(
+    row: &mut ResultRow,
+    ranks: &Ranks,
+    threshold: f64,
+    plan: &Plan,
+) -> Result<Findings> {
     let mut findings = Findings::default();
-    let identification =
-        Identification { ranks, requested: &plan.requested, bootstrap: plan.bootstrap.as_ref() };
+    let identification = Identification {
+        ranks,
+        requested: &plan.requested,
+        bootstrap: plan.bootstrap.as_ref(),
+    };
     identification.closed_set(row);
     let ([fewest, most], result) = (ranks.models_met, row.name());
     if fewest != most {
-        findings.notes.push(Note::UnevenGallery { result: result.clone(), fewest, most });
+        findings.notes.push(Note::UnevenGallery {
+            result: result.clone(),
+            fewest,
+            most,
+        });
     }
     if plan.wants_open_set() {
         identification.open_set(row, threshold);
         if ranks.unmated.is_empty() {
-            ensure!(!plan.requested.names_figure(Plot::OpenSet.name()), ScoreError::NoOpenSet { result });
+            ensure!(
+                !plan.requested.names_figure(Plot::OpenSet.name()),
+                ScoreError::NoOpenSet { result }
+            );
             findings.notes.push(Note::ClosedSet { result });
         }
     }
@@ -35,7 +51,11 @@ pub fn measure(row: &mut ResultRow, ranks: &Ranks, threshold: f64, plan: &Plan) 
     }
     if plan.draws(Plot::OpenSet) && !ranks.unmated.is_empty() {
         let operating = Point::new(row.number(&FPIR), row.number(&DIR));
-        findings.draw(Plot::OpenSet, row, vec![curves::open_set(ranks, operating, plan.direction())]);
+        findings.draw(
+            Plot::OpenSet,
+            row,
+            vec![curves::open_set(ranks, operating, plan.direction())],
+        );
     }
     Ok(findings)
 }
@@ -51,8 +71,13 @@ impl Identification<'_> {
         result.add(&PROBES, self.ranks.mated.len());
         result.add(&UNMATED_PROBES, self.ranks.unmated.len());
         let names_a_rank = self.requested.any_of(&[&RANK_AT]);
-        for rank in self.requested.parameters(&RANK_AT, if names_a_rank { &[] } else { &[1.0] }) {
-            self.add_share(result, RANK_AT.at(rank), &self.ranks.mated, |probe| probe.rank <= rank as u64);
+        for rank in self
+            .requested
+            .parameters(&RANK_AT, if names_a_rank { &[] } else { &[1.0] })
+        {
+            self.add_share(result, RANK_AT.at(rank), &self.ranks.mated, |probe| {
+                probe.rank <= rank as u64
+            });
         }
     }
 
@@ -60,15 +85,21 @@ impl Identification<'_> {
         let Ranks { mated, unmated, .. } = self.ranks;
         let is_identified_at =
             |threshold: f64| move |probe: &Probe| probe.rank == 1 && probe.score >= threshold;
-        self.add_share(result, (&FPIR).into(), unmated, |probe| probe.score >= threshold);
+        self.add_share(result, (&FPIR).into(), unmated, |probe| {
+            probe.score >= threshold
+        });
         self.add_share(result, (&DIR).into(), mated, is_identified_at(threshold));
         for target in self.requested.parameters(&DIR_AT, &[]).into_iter().rev() {
             let value = if unmated.is_empty() {
                 f64::NAN.into()
             } else {
-                share(mated, is_identified_at(self.ranks.threshold_at_fpir(target)))
+                share(
+                    mated,
+                    is_identified_at(self.ranks.threshold_at_fpir(target)),
+                )
             };
-            result.add(DIR_AT.at(target), value).unresolved = Unresolved::of(target, unmated.len() as u64);
+            result.add(DIR_AT.at(target), value).unresolved =
+                Unresolved::of(target, unmated.len() as u64);
         }
     }
 
@@ -80,7 +111,9 @@ impl Identification<'_> {
         counts: impl Fn(&Probe) -> bool,
     ) {
         let measured = result.add(key, share(probes, &counts));
-        let Some(bootstrap) = self.bootstrap else { return };
+        let Some(bootstrap) = self.bootstrap else {
+            return;
+        };
         let subjects = &self.ranks.subjects;
         let mut parts = vec![(0.0, 0.0); subjects.len()];
         for probe in probes {
@@ -93,11 +126,17 @@ impl Identification<'_> {
         bootstrap.add_ratio_interval(
             measured,
             units,
-            &order.iter().map(|&subject| parts[subject as usize]).collect::<Vec<_>>(),
+            &order
+                .iter()
+                .map(|&subject| parts[subject as usize])
+                .collect::<Vec<_>>(),
         );
     }
 }
 
 fn share(probes: &[Probe], counts: impl Fn(&Probe) -> bool) -> Value {
-    Value::Share(probes.iter().filter(|probe| counts(probe)).count() as u64, probes.len() as u64)
+    Value::Share(
+        probes.iter().filter(|probe| counts(probe)).count() as u64,
+        probes.len() as u64,
+    )
 }

@@ -32,13 +32,25 @@ impl OperatingPoint {
                 sweep.cut_at_fmr(target).threshold()
             }
             Rule::FmrBoundAtMost(target) => {
-                let resampler = dev.resampler(&classes, plan).expect("this rule asks for intervals");
-                resampler.threshold_with_fmr_bound(target).at(|| dev.source.clone())?
+                let resampler = dev
+                    .resampler(&classes, plan)
+                    .expect("this rule asks for intervals");
+                resampler
+                    .threshold_with_fmr_bound(target)
+                    .at(|| dev.source.clone())?
             }
             Rule::Fixed(threshold) => plan.direction().orient(threshold),
         };
-        let epc_thresholds =
-            if plan.draws(Plot::Epc) { curves::epc_thresholds(&sweep, &dev.hull) } else { Vec::new() };
-        Ok(Self { calibration: dev.calibration, threshold, unresolved, epc_thresholds })
+        let epc_thresholds = if plan.draws(Plot::Epc) {
+            curves::epc_thresholds(&sweep, &dev.hull)
+        } else {
+            Vec::new()
+        };
+        Ok(Self {
+            calibration: dev.calibration,
+            threshold,
+            unresolved,
+            epc_thresholds,
+        })
     }
 }

@@ -54,7 +54,11 @@ pub struct Plan {
 impl Plan {
     /// Calibrated scores are never distances.
     pub fn direction(&self) -> Direction {
-        if self.is_distance && !self.calibrates { Direction::Distance } else { Direction::Similarity }
+        if self.is_distance && !self.calibrates {
+            Direction::Distance
+        } else {
+            Direction::Similarity
+        }
     }
 
     pub fn cost(&self) -> Cost {
@@ -65,15 +69,28 @@ impl Plan {
     pub fn fmr_targets(&self, impostors: u64) -> Vec<f64> {
         let mut usual = self.fmr_targets.clone();
         if usual.is_empty() {
-            usual.extend((2..=impostors.ilog10().max(3) as i32).map(|exponent| shift_point(1.0, -exponent)));
+            usual.extend(
+                (2..=impostors.ilog10().max(3) as i32).map(|exponent| shift_point(1.0, -exponent)),
+            );
         }
-        self.requested.parameters(&FNMR_AT, &usual).into_iter().rev().collect()
+        self.requested
+            .parameters(&FNMR_AT, &usual)
+            .into_iter()
+            .rev()
+            .collect()
     }
 
     /// Whether anything is wanted that ranks alone cannot give.
     pub fn needs_trials(&self) -> bool {
-        self.requested.keys.iter().any(|key| !CLOSED_SET.contains(&key.metric))
-            || self.requested.figures.iter().any(|&name| name != Plot::Cmc.name())
+        self.requested
+            .keys
+            .iter()
+            .any(|key| !CLOSED_SET.contains(&key.metric))
+            || self
+                .requested
+                .figures
+                .iter()
+                .any(|&name| name != Plot::Cmc.name())
             || self.calibrates
             || self.worst > 0
             || self.group_by.is_some()
@@ -85,9 +102,18 @@ impl Plan {
 
     /// The highest rank that must be known, if probes are ranked at all.
     pub fn rank_depth(&self) -> Option<usize> {
-        let ranks = self.requested.any_of(&CLOSED_SET) || self.wants_open_set() || self.draws(Plot::Cmc);
-        let highest = self.requested.parameters(&RANK_AT, &[1.0]).into_iter().fold(1.0, f64::max);
-        ranks.then_some(if self.draws(Plot::Cmc) { usize::MAX } else { highest as usize })
+        let ranks =
+            self.requested.any_of(&CLOSED_SET) || self.wants_open_set() || self.draws(Plot::Cmc);
+        let highest = self
+            .requested
+            .parameters(&RANK_AT, &[1.0])
+            .into_iter()
+            .fold(1.0, f64::max);
+        ranks.then_some(if self.draws(Plot::Cmc) {
+            usize::MAX
+        } else {
+            highest as usize
+        })
     }
 
     /// A report with every figure leaves out those of metrics that nobody asked for.
@@ -106,10 +132,17 @@ impl Plan {
         let (criterion, how) = match self.rule {
             Rule::EqualError => ("EER", "at the EER".to_owned()),
             Rule::LeastHter => ("HTER", "at the least HTER".to_owned()),
-            Rule::FmrAtMost(rate) => ("FAR", format!("for an FMR of at most {}%", shift_point(rate, 2))),
-            Rule::FmrBoundAtMost(rate) => {
-                ("FAR", format!("for an FMR whose interval ends at or below {}%", shift_point(rate, 2)))
-            }
+            Rule::FmrAtMost(rate) => (
+                "FAR",
+                format!("for an FMR of at most {}%", shift_point(rate, 2)),
+            ),
+            Rule::FmrBoundAtMost(rate) => (
+                "FAR",
+                format!(
+                    "for an FMR whose interval ends at or below {}%",
+                    shift_point(rate, 2)
+                ),
+            ),
             Rule::Fixed(threshold) => ("fixed", format!("to {}", shortest(threshold))),
         };
         report.set("criterion", criterion);
@@ -117,21 +150,30 @@ impl Plan {
             Rule::FmrAtMost(rate) => report.set("far_value", rate),
             Rule::FmrBoundAtMost(rate) => {
                 report.set("far_upper", rate);
-                report.set("far_upper_level", self.bootstrap.map(|bootstrap| bootstrap.level));
+                report.set(
+                    "far_upper_level",
+                    self.bootstrap.map(|bootstrap| bootstrap.level),
+                );
             }
             Rule::Fixed(threshold) => report.set("threshold", json_number(threshold)),
             Rule::EqualError | Rule::LeastHter => {}
         }
         report.set("distance", self.is_distance);
         report.set("calibrate", self.calibrates);
-        let on_dev = if self.has_eval && criterion != "fixed" { " on the development set" } else { "" };
+        let on_dev = if self.has_eval && criterion != "fixed" {
+            " on the development set"
+        } else {
+            ""
+        };
         let mut caption = format!("The threshold is set {how}{on_dev}.");
         if self.requested.any_of(&DETECTION_COSTS) {
             report.set("p_target", self.p_target);
             report.set("c_miss", self.c_miss);
             report.set("c_fa", self.c_fa);
-            caption +=
-                &format!(" DCF: P(target) {}, C(miss) {}, C(fa) {}.", self.p_target, self.c_miss, self.c_fa);
+            caption += &format!(
+                " DCF: P(target) {}, C(miss) {}, C(fa) {}.",
+                self.p_target, self.c_miss, self.c_fa
+            );
         }
         if let Some(column) = &self.group_by {
             report.set("group_by", column.to_lowercase());

@@ -15,8 +15,15 @@ pub enum Plot {
 }
 
 impl Plot {
-    pub const ALL: [Self; 7] =
-        [Self::Roc, Self::Det, Self::Cmc, Self::Hist, Self::Epc, Self::OpenSet, Self::Ape];
+    pub const ALL: [Self; 7] = [
+        Self::Roc,
+        Self::Det,
+        Self::Cmc,
+        Self::Hist,
+        Self::Epc,
+        Self::OpenSet,
+        Self::Ape,
+    ];
 
     /// In the order of `ALL`.
     pub const NAMES: [&str; 7] = ["roc", "det", "cmc", "hist", "epc", "open-set", "ape"];

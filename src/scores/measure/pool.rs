@@ -31,16 +31,24 @@ impl<'c> PoolBuilder<'c> {
     }
 
     /// Adds each score once, turned so that higher means more alike.
-    pub fn add_each(&mut self, classes: &[Class], scores: &[f64], direction: Direction) -> Result<()> {
-        for (class, (builder, failed)) in
-            Class::ALL.into_iter().zip(self.builders.iter_mut().zip(&mut self.failed))
+    pub fn add_each(
+        &mut self,
+        classes: &[Class],
+        scores: &[f64],
+        direction: Direction,
+    ) -> Result<()> {
+        for (class, (builder, failed)) in Class::ALL
+            .into_iter()
+            .zip(self.builders.iter_mut().zip(&mut self.failed))
         {
-            let attempts = classes.iter().map(|&other| u32::from(other == class)).sum::<u32>() as usize;
+            let attempts = classes
+                .iter()
+                .map(|&other| u32::from(other == class))
+                .sum::<u32>() as usize;
             if attempts > 0 {
-                let offered = classes
-                    .iter()
-                    .zip(scores)
-                    .map(|(&other, &score)| (direction.orient(score), (other == class) & !score.is_nan()));
+                let offered = classes.iter().zip(scores).map(|(&other, &score)| {
+                    (direction.orient(score), (other == class) & !score.is_nan())
+                });
                 *failed += (attempts - builder.push_chosen(offered)?) as u64;
             }
         }
@@ -49,10 +57,18 @@ impl<'c> PoolBuilder<'c> {
 
     pub fn finish(self) -> Result<Pool> {
         let mut pool = Pool::default();
-        for (class, ((builder, failed), rows)) in
-            self.builders.into_iter().zip(self.failed).zip(self.rows).enumerate()
+        for (class, ((builder, failed), rows)) in self
+            .builders
+            .into_iter()
+            .zip(self.failed)
+            .zip(self.rows)
+            .enumerate()
         {
-            *pool.classes_mut()[class] = Trials { scores: ClassScores::new(builder.finish()?), failed, rows };
+            *pool.classes_mut()[class] = Trials {
+                scores: ClassScores::new(builder.finish()?),
+                failed,
+                rows,
+            };
         }
         Ok(pool)
     }
@@ -96,7 +112,9 @@ impl Pool {
 
     pub fn absorb(&mut self, other: Self) {
         for (ours, mut theirs) in
-            self.classes_mut().into_iter().zip([other.genuine, other.impostor, other.attack])
+            self.classes_mut()
+                .into_iter()
+                .zip([other.genuine, other.impostor, other.attack])
         {
             ours.scores.absorb(theirs.scores);
             ours.failed += theirs.failed;

@@ -29,13 +29,25 @@ struct ProbeScores {
     models: u64,
 }
 
-const UNMET: ProbeScores =
-    ProbeScores { has_mate: false, mate: f64::NAN, floor: f64::NEG_INFINITY, rivals: Vec::new(), models: 0 };
+const UNMET: ProbeScores = ProbeScores {
+    has_mate: false,
+    mate: f64::NAN,
+    floor: f64::NEG_INFINITY,
+    rivals: Vec::new(),
+    models: 0,
+};
 
 impl ProbeTable {
     pub fn new(depth: usize, memory: &Memory) -> Self {
         let allowance = memory.allowance("ranking the probes");
-        Self { names: Names::default(), probes: Vec::new(), depth, last: 0, rivals_held: 0, allowance }
+        Self {
+            names: Names::default(),
+            probes: Vec::new(),
+            depth,
+            last: 0,
+            rivals_held: 0,
+            allowance,
+        }
     }
 
     #[inline(always)]
@@ -54,8 +66,9 @@ impl ProbeTable {
             self.rivals_held += 1;
             if scores.rivals.len() / 2 >= self.depth {
                 self.rivals_held -= scores.rivals.len() - self.depth;
-                let (_, lowest_kept, _) =
-                    scores.rivals.select_nth_unstable_by(self.depth - 1, |a, b| b.total_cmp(a));
+                let (_, lowest_kept, _) = scores
+                    .rivals
+                    .select_nth_unstable_by(self.depth - 1, |a, b| b.total_cmp(a));
                 scores.floor = scores.floor.max(lowest_kept.next_up());
                 scores.rivals.truncate(self.depth);
             }
@@ -97,7 +110,8 @@ impl ProbeTable {
             ours.mate = ours.mate.max(theirs.mate);
             ours.models += theirs.models;
             ours.rivals.append(&mut theirs.rivals);
-            ours.rivals.retain(|&rival| rival >= ours.mate || ours.mate.is_nan());
+            ours.rivals
+                .retain(|&rival| rival >= ours.mate || ours.mate.is_nan());
         }
         self.account()
     }
@@ -106,14 +120,32 @@ impl ProbeTable {
         let mut ranks = Ranks::default();
         for (number, scores) in self.probes.iter().enumerate() {
             let [subject, probe] = self.names.get(number as u32);
-            let subject = ranks.subjects.number([if subject.is_empty() { probe } else { subject }]);
+            let subject = ranks
+                .subjects
+                .number([if subject.is_empty() { probe } else { subject }]);
             if scores.has_mate {
-                let above = scores.rivals.iter().filter(|&&rival| rival >= scores.mate).count() as u64;
-                let rank = if scores.mate.is_nan() { u64::MAX } else { 1 + above };
-                ranks.mated.push(Probe { rank, score: scores.mate, subject });
+                let above = scores
+                    .rivals
+                    .iter()
+                    .filter(|&&rival| rival >= scores.mate)
+                    .count() as u64;
+                let rank = if scores.mate.is_nan() {
+                    u64::MAX
+                } else {
+                    1 + above
+                };
+                ranks.mated.push(Probe {
+                    rank,
+                    score: scores.mate,
+                    subject,
+                });
             } else {
                 let score = scores.rivals.iter().copied().fold(f64::NAN, f64::max);
-                ranks.unmated.push(Probe { rank: u64::MAX, score, subject });
+                ranks.unmated.push(Probe {
+                    rank: u64::MAX,
+                    score,
+                    subject,
+                });
             }
         }
         let models = || self.probes.iter().map(|scores| scores.models);
@@ -158,13 +190,21 @@ impl Ranks {
         places.dedup();
         places
             .into_iter()
-            .map(|place| (place, ranks.partition_point(|&rank| rank <= place) as f64 / ranks.len() as f64))
+            .map(|place| {
+                (
+                    place,
+                    ranks.partition_point(|&rank| rank <= place) as f64 / ranks.len() as f64,
+                )
+            })
             .collect()
     }
 
     /// The lowest threshold with FPIR ≤ `target`; NaN, which accepts nothing, if there is none.
     pub fn threshold_at_fpir(&self, target: f64) -> f64 {
-        match self.falling_tops().get(share_of(target, self.unmated.len() as u64) as usize) {
+        match self
+            .falling_tops()
+            .get(share_of(target, self.unmated.len() as u64) as usize)
+        {
             Some(&f64::INFINITY) => f64::NAN,
             Some(rejected) => rejected.next_up(),
             None => f64::NEG_INFINITY,
@@ -173,25 +213,42 @@ impl Ranks {
 
     /// The threshold, FPIR and DIR just above each unmated top score, and with everything accepted.
     pub fn open_set_curve(&self) -> Vec<(f64, f64, f64)> {
-        let mut firsts: Vec<_> =
-            self.mated.iter().filter(|probe| probe.rank == 1).map(|probe| probe.score).collect();
+        let mut firsts: Vec<_> = self
+            .mated
+            .iter()
+            .filter(|probe| probe.rank == 1)
+            .map(|probe| probe.score)
+            .collect();
         firsts.sort_unstable_by(|a, b| b.total_cmp(a));
         let tops = self.falling_tops();
-        let mut thresholds: Vec<_> =
-            tops.iter().map(|top| top.next_up()).chain([f64::NEG_INFINITY]).collect();
+        let mut thresholds: Vec<_> = tops
+            .iter()
+            .map(|top| top.next_up())
+            .chain([f64::NEG_INFINITY])
+            .collect();
         thresholds.dedup();
         let share = |falling: &[f64], threshold: f64, of: usize| {
             falling.partition_point(|&score| score >= threshold) as f64 / of as f64
         };
         thresholds
             .into_iter()
-            .map(|t| (t, share(&tops, t, self.unmated.len()), share(&firsts, t, self.mated.len())))
+            .map(|t| {
+                (
+                    t,
+                    share(&tops, t, self.unmated.len()),
+                    share(&firsts, t, self.mated.len()),
+                )
+            })
             .collect()
     }
 
     fn falling_tops(&self) -> Vec<f64> {
-        let mut tops: Vec<_> =
-            self.unmated.iter().map(|probe| probe.score).filter(|top| !top.is_nan()).collect();
+        let mut tops: Vec<_> = self
+            .unmated
+            .iter()
+            .map(|probe| probe.score)
+            .filter(|top| !top.is_nan())
+            .collect();
         tops.sort_unstable_by(|a, b| b.total_cmp(a));
         tops
     }
@@ -205,9 +262,19 @@ mod tests {
     fn table(depth: usize, rows: &[(&str, bool, f64)]) -> ProbeTable {
         let mut table = ProbeTable::new(depth, &Memory::new(usize::MAX));
         for &(probe, is_mate, score) in rows {
-            let class = if is_mate { Class::Genuine } else { Class::Impostor };
+            let class = if is_mate {
+                Class::Genuine
+            } else {
+                Class::Impostor
+            };
             table
-                .add(&Trial { class, score, count: 1, probe: probe.as_bytes(), ..Trial::default() })
+                .add(&Trial {
+                    class,
+                    score,
+                    count: 1,
+                    probe: probe.as_bytes(),
+                    ..Trial::default()
+                })
                 .unwrap();
         }
         table
@@ -224,15 +291,29 @@ mod tests {
             ("c", false, 1.0),
         ];
         let ranks = table(10, &rows).finish();
-        assert_eq!(ranks.mated.iter().map(|probe| probe.rank).collect::<Vec<_>>(), [1, 2, u64::MAX]);
+        assert_eq!(
+            ranks
+                .mated
+                .iter()
+                .map(|probe| probe.rank)
+                .collect::<Vec<_>>(),
+            [1, 2, u64::MAX]
+        );
         assert_eq!(ranks.cmc(), [(1, 1.0 / 3.0), (2, 2.0 / 3.0)]);
     }
 
     #[test]
     fn the_threshold_for_an_fpir_lies_just_above_an_unmated_score() {
-        let ranks = table(1, &[("a", false, 1.0), ("a", false, 3.0), ("b", false, 2.0)]).finish();
+        let ranks = table(
+            1,
+            &[("a", false, 1.0), ("a", false, 3.0), ("b", false, 2.0)],
+        )
+        .finish();
         let thresholds = [0.0, 0.5, 1.0].map(|fpir| ranks.threshold_at_fpir(fpir));
-        assert_eq!(thresholds, [3.0_f64.next_up(), 2.0_f64.next_up(), f64::NEG_INFINITY]);
+        assert_eq!(
+            thresholds,
+            [3.0_f64.next_up(), 2.0_f64.next_up(), f64::NEG_INFINITY]
+        );
     }
 
     proptest::proptest! {
@@ -243,7 +324,10 @@ mod tests {
             rivals in proptest::collection::vec(0..12_u8, 0..30),
             (mate, place, split, depth) in (0..12_u8, 0..30_usize, 0..30_usize, 1..6_usize),
         ) {
-            let mut rows: Vec<_> = rivals.iter().map(|&score| ("p", false, f64::from(score))).collect();
+            let mut rows: Vec<_> = rivals
+                .iter()
+                .map(|&score| ("p", false, f64::from(score)))
+                .collect();
             rows.insert(place.min(rows.len()), ("p", true, mate.into()));
             let (first, second) = rows.split_at(split.min(rows.len()));
             let mut whole = table(depth, first);

@@ -12,12 +12,22 @@ pub struct SameCounts {
 }
 
 impl SameCounts {
-    pub const ANY: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY };
+    pub const ANY: Self = Self {
+        low: f64::NEG_INFINITY,
+        high: f64::INFINITY,
+    };
 
     pub fn narrow(&mut self, pool: &Pool, threshold: f64) {
-        for place in pool.classes().map(|trials| trials.scores.place(sort_key::of(threshold))) {
-            self.low = place.previous.map_or(self.low, |below| self.low.max(sort_key::score(below)));
-            self.high = place.next.map_or(self.high, |above| self.high.min(sort_key::score(above)));
+        for place in pool
+            .classes()
+            .map(|trials| trials.scores.place(sort_key::of(threshold)))
+        {
+            self.low = place
+                .previous
+                .map_or(self.low, |below| self.low.max(sort_key::score(below)));
+            self.high = place
+                .next
+                .map_or(self.high, |above| self.high.min(sort_key::score(above)));
         }
     }
 

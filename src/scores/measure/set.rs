@@ -16,10 +16,21 @@ use crate::report::{Metric, Note, ResultRow, Set};
 use crate::scores::metrics::{CALIBRATION_OFFSET, CALIBRATION_SLOPE, FMR, FNMR};
 use crate::text::lossy;
 
-pub fn measure(system: &str, set: TrialSet, point: &OperatingPoint, plan: &Plan) -> Result<Findings> {
+pub fn measure(
+    system: &str,
+    set: TrialSet,
+    point: &OperatingPoint,
+    plan: &Plan,
+) -> Result<Findings> {
     let classes = set.classes();
     let fmr_targets = plan.fmr_targets(classes.impostor.scores.total());
-    let setting = Setting { system, set: &set, threshold: point.threshold, fmr_targets: &fmr_targets, plan };
+    let setting = Setting {
+        system,
+        set: &set,
+        threshold: point.threshold,
+        fmr_targets: &fmr_targets,
+        plan,
+    };
     let mut findings = Findings::default();
     let mut whole = verify(&setting, None, &classes, &set.hull, &mut findings);
 
@@ -27,20 +38,38 @@ pub fn measure(system: &str, set: TrialSet, point: &OperatingPoint, plan: &Plan)
         whole.add(&CALIBRATION_SLOPE, calibration.slope);
         whole.add(&CALIBRATION_OFFSET, calibration.offset);
         if (calibration.slope < 0.0) != plan.is_distance {
-            findings.notes.push(Note::ReversingCalibration { system: system.to_owned() });
+            findings.notes.push(Note::ReversingCalibration {
+                system: system.to_owned(),
+            });
         }
     }
-    findings.notes.extend(verification::notes(&whole, &classes.sweep(), point.threshold, &fmr_targets, plan));
+    findings.notes.extend(verification::notes(
+        &whole,
+        &classes.sweep(),
+        point.threshold,
+        &fmr_targets,
+        plan,
+    ));
     if let Some(scheme) = set.scheme {
         findings.notes.extend(intervals::notes(scheme, &whole));
     }
     if let Some(ranks) = &set.ranks {
-        findings.append(identification::measure(&mut whole, ranks, point.threshold, plan)?);
+        findings.append(identification::measure(
+            &mut whole,
+            ranks,
+            point.threshold,
+            plan,
+        )?);
     }
     draw_whole_set(&whole, &set, point, plan, &mut findings);
     let groups = measure_groups(&setting, &mut whole, &mut findings)?;
-    findings.listings = set.collected.worst.listings(&whole.name(), plan.direction());
-    findings.results.extend(std::iter::once(whole).chain(groups));
+    findings.listings = set
+        .collected
+        .worst
+        .listings(&whole.name(), plan.direction());
+    findings
+        .results
+        .extend(std::iter::once(whole).chain(groups));
     Ok(findings)
 }
 
@@ -61,16 +90,32 @@ fn verify(
     hull: &Hull,
     findings: &mut Findings,
 ) -> ResultRow {
-    let &Setting { system, set, threshold, fmr_targets, plan } = setting;
-    let mut row = ResultRow { set: set.set, group: group.cloned(), ..ResultRow::new(system, &set.source) };
+    let &Setting {
+        system,
+        set,
+        threshold,
+        fmr_targets,
+        plan,
+    } = setting;
+    let mut row = ResultRow {
+        set: set.set,
+        group: group.cloned(),
+        ..ResultRow::new(system, &set.source)
+    };
     verification::measure(&mut row, classes, hull, threshold, fmr_targets, plan);
-    let plots: Vec<_> = [Plot::Roc, Plot::Det].into_iter().filter(|&plot| plan.draws(plot)).collect();
+    let plots: Vec<_> = [Plot::Roc, Plot::Det]
+        .into_iter()
+        .filter(|&plot| plan.draws(plot))
+        .collect();
     let mut band = Vec::new();
     if let Some(resampler) = set.resampler(classes, plan) {
         band = resampler.add_intervals(&mut row, hull, threshold, !plots.is_empty());
     }
     if !plots.is_empty() {
-        let series = Series { band, ..curves::errors(&classes.sweep(), threshold, plan.direction()) };
+        let series = Series {
+            band,
+            ..curves::errors(&classes.sweep(), threshold, plan.direction())
+        };
         for plot in plots {
             findings.draw(plot, &row, vec![series.clone()]);
         }
@@ -85,28 +130,61 @@ fn measure_groups(
     findings: &mut Findings,
 ) -> Result<Vec<ResultRow>> {
     let Setting { set, plan, .. } = setting;
-    let Some(column) = &plan.group_by else { return Ok(Vec::new()) };
+    let Some(column) = &plan.group_by else {
+        return Ok(Vec::new());
+    };
     let groups = &set.collected.groups;
-    ensure!(!groups.is_empty(), Error::from(ScoreError::NoGroups { column: column.clone() }).at(&set.source));
+    ensure!(
+        !groups.is_empty(),
+        Error::from(ScoreError::NoGroups {
+            column: column.clone()
+        })
+        .at(&set.source)
+    );
     let mut rows = Vec::new();
     for (name, pool) in groups {
         let classes = Classes::of(pool, &set.collected.whole);
-        rows.push(verify(setting, Some(name), &classes, &classes.sweep().hull(), findings));
+        rows.push(verify(
+            setting,
+            Some(name),
+            &classes,
+            &classes.sweep().hull(),
+            findings,
+        ));
     }
     // A borrowed class says nothing about the group.
     let own_rates = |metric: &'static Metric, class: Class| {
-        let own = groups.values().zip(&rows).filter(|(pool, _)| pool.of(class).scores.total() > 0);
-        own.filter_map(|(_, row)| row.get(metric)).collect::<Vec<_>>()
+        let own = groups
+            .values()
+            .zip(&rows)
+            .filter(|(pool, _)| pool.of(class).scores.total() > 0);
+        own.filter_map(|(_, row)| row.get(metric))
+            .collect::<Vec<_>>()
     };
-    let (fmrs, fnmrs) = (own_rates(&FMR, Class::Impostor), own_rates(&FNMR, Class::Genuine));
+    let (fmrs, fnmrs) = (
+        own_rates(&FMR, Class::Impostor),
+        own_rates(&FNMR, Class::Genuine),
+    );
     if fmrs.len().min(fnmrs.len()) < rows.len() {
         findings.notes.push(Note::BorrowedClass);
     }
     if let Some(twins) = near_twins(groups.keys().map(String::as_bytes)) {
-        findings.notes.push(Note::SimilarGroups { names: twins.map(lossy) });
+        findings.notes.push(Note::SimilarGroups {
+            names: twins.map(lossy),
+        });
     }
-    differentials::add(whole, &differentials::OF_FMR, &fmrs, plan.bootstrap.as_ref());
-    differentials::add(whole, &differentials::OF_FNMR, &fnmrs, plan.bootstrap.as_ref());
+    differentials::add(
+        whole,
+        &differentials::OF_FMR,
+        &fmrs,
+        plan.bootstrap.as_ref(),
+    );
+    differentials::add(
+        whole,
+        &differentials::OF_FNMR,
+        &fnmrs,
+        plan.bootstrap.as_ref(),
+    );
     Ok(rows)
 }
 
@@ -123,13 +201,24 @@ fn draw_whole_set(
     if plan.draws(Plot::Hist) {
         let mut series = curves::histograms(&classes, direction);
         let threshold = Point::new(direction.orient(point.threshold), 0.0);
-        series.push(Series { points: vec![threshold], ..Series::default() });
+        series.push(Series {
+            points: vec![threshold],
+            ..Series::default()
+        });
         findings.draw(Plot::Hist, row, series);
     }
     if plan.draws(Plot::Ape) {
-        findings.draw(Plot::Ape, row, curves::ape(&sweep, &set.hull, direction).into());
+        findings.draw(
+            Plot::Ape,
+            row,
+            curves::ape(&sweep, &set.hull, direction).into(),
+        );
     }
     if plan.draws(Plot::Epc) && set.set == Some(Set::Eval) {
-        findings.draw(Plot::Epc, row, vec![curves::epc(&sweep, &point.epc_thresholds, direction)]);
+        findings.draw(
+            Plot::Epc,
+            row,
+            vec![curves::epc(&sweep, &point.epc_thresholds, direction)],
+        );
     }
 }

@@ -76,8 +76,11 @@ impl TrialSource for TrialColumns<'_> {
         let count = self.scores.len();
         let ids = [self.models, self.subjects, self.probes, self.groups];
         ensure!(
-            self.classes.len() == count && ids.iter().all(|ids| ids.is_empty() || ids.len() == count),
-            ScoreError::ColumnLengths { scores: count as u64 }
+            self.classes.len() == count
+                && ids.iter().all(|ids| ids.is_empty() || ids.len() == count),
+            ScoreError::ColumnLengths {
+                scores: count as u64
+            }
         );
         collect_batches(&self.batches().collect::<Vec<_>>(), collecting)
     }
@@ -96,9 +99,10 @@ impl TrialSource for ClassSlices<'_> {
 
     fn collect(&self, collecting: &Collecting) -> Result<Collected> {
         let mut batches = Vec::new();
-        for (classes, all) in
-            [(&[Class::Genuine; BATCH], self.genuine), (&[Class::Impostor; BATCH], self.impostor)]
-        {
+        for (classes, all) in [
+            (&[Class::Genuine; BATCH], self.genuine),
+            (&[Class::Impostor; BATCH], self.impostor),
+        ] {
             for scores in all.chunks(BATCH) {
                 batches.push(TrialColumns {
                     classes: &classes[..scores.len()],
@@ -112,11 +116,17 @@ impl TrialSource for ClassSlices<'_> {
 }
 
 fn collect_batches(batches: &[TrialColumns], collecting: &Collecting) -> Result<Collected> {
-    let mut collected = collecting
-        .in_parallel(batches, |collector, batch| collector.add_batch(batch).map_err(|(_, error)| error))?;
+    let mut collected = collecting.in_parallel(batches, |collector, batch| {
+        collector.add_batch(batch).map_err(|(_, error)| error)
+    })?;
     collected.take_attacks_as_impostors()?;
     for class in [Class::Genuine, Class::Impostor] {
-        ensure!(collected.valid(class) > 0, ScoreError::ClassAbsent { class: class.name().to_string() });
+        ensure!(
+            collected.valid(class) > 0,
+            ScoreError::ClassAbsent {
+                class: class.name().to_string()
+            }
+        );
     }
     Ok(collected)
 }

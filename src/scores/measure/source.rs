@@ -9,7 +9,8 @@ pub trait TrialSource {
     /// What messages and reports call it.
     fn name(&self) -> String;
 
-    /// Hands every trial, in batches, to collectors of `collecting`. Both classes must have a score.
+    /// Hands every trial, in batches, to collectors of `collecting`. Both classes must have a
+    /// score.
     fn collect(&self, collecting: &Collecting) -> Result<Collected>;
 
     /// The ranks, if the source has a faster way to them than through its trials.

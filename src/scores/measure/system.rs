@@ -14,7 +14,12 @@ use crate::report::ResultRow;
 use crate::scores::metrics::{DIR, FALSE_NON_MATCHES, FNMR, FRR, HTER, THRESHOLD};
 
 /// Only one set is in memory at a time.
-pub fn evaluate(name: &str, dev: SetInput, eval: Option<SetInput>, plan: &Plan) -> Result<Findings> {
+pub fn evaluate(
+    name: &str,
+    dev: SetInput,
+    eval: Option<SetInput>,
+    plan: &Plan,
+) -> Result<Findings> {
     let dev = TrialSet::collect(dev, None, plan)?;
     let point = OperatingPoint::fit(&dev, plan)?;
     let mut same_counts = SameCounts::ANY;
@@ -22,7 +27,10 @@ pub fn evaluate(name: &str, dev: SetInput, eval: Option<SetInput>, plan: &Plan) 
         let (source, started) = (set.source.clone(), Instant::now());
         same_counts.narrow(&set.collected.whole, point.threshold);
         let findings = set::measure(name, set, &point, plan);
-        log::debug!("{source}: measured in {:.3} s", started.elapsed().as_secs_f64());
+        log::debug!(
+            "{source}: measured in {:.3} s",
+            started.elapsed().as_secs_f64()
+        );
         findings
     };
     let mut findings = measure(dev)?;
@@ -39,10 +47,14 @@ pub fn evaluate(name: &str, dev: SetInput, eval: Option<SetInput>, plan: &Plan) 
 pub fn evaluate_ranks(name: &str, source: &str, ranks: &Ranks, plan: &Plan) -> Result<Findings> {
     let mut row = ResultRow::new(name, source);
     let findings = identification::measure(&mut row, ranks, f64::NAN, plan)?;
-    Ok(Findings { results: vec![row], ..findings })
+    Ok(Findings {
+        results: vec![row],
+        ..findings
+    })
 }
 
-/// Adds what is known only once both sets are measured, and drops the resamples that no comparison needs.
+/// Adds what is known only once both sets are measured, and drops the resamples that no comparison
+/// needs.
 fn finish(row: &mut ResultRow, point: &OperatingPoint, same_counts: &SameCounts, plan: &Plan) {
     let compares = plan.bootstrap.is_some_and(|bootstrap| bootstrap.compares);
     for measured in row.metrics.values_mut() {
@@ -56,6 +68,8 @@ fn finish(row: &mut ResultRow, point: &OperatingPoint, same_counts: &SameCounts,
     if !matches!(plan.rule, Rule::Fixed(_))
         && let Some(threshold) = row.get_mut(&THRESHOLD)
     {
-        threshold.rounded = same_counts.shorten(point.threshold).map(|short| plan.direction().orient(short));
+        threshold.rounded = same_counts
+            .shorten(point.threshold)
+            .map(|short| plan.direction().orient(short));
     }
 }

@@ -43,10 +43,16 @@ impl Trial<'_> {
     /// Whether a row of `model subject probe score` would be read back as this trial.
     pub fn fits_four_columns(&self) -> bool {
         let is_word = |id: &[u8]| !id.is_empty() && !id.iter().copied().any(is_punctuation);
-        let class = if self.model == self.subject { Class::Genuine } else { Class::Impostor };
+        let class = if self.model == self.subject {
+            Class::Genuine
+        } else {
+            Class::Impostor
+        };
         (self.class, self.count) == (class, 1)
             && self.group.is_empty()
-            && [self.model, self.subject, self.probe].into_iter().all(is_word)
+            && [self.model, self.subject, self.probe]
+                .into_iter()
+                .all(is_word)
     }
 
     pub fn write_four_columns(&self, out: &mut (impl Write + ?Sized)) -> io::Result<()> {

@@ -43,7 +43,11 @@ impl TrialSet {
         let mut ranks = input.source.take_ranks();
         let needs = Needs {
             direction: plan.direction(),
-            rank_depth: if ranks.is_some() { None } else { plan.rank_depth() },
+            rank_depth: if ranks.is_some() {
+                None
+            } else {
+                plan.rank_depth()
+            },
             groups: plan.group_by.is_some(),
             subject_table: plan.subject_table.as_deref(),
             worst: plan.worst,
@@ -53,7 +57,10 @@ impl TrialSet {
         let collecting = Collecting::new(needs, &plan.memory);
         let (mut collected, calibration) = if plan.calibrates {
             let (collected, calibration) = collect_calibrated(input, of_dev, &collecting)?;
-            for probe in ranks.iter_mut().flat_map(|ranks| ranks.mated.iter_mut().chain(&mut ranks.unmated)) {
+            for probe in ranks
+                .iter_mut()
+                .flat_map(|ranks| ranks.mated.iter_mut().chain(&mut ranks.unmated))
+            {
                 probe.score = calibration.map(probe.score);
             }
             (collected, Some(calibration))
@@ -65,12 +72,23 @@ impl TrialSet {
         let mut scheme = None;
         if plan.bootstrap.is_some() {
             let pools = std::iter::once(&mut collected.whole).chain(collected.groups.values_mut());
-            let mut rows: Vec<_> =
-                pools.map(|pool| pool.classes_mut().map(|trials| &mut trials.rows)).collect();
+            let mut rows: Vec<_> = pools
+                .map(|pool| pool.classes_mut().map(|trials| &mut trials.rows))
+                .collect();
             scheme = Some(units::prepare(&mut rows, &collecting.into_subjects()));
         }
-        let hull = Classes::of(&collected.whole, &collected.whole).sweep().hull();
-        Ok(Self { set: input.set, source: input.source.name(), collected, hull, ranks, scheme, calibration })
+        let hull = Classes::of(&collected.whole, &collected.whole)
+            .sweep()
+            .hull();
+        Ok(Self {
+            set: input.set,
+            source: input.source.name(),
+            collected,
+            hull,
+            ranks,
+            scheme,
+            calibration,
+        })
     }
 
     pub fn classes(&self) -> Classes<'_> {
@@ -79,7 +97,12 @@ impl TrialSet {
 
     /// For the whole set or a group of it; none without intervals.
     pub fn resampler<'a>(&self, classes: &'a Classes, plan: &'a Plan) -> Option<Resampler<'a>> {
-        Some(Resampler::new(classes, plan.bootstrap.as_ref()?, self.scheme?, plan.cost()))
+        Some(Resampler::new(
+            classes,
+            plan.bootstrap.as_ref()?,
+            self.scheme?,
+            plan.cost(),
+        ))
     }
 }
 
@@ -89,16 +112,23 @@ fn collect_calibrated(
     collecting: &Collecting,
 ) -> Result<(Collected, Calibration)> {
     let trial_table = collecting.needs_ids() || input.take_calibrated.is_some();
-    let raw = input
-        .source
-        .collect(&Collecting::new(Needs { trial_table, ..Needs::default() }, collecting.memory()))?;
+    let raw = input.source.collect(&Collecting::new(
+        Needs {
+            trial_table,
+            ..Needs::default()
+        },
+        collecting.memory(),
+    ))?;
     let calibration = match of_dev {
         Some(calibration) => calibration,
-        None => Calibration::fit(&Classes::of(&raw.whole, &raw.whole).sweep()).at(|| input.source.name())?,
+        None => Calibration::fit(&Classes::of(&raw.whole, &raw.whole).sweep())
+            .at(|| input.source.name())?,
     };
     if let Some(take) = input.take_calibrated {
         take(&raw.trial_tables, calibration)?;
     }
-    let collected = calibration.apply(&raw, collecting).at(|| input.source.name())?;
+    let collected = calibration
+        .apply(&raw, collecting)
+        .at(|| input.source.name())?;
     Ok((collected, calibration))
 }

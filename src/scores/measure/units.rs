@@ -21,7 +21,8 @@ const FEWEST_SAMPLES: usize = 5;
 
 /// Marks the first of a row's units where the second is the hash of a sample's id.
 const UNKNOWN: u32 = u32::MAX;
-/// Marks the second of a row's units where both are recordings, whose subjects are still to be found.
+/// Marks the second of a row's units where both are recordings, whose subjects are still to be
+/// found.
 const RECORDING: u32 = 1 << 31;
 
 /// A trial for resampling. Its weight is the product of the weights of its two units.
@@ -40,7 +41,11 @@ pub struct RowMaker<'a> {
 
 impl<'a> RowMaker<'a> {
     pub fn new(ids: &'a Mutex<Names>, memory: &Memory) -> Self {
-        Self { ids: SharedNames::new(ids), made: 0, allowance: memory.allowance("--ci") }
+        Self {
+            ids: SharedNames::new(ids),
+            made: 0,
+            allowance: memory.allowance("--ci"),
+        }
     }
 
     #[inline]
@@ -63,9 +68,15 @@ impl<'a> RowMaker<'a> {
         self.made = self.made.saturating_add(count);
         // Joining the threads' rows copies half of them.
         let bytes = self.made.saturating_mul(size_of::<Row>() * 3 / 2);
-        self.allowance.hold(bytes.saturating_add(2 * self.ids.bytes_held()))?;
-        rows[trial.class as usize]
-            .extend(std::iter::repeat_n(Row { key: sort_key::of(trial.score), units }, count));
+        self.allowance
+            .hold(bytes.saturating_add(2 * self.ids.bytes_held()))?;
+        rows[trial.class as usize].extend(std::iter::repeat_n(
+            Row {
+                key: sort_key::of(trial.score),
+                units,
+            },
+            count,
+        ));
         Ok(())
     }
 
@@ -95,22 +106,46 @@ pub struct Scheme {
 /// The genuine, impostor and attack rows of a set or a group.
 pub type RowsByClass<'a> = [&'a mut Vec<Row>; 3];
 
-/// Gives the rows their units, numbered in a way that does not depend on the order of arrival, and sorts
-/// them. The first of `pools` is the whole set. The unit after the last always has the weight 1.
+/// Gives the rows their units, numbered in a way that does not depend on the order of arrival, and
+/// sorts them. The first of `pools` is the whole set. The unit after the last always has the weight
+/// 1.
 pub fn prepare(pools: &mut [RowsByClass], ids: &Names) -> Scheme {
     let whole = pools[0].each_ref().map(|rows| &rows[..]);
     let all = || whole.into_iter().flatten();
-    let subjects = if all().all(|row| row.units[0] != UNKNOWN) { Subjects::find(whole, ids) } else { None };
-    let has_samples =
-        all().all(|row| row.units[0] == UNKNOWN) && whole[..2].iter().all(|rows| has_many_samples(rows));
+    let subjects = if all().all(|row| row.units[0] != UNKNOWN) {
+        Subjects::find(whole, ids)
+    } else {
+        None
+    };
+    let has_samples = all().all(|row| row.units[0] == UNKNOWN)
+        && whole[..2].iter().all(|rows| has_many_samples(rows));
     let scheme = match &subjects {
         Some(subjects) => subjects.scheme,
         None => {
             let identity = |row: &Row| {
-                digest(0, &(if has_samples { row.units[1].into() } else { row.key }).to_le_bytes())
+                digest(
+                    0,
+                    &(if has_samples {
+                        row.units[1].into()
+                    } else {
+                        row.key
+                    })
+                    .to_le_bytes(),
+                )
             };
-            let units = Units::new(BUNDLES as usize, all().map(identity).fold(0, u64::wrapping_add));
-            Scheme { drawn: if has_samples { Drawn::Samples } else { Drawn::Rows }, units, subjects: 0 }
+            let units = Units::new(
+                BUNDLES as usize,
+                all().map(identity).fold(0, u64::wrapping_add),
+            );
+            Scheme {
+                drawn: if has_samples {
+                    Drawn::Samples
+                } else {
+                    Drawn::Rows
+                },
+                units,
+                subjects: 0,
+            }
         }
     };
     for (class, rows) in pools.iter_mut().flat_map(|pool| (0..).zip(pool)) {
@@ -124,8 +159,11 @@ pub fn prepare(pools: &mut [RowsByClass], ids: &Names) -> Scheme {
             u128::from(row.key) << 64 | u128::from(row.units[0]) << 32 | u128::from(row.units[1])
         });
         if scheme.drawn == Drawn::Rows {
-            let bundle = |index: usize| digest(class, &(index as u64).to_le_bytes()) as u32 % BUNDLES;
-            rows.par_iter_mut().enumerate().for_each(|(index, row)| row.units[1] = bundle(index));
+            let bundle =
+                |index: usize| digest(class, &(index as u64).to_le_bytes()) as u32 % BUNDLES;
+            rows.par_iter_mut()
+                .enumerate()
+                .for_each(|(index, row)| row.units[1] = bundle(index));
         }
     }
     scheme
@@ -133,7 +171,8 @@ pub fn prepare(pools: &mut [RowsByClass], ids: &Names) -> Scheme {
 
 fn has_many_samples(rows: &[Row]) -> bool {
     let mut seen = foldhash::HashSet::default();
-    rows.iter().any(|row| seen.insert(row.units[1]) && seen.len() >= FEWEST_SAMPLES)
+    rows.iter()
+        .any(|row| seen.insert(row.units[1]) && seen.len() >= FEWEST_SAMPLES)
 }
 
 /// How many units of equal size would hold as much information as those of `rows` do (Kish, 1965).
@@ -148,7 +187,8 @@ pub fn effective_count(rows: &[Row], units: Units) -> f64 {
 /// The unit of each id.
 struct Subjects {
     links: Links,
-    /// For each node of the links. None for a recording of an unknown person that is in only one trial.
+    /// For each node of the links. None for a recording of an unknown person that is in only one
+    /// trial.
     units: Vec<Option<u32>>,
     scheme: Scheme,
 }
@@ -157,15 +197,23 @@ impl Subjects {
     /// None if the ids are placeholders, which would give every resample the same rates.
     fn find([genuine, impostor, attack]: [&[Row]; 3], ids: &Names) -> Option<Self> {
         let links = Links::of(genuine, impostor, ids.len());
-        let vary = |rows: &[Row]| rows.iter().any(|row| links.people(row) != links.people(&rows[0]));
+        let vary = |rows: &[Row]| {
+            rows.iter()
+                .any(|row| links.people(row) != links.people(&rows[0]))
+        };
         if !vary(genuine) || !vary(impostor) {
             return None;
         }
         let mut trials = vec![0_u8; links.nodes()];
-        for person in [genuine, impostor, attack].into_iter().flatten().flat_map(|row| links.people(row)) {
+        for person in [genuine, impostor, attack]
+            .into_iter()
+            .flatten()
+            .flat_map(|row| links.people(row))
+        {
             trials[person] = trials[person].saturating_add(1);
         }
-        // A trial's weight would otherwise vary with both of its ends, though they tie it to no other.
+        // A trial's weight would otherwise vary with both of its ends, though they tie it to no
+        // other.
         let mut is_drawn: Vec<_> = trials.iter().map(|&trials| trials > 1).collect();
         for row in impostor.iter().chain(attack) {
             let [model, probe] = links.people(row);
@@ -184,11 +232,23 @@ impl Subjects {
         let named = units_named(names);
         let is_linked = genuine.iter().any(|row| row.units[1] & RECORDING != 0);
         let scheme = Scheme {
-            drawn: if is_linked { Drawn::LinkedSubjects } else { Drawn::Subjects },
+            drawn: if is_linked {
+                Drawn::LinkedSubjects
+            } else {
+                Drawn::Subjects
+            },
             units: Units::new(named.count.min(MOST_SUBJECTS as usize), named.digest),
-            subjects: genuine.iter().map(|row| links.people(row)[0]).collect::<foldhash::HashSet<_>>().len(),
+            subjects: genuine
+                .iter()
+                .map(|row| links.people(row)[0])
+                .collect::<foldhash::HashSet<_>>()
+                .len(),
         };
-        Some(Self { links, units, scheme })
+        Some(Self {
+            links,
+            units,
+            scheme,
+        })
     }
 
     /// A row of one unit has it second.
@@ -203,7 +263,8 @@ impl Subjects {
 
 /// Which ids are one person, because genuine trials link them.
 struct Links {
-    /// Each id's node is its number. A probe's is higher by this, where models and probes are numbered apart.
+    /// Each id's node is its number. A probe's is higher by this, where models and probes are
+    /// numbered apart.
     probe_offset: usize,
     /// The node that stands for each node's person.
     person: Vec<u32>,
@@ -211,20 +272,31 @@ struct Links {
 
 impl Links {
     fn of(genuine: &[Row], impostor: &[Row], ids: usize) -> Self {
-        // If model 7 and probe 7 are not one recording, taking them for one merges people, and makes impostors of themselves.
+        // If model 7 and probe 7 are not one recording, taking them for one merges people, and
+        // makes impostors of themselves.
         let errors = |links: &Self| {
-            impostor.iter().filter(|row| matches!(links.people(row), [a, b] if a == b)).count()
+            impostor
+                .iter()
+                .filter(|row| matches!(links.people(row), [a, b] if a == b))
+                .count()
         };
         let together = Self::with_offset(genuine, ids, 0);
         if 100 * errors(&together) <= impostor.len() {
             return together;
         }
         let apart = Self::with_offset(genuine, ids, ids);
-        if 2 * errors(&apart) < errors(&together) { apart } else { together }
+        if 2 * errors(&apart) < errors(&together) {
+            apart
+        } else {
+            together
+        }
     }
 
     fn with_offset(genuine: &[Row], ids: usize, probe_offset: usize) -> Self {
-        let mut links = Self { probe_offset, person: (0..(ids + probe_offset) as u32).collect() };
+        let mut links = Self {
+            probe_offset,
+            person: (0..(ids + probe_offset) as u32).collect(),
+        };
         for row in genuine {
             let [a, b] = links.nodes_of(row).map(|node| links.root(node));
             links.person[a.max(b)] = a.min(b) as u32;
@@ -248,8 +320,18 @@ impl Links {
         self.person.len()
     }
 
-    fn nodes_of(&self, &Row { units: [model, probe], .. }: &Row) -> [usize; 2] {
-        let offset = if probe & RECORDING == 0 { 0 } else { self.probe_offset };
+    fn nodes_of(
+        &self,
+        &Row {
+            units: [model, probe],
+            ..
+        }: &Row,
+    ) -> [usize; 2] {
+        let offset = if probe & RECORDING == 0 {
+            0
+        } else {
+            self.probe_offset
+        };
         [model as usize, (probe & !RECORDING) as usize + offset]
     }
 
@@ -272,7 +354,11 @@ mod tests {
         let (ids, mut rows) = (Mutex::default(), [Vec::new(), Vec::new(), Vec::new()]);
         let mut maker = RowMaker::new(&ids, &Memory::new(1 << 20));
         for &(model, probe, is_genuine) in trials {
-            let class = if is_genuine { Class::Genuine } else { Class::Impostor };
+            let class = if is_genuine {
+                Class::Genuine
+            } else {
+                Class::Impostor
+            };
             let trial = Trial {
                 class,
                 count: 1,
@@ -296,7 +382,10 @@ mod tests {
             ("b2", "a1", false),
             ("a1", "x", false),
         ]);
-        assert_eq!((found.drawn, found.subjects, found.units.count), (Drawn::LinkedSubjects, 2, 2));
+        assert_eq!(
+            (found.drawn, found.subjects, found.units.count),
+            (Drawn::LinkedSubjects, 2, 2)
+        );
     }
 
     #[test]
@@ -313,6 +402,9 @@ mod tests {
 
     #[test]
     fn placeholders_are_no_subjects() {
-        assert_eq!(scheme(&[("x", "y", true), ("x", "y", true), ("x", "z", false)]).drawn, Drawn::Rows);
+        assert_eq!(
+            scheme(&[("x", "y", true), ("x", "y", true), ("x", "z", false)]).drawn,
+            Drawn::Rows
+        );
     }
 }

@@ -31,22 +31,38 @@ pub fn measure(
     let all = [classes.genuine, classes.impostor, classes.attack];
     let failed: u64 = all.iter().map(|class| class.failed).sum();
     result.add(&FAILED, failed);
-    result.add(&FTA, Value::Share(failed, all.iter().map(|class| class.attempts()).sum()));
-    result.failure_share =
-        all.iter().map(|class| class.failed as f64 / class.attempts() as f64).fold(0.0, f64::max);
+    result.add(
+        &FTA,
+        Value::Share(failed, all.iter().map(|class| class.attempts()).sum()),
+    );
+    result.failure_share = all
+        .iter()
+        .map(|class| class.failed as f64 / class.attempts() as f64)
+        .fold(0.0, f64::max);
     result.add(&THRESHOLD, plan.direction().orient(threshold));
     result.add(&FALSE_MATCHES, cut.false_matches);
     result.add(&FALSE_NON_MATCHES, cut.false_non_matches);
     for metric in [&FMR, &FNMR, &HTER] {
         add_at_cut(result, metric.into());
     }
-    result.add(&FAR, Value::Share(cut.false_matches, classes.impostor.attempts()));
-    result
-        .add(&FRR, Value::Share(cut.false_non_matches + classes.genuine.failed, classes.genuine.attempts()));
+    result.add(
+        &FAR,
+        Value::Share(cut.false_matches, classes.impostor.attempts()),
+    );
+    result.add(
+        &FRR,
+        Value::Share(
+            cut.false_non_matches + classes.genuine.failed,
+            classes.genuine.attempts(),
+        ),
+    );
     if classes.attack.attempts() > 0 {
         result.add(
             &IAPMR,
-            Value::Share(classes.attack.scores.accepted(threshold), classes.attack.scores.total()),
+            Value::Share(
+                classes.attack.scores.accepted(threshold),
+                classes.attack.scores.total(),
+            ),
         );
     }
     add_at_cut(result, (&EER).into());
@@ -80,13 +96,23 @@ pub fn notes(
     let mut notes = Vec::new();
     let auc = result.number(&AUC);
     if auc < 0.5 {
-        notes.push(Note::WorseThanChance { result: result.name(), auc, is_distance: plan.is_distance });
+        notes.push(Note::WorseThanChance {
+            result: result.name(),
+            auc,
+            is_distance: plan.is_distance,
+        });
     } else if result.number(&CLLR) > 1.0 && !plan.calibrates {
-        notes.push(Note::NotCalibrated { result: result.name() });
+        notes.push(Note::NotCalibrated {
+            result: result.name(),
+        });
     }
     let impostors = sweep.impostor.total();
-    let unresolved = fmr_targets.iter().filter(|&&target| target > 0.0 && share_of(target, impostors) == 0);
-    let keys: Vec<_> = unresolved.map(|&target| FNMR_AT.at(target).to_string()).collect();
+    let unresolved = fmr_targets
+        .iter()
+        .filter(|&&target| target > 0.0 && share_of(target, impostors) == 0);
+    let keys: Vec<_> = unresolved
+        .map(|&target| FNMR_AT.at(target).to_string())
+        .collect();
     if !keys.is_empty() {
         notes.push(Note::TooFewImpostors { impostors, keys });
     }
@@ -94,7 +120,9 @@ pub fn notes(
         && !matches!(plan.rule, Rule::Fixed(_))
         && sweep.impostor.accepted(threshold) > 0
     {
-        notes.push(Note::InfiniteThreshold { result: result.name() });
+        notes.push(Note::InfiniteThreshold {
+            result: result.name(),
+        });
     }
     notes
 }

@@ -25,7 +25,11 @@ impl Worst {
             allowance: memory.allowance("--worst"),
             wanted,
             kept: Default::default(),
-            floors: [if wanted == 0 { f64::NAN } else { f64::NEG_INFINITY }; 3],
+            floors: [if wanted == 0 {
+                f64::NAN
+            } else {
+                f64::NEG_INFINITY
+            }; 3],
         }
     }
 
@@ -40,10 +44,14 @@ impl Worst {
     }
 
     fn keep(&mut self, trial: &Trial, badness: f64) {
-        let ids =
-            [trial.model, trial.subject, trial.probe].map(|id| String::from_utf8_lossy(id).into_owned());
+        let ids = [trial.model, trial.subject, trial.probe]
+            .map(|id| String::from_utf8_lossy(id).into_owned());
         let kept = &mut self.kept[trial.class as usize];
-        kept.push(WorstTrial { badness, line: trial.line, ids });
+        kept.push(WorstTrial {
+            badness,
+            line: trial.line,
+            ids,
+        });
         self.bytes_held += kept[kept.len() - 1].bytes();
         if kept.len() / 2 >= self.wanted {
             self.trim(trial.class as usize);
@@ -52,11 +60,16 @@ impl Worst {
 
     fn trim(&mut self, class: usize) {
         let order = |a: &WorstTrial, b: &WorstTrial| -> Ordering {
-            b.badness.total_cmp(&a.badness).then((a.line, &a.ids).cmp(&(b.line, &b.ids)))
+            b.badness
+                .total_cmp(&a.badness)
+                .then((a.line, &a.ids).cmp(&(b.line, &b.ids)))
         };
         let kept = &mut self.kept[class];
         kept.sort_by(order);
-        let dropped: usize = kept.drain(self.wanted.min(kept.len())..).map(|trial| trial.bytes()).sum();
+        let dropped: usize = kept
+            .drain(self.wanted.min(kept.len())..)
+            .map(|trial| trial.bytes())
+            .sum();
         self.bytes_held = self.bytes_held.saturating_sub(dropped);
         if let Some(last) = kept.get(self.wanted.wrapping_sub(1)) {
             self.floors[class] = last.badness;
@@ -64,34 +77,56 @@ impl Worst {
     }
 
     pub fn absorb(&mut self, other: Self) {
-        self.kept.iter_mut().zip(other.kept).for_each(|(ours, theirs)| ours.extend(theirs));
+        self.kept
+            .iter_mut()
+            .zip(other.kept)
+            .for_each(|(ours, theirs)| ours.extend(theirs));
     }
 
     pub fn take_attacks_as_impostors(&mut self) {
-        self.kept.swap(Class::Impostor as usize, Class::Attack as usize);
+        self.kept
+            .swap(Class::Impostor as usize, Class::Attack as usize);
     }
 
     pub fn listings(mut self, whose: &str, direction: Direction) -> Vec<Listing> {
         (0..3).for_each(|class| self.trim(class));
         let listing = |(class, kept): (Class, Vec<WorstTrial>)| {
-            let named: Vec<_> =
-                (0..3).filter(|&id| kept.iter().any(|trial| !trial.ids[id].is_empty())).collect();
+            let named: Vec<_> = (0..3)
+                .filter(|&id| kept.iter().any(|trial| !trial.ids[id].is_empty()))
+                .collect();
             let has_lines = kept.iter().any(|trial| trial.line > 0);
             let row = |trial: &WorstTrial| {
                 let ids = named.iter().map(|&id| Entry::Text(trial.ids[id].clone()));
-                let score =
-                    Entry::Number(direction.orient(badness_per_point(class) * trial.badness), Unit::Score);
-                has_lines.then_some(Entry::Count(trial.line)).into_iter().chain(ids).chain([score]).collect()
+                let score = Entry::Number(
+                    direction.orient(badness_per_point(class) * trial.badness),
+                    Unit::Score,
+                );
+                has_lines
+                    .then_some(Entry::Count(trial.line))
+                    .into_iter()
+                    .chain(ids)
+                    .chain([score])
+                    .collect()
             };
             let ids = named.iter().map(|&id| ["Model", "Subject", "Probe"][id]);
             Listing {
                 code: ["worst-genuine", "worst-impostor", "worst-attack"][class as usize],
                 title: format!("Worst {} trials of {whose}", class.name()),
-                columns: has_lines.then_some("Line").into_iter().chain(ids).chain(["Score"]).collect(),
+                columns: has_lines
+                    .then_some("Line")
+                    .into_iter()
+                    .chain(ids)
+                    .chain(["Score"])
+                    .collect(),
                 rows: kept.iter().map(row).collect(),
             }
         };
-        Class::ALL.into_iter().zip(self.kept).filter(|(_, kept)| !kept.is_empty()).map(listing).collect()
+        Class::ALL
+            .into_iter()
+            .zip(self.kept)
+            .filter(|(_, kept)| !kept.is_empty())
+            .map(listing)
+            .collect()
     }
 }
 

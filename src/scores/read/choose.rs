@@ -21,7 +21,8 @@ pub type Input<'a> = (&'a Head, Purpose);
 
 enum Choice {
     Sure(Box<Layout>),
-    /// The question has no answers yet. Each of the options settles it, though perhaps not the next one.
+    /// The question has no answers yet. Each of the options settles it, though perhaps not the next
+    /// one.
     Unsure(Question, Vec<ReadOptions>),
 }
 
@@ -57,18 +58,30 @@ pub fn ask_again(head: &Head, layout: &Layout, options: &ReadOptions, question: 
         others.retain(|(other, rehearsal)| {
             rehearsal.has_both_classes() && class_source(&other.layout) != class_source(layout)
         });
-        choices.extend(others.iter().map(|(other, _)| other.layout.as_options(options)));
+        choices.extend(
+            others
+                .iter()
+                .map(|(other, _)| other.layout.as_options(options)),
+        );
     }
-    ask(question, working(choices, &[(head, purpose)], &|_| true), options)
+    ask(
+        question,
+        working(choices, &[(head, purpose)], &|_| true),
+        options,
+    )
 }
 
 pub fn ask(mut question: Question, choices: Vec<ReadOptions>, options: &ReadOptions) -> Error {
-    question.answers = choices.iter().map(|choice| choice.answer_beyond(options)).collect();
+    question.answers = choices
+        .iter()
+        .map(|choice| choice.answer_beyond(options))
+        .collect();
     question.answers.dedup();
     question.into()
 }
 
-/// The first `choices` under which every input can be read, each completed by the answers to any further question.
+/// The first `choices` under which every input can be read, each completed by the answers to any
+/// further question.
 fn working(
     choices: Vec<ReadOptions>,
     inputs: &[Input],
@@ -83,9 +96,17 @@ fn working(
                 _ => return Vec::new(),
             }
         }
-        if fits(&options) { vec![options] } else { Vec::new() }
+        if fits(&options) {
+            vec![options]
+        } else {
+            Vec::new()
+        }
     };
-    choices.into_iter().flat_map(complete).take(MOST_ANSWERS).collect()
+    choices
+        .into_iter()
+        .flat_map(complete)
+        .take(MOST_ANSWERS)
+        .collect()
 }
 
 fn choose(input: Input, options: &ReadOptions) -> Result<Choice> {
@@ -98,15 +119,25 @@ fn choose(input: Input, options: &ReadOptions) -> Result<Choice> {
 
 /// Judges by so many rows, under the first separator that leaves any reading.
 fn choose_on(rows: usize, (head, purpose): Input, options: &ReadOptions) -> Result<Choice> {
-    let under =
-        |&separator| choose_by(head, profile(head, separator, rows, purpose, options), purpose, options);
+    let under = |&separator| {
+        choose_by(
+            head,
+            profile(head, separator, rows, purpose, options),
+            purpose,
+            options,
+        )
+    };
     let mut attempts = head.separators.iter().map(under);
     let first = attempts.next().expect("there is always a separator");
     let fits = |attempt: &Result<Choice>| match attempt {
         Ok(Choice::Unsure(_, choices)) => !choices.is_empty(),
         other => other.is_ok(),
     };
-    if fits(&first) { first } else { attempts.find(fits).unwrap_or(first) }
+    if fits(&first) {
+        first
+    } else {
+        attempts.find(fits).unwrap_or(first)
+    }
 }
 
 pub fn profile(
@@ -124,24 +155,49 @@ pub fn profile(
         .chain(options.conditions.iter().map(|c| &c.column));
     let is_name = |heading: &str| {
         is_known_heading(heading)
-            || table.columns.as_ref().is_some_and(|columns| columns.names(heading))
-            || others.clone().any(|name| normalise(name) == normalise(heading))
+            || table
+                .columns
+                .as_ref()
+                .is_some_and(|columns| columns.names(heading))
+            || others
+                .clone()
+                .any(|name| normalise(name) == normalise(heading))
     };
-    let rule = HeaderRule { given: table.has_header, is_name: &is_name, is_value: &is_label_word };
+    let rule = HeaderRule {
+        given: table.has_header,
+        is_name: &is_name,
+        is_value: &is_label_word,
+    };
     Profile::new(&head.name, head.sample(separator, rows), rule)
 }
 
-fn choose_by(head: &Head, profile: Profile, purpose: Purpose, options: &ReadOptions) -> Result<Choice> {
+fn choose_by(
+    head: &Head,
+    profile: Profile,
+    purpose: Purpose,
+    options: &ReadOptions,
+) -> Result<Choice> {
     let base = Layout::new(profile, purpose, options)?;
     if let Some((cause, choices)) = doubts::about(&base, options) {
-        return Ok(Choice::Unsure(base.profile.question(cause, Vec::new()), choices));
+        return Ok(Choice::Unsure(
+            base.profile.question(cause, Vec::new()),
+            choices,
+        ));
     }
     if options.flatten {
-        let is_flat = base.profile.columns.iter().all(|column| column.content != Content::Text);
-        ensure!(is_flat, Error::from(ScoreFileError::NotAllScores).at(&head.name));
+        let is_flat = base
+            .profile
+            .columns
+            .iter()
+            .all(|column| column.content != Content::Text);
+        ensure!(
+            is_flat,
+            Error::from(ScoreFileError::NotAllScores).at(&head.name)
+        );
         return Ok(Choice::Sure(Box::new(base)));
     }
-    let needs_classes = purpose == Purpose::Trials || (purpose == Purpose::TrialList && !options.mates_only);
+    let needs_classes =
+        purpose == Purpose::Trials || (purpose == Purpose::TrialList && !options.mates_only);
     let all = candidates::list(&base, needs_classes);
     if let Some(candidate) = settle(head, &all) {
         let mut layout = candidate.layout.clone();
@@ -155,9 +211,14 @@ fn choose_by(head: &Head, profile: Profile, purpose: Purpose, options: &ReadOpti
         // No reading gets through the sample, so the fault of the likeliest is the thing to report.
         Rehearsal::of(head, &best.layout, options)?;
     }
-    let floor = all.first().map_or(Evidence::Guess, |best| best.class_evidence);
+    let floor = all
+        .first()
+        .map_or(Evidence::Guess, |best| best.class_evidence);
     offers.retain(|(offer, _)| floor < Evidence::Words || offer.class_evidence == floor);
-    if offers.iter().any(|(_, rehearsal)| rehearsal.has_both_classes()) {
+    if offers
+        .iter()
+        .any(|(_, rehearsal)| rehearsal.has_both_classes())
+    {
         // Labels may be sorted, but ids that never agree are no source of classes.
         offers.retain(|(offer, rehearsal)| {
             rehearsal.has_both_classes()
@@ -165,7 +226,10 @@ fn choose_by(head: &Head, profile: Profile, purpose: Purpose, options: &ReadOpti
                 || (offer.layout.known.is_some() && offer.class_evidence == floor)
         });
     }
-    let mut choices: Vec<_> = offers.iter().map(|(offer, _)| offer.layout.as_options(options)).collect();
+    let mut choices: Vec<_> = offers
+        .iter()
+        .map(|(offer, _)| offer.layout.as_options(options))
+        .collect();
     if purpose == Purpose::TrialList && floor == Evidence::Guess && !options.mates_only {
         choices.truncate(MOST_ANSWERS - 2);
         choices.extend(doubts::mates_only(&base, options));
@@ -175,8 +239,15 @@ fn choose_by(head: &Head, profile: Profile, purpose: Purpose, options: &ReadOpti
 
 /// What gives a layout its classes: a column with the meaning of its values, or two columns.
 fn class_source(layout: &Layout) -> (Vec<Option<usize>>, Option<&LabelValues>) {
-    let roles = if layout.has(Role::Label) { &[Role::Label][..] } else { &[Role::Model, Role::Subject] };
-    (roles.iter().map(|&role| layout.column(role)).collect(), layout.label_values.as_ref())
+    let roles = if layout.has(Role::Label) {
+        &[Role::Label][..]
+    } else {
+        &[Role::Model, Role::Subject]
+    };
+    (
+        roles.iter().map(|&role| layout.column(role)).collect(),
+        layout.label_values.as_ref(),
+    )
 }
 
 /// The candidate that has no rival, or none that gives other trials.
@@ -189,18 +260,25 @@ fn settle<'a>(head: &Head, all: &'a [Candidate]) -> Option<&'a Candidate> {
                     && other.score_evidence > candidate.score_evidence
             })
     };
-    let (rivals, weaker): (Vec<_>, Vec<_>) =
-        all.iter().take(MOST_REHEARSALS).partition(|candidate| !is_outranked(candidate));
+    let (rivals, weaker): (Vec<_>, Vec<_>) = all
+        .iter()
+        .take(MOST_REHEARSALS)
+        .partition(|candidate| !is_outranked(candidate));
     // A label wins over ids that agree with it.
-    let chosen =
-        *rivals.iter().filter(|rival| rival.is_usable).min_by_key(|rival| !rival.layout.has(Role::Label))?;
+    let chosen = *rivals
+        .iter()
+        .filter(|rival| rival.is_usable)
+        .min_by_key(|rival| !rival.layout.has(Role::Label))?;
     let rests_on_values = chosen.class_evidence.min(chosen.score_evidence) <= Evidence::Values;
     if rivals.len() == 1 && (weaker.is_empty() || !rests_on_values) {
         return Some(chosen);
     }
-    let rehearse =
-        |candidate: &Candidate| Rehearsal::of(head, &candidate.layout, &ReadOptions::default()).ok();
-    let Some(ours) = rehearse(chosen) else { return (rivals.len() == 1).then_some(chosen) };
+    let rehearse = |candidate: &Candidate| {
+        Rehearsal::of(head, &candidate.layout, &ReadOptions::default()).ok()
+    };
+    let Some(ours) = rehearse(chosen) else {
+        return (rivals.len() == 1).then_some(chosen);
+    };
     let is_rival = |other: &&Candidate| {
         rehearse(other).is_some_and(|theirs| theirs.would_succeed && !theirs.is_like(&ours))
     };
@@ -213,7 +291,8 @@ fn settle<'a>(head: &Head, all: &'a [Candidate]) -> Option<&'a Candidate> {
         if has_other_classes && (chosen.class_evidence > Evidence::Values || is_chance) {
             return false;
         }
-        // In a sorted file, the true labels are still all the same. A key of three columns has no room for others.
+        // In a sorted file, the true labels are still all the same. A key of three columns has no
+        // room for others.
         if other.class_evidence == Evidence::Slight
             && has_other_classes
             && other.layout.has(Role::Label)
@@ -222,30 +301,51 @@ fn settle<'a>(head: &Head, all: &'a [Candidate]) -> Option<&'a Candidate> {
             let has_room = chosen.layout.purpose == Purpose::Trials || chosen.layout.width > 3;
             return has_room && !chosen.layout.profile.is_complete && !ours.is_significant();
         }
-        let Some(theirs) = rehearse(other) else { return false };
+        let Some(theirs) = rehearse(other) else {
+            return false;
+        };
         theirs.separates_far_better_than(&ours)
-            || (has_other_classes && may_be_decisions && theirs.is_significant() && theirs.separation() < 0.5)
+            || (has_other_classes
+                && may_be_decisions
+                && theirs.is_significant()
+                && theirs.separation() < 0.5)
     };
-    let has_rival = rivals.iter().filter(|rival| !std::ptr::eq(**rival, chosen)).any(is_rival);
+    let has_rival = rivals
+        .iter()
+        .filter(|rival| !std::ptr::eq(**rival, chosen))
+        .any(is_rival);
     let is_beaten = rests_on_values && weaker.iter().any(does_far_better);
     (!has_rival && !is_beaten).then_some(chosen)
 }
 
-/// The candidates that get through the sample, and give trials of their own. Of those with equal evidence, the one that separates the classes best comes first.
+/// The candidates that get through the sample, and give trials of their own. Of those with equal
+/// evidence, the one that separates the classes best comes first.
 fn rehearse(head: &Head, candidates: Vec<Candidate>) -> Vec<(Candidate, Rehearsal)> {
     let rehearse = |candidate: Candidate| {
         let rehearsal = Rehearsal::of(head, &candidate.layout, &ReadOptions::default()).ok()?;
         Some((candidate, rehearsal))
     };
-    let mut passed: Vec<_> = candidates.into_iter().take(MOST_REHEARSALS).filter_map(rehearse).collect();
+    let mut passed: Vec<_> = candidates
+        .into_iter()
+        .take(MOST_REHEARSALS)
+        .filter_map(rehearse)
+        .collect();
     passed.sort_by(|(a, ours), (b, theirs)| {
-        let by_evidence = (b.class_evidence, b.score_evidence).cmp(&(a.class_evidence, a.score_evidence));
+        let by_evidence =
+            (b.class_evidence, b.score_evidence).cmp(&(a.class_evidence, a.score_evidence));
         let by_separation = theirs.separation().total_cmp(&ours.separation());
-        theirs.is_significant().cmp(&ours.is_significant()).then(by_evidence).then(by_separation)
+        theirs
+            .is_significant()
+            .cmp(&ours.is_significant())
+            .then(by_evidence)
+            .then(by_separation)
     });
     let mut distinct: Vec<(Candidate, Rehearsal)> = Vec::new();
     for (candidate, rehearsal) in passed {
-        if !distinct.iter().any(|(_, earlier)| earlier.is_like(&rehearsal)) {
+        if !distinct
+            .iter()
+            .any(|(_, earlier)| earlier.is_like(&rehearsal))
+        {
             distinct.push((candidate, rehearsal));
         }
     }

@@ -60,7 +60,14 @@ pub struct DecodedRows<'a> {
 impl<'a> DecodedRows<'a> {
     #[inline(always)]
     pub fn trial(&self, row: usize) -> Trial<'a> {
-        let Decoder { classes, scores, counts, subject_pairs, subjects, .. } = self.decoder;
+        let Decoder {
+            classes,
+            scores,
+            counts,
+            subject_pairs,
+            subjects,
+            ..
+        } = self.decoder;
         let [model, subject] = match subject_pairs.get(row) {
             Some(pair) => pair.map(|number| subjects.names.get(number)[0]),
             None => [self.id(row, self.model), self.id(row, self.subject)],
@@ -79,7 +86,11 @@ impl<'a> DecodedRows<'a> {
 
     #[inline(always)]
     fn id(&self, row: usize, fields: Option<[usize; 2]>) -> &'a [u8] {
-        if let Some(fields) = fields { self.rows.cell(row, fields) } else { &[] }
+        if let Some(fields) = fields {
+            self.rows.cell(row, fields)
+        } else {
+            &[]
+        }
     }
 }
 
@@ -99,8 +110,9 @@ impl<'l> Decoder<'l> {
     /// Passes on the rows in order.
     pub fn decode(&mut self, rows: &Rows, take: Take) -> Result<(), RowError> {
         let layout = self.layout;
-        let samples =
-            layout.pattern_columns().and(layout.column(Role::Model).zip(layout.column(Role::Probe)));
+        let samples = layout
+            .pattern_columns()
+            .and(layout.column(Role::Model).zip(layout.column(Role::Probe)));
         if (layout.filter.is_empty() && samples.is_none()) || rows.width() < layout.width {
             return self.decode_kept(rows, take);
         }
@@ -113,7 +125,9 @@ impl<'l> Decoder<'l> {
         for row in (0..rows.len()).filter(|&row| !is_wanted(row) || is_self_pair(row)) {
             self.decode_kept(&rows.on_lines(rows.line(start)..rows.line(row)), take)?;
             self.tally.leave_out(is_wanted(row));
-            take(Part::LeftOut(&rows.on_lines(rows.line(row)..rows.line(row + 1))))?;
+            take(Part::LeftOut(
+                &rows.on_lines(rows.line(row)..rows.line(row + 1)),
+            ))?;
             start = row + 1;
         }
         self.decode_kept(&rows.on_lines(rows.line(start)..u64::MAX), take)
@@ -150,14 +164,19 @@ impl<'l> Decoder<'l> {
         if rows.width() != layout.width {
             rows.each(|row| layout.check_width(&rows.row(row)))?;
         }
-        let cells =
-            |role: Role| layout.column(role).map(|column| rows.column(layout.fields_of(column, rows)));
+        let cells = |role: Role| {
+            layout
+                .column(role)
+                .map(|column| rows.column(layout.fields_of(column, rows)))
+        };
         self.cut_subjects(rows)?;
         self.fill_classes(rows)?;
         self.scores.resize(rows.len(), f64::NAN);
         if let Some(scores) = cells(Role::Score) {
             let decimal = layout.profile.decimal;
-            convert(rows, scores, &mut self.scores, move |text, _| score(text, decimal))?;
+            convert(rows, scores, &mut self.scores, move |text, _| {
+                score(text, decimal)
+            })?;
         }
         if let Some(counts) = cells(Role::Count) {
             self.counts.resize(rows.len(), 0);
@@ -167,7 +186,10 @@ impl<'l> Decoder<'l> {
     }
 
     fn cut_subjects(&mut self, rows: &Rows) -> Result<(), RowError> {
-        let Some((columns, pattern)) = self.layout.pattern_columns().zip(self.layout.id_pattern.as_ref())
+        let Some((columns, pattern)) = self
+            .layout
+            .pattern_columns()
+            .zip(self.layout.id_pattern.as_ref())
         else {
             return Ok(());
         };
@@ -182,8 +204,11 @@ impl<'l> Decoder<'l> {
 
     fn fill_classes(&mut self, rows: &Rows) -> Result<(), RowError> {
         let (layout, classes) = (self.layout, &mut self.classes);
-        let cells =
-            |role: Role| layout.column(role).map(|column| rows.column(layout.fields_of(column, rows)));
+        let cells = |role: Role| {
+            layout
+                .column(role)
+                .map(|column| rows.column(layout.fields_of(column, rows)))
+        };
         classes.clear();
         match layout.purpose {
             Purpose::OneClass(class) => classes.resize(rows.len(), class),
@@ -193,28 +218,45 @@ impl<'l> Decoder<'l> {
         }
         if let Some(attacks) = cells(Role::Attack) {
             convert(rows, attacks, classes, |attack, class| {
-                Ok(if names_an_attack(attack) { Class::Attack } else { class })
+                Ok(if names_an_attack(attack) {
+                    Class::Attack
+                } else {
+                    class
+                })
             })?;
         }
         if !matches!(layout.purpose, Purpose::Trials | Purpose::TrialList) {
             return Ok(());
         }
-        let by_identity = |is_same: bool| if is_same { Class::Genuine } else { Class::Impostor };
-        match (cells(Role::Label), &layout.label_values, cells(Role::Model).zip(cells(Role::Subject))) {
+        let by_identity = |is_same: bool| {
+            if is_same {
+                Class::Genuine
+            } else {
+                Class::Impostor
+            }
+        };
+        match (
+            cells(Role::Label),
+            &layout.label_values,
+            cells(Role::Model).zip(cells(Role::Subject)),
+        ) {
             (Some(labels), None, _) => classify(rows, labels, classes, |label| {
                 usual_class(label).ok_or_else(|| unusual_label(label))
             }),
             (Some(labels), Some(values), _) => classify(rows, labels, classes, |label| {
-                values.class_of(label).or_fail(|| ScoreFileError::UndeclaredLabel {
-                    label: lossy(label),
-                    values: values.to_string(),
-                })
+                values
+                    .class_of(label)
+                    .or_fail(|| ScoreFileError::UndeclaredLabel {
+                        label: lossy(label),
+                        values: values.to_string(),
+                    })
             }),
-            _ if !self.subject_pairs.is_empty() => {
-                classify(rows, self.subject_pairs.iter(), classes, |[model, subject]| {
-                    Ok(by_identity(model == subject))
-                })
-            }
+            _ if !self.subject_pairs.is_empty() => classify(
+                rows,
+                self.subject_pairs.iter(),
+                classes,
+                |[model, subject]| Ok(by_identity(model == subject)),
+            ),
             (None, _, Some((models, subjects))) => {
                 classify(rows, models.zip(subjects), classes, |ids| match ids {
                     ([], _) | (_, []) => Err(no_id()),
@@ -244,8 +286,8 @@ impl SubjectCache {
             return Ok(self.subject_of_id[known as usize]);
         }
         let text = String::from_utf8_lossy(id);
-        let subject =
-            subject_in(&text, pattern).or_fail(|| ScoreFileError::NoSubjectInId { id: lossy(id) })?;
+        let subject = subject_in(&text, pattern)
+            .or_fail(|| ScoreFileError::NoSubjectInId { id: lossy(id) })?;
         let number = self.names.number([subject.as_bytes()]);
         if self.ids.len() < MOST_IDS {
             self.ids.number([id]);
@@ -272,11 +314,16 @@ impl Layout {
         if row.width() > self.width && (self.probe_has_spaces || row.filled_width() <= self.width) {
             return Ok(());
         }
-        let is_spaced_and_known = self.profile.separator == Separator::Spaces && self.known.is_some();
+        let is_spaced_and_known =
+            self.profile.separator == Separator::Spaces && self.known.is_some();
         let advice = match row.width() {
-            5.. if is_spaced_and_known && self.width == 4 => "if paths hold spaces, add --parser 4column",
+            5.. if is_spaced_and_known && self.width == 4 => {
+                "if paths hold spaces, add --parser 4column"
+            }
             6.. if is_spaced_and_known => "if paths hold spaces, add --parser 4column or 5column",
-            4 if is_spaced_and_known => "if the longer rows have spaces in their paths, add --parser 4column",
+            4 if is_spaced_and_known => {
+                "if the longer rows have spaces in their paths, add --parser 4column"
+            }
             width if width > self.width && self.profile.separator == Separator::Comma => {
                 "a field that holds a comma needs quotes around it"
             }
@@ -294,8 +341,15 @@ impl Layout {
 
     #[cold]
     fn repeats_header(&self, row: &Row) -> bool {
-        let headings = self.profile.preamble.header.iter().flat_map(|header| header.filled());
-        headings.map(str::as_bytes).eq(row.fields().filter(|field| !field.is_empty()))
+        let headings = self
+            .profile
+            .preamble
+            .header
+            .iter()
+            .flat_map(|header| header.filled());
+        headings
+            .map(str::as_bytes)
+            .eq(row.fields().filter(|field| !field.is_empty()))
     }
 }
 
@@ -308,7 +362,10 @@ fn convert<Cells, T: Copy>(
     new: impl Fn(Cells, T) -> Result<T>,
 ) -> Result<(), RowError> {
     for (row, (cells, value)) in cells.zip(values).enumerate() {
-        *value = new(cells, *value).map_err(|error| RowError { line: rows.line(row), error })?;
+        *value = new(cells, *value).map_err(|error| RowError {
+            line: rows.line(row),
+            error,
+        })?;
     }
     Ok(())
 }
@@ -321,17 +378,22 @@ fn classify<Cells>(
     classes: &mut [Class],
     class_of: impl Fn(Cells) -> Result<Class>,
 ) -> Result<(), RowError> {
-    convert(
-        rows,
-        cells,
-        classes,
-        |cells, class| if class == Class::Attack { Ok(class) } else { class_of(cells) },
-    )
+    convert(rows, cells, classes, |cells, class| {
+        if class == Class::Attack {
+            Ok(class)
+        } else {
+            class_of(cells)
+        }
+    })
 }
 
 #[inline(always)]
 pub fn score(text: &[u8], decimal: Decimal) -> Result<f64> {
-    if let Some(score) = decimal.parse(text) { Ok(score) } else { failure(text) }
+    if let Some(score) = decimal.parse(text) {
+        Ok(score)
+    } else {
+        failure(text)
+    }
 }
 
 /// An empty score, or R's word for one, is a failure to acquire.
@@ -340,20 +402,26 @@ fn failure(text: &[u8]) -> Result<f64> {
     if matches!(text, b"" | b"NA") {
         Ok(f64::NAN)
     } else {
-        bail!(ScoreFileError::NotAScore { complaint: complaint(text, "a score") })
+        bail!(ScoreFileError::NotAScore {
+            complaint: complaint(text, "a score")
+        })
     }
 }
 
 #[inline]
 pub fn count(text: &[u8]) -> Result<u64> {
     let whole = text.strip_suffix(b".0").unwrap_or(text);
-    let count = str::from_utf8(whole).ok().and_then(|digits| digits.parse().ok());
+    let count = str::from_utf8(whole)
+        .ok()
+        .and_then(|digits| digits.parse().ok());
     count.ok_or_else(|| Error::from(ScoreFileError::NotACount { field: lossy(text) }))
 }
 
 #[cold]
 fn unusual_label(label: &[u8]) -> Error {
-    Error::from(ScoreFileError::UnknownLabel { label: lossy(label) })
+    Error::from(ScoreFileError::UnknownLabel {
+        label: lossy(label),
+    })
 }
 
 #[cold]
@@ -363,7 +431,10 @@ fn no_id() -> Error {
 
 impl DecodedRows<'_> {
     pub fn add_to(&self, collector: &mut Collector) -> Result<(), RowError> {
-        collector.add_batch(self).map_err(|(row, error)| RowError { line: self.rows.line(row), error })
+        collector.add_batch(self).map_err(|(row, error)| RowError {
+            line: self.rows.line(row),
+            error,
+        })
     }
 }
 

@@ -9,7 +9,9 @@ use crate::error::{Error, Result, ScoreFileError, bail, ensure};
 use crate::input::is_hidden;
 use crate::scores::input::{Input, Source};
 
-const SUFFIXES: [&str; 10] = [".csv", ".tsv", ".txt", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst", ".zstd"];
+const SUFFIXES: [&str; 10] = [
+    ".csv", ".tsv", ".txt", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst", ".zstd",
+];
 
 /// A directory that holds score files.
 pub struct ResultDirectory {
@@ -21,15 +23,28 @@ pub struct ResultDirectory {
 
 impl ResultDirectory {
     pub fn input(&self) -> Result<Input<'static>> {
-        if let Some([first, second, ..]) = self.found.iter().map(Vec::as_slice).find(|paths| paths.len() > 1)
+        if let Some([first, second, ..]) = self
+            .found
+            .iter()
+            .map(Vec::as_slice)
+            .find(|paths| paths.len() > 1)
         {
-            bail!(ScoreFileError::SeveralScoreFiles { first: first.clone(), second: second.clone() });
+            bail!(ScoreFileError::SeveralScoreFiles {
+                first: first.clone(),
+                second: second.clone()
+            });
         }
         let Some(dev) = self.found[0].first() else {
-            bail!(ScoreFileError::EvalWithoutDev { eval: self.found[1][0].clone() });
+            bail!(ScoreFileError::EvalWithoutDev {
+                eval: self.found[1][0].clone()
+            });
         };
         let eval = self.found[1].first().cloned().map(Source::File);
-        Ok(Input { name: self.name.clone(), dev: Source::File(dev.clone()), eval })
+        Ok(Input {
+            name: self.name.clone(),
+            dev: Source::File(dev.clone()),
+            eval,
+        })
     }
 }
 
@@ -38,22 +53,34 @@ pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<ResultDirectory>
     let (mut experiments, mut errors) = (Vec::new(), Vec::new());
     let mut visited = foldhash::HashSet::default();
     for root in roots {
-        ensure!(root.is_dir(), ScoreFileError::NotADirectory { path: root.clone() });
+        ensure!(
+            root.is_dir(),
+            ScoreFileError::NotADirectory { path: root.clone() }
+        );
         let mut found: BTreeMap<PathBuf, [Vec<PathBuf>; 2]> = BTreeMap::new();
-        // Links are followed last, so that a directory keeps its own name, and no directory is searched twice.
+        // Links are followed last, so that a directory keeps its own name, and no directory is
+        // searched twice.
         let mut pending = vec![root.clone()];
         while let Some(start) = pending.pop() {
-            let walk = WalkDir::new(&start).sort_by_file_name().into_iter().filter_entry(|entry| {
-                let is_directory = entry.file_type().is_dir() || entry.depth() == 0;
-                (entry.depth() == 0 || !is_hidden(entry.path()))
-                    && (!is_directory
-                        || entry.path().canonicalize().map_or(true, |real| visited.insert(real)))
-            });
+            let walk = WalkDir::new(&start)
+                .sort_by_file_name()
+                .into_iter()
+                .filter_entry(|entry| {
+                    let is_directory = entry.file_type().is_dir() || entry.depth() == 0;
+                    (entry.depth() == 0 || !is_hidden(entry.path()))
+                        && (!is_directory
+                            || entry
+                                .path()
+                                .canonicalize()
+                                .map_or(true, |real| visited.insert(real)))
+                });
             for entry in walk {
                 let entry = match entry {
                     Ok(entry) => entry,
                     Err(error) => {
-                        errors.push(Error::from(ScoreFileError::CannotSearch { error: error.to_string() }));
+                        errors.push(Error::from(ScoreFileError::CannotSearch {
+                            error: error.to_string(),
+                        }));
                         continue;
                     }
                 };
@@ -64,7 +91,8 @@ pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<ResultDirectory>
                     && !entry.path().is_dir()
                     && let Some(directory) = entry.path().parent()
                 {
-                    found.entry(directory.to_owned()).or_default()[set].push(entry.path().to_owned());
+                    found.entry(directory.to_owned()).or_default()[set]
+                        .push(entry.path().to_owned());
                 } else if entry.depth() > 0 && entry.path_is_symlink() && entry.path().is_dir() {
                     pending.insert(0, entry.into_path());
                 }
@@ -77,7 +105,10 @@ pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<ResultDirectory>
         }));
     }
     if experiments.is_empty() && errors.is_empty() {
-        let roots: Vec<_> = roots.iter().map(|root| root.display().to_string()).collect();
+        let roots: Vec<_> = roots
+            .iter()
+            .map(|root| root.display().to_string())
+            .collect();
         bail!(ScoreFileError::NoExperiments {
             dev_name: names[0].to_string(),
             eval_name: names[1].to_string(),
@@ -85,7 +116,10 @@ pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<ResultDirectory>
             directories: roots.join(", ")
         });
     }
-    let distinct: foldhash::HashSet<_> = experiments.iter().map(|experiment| &experiment.name).collect();
+    let distinct: foldhash::HashSet<_> = experiments
+        .iter()
+        .map(|experiment| &experiment.name)
+        .collect();
     if distinct.len() < experiments.len() {
         experiments
             .iter_mut()
@@ -108,7 +142,15 @@ fn is_named(file_name: &str, wanted: &str) -> bool {
 
 /// With forward slashes everywhere, so that a baseline serves on any system.
 fn name_of(directory: &Path, root: &Path) -> String {
-    let parts: Vec<_> =
-        directory.strip_prefix(root).unwrap_or(directory).iter().map(|part| part.to_string_lossy()).collect();
-    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
+    let parts: Vec<_> = directory
+        .strip_prefix(root)
+        .unwrap_or(directory)
+        .iter()
+        .map(|part| part.to_string_lossy())
+        .collect();
+    if parts.is_empty() {
+        ".".to_owned()
+    } else {
+        parts.join("/")
+    }
 }

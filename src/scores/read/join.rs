@@ -46,25 +46,47 @@ impl<'a> Join<'a> {
     /// For a key that lists every trial.
     pub fn all_trials(&self, table: Table) -> Result<Joined<'a>> {
         let groups = Mutex::<Names>::default();
-        let mut joined = Joined { collectors: Vec::new(), mismatches: Vec::new(), tallies: Vec::new() };
+        let mut joined = Joined {
+            collectors: Vec::new(),
+            mismatches: Vec::new(),
+            tallies: Vec::new(),
+        };
         let scores = self.partition_scores(table, &groups, &mut joined)?;
         let groups = groups.into_inner().expect("no holder panics");
         let threads = rayon::current_num_threads().min(PARTS);
         let join_share = |thread: usize| {
-            let (mut collector, mut mismatches) = (self.collecting.collector(), Mismatches::default());
+            let (mut collector, mut mismatches) =
+                (self.collecting.collector(), Mismatches::default());
             let mut slots = foldhash::HashMap::default();
             for part in (thread..PARTS).step_by(threads) {
                 slots.clear();
-                self.join_part(part, &scores, &mut slots, &mut mismatches, |trial, score| {
-                    let group =
-                        if self.layout.group.is_some() { groups.get(score.group)[0] } else { trial.group };
-                    collector.add(Trial { score: score.score, line: score.line.into(), group, ..trial })
-                })?;
+                self.join_part(
+                    part,
+                    &scores,
+                    &mut slots,
+                    &mut mismatches,
+                    |trial, score| {
+                        let group = if self.layout.group.is_some() {
+                            groups.get(score.group)[0]
+                        } else {
+                            trial.group
+                        };
+                        collector.add(Trial {
+                            score: score.score,
+                            line: score.line.into(),
+                            group,
+                            ..trial
+                        })
+                    },
+                )?;
             }
             Ok((collector, mismatches))
         };
-        for (collector, mismatches) in
-            (0..threads).into_par_iter().with_max_len(1).map(join_share).collect::<Result<Vec<_>>>()?
+        for (collector, mismatches) in (0..threads)
+            .into_par_iter()
+            .with_max_len(1)
+            .map(join_share)
+            .collect::<Result<Vec<_>>>()?
         {
             joined.collectors.push(collector);
             joined.mismatches.push(mismatches);
@@ -93,19 +115,40 @@ impl<'a> Join<'a> {
                 decoder.decode(rows, &mut |part| {
                     let rows = part.rows();
                     rows.each(|index| {
-                        let (ids, line) =
-                            (self.ids.of(&rows.row(index), scratch), short_line(rows.line(index))?);
+                        let (ids, line) = (
+                            self.ids.of(&rows.row(index), scratch),
+                            short_line(rows.line(index))?,
+                        );
                         match (self.key.find(ids)?, part) {
                             (Some(pair), Part::Trials(batch)) => {
                                 let trial = batch.trial(index);
                                 ensure!(trial.count == 1, ScoreFileError::CountsWithKey);
-                                let group =
-                                    if self.layout.group.is_some() { groups.number(trial.group) } else { 0 };
-                                kept.push(pair, ScoreRow { pair, score: trial.score, line, group }, 0)?;
+                                let group = if self.layout.group.is_some() {
+                                    groups.number(trial.group)
+                                } else {
+                                    0
+                                };
+                                kept.push(
+                                    pair,
+                                    ScoreRow {
+                                        pair,
+                                        score: trial.score,
+                                        line,
+                                        group,
+                                    },
+                                    0,
+                                )?;
                             }
-                            (Some(pair), Part::LeftOut(_)) => {
-                                kept.push(pair, ScoreRow { pair, score: f64::NAN, line, group: LEFT_OUT }, 0)?
-                            }
+                            (Some(pair), Part::LeftOut(_)) => kept.push(
+                                pair,
+                                ScoreRow {
+                                    pair,
+                                    score: f64::NAN,
+                                    line,
+                                    group: LEFT_OUT,
+                                },
+                                0,
+                            )?,
                             (None, Part::Trials(_)) => mismatches.unlisted.add(line, ids),
                             (None, Part::LeftOut(_)) => {}
                         }
@@ -134,10 +177,19 @@ impl<'a> Join<'a> {
     ) -> Result<()> {
         let ids = |pair: Pair| self.key.model_and_probe(pair);
         for row in scores.iter().flat_map(|kept| &kept.parts[part]) {
-            let kept = &mut slots.entry(row.pair).or_insert(Slot { score: row, trial: None }).score;
+            let kept = &mut slots
+                .entry(row.pair)
+                .or_insert(Slot {
+                    score: row,
+                    trial: None,
+                })
+                .score;
             let are_wanted = kept.group != LEFT_OUT && row.group != LEFT_OUT;
-            if are_wanted && kept.score != row.score && !(kept.score.is_nan() && row.score.is_nan()) {
-                mismatches.scored_twice.add(row.line.max(kept.line), ids(row.pair));
+            if are_wanted && kept.score != row.score && !(kept.score.is_nan() && row.score.is_nan())
+            {
+                mismatches
+                    .scored_twice
+                    .add(row.line.max(kept.line), ids(row.pair));
             }
             if (row.group == LEFT_OUT, row.line) < (kept.group == LEFT_OUT, kept.line) {
                 *kept = row;
@@ -153,7 +205,9 @@ impl<'a> Join<'a> {
             };
             unclaimed -= usize::from(slot.trial.is_none());
             let earlier = *slot.trial.get_or_insert(listed);
-            let Some(class) = listed.class() else { continue };
+            let Some(class) = listed.class() else {
+                continue;
+            };
             if earlier.line != listed.line
                 && let Some(earlier_class) = earlier.class()
             {
@@ -172,7 +226,11 @@ impl<'a> Join<'a> {
                 emit(self.key.trial(listed, class), slot.score)?;
             }
         }
-        for Slot { score, .. } in slots.values().filter(|slot| slot.trial.is_none()).take(unclaimed) {
+        for Slot { score, .. } in slots
+            .values()
+            .filter(|slot| slot.trial.is_none())
+            .take(unclaimed)
+        {
             if score.group != LEFT_OUT {
                 mismatches.unlisted.add(score.line, ids(score.pair));
             }
@@ -182,26 +240,42 @@ impl<'a> Join<'a> {
 
     /// For a key that lists only the genuine trials. Every other score is an impostor's.
     pub fn mates(&self, table: Table) -> Result<Joined<'a>> {
-        let listed = self.key.rows.iter().flat_map(|kept| kept.parts.iter().flatten());
-        let mates: foldhash::HashMap<_, _> =
-            listed.map(|row| (row.pair, (row, AtomicBool::new(false)))).collect();
+        let listed = self
+            .key
+            .rows
+            .iter()
+            .flat_map(|kept| kept.parts.iter().flatten());
+        let mates: foldhash::HashMap<_, _> = listed
+            .map(|row| (row.pair, (row, AtomicBool::new(false))))
+            .collect();
         let states = table.scan(
-            || (self.collecting.collector(), Decoder::new(self.layout), Vec::new()),
+            || {
+                (
+                    self.collecting.collector(),
+                    Decoder::new(self.layout),
+                    Vec::new(),
+                )
+            },
             |(collector, decoder, scratch), rows| {
                 decoder.decode(rows, &mut |part| {
                     part.rows().each(|index| {
                         let (model, probe) = self.ids.of(&part.rows().row(index), scratch);
                         let mut class = Some(Class::Impostor);
-                        if let Some((row, is_scored)) =
-                            self.key.find((model, probe))?.and_then(|pair| mates.get(&pair))
+                        if let Some((row, is_scored)) = self
+                            .key
+                            .find((model, probe))?
+                            .and_then(|pair| mates.get(&pair))
                         {
                             is_scored.store(true, Ordering::Relaxed);
                             class = row.class();
                         }
                         match (part, class) {
-                            (Part::Trials(batch), Some(class)) => {
-                                collector.add(Trial { class, model, probe, ..batch.trial(index) })
-                            }
+                            (Part::Trials(batch), Some(class)) => collector.add(Trial {
+                                class,
+                                model,
+                                probe,
+                                ..batch.trial(index)
+                            }),
                             _ => Ok(()),
                         }
                     })
@@ -211,12 +285,20 @@ impl<'a> Join<'a> {
         let mut mismatches = Mismatches::default();
         for (row, is_scored) in mates.values() {
             if row.class().is_some() && !is_scored.load(Ordering::Relaxed) {
-                mismatches.unscored.add(row.line, self.key.model_and_probe(row.pair));
+                mismatches
+                    .unscored
+                    .add(row.line, self.key.model_and_probe(row.pair));
             }
         }
-        let (collectors, tallies) =
-            states.into_iter().map(|(collector, decoder, _)| (collector, decoder.tally)).unzip();
-        Ok(Joined { collectors, mismatches: vec![mismatches], tallies })
+        let (collectors, tallies) = states
+            .into_iter()
+            .map(|(collector, decoder, _)| (collector, decoder.tally))
+            .unzip();
+        Ok(Joined {
+            collectors,
+            mismatches: vec![mismatches],
+            tallies,
+        })
     }
 }
 
@@ -238,21 +320,42 @@ mod tests {
     /// The lowest and the highest genuine score, and then the same of the impostors.
     fn join(scores: &str, key: &str, conditions: &[&str]) -> Result<[[f64; 2]; 2]> {
         let options = ReadOptions {
-            conditions: conditions.iter().map(|text| text.parse().unwrap()).collect(),
+            conditions: conditions
+                .iter()
+                .map(|text| text.parse().unwrap())
+                .collect(),
             ..Default::default()
         };
-        let (scores, key, memory) = (Table::of_text(scores), Table::of_text(key), Memory::new(1 << 30));
+        let (scores, key, memory) = (
+            Table::of_text(scores),
+            Table::of_text(key),
+            Memory::new(1 << 30),
+        );
         let layouts = choose::layouts(
-            &[(&scores.head, Purpose::ScoresForKey), (&key.head, Purpose::TrialList)],
+            &[
+                (&scores.head, Purpose::ScoresForKey),
+                (&key.head, Purpose::TrialList),
+            ],
             &options,
         )?;
         let (ids, key_ids) = pairing::pair_ids(&layouts[0], &layouts[1]);
         let key = TrialList::read(key, layouts[1].clone(), key_ids, &memory)?;
         let (collecting, mut scores) = (Collecting::new(Needs::default(), &memory), scores);
         scores.follow(&layouts[0].profile);
-        let joined =
-            Join { key: &key, layout: &layouts[0], ids: &ids, collecting: &collecting }.all_trials(scores)?;
-        Mismatches::judge(&joined.mismatches, "scores", "key", false, &Files::default())?;
+        let joined = Join {
+            key: &key,
+            layout: &layouts[0],
+            ids: &ids,
+            collecting: &collecting,
+        }
+        .all_trials(scores)?;
+        Mismatches::judge(
+            &joined.mismatches,
+            "scores",
+            "key",
+            false,
+            &Files::default(),
+        )?;
         let collected = Collector::finish_all(joined.collectors)?;
         Ok([Class::Genuine, Class::Impostor].map(|class| collected.scores(class).range()))
     }
@@ -260,26 +363,55 @@ mod tests {
     #[test]
     fn an_extension_on_one_side_does_not_matter() {
         let expected = [[0.9, 0.9], [0.1, 0.1]];
-        assert_eq!(join("b.wav .1\na.wav .9\n", "a target\nb nontarget\n", &[]).unwrap(), expected);
-        assert_eq!(join("b .1\na .9\n", "a.wav target\nb.wav nontarget\n", &[]).unwrap(), expected);
-        assert_eq!(join("a.mp3 .1\na.wav .9\n", "a.wav target\na.mp3 nontarget\n", &[]).unwrap(), expected);
+        assert_eq!(
+            join("b.wav .1\na.wav .9\n", "a target\nb nontarget\n", &[]).unwrap(),
+            expected
+        );
+        assert_eq!(
+            join("b .1\na .9\n", "a.wav target\nb.wav nontarget\n", &[]).unwrap(),
+            expected
+        );
+        assert_eq!(
+            join(
+                "a.mp3 .1\na.wav .9\n",
+                "a.wav target\na.mp3 nontarget\n",
+                &[]
+            )
+            .unwrap(),
+            expected
+        );
     }
 
     #[test]
     fn ids_that_only_their_extension_tells_apart_are_not_merged() {
         let error = |scores, key| join(scores, key, &[]).unwrap_err().to_string();
         assert!(
-            error("a .9\nb .1\n", "a.wav target\na.mp3 target\nb.wav nontarget\n").contains("several ids")
+            error(
+                "a .9\nb .1\n",
+                "a.wav target\na.mp3 target\nb.wav nontarget\n"
+            )
+            .contains("several ids")
         );
-        assert!(error("a.wav .9\na.mp3 .8\nb.wav .1\n", "a target\nb nontarget\n").contains("scored twice"));
-        assert!(error("a.wav .9\nb.wav .1\n", "a.mp3 target\nb.mp3 nontarget\n").contains("no score"));
+        assert!(
+            error("a.wav .9\na.mp3 .8\nb.wav .1\n", "a target\nb nontarget\n")
+                .contains("scored twice")
+        );
+        assert!(
+            error("a.wav .9\nb.wav .1\n", "a.mp3 target\nb.mp3 nontarget\n").contains("no score")
+        );
     }
 
     #[test]
     fn a_row_that_is_left_out_on_one_side_is_not_missed_on_the_other() {
         let key = "id,set,label\na,eval,1\nb,eval,0\nc,dev,1\nd,dev,0\n";
-        assert_eq!(join("a .9\nb .1\nc .5\n", key, &["set=eval"]).unwrap(), [[0.9, 0.9], [0.1, 0.1]]);
+        assert_eq!(
+            join("a .9\nb .1\nc .5\n", key, &["set=eval"]).unwrap(),
+            [[0.9, 0.9], [0.1, 0.1]]
+        );
         let scores = "id,run,score\na,x,.3\na,y,.9\nb,y,.1\nc,x,.5\n";
-        assert_eq!(join(scores, "a 1\nb 0\nc 1\n", &["run=y"]).unwrap(), [[0.9, 0.9], [0.1, 0.1]]);
+        assert_eq!(
+            join(scores, "a 1\nb 0\nc 1\n", &["run=y"]).unwrap(),
+            [[0.9, 0.9], [0.1, 0.1]]
+        );
     }
 }

@@ -35,7 +35,8 @@ impl Reader {
             ArrayOrText::Text(source) => Table::from_source(*source)?,
             ArrayOrText::Array(array) => {
                 let key_layout =
-                    choose::layouts(&[(&key_table.head, Purpose::TrialList)], &self.options)?.remove(0);
+                    choose::layouts(&[(&key_table.head, Purpose::TrialList)], &self.options)?
+                        .remove(0);
                 self.require_named_columns(&[&key_layout])?;
                 return self.join_by_position(
                     &ScoreList::of_array(&array, &self.files)?,
@@ -53,8 +54,14 @@ impl Reader {
     }
 
     /// Tries the whole join, where both files are small enough to be at hand.
-    fn would_join([scores, key]: &[Head; 2], options: &ReadOptions, collecting: &Collecting) -> bool {
-        let Some((scores, key)) = scores.as_table().zip(key.as_table()) else { return true };
+    fn would_join(
+        [scores, key]: &[Head; 2],
+        options: &ReadOptions,
+        collecting: &Collecting,
+    ) -> bool {
+        let Some((scores, key)) = scores.as_table().zip(key.as_table()) else {
+            return true;
+        };
         let (reader, collecting) = (
             Self::new(&scores.files, options.clone()),
             Collecting::new(Needs::default(), collecting.memory()),
@@ -76,7 +83,10 @@ impl Reader {
         fits: &dyn Fn(&ReadOptions) -> bool,
     ) -> Result<ReadSet> {
         let mut layouts = choose::layouts_checked_by(
-            &[(&table.head, Purpose::ScoresForKey), (&key_table.head, Purpose::TrialList)],
+            &[
+                (&table.head, Purpose::ScoresForKey),
+                (&key_table.head, Purpose::TrialList),
+            ],
             &self.options,
             fits,
         )?;
@@ -97,9 +107,24 @@ impl Reader {
         }
         let key = self.load_key(key_path, key_table, key_layout, key_ids, collecting)?;
         table.follow(&layout.profile);
-        let (name, join) = (table.name.clone(), Join { key: &key, layout: &layout, ids: &ids, collecting });
-        let Joined { collectors, mismatches, tallies } =
-            if self.options.mates_only { join.mates(table) } else { join.all_trials(table) }?;
+        let (name, join) = (
+            table.name.clone(),
+            Join {
+                key: &key,
+                layout: &layout,
+                ids: &ids,
+                collecting,
+            },
+        );
+        let Joined {
+            collectors,
+            mismatches,
+            tallies,
+        } = if self.options.mates_only {
+            join.mates(table)
+        } else {
+            join.all_trials(table)
+        }?;
         Mismatches::judge(
             &mismatches,
             &name,
@@ -110,7 +135,11 @@ impl Reader {
         let mut reading = layout.reading(&ids.0);
         Tally::publish(&tallies, &mut reading, &self.files);
         let classes_from = Some((key.head.clone(), key.layout.clone()));
-        Ok(ReadSet { collected: Collector::finish_all(collectors)?, classes_from, readings: vec![reading] })
+        Ok(ReadSet {
+            collected: Collector::finish_all(collectors)?,
+            classes_from,
+            readings: vec![reading],
+        })
     }
 
     fn join_by_position(
@@ -120,7 +149,10 @@ impl Reader {
         layout: Layout,
         collecting: &Collecting,
     ) -> Result<ReadSet> {
-        ensure!(!self.options.mates_only, ScoreFileError::MatesNeedIds { key: key.name });
+        ensure!(
+            !self.options.mates_only,
+            ScoreFileError::MatesNeedIds { key: key.name }
+        );
         let (head, mut collector) = (key.head.clone(), collecting.collector());
         scores.join(key, &layout, &mut collector)?;
         Ok(ReadSet {
@@ -139,7 +171,10 @@ impl Reader {
         collecting: &Collecting,
     ) -> Result<Arc<TrialList>> {
         let keys = || self.keys.lock().expect("no holder panics");
-        if let Some((_, key)) = keys().iter().find(|(known, key)| known == path && key.ids == ids) {
+        if let Some((_, key)) = keys()
+            .iter()
+            .find(|(known, key)| known == path && key.ids == ids)
+        {
             return Ok(key.clone());
         }
         let key = Arc::new(TrialList::read(table, layout, ids, collecting.memory())?);
@@ -159,7 +194,9 @@ impl Reader {
     ) -> Result<()> {
         let is_rival = |&index: &usize| {
             let column = &layout.profile.columns[index];
-            column.content == Content::WholeNumbers && column.values.len() > 3 && !ids.0.contains(&index)
+            column.content == Content::WholeNumbers
+                && column.values.len() > 3
+                && !ids.0.contains(&index)
         };
         let rivals: Vec<_> = layout.free_columns().into_iter().filter(is_rival).collect();
         if rivals.is_empty()
@@ -171,7 +208,8 @@ impl Reader {
         }
         let with_score = |column: usize| {
             let columns = Columns::of(&[(Role::Score.name(), column)], &layout.profile);
-            self.options.changed(Purpose::ScoresForKey, |table| table.columns = Some(columns))
+            self.options
+                .changed(Purpose::ScoresForKey, |table| table.columns = Some(columns))
         };
         let choices = layout
             .column(Role::Score)
@@ -179,21 +217,37 @@ impl Reader {
             .chain(rivals)
             .map(with_score)
             .filter(|choice| fits(choice));
-        let question = layout.profile.question("more than one column could be the score", Vec::new());
+        let question = layout
+            .profile
+            .question("more than one column could be the score", Vec::new());
         Err(choose::ask(question, choices.collect(), &self.options))
     }
 
     fn refuse_swapped(&self, scores: &Head, key: &Head) -> Result<()> {
         let has_labels_and_fractions = |head: &Head, purpose: Purpose| {
-            let columns =
-                choose::profile(head, head.separators[0], SAMPLE_ROWS, purpose, &self.options).columns;
+            let columns = choose::profile(
+                head,
+                head.separators[0],
+                SAMPLE_ROWS,
+                purpose,
+                &self.options,
+            )
+            .columns;
             let has_labels = columns.iter().any(|column| kind_in(column).is_some());
-            (has_labels, columns.iter().any(|column| column.content == Content::Fractions))
+            (
+                has_labels,
+                columns
+                    .iter()
+                    .any(|column| column.content == Content::Fractions),
+            )
         };
         ensure!(
             has_labels_and_fractions(scores, Purpose::ScoresForKey) != (true, false)
                 || has_labels_and_fractions(key, Purpose::TrialList) != (false, true),
-            ScoreFileError::KeySwapped { scores: scores.name.clone(), key: key.name.clone() }
+            ScoreFileError::KeySwapped {
+                scores: scores.name.clone(),
+                key: key.name.clone()
+            }
         );
         Ok(())
     }

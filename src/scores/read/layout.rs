@@ -67,7 +67,11 @@ impl Layout {
             is_fully_given: false,
             probe_has_spaces: false,
             label_values: options.label_values.clone(),
-            id_pattern: if purpose == Purpose::ScoresForKey { None } else { options.id_pattern.clone() },
+            id_pattern: if purpose == Purpose::ScoresForKey {
+                None
+            } else {
+                options.id_pattern.clone()
+            },
             group: None,
             filter: Filter::default(),
         };
@@ -91,19 +95,27 @@ impl Layout {
         if let Some(columns) = &options.table(self.purpose).columns {
             self.is_fully_given = matches!(columns, Columns::ByPosition(_));
             words = columns.locate(&profile, if is_key { "--key-columns" } else { "--columns" })?;
-        } else if let Some(known) =
-            KNOWN_LAYOUTS.iter().find(|known| options.parser == Some(known.parser) && !is_key)
+        } else if let Some(known) = KNOWN_LAYOUTS
+            .iter()
+            .find(|known| options.parser == Some(known.parser) && !is_key)
         {
             self.probe_has_spaces = profile.separator == Separator::Spaces;
             let (needed, found) = (known.roles.len(), self.width);
             ensure!(
                 found == needed || (self.probe_has_spaces && found > needed),
-                Error::from(ScoreFileError::ParserWidth { needed: needed as u64, found: found as u64 })
-                    .at(&profile.file)
+                Error::from(ScoreFileError::ParserWidth {
+                    needed: needed as u64,
+                    found: found as u64
+                })
+                .at(&profile.file)
             );
             (self.known, self.width, self.is_fully_given) = (Some(known), needed, true);
             words.extend(
-                known.roles.iter().zip(0..).filter_map(|(role, column)| Some(((*role)?.name(), column))),
+                known
+                    .roles
+                    .iter()
+                    .zip(0..)
+                    .filter_map(|(role, column)| Some(((*role)?.name(), column))),
             );
         }
         if let Some(name) = &options.score_column
@@ -125,7 +137,12 @@ impl Layout {
     fn take_named_columns(&mut self) {
         for role in [Model, Subject, Probe, Attack, Count] {
             let is_open = |column: &usize| self.role_of(*column).is_none() && !self.has(role);
-            let named = |name: &&str| self.profile.columns.iter().position(|column| column.name == **name);
+            let named = |name: &&str| {
+                self.profile
+                    .columns
+                    .iter()
+                    .position(|column| column.name == **name)
+            };
             if let Some(column) = role.header_names().iter().filter_map(named).find(is_open) {
                 self.assign(role, column);
             }
@@ -138,14 +155,21 @@ impl Layout {
         self.filter = Filter::new(&options.conditions, |name| self.find(name));
     }
 
-    /// The column that has this name, role or number. Where there is a key, a number means its column.
+    /// The column that has this name, role or number. Where there is a key, a number means its
+    /// column.
     fn find(&self, name: &str) -> Option<usize> {
         if self.purpose == Purpose::ScoresForKey && name.parse::<usize>().is_ok() {
             return None;
         }
         let word = normalise(name);
-        let given = self.given.iter().find(|(given, _)| *given == word).map(|(_, column)| *column);
-        let found = given.or_else(|| self.profile.find(name)).or_else(|| self.column(Role::named(&word)?));
+        let given = self
+            .given
+            .iter()
+            .find(|(given, _)| *given == word)
+            .map(|(_, column)| *column);
+        let found = given
+            .or_else(|| self.profile.find(name))
+            .or_else(|| self.column(Role::named(&word)?));
         found.filter(|&column| column < self.width)
     }
 
@@ -171,7 +195,9 @@ impl Layout {
     }
 
     pub fn role_of(&self, column: usize) -> Option<Role> {
-        Role::ALL.into_iter().find(|&role| self.column(role) == Some(column))
+        Role::ALL
+            .into_iter()
+            .find(|&role| self.column(role) == Some(column))
     }
 
     pub fn has_roles_of(&self, other: &Self) -> bool {
@@ -180,7 +206,9 @@ impl Layout {
 
     /// The columns that hold anything, apart from an index.
     pub fn filled_columns(&self) -> Vec<usize> {
-        let mut columns = self.profile.columns_where(|column| column.content != Content::Empty);
+        let mut columns = self
+            .profile
+            .columns_where(|column| column.content != Content::Empty);
         columns.retain(|&column| column < self.width && !self.profile.is_index(column));
         columns
     }
@@ -198,15 +226,24 @@ impl Layout {
     /// The columns that `id_pattern` cuts the two subjects from.
     pub fn pattern_columns(&self) -> Option<[usize; 2]> {
         self.id_pattern.as_ref()?;
-        Some([self.column(Model)?, self.column(Subject).or(self.column(Probe))?])
+        Some([
+            self.column(Model)?,
+            self.column(Subject).or(self.column(Probe))?,
+        ])
     }
 
     /// The `given` options, and what it takes to get this layout from them.
     pub fn as_options(&self, given: &ReadOptions) -> ReadOptions {
-        let mut words: Vec<_> = self.given.iter().map(|(word, column)| (word.as_str(), *column)).collect();
+        let mut words: Vec<_> = self
+            .given
+            .iter()
+            .map(|(word, column)| (word.as_str(), *column))
+            .collect();
         words.retain(|(word, _)| Role::named(word).is_none());
         let is_left_unsaid = |role: Role, column: usize| {
-            let is_named = role.header_names().contains(&self.profile.columns[column].name.as_str());
+            let is_named = role
+                .header_names()
+                .contains(&self.profile.columns[column].name.as_str());
             let is_class_id = matches!(role, Model | Subject) && !self.has(Role::Label);
             match role {
                 Score => given.score_column.is_some(),
@@ -214,7 +251,9 @@ impl Layout {
                 _ => is_named && !is_class_id && !self.is_given(role),
             }
         };
-        let roles = Role::ALL.into_iter().filter_map(|role| Some((role, self.column(role)?)));
+        let roles = Role::ALL
+            .into_iter()
+            .filter_map(|role| Some((role, self.column(role)?)));
         words.extend(
             roles
                 .filter(|&(role, column)| !is_left_unsaid(role, column))
@@ -222,10 +261,14 @@ impl Layout {
         );
         let mut options = given.clone();
         if !self.is_fully_given {
-            options =
-                given.changed(self.purpose, |table| table.columns = Some(Columns::of(&words, &self.profile)));
+            options = given.changed(self.purpose, |table| {
+                table.columns = Some(Columns::of(&words, &self.profile))
+            });
         }
-        ReadOptions { label_values: self.label_values.clone(), ..options }
+        ReadOptions {
+            label_values: self.label_values.clone(),
+            ..options
+        }
     }
 
     /// The record of having read a file so. `ids` are the columns that it was joined by.
@@ -241,7 +284,9 @@ impl Layout {
         if self.profile.has_names() || self.width > 8 {
             for column in self.filled_columns() {
                 match word(column) {
-                    Some(word) if self.profile.columns[column].name == word => parts.push(word.to_owned()),
+                    Some(word) if self.profile.columns[column].name == word => {
+                        parts.push(word.to_owned())
+                    }
                     Some(word) => parts.push(format!("{word} in {}", self.profile.mention(column))),
                     None if self.filter.uses(column) => {}
                     None => unused.push(column),

@@ -18,8 +18,13 @@ impl Examples {
     #[cold]
     pub fn add(&mut self, line: u32, (model, probe): (&[u8], &[u8])) {
         self.count += 1;
-        if self.first.get(Self::KEPT - 1).is_none_or(|(last, _)| line < *last) {
-            self.first.push((line, quoted([model, probe].join(&b' ').trim_ascii())));
+        if self
+            .first
+            .get(Self::KEPT - 1)
+            .is_none_or(|(last, _)| line < *last)
+        {
+            self.first
+                .push((line, quoted([model, probe].join(&b' ').trim_ascii())));
             self.first.sort();
             self.first.truncate(Self::KEPT);
         }
@@ -49,15 +54,27 @@ impl Mismatches {
             let count: usize = all.iter().map(|found| kind(found).count).sum();
             let mut first: Vec<_> = all.iter().flat_map(|found| &kind(found).first).collect();
             first.sort();
-            let examples = first_few(first.iter().map(|(line, ids)| format!("{ids} ({file}:{line})")), count);
+            let examples = first_few(
+                first
+                    .iter()
+                    .map(|(line, ids)| format!("{ids} ({file}:{line})")),
+                count,
+            );
             (count > 0).then(|| format!("{} {fault}: {examples}", counted(count, noun)))
         };
         let mut faults = Vec::new();
         if let Some(unscored) = describe(|found| &found.unscored, "trial", key, "with no score") {
             faults.push(unscored + "; write nan for a trial that failed");
         }
-        match describe(|found| &found.unlisted, "score", scores, "with no trial in the key") {
-            Some(unlisted) if ignores_extra_scores => files.note(Note::IgnoredScores { scores: unlisted }),
+        match describe(
+            |found| &found.unlisted,
+            "score",
+            scores,
+            "with no trial in the key",
+        ) {
+            Some(unlisted) if ignores_extra_scores => {
+                files.note(Note::IgnoredScores { scores: unlisted })
+            }
             Some(unlisted) => {
                 faults.push(unlisted + "; to score a subset on purpose, add --ignore-extra-scores")
             }
@@ -82,9 +99,12 @@ impl Mismatches {
                 faults: faults.join("\n  ")
             });
         }
-        if let Some(repeats) =
-            describe(|found| &found.listed_twice, "trial", key, "listed again, and counted again")
-        {
+        if let Some(repeats) = describe(
+            |found| &found.listed_twice,
+            "trial",
+            key,
+            "listed again, and counted again",
+        ) {
             files.note(Note::RepeatedInKey { trials: repeats });
         }
         Ok(())

@@ -33,15 +33,25 @@ impl Reader {
                 tables.push((table, Purpose::OneClass(class)));
             }
         }
-        let inputs: Vec<_> = tables.iter().map(|(table, purpose)| (&table.head, *purpose)).collect();
+        let inputs: Vec<_> = tables
+            .iter()
+            .map(|(table, purpose)| (&table.head, *purpose))
+            .collect();
         let mut layouts = choose::layouts(&inputs, &options)?;
         // pandas would have written its header `0` above both files. In one alone, it is a score.
         let is_numbered = |layout: &Layout| {
-            layout.profile.preamble.header.as_ref().is_some_and(|header| header.fields == ["0"])
+            layout
+                .profile
+                .preamble
+                .header
+                .as_ref()
+                .is_some_and(|header| header.fields == ["0"])
         };
         if has_header.is_none()
             && layouts.iter().any(is_numbered)
-            && layouts.iter().any(|layout| layout.profile.preamble.header.is_none())
+            && layouts
+                .iter()
+                .any(|layout| layout.profile.preamble.header.is_none())
         {
             options.scores.has_header = Some(false);
             layouts = choose::layouts(&inputs, &options)?;
@@ -49,9 +59,13 @@ impl Reader {
         let starts_with_lone_zero = |layout: &Layout| {
             layout.width == 1
                 && layout.profile.preamble.header.is_none()
-                && layout.profile.columns[0].values.first().is_some_and(|first| {
-                    first.0 == "0" && (first.1 == 1 || layout.purpose != Purpose::OneClass(Class::Genuine))
-                })
+                && layout.profile.columns[0]
+                    .values
+                    .first()
+                    .is_some_and(|first| {
+                        first.0 == "0"
+                            && (first.1 == 1 || layout.purpose != Purpose::OneClass(Class::Genuine))
+                    })
         };
         if options.scores.has_header.is_none()
             && layouts.len() == 2
@@ -72,7 +86,11 @@ impl Reader {
             parts.push(read.collected);
             readings.append(&mut read.readings);
         }
-        Ok(ReadSet { collected: Collected::merge(parts)?, classes_from: None, readings })
+        Ok(ReadSet {
+            collected: Collected::merge(parts)?,
+            classes_from: None,
+            readings,
+        })
     }
 }
 
@@ -83,32 +101,54 @@ fn read_flattened(
     has_header: Option<bool>,
     collector: &mut Collector,
 ) -> Result<()> {
-    let profile = table.profile(HeaderRule { given: has_header, ..HeaderRule::knowing(&|_| false) });
+    let profile = table.profile(HeaderRule {
+        given: has_header,
+        ..HeaderRule::knowing(&|_| false)
+    });
     table.follow(&profile);
-    table.files.record(profile.reading(format!("{} scores in every field", class.name()), &[]));
+    table
+        .files
+        .record(profile.reading(format!("{} scores in every field", class.name()), &[]));
     table.for_each(|row| {
         for field in row.fields().take(row.filled_width()) {
             let score = decode::score(field, profile.decimal)?;
-            collector.add(Trial { class, score, count: 1, line: row.line, ..Trial::default() })?;
+            collector.add(Trial {
+                class,
+                score,
+                count: 1,
+                line: row.line,
+                ..Trial::default()
+            })?;
         }
         Ok(())
     })
 }
 
-/// Reads a file whose rows say how often the scores 0, 1, 2 and so on occur, as pyeer's histograms do.
+/// Reads a file whose rows say how often the scores 0, 1, 2 and so on occur, as pyeer's histograms
+/// do.
 fn read_histogram(
     mut table: Table,
     class: Class,
     has_header: Option<bool>,
     collector: &mut Collector,
 ) -> Result<()> {
-    let profile =
-        table.profile(HeaderRule { given: has_header, ..HeaderRule::knowing(&|name| name == "count") });
+    let profile = table.profile(HeaderRule {
+        given: has_header,
+        ..HeaderRule::knowing(&|name| name == "count")
+    });
     table.follow(&profile);
-    table.files.record(profile.reading(format!("the counts of the {} scores from 0", class.name()), &[]));
+    table.files.record(profile.reading(
+        format!("the counts of the {} scores from 0", class.name()),
+        &[],
+    ));
     let mut score = 0.0;
     table.for_each(|row| {
-        ensure!(row.filled_width() == 1, ScoreFileError::NotOneCount { row: lossy(row.raw()) });
+        ensure!(
+            row.filled_width() == 1,
+            ScoreFileError::NotOneCount {
+                row: lossy(row.raw())
+            }
+        );
         collector.add(Trial {
             class,
             score,

@@ -63,13 +63,21 @@ pub struct ReadOptions {
 
 impl ReadOptions {
     pub fn table(&self, purpose: Purpose) -> &TableOptions {
-        if purpose == Purpose::TrialList { &self.key } else { &self.scores }
+        if purpose == Purpose::TrialList {
+            &self.key
+        } else {
+            &self.scores
+        }
     }
 
     /// These options with a change to those of one kind of table.
     pub fn changed(&self, purpose: Purpose, change: impl FnOnce(&mut TableOptions)) -> Self {
         let mut changed = self.clone();
-        change(if purpose == Purpose::TrialList { &mut changed.key } else { &mut changed.scores });
+        change(if purpose == Purpose::TrialList {
+            &mut changed.key
+        } else {
+            &mut changed.scores
+        });
         changed
     }
 

@@ -25,19 +25,26 @@ impl IdColumns {
             [] => (&[], &[]),
             [probe] => (&[], row.field(probe)),
             [model, probe] => (row.field(model), row.field(probe)),
-            _ => (row.field(self.0[0]), joined(self.0[1..].iter().map(|&column| row.field(column)), scratch)),
+            _ => (
+                row.field(self.0[0]),
+                joined(self.0[1..].iter().map(|&column| row.field(column)), scratch),
+            ),
         }
     }
 
     /// The ids of a table that is joined by position.
     pub fn alone(layout: &Layout) -> Self {
-        let named: Vec<_> =
-            [Role::Model, Role::Probe].into_iter().filter_map(|role| layout.column(role)).collect();
+        let named: Vec<_> = [Role::Model, Role::Probe]
+            .into_iter()
+            .filter_map(|role| layout.column(role))
+            .collect();
         if !named.is_empty() {
             return Self(named);
         }
         let mut ids = id_columns(layout);
-        ids.retain(|&id| layout.profile.columns[id].content != Content::Counter && layout.group != Some(id));
+        ids.retain(|&id| {
+            layout.profile.columns[id].content != Content::Counter && layout.group != Some(id)
+        });
         ids.truncate(2);
         Self(ids)
     }
@@ -67,11 +74,15 @@ fn id_columns(layout: &Layout) -> Vec<usize> {
             free.contains(&index) && !is_label && !is_measured && !is_dismissed
         }
     });
-    // Unnamed ids are a model and then a probe. A list of mates, though, is in the order of its scores.
+    // Unnamed ids are a model and then a probe. A list of mates, though, is in the order of its
+    // scores.
     let lists_mates = layout.purpose == Purpose::TrialList && !layout.has(Role::Label);
     if layout.has(Role::Model) && layout.has(Role::Probe) && !lists_mates {
         columns.sort_by_key(|&index| {
-            ID_ROLES.iter().position(|&role| layout.role_of(index) == Some(role)).unwrap_or(ID_ROLES.len())
+            ID_ROLES
+                .iter()
+                .position(|&role| layout.role_of(index) == Some(role))
+                .unwrap_or(ID_ROLES.len())
         });
     }
     columns
@@ -84,7 +95,8 @@ struct Likeness {
     same_name: bool,
     same_form: bool,
     same_place: bool,
-    /// ASVspoof's keys name the speaker before the utterance, and only the latter is new in each row.
+    /// ASVspoof's keys name the speaker before the utterance, and only the latter is new in each
+    /// row.
     both_distinct: bool,
     share_values: bool,
 }
@@ -94,9 +106,13 @@ struct Likeness {
 pub fn pair_ids(scores: &Layout, key: &Layout) -> (IdColumns, IdColumns) {
     let (our_ids, their_ids) = (id_columns(scores), id_columns(key));
     // Sorting a data frame moves its index along with its rows.
-    if (our_ids.is_empty() || their_ids.is_empty()) && scores.profile.is_index(0) && key.profile.is_index(0) {
+    if (our_ids.is_empty() || their_ids.is_empty())
+        && scores.profile.is_index(0)
+        && key.profile.is_index(0)
+    {
         let counts_up = |layout: &Layout| {
-            layout.profile.columns[0].content == Content::Counter || layout.profile.columns[0].has_repeats()
+            layout.profile.columns[0].content == Content::Counter
+                || layout.profile.columns[0].has_repeats()
         };
         if !counts_up(scores) || !counts_up(key) {
             return (IdColumns(vec![0]), IdColumns(vec![0]));
@@ -116,29 +132,41 @@ pub fn pair_ids(scores: &Layout, key: &Layout) -> (IdColumns, IdColumns) {
         possible.push((likeness, a, b));
     }
     // Where both sides have the same shape, their order says more than the look of the first rows.
-    let is_in_order =
-        |(likeness, a, b): &(Likeness, &Side, &Side)| likeness.same_place && a.is_essential && b.is_essential;
-    let keeps_order =
-        possible.iter().filter(|pair| is_in_order(pair)).count() == ours.len() && !scores.profile.has_names();
+    let is_in_order = |(likeness, a, b): &(Likeness, &Side, &Side)| {
+        likeness.same_place && a.is_essential && b.is_essential
+    };
+    let keeps_order = possible.iter().filter(|pair| is_in_order(pair)).count() == ours.len()
+        && !scores.profile.has_names();
     possible.retain(|pair| !keeps_order || is_in_order(pair) || pair.0.same_role);
-    possible.sort_by_key(|(likeness, a, b)| std::cmp::Reverse((*likeness, a.is_essential && b.is_essential)));
+    possible.sort_by_key(|(likeness, a, b)| {
+        std::cmp::Reverse((*likeness, a.is_essential && b.is_essential))
+    });
 
     let mut pairs: Vec<(&Side, &Side)> = Vec::new();
     for (likeness, a, b) in possible {
-        let is_taken = pairs.iter().any(|(x, y)| x.place == a.place || y.place == b.place);
-        let has_probe = pairs.iter().any(|(x, y)| x.role == Some(Role::Probe) && y.role == x.role);
+        let is_taken = pairs
+            .iter()
+            .any(|(x, y)| x.place == a.place || y.place == b.place);
+        let has_probe = pairs
+            .iter()
+            .any(|(x, y)| x.role == Some(Role::Probe) && y.role == x.role);
         let are_essential = a.is_essential && b.is_essential;
         let belong_together = if likeness.same_role {
             true
         } else if likeness.same_name {
             likeness.share_values || are_essential && !has_probe
         } else if a.column.holds_numbers() && (!are_essential || has_probe) {
-            likeness.share_values && (likeness.same_place || are_essential || a.column.values.len() == 1)
+            likeness.share_values
+                && (likeness.same_place || are_essential || a.column.values.len() == 1)
         } else {
-            likeness.same_form || (are_essential && (pairs.is_empty() || (likeness.same_place && !has_probe)))
+            likeness.same_form
+                || (are_essential && (pairs.is_empty() || (likeness.same_place && !has_probe)))
         };
-        // Beside an utterance that is new in each row, unnamed columns with a few values are attributes.
-        let is_identified = pairs.iter().any(|(x, y)| !x.column.has_repeats() && !y.column.has_repeats());
+        // Beside an utterance that is new in each row, unnamed columns with a few values are
+        // attributes.
+        let is_identified = pairs
+            .iter()
+            .any(|(x, y)| !x.column.has_repeats() && !y.column.has_repeats());
         let is_attribute = is_identified
             && a.column.has_repeats()
             && ours.len() < theirs.len()
@@ -148,11 +176,23 @@ pub fn pair_ids(scores: &Layout, key: &Layout) -> (IdColumns, IdColumns) {
         }
     }
     // Ids that fit nothing must fail the join, and not be paired by position.
-    if let ([], Some(a), Some(b)) = (&pairs[..], ours.iter().find(|a| a.is_essential), theirs.first()) {
+    if let ([], Some(a), Some(b)) = (
+        &pairs[..],
+        ours.iter().find(|a| a.is_essential),
+        theirs.first(),
+    ) {
         pairs.push((a, b));
     }
-    pairs.sort_by_key(|(a, b)| (a.role != Some(Role::Model) && b.role != Some(Role::Model), b.place));
-    let (ours, theirs) = pairs.iter().map(|(a, b)| (our_ids[a.place], their_ids[b.place])).unzip();
+    pairs.sort_by_key(|(a, b)| {
+        (
+            a.role != Some(Role::Model) && b.role != Some(Role::Model),
+            b.place,
+        )
+    });
+    let (ours, theirs) = pairs
+        .iter()
+        .map(|(a, b)| (our_ids[a.place], their_ids[b.place]))
+        .unzip();
     (IdColumns(ours), IdColumns(theirs))
 }
 
@@ -160,7 +200,9 @@ pub fn pair_ids(scores: &Layout, key: &Layout) -> (IdColumns, IdColumns) {
 pub fn speaker_column(key: &Layout, ids: &IdColumns) -> Option<usize> {
     let first = &key.profile.columns[0];
     let is_like_ids = first.content == Content::Text
-        && first.distinct().all(|id| id.contains(|c: char| c.is_ascii_digit()));
+        && first
+            .distinct()
+            .all(|id| id.contains(|c: char| c.is_ascii_digit()));
     (ids.0 == [1]
         && is_like_ids
         && first.name.is_empty()
@@ -192,10 +234,21 @@ impl<'a> Side<'a> {
                 .distinct()
                 .map(|id| without_extension(id.as_bytes()).unwrap_or(id.as_bytes()))
                 .collect();
-            let forms = stems.iter().map(|stem| outline(&String::from_utf8_lossy(stem))).collect();
-            let is_essential =
-                role.is_some() || !is_incidental || (ids.len() == 1 && column.content == Content::Counter);
-            Self { place, column, role, is_essential, stems, forms }
+            let forms = stems
+                .iter()
+                .map(|stem| outline(&String::from_utf8_lossy(stem)))
+                .collect();
+            let is_essential = role.is_some()
+                || !is_incidental
+                || (ids.len() == 1 && column.content == Content::Counter);
+            Self {
+                place,
+                column,
+                role,
+                is_essential,
+                stems,
+                forms,
+            }
         };
         ids.iter().enumerate().map(side).collect()
     }

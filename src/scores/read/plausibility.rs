@@ -10,23 +10,33 @@ use crate::scores::measure::collector::Collected;
 use crate::scores::measure::sweep::{ClassScores, Sorted, sort_key};
 use crate::scores::measure::trial::Class;
 
-/// `name` is what messages call the set. `classes_from` is the file that gave the classes, if one did.
+/// `name` is what messages call the set. `classes_from` is the file that gave the classes, if one
+/// did.
 pub fn check(
     collected: &Collected,
     name: &str,
     classes_from: Option<&(Head, Layout)>,
     options: &ReadOptions,
 ) -> Result<()> {
-    if let Some(class) =
-        [Class::Genuine, Class::Impostor].into_iter().find(|&class| collected.valid(class) == 0)
+    if let Some(class) = [Class::Genuine, Class::Impostor]
+        .into_iter()
+        .find(|&class| collected.valid(class) == 0)
     {
         let kind = class.name();
         ensure!(
             collected.failed(class) == 0,
-            Error::from(ScoreFileError::AllFailed { kind: kind.to_string() }).at(name)
+            Error::from(ScoreFileError::AllFailed {
+                kind: kind.to_string()
+            })
+            .at(name)
         );
-        let among = if options.conditions.is_empty() { "" } else { " among the rows that --where keeps" };
-        let Some((head, layout)) = classes_from.filter(|(_, layout)| layout.purpose == Purpose::Trials)
+        let among = if options.conditions.is_empty() {
+            ""
+        } else {
+            " among the rows that --where keeps"
+        };
+        let Some((head, layout)) =
+            classes_from.filter(|(_, layout)| layout.purpose == Purpose::Trials)
         else {
             bail!(ScoreFileError::ClassAbsentInFile {
                 name: name.to_string(),
@@ -34,34 +44,57 @@ pub fn check(
                 among: among.to_string()
             });
         };
-        let cause =
-            format!("there are no {kind} scores{among} when it is read as {}", layout.reading(&[]).layout);
+        let cause = format!(
+            "there are no {kind} scores{among} when it is read as {}",
+            layout.reading(&[]).layout
+        );
         let hint = if layout.has(Role::Label) {
             "Error rates need both classes."
         } else {
-            "A row is genuine when its model and subject are the same text, so 1 is not 1.0. For other classes, use --columns or --dev-keys."
+            "A row is genuine when its model and subject are the same text, so 1 is not 1.0. For \
+             other classes, use --columns or --dev-keys."
         };
-        let question = Question { hint: Some(hint), ..layout.profile.question(cause, Vec::new()) };
+        let question = Question {
+            hint: Some(hint),
+            ..layout.profile.question(cause, Vec::new())
+        };
         return Err(choose::ask_again(head, layout, options, question));
     }
-    let Some((head, layout)) = classes_from else { return Ok(()) };
-    let [genuine, impostor] = [Class::Genuine, Class::Impostor].map(|class| collected.scores(class));
-    let is_only =
-        |scores: &ClassScores, values: &[f64]| scores.range().iter().all(|score| values.contains(score));
-    if layout.purpose == Purpose::TrialList && is_only(genuine, &[1.0]) && is_only(impostor, &[0.0, -1.0]) {
-        bail!(Error::from(ScoreFileError::KeyAsScores { key: head.name.clone() }).at(name));
+    let Some((head, layout)) = classes_from else {
+        return Ok(());
+    };
+    let [genuine, impostor] =
+        [Class::Genuine, Class::Impostor].map(|class| collected.scores(class));
+    let is_only = |scores: &ClassScores, values: &[f64]| {
+        scores.range().iter().all(|score| values.contains(score))
+    };
+    if layout.purpose == Purpose::TrialList
+        && is_only(genuine, &[1.0])
+        && is_only(impostor, &[0.0, -1.0])
+    {
+        bail!(
+            Error::from(ScoreFileError::KeyAsScores {
+                key: head.name.clone()
+            })
+            .at(name)
+        );
     }
     if let Some(label) = layout.column(Role::Label)
         && !layout.is_given(Role::Label)
         && (is_one_cut(impostor, genuine) || is_one_cut(genuine, impostor))
     {
         let cause = format!(
-            "the classes in {} are exactly a cut through the thick of the scores, so they seem to be a system's decisions and not the truth",
+            "the classes in {} are exactly a cut through the thick of the scores, so they seem \
+             to be a system's decisions and not the truth",
             layout.profile.mention(label)
         );
-        let hint = "Give the true classes with --dev-keys or --eval-keys. If these are true, confirm that by naming the \
+        let hint = "Give the true classes with --dev-keys or --eval-keys. If these are true, confirm \
+             that by naming the \
             `label` with --columns, or for a key, --key-columns.";
-        let question = Question { hint: Some(hint), ..layout.profile.question(cause, Vec::new()) };
+        let question = Question {
+            hint: Some(hint),
+            ..layout.profile.question(cause, Vec::new())
+        };
         return Err(choose::ask_again(head, layout, options, question));
     }
     Ok(())
@@ -76,7 +109,8 @@ fn is_one_cut(low: &ClassScores, high: &ClassScores) -> bool {
     if low.range()[1] >= high.range()[0] {
         return false;
     }
-    let falling = std::iter::successors(low.place(u64::MAX).previous, |&key| low.place(key).previous);
+    let falling =
+        std::iter::successors(low.place(u64::MAX).previous, |&key| low.place(key).previous);
     let rising = std::iter::successors(high.place(0).next, |&key| high.place(key + 1).next);
     let below: Vec<_> = falling.take(NEAREST).map(sort_key::score).collect();
     let above: Vec<_> = rising.take(NEAREST).map(sort_key::score).collect();

@@ -25,24 +25,45 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(files: &Files, options: ReadOptions) -> Self {
-        Self { files: files.clone(), options, keys: Mutex::default() }
+        Self {
+            files: files.clone(),
+            options,
+            keys: Mutex::default(),
+        }
     }
 
     pub fn read(&self, origin: &Origin, collecting: &Collecting) -> Result<Collected> {
         let started = std::time::Instant::now();
-        let ReadSet { mut collected, classes_from, mut readings } = match origin {
+        let ReadSet {
+            mut collected,
+            classes_from,
+            mut readings,
+        } = match origin {
             Origin::Trials(path) if path.is_dir() => self.read_parts(path, collecting)?,
-            Origin::Trials(path) => self.read_trials(Table::open(&self.files, path)?, collecting)?,
+            Origin::Trials(path) => {
+                self.read_trials(Table::open(&self.files, path)?, collecting)?
+            }
             Origin::Keyed { scores, key } => self.read_keyed(scores, key, collecting)?,
-            Origin::Separate { genuine, impostor } => self.read_separate(genuine, impostor, collecting)?,
+            Origin::Separate { genuine, impostor } => {
+                self.read_separate(genuine, impostor, collecting)?
+            }
         };
-        log::debug!("{}: read and sorted in {:.3} s", origin.name(), started.elapsed().as_secs_f64());
+        log::debug!(
+            "{}: read and sorted in {:.3} s",
+            origin.name(),
+            started.elapsed().as_secs_f64()
+        );
         if collected.take_attacks_as_impostors()? {
             for reading in &mut readings {
                 reading.layout += ", with the attacks as impostors";
             }
         }
-        plausibility::check(&collected, &origin.name(), classes_from.as_ref(), &self.options)?;
+        plausibility::check(
+            &collected,
+            &origin.name(),
+            classes_from.as_ref(),
+            &self.options,
+        )?;
         for reading in readings {
             self.files.record(reading);
         }
@@ -63,7 +84,9 @@ impl Reader {
         }
         for condition in &self.options.conditions {
             ensure!(
-                layouts.iter().any(|layout| layout.filter.applies(condition)),
+                layouts
+                    .iter()
+                    .any(|layout| layout.filter.applies(condition)),
                 InputError::NoColumn {
                     file: last.file.clone(),
                     column: condition.column.clone(),
@@ -72,8 +95,9 @@ impl Reader {
                 }
             );
         }
-        let tells_classes =
-            layouts.iter().find(|layout| matches!(layout.purpose, Purpose::Trials | Purpose::TrialList));
+        let tells_classes = layouts
+            .iter()
+            .find(|layout| matches!(layout.purpose, Purpose::Trials | Purpose::TrialList));
         ensure!(
             self.options.id_pattern.is_none()
                 || tells_classes.is_some_and(|layout| layout.pattern_columns().is_some()),
@@ -105,8 +129,10 @@ impl Reader {
                 })
             },
         )?;
-        let (collectors, tallies): (Vec<_>, Vec<_>) =
-            states.into_iter().map(|(collector, decoder)| (collector, decoder.tally)).unzip();
+        let (collectors, tallies): (Vec<_>, Vec<_>) = states
+            .into_iter()
+            .map(|(collector, decoder)| (collector, decoder.tally))
+            .unzip();
         let mut reading = layout.reading(&[]);
         Tally::publish(&tallies, &mut reading, &self.files);
         Ok(ReadSet {
@@ -122,13 +148,22 @@ impl Reader {
         let mut parts = input::files_in(directory)?;
         parts.retain(|path| {
             path.file_name().is_some_and(|file| {
-                ["part", "data_"].iter().any(|start| file.as_encoded_bytes().starts_with(start.as_bytes()))
+                ["part", "data_"]
+                    .iter()
+                    .any(|start| file.as_encoded_bytes().starts_with(start.as_bytes()))
             })
         });
-        ensure!(!parts.is_empty(), ScoreFileError::NoParts { name: name.to_string() });
+        ensure!(
+            !parts.is_empty(),
+            ScoreFileError::NoParts {
+                name: name.to_string()
+            }
+        );
         ensure!(
             !directory.join("_temporary").exists(),
-            ScoreFileError::PartsUnfinished { name: name.to_string() }
+            ScoreFileError::PartsUnfinished {
+                name: name.to_string()
+            }
         );
         let read_part = |path: &PathBuf| {
             let table = Table::open_maybe_empty(&self.files, path)?;
@@ -139,14 +174,25 @@ impl Reader {
                 .iter()
                 .enumerate()
                 .any(|(index, row)| index > 0 || row.has_number());
-            if has_data { self.read_trials(table, collecting).map(Some) } else { Ok(None) }
+            if has_data {
+                self.read_trials(table, collecting).map(Some)
+            } else {
+                Ok(None)
+            }
         };
-        let mut read = in_lanes(&parts, read_part).into_iter().filter_map(Result::transpose);
-        let mut whole = read.next().or_fail(|| ScoreFileError::PartsEmpty { name: name.to_string() })??;
+        let mut read = in_lanes(&parts, read_part)
+            .into_iter()
+            .filter_map(Result::transpose);
+        let mut whole = read.next().or_fail(|| ScoreFileError::PartsEmpty {
+            name: name.to_string(),
+        })??;
         for part in read {
             let mut part = part?;
-            let is_alike =
-                whole.classes_from.iter().zip(&part.classes_from).all(|((_, a), (_, b))| a.has_roles_of(b));
+            let is_alike = whole
+                .classes_from
+                .iter()
+                .zip(&part.classes_from)
+                .all(|((_, a), (_, b))| a.has_roles_of(b));
             let (ours, theirs) = (&whole.readings[0].layout, &part.readings[0].layout);
             ensure!(
                 is_alike,

@@ -20,13 +20,21 @@ pub struct Rehearsal {
 
 impl Rehearsal {
     pub fn of(head: &Head, layout: &Layout, options: &ReadOptions) -> Result<Self> {
-        let mut rehearsal =
-            Self { trials: Vec::new(), genuine: Vec::new(), others: Vec::new(), would_succeed: true };
+        let mut rehearsal = Self {
+            trials: Vec::new(),
+            genuine: Vec::new(),
+            others: Vec::new(),
+            would_succeed: true,
+        };
         let mut decoder = Decoder::new(layout);
         let mut keep = |part: Part| {
-            let Part::Trials(batch) = part else { return Ok(()) };
+            let Part::Trials(batch) = part else {
+                return Ok(());
+            };
             for trial in (0..batch.rows.len()).map(|row| batch.trial(row)) {
-                rehearsal.trials.push((trial.class, trial.score.to_bits(), trial.count));
+                rehearsal
+                    .trials
+                    .push((trial.class, trial.score.to_bits(), trial.count));
                 let scores = if trial.class == Class::Genuine {
                     &mut rehearsal.genuine
                 } else {
@@ -43,7 +51,8 @@ impl Rehearsal {
         rehearsal.others.sort_unstable_by(f64::total_cmp);
         let needs_both = layout.purpose == Purpose::Trials
             || (layout.purpose == Purpose::TrialList && !options.mates_only);
-        rehearsal.would_succeed = !needs_both || !layout.profile.is_complete || rehearsal.has_both_classes();
+        rehearsal.would_succeed =
+            !needs_both || !layout.profile.is_complete || rehearsal.has_both_classes();
         Ok(rehearsal)
     }
 

@@ -46,9 +46,13 @@ const OTHER_NUMBERS: [&str; 11] = [
 ];
 /// A heading is the label's if it has one of the first words, and its others are among the second.
 const LABEL_WORDS: [&str; 4] = ["label", "labels", "truth", "gt"];
-const LABEL_MODIFIERS: [&str; 12] =
-    ["true", "ground", "actual", "real", "binary", "pair", "trial", "class", "match", "asv", "cm", "sasv"];
-const DECISION_PARTS: [&str; 7] = ["pred", "decision", "accept", "verified", "output", "result", "guess"];
+const LABEL_MODIFIERS: [&str; 12] = [
+    "true", "ground", "actual", "real", "binary", "pair", "trial", "class", "match", "asv", "cm",
+    "sasv",
+];
+const DECISION_PARTS: [&str; 7] = [
+    "pred", "decision", "accept", "verified", "output", "result", "guess",
+];
 /// Under these names, with or without `is`, 1 is not genuine.
 const REVERSED_LABELS: [&str; 12] = [
     "impostor",
@@ -66,14 +70,22 @@ const REVERSED_LABELS: [&str; 12] = [
 ];
 
 impl Role {
-    pub const ALL: [Self; 7] =
-        [Self::Model, Self::Subject, Self::Probe, Self::Label, Self::Score, Self::Attack, Self::Count];
+    pub const ALL: [Self; 7] = [
+        Self::Model,
+        Self::Subject,
+        Self::Probe,
+        Self::Label,
+        Self::Score,
+        Self::Attack,
+        Self::Count,
+    ];
 
     pub fn name(self) -> &'static str {
         self.header_names()[0]
     }
 
-    /// Normalised, and the surest first. A name that could hold a system's decision, such as `match`, is no label.
+    /// Normalised, and the surest first. A name that could hold a system's decision, such as
+    /// `match`, is no label.
     pub fn header_names(self) -> &'static [&'static str] {
         match self {
             Self::Model => &[
@@ -126,8 +138,22 @@ impl Role {
                 "islive",
                 "groundtruth",
             ],
-            Self::Score => &["score", "llr", "scores", "similarity", "sim", "cosine", "distance"],
-            Self::Attack => &["attack", "probeattacktype", "attacktype", "isattack", "isspoof"],
+            Self::Score => &[
+                "score",
+                "llr",
+                "scores",
+                "similarity",
+                "sim",
+                "cosine",
+                "distance",
+            ],
+            Self::Attack => &[
+                "attack",
+                "probeattacktype",
+                "attacktype",
+                "isattack",
+                "isspoof",
+            ],
             Self::Count => &["count"],
         }
     }
@@ -153,9 +179,11 @@ pub enum Meaning {
 impl Meaning {
     pub fn of(heading: &str) -> Self {
         let (name, words) = (normalise(heading), words(heading));
-        let (name, words): (_, Vec<_>) = (name.as_str(), words.iter().map(String::as_str).collect());
+        let (name, words): (_, Vec<_>) =
+            (name.as_str(), words.iter().map(String::as_str).collect());
         let has_any = |known: &[&str]| words.iter().any(|word| known.contains(word));
-        let is_label_word = |word: &&str| LABEL_WORDS.contains(word) || LABEL_MODIFIERS.contains(word);
+        let is_label_word =
+            |word: &&str| LABEL_WORDS.contains(word) || LABEL_MODIFIERS.contains(word);
         if ["", "class", "y"].contains(&name) {
             Self::Neutral
         } else if Role::Label.header_names().contains(&name)
@@ -179,7 +207,12 @@ impl Meaning {
 /// Whether a heading is one that score files and keys have.
 pub fn is_known_heading(heading: &str) -> bool {
     let name = normalise(heading);
-    Role::ALL.iter().any(|role| role.header_names().contains(&name.as_str()))
-        || matches!(Meaning::of(heading), Meaning::Label | Meaning::ReversedLabel | Meaning::Score)
+    Role::ALL
+        .iter()
+        .any(|role| role.header_names().contains(&name.as_str()))
+        || matches!(
+            Meaning::of(heading),
+            Meaning::Label | Meaning::ReversedLabel | Meaning::Score
+        )
         || (Meaning::of(heading) == Meaning::Neutral && name.len() > 1)
 }

@@ -23,11 +23,22 @@ pub struct Sets<'a> {
 
 impl<'a> Sets<'a> {
     /// `base` holds what `options` does not.
-    pub fn new(files: &Files, options: &'a InputOptions, metrics: &MetricOptions, base: ReadOptions) -> Self {
+    pub fn new(
+        files: &Files,
+        options: &'a InputOptions,
+        metrics: &MetricOptions,
+        base: ReadOptions,
+    ) -> Self {
         let reader = |score_column: Option<String>| {
             let read = ReadOptions {
-                scores: TableOptions { columns: options.columns.clone(), has_header: options.header },
-                key: TableOptions { columns: options.key_columns.clone(), has_header: options.key_header },
+                scores: TableOptions {
+                    columns: options.columns.clone(),
+                    has_header: options.header,
+                },
+                key: TableOptions {
+                    columns: options.key_columns.clone(),
+                    has_header: options.key_header,
+                },
                 parser: options.parser,
                 score_column,
                 label_values: options.classes.clone(),
@@ -35,12 +46,22 @@ impl<'a> Sets<'a> {
                 id_pattern: options.id_pattern.clone(),
                 mates_only: options.mates_only,
                 ignores_extra_scores: options.ignore_extra_scores,
-                group_by: if metrics.subject_table.is_some() { None } else { metrics.group_by.clone() },
+                group_by: if metrics.subject_table.is_some() {
+                    None
+                } else {
+                    metrics.group_by.clone()
+                },
                 ..base.clone()
             };
             Reader::new(files, read)
         };
-        let mut readers: Vec<_> = options.score_columns.iter().cloned().map(Some).map(reader).collect();
+        let mut readers: Vec<_> = options
+            .score_columns
+            .iter()
+            .cloned()
+            .map(Some)
+            .map(reader)
+            .collect();
         if readers.is_empty() {
             readers.push(reader(None));
         }
@@ -57,7 +78,11 @@ impl<'a> Sets<'a> {
         let (keys, set) = (self.keys(set).len(), set.name());
         ensure!(
             keys == 0 || keys == files || (keys == 1 && files > 0),
-            ScoreFileError::KeyCount { set: set.to_string(), keys: keys as u64, files: files as u64 }
+            ScoreFileError::KeyCount {
+                set: set.to_string(),
+                keys: keys as u64,
+                files: files as u64
+            }
         );
         Ok(())
     }
@@ -80,7 +105,12 @@ impl<'a> Sets<'a> {
         if let Some(origin) = self.origin(self.input_of(system), set, source) {
             return Ok(Box::new(FileTrials { reader, origin }));
         }
-        let InputOptions { conditions, score_columns, id_pattern, .. } = self.options;
+        let InputOptions {
+            conditions,
+            score_columns,
+            id_pattern,
+            ..
+        } = self.options;
         ensure!(
             self.keys(set).is_empty()
                 && conditions.is_empty()
@@ -98,14 +128,20 @@ impl<'a> Sets<'a> {
     fn origin(&self, input: usize, set: Set, source: &Source) -> Option<Origin> {
         let keys = self.keys(set);
         match (source.clone(), keys.get(input).or(keys.first())) {
-            (Source::File(scores), Some(key)) => Some(Origin::Keyed { scores, key: key.clone() }),
+            (Source::File(scores), Some(key)) => Some(Origin::Keyed {
+                scores,
+                key: key.clone(),
+            }),
             (Source::File(scores), None) => Some(Origin::Trials(scores)),
-            (Source::FilePerClass { genuine, impostor }, _) => Some(Origin::Separate { genuine, impostor }),
+            (Source::FilePerClass { genuine, impostor }, _) => {
+                Some(Origin::Separate { genuine, impostor })
+            }
             (Source::Scores { .. } | Source::Trials(_), _) => None,
         }
     }
 
-    /// Lets the pipes among the inputs be read by every system that needs them. Each input comes with its number.
+    /// Lets the pipes among the inputs be read by every system that needs them. Each input comes
+    /// with its number.
     pub fn keep_shared_pipes<'i>(
         &self,
         files: &Files,
@@ -113,9 +149,15 @@ impl<'a> Sets<'a> {
     ) -> Result<()> {
         let mut keys = foldhash::HashSet::default();
         for (number, input) in inputs {
-            for origin in input.sets().filter_map(|(set, source)| self.origin(number, set, source)) {
+            for origin in input
+                .sets()
+                .filter_map(|(set, source)| self.origin(number, set, source))
+            {
                 if self.readers.len() > 1 {
-                    origin.paths().into_iter().try_for_each(|path| files.keep_for_rereading(path))?;
+                    origin
+                        .paths()
+                        .into_iter()
+                        .try_for_each(|path| files.keep_for_rereading(path))?;
                 } else if let Origin::Keyed { key, .. } = origin
                     && !keys.insert(key.clone())
                 {

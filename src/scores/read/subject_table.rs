@@ -36,56 +36,86 @@ impl SubjectTable {
         };
         let width = profile.width();
         table.follow(&profile);
-        let layout =
-            format!("subjects ({}) with their groups ({})", profile.mention(id), profile.mention(group));
+        let layout = format!(
+            "subjects ({}) with their groups ({})",
+            profile.mention(id),
+            profile.mention(group)
+        );
         files.record(profile.reading(layout, &[]));
-        let mut read = Self { name, subjects: Names::default(), groups: Vec::new() };
-        table.kept_in_memory("--subject-table", 64, 0).for_each(|row| {
-            ensure!(
-                row.width() >= width && row.filled_width() <= width,
-                ScoreFileError::SubjectRowWidth {
-                    row: lossy(row.raw()),
-                    fields: row.width() as u64,
-                    width: width as u64
+        let mut read = Self {
+            name,
+            subjects: Names::default(),
+            groups: Vec::new(),
+        };
+        table
+            .kept_in_memory("--subject-table", 64, 0)
+            .for_each(|row| {
+                ensure!(
+                    row.width() >= width && row.filled_width() <= width,
+                    ScoreFileError::SubjectRowWidth {
+                        row: lossy(row.raw()),
+                        fields: row.width() as u64,
+                        width: width as u64
+                    }
+                );
+                let subject = read.subjects.number([row.field(id)]) as usize;
+                if subject == read.groups.len() {
+                    read.groups.push(row.field(group).into());
                 }
-            );
-            let subject = read.subjects.number([row.field(id)]) as usize;
-            if subject == read.groups.len() {
-                read.groups.push(row.field(group).into());
-            }
-            ensure!(
-                *read.groups[subject] == *row.field(group),
-                ScoreFileError::SubjectRepeated { subject: lossy(row.field(id)) }
-            );
-            Ok(())
-        })?;
+                ensure!(
+                    *read.groups[subject] == *row.field(group),
+                    ScoreFileError::SubjectRepeated {
+                        subject: lossy(row.field(id))
+                    }
+                );
+                Ok(())
+            })?;
         Ok(read)
     }
 }
 
-/// A wrong column of text fails when a subject is looked up. Numbers may match by chance, so there it asks.
+/// A wrong column of text fails when a subject is looked up. Numbers may match by chance, so there
+/// it asks.
 fn find_subjects(profile: &Profile, group: usize) -> Result<usize> {
-    const SUBJECT_NAMES: [&str; 8] =
-        ["subject", "subjectid", "id", "speaker", "speakerid", "person", "personid", "clientid"];
+    const SUBJECT_NAMES: [&str; 8] = [
+        "subject",
+        "subjectid",
+        "id",
+        "speaker",
+        "speakerid",
+        "person",
+        "personid",
+        "clientid",
+    ];
     let columns = &profile.columns;
     let mut others = profile.columns_where(|column| column.content != Content::Empty);
     others.retain(|&other| other != group);
     if others.len() > 1 {
-        others.retain(|&other| !profile.is_index(other) || columns[other].content != Content::Counter);
+        others.retain(|&other| {
+            !profile.is_index(other) || columns[other].content != Content::Counter
+        });
     }
-    if let Some(named) =
-        SUBJECT_NAMES.iter().find_map(|name| others.iter().find(|&&other| columns[other].name == *name))
+    if let Some(named) = SUBJECT_NAMES
+        .iter()
+        .find_map(|name| others.iter().find(|&&other| columns[other].name == *name))
     {
         return Ok(*named);
     }
-    let first = *others.first().or_fail(|| ScoreFileError::NoSubjectColumn { file: profile.file.clone() })?;
+    let first = *others.first().or_fail(|| ScoreFileError::NoSubjectColumn {
+        file: profile.file.clone(),
+    })?;
     others.retain(|&other| {
-        other == first || (!columns[other].has_repeats() && columns[other].content != Content::Fractions)
+        other == first
+            || (!columns[other].has_repeats() && columns[other].content != Content::Fractions)
     });
     if columns[first].content == Content::Counter && others.len() > 1 {
-        let answer = |&column: &usize| Answer::default().with("subject-column", profile.reference(column));
+        let answer =
+            |&column: &usize| Answer::default().with("subject-column", profile.reference(column));
         return Err(profile
-            .question("more than one column could hold the subjects", others.iter().map(answer).collect())
+            .question(
+                "more than one column could hold the subjects",
+                others.iter().map(answer).collect(),
+            )
             .into());
     }
     Ok(first)

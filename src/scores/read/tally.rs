@@ -1,4 +1,5 @@
-//! What is noticed while rows are read: how many are left out, and signs that a file is not what it seems.
+//! What is noticed while rows are read: how many are left out, and signs that a file is not what it
+//! seems.
 
 use super::layout::Layout;
 use super::options::Purpose;
@@ -35,7 +36,8 @@ pub struct Tally<'l> {
     /// The first row's score, where that row names its trial.
     first_score: Option<f64>,
     repeat_of_first: Option<u64>,
-    /// A column with values such as `train` and `test`, and the first value that differs from the first row's.
+    /// A column with values such as `train` and `test`, and the first value that differs from the
+    /// first row's.
     subset_column: Option<usize>,
     other_subset: Option<(u64, Vec<u8>)>,
 }
@@ -44,11 +46,18 @@ impl<'l> Tally<'l> {
     pub fn new(layout: &'l Layout) -> Self {
         let profile = &layout.profile;
         let names_subsets = |&column: &usize| {
-            let is_subset = |value: &str| SUBSETS.iter().any(|subset| value.eq_ignore_ascii_case(subset));
+            let is_subset = |value: &str| {
+                SUBSETS
+                    .iter()
+                    .any(|subset| value.eq_ignore_ascii_case(subset))
+            };
             layout.group != Some(column) && profile.columns[column].distinct().all(is_subset)
         };
-        let first_score =
-            if names_trials(layout) { layout.column(Role::Score).zip(profile.rows.first()) } else { None };
+        let first_score = if names_trials(layout) {
+            layout.column(Role::Score).zip(profile.rows.first())
+        } else {
+            None
+        };
         Self {
             layout,
             unwanted: 0,
@@ -77,14 +86,20 @@ impl<'l> Tally<'l> {
             self.compare_spellings(&rows.on_lines(0..LINES_FOR_SPELLING));
         }
         let first = self.layout.profile.rows.first();
-        // A file that was written twice over repeats its first row. Comparing the scores first costs next to nothing.
+        // A file that was written twice over repeats its first row. Comparing the scores first
+        // costs next to nothing.
         if let (Some(score), Some(first), None) = (self.first_score, first, self.repeat_of_first)
-            && scores.iter().fold(false, |found, &other| found | (other == score))
+            && scores
+                .iter()
+                .fold(false, |found, &other| found | (other == score))
         {
             let is_repeat = |&row: &usize| {
                 scores[row] == score
                     && rows.line(row) != first.line
-                    && rows.row(row).fields().eq(first.fields.iter().map(String::as_bytes))
+                    && rows
+                        .row(row)
+                        .fields()
+                        .eq(first.fields.iter().map(String::as_bytes))
             };
             self.repeat_of_first = (0..rows.len()).find(is_repeat).map(|row| rows.line(row));
         }
@@ -97,17 +112,23 @@ impl<'l> Tally<'l> {
 
     fn compare_spellings(&mut self, rows: &Rows) {
         let layout = self.layout;
-        let (Some(model), Some(subject), false) =
-            (layout.column(Role::Model), layout.column(Role::Subject), layout.has(Role::Label))
-        else {
+        let (Some(model), Some(subject), false) = (
+            layout.column(Role::Model),
+            layout.column(Role::Subject),
+            layout.has(Role::Label),
+        ) else {
             return;
         };
         let is_padded = |id: &[u8]| id.starts_with(b"0") || id.ends_with(b".0");
         let is_ascii = rows.is_plain_ascii();
-        let [models, subjects] = [model, subject].map(|column| rows.column(layout.fields_of(column, rows)));
+        let [models, subjects] =
+            [model, subject].map(|column| rows.column(layout.fields_of(column, rows)));
         for (row, (a, b)) in models.zip(subjects).enumerate() {
             let could_be_twins = if a.len() == b.len() {
-                a.iter().rev().zip(b.iter().rev()).all(|(x, y)| x | 0x20 == y | 0x20)
+                a.iter()
+                    .rev()
+                    .zip(b.iter().rev())
+                    .all(|(x, y)| x | 0x20 == y | 0x20)
             } else {
                 is_padded(a) || is_padded(b)
             };
@@ -123,29 +144,56 @@ impl<'l> Tally<'l> {
 
     /// Adds what the threads that read a file have found to its `reading`, and to the notes.
     pub fn publish(all: &[Self], reading: &mut Reading, files: &Files) {
-        let Some(Self { layout, subset_column, .. }) = all.first() else { return };
+        let Some(Self {
+            layout,
+            subset_column,
+            ..
+        }) = all.first()
+        else {
+            return;
+        };
         let (file, profile) = (&layout.profile.file, &layout.profile);
         let unwanted: u64 = all.iter().map(|tally| tally.unwanted).sum();
         if unwanted > 0 {
-            reading.left_out.push(format!("{} without {}", counted(unwanted, "row"), layout.filter));
+            reading.left_out.push(format!(
+                "{} without {}",
+                counted(unwanted, "row"),
+                layout.filter
+            ));
         }
         let self_pairs: u64 = all.iter().map(|tally| tally.self_pairs).sum();
         if self_pairs > 0 {
-            files.note(Note::SelfPairs { file: file.clone(), count: self_pairs });
+            files.note(Note::SelfPairs {
+                file: file.clone(),
+                count: self_pairs,
+            });
         }
-        if let Some((line, [a, b])) = all.iter().filter_map(|tally| tally.near_twins.as_ref()).min() {
+        if let Some((line, [a, b])) = all
+            .iter()
+            .filter_map(|tally| tally.near_twins.as_ref())
+            .min()
+        {
             files.note(near_twins_note(&format!("{file}:{line}"), [a, b]));
         }
         let mut seen = foldhash::HashSet::default();
-        let early_repeat = profile.rows.iter().find(|row| names_trials(layout) && !seen.insert(&row.fields));
-        if let Some(line) =
-            early_repeat.map(|row| row.line).or(all.iter().filter_map(|tally| tally.repeat_of_first).min())
+        let early_repeat = profile
+            .rows
+            .iter()
+            .find(|row| names_trials(layout) && !seen.insert(&row.fields));
+        if let Some(line) = early_repeat
+            .map(|row| row.line)
+            .or(all.iter().filter_map(|tally| tally.repeat_of_first).min())
         {
-            files.note(Note::RepeatedRow { file: file.clone(), line });
+            files.note(Note::RepeatedRow {
+                file: file.clone(),
+                line,
+            });
         }
-        if let Some((column, (line, other))) =
-            subset_column.zip(all.iter().filter_map(|tally| tally.other_subset.as_ref()).min())
-        {
+        if let Some((column, (line, other))) = subset_column.zip(
+            all.iter()
+                .filter_map(|tally| tally.other_subset.as_ref())
+                .min(),
+        ) {
             files.note(Note::MixedSubsets {
                 file: file.clone(),
                 line: *line,
@@ -156,7 +204,8 @@ impl<'l> Tally<'l> {
     }
 }
 
-/// Whether the ids of a row tell it from every other trial. A probe that never changes is a placeholder.
+/// Whether the ids of a row tell it from every other trial. A probe that never changes is a
+/// placeholder.
 fn names_trials(layout: &Layout) -> bool {
     let varies = |column: usize| layout.profile.columns[column].values.len() > 1;
     layout.purpose == Purpose::Trials && layout.column(Role::Probe).is_some_and(varies)
@@ -174,7 +223,8 @@ impl Spellings {
     fn number(&mut self, id: &[u8]) -> u32 {
         let known = self.ids.number([id]) as usize;
         if known == self.form_of_id.len() {
-            self.form_of_id.push(self.forms.number([loose_form(id).as_bytes()]));
+            self.form_of_id
+                .push(self.forms.number([loose_form(id).as_bytes()]));
         }
         self.form_of_id[known]
     }

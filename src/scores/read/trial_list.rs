@@ -15,7 +15,8 @@ use crate::names::{Names, SharedNames};
 use crate::scores::measure::trial::{Class, Trial};
 use crate::text::lossy;
 
-/// Rows are divided into this many parts by their ids, so that each part is joined within a core's cache.
+/// Rows are divided into this many parts by their ids, so that each part is joined within a core's
+/// cache.
 pub const PARTS: usize = 256;
 
 /// One thread's rows, in parts.
@@ -38,7 +39,8 @@ impl<T> Partitioned<T> {
     pub fn push(&mut self, pair: Pair, row: T, other_bytes: usize) -> Result<()> {
         self.parts[(pair.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize].push(row);
         self.length += 1;
-        self.allowance.hold(self.length * size_of::<T>() + other_bytes)
+        self.allowance
+            .hold(self.length * size_of::<T>() + other_bytes)
     }
 }
 
@@ -102,7 +104,9 @@ impl Ids {
         let stems = self.stems.get_or_init(|| {
             let mut stems = Stems::default();
             for number in 0..self.names.len() as u32 {
-                match with_stem(self.names.get(number)[0], |stem| stems.names.number([stem]) as usize) {
+                match with_stem(self.names.get(number)[0], |stem| {
+                    stems.names.number([stem]) as usize
+                }) {
                     Some(stem) if stem < stems.ids.len() => stems.ids[stem] = None,
                     Some(_) => stems.ids.push(Some(number)),
                     None => {}
@@ -111,7 +115,10 @@ impl Ids {
             stems
         });
         let found = stems.names.find([id]).map(|stem| stems.ids[stem as usize]);
-        ensure!(found != Some(None), ScoreFileError::AmbiguousId { id: lossy(id) });
+        ensure!(
+            found != Some(None),
+            ScoreFileError::AmbiguousId { id: lossy(id) }
+        );
         Ok(found.flatten())
     }
 }
@@ -141,7 +148,9 @@ impl TrialList {
         let shared: [Mutex<Names>; 3] = Default::default();
         // The model is kept apart where it is cut from an id, or is no part of the join.
         let has_owner = layout.pattern_columns().is_some()
-            || layout.column(Role::Model).is_some_and(|model| !ids.0.contains(&model));
+            || layout
+                .column(Role::Model)
+                .is_some_and(|model| !ids.0.contains(&model));
         let has_traits = layout.has(Role::Subject) || layout.group.is_some() || has_owner;
         let states = table.scan(
             || {
@@ -158,15 +167,20 @@ impl TrialList {
                     rows.each(|index| {
                         let (model, probe) = ids.of(&rows.row(index), scratch);
                         let pair = Pair::new(models.number(model), probes.number(probe));
-                        let mut row = KeyRow { pair, line: short_line(rows.line(index))?, traits: LEFT_OUT };
+                        let mut row = KeyRow {
+                            pair,
+                            line: short_line(rows.line(index))?,
+                            traits: LEFT_OUT,
+                        };
                         if let Part::Trials(batch) = part {
                             let trial = batch.trial(index);
                             ensure!(trial.count == 1, ScoreFileError::CountsInKey);
                             row.traits = trial.class as u32;
                             if has_traits {
                                 let owner = if has_owner { trial.model } else { &[] };
-                                row.traits |=
-                                    traits.number(joined([owner, trial.subject, trial.group], scratch)) << 2;
+                                row.traits |= traits
+                                    .number(joined([owner, trial.subject, trial.group], scratch))
+                                    << 2;
                             }
                         }
                         kept.push(pair, row, models.bytes_held() + probes.bytes_held())
@@ -174,14 +188,28 @@ impl TrialList {
                 })
             },
         )?;
-        let (rows, tallies): (Vec<_>, Vec<_>) =
-            states.into_iter().map(|(_, kept, decoder, _)| (kept, decoder.tally)).unzip();
+        let (rows, tallies): (Vec<_>, Vec<_>) = states
+            .into_iter()
+            .map(|(_, kept, decoder, _)| (kept, decoder.tally))
+            .unzip();
         let mut reading = layout.reading(&ids.0);
         Tally::publish(&tallies, &mut reading, &files);
         files.record(reading);
-        let [models, probes, traits] = shared.map(|names| names.into_inner().expect("no holder panics"));
-        let [models, probes] = [models, probes].map(|names| Ids { names, stems: OnceLock::new() });
-        Ok(Self { head, layout, ids, models, probes, traits, rows })
+        let [models, probes, traits] =
+            shared.map(|names| names.into_inner().expect("no holder panics"));
+        let [models, probes] = [models, probes].map(|names| Ids {
+            names,
+            stems: OnceLock::new(),
+        });
+        Ok(Self {
+            head,
+            layout,
+            ids,
+            models,
+            probes,
+            traits,
+            rows,
+        })
     }
 
     /// None if the key has no such model or no such probe.
@@ -196,17 +224,29 @@ impl TrialList {
 
     #[inline(always)]
     pub fn model_and_probe(&self, pair: Pair) -> (&[u8], &[u8]) {
-        (self.models.names.get((pair.0 >> 32) as u32)[0], self.probes.names.get(pair.0 as u32)[0])
+        (
+            self.models.names.get((pair.0 >> 32) as u32)[0],
+            self.probes.names.get(pair.0 as u32)[0],
+        )
     }
 
     /// The trial that a row lists, with no score yet.
     #[inline(always)]
     pub fn trial(&self, row: &KeyRow, class: Class) -> Trial<'_> {
         let (model, probe) = self.model_and_probe(row.pair);
-        let mut trial = Trial { class, count: 1, model, probe, ..Trial::default() };
+        let mut trial = Trial {
+            class,
+            count: 1,
+            model,
+            probe,
+            ..Trial::default()
+        };
         if !self.traits.is_empty() {
             let mut parts = self.traits.get(row.traits >> 2)[0].splitn(3, |&byte| byte == JOINT);
-            trial.model = parts.next().filter(|owner| !owner.is_empty()).unwrap_or(model);
+            trial.model = parts
+                .next()
+                .filter(|owner| !owner.is_empty())
+                .unwrap_or(model);
             trial.subject = parts.next().unwrap_or_default();
             trial.group = parts.next().unwrap_or_default();
         }

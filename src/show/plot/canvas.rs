@@ -8,7 +8,9 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::RGBColor;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use plotters_backend::{BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingErrorKind};
+use plotters_backend::{
+    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingErrorKind,
+};
 
 use super::font;
 use super::scene::{self, Drawn, Ink, Item, Owner, Scene, Stroke, Xy};
@@ -26,7 +28,10 @@ fn in_units((x, y): Xy) -> BackendCoord {
 }
 
 fn in_points((x, y): BackendCoord) -> Xy {
-    (f64::from(x) / UNITS_PER_POINT, f64::from(y) / UNITS_PER_POINT)
+    (
+        f64::from(x) / UNITS_PER_POINT,
+        f64::from(y) / UNITS_PER_POINT,
+    )
 }
 
 pub fn text_style(size: f64) -> TextStyle<'static> {
@@ -52,9 +57,19 @@ pub struct Canvas<'a> {
 
 /// The scene that `draw` makes on a page of the given size.
 pub fn record(width: f64, height: f64, draw: impl FnOnce(&Canvas) -> Result<()>) -> Result<Scene> {
-    let recording =
-        Recording { scene: Scene { width, height, ..Scene::default() }.into(), ..Recording::default() };
-    draw(&Canvas { area: (&recording).into_drawing_area(), recording: &recording })?;
+    let recording = Recording {
+        scene: Scene {
+            width,
+            height,
+            ..Scene::default()
+        }
+        .into(),
+        ..Recording::default()
+    };
+    draw(&Canvas {
+        area: (&recording).into_drawing_area(),
+        recording: &recording,
+    })?;
     Ok(recording.scene.into_inner())
 }
 
@@ -65,7 +80,10 @@ impl Canvas<'_> {
 
     pub fn line(&self, points: &[Xy], style: ShapeStyle, dashes: &'static [f32]) -> Result<()> {
         self.recording.dashes.set(dashes);
-        self.area.draw(&PathElement::new(points.iter().copied().map(in_units).collect::<Vec<_>>(), style))?;
+        self.area.draw(&PathElement::new(
+            points.iter().copied().map(in_units).collect::<Vec<_>>(),
+            style,
+        ))?;
         self.recording.dashes.set(&[]);
         Ok(())
     }
@@ -80,16 +98,17 @@ impl Canvas<'_> {
     }
 
     pub fn photo(&self, photo: scene::Photo) {
-        self.recording
-            .scene
-            .borrow_mut()
-            .items
-            .push(Item { drawn: Drawn::Photo(photo), owner: Owner::Frame });
+        self.recording.scene.borrow_mut().items.push(Item {
+            drawn: Drawn::Photo(photo),
+            owner: Owner::Frame,
+        });
     }
 
     /// Text whose vertical middle is at `at`.
     pub fn text(&self, text: &str, at: Xy, style: &TextStyle, side: HPos) -> Result<()> {
-        Ok(self.area.draw_text(text, &style.pos(Pos::new(side, VPos::Center)), in_units(at))?)
+        Ok(self
+            .area
+            .draw_text(text, &style.pos(Pos::new(side, VPos::Center)), in_units(at))?)
     }
 }
 
@@ -97,7 +116,10 @@ type Drew = Result<(), DrawingErrorKind<Infallible>>;
 
 impl Recording {
     fn push(&self, drawn: Drawn) -> Drew {
-        self.scene.borrow_mut().items.push(Item { drawn, owner: self.owner.get() });
+        self.scene.borrow_mut().items.push(Item {
+            drawn,
+            owner: self.owner.get(),
+        });
         Ok(())
     }
 
@@ -115,7 +137,10 @@ impl Recording {
             return Ok(());
         }
         let width = (f64::from(style.stroke_width()) / UNITS_PER_POINT) as f32;
-        let stroke = (!is_filled).then(|| Stroke { width, dashes: self.dashes.get() });
+        let stroke = (!is_filled).then(|| Stroke {
+            width,
+            dashes: self.dashes.get(),
+        });
         self.push(Drawn::Path(scene::Path {
             points,
             is_closed: returns || is_filled,
@@ -126,7 +151,10 @@ impl Recording {
 }
 
 fn ink(color: BackendColor) -> Ink {
-    Ink { rgb: color.rgb.into(), opacity: color.alpha as f32 }
+    Ink {
+        rgb: color.rgb.into(),
+        opacity: color.alpha as f32,
+    }
 }
 
 impl DrawingBackend for &Recording {
@@ -150,7 +178,12 @@ impl DrawingBackend for &Recording {
         Ok(())
     }
 
-    fn draw_line<S: BackendStyle>(&mut self, from: BackendCoord, to: BackendCoord, style: &S) -> Drew {
+    fn draw_line<S: BackendStyle>(
+        &mut self,
+        from: BackendCoord,
+        to: BackendCoord,
+        style: &S,
+    ) -> Drew {
         self.path([from, to], style, false)
     }
 
@@ -184,12 +217,23 @@ impl DrawingBackend for &Recording {
         };
         let ((x, y), drop) = (in_points(at), above * font::CAP_HEIGHT * size);
         let is_turned = matches!(style.transform(), FontTransform::Rotate270);
-        let at = if is_turned { (x + drop, y) } else { (x, y + drop) };
+        let at = if is_turned {
+            (x + drop, y)
+        } else {
+            (x, y + drop)
+        };
         let text = printable(text);
         if text.is_empty() {
             return Ok(());
         }
-        self.push(Drawn::Text(scene::Text { text, at, anchor, size, ink: ink(style.color()), is_turned }))
+        self.push(Drawn::Text(scene::Text {
+            text,
+            at,
+            anchor,
+            size,
+            ink: ink(style.color()),
+            is_turned,
+        }))
     }
 
     fn estimate_text_size<S: BackendTextStyle>(

@@ -32,17 +32,21 @@ pub fn glyph(character: char) -> (GlyphId, f32) {
 }
 
 pub fn width(text: &str, size: f64) -> f64 {
-    size * text.chars().map(|character| f64::from(glyph(character).1)).sum::<f64>()
+    size * text
+        .chars()
+        .map(|character| f64::from(glyph(character).1))
+        .sum::<f64>()
 }
 
-/// `text` in at most `most` lines of `room` points, broken after a space or a slash where it can be.
+/// `text` in at most `most` lines of `room` points, broken after a space or a slash where it can
+/// be.
 /// Too long a text loses its middle, since names tend to differ at their ends.
 pub fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
     let mut lines = Vec::new();
     let mut rest = text;
     while lines.len() + 1 < most && width(rest, size) > room {
-        let fitting =
-            fitting_length(rest.chars(), size, room).max(rest.chars().next().map_or(0, char::len_utf8));
+        let fitting = fitting_length(rest.chars(), size, room)
+            .max(rest.chars().next().map_or(0, char::len_utf8));
         let end = rest[..fitting]
             .rfind([' ', '/', '_', '-'])
             .filter(|&end| 2 * end > fitting)

@@ -48,7 +48,14 @@ impl LegendPosition {
     /// How far across and down the frame the legend sits.
     fn shares(self) -> Vec<Xy> {
         match self {
-            Self::Best => vec![(1.0, 1.0), (1.0, 0.0), (0.0, 1.0), (0.0, 0.0), (1.0, 0.5), (0.5, 1.0)],
+            Self::Best => vec![
+                (1.0, 1.0),
+                (1.0, 0.0),
+                (0.0, 1.0),
+                (0.0, 0.0),
+                (1.0, 0.5),
+                (0.5, 1.0),
+            ],
             Self::UpperRight => vec![(1.0, 0.0)],
             Self::UpperLeft => vec![(0.0, 0.0)],
             Self::LowerLeft => vec![(0.0, 1.0)],
@@ -104,19 +111,32 @@ impl Legend {
         let (width, height) = (legend.bounds.width(), legend.bounds.height());
         let at = |(across, down): Xy| {
             Rect::at(
-                (room.left + across * (room.width() - width), room.top + down * (room.height() - height)),
+                (
+                    room.left + across * (room.width() - width),
+                    room.top + down * (room.height() - height),
+                ),
                 (width, height),
             )
         };
         let is_free = |place: &Rect| {
-            let crosses =
-                |line: &&[Xy]| line.windows(2).any(|ends| place.grown(3.0).cut(ends[0], ends[1]).is_some());
+            let crosses = |line: &&[Xy]| {
+                line.windows(2)
+                    .any(|ends| place.grown(3.0).cut(ends[0], ends[1]).is_some())
+            };
             options.position != LegendPosition::Best || !drawn.iter().any(crosses)
         };
         match options.position.shares().into_iter().map(at).find(is_free) {
-            Some(bounds) if height <= room.height() => Self { bounds, is_boxed: true, ..legend },
+            Some(bounds) if height <= room.height() => Self {
+                bounds,
+                is_boxed: true,
+                ..legend
+            },
             _ => Self::below(
-                legend.entries.into_iter().map(|(entry, ..)| entry).collect(),
+                legend
+                    .entries
+                    .into_iter()
+                    .map(|(entry, ..)| entry)
+                    .collect(),
                 options.font_size,
                 below,
             ),
@@ -127,31 +147,60 @@ impl Legend {
     pub fn below(entries: Vec<Entry>, font_size: f64, room: Rect) -> Self {
         let legend = Self::arrange(entries, font_size, room.width(), usize::MAX);
         let size = (legend.bounds.width(), legend.bounds.height());
-        Self { bounds: Rect::at((room.left + (room.width() - size.0) / 2.0, room.top), size), ..legend }
+        Self {
+            bounds: Rect::at((room.left + (room.width() - size.0) / 2.0, room.top), size),
+            ..legend
+        }
     }
 
     fn arrange(mut entries: Vec<Entry>, font_size: f64, room: f64, most_columns: usize) -> Self {
         if entries.len() > MOST_ENTRIES {
             let text = format!("and {} more", entries.len() - MOST_ENTRIES);
             entries.truncate(MOST_ENTRIES);
-            entries.push(Entry { text, sample: Sample::Blank, owner: Owner::Frame });
+            entries.push(Entry {
+                text,
+                sample: Sample::Blank,
+                owner: Owner::Frame,
+            });
         }
         let (room, indent) = (room - 2.0 * PADDING, SAMPLE_WIDTH + PADDING);
-        let wrapped: Vec<_> =
-            entries.iter().map(|entry| font::wrap(&entry.text, font_size, room - indent, 3)).collect();
-        let width =
-            indent + wrapped.iter().flatten().map(|line| font::width(line, font_size)).fold(0.0, f64::max);
-        let columns = (((room + COLUMN_GAP) / (width + COLUMN_GAP)) as usize).clamp(1, most_columns);
+        let wrapped: Vec<_> = entries
+            .iter()
+            .map(|entry| font::wrap(&entry.text, font_size, room - indent, 3))
+            .collect();
+        let width = indent
+            + wrapped
+                .iter()
+                .flatten()
+                .map(|line| font::width(line, font_size))
+                .fold(0.0, f64::max);
+        let columns =
+            (((room + COLUMN_GAP) / (width + COLUMN_GAP)) as usize).clamp(1, most_columns);
         let per_column = entries.len().div_ceil(columns).max(1);
         let (mut placed, mut size, mut top) = (Vec::new(), (0.0, 0.0), 0.0);
         for (index, (entry, lines)) in entries.into_iter().zip(wrapped).enumerate() {
             let left = PADDING + (index / per_column) as f64 * (width + COLUMN_GAP);
-            let corner = (left, if index % per_column == 0 { PADDING } else { top });
+            let corner = (
+                left,
+                if index % per_column == 0 {
+                    PADDING
+                } else {
+                    top
+                },
+            );
             top = corner.1 + font_size * (0.2 + 1.2 * lines.len() as f64);
-            size = (left + width + PADDING, f64::max(size.1, top + PADDING - 0.2 * font_size));
+            size = (
+                left + width + PADDING,
+                f64::max(size.1, top + PADDING - 0.2 * font_size),
+            );
             placed.push((entry, lines, corner));
         }
-        Self { entries: placed, font_size, is_boxed: false, bounds: Rect::at((0.0, 0.0), size) }
+        Self {
+            entries: placed,
+            font_size,
+            is_boxed: false,
+            bounds: Rect::at((0.0, 0.0), size),
+        }
     }
 
     pub fn draw(&self, canvas: &Canvas) -> Result<()> {
@@ -162,14 +211,22 @@ impl Legend {
         }
         for (entry, lines, (left, top)) in &self.entries {
             canvas.draw_for(entry.owner);
-            let (x, y) = (self.bounds.left + left, self.bounds.top + top + 0.6 * self.font_size);
+            let (x, y) = (
+                self.bounds.left + left,
+                self.bounds.top + top + 0.6 * self.font_size,
+            );
             match entry.sample {
                 Sample::Blank => {}
                 Sample::Line(pen) => pen.draw(canvas, &[(x, y), (x + SAMPLE_WIDTH, y)])?,
-                Sample::Marker(marker) => marker.draw(canvas, (x + SAMPLE_WIDTH / 2.0, y), MUTED)?,
+                Sample::Marker(marker) => {
+                    marker.draw(canvas, (x + SAMPLE_WIDTH / 2.0, y), MUTED)?
+                }
             }
             for (index, line) in lines.iter().enumerate() {
-                let at = (x + SAMPLE_WIDTH + PADDING, y + 1.2 * self.font_size * index as f64);
+                let at = (
+                    x + SAMPLE_WIDTH + PADDING,
+                    y + 1.2 * self.font_size * index as f64,
+                );
                 canvas.text(line, at, &text_style(self.font_size), HPos::Left)?;
             }
         }
@@ -179,6 +236,9 @@ impl Legend {
 
 impl Default for LegendOptions {
     fn default() -> Self {
-        Self { font_size: 8.5, position: LegendPosition::Best }
+        Self {
+            font_size: 8.5,
+            position: LegendPosition::Best,
+        }
     }
 }

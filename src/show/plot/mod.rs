@@ -62,7 +62,9 @@ impl Report {
     /// The file of a figure that [`RunOptions::figures`](crate::RunOptions::figures) asked for.
     pub fn plot(&self, name: &str, format: PlotFormat) -> crate::error::Result<Vec<u8>> {
         let figure = self.figures.iter().find(|figure| figure.name == name);
-        let figure = figure.ok_or_else(|| UsageError::NoSuchFigure { figure: name.to_owned() })?;
+        let figure = figure.ok_or_else(|| UsageError::NoSuchFigure {
+            figure: name.to_owned(),
+        })?;
         let scenes = draw(figure, &LegendOptions::default());
         let file = scenes.and_then(|scenes| format.encode(&scenes.iter().collect::<Vec<_>>()));
         file.map_err(|error| Cause::Drawing(format!("{error:#}")).into())
@@ -80,17 +82,23 @@ pub fn draw(figure: &Figure, legend: &LegendOptions) -> Result<Vec<Scene>> {
 
 /// The characters of the figures' texts that the font cannot draw.
 pub fn missing_characters(figures: &[Figure]) -> String {
-    let texts = figures.iter().flat_map(|figure| &figure.panels).flat_map(|panel| match panel {
-        Panel::Chart(chart) => chart
-            .series
-            .iter()
-            .map(|series| &series.name)
-            .chain([&chart.title])
-            .chain(&chart.x.categories)
-            .collect(),
-        Panel::Picture(picture) => vec![&picture.title],
-    });
-    let mut missing: Vec<_> = texts.flat_map(|text| text.chars()).filter(|&c| !font::has(c)).collect();
+    let texts = figures
+        .iter()
+        .flat_map(|figure| &figure.panels)
+        .flat_map(|panel| match panel {
+            Panel::Chart(chart) => chart
+                .series
+                .iter()
+                .map(|series| &series.name)
+                .chain([&chart.title])
+                .chain(&chart.x.categories)
+                .collect(),
+            Panel::Picture(picture) => vec![&picture.title],
+        });
+    let mut missing: Vec<_> = texts
+        .flat_map(|text| text.chars())
+        .filter(|&c| !font::has(c))
+        .collect();
     missing.sort_unstable();
     missing.dedup();
     missing.into_iter().take(20).collect()

@@ -18,8 +18,8 @@ pub fn encode(scenes: &[&Scene]) -> Result<Vec<u8>> {
     let font = Font::new(font::bytes().into(), 0).context("the built-in font is invalid")?;
     let mut document = Document::new();
     for scene in scenes {
-        let settings =
-            PageSettings::from_wh(scene.width as f32, scene.height as f32).context("a page has no size")?;
+        let settings = PageSettings::from_wh(scene.width as f32, scene.height as f32)
+            .context("a page has no size")?;
         let mut page = document.start_page_with(settings);
         let mut surface = page.surface();
         for item in &scene.items {
@@ -30,24 +30,37 @@ pub fn encode(scenes: &[&Scene]) -> Result<Vec<u8>> {
             }
         }
     }
-    document.finish().map_err(|error| anyhow!("cannot make the PDF: {error:?}"))
+    document
+        .finish()
+        .map_err(|error| anyhow!("cannot make the PDF: {error:?}"))
 }
 
 fn paint(ink: Ink) -> (Paint, NormalizedF32) {
     let [red, green, blue] = ink.rgb;
-    (rgb::Color::new(red, green, blue).into(), NormalizedF32::new(ink.opacity).unwrap_or(NormalizedF32::ONE))
+    (
+        rgb::Color::new(red, green, blue).into(),
+        NormalizedF32::new(ink.opacity).unwrap_or(NormalizedF32::ONE),
+    )
 }
 
 fn fill(ink: Ink) -> Fill {
     let (paint, opacity) = paint(ink);
-    Fill { paint, opacity, ..Fill::default() }
+    Fill {
+        paint,
+        opacity,
+        ..Fill::default()
+    }
 }
 
 fn draw_photo(surface: &mut Surface, photo: &Photo) -> Result<()> {
     let image = Image::from_jpeg(photo.jpeg.clone().into(), true)
         .map_err(|error| anyhow!("cannot embed a photograph: {error}"))?;
-    let size = Size::from_wh(photo.size.0 as f32, photo.size.1 as f32).context("a photograph has no size")?;
-    surface.push_transform(&Transform::from_translate(photo.at.0 as f32, photo.at.1 as f32));
+    let size = Size::from_wh(photo.size.0 as f32, photo.size.1 as f32)
+        .context("a photograph has no size")?;
+    surface.push_transform(&Transform::from_translate(
+        photo.at.0 as f32,
+        photo.at.1 as f32,
+    ));
     surface.draw_image(image, size);
     surface.pop();
     Ok(())
@@ -56,7 +69,11 @@ fn draw_photo(surface: &mut Surface, photo: &Photo) -> Result<()> {
 fn draw_path(surface: &mut Surface, path: &Path) {
     let mut builder = PathBuilder::new();
     for (index, &(x, y)) in path.points.iter().enumerate() {
-        let step = if index == 0 { PathBuilder::move_to } else { PathBuilder::line_to };
+        let step = if index == 0 {
+            PathBuilder::move_to
+        } else {
+            PathBuilder::line_to
+        };
         step(&mut builder, x as f32, y as f32);
     }
     if path.is_closed {
@@ -65,9 +82,18 @@ fn draw_path(surface: &mut Surface, path: &Path) {
     let (paint, opacity) = paint(path.ink);
     surface.set_fill(path.stroke.is_none().then(|| fill(path.ink)));
     surface.set_stroke(path.stroke.map(|stroke| {
-        let dash =
-            (!stroke.dashes.is_empty()).then(|| StrokeDash { array: stroke.dashes.to_vec(), offset: 0.0 });
-        Stroke { paint, opacity, width: stroke.width, line_join: LineJoin::Round, dash, ..Stroke::default() }
+        let dash = (!stroke.dashes.is_empty()).then(|| StrokeDash {
+            array: stroke.dashes.to_vec(),
+            offset: 0.0,
+        });
+        Stroke {
+            paint,
+            opacity,
+            width: stroke.width,
+            line_join: LineJoin::Round,
+            dash,
+            ..Stroke::default()
+        }
     }));
     if let Some(outline) = builder.finish() {
         surface.draw_path(&outline);
@@ -92,6 +118,13 @@ fn draw_text(surface: &mut Surface, text: &Text, font: &Font) {
     surface.set_stroke(None);
     surface.set_fill(Some(fill(text.ink)));
     surface.push_transform(&Transform::from_row(a, b, c, d, e, f));
-    surface.draw_glyphs(Point::from_xy(0.0, 0.0), &glyphs, font.clone(), &text.text, text.size as f32, false);
+    surface.draw_glyphs(
+        Point::from_xy(0.0, 0.0),
+        &glyphs,
+        font.clone(),
+        &text.text,
+        text.size as f32,
+        false,
+    );
     surface.pop();
 }

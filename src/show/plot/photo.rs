@@ -16,7 +16,12 @@ pub fn pixels(path: &Path) -> Result<RgbImage> {
     let mut image = ImageReader::new(BufReader::new(file))
         .with_guessed_format()?
         .decode()
-        .with_context(|| format!("cannot read {} as a JPEG, PNG, PPM, BMP or GIF image", path.display()))?;
+        .with_context(|| {
+            format!(
+                "cannot read {} as a JPEG, PNG, PPM, BMP or GIF image",
+                path.display()
+            )
+        })?;
     if let Some(orientation) = photos::orientation(path).and_then(Orientation::from_exif) {
         image.apply_orientation(orientation);
     }

@@ -27,20 +27,36 @@ const VIEWS_PER_ROW: usize = 4;
 
 pub fn draw(picture: &Picture, options: &LegendOptions) -> Result<Scene> {
     let pixels = picture.photo.as_deref().map(photo::pixels).transpose()?;
-    let whole = pixels.as_ref().map(|pixels| [0.0, 0.0, pixels.width().into(), pixels.height().into()]);
+    let whole = pixels
+        .as_ref()
+        .map(|pixels| [0.0, 0.0, pixels.width().into(), pixels.height().into()]);
     let [left, top, right, bottom] = picture.window.or(whole).unwrap_or([0.0, 0.0, 1.0, 1.0]);
-    let window = Rect { left, top, right, bottom };
+    let window = Rect {
+        left,
+        top,
+        right,
+        bottom,
+    };
     let scale = SIDE / window.width().max(window.height()).max(f64::MIN_POSITIVE);
     let size = (scale * window.width(), scale * window.height());
-    let part = pixels.and_then(|pixels| visible_part(&pixels, window)).transpose()?;
+    let part = pixels
+        .and_then(|pixels| visible_part(&pixels, window))
+        .transpose()?;
 
     let cell = (size.0.max(0.8 * SIDE) + MARGIN, size.1 + 22.0);
     let width = MARGIN + cell.0 * picture.views.len().min(VIEWS_PER_ROW) as f64;
     let below = Rect::at(
-        (MARGIN, 20.0 + cell.1 * picture.views.len().div_ceil(VIEWS_PER_ROW) as f64),
+        (
+            MARGIN,
+            20.0 + cell.1 * picture.views.len().div_ceil(VIEWS_PER_ROW) as f64,
+        ),
         (width - 2.0 * MARGIN, 0.0),
     );
-    let legend = Legend::below(picture.keys.iter().map(key).collect(), options.font_size, below);
+    let legend = Legend::below(
+        picture.keys.iter().map(key).collect(),
+        options.font_size,
+        below,
+    );
     record(width, legend.bounds.bottom + 4.0, |canvas| {
         canvas.text(
             &font::fit(&picture.title, TITLE_SIZE, width - MARGIN),
@@ -50,10 +66,19 @@ pub fn draw(picture: &Picture, options: &LegendOptions) -> Result<Scene> {
         )?;
         for (index, view) in picture.views.iter().enumerate() {
             let middle = MARGIN / 2.0 + cell.0 * (0.5 + (index % VIEWS_PER_ROW) as f64);
-            let frame =
-                Rect::at((middle - size.0 / 2.0, 37.0 + cell.1 * (index / VIEWS_PER_ROW) as f64), size);
-            let place =
-                |(x, y): Xy| (frame.left + scale * (x - window.left), frame.top + scale * (y - window.top));
+            let frame = Rect::at(
+                (
+                    middle - size.0 / 2.0,
+                    37.0 + cell.1 * (index / VIEWS_PER_ROW) as f64,
+                ),
+                size,
+            );
+            let place = |(x, y): Xy| {
+                (
+                    frame.left + scale * (x - window.left),
+                    frame.top + scale * (y - window.top),
+                )
+            };
             canvas.text(
                 &font::fit(&view.title, 9.0, cell.0),
                 (middle, frame.top - 8.0),
@@ -68,7 +93,9 @@ pub fn draw(picture: &Picture, options: &LegendOptions) -> Result<Scene> {
                 });
             }
             canvas.outline(&frame.corners(), stroke(GUIDE, 0.5))?;
-            view.sketches.iter().try_for_each(|sketch| draw_sketch(canvas, sketch, frame, &place))?;
+            view.sketches
+                .iter()
+                .try_for_each(|sketch| draw_sketch(canvas, sketch, frame, &place))?;
         }
         legend.draw(canvas)
     })
@@ -79,7 +106,12 @@ fn visible_part(pixels: &RgbImage, window: Rect) -> Option<Result<(Arc<Vec<u8>>,
     let whole = Rect::at((0.0, 0.0), (pixels.width().into(), pixels.height().into()));
     let corner = whole.nearest((window.left.ceil(), window.top.ceil()));
     let (right, bottom) = whole.nearest((window.right.floor(), window.bottom.floor()));
-    let area = Rect { left: corner.0, top: corner.1, right, bottom };
+    let area = Rect {
+        left: corner.0,
+        top: corner.1,
+        right,
+        bottom,
+    };
     let [left, top, width, height] =
         [area.left, area.top, area.width(), area.height()].map(|length| length as u32);
     (width > 0 && height > 0).then(|| {
@@ -110,20 +142,44 @@ fn pen(tone: Tone) -> Pen {
             (RGBColor(red, green, blue), 5.0, &[])
         }
     };
-    Pen { color, width, dashes }
+    Pen {
+        color,
+        width,
+        dashes,
+    }
 }
 
 fn key((text, tone): &(String, Tone)) -> Entry {
-    Entry { text: text.clone(), sample: Sample::Line(pen(*tone)), owner: Owner::Frame }
+    Entry {
+        text: text.clone(),
+        sample: Sample::Line(pen(*tone)),
+        owner: Owner::Frame,
+    }
 }
 
-fn draw_sketch(canvas: &Canvas, sketch: &Sketch, frame: Rect, place: &impl Fn(Xy) -> Xy) -> Result<()> {
-    let (pen, points) = (pen(sketch.tone), sketch.points.iter().copied().map(place).collect::<Vec<_>>());
+fn draw_sketch(
+    canvas: &Canvas,
+    sketch: &Sketch,
+    frame: Rect,
+    place: &impl Fn(Xy) -> Xy,
+) -> Result<()> {
+    let (pen, points) = (
+        pen(sketch.tone),
+        sketch.points.iter().copied().map(place).collect::<Vec<_>>(),
+    );
     if let Some(radius) = sketch.radius {
         for at in points.into_iter().filter(|&at| frame.contains(at)) {
-            canvas.fill(&polygon(at, radius, if radius > 2.0 { 24 } else { 10 }), pen.color)?;
+            canvas.fill(
+                &polygon(at, radius, if radius > 2.0 { 24 } else { 10 }),
+                pen.color,
+            )?;
             if let Some(label) = &sketch.label {
-                canvas.text(label, (at.0 + radius + 0.8, at.1), &text_style(0.8 * LABEL_SIZE), HPos::Left)?;
+                canvas.text(
+                    label,
+                    (at.0 + radius + 0.8, at.1),
+                    &text_style(0.8 * LABEL_SIZE),
+                    HPos::Left,
+                )?;
             }
         }
         return Ok(());
@@ -136,10 +192,21 @@ fn draw_sketch(canvas: &Canvas, sketch: &Sketch, frame: Rect, place: &impl Fn(Xy
         }
         pen.draw(canvas, piece)?;
     }
-    let highest = pieces.iter().flatten().min_by(|a, b| a.1.total_cmp(&b.1).then(a.0.total_cmp(&b.0)));
-    let (Some(label), Some(&(x, y))) = (&sketch.label, highest) else { return Ok(()) };
+    let highest = pieces
+        .iter()
+        .flatten()
+        .min_by(|a, b| a.1.total_cmp(&b.1).then(a.0.total_cmp(&b.0)));
+    let (Some(label), Some(&(x, y))) = (&sketch.label, highest) else {
+        return Ok(());
+    };
     let size = (font::width(label, LABEL_SIZE) + 2.0, LABEL_SIZE + 1.5);
-    let tag = Rect::at((x.min(frame.right - size.0) - pen.width / 2.0, (y - size.1).max(frame.top)), size);
+    let tag = Rect::at(
+        (
+            x.min(frame.right - size.0) - pen.width / 2.0,
+            (y - size.1).max(frame.top),
+        ),
+        size,
+    );
     canvas.fill(&tag.corners(), pen.color.mix(1.0))?;
     canvas.text(
         label,

@@ -5,8 +5,8 @@ use skrifa::MetadataProvider;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};
 use tiny_skia::{
-    Color, FillRule, FilterQuality, LineJoin, Paint, PathBuilder, Pixmap, PixmapPaint, PixmapRef, Stroke,
-    StrokeDash, Transform,
+    Color, FillRule, FilterQuality, LineJoin, Paint, PathBuilder, Pixmap, PixmapPaint, PixmapRef,
+    Stroke, StrokeDash, Transform,
 };
 
 use super::font::{self, FONT, UNITS_PER_EM};
@@ -18,15 +18,26 @@ const MOST_PIXELS: f64 = 5e7;
 const SOFTWARE: (&str, &str) = ("Software", "evaluate");
 
 pub fn is_own_png(path: &std::path::Path) -> bool {
-    let Ok(file) = std::fs::File::open(path) else { return false };
-    png::Decoder::new(std::io::BufReader::new(file)).read_info().is_ok_and(|reader| {
-        reader.info().uncompressed_latin1_text.iter().any(|chunk| (&*chunk.keyword, &*chunk.text) == SOFTWARE)
-    })
+    let Ok(file) = std::fs::File::open(path) else {
+        return false;
+    };
+    png::Decoder::new(std::io::BufReader::new(file))
+        .read_info()
+        .is_ok_and(|reader| {
+            reader
+                .info()
+                .uncompressed_latin1_text
+                .iter()
+                .any(|chunk| (&*chunk.keyword, &*chunk.text) == SOFTWARE)
+        })
 }
 
 pub fn encode(scene: &Scene) -> Result<Vec<u8>> {
     // Journals ask for 300 dots per inch; a photograph has no such detail to show.
-    let has_photo = scene.items.iter().any(|item| matches!(item.drawn, Drawn::Photo(_)));
+    let has_photo = scene
+        .items
+        .iter()
+        .any(|item| matches!(item.drawn, Drawn::Photo(_)));
     let scale = (if has_photo { 160.0_f64 } else { 300.0 } / 72.0)
         .min((MOST_PIXELS / (scene.width * scene.height)).sqrt());
     let [width, height] = [scene.width, scene.height].map(|points| (points * scale).ceil() as u32);
@@ -51,15 +62,25 @@ pub fn encode(scene: &Scene) -> Result<Vec<u8>> {
     encoder.add_text_chunk(SOFTWARE.0.to_owned(), SOFTWARE.1.to_owned())?;
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_deflate_compression(png::DeflateCompression::Level(3));
-    let rgb: Vec<_> =
-        pixmap.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]).collect();
-    encoder.write_header()?.write_image_data(rgb.as_flattened())?;
+    let rgb: Vec<_> = pixmap
+        .pixels()
+        .iter()
+        .map(|pixel| [pixel.red(), pixel.green(), pixel.blue()])
+        .collect();
+    encoder
+        .write_header()?
+        .write_image_data(rgb.as_flattened())?;
     Ok(bytes)
 }
 
 fn paint(ink: Ink) -> Paint<'static> {
     let mut paint = Paint::default();
-    paint.set_color_rgba8(ink.rgb[0], ink.rgb[1], ink.rgb[2], (ink.opacity * 255.0) as u8);
+    paint.set_color_rgba8(
+        ink.rgb[0],
+        ink.rgb[1],
+        ink.rgb[2],
+        (ink.opacity * 255.0) as u8,
+    );
     paint
 }
 
@@ -67,14 +88,21 @@ fn draw_photo(pixmap: &mut Pixmap, photo: &Photo, page: Transform) -> Result<()>
     let pixels = image::load_from_memory(&photo.jpeg)?.into_rgba8();
     let source = PixmapRef::from_bytes(&pixels, pixels.width(), pixels.height())
         .context("a photograph has no size")?;
-    let (across, down) =
-        (photo.size.0 as f32 / pixels.width() as f32, photo.size.1 as f32 / pixels.height() as f32);
-    let place = page.pre_translate(photo.at.0 as f32, photo.at.1 as f32).pre_scale(across, down);
+    let (across, down) = (
+        photo.size.0 as f32 / pixels.width() as f32,
+        photo.size.1 as f32 / pixels.height() as f32,
+    );
+    let place = page
+        .pre_translate(photo.at.0 as f32, photo.at.1 as f32)
+        .pre_scale(across, down);
     pixmap.draw_pixmap(
         0,
         0,
         source,
-        &PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() },
+        &PixmapPaint {
+            quality: FilterQuality::Bilinear,
+            ..PixmapPaint::default()
+        },
         place,
         None,
     );
@@ -84,16 +112,24 @@ fn draw_photo(pixmap: &mut Pixmap, photo: &Photo, page: Transform) -> Result<()>
 fn draw_path(pixmap: &mut Pixmap, path: &Path, page: Transform) {
     let mut builder = PathBuilder::new();
     builder.move_to(path.points[0].0 as f32, path.points[0].1 as f32);
-    path.points[1..].iter().for_each(|&(x, y)| builder.line_to(x as f32, y as f32));
+    path.points[1..]
+        .iter()
+        .for_each(|&(x, y)| builder.line_to(x as f32, y as f32));
     if path.is_closed {
         builder.close();
     }
-    let Some(outline) = builder.finish() else { return };
+    let Some(outline) = builder.finish() else {
+        return;
+    };
     match path.stroke {
         Some(stroke) => {
             let dash = StrokeDash::new(stroke.dashes.to_vec(), 0.0);
-            let stroke =
-                Stroke { width: stroke.width, line_join: LineJoin::Round, dash, ..Stroke::default() };
+            let stroke = Stroke {
+                width: stroke.width,
+                line_join: LineJoin::Round,
+                dash,
+                ..Stroke::default()
+            };
             pixmap.stroke_path(&outline, &paint(path.ink), &stroke, page, None);
         }
         None => pixmap.fill_path(&outline, &paint(path.ink), FillRule::Winding, page, None),
@@ -103,13 +139,18 @@ fn draw_path(pixmap: &mut Pixmap, path: &Path, page: Transform) {
 fn draw_text(pixmap: &mut Pixmap, text: &Text, page: Transform) -> Result<()> {
     let [a, b, c, d, e, f] = text.matrix();
     let scale = text.size as f32 / UNITS_PER_EM;
-    let mut place = page.pre_concat(Transform::from_row(a, b, c, d, e, f)).pre_scale(scale, -scale);
+    let mut place = page
+        .pre_concat(Transform::from_row(a, b, c, d, e, f))
+        .pre_scale(scale, -scale);
     let outlines = FONT.outline_glyphs();
     for (id, advance) in text.text.chars().map(font::glyph) {
         let mut pen = Pen(PathBuilder::new());
         if let Some(outline) = outlines.get(id) {
             let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
-            outline.draw(settings, &mut pen).ok().context("the built-in font is invalid")?;
+            outline
+                .draw(settings, &mut pen)
+                .ok()
+                .context("the built-in font is invalid")?;
         }
         if let Some(outline) = pen.0.finish() {
             pixmap.fill_path(&outline, &paint(text.ink), FillRule::Winding, place, None);

@@ -27,16 +27,28 @@ impl Ruler {
         let (ends, candidates) = match axis.scale {
             _ if !axis.categories.is_empty() => {
                 let count = axis.categories.len();
-                ([0.5, count as f64 + 0.5], (1..=count).map(|place| place as f64).collect())
+                (
+                    [0.5, count as f64 + 0.5],
+                    (1..=count).map(|place| place as f64).collect(),
+                )
             }
             Scale::Linear => linear_ticks(axis),
             Scale::Log => log_ticks(axis),
             Scale::Probit => probit_ticks(axis),
         };
         let scaled_ends = ends.map(|end| scaled(axis.scale, end));
-        let mut ruler = Self { scale: axis.scale, ends, scaled_ends, ticks: Vec::new() };
+        let mut ruler = Self {
+            scale: axis.scale,
+            ends,
+            scaled_ends,
+            ticks: Vec::new(),
+        };
         let room = |label: &str| {
-            if labels_run_along { font::width(label, TICK_SIZE) + 5.0 } else { 1.4 * TICK_SIZE }
+            if labels_run_along {
+                font::width(label, TICK_SIZE) + 5.0
+            } else {
+                1.4 * TICK_SIZE
+            }
         };
         for value in candidates {
             let label = label(axis, value);
@@ -57,15 +69,29 @@ impl Ruler {
     pub fn share(&self, value: f64) -> f64 {
         let [low, high] = self.scaled_ends;
         let share = (scaled(self.scale, value) / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0);
-        if self.scale == Scale::Linear { share.clamp(-1e4, 1e4) } else { share.clamp(-0.5, 1.5) }
+        if self.scale == Scale::Linear {
+            share.clamp(-1e4, 1e4)
+        } else {
+            share.clamp(-0.5, 1.5)
+        }
     }
 
     pub fn unlabelled(&self) -> Self {
-        Self { ticks: self.ticks.iter().map(|(value, _)| (*value, String::new())).collect(), ..*self }
+        Self {
+            ticks: self
+                .ticks
+                .iter()
+                .map(|(value, _)| (*value, String::new()))
+                .collect(),
+            ..*self
+        }
     }
 
     pub fn widest_label(&self) -> f64 {
-        self.ticks.iter().map(|(_, label)| font::width(label, TICK_SIZE)).fold(0.0, f64::max)
+        self.ticks
+            .iter()
+            .map(|(_, label)| font::width(label, TICK_SIZE))
+            .fold(0.0, f64::max)
     }
 }
 
@@ -85,15 +111,26 @@ fn label(axis: &Axis, value: f64) -> String {
     if let Some(name) = axis.categories.get((value as usize).wrapping_sub(1)) {
         return shortened(name);
     }
-    let shown = if axis.unit == Unit::Rate { shift_point(value, 2) } else { value };
+    let shown = if axis.unit == Unit::Rate {
+        shift_point(value, 2)
+    } else {
+        value
+    };
     let is_plain = shown == 0.0 || (1e-4..1e6).contains(&shown.abs());
-    let text = if is_plain { shown.to_string() } else { format!("{shown:e}") };
+    let text = if is_plain {
+        shown.to_string()
+    } else {
+        format!("{shown:e}")
+    };
     let exponent = match text.strip_prefix("1e") {
         Some(exponent) if axis.scale != Scale::Linear => exponent,
         _ => return text.replace('-', "−"),
     };
-    let raised =
-        |c: char| c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or('⁻');
+    let raised = |c: char| {
+        c.to_digit(10)
+            .and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize))
+            .unwrap_or('⁻')
+    };
     "10".chars().chain(exponent.chars().map(raised)).collect()
 }
 
@@ -106,12 +143,18 @@ fn linear_ticks(axis: &Axis) -> ([f64; 2], Vec<f64>) {
     }
     let least_step = ((high - low) / 7.0).max(if axis.unit == Unit::Count { 1.0 } else { 0.0 });
     let exponent = least_step.log10().floor() as i32;
-    let multiple =
-        [1.0, 2.0, 5.0].into_iter().find(|&m| shift_point(m, exponent) >= least_step).unwrap_or(10.0);
+    let multiple = [1.0, 2.0, 5.0]
+        .into_iter()
+        .find(|&m| shift_point(m, exponent) >= least_step)
+        .unwrap_or(10.0);
     let step = shift_point(multiple, exponent);
-    let (first, last) = ((low / step + 1e-9).floor() as i64, (high / step - 1e-9).ceil() as i64);
-    let mut ticks: Vec<_> =
-        (first..=last.max(first + 1)).map(|index| shift_point(index as f64 * multiple, exponent)).collect();
+    let (first, last) = (
+        (low / step + 1e-9).floor() as i64,
+        (high / step - 1e-9).ceil() as i64,
+    );
+    let mut ticks: Vec<_> = (first..=last.max(first + 1))
+        .map(|index| shift_point(index as f64 * multiple, exponent))
+        .collect();
     // Ranks start at 1.
     if axis.unit == Unit::Count && low == 1.0 && ticks[0] == 0.0 {
         ticks[0] = 1.0;
@@ -122,23 +165,42 @@ fn linear_ticks(axis: &Axis) -> ([f64; 2], Vec<f64>) {
 fn log_ticks(axis: &Axis) -> ([f64; 2], Vec<f64>) {
     let first = (axis.range[0].max(1e-30).log10() + 1e-9).floor() as i32;
     let last = ((axis.range[1].log10() - 1e-9).ceil() as i32).max(first + 1);
-    let decades = |multiple: f64| (first..=last).rev().map(move |exponent| shift_point(multiple, exponent));
+    let decades = |multiple: f64| {
+        (first..=last)
+            .rev()
+            .map(move |exponent| shift_point(multiple, exponent))
+    };
     let mut ticks: Vec<_> = decades(1.0).collect();
     let mut high = ticks[0];
     if last - first <= 3 {
         ticks.extend(decades(2.0).chain(decades(5.0)));
-        high = ticks.iter().copied().filter(|&tick| tick >= axis.range[1]).fold(high, f64::min);
+        high = ticks
+            .iter()
+            .copied()
+            .filter(|&tick| tick >= axis.range[1])
+            .fold(high, f64::min);
         ticks.retain(|&tick| tick <= high);
     }
     ([shift_point(1.0, first), high], ticks)
 }
 
 fn probit_ticks(axis: &Axis) -> ([f64; 2], Vec<f64>) {
-    let mut ticks: Vec<_> = (2..=19).map(|exponent| shift_point(1.0, -exponent)).collect();
-    ticks.extend([0.1, 0.4, 0.05, 0.2, 0.02, 0.6, 0.8, 0.9, 0.99, 0.95, 0.999, 0.005, 0.002, 0.98]);
-    let low = ticks.iter().copied().filter(|&tick| tick <= axis.range[0]).fold(1e-19, f64::max);
-    let high =
-        ticks.iter().copied().filter(|&tick| tick >= axis.range[1] && tick > low).fold(0.999, f64::min);
+    let mut ticks: Vec<_> = (2..=19)
+        .map(|exponent| shift_point(1.0, -exponent))
+        .collect();
+    ticks.extend([
+        0.1, 0.4, 0.05, 0.2, 0.02, 0.6, 0.8, 0.9, 0.99, 0.95, 0.999, 0.005, 0.002, 0.98,
+    ]);
+    let low = ticks
+        .iter()
+        .copied()
+        .filter(|&tick| tick <= axis.range[0])
+        .fold(1e-19, f64::max);
+    let high = ticks
+        .iter()
+        .copied()
+        .filter(|&tick| tick >= axis.range[1] && tick > low)
+        .fold(0.999, f64::min);
     ticks.retain(|&tick| low < tick && tick < high);
     ticks.splice(..0, [low, high]);
     ([low, high], ticks)
@@ -167,7 +229,11 @@ impl Ranged for Ruler {
 
 impl ValueFormatter<f64> for Ruler {
     fn format_ext(&self, value: &f64) -> String {
-        self.ticks.iter().find(|(tick, _)| tick == value).map(|(_, label)| label.clone()).unwrap_or_default()
+        self.ticks
+            .iter()
+            .find(|(tick, _)| tick == value)
+            .map(|(_, label)| label.clone())
+            .unwrap_or_default()
     }
 }
 
@@ -187,8 +253,14 @@ mod tests {
             labels(Unit::Rate, Scale::Linear, [0.03, 0.92], 400.0),
             ["0", "20", "40", "60", "80", "100"]
         );
-        assert_eq!(labels(Unit::Count, Scale::Linear, [1.0, 3.0], 400.0), ["1", "2", "3"]);
-        assert_eq!(labels(Unit::Score, Scale::Linear, [-0.1, 0.2], 400.0)[..3], ["−0.1", "−0.05", "0"]);
+        assert_eq!(
+            labels(Unit::Count, Scale::Linear, [1.0, 3.0], 400.0),
+            ["1", "2", "3"]
+        );
+        assert_eq!(
+            labels(Unit::Score, Scale::Linear, [-0.1, 0.2], 400.0)[..3],
+            ["−0.1", "−0.05", "0"]
+        );
     }
 
     #[test]
@@ -204,6 +276,9 @@ mod tests {
         let [short, long] =
             [60.0, 900.0].map(|length| labels(Unit::Rate, Scale::Probit, [0.001, 0.4], length));
         assert_eq!(long, ["0.1", "0.2", "0.5", "1", "2", "5", "10", "20", "40"]);
-        assert!(short.len() < 5 && short[0] == "0.1" && short[short.len() - 1] == "40", "{short:?}");
+        assert!(
+            short.len() < 5 && short[0] == "0.1" && short[short.len() - 1] == "40",
+            "{short:?}"
+        );
     }
 }

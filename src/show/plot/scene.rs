@@ -87,12 +87,17 @@ pub struct Scene {
 impl Scene {
     /// The scenes side by side, in several rows if there are many.
     pub fn tiled(scenes: &[&Self]) -> Self {
-        let per_row = if scenes.len() <= 3 { 3 } else { 2 * (scenes.len().isqrt() / 2).max(1) };
+        let per_row = if scenes.len() <= 3 {
+            3
+        } else {
+            2 * (scenes.len().isqrt() / 2).max(1)
+        };
         let mut all = Self::default();
         for row in scenes.chunks(per_row) {
             let (mut left, top) = (0.0, all.height);
             for scene in row {
-                all.items.extend(scene.items.iter().map(|item| item.moved(left, top)));
+                all.items
+                    .extend(scene.items.iter().map(|item| item.moved(left, top)));
                 left += scene.width;
                 all.height = all.height.max(top + scene.height);
             }

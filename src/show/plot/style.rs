@@ -60,12 +60,28 @@ impl Pen {
             dashes: DASHES[series.style % DASHES.len()],
         };
         match series {
-            Series { is_reference: true, shape: Shape::Dotted, .. } => {
-                Self { color: TEXT, width: 2.0, dashes: &[] }
-            }
-            Series { is_reference: true, .. } => Self { color: MUTED, width: 0.8, dashes: &[3.0, 2.0] },
-            Series { is_secondary: true, .. } => Self { width: 0.55, ..pen },
-            Series { shape: Shape::Bars, .. } => Self { width: 0.9, ..pen },
+            Series {
+                is_reference: true,
+                shape: Shape::Dotted,
+                ..
+            } => Self {
+                color: TEXT,
+                width: 2.0,
+                dashes: &[],
+            },
+            Series {
+                is_reference: true, ..
+            } => Self {
+                color: MUTED,
+                width: 0.8,
+                dashes: &[3.0, 2.0],
+            },
+            Series {
+                is_secondary: true, ..
+            } => Self { width: 0.55, ..pen },
+            Series {
+                shape: Shape::Bars, ..
+            } => Self { width: 0.9, ..pen },
             _ => pen,
         }
     }

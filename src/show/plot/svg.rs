@@ -6,7 +6,10 @@ use maud::{Markup, html};
 use super::scene::{Drawn, Ink, Owner, Path, Photo, Scene, Text};
 
 pub fn encode(scene: &Scene) -> String {
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", markup(scene).into_string())
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n",
+        markup(scene).into_string()
+    )
 }
 
 pub fn markup(scene: &Scene) -> Markup {
@@ -47,8 +50,16 @@ fn color(ink: Ink) -> String {
 }
 
 fn path(path: &Path) -> Markup {
-    let points: Vec<_> = path.points.iter().map(|&(x, y)| format!("{},{}", short(x), short(y))).collect();
-    let data = format!("M{}{}", points.join(" "), if path.is_closed { "Z" } else { "" });
+    let points: Vec<_> = path
+        .points
+        .iter()
+        .map(|&(x, y)| format!("{},{}", short(x), short(y)))
+        .collect();
+    let data = format!(
+        "M{}{}",
+        points.join(" "),
+        if path.is_closed { "Z" } else { "" }
+    );
     let opacity = (path.ink.opacity < 1.0).then_some(path.ink.opacity);
     let Some(stroke) = path.stroke else {
         return html! { path d=(data) fill=(color(path.ink)) opacity=[opacity] {} };

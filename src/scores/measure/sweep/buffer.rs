@@ -18,7 +18,8 @@ impl Buffer {
     /// nearly fills huge pages asks for those.
     pub fn zeroed(length: usize) -> Self {
         let room = length.next_multiple_of(HUGE_PAGE);
-        let Some(Ok(map)) = (room - length < length / 16).then(|| MmapMut::map_anon(room * size_of::<u64>()))
+        let Some(Ok(map)) =
+            (room - length < length / 16).then(|| MmapMut::map_anon(room * size_of::<u64>()))
         else {
             return Self::Heap(vec![0; length]);
         };

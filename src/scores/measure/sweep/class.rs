@@ -26,15 +26,25 @@ impl Sorted for ClassScores {
     fn place(&self, key: u64) -> Place {
         let in_run = |run: &Run| {
             let (index, previous, next) = run.keys.split_at(key);
-            Place { below: run.total_before(index), previous, next }
+            Place {
+                below: run.total_before(index),
+                previous,
+                next,
+            }
         };
-        self.runs.iter().map(in_run).fold(Place::default(), Place::joined)
+        self.runs
+            .iter()
+            .map(in_run)
+            .fold(Place::default(), Place::joined)
     }
 }
 
 impl ClassScores {
     pub fn new(runs: Vec<Run>) -> Self {
-        Self { total: runs.iter().map(Run::total).sum(), runs }
+        Self {
+            total: runs.iter().map(Run::total).sum(),
+            runs,
+        }
     }
 
     pub fn absorb(&mut self, mut other: Self) {
@@ -44,14 +54,21 @@ impl ClassScores {
 
     /// The least and the greatest finite score; NaN if there are none.
     pub fn finite_range(&self) -> [f64; 2] {
-        let ends =
-            [self.place(sort_key::of(f64::MIN)).next, self.place(sort_key::of(f64::INFINITY)).previous];
-        ends.map(|end| end.map(sort_key::score).filter(|score| score.is_finite()).unwrap_or(f64::NAN))
+        let ends = [
+            self.place(sort_key::of(f64::MIN)).next,
+            self.place(sort_key::of(f64::INFINITY)).previous,
+        ];
+        ends.map(|end| {
+            end.map(sort_key::score)
+                .filter(|score| score.is_finite())
+                .unwrap_or(f64::NAN)
+        })
     }
 
     /// The least and the greatest score; NaN if there are none.
     pub fn range(&self) -> [f64; 2] {
-        [self.place(0).next, self.place(u64::MAX).previous].map(|key| key.map_or(f64::NAN, sort_key::score))
+        [self.place(0).next, self.place(u64::MAX).previous]
+            .map(|key| key.map_or(f64::NAN, sort_key::score))
     }
 
     /// The score that has `share` of the scores below it.
@@ -85,8 +102,11 @@ impl ClassScores {
             .collect::<Vec<_>>()
             .into_par_iter()
             .map(|stretch| sum_piece(&stretch(), zero, &terms));
-        sums.reduce(|| zero, |a, b| std::array::from_fn(|index| a[index].plus(b[index])))
-            .map(|sum| sum.mean(self.total))
+        sums.reduce(
+            || zero,
+            |a, b| std::array::from_fn(|index| a[index].plus(b[index])),
+        )
+        .map(|sum| sum.mean(self.total))
     }
 
     /// The mean and the population variance.
@@ -95,17 +115,19 @@ impl ClassScores {
         let median = self.quantile(0.5);
         let [low, high] = self.range();
         let reach = (median - low).max(high - median);
-        let [offset, square] =
-            self.means([reach, reach * reach], |score| [score - median, (score - median).powi(2)]);
+        let [offset, square] = self.means([reach, reach * reach], |score| {
+            [score - median, (score - median).powi(2)]
+        });
         (median + offset, square - offset * offset)
     }
 
     /// All the scores in pieces, each of which is fetched when it is called.
     pub fn stretches<'a>(&'a self) -> impl Iterator<Item = impl Fn() -> Piece<'a> + Send> {
-        let starts = self
-            .runs
-            .iter()
-            .flat_map(|run| (0..run.keys.len()).step_by(STRETCH).map(move |start| (run, start)));
+        let starts = self.runs.iter().flat_map(|run| {
+            (0..run.keys.len())
+                .step_by(STRETCH)
+                .map(move |start| (run, start))
+        });
         starts.map(|(run, start)| move || run.piece(start..run.keys.len().min(start + STRETCH)))
     }
 }
@@ -126,7 +148,9 @@ fn sum_piece<const N: usize, F: Fn(f64) -> [f64; N]>(
         for (sum, column) in sums.iter_mut().zip(&batch) {
             let column = column[..keys.len()].iter().copied();
             if piece.totals.is_some() {
-                (start..).zip(column).for_each(|(index, term)| sum.add(term, piece.count(index..index + 1)));
+                (start..)
+                    .zip(column)
+                    .for_each(|(index, term)| sum.add(term, piece.count(index..index + 1)));
             } else {
                 sum.add_each(column);
             }

@@ -10,7 +10,10 @@ pub struct Cost {
 impl Cost {
     /// From the prior of a genuine trial, and the costs of a miss and of a false alarm.
     pub fn new(p_target: f64, c_miss: f64, c_fa: f64) -> Self {
-        Self { miss: p_target * c_miss, false_alarm: (1.0 - p_target) * c_fa }
+        Self {
+            miss: p_target * c_miss,
+            false_alarm: (1.0 - p_target) * c_fa,
+        }
     }
 
     pub(crate) fn of(self, fmr: f64, fnmr: f64) -> f64 {
@@ -24,7 +27,10 @@ impl Cost {
 
     /// Scaled so that guessing costs 1.
     pub(crate) fn normalised(self) -> Self {
-        Self { miss: self.miss / self.of_guessing(), false_alarm: self.false_alarm / self.of_guessing() }
+        Self {
+            miss: self.miss / self.of_guessing(),
+            false_alarm: self.false_alarm / self.of_guessing(),
+        }
     }
 
     /// The best threshold for log-likelihood ratios.

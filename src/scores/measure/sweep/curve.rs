@@ -8,7 +8,8 @@ use crate::statistics::probit;
 const RESOLUTION: f64 = 0.004;
 
 impl Sweep<'_> {
-    /// Cuts in rising order, so close that the curve between two of them cannot be told from a line.
+    /// Cuts in rising order, so close that the curve between two of them cannot be told from a
+    /// line.
     pub fn curve(&self) -> Vec<Cut> {
         let (first, last) = self.ends();
         let cuts = [vec![first], self.cuts_between(first, last), vec![last]].concat();
@@ -17,7 +18,10 @@ impl Sweep<'_> {
                 && around[0].false_non_matches != around[2].false_non_matches
         };
         let corners = cuts.windows(3).filter(is_corner).map(|around| around[1]);
-        std::iter::once(first).chain(corners).chain([last]).collect()
+        std::iter::once(first)
+            .chain(corners)
+            .chain([last])
+            .collect()
     }
 
     /// The curve stays within the box that two cuts span, so a thin box needs no cut inside.
@@ -26,9 +30,13 @@ impl Sweep<'_> {
         if is_thin(self.fmr(&low), self.fmr(&high)) || is_thin(self.fnmr(&low), self.fnmr(&high)) {
             return Vec::new();
         }
-        let Some(middle) = self.cut_between(&low, &high) else { return Vec::new() };
-        let (before, after) =
-            rayon::join(|| self.cuts_between(low, middle), || self.cuts_between(middle, high));
+        let Some(middle) = self.cut_between(&low, &high) else {
+            return Vec::new();
+        };
+        let (before, after) = rayon::join(
+            || self.cuts_between(low, middle),
+            || self.cuts_between(middle, high),
+        );
         [before, vec![middle], after].concat()
     }
 }

@@ -21,7 +21,12 @@ impl<Class: Sorted> Sweep<'_, Class> {
         let (genuine, impostor) = (self.genuine.place(key), self.impostor.place(key));
         let both = genuine.joined(impostor);
         let false_matches = self.impostor.total() - impostor.below;
-        Cut { false_matches, false_non_matches: genuine.below, below: both.previous, above: both.next }
+        Cut {
+            false_matches,
+            false_non_matches: genuine.below,
+            below: both.previous,
+            above: both.next,
+        }
     }
 
     /// The cuts that accept all and that reject all.
@@ -42,7 +47,11 @@ impl<Class: Sorted> Sweep<'_, Class> {
             return (low, low);
         }
         while let Some(middle) = self.cut_between(&low, &high) {
-            *(if is_reached(&middle) { &mut high } else { &mut low }) = middle;
+            *(if is_reached(&middle) {
+                &mut high
+            } else {
+                &mut low
+            }) = middle;
         }
         (low, high)
     }
@@ -75,8 +84,15 @@ impl<Class: Sorted> Sweep<'_, Class> {
     /// Genuine scores 2 and 4 against impostor scores 1 and 3 give the cut at 2.5, and 0.5.
     pub fn equal_error(&self) -> (Cut, f64) {
         let (low, high) = self.turning_point(|cut| self.imbalance(cut) <= 0);
-        let nearest = if -self.imbalance(&high) <= self.imbalance(&low) { high } else { low };
-        (nearest, crossing([low, high].map(|cut| (self.imbalance(&cut), self.fmr(&cut)))))
+        let nearest = if -self.imbalance(&high) <= self.imbalance(&low) {
+            high
+        } else {
+            low
+        };
+        (
+            nearest,
+            crossing([low, high].map(|cut| (self.imbalance(&cut), self.fmr(&cut)))),
+        )
     }
 
     /// The lowest cut with FMR ≤ `target`.
@@ -94,7 +110,11 @@ impl Sweep<'_> {
     pub fn d_prime(&self) -> f64 {
         let (genuine, impostor) = (self.genuine.moments(), self.impostor.moments());
         let d_prime = (genuine.0 - impostor.0) / ((genuine.1 + impostor.1) / 2.0).sqrt();
-        if (genuine.1 + impostor.1).is_finite() { d_prime } else { f64::NAN }
+        if (genuine.1 + impostor.1).is_finite() {
+            d_prime
+        } else {
+            f64::NAN
+        }
     }
 }
 
@@ -110,13 +130,16 @@ pub struct Cut {
 impl Cut {
     /// Midway between the scores on either side, where there is such a number.
     pub fn threshold(&self) -> f64 {
-        match (self.below.map(sort_key::score), self.above.map(sort_key::score)) {
+        match (
+            self.below.map(sort_key::score),
+            self.above.map(sort_key::score),
+        ) {
             (Some(f64::NEG_INFINITY), Some(f64::INFINITY)) | (None, None) => 0.0,
             (Some(f64::NEG_INFINITY) | None, Some(above)) => above,
             (Some(below), Some(f64::INFINITY) | None) => below.next_up(),
-            (Some(below), Some(above)) => {
-                Some(below.midpoint(above)).filter(|&middle| middle > below).unwrap_or(above)
-            }
+            (Some(below), Some(above)) => Some(below.midpoint(above))
+                .filter(|&middle| middle > below)
+                .unwrap_or(above),
         }
     }
 }
@@ -133,5 +156,7 @@ pub fn share_of(rate: f64, total: u64) -> u64 {
     let digits = mantissa.replace('.', "");
     let decimals = digits.len() as i32 - 1 - exponent.parse::<i32>().expect("an exponent is whole");
     let product = digits.parse::<u128>().expect("a rate is not negative") * u128::from(total);
-    10_u128.checked_pow(decimals as u32).map_or(0, |divisor| (product / divisor) as u64)
+    10_u128
+        .checked_pow(decimals as u32)
+        .map_or(0, |divisor| (product / divisor) as u64)
 }

@@ -32,13 +32,34 @@ pub struct Hull {
 impl Sweep<'_> {
     pub fn hull(&self) -> Hull {
         let (genuine, impostor) = (self.genuine.total(), self.impostor.total());
-        let walked: Vec<_> = self.slabs().par_iter().map(|slab| self.walk(slab)).collect();
-        let mut vertices = vec![Vertex { key: 0, false_matches: impostor, false_non_matches: 0 }];
-        let reject_all = Vertex { key: u64::MAX, false_matches: 0, false_non_matches: genuine };
-        for &vertex in walked.iter().flat_map(|(vertices, _)| vertices).chain([&reject_all]) {
+        let walked: Vec<_> = self
+            .slabs()
+            .par_iter()
+            .map(|slab| self.walk(slab))
+            .collect();
+        let mut vertices = vec![Vertex {
+            key: 0,
+            false_matches: impostor,
+            false_non_matches: 0,
+        }];
+        let reject_all = Vertex {
+            key: u64::MAX,
+            false_matches: 0,
+            false_non_matches: genuine,
+        };
+        for &vertex in walked
+            .iter()
+            .flat_map(|(vertices, _)| vertices)
+            .chain([&reject_all])
+        {
             extend_hull(&mut vertices, vertex);
         }
-        Hull { vertices, genuine, impostor, doubled_wins: walked.iter().map(|(_, wins)| wins).sum() }
+        Hull {
+            vertices,
+            genuine,
+            impostor,
+            doubled_wins: walked.iter().map(|(_, wins)| wins).sum(),
+        }
     }
 
     fn slabs(&self) -> Vec<Range<u64>> {
@@ -58,15 +79,24 @@ impl Sweep<'_> {
             return (Vec::new(), 0);
         }
         let mut impostors = vec![Tally::default(); keys.len()];
-        self.impostor.runs.iter().for_each(|run| tally(&run.piece_between(slab), &keys, &mut impostors));
-        let (mut false_non_matches, mut beaten) =
-            (self.genuine.place(slab.start).below, self.impostor.place(slab.start).below);
+        self.impostor
+            .runs
+            .iter()
+            .for_each(|run| tally(&run.piece_between(slab), &keys, &mut impostors));
+        let (mut false_non_matches, mut beaten) = (
+            self.genuine.place(slab.start).below,
+            self.impostor.place(slab.start).below,
+        );
         let (mut vertices, mut doubled_wins) = (Vec::new(), 0);
         for ((key, count), impostors) in keys.into_iter().zip(counts).zip(impostors) {
             beaten += impostors.just_below;
             extend_hull(
                 &mut vertices,
-                Vertex { key, false_matches: self.impostor.total() - beaten, false_non_matches },
+                Vertex {
+                    key,
+                    false_matches: self.impostor.total() - beaten,
+                    false_non_matches,
+                },
             );
             doubled_wins += u128::from(count) * u128::from(2 * beaten + impostors.equal);
             beaten += impostors.equal;
@@ -105,7 +135,9 @@ fn tally(impostors: &Piece, genuine: &[u64], tallies: &mut [Tally]) {
     let (mut start, mut slot) = (0, 0);
     while let Some(&lowest) = impostors.keys.get(start) {
         slot += count_below(&genuine[slot..], lowest);
-        let Some(&key) = genuine.get(slot) else { return };
+        let Some(&key) = genuine.get(slot) else {
+            return;
+        };
         let tie = start + count_below(&impostors.keys[start..], key);
         let end = tie + count_below(&impostors.keys[tie..], key + 1);
         tallies[slot].just_below += impostors.count(start..tie);
@@ -134,7 +166,10 @@ fn extend_hull(hull: &mut Vec<Vertex>, next: Vertex) {
 
 /// The genuine and the impostor scores between two cuts.
 fn step(from: Vertex, to: Vertex) -> (u64, u64) {
-    (to.false_non_matches - from.false_non_matches, from.false_matches - to.false_matches)
+    (
+        to.false_non_matches - from.false_non_matches,
+        from.false_matches - to.false_matches,
+    )
 }
 
 impl Hull {
@@ -144,12 +179,23 @@ impl Hull {
     }
 
     /// The hull's edges are the blocks that pooling adjacent violators finds.
-    /// The hull gives the calibration that pooling adjacent violators would (Fawcett and Niculescu-Mizil, 2007).
+    /// The hull gives the calibration that pooling adjacent violators would (Fawcett and
+    /// Niculescu-Mizil, 2007).
     pub fn min_cllr(&self) -> f64 {
-        let blocks =
-            self.vertices.windows(2).map(|edge| step(edge[0], edge[1])).filter(|&(g, i)| g > 0 && i > 0);
-        let shares = blocks.map(|(g, i)| (g as f64 / self.genuine as f64, i as f64 / self.impostor as f64));
-        let nats: f64 = shares.map(|(g, i)| g * (i / g).ln_1p() + i * (g / i).ln_1p()).sum();
+        let blocks = self
+            .vertices
+            .windows(2)
+            .map(|edge| step(edge[0], edge[1]))
+            .filter(|&(g, i)| g > 0 && i > 0);
+        let shares = blocks.map(|(g, i)| {
+            (
+                g as f64 / self.genuine as f64,
+                i as f64 / self.impostor as f64,
+            )
+        });
+        let nats: f64 = shares
+            .map(|(g, i)| g * (i / g).ln_1p() + i * (g / i).ln_1p())
+            .sum();
         nats / (2.0 * std::f64::consts::LN_2)
     }
 
@@ -158,35 +204,53 @@ impl Hull {
             let (false_matches, false_non_matches) = self.scaled_errors(vertex);
             (false_matches - false_non_matches, self.fmr(vertex))
         };
-        let past = self.vertices.partition_point(|vertex| balance(vertex).0 > 0);
+        let past = self
+            .vertices
+            .partition_point(|vertex| balance(vertex).0 > 0);
         crossing([past - 1, past].map(|index| balance(&self.vertices[index])))
     }
 
     pub fn least_cost(&self, cost: Cost) -> f64 {
-        self.vertices.iter().map(|vertex| self.cost_at(vertex, cost)).fold(f64::INFINITY, f64::min)
+        self.vertices
+            .iter()
+            .map(|vertex| self.cost_at(vertex, cost))
+            .fold(f64::INFINITY, f64::min)
     }
 
     pub fn false_matches_at_least_cost(&self, cost: Cost) -> u64 {
-        let cheapest =
-            self.vertices.iter().min_by(|a, b| self.cost_at(a, cost).total_cmp(&self.cost_at(b, cost)));
+        let cheapest = self
+            .vertices
+            .iter()
+            .min_by(|a, b| self.cost_at(a, cost).total_cmp(&self.cost_at(b, cost)));
         cheapest.map_or(0, |vertex| vertex.false_matches)
     }
 
     fn cost_at(&self, vertex: &Vertex, cost: Cost) -> f64 {
-        cost.of(self.fmr(vertex), vertex.false_non_matches as f64 / self.genuine as f64)
+        cost.of(
+            self.fmr(vertex),
+            vertex.false_non_matches as f64 / self.genuine as f64,
+        )
     }
 
     /// The cut with the least sum of FMR and FNMR under whole `weights`; the highest of equals.
     pub fn best_cut(&self, sweep: &Sweep, weights: (u8, u8)) -> Cut {
         // Only class sizes near 2^63 lose bits to this shift.
         let spare = (u128::from(self.genuine) * u128::from(self.impostor)).leading_zeros();
-        let weighed =
-            |errors: i128, weight: u8| (errors as u128 >> 9_u32.saturating_sub(spare)) * u128::from(weight);
+        let weighed = |errors: i128, weight: u8| {
+            (errors as u128 >> 9_u32.saturating_sub(spare)) * u128::from(weight)
+        };
         let error = |vertex: &&Vertex| {
             let (false_matches, false_non_matches) = self.scaled_errors(vertex);
             weighed(false_matches, weights.0) + weighed(false_non_matches, weights.1)
         };
-        sweep.cut_below(self.vertices.iter().rev().min_by_key(error).expect("a hull has two ends").key)
+        sweep.cut_below(
+            self.vertices
+                .iter()
+                .rev()
+                .min_by_key(error)
+                .expect("a hull has two ends")
+                .key,
+        )
     }
 
     fn fmr(&self, vertex: &Vertex) -> f64 {

@@ -14,14 +14,17 @@ const SLACK: usize = 4096;
 
 pub struct Run {
     pub keys: Column,
-    /// If keys stand for several scores each: how many come before each key, and then how many in all.
+    /// If keys stand for several scores each: how many come before each key, and then how many in
+    /// all.
     totals: Option<Column>,
 }
 
 impl Run {
     /// How many scores come before the key at `index`.
     pub fn total_before(&self, index: usize) -> u64 {
-        self.totals.as_ref().map_or(index as u64, |totals| totals.get(index))
+        self.totals
+            .as_ref()
+            .map_or(index as u64, |totals| totals.get(index))
     }
 
     pub fn total(&self) -> u64 {
@@ -29,8 +32,14 @@ impl Run {
     }
 
     pub fn piece(&self, range: Range<usize>) -> Piece<'_> {
-        let totals = self.totals.as_ref().map(|totals| totals.slice(range.start..range.end + 1));
-        Piece { keys: self.keys.slice(range), totals }
+        let totals = self
+            .totals
+            .as_ref()
+            .map(|totals| totals.slice(range.start..range.end + 1));
+        Piece {
+            keys: self.keys.slice(range),
+            totals,
+        }
     }
 
     pub fn piece_between(&self, keys: &Range<u64>) -> Piece<'_> {
@@ -48,12 +57,17 @@ impl Piece<'_> {
     /// How many scores the keys in `range` stand for.
     #[inline(always)]
     pub fn count(&self, range: Range<usize>) -> u64 {
-        self.totals.as_ref().map_or(range.len() as u64, |totals| totals[range.end] - totals[range.start])
+        self.totals.as_ref().map_or(range.len() as u64, |totals| {
+            totals[range.end] - totals[range.start]
+        })
     }
 
     /// Each key with its count. A key may repeat.
     pub fn entries(&self) -> impl Iterator<Item = (u64, u64)> {
-        self.keys.iter().enumerate().map(|(index, &key)| (key, self.count(index..index + 1)))
+        self.keys
+            .iter()
+            .enumerate()
+            .map(|(index, &key)| (key, self.count(index..index + 1)))
     }
 }
 
@@ -70,7 +84,14 @@ pub struct RunBuilder<'a> {
 impl<'a> RunBuilder<'a> {
     pub fn new(store: &'a Store) -> Self {
         let run_length = next_run_length(store, 0);
-        Self { store, singles: Vec::new(), counted: Vec::new(), run_length, sealed: 0, runs: Vec::new() }
+        Self {
+            store,
+            singles: Vec::new(),
+            counted: Vec::new(),
+            run_length,
+            sealed: 0,
+            runs: Vec::new(),
+        }
     }
 
     /// The caller sees to it that all counts together stay below 2^63.
@@ -84,9 +105,13 @@ impl<'a> RunBuilder<'a> {
         self.seal_if_full()
     }
 
-    /// Takes the scores that come with `true`, once each, and counts them. No branch depends on the choice.
+    /// Takes the scores that come with `true`, once each, and counts them. No branch depends on the
+    /// choice.
     #[inline(always)]
-    pub fn push_chosen(&mut self, scores: impl ExactSizeIterator<Item = (f64, bool)>) -> Result<usize> {
+    pub fn push_chosen(
+        &mut self,
+        scores: impl ExactSizeIterator<Item = (f64, bool)>,
+    ) -> Result<usize> {
         let (start, mut taken) = (self.singles.len(), 0);
         self.singles.resize(start + scores.len(), 0);
         let room = &mut self.singles[start..];
@@ -100,7 +125,11 @@ impl<'a> RunBuilder<'a> {
 
     #[inline(always)]
     fn seal_if_full(&mut self) -> Result<()> {
-        if self.singles.len() + 4 * self.counted.len() >= self.run_length { self.seal() } else { Ok(()) }
+        if self.singles.len() + 4 * self.counted.len() >= self.run_length {
+            self.seal()
+        } else {
+            Ok(())
+        }
     }
 
     pub fn finish(mut self) -> Result<Vec<Run>> {
@@ -118,9 +147,16 @@ impl<'a> RunBuilder<'a> {
         self.keep_counted(counted.into_iter())?;
         // Where most scores are tied, counting them saves memory and every later pass.
         if 4 * singles.windows(2).filter(|pair| pair[0] != pair[1]).count() <= singles.len() {
-            return self.keep_counted(singles.chunk_by(u64::eq).map(|same| (same[0], same.len() as u64)));
+            return self.keep_counted(
+                singles
+                    .chunk_by(u64::eq)
+                    .map(|same| (same[0], same.len() as u64)),
+            );
         }
-        self.runs.push(Run { keys: self.store.keep(singles)?, totals: None });
+        self.runs.push(Run {
+            keys: self.store.keep(singles)?,
+            totals: None,
+        });
         Ok(())
     }
 
@@ -146,8 +182,11 @@ impl<'a> RunBuilder<'a> {
 }
 
 fn next_run_length(store: &Store, sealed: usize) -> usize {
-    // Each thread fills runs of up to three classes and sorts one, together within a quarter of the limit.
+    // Each thread fills runs of up to three classes and sorts one, together within a quarter of the
+    // limit.
     let longest = store.memory.limit() / (4 * 4 * size_of::<u64>() * rayon::current_num_threads());
     // Short runs sort within a core's cache; later ones grow, so that there are never very many.
-    ((sealed / 16).max(1).next_multiple_of(HUGE_PAGE) - SLACK).min(longest).max(64)
+    ((sealed / 16).max(1).next_multiple_of(HUGE_PAGE) - SLACK)
+        .min(longest)
+        .max(64)
 }

@@ -1,7 +1,7 @@
 //! Sorting keys about three times as fast as comparisons can.
 //!
-//! Each score gets a position on an even scale across most of the scores. Three counting passes sort
-//! by that, and comparisons then settle the few scores that share a position.
+//! Each score gets a position on an even scale across most of the scores. Three counting passes
+//! sort by that, and comparisons then settle the few scores that share a position.
 
 use super::buffer::Buffer;
 use super::sort_key;
@@ -23,7 +23,8 @@ struct Scale {
 impl Scale {
     const LAST: f64 = ((1 << (DIGIT_BITS * PASSES)) - 1) as f64;
 
-    /// Wider than a sample without its ends, so that a far outlier does not crowd the rest together.
+    /// Wider than a sample without its ends, so that a far outlier does not crowd the rest
+    /// together.
     fn across(keys: &[u64]) -> Option<Self> {
         let mut sample: Vec<_> = keys.iter().copied().step_by(keys.len() / 128).collect();
         sample.sort_unstable();
@@ -31,7 +32,10 @@ impl Scale {
         let factor = Self::LAST / (3.0 * (high - low));
         factor
             .is_normal()
-            .then_some(Self { low: low - (high - low), factor })
+            .then_some(Self {
+                low: low - (high - low),
+                factor,
+            })
             .filter(|scale| scale.low.is_finite())
     }
 
@@ -42,15 +46,26 @@ impl Scale {
         const SHIFTER: f64 = (1_u64 << 52) as f64;
         let place = (sort_key::score(key) - self.low) * self.factor;
         let place = if place > 0.0 { place } else { 0.0 };
-        ((if place < Self::LAST { place } else { Self::LAST }) + SHIFTER).to_bits() as usize
+        ((if place < Self::LAST {
+            place
+        } else {
+            Self::LAST
+        }) + SHIFTER)
+            .to_bits() as usize
     }
 
     #[inline(always)]
     fn for_each(self, keys: &[u64], mut visit: impl FnMut(usize, u64)) {
         let mut positions = [0; BATCH];
         for batch in keys.chunks(BATCH) {
-            positions.iter_mut().zip(batch).for_each(|(position, &key)| *position = self.position(key));
-            positions.iter().zip(batch).for_each(|(&position, &key)| visit(position, key));
+            positions
+                .iter_mut()
+                .zip(batch)
+                .for_each(|(position, &key)| *position = self.position(key));
+            positions
+                .iter()
+                .zip(batch)
+                .for_each(|(&position, &key)| visit(position, key));
         }
     }
 }
@@ -58,17 +73,25 @@ impl Scale {
 /// The keys in rising order. `keys` is left in no order.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
 pub fn sorted(keys: &mut [u64]) -> Buffer {
-    let Some(scale) = (FEWEST..1 << 32).contains(&keys.len()).then(|| Scale::across(keys)).flatten() else {
+    let Some(scale) = (FEWEST..1 << 32)
+        .contains(&keys.len())
+        .then(|| Scale::across(keys))
+        .flatten()
+    else {
         keys.sort_unstable();
         return keys.to_vec().into();
     };
     let digit = |position: usize, pass: usize| (position >> (DIGIT_BITS * pass)) % DIGITS;
     let mut counts = [[0_u32; DIGITS]; PASSES];
-    scale.for_each(keys, |position, _| (0..PASSES).for_each(|pass| counts[pass][digit(position, pass)] += 1));
+    scale.for_each(keys, |position, _| {
+        (0..PASSES).for_each(|pass| counts[pass][digit(position, pass)] += 1)
+    });
     let mut result = Buffer::zeroed(keys.len());
     let (mut from, mut to) = (keys, &mut result[..]);
     for (pass, slots) in counts.iter_mut().enumerate() {
-        slots.iter_mut().fold(0, |before, slot| before + std::mem::replace(slot, before));
+        slots
+            .iter_mut()
+            .fold(0, |before, slot| before + std::mem::replace(slot, before));
         scale.for_each(from, |position, key| {
             let slot = &mut slots[digit(position, pass)];
             to[std::mem::replace(slot, *slot + 1) as usize] = key;
@@ -110,7 +133,9 @@ mod tests {
             |random| f64::MAX * (2.0 * random.f64() - 1.0),
         ];
         for draw in draws {
-            let mut keys: Vec<_> = (0..3 * FEWEST).map(|_| sort_key::of(draw(&mut random))).collect();
+            let mut keys: Vec<_> = (0..3 * FEWEST)
+                .map(|_| sort_key::of(draw(&mut random)))
+                .collect();
             let ours = sorted(&mut keys);
             keys.sort_unstable();
             assert_eq!(*ours, keys);

@@ -26,6 +26,10 @@ pub struct Place {
 impl Place {
     pub fn joined(self, other: Self) -> Self {
         let next = self.next.into_iter().chain(other.next).min();
-        Self { below: self.below + other.below, previous: self.previous.max(other.previous), next }
+        Self {
+            below: self.below + other.below,
+            previous: self.previous.max(other.previous),
+            next,
+        }
     }
 }

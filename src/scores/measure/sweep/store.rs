@@ -22,12 +22,18 @@ pub struct Store {
 
 impl Store {
     pub fn new(memory: &Memory) -> Self {
-        Self { memory: memory.clone(), spill: Mutex::default() }
+        Self {
+            memory: memory.clone(),
+            spill: Mutex::default(),
+        }
     }
 
     pub(super) fn keep(&self, values: Buffer) -> Result<Column> {
         if let Some(lease) = self.memory.try_lease(size_of_val(&values[..])) {
-            return Ok(Column::Memory { values, _lease: lease });
+            return Ok(Column::Memory {
+                values,
+                _lease: lease,
+            });
         }
         self.spill(&values).or_fail(|| {
             let directory = std::env::temp_dir();
@@ -41,22 +47,41 @@ impl Store {
         let (file, offset) = match spill.take() {
             Some(open) => open,
             None => {
-                log::info!("writing sorted scores to a temporary file in {}", std::env::temp_dir().display());
-                (Arc::new(RandomAccessFile::try_new(tempfile::tempfile()?)?), 0)
+                log::info!(
+                    "writing sorted scores to a temporary file in {}",
+                    std::env::temp_dir().display()
+                );
+                (
+                    Arc::new(RandomAccessFile::try_new(tempfile::tempfile()?)?),
+                    0,
+                )
             }
         };
         *spill = Some((file.clone(), offset + bytes.len() as u64));
         drop(spill);
         (&*file).write_all_at(offset, bytes)?;
         let page_starts = values.iter().copied().step_by(PAGE).collect();
-        Ok(Column::Disk { file, offset, length: values.len(), page_starts })
+        Ok(Column::Disk {
+            file,
+            offset,
+            length: values.len(),
+            page_starts,
+        })
     }
 }
 
 /// Keys or counts in rising order, in memory or in a temporary file.
 pub enum Column {
-    Memory { values: Buffer, _lease: Lease },
-    Disk { file: Arc<RandomAccessFile>, offset: u64, length: usize, page_starts: Vec<u64> },
+    Memory {
+        values: Buffer,
+        _lease: Lease,
+    },
+    Disk {
+        file: Arc<RandomAccessFile>,
+        offset: u64,
+        length: usize,
+        page_starts: Vec<u64>,
+    },
 }
 
 impl Column {
@@ -72,9 +97,12 @@ impl Column {
             Self::Memory { values, .. } => values[range].into(),
             Self::Disk { file, offset, .. } => {
                 let mut values = vec![0; range.len()];
-                let read = file
-                    .read_exact_at(offset + 8 * range.start as u64, bytemuck::cast_slice_mut(&mut values));
-                // Every metric reads through here, and none could carry on. So this unwinds to `run`, which returns the error.
+                let read = file.read_exact_at(
+                    offset + 8 * range.start as u64,
+                    bytemuck::cast_slice_mut(&mut values),
+                );
+                // Every metric reads through here, and none could carry on. So this unwinds to
+                // `run`, which returns the error.
                 if let Err(error) = read.or_fail(|| ScoreError::CannotReadBack) {
                     std::panic::resume_unwind(Box::new(error));
                 }
@@ -99,13 +127,21 @@ impl Column {
     pub fn split_at(&self, value: u64) -> (usize, Option<u64>, Option<u64>) {
         let range = match self {
             Self::Memory { values, .. } => 0..values.len(),
-            Self::Disk { page_starts, length, .. } => {
+            Self::Disk {
+                page_starts,
+                length,
+                ..
+            } => {
                 let pages = page_starts.partition_point(|&start| start < value);
                 pages.saturating_sub(1) * PAGE..(pages * PAGE + 1).min(*length)
             }
         };
         let near = self.slice(range.clone());
         let below = near.partition_point(|&other| other < value);
-        (range.start + below, near[..below].last().copied(), near.get(below).copied())
+        (
+            range.start + below,
+            near[..below].last().copied(),
+            near.get(below).copied(),
+        )
     }
 }

@@ -16,7 +16,11 @@ impl FixedSum {
     /// For terms no larger than `bound`, which is finite.
     pub fn up_to(bound: f64) -> Self {
         let exponent = bound.log2().ceil().clamp(-900.0, 1024.0) as i32;
-        Self { scale: 2_f64.powi(50 - exponent), high: 0, low: 0 }
+        Self {
+            scale: 2_f64.powi(50 - exponent),
+            high: 0,
+            low: 0,
+        }
     }
 
     /// Adds `term` `count` times; all counts together must stay below 2^63.
@@ -30,8 +34,9 @@ impl FixedSum {
     /// Adds each of at most 4,096 terms once, in a loop that the compiler vectorises.
     #[inline(always)]
     pub fn add_each(&mut self, terms: impl Iterator<Item = f64>) {
-        let (high, low) =
-            terms.map(|term| self.limbs(term)).fold((0, 0), |sum, (high, low)| (sum.0 + high, sum.1 + low));
+        let (high, low) = terms
+            .map(|term| self.limbs(term))
+            .fold((0, 0), |sum, (high, low)| (sum.0 + high, sum.1 + low));
         self.high += i128::from(high);
         self.low += i128::from(low);
     }
@@ -41,11 +46,18 @@ impl FixedSum {
         let whole = |shifted: f64| shifted.to_bits().wrapping_sub(SHIFTER.to_bits()) as i64;
         let scaled = term * self.scale;
         let shifted = scaled + SHIFTER;
-        (whole(shifted), whole((scaled - (shifted - SHIFTER)) * LIMB + SHIFTER))
+        (
+            whole(shifted),
+            whole((scaled - (shifted - SHIFTER)) * LIMB + SHIFTER),
+        )
     }
 
     pub fn plus(self, other: Self) -> Self {
-        Self { high: self.high + other.high, low: self.low + other.low, ..self }
+        Self {
+            high: self.high + other.high,
+            low: self.low + other.low,
+            ..self
+        }
     }
 
     pub fn mean(self, count: u64) -> f64 {

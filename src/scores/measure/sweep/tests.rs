@@ -10,19 +10,33 @@ use crate::statistics::mean;
 /// Deals the scores into runs by `dealer`, which also picks the ones to push as counts.
 fn scores(values: &[(f64, u64)], store: &Store, dealer: u64) -> ClassScores {
     let mut random = fastrand::Rng::with_seed(dealer);
-    let mut builders: Vec<_> = (0..random.usize(1..4)).map(|_| RunBuilder::new(store)).collect();
+    let mut builders: Vec<_> = (0..random.usize(1..4))
+        .map(|_| RunBuilder::new(store))
+        .collect();
     for &(score, count) in values {
-        let (pushes, each) = if random.bool() { (1, count) } else { (count, 1) };
+        let (pushes, each) = if random.bool() {
+            (1, count)
+        } else {
+            (count, 1)
+        };
         for _ in 0..pushes {
             let builder = random.usize(..builders.len());
             builders[builder].push(score, each).unwrap();
         }
     }
-    ClassScores::new(builders.into_iter().flat_map(|builder| builder.finish().unwrap()).collect())
+    ClassScores::new(
+        builders
+            .into_iter()
+            .flat_map(|builder| builder.finish().unwrap())
+            .collect(),
+    )
 }
 
 fn expanded(values: &[(f64, u64)]) -> Vec<f64> {
-    values.iter().flat_map(|&(score, count)| vec![score; count as usize]).collect()
+    values
+        .iter()
+        .flat_map(|&(score, count)| vec![score; count as usize])
+        .collect()
 }
 
 struct Naive {
@@ -37,26 +51,48 @@ impl Naive {
         all.sort_by(f64::total_cmp);
         all.dedup();
         let middles = all.windows(2).map(|pair| (pair[0] + pair[1]) / 2.0);
-        let thresholds = [all[0]].into_iter().chain(middles).chain([all[all.len() - 1].next_up()]);
-        let accepted = |scores: &[f64], t: f64| scores.iter().filter(|&&score| score >= t).count() as i64;
+        let thresholds = [all[0]]
+            .into_iter()
+            .chain(middles)
+            .chain([all[all.len() - 1].next_up()]);
+        let accepted =
+            |scores: &[f64], t: f64| scores.iter().filter(|&&score| score >= t).count() as i64;
         thresholds
-            .map(|t| (t, accepted(&self.impostor, t), self.genuine.len() as i64 - accepted(&self.genuine, t)))
+            .map(|t| {
+                (
+                    t,
+                    accepted(&self.impostor, t),
+                    self.genuine.len() as i64 - accepted(&self.genuine, t),
+                )
+            })
             .collect()
     }
 
     fn highest_best(&self, badness: impl Fn(i64, i64) -> i64) -> f64 {
         let (g, i) = (self.genuine.len() as i64, self.impostor.len() as i64);
-        self.cuts().into_iter().rev().min_by_key(|&(_, fm, fnm)| badness(fm * g, fnm * i)).unwrap().0
+        self.cuts()
+            .into_iter()
+            .rev()
+            .min_by_key(|&(_, fm, fnm)| badness(fm * g, fnm * i))
+            .unwrap()
+            .0
     }
 
     fn rates(&self) -> Vec<(f64, f64)> {
         let (g, i) = (self.genuine.len() as f64, self.impostor.len() as f64);
-        self.cuts().into_iter().map(|(_, fm, fnm)| (fm as f64 / i, fnm as f64 / g)).collect()
+        self.cuts()
+            .into_iter()
+            .map(|(_, fm, fnm)| (fm as f64 / i, fnm as f64 / g))
+            .collect()
     }
 
     fn auc(&self) -> f64 {
         let win = |g: f64, i: f64| if g == i { 0.5 } else { f64::from(g > i) };
-        mean(self.genuine.iter().flat_map(|&g| self.impostor.iter().map(move |&i| win(g, i))))
+        mean(
+            self.genuine
+                .iter()
+                .flat_map(|&g| self.impostor.iter().map(move |&i| win(g, i))),
+        )
     }
 
     fn min_cllr(&self) -> f64 {
@@ -69,7 +105,10 @@ impl Naive {
             blocks.push(block);
         }
         let mixed = blocks.into_iter().filter(|&(g, i)| g > 0.0 && i > 0.0);
-        mixed.map(|(g, i)| g * (1.0 + i / g).log2() + i * (1.0 + g / i).log2()).sum::<f64>() / 2.0
+        mixed
+            .map(|(g, i)| g * (1.0 + i / g).log2() + i * (1.0 + g / i).log2())
+            .sum::<f64>()
+            / 2.0
     }
 
     /// The lowest crossing of FMR = FNMR by a line between any two cuts.
@@ -79,7 +118,9 @@ impl Naive {
             .iter()
             .filter(|a| a.0 > a.1)
             .flat_map(|a| rates.iter().filter(|b| b.0 <= b.1).map(move |b| (a, b)));
-        pairs.map(|(a, b)| a.0 + (b.0 - a.0) * (a.0 - a.1) / (a.0 - a.1 - b.0 + b.1)).fold(1.0, f64::min)
+        pairs
+            .map(|(a, b)| a.0 + (b.0 - a.0) * (a.0 - a.1) / (a.0 - a.1 - b.0 + b.1))
+            .fold(1.0, f64::min)
     }
 
     fn d_prime(&self) -> f64 {
@@ -93,15 +134,21 @@ impl Naive {
     }
 
     fn cllr(&self) -> f64 {
-        let cost =
-            |scores: &[f64], sign: f64| mean(scores.iter().map(|score| (1.0 + (sign * score).exp()).log2()));
+        let cost = |scores: &[f64], sign: f64| {
+            mean(
+                scores
+                    .iter()
+                    .map(|score| (1.0 + (sign * score).exp()).log2()),
+            )
+        };
         (cost(&self.genuine, -1.0) + cost(&self.impostor, 1.0)) / 2.0
     }
 }
 
 fn class(shift: i32) -> impl Strategy<Value = Vec<(f64, u64)>> {
     prop_oneof![Just(3), Just(200)].prop_flat_map(move |spread: i32| {
-        let score = (-spread..spread).prop_map(move |step| f64::from(step + shift * spread / 2) / 16.0);
+        let score =
+            (-spread..spread).prop_map(move |step| f64::from(step + shift * spread / 2) / 16.0);
         prop::collection::vec((score, 1..4_u64), 1..70)
     })
 }
@@ -118,19 +165,51 @@ proptest! {
         genuine in class(1), impostor in class(0), percent in 0..=100_i64, dealer: u64, spills: bool,
     ) {
         let store = Store::new(&Memory::new(if spills { 0 } else { 1 << 30 }));
-        let naive = Naive { genuine: expanded(&genuine), impostor: expanded(&impostor) };
-        let (genuine, impostor) = (scores(&genuine, &store, dealer), scores(&impostor, &store, !dealer));
-        let sweep = Sweep { genuine: &genuine, impostor: &impostor };
+        let naive = Naive {
+            genuine: expanded(&genuine),
+            impostor: expanded(&impostor),
+        };
+        let (genuine, impostor) = (
+            scores(&genuine, &store, dealer),
+            scores(&impostor, &store, !dealer),
+        );
+        let sweep = Sweep {
+            genuine: &genuine,
+            impostor: &impostor,
+        };
         let hull = sweep.hull();
 
-        prop_assert_eq!(sweep.equal_error().0.threshold(), naive.highest_best(|fmr, fnmr| (fmr - fnmr).abs()));
-        prop_assert_eq!(hull.best_cut(&sweep, (1, 1)).threshold(), naive.highest_best(|fmr, fnmr| fmr + fnmr));
-        let within = naive.cuts().into_iter().find(|cut| 100 * cut.1 <= percent * naive.impostor.len() as i64);
+        prop_assert_eq!(
+            sweep.equal_error().0.threshold(),
+            naive.highest_best(|fmr, fnmr| (fmr - fnmr).abs())
+        );
+        prop_assert_eq!(
+            hull.best_cut(&sweep, (1, 1)).threshold(),
+            naive.highest_best(|fmr, fnmr| fmr + fnmr)
+        );
+        let within = naive
+            .cuts()
+            .into_iter()
+            .find(|cut| 100 * cut.1 <= percent * naive.impostor.len() as i64);
         let cut = sweep.cut_at_fmr(percent as f64 / 100.0);
-        prop_assert_eq!(Some((cut.threshold(), cut.false_matches as i64, cut.false_non_matches as i64)), within);
+        prop_assert_eq!(
+            Some((
+                cut.threshold(),
+                cut.false_matches as i64,
+                cut.false_non_matches as i64
+            )),
+            within
+        );
 
-        let cost = Cost { miss: 0.3, false_alarm: 0.7 };
-        let least_cost = naive.rates().into_iter().map(|(fmr, fnmr)| cost.of(fmr, fnmr)).fold(1.0, f64::min);
+        let cost = Cost {
+            miss: 0.3,
+            false_alarm: 0.7,
+        };
+        let least_cost = naive
+            .rates()
+            .into_iter()
+            .map(|(fmr, fnmr)| cost.of(fmr, fnmr))
+            .fold(1.0, f64::min);
         prop_assert!(is_close(hull.least_cost(cost), least_cost));
         prop_assert!(is_close(hull.auc(), naive.auc()));
         prop_assert!(is_close(hull.min_cllr(), naive.min_cllr()));
@@ -139,9 +218,14 @@ proptest! {
         prop_assert!(is_close(cllr(&sweep), naive.cllr()));
 
         let cuts = naive.cuts();
-        let corners = cuts.windows(3).filter(|near| near[0].1 != near[2].1 && near[0].2 != near[2].2);
+        let corners = cuts
+            .windows(3)
+            .filter(|near| near[0].1 != near[2].1 && near[0].2 != near[2].2);
         let drawn: Vec<_> = sweep.curve().iter().map(Cut::threshold).collect();
-        prop_assert_eq!(&drawn[1..drawn.len() - 1], corners.map(|near| near[1].0).collect::<Vec<_>>());
+        prop_assert_eq!(
+            &drawn[1..drawn.len() - 1],
+            corners.map(|near| near[1].0).collect::<Vec<_>>()
+        );
     }
 }
 
@@ -153,11 +237,24 @@ fn many_slabs_on_disk_give_the_same_bits_as_memory() {
     let (genuine, impostor) = (class(0.5), class(0.0));
     let figures = |limit: usize, dealer: u64| {
         let store = Store::new(&Memory::new(limit));
-        let (genuine, impostor) = (scores(&genuine, &store, dealer), scores(&impostor, &store, dealer));
-        let sweep = Sweep { genuine: &genuine, impostor: &impostor };
+        let (genuine, impostor) = (
+            scores(&genuine, &store, dealer),
+            scores(&impostor, &store, dealer),
+        );
+        let sweep = Sweep {
+            genuine: &genuine,
+            impostor: &impostor,
+        };
         let hull = sweep.hull();
         (
-            [hull.auc(), hull.min_cllr(), hull.eer(), sweep.equal_error().1, sweep.d_prime(), cllr(&sweep)],
+            [
+                hull.auc(),
+                hull.min_cllr(),
+                hull.eer(),
+                sweep.equal_error().1,
+                sweep.d_prime(),
+                cllr(&sweep),
+            ],
             sweep.curve(),
         )
     };
@@ -166,7 +263,10 @@ fn many_slabs_on_disk_give_the_same_bits_as_memory() {
 
     let mut sorted = expanded(&impostor);
     sorted.sort_by(f64::total_cmp);
-    let wins: usize = genuine.iter().map(|(score, _)| sorted.partition_point(|other| other < score)).sum();
+    let wins: usize = genuine
+        .iter()
+        .map(|(score, _)| sorted.partition_point(|other| other < score))
+        .sum();
     assert_eq!(in_memory.0[0], wins as f64 / 70_000.0_f64.powi(2));
 }
 
@@ -184,10 +284,21 @@ fn a_cut_beside_infinity_stays_next_to_the_finite_score() {
     assert_eq!(threshold(f64::NEG_INFINITY, 2.0), 2.0);
     assert_eq!(threshold(2.0, f64::INFINITY), 2_f64.next_up());
     assert_eq!(threshold(1.0, 1_f64.next_up()), 1_f64.next_up());
-    assert_eq!(threshold(f64::MAX.next_down().next_down(), f64::MAX), f64::MAX.next_down());
+    assert_eq!(
+        threshold(f64::MAX.next_down().next_down(), f64::MAX),
+        f64::MAX.next_down()
+    );
 }
 
 #[test]
 fn a_share_is_taken_in_decimal() {
-    assert_eq!([share_of(0.29, 100), share_of(1.0, 7), share_of(0.0, 7), share_of(1e-300, 7)], [29, 7, 0, 0]);
+    assert_eq!(
+        [
+            share_of(0.29, 100),
+            share_of(1.0, 7),
+            share_of(0.0, 7),
+            share_of(1e-300, 7)
+        ],
+        [29, 7, 0, 0]
+    );
 }

@@ -49,5 +49,10 @@ impl Candidate {
 /// Whether two columns are equal in some rows of the sample, but not in all.
 pub fn sometimes_agree(layout: &Layout, a: usize, b: usize) -> bool {
     let rows = &layout.profile.rows;
-    (1..rows.len()).contains(&rows.iter().filter(|row| row.field(a) == row.field(b)).count())
+    (1..rows.len()).contains(
+        &rows
+            .iter()
+            .filter(|row| row.field(a) == row.field(b))
+            .count(),
+    )
 }

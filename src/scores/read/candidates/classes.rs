@@ -12,7 +12,11 @@ pub fn sources(base: &Layout) -> Vec<Candidate> {
         return labels::sources(base, column);
     }
     if base.is_fully_given {
-        return if has_both_ids { vec![Candidate::new(base, &[], Evidence::Given)] } else { Vec::new() };
+        return if has_both_ids {
+            vec![Candidate::new(base, &[], Evidence::Given)]
+        } else {
+            Vec::new()
+        };
     }
     let kind = |column: usize| kind_in(&base.profile.columns[column]);
     let mut columns = base.free_columns();
@@ -20,16 +24,26 @@ pub fn sources(base: &Layout) -> Vec<Candidate> {
         // `is_attack` alone says which rows are genuine.
         columns.extend(base.column(Attack));
     }
-    let liveness = columns.iter().copied().rfind(|&column| kind(column) == Some(LabelKind::Liveness));
+    let liveness = columns
+        .iter()
+        .copied()
+        .rfind(|&column| kind(column) == Some(LabelKind::Liveness));
     if !base.profile.has_names() {
-        // ASVspoof's keys also say `bonafide` in the column of attack types, which stands before the label.
-        let has_identity_words = columns.iter().any(|&column| kind(column) == Some(LabelKind::Identity));
+        // ASVspoof's keys also say `bonafide` in the column of attack types, which stands before
+        // the label.
+        let has_identity_words = columns
+            .iter()
+            .any(|&column| kind(column) == Some(LabelKind::Identity));
         columns.retain(|&column| {
-            kind(column) != Some(LabelKind::Liveness) || (Some(column) == liveness && !has_identity_words)
+            kind(column) != Some(LabelKind::Liveness)
+                || (Some(column) == liveness && !has_identity_words)
         });
     }
-    let mut by_label: Vec<_> =
-        columns.iter().flat_map(|&column| labels::sources(base, column)).take(8 * MOST_COLUMNS).collect();
+    let mut by_label: Vec<_> = columns
+        .iter()
+        .flat_map(|&column| labels::sources(base, column))
+        .take(8 * MOST_COLUMNS)
+        .collect();
     if base.label_values.is_some() {
         return by_label;
     }
@@ -41,7 +55,10 @@ pub fn sources(base: &Layout) -> Vec<Candidate> {
         vec![Candidate::new(base, &[], Evidence::Words)]
     };
     // Beside ids, `live` and `spoof` mark the attacks.
-    for source in by_ids.iter_mut().filter(|source| source.class_evidence >= Evidence::Values) {
+    for source in by_ids
+        .iter_mut()
+        .filter(|source| source.class_evidence >= Evidence::Values)
+    {
         if let Some(column) = liveness
             && !base.has(Attack)
             && source.layout.role_of(column).is_none()

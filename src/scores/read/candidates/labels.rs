@@ -12,7 +12,11 @@ use crate::scores::read::roles::Role::Label;
 pub fn sources(base: &Layout, index: usize) -> Vec<Candidate> {
     let column = &base.profile.columns[index];
     let (meaning, kind) = (Meaning::of(&column.heading), kind_in(column));
-    let by_values = if shows_both_classes(column) { Evidence::Values } else { Evidence::Slight };
+    let by_values = if shows_both_classes(column) {
+        Evidence::Values
+    } else {
+        Evidence::Slight
+    };
     let evidence = match (meaning, kind) {
         _ if base.is_given(Label) => Evidence::Given,
         _ if column.name == Label.name() => Evidence::ExactName,
@@ -28,15 +32,22 @@ pub fn sources(base: &Layout, index: usize) -> Vec<Candidate> {
     let values: Vec<_> = column.distinct().take(4).collect();
     let is_certain = evidence >= Evidence::ExactName;
     if let Some(given) = &base.label_values {
-        let fits = column.distinct().all(|value| given.class_of(value.as_bytes()).is_some());
-        return if fits || is_certain { vec![source] } else { Vec::new() };
+        let fits = column
+            .distinct()
+            .all(|value| given.class_of(value.as_bytes()).is_some());
+        return if fits || is_certain {
+            vec![source]
+        } else {
+            Vec::new()
+        };
     } else if kind.is_some() {
         if meaning == Meaning::ReversedLabel && evidence == Evidence::Values {
             source.layout.label_values = Some(LabelValues::reversed(values[0]));
         }
         return vec![source];
     }
-    let could_be_classes = (is_certain || column.has_repeats()) && column.content != Content::Fractions;
+    let could_be_classes =
+        (is_certain || column.has_repeats()) && column.content != Content::Fractions;
     let ways = if could_be_classes && values.iter().all(|value| suits_an_answer(value)) {
         LabelValues::all_ways(&values)
     } else {
@@ -46,7 +57,10 @@ pub fn sources(base: &Layout, index: usize) -> Vec<Candidate> {
         return vec![source];
     }
     let with_values = |values: LabelValues| {
-        let mut source = Candidate { is_usable: false, ..source.clone() };
+        let mut source = Candidate {
+            is_usable: false,
+            ..source.clone()
+        };
         source.layout.label_values = Some(values);
         source
     };

@@ -16,11 +16,18 @@ pub use candidate::{Candidate, Evidence};
 
 /// Every reading that fits the table, the likeliest first.
 pub fn list(base: &Layout, needs_classes: bool) -> Vec<Candidate> {
-    let sources =
-        if needs_classes { classes::sources(base) } else { vec![Candidate::new(base, &[], Evidence::Given)] };
-    let mut candidates: Vec<_> =
-        sources.iter().flat_map(scores::with_each).flat_map(rest::with_roles).collect();
-    candidates
-        .sort_by_key(|candidate| std::cmp::Reverse((candidate.class_evidence, candidate.score_evidence)));
+    let sources = if needs_classes {
+        classes::sources(base)
+    } else {
+        vec![Candidate::new(base, &[], Evidence::Given)]
+    };
+    let mut candidates: Vec<_> = sources
+        .iter()
+        .flat_map(scores::with_each)
+        .flat_map(rest::with_roles)
+        .collect();
+    candidates.sort_by_key(|candidate| {
+        std::cmp::Reverse((candidate.class_evidence, candidate.score_evidence))
+    });
     candidates
 }

@@ -30,7 +30,8 @@ pub fn with_roles(mut candidate: Candidate) -> Vec<Candidate> {
     ids.retain(|&id| {
         let column = &layout.profile.columns[id];
         // Ids often start at 1, which is also a label.
-        column.content != Content::Fractions && (kind_in(column).is_none() || column.distinct().eq(["1"]))
+        column.content != Content::Fractions
+            && (kind_in(column).is_none() || column.distinct().eq(["1"]))
     });
     for (&role, &column) in id_roles(layout, &ids).iter().zip(&ids) {
         candidate.layout.assign(role, column);
@@ -40,7 +41,9 @@ pub fn with_roles(mut candidate: Candidate) -> Vec<Candidate> {
 }
 
 fn possible_counts(layout: &Layout) -> Option<usize> {
-    let [last] = layout.free_columns()[..] else { return None };
+    let [last] = layout.free_columns()[..] else {
+        return None;
+    };
     let column = &layout.profile.columns[last];
     let is_whole = column.content == Content::WholeNumbers && kind_in(column).is_none();
     let is_open = !layout.profile.has_names() && !layout.is_given(Score);
@@ -50,12 +53,16 @@ fn possible_counts(layout: &Layout) -> Option<usize> {
 /// The roles of the first few of `ids`.
 fn id_roles(layout: &Layout, ids: &[usize]) -> &'static [Role] {
     let (columns, has_names) = (&layout.profile.columns, layout.profile.has_names());
-    let label_kind = layout.column(Label).and_then(|label| kind_in(&columns[label]));
+    let label_kind = layout
+        .column(Label)
+        .and_then(|label| kind_in(&columns[label]));
     match *ids {
         _ if layout.purpose != Purpose::Trials || layout.has(Probe) => &[],
         [_] if !has_names => &[Probe],
         _ if layout.has(Model) || layout.has(Subject) => &[],
-        [a, b] | [a, b, _] if label_kind == Some(LabelKind::Flag) && agree_where_genuine(layout, a, b) => {
+        [a, b] | [a, b, _]
+            if label_kind == Some(LabelKind::Flag) && agree_where_genuine(layout, a, b) =>
+        {
             &[Model, Subject, Probe]
         }
         // A countermeasure's scores name an utterance and its attack type.
@@ -66,7 +73,9 @@ fn id_roles(layout: &Layout, ids: &[usize]) -> &'static [Role] {
 }
 
 fn agree_where_genuine(layout: &Layout, a: usize, b: usize) -> bool {
-    let Some(label) = layout.column(Label) else { return false };
+    let Some(label) = layout.column(Label) else {
+        return false;
+    };
     let is_genuine = |label: &str| usual_class(label.as_bytes()) == Some(Class::Genuine);
     let mut rows = layout.profile.rows.iter();
     sometimes_agree(layout, a, b)
@@ -76,7 +85,7 @@ fn agree_where_genuine(layout: &Layout, a: usize, b: usize) -> bool {
 /// Whether two columns hold names of one kind, as `img1` and `img2` do.
 fn look_alike(a: &Column, b: &Column) -> bool {
     let outlines: foldhash::HashSet<_> = a.distinct().map(outline).collect();
-    let is_alike =
-        outline(&a.name) == outline(&b.name) || b.distinct().any(|id| outlines.contains(&outline(id)));
+    let is_alike = outline(&a.name) == outline(&b.name)
+        || b.distinct().any(|id| outlines.contains(&outline(id)));
     a.content == Content::Text && b.content == Content::Text && is_alike
 }

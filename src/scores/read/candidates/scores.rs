@@ -26,16 +26,25 @@ pub fn with_each(source: &Candidate) -> Vec<Candidate> {
         return vec![source.clone()];
     }
     let columns = &layout.profile.columns;
-    let mut numeric = if layout.is_fully_given { Vec::new() } else { layout.free_columns() };
-    numeric.retain(|&column| columns[column].holds_numbers() || columns[column].name == Score.name());
-    let looks: Vec<_> = numeric.iter().map(|&column| look_of(layout, column)).collect();
+    let mut numeric = if layout.is_fully_given {
+        Vec::new()
+    } else {
+        layout.free_columns()
+    };
+    numeric
+        .retain(|&column| columns[column].holds_numbers() || columns[column].name == Score.name());
+    let looks: Vec<_> = numeric
+        .iter()
+        .map(|&column| look_of(layout, column))
+        .collect();
     let best_look = looks.iter().copied().max().unwrap_or(Look::Measurement);
     let mut candidates = Vec::new();
     for (column, look) in numeric.into_iter().zip(looks) {
         let name = columns[column].name.as_str();
         // In a file of one class, the manual puts the score last.
-        let is_in_place =
-            matches!(layout.purpose, Purpose::OneClass(_)) && column + 1 == layout.width && name.is_empty();
+        let is_in_place = matches!(layout.purpose, Purpose::OneClass(_))
+            && column + 1 == layout.width
+            && name.is_empty();
         let score_evidence = match look {
             _ if name == Score.name() => Evidence::ExactName,
             _ if Score.header_names().contains(&name) => Evidence::Name,
@@ -49,7 +58,11 @@ pub fn with_each(source: &Candidate) -> Vec<Candidate> {
             _ => Evidence::Values,
         };
         let is_usable = source.is_usable && score_evidence > Evidence::Guess;
-        let mut candidate = Candidate { score_evidence, is_usable, ..source.clone() };
+        let mut candidate = Candidate {
+            score_evidence,
+            is_usable,
+            ..source.clone()
+        };
         candidate.layout.assign(Score, column);
         candidates.push(candidate);
     }
@@ -61,12 +74,17 @@ pub fn with_each(source: &Candidate) -> Vec<Candidate> {
 fn look_of(layout: &Layout, index: usize) -> Look {
     let column = &layout.profile.columns[index];
     let meaning = Meaning::of(&column.heading);
-    let is_digits = column.distinct().all(|value| value.bytes().all(|byte| byte.is_ascii_digit()));
+    let is_digits = column
+        .distinct()
+        .all(|value| value.bytes().all(|byte| byte.is_ascii_digit()));
     if meaning == Meaning::OtherNumber {
         Look::OtherNumber
     } else if kind_in(column).is_some() {
         Look::Flags
-    } else if column.content == Content::Counter && meaning != Meaning::Score && index + 1 < layout.width {
+    } else if column.content == Content::Counter
+        && meaning != Meaning::Score
+        && index + 1 < layout.width
+    {
         Look::RowNumbers
     } else if is_digits && could_name_ids(column) {
         Look::Ids
@@ -77,5 +95,7 @@ fn look_of(layout: &Layout, index: usize) -> Look {
 
 fn could_name_ids(column: &Column) -> bool {
     column.name.is_empty()
-        || ["id", "index", "idx", "number", "no"].iter().any(|ending| column.name.ends_with(ending))
+        || ["id", "index", "idx", "number", "no"]
+            .iter()
+            .any(|ending| column.name.ends_with(ending))
 }
