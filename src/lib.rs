@@ -36,6 +36,7 @@
     allow(dead_code, reason = "some parts serve only the command")
 )]
 
+mod amount;
 mod binomial;
 mod bootstrap;
 #[cfg(feature = "cli")]

@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use crate::error::{Result, UsageError, bail};
-
 /// The user's text for a message: in backticks, short, and safe for a terminal.
 pub fn quoted(text: impl AsRef<[u8]>) -> String {
     const LONGEST: usize = 80;
@@ -78,24 +76,6 @@ pub fn with_commas(count: u64) -> String {
     match count {
         ..1000 => count.to_string(),
         _ => format!("{},{:03}", with_commas(count / 1000), count % 1000),
-    }
-}
-
-/// A number, or a percentage with its sign.
-pub fn parse_amount(text: &str) -> Result<f64> {
-    let text = text.trim();
-    let number = match text.strip_suffix('%') {
-        Some(percent) => percent
-            .trim_end()
-            .parse()
-            .map(|number| shift_point(number, -2)),
-        None => text.parse(),
-    };
-    match number {
-        Ok(number) if !f64::is_nan(number) => Ok(number),
-        _ => bail!(UsageError::NotANumber {
-            text: text.to_string()
-        }),
     }
 }
 

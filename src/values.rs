@@ -1,8 +1,9 @@
 //! Parsers for the values of options.
 
+use crate::amount::parse_amount;
 use crate::error::{OrFail, Result, UsageError, bail, ensure};
 use crate::report::Parameter;
-use crate::text::{parse_amount, shift_point};
+use crate::text::shift_point;
 
 pub fn rate(text: &str) -> Result<f64> {
     Parameter::Rate.parse(text)

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::PlotFormat;
-use crate::text::{extension, parse_amount};
+use crate::amount::parse_amount;
+use crate::text::extension;
 
 pub fn font_size(text: &str) -> Result<f64> {
     let size = parse_amount(text)?;

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use crate::amount::parse_amount;
 use crate::error::{Locate, Result, UsageError, bail, ensure};
-use crate::text::{parse_amount, shift_point};
+use crate::text::shift_point;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unit {

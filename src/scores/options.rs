@@ -6,12 +6,12 @@ use regex::Regex;
 
 use super::measure::trial::Class;
 use super::read::{LabelValues, Parser};
+use crate::amount::parse_amount;
 use crate::error::{OrFail, Result, UsageError};
 use crate::input::columns::Columns;
 use crate::input::filter::Condition;
 use crate::options::options;
 use crate::run::options::{IntervalOptions, RunOptions};
-use crate::text::parse_amount;
 use crate::values;
 
 pub fn class(text: &str) -> Result<Class> {

@@ -8,10 +8,11 @@ use super::measure::plan::{Plan, Rule};
 use super::measure::plots::Plot;
 use super::metrics::*;
 use super::options::{Criterion, InputOptions, MetricOptions};
+use crate::amount::parse_amount;
 use crate::error::{OrFail, Result, ScoreError, ensure};
 use crate::input::Files;
 use crate::report::{MetricKey, Report, Requested};
-use crate::text::{first_few, lossy, parse_amount, quoted};
+use crate::text::{first_few, lossy, quoted};
 
 /// What a plan must know of its inputs.
 pub struct Experiment {

@@ -1,9 +1,10 @@
 //! Limits as users type them.
 
+use crate::amount::parse_amount;
 use crate::error::{CheckError, Result, bail, ensure};
 use crate::report::metric::{Better, Catalogue, MetricKey, Unit};
 use crate::report::result_row::Set;
-use crate::text::{parse_amount, shift_point, shortest};
+use crate::text::{shift_point, shortest};
 
 /// Reads `[SET.]KEY`.
 pub fn parse_scoped_key(text: &str, catalogue: Catalogue) -> Result<(Option<Set>, MetricKey)> {
