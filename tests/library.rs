@@ -138,6 +138,25 @@ fn an_option_is_held_to_the_range_of_its_flag() {
     );
 }
 
+#[test]
+fn two_rules_for_the_threshold_are_refused() {
+    let mut options = Options::default();
+    (options.metrics.threshold, options.metrics.far_value) = (Some(0.5), Some(0.01));
+    let error = evaluate(
+        Source::Scores {
+            genuine: &[1.0],
+            impostor: &[0.0],
+        },
+        &options,
+    )
+    .err()
+    .unwrap();
+    assert_eq!(
+        error.to_string(),
+        "the options `threshold` and `far_value` exclude each other"
+    );
+}
+
 #[derive(Default)]
 struct Keeper(Mutex<Vec<u8>>);
 

@@ -165,6 +165,9 @@ pub enum ScoreFileError {
     )]
     OptionsNeedFiles,
 
+    #[error("each class has a file of its own, so there is nothing for a key to label")]
+    KeyForClasses,
+
     #[error("{name} has no header with a column of subjects and the column `{group_column}`")]
     NoSubjectHeader { name: String, group_column: String },
 

@@ -10,6 +10,12 @@ use crate::text::quoted;
 )]
 #[non_exhaustive]
 pub enum UsageError {
+    #[error("the options `{0}` and `{1}` exclude each other")]
+    Conflict(&'static str, &'static str),
+
+    #[error("the option `{0}` needs `{1}`")]
+    Needs(&'static str, &'static str),
+
     #[error("there is no system to evaluate")]
     NoSystem,
 

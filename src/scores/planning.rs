@@ -9,7 +9,7 @@ use super::measure::plots::Plot;
 use super::metrics::*;
 use super::options::{Criterion, InputOptions, MetricOptions};
 use crate::amount::parse_amount;
-use crate::error::{OrFail, Result, ScoreError, ensure};
+use crate::error::{OrFail, Result, ScoreError, UsageError, bail, ensure};
 use crate::input::Files;
 use crate::report::{MetricKey, Report, Requested};
 use crate::text::{first_few, lossy, quoted};
@@ -62,6 +62,7 @@ impl MetricOptions {
         experiment: &Experiment,
     ) -> Result<Plan> {
         self.check()?;
+        self.check_combinations()?;
         requested.wants_intervals |= self.far_upper.is_some();
         ensure!(
             !requested.names_figure(Plot::Epc.name()) || experiment.has_eval,
@@ -93,6 +94,32 @@ impl MetricOptions {
             memory: files.memory().clone(),
             requested,
         })
+    }
+
+    /// On the command line, clap has refused these already.
+    fn check_combinations(&self) -> Result<()> {
+        let rules = [
+            ("threshold", self.threshold.is_some()),
+            ("far_upper", self.far_upper.is_some()),
+            ("far_value", self.far_value.is_some()),
+        ];
+        let mut given = rules.into_iter().filter(|(_, is_set)| *is_set);
+        if let (Some((first, _)), Some((second, _))) = (given.next(), given.next()) {
+            bail!(UsageError::Conflict(first, second));
+        }
+        ensure!(
+            self.threshold.is_none() || self.criterion.is_none(),
+            UsageError::Conflict("threshold", "criterion")
+        );
+        ensure!(
+            self.cost.is_none() || self.p_target == Self::default().p_target,
+            UsageError::Conflict("cost", "p_target")
+        );
+        ensure!(
+            self.subject_table.is_none() || self.group_by.is_some(),
+            UsageError::Needs("subject_table", "group_by")
+        );
+        Ok(())
     }
 
     fn rule(&self) -> Result<Rule> {

@@ -101,6 +101,11 @@ impl<'a> Sets<'a> {
         set: Set,
         source: &Source<'s>,
     ) -> Result<Box<dyn TrialSource + 's>> {
+        let has_classes = matches!(source, Source::FilePerClass { .. });
+        ensure!(
+            !has_classes || self.keys(set).is_empty(),
+            ScoreFileError::KeyForClasses
+        );
         let reader = &self.readers[system % self.readers.len()];
         if let Some(origin) = self.origin(self.input_of(system), set, source) {
             return Ok(Box::new(FileTrials { reader, origin }));

@@ -9,6 +9,7 @@ pub struct Cost {
 
 impl Cost {
     /// From the prior of a genuine trial, and the costs of a miss and of a false alarm.
+    /// The prior must lie between 0 and 1, and the costs above 0.
     pub fn new(p_target: f64, c_miss: f64, c_fa: f64) -> Self {
         Self {
             miss: p_target * c_miss,
