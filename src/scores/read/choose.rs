@@ -1,7 +1,7 @@
 //! Using the one reading that the evidence leaves, or else asking which is meant.
 
+use super::ambiguity;
 use super::candidates::{self, Candidate, Evidence};
-use super::doubts;
 use super::labels::{LabelValues, is_label_word};
 use super::layout::Layout;
 use super::options::{Purpose, ReadOptions};
@@ -178,7 +178,7 @@ fn choose_by(
     options: &ReadOptions,
 ) -> Result<Choice> {
     let base = Layout::new(profile, purpose, options)?;
-    if let Some((cause, choices)) = doubts::about(&base, options) {
+    if let Some((cause, choices)) = ambiguity::about(&base, options) {
         return Ok(Choice::Unsure(
             base.profile.question(cause, Vec::new()),
             choices,
@@ -232,9 +232,9 @@ fn choose_by(
         .collect();
     if purpose == Purpose::TrialList && floor == Evidence::Guess && !options.mates_only {
         choices.truncate(MOST_ANSWERS - 2);
-        choices.extend(doubts::mates_only(&base, options));
+        choices.extend(ambiguity::mates_only(&base, options));
     }
-    Ok(Choice::Unsure(doubts::explain(&base, &all), choices))
+    Ok(Choice::Unsure(ambiguity::explain(&base, &all), choices))
 }
 
 /// What gives a layout its classes: a column with the meaning of its values, or two columns.

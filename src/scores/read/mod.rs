@@ -3,12 +3,12 @@
 //! `candidates` lists the readings that fit a file's profile, and `choose` takes one or asks.
 //! `decode` then turns rows into trials, and `plausibility` looks at the result.
 
+pub(crate) mod ambiguity;
 mod by_position;
 mod candidates;
 mod choose;
 mod decode;
 pub(crate) mod discover;
-mod doubts;
 mod join;
 mod keyed;
 mod labels;
