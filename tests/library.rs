@@ -219,3 +219,29 @@ fn a_figure_that_was_asked_for_can_be_drawn() {
     );
     assert!(report.plot("roc", PlotFormat::Pdf).is_err());
 }
+
+#[test]
+fn what_has_no_meaning_gives_no_number() {
+    let scores = Scores::new(&[2.0, 4.0], &[1.0, 3.0]).unwrap();
+    assert!(scores.fmr(f64::NAN).is_nan() && scores.fnmr(f64::NAN).is_nan());
+    assert!(scores.min_dcf(scores::Cost::new(1.5, 1.0, 1.0)).is_nan());
+
+    let source = Source::Scores {
+        genuine: &[1.0],
+        impostor: &[0.0],
+    };
+    let counts = Options {
+        histograms: vec![Class::Impostor],
+        ..Options::default()
+    };
+    let error = evaluate(source.clone(), &counts).err().unwrap();
+    assert!(matches!(
+        error.cause(),
+        Cause::ScoreFile(ScoreFileError::OptionsNeedFiles)
+    ));
+
+    let mut options = Options::default();
+    options.run.tolerance.push("1%".to_owned());
+    let error = evaluate(source, &options).err().unwrap();
+    assert_eq!(error.to_string(), "the option `tolerance` needs `baseline`");
+}

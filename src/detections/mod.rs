@@ -13,7 +13,7 @@ use self::figures::Detector;
 use self::measure::run::{Plan, Run};
 use self::metrics::{AP, CATALOGUE, PRECISION_AT, RECALL_AT, TPR_AT};
 use self::read::published::Published;
-use crate::error::{DetectionError, Result, ensure};
+use crate::error::{DetectionError, Result, UsageError, ensure};
 use crate::host::Export;
 use crate::report::{MetricKey, Report, ResultRow};
 use crate::run::{Task, run};
@@ -45,6 +45,10 @@ const TASK: Task = Task {
 /// ```
 pub fn evaluate(annotations: &Source, detectors: &[Source], options: &Options) -> Result<Report> {
     options.check()?;
+    ensure!(
+        !options.no_clip || options.image_sizes.is_none(),
+        UsageError::Conflict("no_clip", "image_sizes")
+    );
     run(
         &TASK,
         &options.run,

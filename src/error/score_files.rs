@@ -159,10 +159,7 @@ pub enum ScoreFileError {
     )]
     KeyCount { set: String, keys: u64, files: u64 },
 
-    #[error(
-        "keys, conditions, score columns and a pattern for ids apply to files, but not to \
-         scores in memory"
-    )]
+    #[error("options for reading files do not apply to scores in memory")]
     OptionsNeedFiles,
 
     #[error("each class has a file of its own, so there is nothing for a key to label")]

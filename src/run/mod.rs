@@ -32,6 +32,10 @@ pub fn run(
     measure: impl FnOnce(&Files, Requested, &mut Report) -> Result<()>,
 ) -> Result<Report> {
     options.check()?;
+    ensure!(
+        options.tolerance.is_empty() || options.baseline.is_some(),
+        UsageError::Needs("tolerance", "baseline")
+    );
     let catalogue = task.catalogue;
     let only = parse_each("--metrics", &options.metrics, |text| {
         MetricKey::parse(text, catalogue)

@@ -168,6 +168,14 @@ impl InputOptions {
         names: &[String],
         report: &mut Report,
     ) -> Result<Vec<Plan>> {
+        ensure!(
+            !self.distance || self.distance_for.is_empty(),
+            UsageError::Conflict("distance", "distance_for")
+        );
+        ensure!(
+            self.parser.is_none() || self.columns.is_none(),
+            UsageError::Conflict("parser", "columns")
+        );
         let mut plans = vec![plan.clone(); names.len()];
         for system in &self.distance_for {
             let numbered = || {

@@ -53,11 +53,17 @@ impl Scores {
 
     /// The share of impostor scores that are at least `threshold`.
     pub fn fmr(&self, threshold: f64) -> f64 {
+        if threshold.is_nan() {
+            return f64::NAN;
+        }
         self.sweep().fmr(&self.sweep().cut_at(threshold))
     }
 
     /// The share of genuine scores below `threshold`.
     pub fn fnmr(&self, threshold: f64) -> f64 {
+        if threshold.is_nan() {
+            return f64::NAN;
+        }
         self.sweep().fnmr(&self.sweep().cut_at(threshold))
     }
 
@@ -87,6 +93,9 @@ impl Scores {
 
     /// The least detection cost at any threshold, over the cost of guessing.
     pub fn min_dcf(&self, cost: Cost) -> f64 {
+        if cost.of_guessing().is_nan() {
+            return f64::NAN;
+        }
         self.hull().least_cost(cost) / cost.of_guessing()
     }
 

@@ -98,7 +98,12 @@ impl FromStr for AbsentMark {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let number = |text: &str| text.trim().parse().or_fail(|| LandmarkError::BadAbsentMark);
+        let number = |text: &str| {
+            text.trim()
+                .parse()
+                .ok()
+                .or_fail(|| LandmarkError::BadAbsentMark)
+        };
         match text.split_once(',') {
             _ if text.eq_ignore_ascii_case("none") => Ok(Self::None),
             Some((x, y)) => Ok(Self::Point([number(x)?, number(y)?])),

@@ -120,7 +120,10 @@ impl<'a> Sets<'a> {
             self.keys(set).is_empty()
                 && conditions.is_empty()
                 && score_columns.is_empty()
-                && id_pattern.is_none(),
+                && id_pattern.is_none()
+                && reader.options.histograms.is_empty()
+                && self.options.classes.is_none()
+                && self.options.columns.is_none(),
             ScoreFileError::OptionsNeedFiles
         );
         Ok(match *source {
