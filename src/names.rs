@@ -6,6 +6,8 @@ use std::sync::Mutex;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+use crate::text::lossy;
+
 /// Distinct names of `N` parts each, numbered from 0 in order of arrival.
 pub struct Names<const N: usize = 1> {
     text: Vec<u8>,
@@ -83,7 +85,7 @@ impl<const N: usize> Names<N> {
 
 impl Names {
     pub fn text(&self, number: u32) -> String {
-        String::from_utf8_lossy(self.get(number)[0]).into_owned()
+        lossy(self.get(number)[0])
     }
 
     /// The numbers in the order of their names, which does not depend on who arrived first.

@@ -310,7 +310,7 @@ fn read_header(reader: &mut impl Read) -> Result<String> {
     );
     let mut header = vec![0; length];
     reader.read_exact(&mut header)?;
-    Ok(String::from_utf8_lossy(&header).into_owned())
+    Ok(lossy(header))
 }
 
 /// What follows `key` in the header, which is a Python dictionary.

@@ -255,7 +255,7 @@ fn check_width(row: &Row, profile: &Profile) -> Result<()> {
         ""
     };
     ensure!(
-        row.width() >= profile.width() && row.filled_width() <= profile.width(),
+        row.has_width(profile.width()),
         InputError::RowWidth {
             first_field: lossy(row.field(0)),
             fields: row.filled_width() as u64,

@@ -10,6 +10,7 @@ use super::files::Files;
 use super::paths::name_of;
 use crate::error::{Locate, Result};
 use crate::memory::Allowance;
+use crate::text::lossy;
 
 /// An input's bytes, out of any compression or tar archive.
 pub struct Source {
@@ -57,7 +58,7 @@ impl Source {
     }
 
     pub fn read_text(self) -> Result<String> {
-        Ok(String::from_utf8_lossy(&self.decoded().read_all()?).into_owned())
+        Ok(lossy(self.decoded().read_all()?))
     }
 
     pub fn read_all(mut self) -> Result<Vec<u8>> {

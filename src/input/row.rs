@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::error::{Error, Result};
+use crate::text::lossy;
 
 /// The start and end of a field.
 pub type Span = (u32, u32);
@@ -122,6 +123,12 @@ impl<'a> Row<'_, 'a> {
         self.rows.width
     }
 
+    /// Whether the row has `width` fields, apart from empty ones after them.
+    #[inline]
+    pub fn has_width(&self, width: usize) -> bool {
+        self.width() >= width && self.filled_width() <= width
+    }
+
     /// The width without the empty fields that spreadsheets pad rows with.
     #[inline]
     pub fn filled_width(&self) -> usize {
@@ -147,7 +154,7 @@ impl<'a> Row<'_, 'a> {
     }
 
     pub fn text(&self, column: usize) -> String {
-        String::from_utf8_lossy(self.field(column)).into_owned()
+        lossy(self.field(column))
     }
 
     /// The whole row as one name, without any empty fields after it.

@@ -141,7 +141,7 @@ impl BoxList<'_> {
         if entry == self.entries.len() {
             refuse_total(image)?;
             self.entries.push(Entry {
-                image: String::from_utf8_lossy(image).into_owned(),
+                image: lossy(image),
                 line: row.line,
                 regions: Vec::new(),
             });

@@ -82,7 +82,7 @@ pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Res
                     })
             };
             let (first, second) = (side(width - 2)?, side(width - 1)?);
-            let image = String::from_utf8_lossy(row.fields_between(0, width - 3)).into_owned();
+            let image = lossy(row.fields_between(0, width - 3));
             rows.push((
                 image,
                 row.line,

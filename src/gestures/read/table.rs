@@ -63,7 +63,7 @@ impl Gestures {
         let mut all: Vec<Gesture> = Vec::new();
         table.for_each(|row| {
             ensure!(
-                row.width() >= width && row.filled_width() <= width,
+                row.has_width(width),
                 GestureError::RowWidth {
                     row: lossy(row.raw()),
                     fields: row.width() as u64,

@@ -7,6 +7,7 @@ use super::trial::{Class, Trial};
 use crate::error::Result;
 use crate::memory::{Allowance, Memory};
 use crate::report::{Entry, Listing, Unit};
+use crate::text::lossy;
 
 /// The lowest genuine trials, and the highest of the other classes.
 pub struct Worst {
@@ -44,8 +45,7 @@ impl Worst {
     }
 
     fn keep(&mut self, trial: &Trial, badness: f64) {
-        let ids = [trial.model, trial.subject, trial.probe]
-            .map(|id| String::from_utf8_lossy(id).into_owned());
+        let ids = [trial.model, trial.subject, trial.probe].map(lossy);
         let kept = &mut self.kept[trial.class as usize];
         kept.push(WorstTrial {
             badness,

@@ -51,7 +51,7 @@ impl SubjectTable {
             .kept_in_memory("--subject-table", 64, 0)
             .for_each(|row| {
                 ensure!(
-                    row.width() >= width && row.filled_width() <= width,
+                    row.has_width(width),
                     ScoreFileError::SubjectRowWidth {
                         row: lossy(row.raw()),
                         fields: row.width() as u64,
