@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use crate::binomial;
+use crate::report::result_row::result_name;
 use crate::report::{Better, Entry, Listing, Measured, Note, Replicates, Report, Units, Value};
 use crate::statistics::{mean, quantile};
 use crate::text::shift_point;
@@ -164,6 +165,7 @@ impl Bootstrap {
             .iter()
             .take_while(|result| result.system == rival)
             .count();
+        let names_sets = report.names_its_sets();
         let (firsts, others) = report.results.split_at_mut(count);
         let (mut rows, mut unpaired) = (Vec::new(), Vec::new());
         for result in others {
@@ -182,7 +184,12 @@ impl Bootstrap {
                 let (key, verdict) = (difference.key, verdict(&difference, is_paired));
                 let numbers = [difference.value.number(), low, high]
                     .map(|number| Entry::Number(number, key.metric.unit));
-                let names = [result.name(), key.undelta().label()].map(Entry::Text);
+                let name = result_name(
+                    &result.system,
+                    result.set.filter(|_| names_sets),
+                    result.group.as_deref(),
+                );
+                let names = [name, key.undelta().label()].map(Entry::Text);
                 let is_shown = report.view.only.is_empty()
                     || report.view.only.iter().any(|shown| shown.delta() == key);
                 rows.extend(is_shown.then(|| {

@@ -79,6 +79,18 @@ fn on_score_files(cause: &ScoreFileError) -> Option<String> {
         ScoreFileError::NoParts { name, .. } => {
             &format!("name a score file, or use `evaluate collect {name}`")
         }
+        ScoreFileError::ScoresAlone { .. } => {
+            "give the labels with --dev-keys or --eval-keys, or a file for each class with \
+             --genuine-files and --impostor-files"
+        }
+        ScoreFileError::MatrixUnlabelled { .. } => {
+            "give them with --row-labels and --column-labels, or if each row is a trial, use --columns"
+        }
+        ScoreFileError::MatrixNotSquare { .. } => "give them with --column-labels",
+        ScoreFileError::MatrixHasNoColumns => "for groups, add --subject-table",
+        ScoreFileError::MatrixOfSelfPairs => {
+            "cut the subjects out of the names with --id-pattern, or give them with --row-labels"
+        }
         ScoreFileError::PartsDiffer { .. } => "name the columns with --columns",
         ScoreFileError::NoGroupColumn { .. } => "for a table of subjects, add --subject-table",
         _ => return None,

@@ -23,6 +23,9 @@ pub(crate) mod task;
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use clap::error::{ContextKind, ContextValue};
@@ -44,7 +47,7 @@ use crate::text::printable_lines;
     args_conflicts_with_subcommands = true,
     subcommand_negates_reqs = true,
     arg_required_else_help = true,
-    override_usage = "evaluate -d <DEV>... [-e <EVAL>...] [OPTIONS]\n       evaluate <COMMAND> [OPTIONS]",
+    override_usage = "evaluate <FILE>... [OPTIONS]\n       evaluate -d <DEV>... -e <EVAL>... [OPTIONS]\n       evaluate <COMMAND> [OPTIONS]",
     after_help = scores::EXAMPLES,
     mut_arg("legends", |legends| legends.short('l')),
 )]
@@ -99,7 +102,7 @@ const MISTAKEN_OPTIONS: [(&[&str], &str); 2] = [
 /// for bad usage or input.
 pub fn main(arguments: Vec<OsString>) -> u8 {
     let junit_files = JunitFiles::named_in(&arguments);
-    let cli = match Cli::try_parse_from(&arguments) {
+    let cli = match parse(&arguments) {
         Ok(cli) => cli,
         Err(error) => {
             let error = with_suggestion(error, &arguments);
@@ -111,7 +114,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
         }
     };
     junit_files.mark_as_unfinished();
-    match cli.run() {
+    match report_panics(|| cli.run()) {
         Ok(Verdict::Passed) => 0,
         Ok(Verdict::Failed) => 1,
         Ok(Verdict::Incomplete) => 2,
@@ -125,6 +128,44 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     }
 }
 
+/// A panic that the library catches, as it does those of a damaged Parquet file, prints nothing.
+fn report_panics<T>(work: impl FnOnce() -> T) -> T {
+    let last = Arc::new(Mutex::new(String::new()));
+    let record = last.clone();
+    panic::set_hook(Box::new(move |panic| {
+        *record.lock().expect("no holder panics") = panic.to_string();
+    }));
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|thrown| {
+        let message = last.lock().expect("no holder panics");
+        writeln!(
+            std::io::stderr(),
+            "error: a fault in evaluate itself: {message}"
+        )
+        .ok();
+        panic::resume_unwind(thrown)
+    })
+}
+
+fn parse(arguments: &[OsString]) -> Result<Cli, clap::Error> {
+    let mut command = Cli::command();
+    if let Some(first) = arguments.get(1).and_then(|first| first.to_str())
+        && first.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && command.find_subcommand(first).is_none()
+        && !Path::new(first).exists()
+    {
+        let is_like = |other: &clap::Command| strsim::jaro(first, other.get_name()) > 0.8;
+        let meant = command.get_subcommands().find(|other| is_like(other));
+        if let Some(meant) = meant {
+            let message = format!(
+                "there is no file or command `{first}`; did you mean `{}`?",
+                meant.get_name()
+            );
+            return Err(command.error(clap::error::ErrorKind::InvalidSubcommand, message));
+        }
+    }
+    Cli::try_parse_from(arguments)
+}
+
 fn with_suggestion(mut error: clap::Error, arguments: &[OsString]) -> clap::Error {
     let typed = error
         .get(ContextKind::InvalidArg)
@@ -132,7 +173,7 @@ fn with_suggestion(mut error: clap::Error, arguments: &[OsString]) -> clap::Erro
         .unwrap_or_default();
     let reads_scores = arguments
         .get(1)
-        .is_some_and(|first| first == "collect" || first.as_encoded_bytes().starts_with(b"-"));
+        .is_some_and(|first| first == "collect" || Cli::command().find_subcommand(first).is_none());
     let meant = MISTAKEN_OPTIONS
         .iter()
         .find(|(mistakes, _)| mistakes.contains(&typed.as_str()));

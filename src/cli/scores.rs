@@ -9,14 +9,15 @@ use super::score_plots::ScorePlots;
 use super::shared::Shared;
 use super::task::Task;
 use crate::host::Export;
+use crate::input::paths::split_array_names;
 use crate::report::{Report, Set};
 use crate::run::options::RunOptions;
-use crate::scores::{self, Input, Options, Source};
+use crate::scores::{self, Input, InputOptions, Options, Source};
 use crate::text::counted;
 
 pub const EXAMPLES: &str = "\
 Examples:
-  evaluate -d scores-dev
+  evaluate scores.txt
   evaluate -d a/scores-dev b/scores-dev -e a/scores-eval b/scores-eval -l A B --det det.pdf
   evaluate -d scores.txt --dev-keys trials.txt --mindcf --ci
   evaluate -d scores-dev -e scores-eval --require 'eval.hter <= 5%' --report report.html
@@ -26,16 +27,19 @@ Exit status: 0 done, 1 a check failed, 2 bad usage or bad input.";
 #[derive(Args)]
 #[command(next_help_heading = "Score files")]
 pub struct Command {
+    /// Score files, one for each system; the same as --dev-files
+    #[arg(value_name = "FILE", conflicts_with_all = ["dev_files", "genuine_files", "impostor_files"])]
+    files: Vec<PathBuf>,
     /// The development scores of each system, which set its threshold; - is standard input
     #[arg(
         short,
         long,
         value_name = "FILE",
         num_args = 1..,
-        required_unless_present = "genuine_files"
+        required_unless_present_any = ["files", "eval_files", "genuine_files"]
     )]
     dev_files: Vec<PathBuf>,
-    /// The evaluation scores of each system
+    /// The evaluation scores of each system, measured at that threshold, or if alone, at their own
     #[arg(short, long, value_name = "FILE", num_args = 1..)]
     eval_files: Vec<PathBuf>,
     /// The directory that the score files are in
@@ -110,20 +114,29 @@ impl Task for Command {
     fn evaluate(&self, run: RunOptions) -> Result<Report> {
         let inputs = self.inputs()?;
         let systems = inputs.len() * self.options.input.score_columns.len().max(1);
+        ensure!(
+            self.write_scores.is_empty() || inputs[0].dev.is_some(),
+            "--write-scores needs development scores; for evaluation scores, use --write-eval-scores"
+        );
         require_one_each("--write-scores", &self.write_scores, systems)?;
         require_one_each("--write-eval-scores", &self.write_eval_scores, systems)?;
         let mut options = Options {
             run,
             ..self.options.clone()
         };
-        for key in options
-            .input
-            .dev_keys
-            .iter_mut()
-            .chain(&mut options.input.eval_keys)
+        let InputOptions {
+            dev_keys,
+            eval_keys,
+            row_labels,
+            column_labels,
+            ..
+        } = &mut options.input;
+        for key in [dev_keys, eval_keys, row_labels, column_labels]
+            .into_iter()
+            .flatten()
         {
             // A key often lies elsewhere than the scores.
-            if self.locate(key).exists() {
+            if split_array_names(&self.locate(key)).0.exists() {
                 *key = self.locate(key);
             }
         }
@@ -143,34 +156,34 @@ fn require_one_each(option: &str, files: &[PathBuf], systems: usize) -> Result<(
 
 impl Command {
     fn inputs(&self) -> Result<Vec<Input<'static>>> {
-        let count = self.dev_files.len() + self.genuine_files.len();
-        require_one_each("--eval-files", &self.eval_files, count)?;
-        require_one_each("--impostor-files", &self.impostor_files, count)?;
-        let input = |(index, file): (usize, &PathBuf)| {
-            let dev = match self.impostor_files.get(index) {
-                Some(impostor) => Source::FilePerClass {
-                    genuine: self.locate(file),
-                    impostor: self.locate(impostor),
-                },
-                None => Source::File(self.locate(file)),
-            };
-            let eval = self
-                .eval_files
+        let dev_files = [&self.files[..], &self.dev_files, &self.genuine_files].concat();
+        if !dev_files.is_empty() {
+            require_one_each("--eval-files", &self.eval_files, dev_files.len())?;
+        }
+        require_one_each("--impostor-files", &self.impostor_files, dev_files.len())?;
+        let input = |(index, name): (usize, &PathBuf)| {
+            let dev = dev_files
                 .get(index)
-                .map(|file| Source::File(self.locate(file)));
+                .map(|file| match self.impostor_files.get(index) {
+                    Some(impostor) => Source::FilePerClass {
+                        genuine: self.locate(file),
+                        impostor: self.locate(impostor),
+                    },
+                    None => Source::File(self.locate(file)),
+                });
+            let eval = self.eval_files.get(index);
             Input {
-                name: file.display().to_string(),
+                name: name.display().to_string(),
                 dev,
-                eval,
+                eval: eval.map(|file| Source::File(self.locate(file))),
             }
         };
-        Ok(self
-            .dev_files
-            .iter()
-            .chain(&self.genuine_files)
-            .enumerate()
-            .map(input)
-            .collect())
+        let names = if dev_files.is_empty() {
+            &self.eval_files
+        } else {
+            &dev_files
+        };
+        Ok(names.iter().enumerate().map(input).collect())
     }
 
     fn locate(&self, file: &Path) -> PathBuf {

@@ -5,6 +5,7 @@ use std::io;
 use super::checks::CheckError;
 use super::detections::DetectionError;
 use super::features::FeatureError;
+use super::formats::FormatError;
 use super::gestures::GestureError;
 use super::input::InputError;
 use super::landmarks::LandmarkError;
@@ -20,6 +21,8 @@ use super::usage::UsageError;
 pub enum Cause {
     #[error(transparent)]
     Input(#[from] InputError),
+    #[error(transparent)]
+    Format(#[from] FormatError),
     #[error(transparent)]
     Usage(#[from] UsageError),
     #[error(transparent)]

@@ -1,10 +1,10 @@
-//! What can be wrong with files, tables and arrays.
+//! What can be wrong with files and tables.
 
 use std::path::PathBuf;
 
 use crate::text::{counted, quoted};
 
-/// What is wrong with files, tables and arrays.
+/// What is wrong with files and tables.
 #[derive(Debug, thiserror::Error)]
 #[allow(
     missing_docs,
@@ -12,78 +12,6 @@ use crate::text::{counted, quoted};
 )]
 #[non_exhaustive]
 pub enum InputError {
-    #[error("{name} is not an .npz file, so it has no array named {}", quoted(.array))]
-    NotNpz { name: String, array: String },
-
-    #[error("the .npz is truncated or damaged")]
-    DamagedNpz,
-
-    #[error("this zip archive or workbook holds no NumPy array; unpack it, or save it as CSV")]
-    NoArrayInZip,
-
-    #[error("it holds the arrays {arrays}; name one, as in {name}:{first}")]
-    SeveralArrays {
-        arrays: String,
-        name: String,
-        first: String,
-    },
-
-    #[error("it has no array named {}, only {arrays}", quoted(.array))]
-    NoSuchArray { array: String, arrays: String },
-
-    #[error("the array's header is truncated or damaged")]
-    DamagedArrayHeader,
-
-    #[error("the array's header has no valid shape")]
-    NoShape,
-
-    #[error("the array's header gives an impossible shape")]
-    ImpossibleShape,
-
-    #[error("the array is empty; its shape is {shape:?}")]
-    EmptyArray { shape: Vec<usize> },
-
-    #[error("the array is truncated: its shape {shape:?} needs {length} bytes, but it has {held}")]
-    TruncatedArray {
-        shape: Vec<usize>,
-        length: u64,
-        held: u64,
-    },
-
-    #[error("more data follows the array; save one array per .npy file")]
-    DataAfterArray,
-
-    #[error("{count} numbers do not make rows of {width}")]
-    RaggedRows { count: u64, width: u64 },
-
-    #[error("{array} holds text, but numbers are needed here")]
-    TextForNumbers { array: String },
-
-    #[error("{array} has the shape {shape:?}, but a list of {of_what} has one dimension")]
-    NotAList {
-        array: String,
-        shape: Vec<usize>,
-        of_what: String,
-    },
-
-    #[error("it does not start as an .npy does")]
-    NotNpy,
-
-    #[error("it claims to be {length} bytes long")]
-    HeaderTooLong { length: u64 },
-
-    #[error(
-        "the array holds pickled Python objects, which are never loaded; save it with \
-         astype(float) or astype(str)"
-    )]
-    PickledArray,
-
-    #[error("arrays of type {} are not supported; save it with astype(float)", quoted(.dtype))]
-    UnsupportedType { dtype: String },
-
-    #[error("the array has named fields or an unknown type; save a plain array of numbers or text")]
-    StructuredArray,
-
     #[error("the line is longer than the limit of 1 MiB; is this a text file with a row per line?")]
     LineTooLong,
 
@@ -201,14 +129,11 @@ pub enum InputError {
         columns: String,
     },
 
-    #[error("{name} is a zip archive or a workbook; unpack it, or save it as CSV")]
-    IsZip { name: String },
+    #[error("{name} holds _temporary, so the job that writes it has not finished")]
+    PartsUnfinished { name: String },
 
-    #[error(
-        "{name} is a NumPy array, but text is needed here (an array of scores needs \
-         --dev-keys)"
-    )]
-    IsArray { name: String },
+    #[error("{name} has no rows")]
+    NoRows { name: String },
 
     #[error("{name} is empty, or holds only comments (lines that start with #)")]
     Empty { name: String },
@@ -220,7 +145,9 @@ pub enum InputError {
     )]
     CommentOrRow { row: String },
 
-    #[error("{name} is not text (it holds NUL bytes); if it is UTF-16 or UTF-32, save it as UTF-8")]
+    #[error(
+        "{name} is not text (it holds NUL bytes), nor Parquet, .npy, .npz or .mat of version 5; if it is UTF-16 or UTF-32, save it as UTF-8"
+    )]
     NotText { name: String },
 
     #[error("the line holds NUL bytes; the file is damaged or is not text")]

@@ -12,6 +12,9 @@ use crate::text::{counted, quoted};
 )]
 #[non_exhaustive]
 pub enum LandmarkError {
+    #[error("several lists could be the points; save a file with only one of them")]
+    SeveralLists,
+
     #[error("that --markup has {needed} points, but the shapes have {points}")]
     MarkupPoints { needed: u64, points: u64 },
 
@@ -97,7 +100,9 @@ pub enum LandmarkError {
     #[error("the header does not name an x and a y for each point")]
     UnpairedHeadings,
 
-    #[error("{input} has the shape {shape:?}, but faces × points × 2 is needed")]
+    #[error(
+        "the faces in {input} have the shape {shape:?}, but points × 2 or 3, or 2 or 3 × points, is needed"
+    )]
     ArrayShape { input: String, shape: Vec<usize> },
 
     #[error("cannot search {directory}")]

@@ -139,8 +139,39 @@ pub enum ScoreFileError {
     #[error("{name} is a directory with no part files (part* or data_*)")]
     NoParts { name: String },
 
-    #[error("{name} holds _temporary, so the job that writes it has not finished")]
-    PartsUnfinished { name: String },
+    #[error("{name} is one list of numbers, which does not say which scores are genuine")]
+    ScoresAlone { name: String },
+
+    #[error("{name} seems to be a matrix of scores, of the shape {shape:?}, but names no subjects")]
+    MatrixUnlabelled { name: String, shape: Vec<usize> },
+
+    #[error(
+        "{name} has {rows} rows and {columns} columns, which are not the same samples, so the \
+         columns need labels too"
+    )]
+    MatrixNotSquare {
+        name: String,
+        rows: u64,
+        columns: u64,
+    },
+
+    #[error("a matrix of scores has no columns to filter, group or take labels from")]
+    MatrixHasNoColumns,
+
+    #[error(
+        "the scores on one side of the diagonal are all zero or missing; fill in both sides, as \
+         numpy.nan_to_num(m) + numpy.nan_to_num(m).T does"
+    )]
+    MatrixHalfEmpty,
+
+    #[error(
+        "the matrix compares samples with themselves, which proves nothing, and no two others have \
+         one subject"
+    )]
+    MatrixOfSelfPairs,
+
+    #[error("labels of rows are for a matrix in a file, without a key")]
+    LabelsNeedMatrix,
 
     #[error("every part file in {name} is empty")]
     PartsEmpty { name: String },

@@ -10,6 +10,9 @@ use crate::text::quoted;
 )]
 #[non_exhaustive]
 pub enum UsageError {
+    #[error("give every system development scores, or every system only evaluation scores")]
+    SetsDiffer,
+
     #[error("the options `{0}` and `{1}` exclude each other")]
     Conflict(&'static str, &'static str),
 

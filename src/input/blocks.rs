@@ -8,6 +8,7 @@ use super::container::Stream;
 use super::files::Files;
 use super::index::LOOKAHEAD;
 use super::open::Source;
+use super::python;
 use crate::error::{Error, InputError, Locate, Result, ensure};
 use crate::report::Note;
 
@@ -40,6 +41,8 @@ pub struct Blocks {
     carried: Vec<u8>,
     next_line: u64,
     ended: bool,
+    /// Whether the first block has values such as `tensor(0.5)`.
+    has_python_calls: bool,
 }
 
 impl Blocks {
@@ -58,6 +61,7 @@ impl Blocks {
             carried: Vec::new(),
             next_line: 1,
             ended: false,
+            has_python_calls: false,
         }
     }
 
@@ -103,6 +107,10 @@ impl Blocks {
         self.carried.clear();
         self.carried
             .extend_from_slice(&buffer[block.length..filled]);
+        self.has_python_calls |= self.next_line == 1 && python::has_calls(block.text());
+        if self.has_python_calls {
+            python::blank_keywords(&mut block.buffer[..block.length]);
+        }
         self.next_line += count_lines(block.text());
         Ok(block.length > 0)
     }

@@ -1,8 +1,11 @@
 //! Compression and tar archives, recognised by their first bytes so that pipes work too.
 
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
+use flate2::bufread::GzDecoder;
 use tar::{EntryType, Header, PaxExtensions};
+
+use super::paths::is_macos_companion;
 
 pub type Stream = Box<dyn Read + Send>;
 
@@ -11,19 +14,31 @@ const COMPRESSED_BUFFER: usize = 128 << 10;
 /// Far above the 64 MiB that `xz -9` needs; a damaged header may ask for 4 GiB.
 const XZ_MEMORY: u64 = 1600 << 20;
 
-/// The content of `stored`, and a copy of its first bytes.
-pub fn unpack(stored: Stream) -> io::Result<(Vec<u8>, Stream)> {
-    let (mut head, mut stream) = peek(stored)?;
-    if let Some(format) = Compression::of(&head) {
-        (head, stream) = peek(Box::new(Explained {
+pub struct Unpacked {
+    /// A copy of the first bytes.
+    pub head: Vec<u8>,
+    pub bytes: Stream,
+    pub was_packed: bool,
+}
+
+pub fn unpack(stream: Stream) -> io::Result<Unpacked> {
+    let (mut head, mut bytes) = peek(stream)?;
+    let compression = Compression::of(&head);
+    if let Some(format) = compression {
+        (head, bytes) = peek(Box::new(Explained {
             format,
-            decoder: format.decoder(stream)?,
+            decoder: format.decoder(bytes)?,
         }))?;
     }
-    if head.get(257..262) == Some(b"ustar") && head.contains(&0) {
-        (head, stream) = peek(Box::new(OnlyMember::of(stream)?))?;
+    let is_tar = head.get(257..262) == Some(b"ustar") && head.contains(&0);
+    if is_tar {
+        (head, bytes) = peek(Box::new(OnlyMember::of(bytes)?))?;
     }
-    Ok((head, stream))
+    Ok(Unpacked {
+        head,
+        bytes,
+        was_packed: compression.is_some() || is_tar,
+    })
 }
 
 fn peek(mut stream: Stream) -> io::Result<(Vec<u8>, Stream)> {
@@ -59,7 +74,7 @@ impl Compression {
     fn decoder(self, stream: Stream) -> io::Result<Stream> {
         let stream = BufReader::with_capacity(COMPRESSED_BUFFER, stream);
         Ok(match self {
-            Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(stream)),
+            Self::Gzip => Box::new(PaddedGzip(Some(GzDecoder::new(stream)))),
             Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(stream)),
             Self::Xz => {
                 let decoder = liblzma::stream::Stream::new_stream_decoder(
@@ -68,8 +83,44 @@ impl Compression {
                 )?;
                 Box::new(liblzma::bufread::XzDecoder::new_stream(stream, decoder))
             }
-            Self::Zstd => Box::new(zstd::Decoder::with_buffer(stream)?),
+            Self::Zstd => {
+                let mut decoder = zstd::Decoder::with_buffer(stream)?;
+                // The widest window that `zstd --long` writes.
+                decoder.window_log_max(if usize::BITS < 64 { 30 } else { 31 })?;
+                Box::new(decoder)
+            }
         })
+    }
+}
+
+/// The members of a gzip file, which tape drives and some uploaders pad with zeros.
+struct PaddedGzip(Option<GzDecoder<BufReader<Stream>>>);
+
+impl Read for PaddedGzip {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let length = member.read(buffer)?;
+            if length > 0 || buffer.is_empty() {
+                return Ok(length);
+            }
+            let has_more = skip_zeros(member.get_mut())?;
+            let ended = self.0.take();
+            if has_more {
+                self.0 = ended.map(|member| GzDecoder::new(member.into_inner()));
+            }
+        }
+        Ok(0)
+    }
+}
+
+/// Says whether anything follows them.
+fn skip_zeros(stream: &mut impl BufRead) -> io::Result<bool> {
+    loop {
+        let bytes = stream.fill_buf()?;
+        match bytes.iter().take_while(|&&byte| byte == 0).count() {
+            0 => return Ok(!bytes.is_empty()),
+            zeros => stream.consume(zeros),
+        }
     }
 }
 
@@ -137,7 +188,8 @@ impl Read for OnlyMember {
 /// Moves to the content of the next file and gives its size. Reads to the very end when there is
 /// none, so that a checksum around the archive is verified.
 fn next_file(archive: &mut Stream) -> io::Result<Option<u64>> {
-    let mut extended_size = None;
+    // An entry may come before a file, with what does not fit in that file's header.
+    let (mut extended_size, mut long_path) = (None, None);
     loop {
         let mut block = Vec::with_capacity(TAR_BLOCK);
         match archive
@@ -154,24 +206,31 @@ fn next_file(archive: &mut Stream) -> io::Result<Option<u64>> {
         let size = extended_size
             .take()
             .map_or_else(|| header.entry_size(), Ok)?;
-        let path = header.path_bytes();
-        // macOS adds a `._name` companion to each file.
-        let is_companion = path
-            .split(|&byte| byte == b'/')
-            .any(|part| part.starts_with(b"._"));
-        if header.entry_type().is_file() && !is_companion {
-            return Ok(Some(size));
-        }
+        let kind = header.entry_type();
         let mut content = Vec::new();
-        if header.entry_type() == EntryType::XHeader {
+        if matches!(kind, EntryType::XHeader | EntryType::GNULongName) {
             archive
                 .by_ref()
                 .take(size.min(1 << 20))
                 .read_to_end(&mut content)?;
-            extended_size = PaxExtensions::new(&content)
-                .flatten()
-                .find(|extension| extension.key_bytes() == b"size")
-                .and_then(|extension| extension.value().ok()?.parse().ok());
+        } else {
+            let path = long_path.take().unwrap_or(header.path_bytes().into_owned());
+            if kind.is_file() && !is_macos_companion(&path) {
+                return Ok(Some(size));
+            }
+        }
+        if kind == EntryType::GNULongName {
+            long_path = Some(content.strip_suffix(&[0]).unwrap_or(&content).to_vec());
+        } else {
+            for extension in PaxExtensions::new(&content).flatten() {
+                match extension.key_bytes() {
+                    b"size" => {
+                        extended_size = extension.value().ok().and_then(|size| size.parse().ok())
+                    }
+                    b"path" => long_path = Some(extension.value_bytes().to_vec()),
+                    _ => {}
+                }
+            }
         }
         skip(
             archive,

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::array::{Array, ArrayOrText};
+use super::arrays::Array;
 use super::files::Files;
+use super::opened::Opened;
 use super::paths::name_of;
 use crate::error::Result;
 
@@ -42,13 +43,15 @@ impl Data<'_> {
         }
     }
 
-    pub(crate) fn open(&self, files: &Files) -> Result<ArrayOrText> {
+    pub(crate) fn open(&self, files: &Files) -> Result<Opened> {
         let array = match *self {
-            Self::File(ref path) => return ArrayOrText::open(files, path),
-            Self::Rows { values, width } => Array::of_rows(self.name(), values, width, files)?,
-            Self::Labels(labels) => Array::of_texts(self.name(), labels, files)?,
+            Self::File(ref path) => return Opened::open(files, path),
+            Self::Rows { values, width } => {
+                Array::of_numbers(self.name(), values, width, files.memory())?
+            }
+            Self::Labels(labels) => Array::of_texts(self.name(), labels, files.memory())?,
         };
-        Ok(ArrayOrText::Array(array))
+        Ok(Opened::Array(array))
     }
 }
 

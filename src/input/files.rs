@@ -1,12 +1,13 @@
 //! What the readers of one run share: a record of how each file was read, and copies of pipes.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::container::Stream;
-use super::paths::{is_stdin, name_of};
+use super::paths::{is_stdin, name_of, split_array_names};
+use super::stored::Stored;
 use crate::error::{InputError, OrFail, Result, ensure};
 use crate::host::{Export, Host, NoHost, Writer};
 use crate::memory::Memory;
@@ -31,7 +32,7 @@ impl Default for Files {
 struct State {
     readings: Vec<Reading>,
     notes: Vec<Note>,
-    copies: foldhash::HashMap<PathBuf, Arc<File>>,
+    copies: foldhash::HashMap<PathBuf, Stored>,
     is_stdin_taken: bool,
 }
 
@@ -52,23 +53,18 @@ impl Files {
         self.state.lock().expect("no holder panics")
     }
 
-    /// The bytes as they are stored.
-    pub(super) fn open(&self, path: &Path) -> Result<Stream> {
-        let copy = self.state().copies.get(path).cloned();
-        match copy {
-            Some(copy) => Ok(Box::new(positioned_io::Cursor::new(SharedFile(copy)))),
-            None => self.open_original(path),
+    /// The bytes as they are stored: as a stream, and unless it is a pipe, in any order too.
+    pub(super) fn open(&self, path: &Path) -> Result<(Stream, Option<Stored>)> {
+        if let Some(copy) = self.state().copies.get(path) {
+            return Ok((Box::new(copy.reader()), Some(copy.clone())));
         }
-    }
-
-    fn open_original(&self, path: &Path) -> Result<Stream> {
         let name = &name_of(path);
         self.host.check_input(path)?;
         if is_stdin(path) {
             let taken = std::mem::replace(&mut self.state().is_stdin_taken, true);
             ensure!(!taken, InputError::StdinTwice);
             widen_pipe(&io::stdin());
-            return Ok(self.host.watch(name, None, Box::new(io::stdin())));
+            return Ok((self.host.watch(name, None, Box::new(io::stdin())), None));
         }
         let file = File::open(path).or_fail(|| InputError::CannotOpen { name: name.clone() })?;
         let metadata = file
@@ -80,12 +76,12 @@ impl Files {
         );
         if !metadata.is_file() {
             widen_pipe(&file);
+            return Ok((self.host.watch(name, None, Box::new(file)), None));
         }
-        Ok(self.host.watch(
-            name,
-            metadata.is_file().then_some(metadata.len()),
-            Box::new(file),
-        ))
+        let file = Arc::new(file);
+        let in_place = Stored::of_file(file.clone(), metadata.len());
+        let stream = self.host.watch(name, Some(metadata.len()), Box::new(file));
+        Ok((stream, Some(in_place)))
     }
 
     pub fn host(&self) -> &dyn Host {
@@ -102,15 +98,12 @@ impl Files {
 
     /// Lets `path` be read several times. A pipe is copied to a temporary file for that.
     pub fn keep_for_rereading(&self, path: &Path) -> Result<()> {
+        let (path, _) = split_array_names(path);
         if path.is_file() || path.is_dir() || self.state().copies.contains_key(path) {
             return Ok(());
         }
-        let mut pipe = self.open_original(path)?;
-        let mut copy = tempfile::tempfile().or_fail(|| InputError::NoTemporaryFile)?;
-        io::copy(&mut pipe, &mut copy).or_fail(|| InputError::CannotCopy {
-            pipe: name_of(path),
-        })?;
-        self.state().copies.insert(path.to_owned(), Arc::new(copy));
+        let copy = copy_to_temporary(self.open(path)?.0, &name_of(path))?;
+        self.state().copies.insert(path.to_owned(), copy);
         Ok(())
     }
 
@@ -136,13 +129,12 @@ impl Files {
     }
 }
 
-/// Lets several threads read one file, each at a position of its own.
-struct SharedFile(Arc<File>);
-
-impl positioned_io::ReadAt for SharedFile {
-    fn read_at(&self, position: u64, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read_at(position, buffer)
-    }
+pub(super) fn copy_to_temporary(mut pipe: impl Read, name: &str) -> Result<Stored> {
+    let mut copy = tempfile::tempfile().or_fail(|| InputError::NoTemporaryFile)?;
+    let length = io::copy(&mut pipe, &mut copy).or_fail(|| InputError::CannotCopy {
+        pipe: name.to_owned(),
+    })?;
+    Ok(Stored::of_file(Arc::new(copy), length))
 }
 
 /// With room for several blocks, the writer goes on while we parse. Anything but a pipe refuses, to

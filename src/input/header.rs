@@ -83,6 +83,7 @@ impl<'a> HeaderRule<'a> {
             }
             None => {
                 self.names_a_column(row, below)
+                    || (row.fields.len() + 1 == width && is_written_by_r(row, below))
                     || (row.fields.len() == width && self.is_unlike_data(row, below))
             }
         }
@@ -147,6 +148,12 @@ impl<'a> HeaderRule<'a> {
     }
 }
 
+/// R quotes its headings and its row names, and calls columns that have no names `V1`, `V2` or `x`.
+fn is_written_by_r(row: &SampleRow, below: &[SampleRow]) -> bool {
+    let is_unnamed = |field: &str| field == "x" || (field.len() > 1 && outline(field) == "V");
+    row.filled().all(is_unnamed) || (row.is_quoted && below.iter().all(|other| other.is_quoted))
+}
+
 /// Whether one of the whole numbers in `row` stands above a column that has none.
 fn is_unlike_numbers(row: &SampleRow, below: &[SampleRow]) -> bool {
     let is_whole = |field: &str| {
@@ -177,6 +184,10 @@ impl Preamble {
     /// Takes the preamble out of `sample`. A row goes only if it is the header, stands above it, or
     /// is unlike any data, so a damaged first row stays, and is reported when it is read.
     pub fn take_from(sample: &mut Sample, rule: HeaderRule) -> Self {
+        if let Some(header) = sample.known_header.clone() {
+            let titles = Vec::new();
+            return Self { titles, header };
+        }
         let width = sample.width();
         let rows = &sample.rows;
         let mut header = None;

@@ -2,13 +2,14 @@
 
 use regex::Regex;
 
-use super::array::ArrayOrText;
 use super::data::Data;
 use super::files::Files;
+use super::frame::Use;
 use super::header::{HeaderRule, Preamble, normalise};
 use super::ids::subject_in;
-use super::matrix::{Matrix, heads_names};
-use super::profile::{Column, Profile};
+use super::matrix::{RowNames, heads_names};
+use super::opened::Opened;
+use super::profile::{Column, Content, Profile};
 use super::sample::SampleRow;
 use super::separator::Separator;
 use super::table::Table;
@@ -51,30 +52,30 @@ pub fn could_be_labels(column: &Column, pattern: Option<&Regex>, is_complete: bo
 pub fn read(
     files: &Files,
     data: &Data,
-    matrix: &Matrix,
+    names: RowNames,
     options: LabelOptions,
 ) -> Result<Vec<String>> {
     let (name, labels) = match data.open(files)? {
-        ArrayOrText::Array(array) => {
+        Opened::Array(array) => {
             array.expect_list("labels")?;
             files.record(Reading::new(&array.name, "labels, in order"));
             (array.name.clone(), array.texts()?)
         }
-        ArrayOrText::Text(source) => (
-            source.name.clone(),
-            read_text(Table::from_source(*source)?, matrix, options)?,
-        ),
+        opened => {
+            let table = opened.into_table(files, &heads_labels)?;
+            (table.name.clone(), read_table(table, names, options)?)
+        }
     };
     let (found, needed) = (
         counted(labels.len(), "label"),
-        counted(matrix.rows(), "row"),
+        counted(names.count, names.noun),
     );
     ensure!(
-        labels.len() == matrix.rows(),
+        labels.len() == names.count,
         InputError::LabelCount {
             name,
             found,
-            vectors: matrix.source.clone(),
+            vectors: names.source.to_owned(),
             needed
         }
     );
@@ -92,7 +93,7 @@ pub fn without_fraction(label: String) -> String {
     }
 }
 
-fn read_text(mut table: Table, matrix: &Matrix, options: LabelOptions) -> Result<Vec<String>> {
+fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Result<Vec<String>> {
     let is_name = |heading: &str| {
         heads_labels(heading)
             || ["id", "name", "file", "filename", "path", "image"].contains(&&*normalise(heading))
@@ -102,30 +103,38 @@ fn read_text(mut table: Table, matrix: &Matrix, options: LabelOptions) -> Result
     // `Ann Lee` above single words is no title, and `0` above `1.0` no header. The count below
     // tells.
     if !profile.has_names()
+        && !profile.is_typed
         && (profile.separator == Separator::Spaces || profile.preamble.header.is_some())
     {
         profile.preamble = Preamble::default();
     }
     table.follow(&profile);
+    // The file may be that of the vectors too.
+    let use_of = |column: &Column| {
+        if column.heading.ends_with(']') && column.content == Content::Fractions {
+            Use::Nothing
+        } else {
+            Use::Text
+        }
+    };
+    table.read_only(profile.columns.iter().map(use_of).collect());
     let (files, mut rows) = (table.files.clone(), Vec::new());
     table
         .kept_in_memory("holding the labels", 128, 64)
         .for_each(|row| {
-            rows.push(SampleRow {
-                line: row.line,
-                fields: (0..row.filled_width())
-                    .map(|column| row.text(column))
-                    .collect(),
-            });
+            let mut kept = SampleRow::of(row);
+            kept.fields.truncate(row.filled_width());
+            rows.push(kept);
             Ok(())
         })?;
     if profile.preamble.header.is_none()
-        && rows.len() == matrix.rows() + 1
+        && !profile.is_typed
+        && rows.len() == names.count + 1
         && could_be_header(&rows[0])
     {
         profile.preamble.header = Some(rows.remove(0));
     }
-    let row_names: foldhash::HashSet<_> = (0..matrix.rows()).map(|row| matrix.name(row)).collect();
+    let row_names: foldhash::HashSet<_> = (0..names.count).map(|row| names.name(row)).collect();
     let values_in = |column: usize| {
         rows.iter()
             .map(|row| row.field(column))
@@ -133,7 +142,7 @@ fn read_text(mut table: Table, matrix: &Matrix, options: LabelOptions) -> Result
     };
     let covers_names = |column: &usize| {
         let values = values_in(*column);
-        row_names.len() == matrix.rows()
+        row_names.len() == names.count
             && row_names.iter().all(|name| values.contains(name.as_str()))
     };
     let name_column = if rows.iter().all(|row| row.fields.len() > 1) {
@@ -184,8 +193,8 @@ fn read_text(mut table: Table, matrix: &Matrix, options: LabelOptions) -> Result
         );
     }
     // Names on both sides must match, unless the first column is no column of names.
-    let has_own_names = !matrix.names.is_empty()
-        && row_names.len() == matrix.rows()
+    let has_own_names = !names.names.is_empty()
+        && row_names.len() == names.count
         && column != 0
         && firsts.len() == rows.len();
     let Some(name_column) = name_column.or((has_own_names && !profile.is_index(0)).then_some(0))
@@ -215,16 +224,16 @@ fn read_text(mut table: Table, matrix: &Matrix, options: LabelOptions) -> Result
         );
     }
     let label_of = |row: usize| {
-        let name = matrix.name(row);
+        let name = names.name(row);
         by_name.get(name.as_str()).cloned().or_fail(|| {
             Error::from(InputError::Unlabelled {
                 name: lossy(&name),
                 labels: profile.file.clone(),
             })
-            .at(matrix.place(row))
+            .at(names.place(row))
         })
     };
-    (0..matrix.rows()).map(label_of).collect()
+    (0..names.count).map(label_of).collect()
 }
 
 /// A person may be called Y or 0, so these are headers only where there is a row too many.

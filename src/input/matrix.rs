@@ -1,7 +1,8 @@
 //! Rows of numbers, from an array or from the chosen columns of a table.
 
-use super::array::Array;
+use super::arrays::Array;
 use super::files::Files;
+use super::frame::Use;
 use super::header::refuse_total;
 use super::number::is_missing;
 use super::profile::Profile;
@@ -27,6 +28,36 @@ pub struct Matrix {
     pub labels: Vec<String>,
     /// Empty for an array.
     lines: Vec<u64>,
+}
+
+/// What is known of some rows apart from their values.
+#[derive(Clone, Copy)]
+pub struct RowNames<'a> {
+    pub source: &'a str,
+    /// What a message calls one: a row, or a column of a matrix of scores.
+    pub noun: &'static str,
+    pub count: usize,
+    /// Each of these is empty where the rows have none.
+    pub names: &'a [String],
+    pub lines: &'a [u64],
+}
+
+impl RowNames<'_> {
+    /// A row's name; where it has none, its index from 0.
+    pub fn name(&self, row: usize) -> String {
+        self.names
+            .get(row)
+            .cloned()
+            .unwrap_or_else(|| row.to_string())
+    }
+
+    /// Where a message about a row points.
+    pub fn place(&self, row: usize) -> String {
+        self.lines.get(row).map_or_else(
+            || format!("{}, {} {row} (from 0)", self.source, self.noun),
+            |line| format!("{}:{line}", self.source),
+        )
+    }
 }
 
 /// Single precision stays so, to save memory.
@@ -87,6 +118,18 @@ pub struct Selection {
 }
 
 impl Selection {
+    fn uses(&self, profile: &Profile) -> Vec<Use> {
+        let mut uses = vec![Use::Nothing; profile.width()];
+        self.numbers
+            .iter()
+            .for_each(|&column| uses[column] = Use::Numbers);
+        self.name
+            .iter()
+            .chain(&self.label)
+            .for_each(|&column| uses[column] = Use::Text);
+        uses
+    }
+
     /// The columns of `profile` that hold something, but are not selected.
     pub fn unused(&self, profile: &Profile) -> Vec<usize> {
         let used: foldhash::HashSet<_> = self
@@ -129,20 +172,22 @@ impl Matrix {
         buffer
     }
 
-    /// A row's name; where it has none, its index from 0.
-    pub fn name(&self, row: usize) -> String {
-        self.names
-            .get(row)
-            .cloned()
-            .unwrap_or_else(|| row.to_string())
+    pub fn row_names(&self) -> RowNames<'_> {
+        RowNames {
+            source: &self.source,
+            noun: "row",
+            count: self.rows(),
+            names: &self.names,
+            lines: &self.lines,
+        }
     }
 
-    /// Where a message about a row points.
+    pub fn name(&self, row: usize) -> String {
+        self.row_names().name(row)
+    }
+
     pub fn place(&self, row: usize) -> String {
-        self.lines.get(row).map_or_else(
-            || format!("{}, row {row} (from 0)", self.source),
-            |line| format!("{}:{line}", self.source),
-        )
+        self.row_names().place(row)
     }
 
     pub fn of_array(files: &Files, array: &Array, quantity: Quantity) -> Result<Self> {
@@ -195,14 +240,15 @@ impl Matrix {
             InputError::NoNumbers { input: source }
         );
         table.follow(profile);
+        table.read_only(selection.uses(profile));
         let add = |part: &mut Part, row: &Row| {
             check_width(row, profile)?;
-            for field in selection.numbers.iter().map(|&column| row.field(column)) {
-                let is_absent = quantity.may_be_absent && is_missing(field);
-                let value = if is_absent {
-                    f64::NAN
-                } else {
-                    profile.decimal.finite(field, quantity.name)?
+            for &column in &selection.numbers {
+                let field = row.field(column);
+                let value = match row.number(column) {
+                    Some(number) => number,
+                    None if quantity.may_be_absent && is_missing(field) => f64::NAN,
+                    None => profile.decimal.finite(field, quantity.name)?,
                 };
                 part.values.push(quantity.check(value)?);
             }

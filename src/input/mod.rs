@@ -1,36 +1,52 @@
-//! The one door for input: bytes from files, pipes and archives, then rows of fields.
+//! The one door for input: bytes from files, pipes and archives, then arrays or rows of fields.
 
-mod array;
+pub mod arrays;
 mod blocks;
+mod body;
+mod cell;
 pub mod columns;
 pub(crate) mod container;
 pub(crate) mod data;
 mod files;
 pub mod filter;
+mod foreign;
+mod frame;
+mod head;
 pub mod header;
 pub mod ids;
 mod index;
+mod json_lines;
 pub mod labels;
+mod lines;
 pub mod matrix;
 pub mod number;
 mod open;
+mod opened;
+mod parquet;
 pub(crate) mod paths;
 pub mod photos;
 pub mod profile;
+pub mod python;
 mod row;
 pub(crate) mod sample;
 pub(crate) mod separator;
 mod split;
+mod stored;
 mod table;
 mod tidy;
 pub mod vectors;
+mod zip;
 
-pub use array::{Array, ArrayOrText};
+pub use arrays::Array;
 pub use data::{Data, LabelledVectors};
 pub use files::Files;
+pub use frame::Use;
+pub use head::Head;
 pub use open::Source;
-pub use paths::{files_in, is_hidden, name_of};
+pub use opened::Opened;
+pub use parquet::has_parquet_parts;
+pub use paths::{files_in, is_hidden, is_part, name_of};
 pub use row::{Row, RowError, Rows};
 pub use sample::SampleRow;
 pub use separator::Separator;
-pub use table::{Head, SAMPLE_ROWS, Table};
+pub use table::{SAMPLE_ROWS, Table};

@@ -1,5 +1,6 @@
 //! Numbers as people write them.
 
+use super::python;
 use crate::error::{InputError, Result, bail};
 use crate::text::{lossy, quoted};
 
@@ -27,13 +28,19 @@ impl Decimal {
 
     /// Reads a number with either mark.
     pub fn parse_any(text: &[u8]) -> Option<f64> {
-        if text.first()?.is_ascii_alphabetic() && !b"iInN".contains(&text[0]) {
+        if text.first()?.is_ascii_alphabetic()
+            && !b"iInN".contains(&text[0])
+            && !text.ends_with(b")")
+        {
             return None;
         }
         Self::Point.parse(text).or_else(|| Self::Comma.parse(text))
     }
 
     fn parse_localized(self, text: &[u8]) -> Option<f64> {
+        if let Some(value) = python::unwrapped(text) {
+            return fast_float2::parse(value).ok();
+        }
         if self == Self::Undecided {
             return if could_be_below_a_thousand(text) {
                 None

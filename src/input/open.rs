@@ -1,47 +1,61 @@
 //! An input's bytes, whatever they were packed in.
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::container::{self, Stream};
-use super::files::Files;
+use super::container::{self, Stream, Unpacked};
+use super::files::{Files, copy_to_temporary};
 use super::paths::name_of;
+use super::stored::{Stored, read_within};
 use crate::error::{Locate, Result};
-use crate::memory::Allowance;
 use crate::text::lossy;
 
 /// An input's bytes, out of any compression or tar archive.
 pub struct Source {
     pub name: String,
     /// The first bytes, which `bytes` yields too.
-    head: Vec<u8>,
+    pub(super) head: Vec<u8>,
     pub bytes: Stream,
     pub files: Files,
+    /// The same bytes, if they lie in a file just as they are.
+    in_place: Option<Stored>,
+    was_packed: bool,
 }
 
 impl Source {
     pub fn open(files: &Files, path: &Path) -> Result<Self> {
-        Self::new(files, name_of(path), files.open(path)?)
+        let (stream, in_place) = files.open(path)?;
+        let source = Self::new(files, name_of(path), stream)?;
+        Ok(Self {
+            in_place: in_place.filter(|_| !source.was_packed),
+            ..source
+        })
     }
 
-    pub(super) fn new(files: &Files, name: String, stored: Stream) -> Result<Self> {
-        let (head, bytes) = container::unpack(stored).at(|| name.clone())?;
+    pub(super) fn new(files: &Files, name: String, stream: Stream) -> Result<Self> {
+        let Unpacked {
+            head,
+            bytes,
+            was_packed,
+        } = container::unpack(stream).at(|| name.clone())?;
         Ok(Self {
             name,
             head,
             bytes,
             files: files.clone(),
+            in_place: None,
+            was_packed,
         })
     }
 
-    pub fn is_npy(&self) -> bool {
-        self.head.starts_with(b"\x93NUMPY")
-    }
-
-    pub fn is_zip(&self) -> bool {
-        self.head.starts_with(b"PK\x03\x04")
+    /// For a stream that is itself unpacked from an archive.
+    pub(super) fn within_archive(self) -> Self {
+        Self {
+            was_packed: true,
+            ..self
+        }
     }
 
     /// The content as UTF-8, if a byte-order mark says that it is something else.
@@ -58,26 +72,34 @@ impl Source {
     }
 
     pub fn read_text(self) -> Result<String> {
-        Ok(lossy(self.decoded().read_all()?))
+        let Self {
+            name, bytes, files, ..
+        } = self.decoded();
+        let mut allowance = files.memory().allowance("holding a whole file");
+        read_within(bytes, &mut allowance).map(lossy).at(|| name)
     }
 
-    pub fn read_all(mut self) -> Result<Vec<u8>> {
-        let mut allowance = self.files.memory().allowance("holding a whole file");
-        read_within(&mut self.bytes, u64::MAX, &mut allowance).at(|| self.name)
+    /// For a format that is not read from start to end. A long pipe goes to a temporary file.
+    /// What was packed is held in memory, whose limit stops a small file that unpacks without end.
+    pub(super) fn into_stored(mut self) -> Result<Stored> {
+        const LONG_PIPE: u64 = 8 << 20;
+        if let Some(stored) = self.in_place {
+            return Ok(stored);
+        }
+        let allowance = self.files.memory().allowance("unpacking the file");
+        if self.was_packed {
+            return Stored::of_reader(self.bytes, allowance);
+        }
+        let mut start = Vec::new();
+        if (self
+            .bytes
+            .by_ref()
+            .take(LONG_PIPE)
+            .read_to_end(&mut start)? as u64)
+            < LONG_PIPE
+        {
+            return Stored::of_bytes(start, allowance);
+        }
+        copy_to_temporary(Cursor::new(start).chain(self.bytes), &self.name)
     }
-}
-
-/// Reads up to `most` bytes. The buffer grows as they arrive, so that a false length in a header
-/// costs no memory.
-pub(super) fn read_within(
-    reader: impl Read,
-    most: u64,
-    allowance: &mut Allowance,
-) -> Result<Vec<u8>> {
-    const STEP: u64 = 4 << 20;
-    let (mut reader, mut bytes) = (reader.take(most), Vec::new());
-    while reader.by_ref().take(STEP).read_to_end(&mut bytes)? > 0 {
-        allowance.hold(bytes.len())?;
-    }
-    Ok(bytes)
 }

@@ -113,6 +113,8 @@ pub struct Profile {
     pub rows: Vec<SampleRow>,
     /// Whether `rows` are all that there are.
     pub is_complete: bool,
+    /// Whether the format itself tells the header from the rows.
+    pub is_typed: bool,
     pub columns: Vec<Column>,
 }
 
@@ -148,6 +150,7 @@ impl Profile {
             separator,
             rows,
             is_complete,
+            known_header,
         } = sample;
         let mut profile = Self {
             file: file.to_owned(),
@@ -156,6 +159,7 @@ impl Profile {
             preamble,
             rows,
             is_complete,
+            is_typed: known_header.is_some(),
             columns: Vec::new(),
         };
         profile.columns = profile.columns_headed(&headings);
@@ -193,6 +197,7 @@ impl Profile {
             separator: self.separator,
             rows: std::mem::take(&mut self.rows),
             is_complete: false,
+            known_header: None,
         };
         let headings = vec![String::new(); sample.width()];
         self.rows = sample.rows;
@@ -329,6 +334,7 @@ impl Profile {
         }
         if let Some(header) = &self.preamble.header
             && !self.has_names()
+            && !self.is_typed
         {
             reading.left_out.push(format!(
                 "the header {} on line {}",

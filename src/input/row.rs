@@ -1,5 +1,6 @@
 //! Lines, as fields.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::error::{Error, Result};
@@ -21,14 +22,41 @@ pub struct Rows<'a> {
     pub(super) stride: usize,
     /// Where fields were tidied: the file's text, and each line in it.
     pub(super) raws: Option<(&'a [u8], &'a [Span])>,
+    /// None for the rows of a text file.
+    pub(super) typed: Option<Typed<'a>>,
     pub(super) first_line: u64,
     pub(super) count: usize,
+}
+
+/// The values of the columns that need no parsing, laid out as the fields are.
+#[derive(Clone, Copy)]
+pub struct Typed<'a> {
+    pub numbers: &'a [f64],
+    pub is_numeric: &'a [bool],
 }
 
 /// An error in one of some rows.
 pub struct RowError {
     pub line: u64,
     pub error: Error,
+}
+
+impl RowError {
+    /// For an error that already says where it is. Any in a row is reported before it.
+    pub fn placed(error: Error) -> Self {
+        Self {
+            line: u64::MAX,
+            error,
+        }
+    }
+
+    pub fn in_file(self, name: &str) -> Error {
+        if self.line == u64::MAX {
+            self.error
+        } else {
+            self.error.at_line(name, self.line)
+        }
+    }
 }
 
 impl<'a> Rows<'a> {
@@ -49,7 +77,7 @@ impl<'a> Rows<'a> {
 
     /// True if the text is known to be ASCII, with no padding or quotes.
     pub fn is_plain_ascii(&self) -> bool {
-        self.raws.is_none()
+        self.raws.is_none() && self.typed.is_none()
     }
 
     /// Several fields of a row as one, with what separates them.
@@ -72,6 +100,14 @@ impl<'a> Rows<'a> {
         })
     }
 
+    /// The values of a column, if they are stored as numbers. It then has no text.
+    #[inline(always)]
+    pub fn numbers(&self, column: usize) -> Option<impl Iterator<Item = f64> + use<'a>> {
+        let typed = self.typed.filter(|typed| typed.is_numeric[column])?;
+        let rows = typed.numbers[..self.count * self.stride].chunks_exact(self.stride);
+        Some(rows.map(move |row| row[column]))
+    }
+
     #[inline(always)]
     pub fn row(&self, index: usize) -> Row<'_, 'a> {
         Row {
@@ -90,6 +126,10 @@ impl<'a> Rows<'a> {
             befores: &self.befores[skipped..],
             ends: &self.ends[skipped..],
             raws: self.raws.map(|(text, lines)| (text, &lines[start..])),
+            typed: self.typed.map(|typed| Typed {
+                numbers: typed.numbers.get(skipped..).unwrap_or_default(),
+                ..typed
+            }),
             first_line: self.line(start),
             count: end - start,
             ..*self
@@ -139,14 +179,25 @@ impl<'a> Row<'_, 'a> {
 
     #[inline(always)]
     pub fn field(&self, column: usize) -> &'a [u8] {
-        self.fields_between(column, column)
+        debug_assert!(column < self.width());
+        self.rows.cell(self.index, [column; 2])
+    }
+
+    /// The value in a column, if it is stored as a number. It then has no text.
+    #[inline(always)]
+    pub fn number(&self, column: usize) -> Option<f64> {
+        let typed = self.rows.typed.filter(|typed| typed.is_numeric[column])?;
+        Some(typed.numbers[self.index * self.rows.stride + column])
     }
 
     /// Several fields as one, with what separates them.
     #[inline(always)]
-    pub fn fields_between(&self, first: usize, last: usize) -> &'a [u8] {
-        debug_assert!(last < self.width());
-        self.rows.cell(self.index, [first, last])
+    pub fn fields_between(&self, first: usize, last: usize) -> Cow<'a, [u8]> {
+        if first == last || self.rows.typed.is_none() {
+            return self.rows.cell(self.index, [first, last]).into();
+        }
+        let fields: Vec<_> = (first..=last).map(|column| self.field(column)).collect();
+        fields.join(&b' ').into()
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &'a [u8]> + '_ {
@@ -159,15 +210,14 @@ impl<'a> Row<'_, 'a> {
 
     /// The whole row as one name, without any empty fields after it.
     pub fn as_name(&self) -> String {
-        String::from_utf8_lossy(self.fields_between(0, self.filled_width().saturating_sub(1)))
-            .into_owned()
+        lossy(self.fields_between(0, self.filled_width().saturating_sub(1)))
     }
 
     /// The line as it stands in the file.
-    pub fn raw(&self) -> &'a [u8] {
+    pub fn raw(&self) -> Cow<'a, [u8]> {
         match self.rows.raws {
             Some((text, lines)) => {
-                &text[lines[self.index].0 as usize..lines[self.index].1 as usize]
+                text[lines[self.index].0 as usize..lines[self.index].1 as usize].into()
             }
             None => self.fields_between(0, self.width() - 1),
         }

@@ -13,9 +13,19 @@ const ROWS_FOR_PUNCTUATION: usize = 40;
 pub struct SampleRow {
     pub line: u64,
     pub fields: Vec<String>,
+    /// Whether the line starts with a quote.
+    pub is_quoted: bool,
 }
 
 impl SampleRow {
+    pub(super) fn of(row: &Row) -> Self {
+        Self {
+            line: row.line,
+            fields: (0..row.width()).map(|column| row.text(column)).collect(),
+            is_quoted: row.raw().starts_with(b"\""),
+        }
+    }
+
     /// The field, or nothing where the row is too short.
     pub fn field(&self, column: usize) -> &str {
         self.fields.get(column).map_or("", String::as_str)
@@ -52,6 +62,8 @@ pub struct Sample {
     pub rows: Vec<SampleRow>,
     /// Whether the file has no other rows.
     pub is_complete: bool,
+    /// Where the format itself says whether there is a header, and what it is.
+    pub known_header: Option<Option<SampleRow>>,
 }
 
 impl Sample {
@@ -63,17 +75,14 @@ impl Sample {
                 .iter()
                 .flat_map(|lines| (0..lines.len()).map(|index| lines.row(index)))
                 .filter(Row::is_data);
-            let kept = |row: Row| SampleRow {
-                line: row.line,
-                fields: (0..row.width()).map(|column| row.text(column)).collect(),
-            };
-            rows.extend(data.take(limit - rows.len()).map(kept));
+            rows.extend(data.take(limit - rows.len()).map(|row| SampleRow::of(&row)));
             if rows.len() < limit { Ok(()) } else { Err(()) }
         });
         Self {
             separator,
             rows,
             is_complete: false,
+            known_header: None,
         }
     }
 

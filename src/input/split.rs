@@ -65,6 +65,7 @@ fn split_plain<Stop>(
             width,
             stride,
             raws: None,
+            typed: None,
             first_line,
             count,
         }))?;

@@ -1,161 +1,139 @@
-//! Reading the rows of a text file, in order or on every thread.
+//! Reading the rows of a table in any format, in order or on every thread.
 
-use std::ops::Range;
-use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::blocks::{BLOCK_SIZE, Block, Blocks};
+use super::body::{Body, Parsing, Store, StoredBody, VisitRows};
 use super::files::Files;
+use super::frame::Use;
+use super::head::{FirstRows, Head};
 use super::header::HeaderRule;
-use super::number::is_number;
+use super::json_lines::{self, JsonKeys};
+use super::lines::{Lines, Separated};
 use super::open::Source;
 use super::profile::Profile;
 use super::row::{Row, RowError, Rows};
-use super::sample::{Sample, likely_separators};
+use super::sample::Sample;
 use super::separator::Separator;
-use super::split::split;
 use crate::error::{InputError, Result, bail, ensure};
-use crate::memory::Memory;
 use crate::report::Note;
-use crate::text::{lossy, quoted};
 
 /// So many rows settle the reading of nearly every file.
 pub const SAMPLE_ROWS: usize = 200;
 
-/// The first block of a text file, on which readings can be tried.
-#[derive(Clone)]
-pub struct Head {
-    pub name: String,
-    /// Every plausible separator, the likeliest first.
-    pub separators: Vec<Separator>,
-    block: Arc<Block>,
-    is_whole_file: bool,
-}
-
-impl Head {
-    pub fn sample(&self, separator: Separator, most_rows: usize) -> Sample {
-        let sample = Sample::first_rows(&self.block, separator, most_rows);
-        Sample {
-            is_complete: self.is_whole_file && sample.rows.len() < most_rows,
-            ..sample
-        }
-    }
-
-    /// The file once more, if this is all of it.
-    pub fn as_table(&self) -> Option<Table> {
-        if !self.is_whole_file {
-            return None;
-        }
-        let text = Box::new(std::io::Cursor::new(self.block.text().to_vec()));
-        let source = Source::new(&Files::default(), self.name.clone(), text).ok()?;
-        Table::from_source(source).ok()
-    }
-
-    /// Visits the rows that `profile` was made from.
-    pub fn visit(
-        &self,
-        profile: &Profile,
-        mut visit: impl FnMut(&Rows) -> Result<(), RowError>,
-    ) -> Result<()> {
-        let end = profile.rows.last().map_or(0, |row| row.line + 1);
-        let lines = profile.preamble.first_line_of_data()..end;
-        let parser = Parser {
-            name: self.name.clone(),
-            separator: profile.separator,
-            lines,
-            width: profile.width(),
-            footprint: None,
-        };
-        parser.parse(&self.block, &mut visit)
-    }
-}
-
 /// The memory that a reader keeps for each row, beside the text of a name or a label.
-#[derive(Clone)]
 struct Footprint {
-    memory: Memory,
     feature: &'static str,
     per_row: usize,
     per_field: usize,
 }
 
-/// A text file, opened far enough to look at its first rows.
+/// A table, opened far enough to look at its first rows.
 pub struct Table {
     pub name: String,
     pub head: Head,
     pub files: Files,
     /// The likeliest separator, unless a profile knows better.
     pub separator: Separator,
+    /// Whether the line of each row is its number, so that any thread knows its place.
+    pub has_row_numbers: bool,
     /// Lines above this one are titles or a header.
     first_line: u64,
+    uses: Vec<Use>,
     footprint: Option<Footprint>,
-    blocks: Blocks,
+    body: Box<dyn Body>,
 }
 
 impl Table {
-    pub fn open(files: &Files, path: &Path) -> Result<Self> {
-        Self::from_source(Source::open(files, path)?)
+    fn new(head: Head, body: Box<dyn Body>, files: &Files) -> Self {
+        Self {
+            name: head.name.clone(),
+            separator: head.separators[0],
+            head,
+            files: files.clone(),
+            has_row_numbers: false,
+            first_line: 1,
+            uses: Vec::new(),
+            footprint: None,
+            body,
+        }
     }
 
-    pub fn from_source(source: Source) -> Result<Self> {
-        Self::with_block_size(source, BLOCK_SIZE)?.unless_empty()
+    pub(super) fn of_store(
+        name: String,
+        store: impl Store + 'static,
+        files: &Files,
+    ) -> Result<Self> {
+        let head = Head::of_store(name, &store)?;
+        Ok(Self {
+            has_row_numbers: true,
+            ..Self::new(head, Box::new(StoredBody::new(Box::new(store))), files)
+        })
     }
 
-    /// For the few inputs where no rows is an answer, such as a detector that found nothing.
-    pub fn open_maybe_empty(files: &Files, path: &Path) -> Result<Self> {
-        Self::with_block_size(Source::open(files, path)?, BLOCK_SIZE)
+    /// For text with separators, or JSON Lines.
+    pub(super) fn of_lines(source: Source) -> Result<Self> {
+        Self::with_block_size(source, BLOCK_SIZE)
+    }
+
+    /// The file once more, if `head` is all of it.
+    pub fn of_head(head: &Head) -> Option<Self> {
+        if !head.is_whole_file {
+            return None;
+        }
+        let (name, files) = (head.name.clone(), &Files::default());
+        match &head.rows {
+            FirstRows::Text(block) => {
+                let text = Box::new(std::io::Cursor::new(block.text().to_vec()));
+                Self::of_lines(Source::new(files, name, text).ok()?).ok()
+            }
+            FirstRows::Typed(rows) => Self::of_store(name, rows.clone(), files).ok(),
+        }
     }
 
     #[cfg(test)]
     pub fn of_text(text: &str) -> Self {
         let bytes = Box::new(std::io::Cursor::new(text.to_owned()));
-        Self::from_source(Source::new(&Files::default(), "text".to_owned(), bytes).unwrap())
-            .unwrap()
+        Self::of_lines(Source::new(&Files::default(), "text".to_owned(), bytes).unwrap()).unwrap()
     }
 
     fn with_block_size(source: Source, block_size: usize) -> Result<Self> {
         let (name, files) = (source.name.clone(), source.files.clone());
-        ensure!(!source.is_zip(), InputError::IsZip { name });
-        ensure!(!source.is_npy(), InputError::IsArray { name });
+        let is_json = json_lines::starts_an_object(&source.head);
         let mut blocks = Blocks::new(source, block_size);
-        let mut block = Block {
+        if is_json {
+            let first = json_lines::first_block(&name, &mut blocks)?;
+            let (keys, rows) = JsonKeys::of(&first).map_err(|error| error.in_file(&name))?;
+            let head = Head::of_typed(name, rows, blocks.ended());
+            return Ok(Self::new(
+                head,
+                Box::new(Lines::new(keys, Arc::new(first), blocks)),
+                &files,
+            ));
+        }
+        let mut first = Block {
             first_line: 1,
             ..Block::default()
         };
-        while blocks.fill(&mut block)? {
-            refuse_binary(&name, &block)?;
-            if has_rows(&block) {
+        while blocks.fill(&mut first)? {
+            refuse_binary(&name, &first)?;
+            if has_rows(&first) {
                 break;
             }
         }
-        let separators = likely_separators(&block);
-        let separator = separators[0];
-        let head = Head {
-            name: name.clone(),
-            separators,
-            block: Arc::new(block),
-            is_whole_file: blocks.ended(),
-        };
-        Ok(Self {
-            name,
-            head,
-            files,
-            separator,
-            first_line: 1,
-            footprint: None,
-            blocks,
-        })
+        let first = Arc::new(first);
+        let head = Head::of_text(name.clone(), first.clone(), blocks.ended());
+        let body = Lines::new(Separated { file: name }, first, blocks);
+        Ok(Self::new(head, Box::new(body), &files))
     }
 
     /// Counts the rows against the memory limit as they are read, at so many bytes for each and for
     /// each of its fields.
     pub fn kept_in_memory(self, feature: &'static str, per_row: usize, per_field: usize) -> Self {
-        let memory = self.files.memory().clone();
         Self {
             footprint: Some(Footprint {
-                memory,
                 feature,
                 per_row,
                 per_field,
@@ -164,13 +142,22 @@ impl Table {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        !has_rows(&self.head.block)
+    /// Says what each column is needed for. Without this, all are read as text.
+    pub fn read_only(&mut self, uses: Vec<Use>) {
+        self.uses = uses;
     }
 
-    fn unless_empty(self) -> Result<Self> {
+    pub fn is_empty(&self) -> bool {
+        match &self.head.rows {
+            FirstRows::Text(block) => !has_rows(block),
+            FirstRows::Typed(rows) => rows.frames.is_empty(),
+        }
+    }
+
+    pub(super) fn unless_empty(self) -> Result<Self> {
         if self.is_empty() {
             let name = self.name.clone();
+            ensure!(!self.head.is_typed(), InputError::NoRows { name });
             // Where lines could not be split, that is the better message.
             self.for_each(|_| Ok(()))?;
             bail!(InputError::Empty { name });
@@ -227,13 +214,8 @@ impl Table {
         self,
         mut visit: impl FnMut(&Rows) -> Result<(), RowError>,
     ) -> Result<()> {
-        let (parser, first_block, mut blocks) = self.start();
-        parser.parse(&first_block, &mut visit)?;
-        let mut block = Block::default();
-        while blocks.fill(&mut block)? {
-            parser.parse(&block, &mut visit)?;
-        }
-        Ok(())
+        let drained = self.drain(&self.parsing(), &mut visit);
+        drained.map_err(|error| error.in_file(&self.name))
     }
 
     /// Visits the rows on every thread, each with a state of its own. Of several errors, the one
@@ -243,74 +225,42 @@ impl Table {
         new_state: impl Fn() -> S + Sync,
         visit: impl Fn(&mut S, &Rows) -> Result<(), RowError> + Sync,
     ) -> Result<Vec<S>> {
-        let (parser, first_block, blocks) = self.start();
-        let workers = if blocks.ended() {
-            1
-        } else {
+        let parsing = self.parsing();
+        let workers = if self.body.is_large() {
             rayon::current_num_threads()
+        } else {
+            1
         };
-        let blocks = Mutex::new(blocks);
-        let lock = || blocks.lock().expect("no holder panics");
-        let work = |worker: usize| {
-            let (mut state, mut block) = (new_state(), Block::default());
-            let mut parse = |block: &Block| {
-                parser
-                    .parse(block, &mut |rows| visit(&mut state, rows))
-                    .map_err(|error| {
-                        lock().stop();
-                        (block.first_line, error)
-                    })
-            };
-            if worker == 0 {
-                parse(&first_block)?;
-            }
-            let refill = |block: &mut Block| {
-                let mut blocks = lock();
-                blocks.fill(block).inspect_err(|_| blocks.stop())
-            };
-            while refill(&mut block).map_err(|error| (u64::MAX, error))? {
-                parse(&block)?;
-            }
+        let work = |_| {
+            let mut state = new_state();
+            self.drain(&parsing, &mut |rows| visit(&mut state, rows))?;
             Ok(state)
         };
-        let mut results: Vec<_> = (0..workers)
-            .into_par_iter()
-            .with_max_len(1)
-            .map(work)
-            .collect();
-        results.sort_by_key(|result| result.as_ref().err().map(|(line, _)| *line));
-        results
-            .into_iter()
-            .map(|result| result.map_err(|(_, error)| error))
-            .collect()
+        let workers = (0..workers).into_par_iter().with_max_len(1);
+        let mut results: Vec<Result<S, RowError>> = workers.map(work).collect();
+        results.sort_by_key(|result| result.as_ref().err().map(|error| error.line));
+        let states: Result<_, _> = results.into_iter().collect();
+        states.map_err(|error| error.in_file(&self.name))
     }
 
-    fn start(self) -> (Parser, Arc<Block>, Blocks) {
-        let width = self.head.sample(self.separator, 12).width();
-        let parser = Parser {
-            name: self.name,
+    fn parsing(&self) -> Parsing {
+        Parsing {
             separator: self.separator,
             lines: self.first_line..u64::MAX,
-            width,
-            footprint: self.footprint,
-        };
-        (parser, self.head.block, self.blocks)
+            width: self.head.sample(self.separator, 12).width(),
+            uses: self.uses.clone(),
+        }
     }
-}
 
-/// What the threads that parse one file share.
-struct Parser {
-    name: String,
-    separator: Separator,
-    lines: Range<u64>,
-    width: usize,
-    footprint: Option<Footprint>,
-}
+    fn drain(&self, parsing: &Parsing, visit: VisitRows) -> Result<(), RowError> {
+        self.body.drain(parsing, &mut |rows| {
+            self.reserve_for(rows)?;
+            visit(rows)
+        })
+    }
 
-impl Parser {
     fn reserve_for(&self, rows: &Rows) -> Result<(), RowError> {
         let Some(Footprint {
-            memory,
             feature,
             per_row,
             per_field,
@@ -321,57 +271,13 @@ impl Parser {
         let texts = (0..rows.len())
             .map(|row| rows.row(row).field(0).len() + rows.row(row).field(rows.width() - 1).len());
         let bytes = rows.len() * (per_row + rows.width() * per_field) + 2 * texts.sum::<usize>();
-        memory.reserve(feature, bytes).map_err(|error| RowError {
-            line: rows.line(0),
-            error,
-        })
-    }
-
-    fn parse(
-        &self,
-        block: &Block,
-        visit: &mut dyn FnMut(&Rows) -> Result<(), RowError>,
-    ) -> Result<()> {
-        let result = split(block, self.separator, &mut |rows| match rows
-            .map(|rows| rows.on_lines(self.lines.clone()))
-        {
-            Ok(rows)
-                if rows.len() == 1
-                    && !rows.row(0).is_data()
-                    && !self.is_lone_cell(&rows.row(0)) =>
-            {
-                rows.each(|index| self.skip(&rows.row(index)))
-            }
-            Ok(rows) if rows.len() > 0 => self.reserve_for(&rows).and_then(|()| visit(&rows)),
-            Err(fault) if self.lines.contains(&fault.line) => Err(fault),
-            _ => Ok(()),
-        });
-        result.map_err(|RowError { line, error }| error.at_line(&self.name, line))
-    }
-
-    /// In a single column, pandas writes no value as `""`.
-    fn is_lone_cell(&self, row: &Row) -> bool {
-        self.width == 1 && row.raw() == b"\"\""
-    }
-
-    /// Passes over an empty row or a comment, unless the comment could as well be data.
-    fn skip(&self, row: &Row) -> Result<()> {
-        if row.is_comment() {
-            let is_marked = matches!(row.field(0), [b'#'] | [b'#', b'#' | b' ' | b'\t', ..]);
-            ensure!(
-                is_marked || row.width() != self.width || !row.fields().any(is_number),
-                InputError::CommentOrRow {
-                    row: lossy(row.raw())
-                }
-            );
-            log::info!(
-                "{}:{}: skipped the comment {}",
-                self.name,
-                row.line,
-                quoted(row.raw())
-            );
-        }
-        Ok(())
+        self.files
+            .memory()
+            .reserve(feature, bytes)
+            .map_err(|error| RowError {
+                line: rows.line(0),
+                error,
+            })
     }
 }
 

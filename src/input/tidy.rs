@@ -61,6 +61,7 @@ impl Gathered {
                 width,
                 stride: width,
                 raws: Some((file, lines)),
+                typed: None,
                 first_line: next_line - count as u64,
                 count,
             }))?;

@@ -2,14 +2,13 @@
 
 use regex::Regex;
 
-use super::array::ArrayOrText;
 use super::data::LabelledVectors;
 use super::files::Files;
 use super::header::{HeaderRule, outline, words};
 use super::labels::{self, LabelOptions, heads_labels};
 use super::matrix::{Matrix, Quantity, Selection, heads_names};
+use super::opened::Opened;
 use super::profile::{Column, Content, Profile};
-use super::table::Table;
 use crate::error::Result;
 use crate::error::question::Answer;
 use crate::report::Reading;
@@ -75,8 +74,13 @@ pub fn read(
         skip_columns: options.skip_columns,
         pattern: options.id_pattern,
     };
-    let mut matrix = match data.open(files)? {
-        ArrayOrText::Array(array) => {
+    let opened = match data.open(files)? {
+        // Only labels, beside the vectors in their file, are a reason to read several arrays.
+        Opened::Arrays(arrays) if labels.is_some() => Opened::Array(arrays.into_array()?),
+        opened => opened,
+    };
+    let mut matrix = match opened {
+        Opened::Array(array) => {
             let matrix = Matrix::of_array(files, &array, quantity)?;
             files.record(Reading::new(
                 &array.name,
@@ -84,9 +88,9 @@ pub fn read(
             ));
             matrix
         }
-        ArrayOrText::Text(source) => {
+        opened => {
             label_options.skip_columns = &[];
-            let table = Table::from_source(*source)?;
+            let table = opened.into_table(files, &|_| false)?;
             let is_name = |heading: &str| heads_names(heading) || heads_labels(heading);
             let profile = table.profile(HeaderRule {
                 given: options.has_header,
@@ -98,7 +102,7 @@ pub fn read(
         }
     };
     let labels = match labels {
-        Some(labels) => labels::read(files, labels, &matrix, label_options)?,
+        Some(labels) => labels::read(files, labels, matrix.row_names(), label_options)?,
         None if matrix.labels.is_empty() => matrix.names.clone(),
         None => std::mem::take(&mut matrix.labels),
     };

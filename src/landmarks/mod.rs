@@ -26,6 +26,7 @@ pub use figures::Mask;
 pub use measure::markup::{Markup, Normalize};
 pub use options::Options;
 pub use read::absent::AbsentMark;
+pub use read::axes::AxisOrder;
 pub use read::order::FileOrder;
 
 const TASK: Task = Task {

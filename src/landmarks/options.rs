@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::figures::Mask;
 use super::measure::markup::{Markup, Normalize};
 use super::read::absent::AbsentMark;
+use super::read::axes::AxisOrder;
 use super::read::order::FileOrder;
 use crate::options::options;
 use crate::run::options::{IntervalOptions, RunOptions};
@@ -31,6 +32,9 @@ options! {
         /// How .pts files pair with faces that have no names [default: natural]
         #[arg(long, value_enum, ignore_case = true)]
         pub file_order: Option<FileOrder>,
+        /// The order of an array's sides, where a face has too few points to tell
+        #[arg(long, value_enum, ignore_case = true)]
+        pub axes: Option<AxisOrder>,
         /// Whether the first row of a table is a header [default: recognised]
         #[arg(long, value_name = "yes|no", value_parser = crate::values::yes_or_no)]
         pub header: Option<bool>,

@@ -5,7 +5,7 @@ use super::checks::Check;
 use super::metric::{Better, MetricKey, Prominence, Unit};
 use super::note::Note;
 use super::reading::Reading;
-use super::result_row::{ResultRow, Set};
+use super::result_row::{ResultRow, Set, result_name};
 use crate::error::Error;
 use crate::text::counted;
 
@@ -76,6 +76,25 @@ impl Report {
         let mut systems: Vec<_> = self.results.iter().map(|result| &*result.system).collect();
         systems.dedup();
         systems
+    }
+
+    /// The set as tables name it. Scores are only for development if there is an evaluation set too.
+    pub(crate) fn shown_set(&self, set: Option<Set>) -> Option<Set> {
+        set.filter(|_| self.names_its_sets())
+    }
+
+    pub(crate) fn names_its_sets(&self) -> bool {
+        self.results
+            .iter()
+            .any(|result| result.set == Some(Set::Eval))
+    }
+
+    pub(crate) fn shown_name(&self, result: &ResultRow) -> String {
+        result_name(
+            &result.system,
+            self.shown_set(result.set),
+            result.group.as_deref(),
+        )
     }
 
     pub(crate) fn sets(&self) -> Vec<Option<Set>> {

@@ -5,15 +5,21 @@ use super::measure::plots::{Curve, Plot};
 use crate::report::figure::{Axis, Chart, MarkKind, Point, Scale, Series, extent};
 use crate::report::{Figure, Set, Unit};
 
-pub fn assemble(mut curves: Vec<Curve>) -> Vec<Figure> {
+/// The titles say which set they show if `names_sets`.
+pub fn assemble(mut curves: Vec<Curve>, names_sets: bool) -> Vec<Figure> {
     name_and_style(&mut curves);
     let figure = |plot: Plot| {
         let ours: Vec<_> = curves.extract_if(.., |curve| curve.plot == plot).collect();
-        let charts = if plot == Plot::Hist {
+        let mut charts: Vec<_> = if plot == Plot::Hist {
             ours.into_iter().map(histogram).collect()
         } else {
             charts_by_set(plot, ours)
         };
+        for chart in &mut charts {
+            if let (Some(set), true) = (chart.set, names_sets) {
+                chart.title += &format!(", {}", set.title().to_lowercase());
+            }
+        }
         (!charts.is_empty()).then(|| Figure::of_charts(plot.name(), plot.title(), charts))
     };
     Plot::ALL.into_iter().filter_map(figure).collect()
@@ -80,13 +86,10 @@ fn charts_by_set(plot: Plot, mut curves: Vec<Curve>) -> Vec<Chart> {
             }
             _ => {}
         }
-        let title = set.map_or(plot.title().to_owned(), |set| {
-            format!("{}, {}", plot.title(), set.title().to_lowercase())
-        });
         Some(Chart {
             set,
             guides,
-            ..Chart::new(title, x.clone(), y.clone(), series)
+            ..Chart::new(plot.title(), x.clone(), y.clone(), series)
         })
     };
     [None, Some(Set::Dev), Some(Set::Eval)]
@@ -274,11 +277,8 @@ fn histogram(mut curve: Curve) -> Chart {
             vec![Point::new(threshold, 0.0), Point::new(threshold, 1.0)],
         ));
     }
-    let title = curve.set.map_or(curve.system.clone(), |set| {
-        format!("{}, {}", curve.system, set.title().to_lowercase())
-    });
     Chart {
         set: curve.set,
-        ..Chart::new(title, x, y, curve.series)
+        ..Chart::new(curve.system, x, y, curve.series)
     }
 }

@@ -35,8 +35,8 @@ pub struct Input<'a> {
     /// What the report calls the system.
     pub name: String,
     /// The development scores, which set the threshold.
-    pub dev: Source<'a>,
-    /// The evaluation scores, to which that threshold is carried.
+    pub dev: Option<Source<'a>>,
+    /// The evaluation scores, to which that threshold is carried. Alone, they set their own.
     pub eval: Option<Source<'a>>,
 }
 
@@ -45,14 +45,13 @@ impl<'a> Input<'a> {
     pub fn new(name: impl Into<String>, dev: Source<'a>) -> Self {
         Self {
             name: name.into(),
-            dev,
+            dev: Some(dev),
             eval: None,
         }
     }
 
     pub(crate) fn sets(&self) -> impl Iterator<Item = (Set, &Source<'a>)> {
-        Set::BOTH
-            .into_iter()
-            .zip(std::iter::once(&self.dev).chain(&self.eval))
+        let sets = Set::BOTH.into_iter().zip([&self.dev, &self.eval]);
+        sets.filter_map(|(set, source)| Some((set, source.as_ref()?)))
     }
 }

@@ -64,8 +64,13 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                 ..ReadOptions::default()
             };
             let sets = Sets::new(files, input, metrics, by_class);
+            let with_dev = inputs.iter().filter(|input| input.dev.is_some()).count();
             let with_eval = inputs.iter().filter(|input| input.eval.is_some()).count();
-            sets.check_keys(Set::Dev, inputs.len())?;
+            ensure!(
+                with_dev == inputs.len() || (with_dev, with_eval) == (0, inputs.len()),
+                UsageError::SetsDiffer
+            );
+            sets.check_keys(Set::Dev, with_dev)?;
             sets.check_keys(Set::Eval, with_eval)?;
             sets.keep_shared_pipes(files, inputs.iter().enumerate())?;
 
@@ -73,7 +78,7 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
             let names = options.run.names(input.system_names(&input_names))?;
             let experiment = Experiment {
                 systems: names.len(),
-                has_eval: with_eval > 0,
+                has_eval: with_dev > 0 && with_eval > 0,
                 is_distance: input.distance,
             };
             let plan = metrics.plan(files, requested, &experiment)?;

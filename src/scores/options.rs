@@ -129,6 +129,14 @@ options! {
         /// Take each of these columns as a system
         #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
         pub score_columns: Vec<String>,
+        /// The scores are a matrix with a row for each probe, and this file has the subject of each
+        /// row; give two files if the evaluation set has its own
+        #[arg(long, value_name = "FILE", num_args = 1..=2, conflicts_with_all = ["dev_keys", "eval_keys"])]
+        pub row_labels: Vec<PathBuf>,
+        /// The subject of each column, which is a model [default: those of the rows, without the
+        /// diagonal]
+        #[arg(long, value_name = "FILE", num_args = 1..=2, requires = "row_labels")]
+        pub column_labels: Vec<PathBuf>,
         /// Lower scores mean more alike
         #[arg(long)]
         pub distance: bool,

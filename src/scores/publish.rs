@@ -18,7 +18,7 @@ pub fn publish(systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
             .for_each(|note| report.add_note(note));
         curves.extend(findings.curves);
     }
-    report.figures = figures::assemble(curves);
+    report.figures = figures::assemble(curves, report.names_its_sets());
     if report
         .results
         .iter()

@@ -55,7 +55,7 @@ impl Systems<'_> {
                 take_calibrated: is_wanted.then_some(export),
             }
         });
-        let dev = sets.next().expect("every input has a development set");
+        let dev = sets.next().expect("every input has a set");
         system::evaluate(&self.names[system], dev, sets.next(), &self.plans[system])
     }
 }

@@ -1,5 +1,6 @@
 //! The results laid out in rows and columns, which each format for people then spells its own way.
 
+use crate::report::result_row::result_name;
 use crate::report::{
     Better, Entry, Listing, Measured, MetricKey, Prominence, Report, ResultRow, Set, Unit,
 };
@@ -58,7 +59,7 @@ impl Report {
     /// systems.
     pub(super) fn overview_grids(&self) -> Vec<Grid> {
         let of_set = |set: Option<Set>| Grid {
-            title: set.map(|set| set.title().to_owned()),
+            title: self.shown_set(set).map(|set| set.title().to_owned()),
             ..self.leaderboard(&[set])
         };
         let mut wholes = Vec::new();
@@ -91,9 +92,11 @@ impl Report {
         }
         let of_set = |set: Option<Set>| {
             let results: Vec<_> = wholes().filter(|result| result.set == set).collect();
-            self.side_by_side(set.map_or("Metric", Set::title), &results, |result| {
-                result.system.clone()
-            })
+            self.side_by_side(
+                self.shown_set(set).map_or("Metric", Set::title),
+                &results,
+                |result| result.system.clone(),
+            )
         };
         self.sets().into_iter().map(of_set).collect()
     }
@@ -103,9 +106,12 @@ impl Report {
         let checks = self.checks.iter().filter(|check| check.passed == passed);
         let rows: Vec<_> = checks
             .map(|check| {
-                [&check.whose(), &check.rule, &check.finding]
-                    .map(Cell::text)
-                    .into()
+                let whose = result_name(
+                    &check.system,
+                    self.shown_set(check.set),
+                    check.group.as_deref(),
+                );
+                [&whose, &check.rule, &check.finding].map(Cell::text).into()
             })
             .collect();
         (!rows.is_empty()).then(|| Grid {
@@ -154,7 +160,7 @@ impl Report {
             .chunk_by(|_, next| next.group.is_some())
             .filter(|family| family.len() > 1);
         let groups_of = |family: &[ResultRow]| {
-            let title = format!("Groups of {}", family[0].name());
+            let title = format!("Groups of {}", self.shown_name(&family[0]));
             let names = family[1..]
                 .iter()
                 .filter_map(|result| result.group.as_deref());

@@ -102,7 +102,7 @@ fn settings(report: &Report) -> Markup {
         @for sentence in report.reading_sentences() { p { (sentence) } }
         dl {
             @for result in report.results.iter().filter(|result| result.group.is_none()) {
-                dt { (result.name()) }
+                dt { (report.shown_name(result)) }
                 dd { (result.source) }
             }
         }

@@ -1,6 +1,6 @@
 //! Whatever bytes a reader is given, the run ends in a result or a refusal.
 
-use crate::sandbox::{Sandbox, compressed, doubles, npz, tar};
+use crate::sandbox::{ROOT, Sandbox, compressed, doubles, npz, tar};
 
 const PIECES: [&[u8]; 16] = [
     b"\n",
@@ -58,7 +58,17 @@ fn no_bytes_cause_a_panic() {
     ]);
     sandbox.exits(0, "-d four --report base.json", &[]);
     let array = doubles("(2, 2)", &[1.0, 2.0, 3.0, 4.0]);
-    let readers: [(&str, Vec<u8>); 13] = [
+    let written = |file: &str| std::fs::read(format!("{ROOT}/testdata/formats/{file}")).unwrap();
+    let readers: [(&str, Vec<u8>); 19] = [
+        ("x.pts -r", written("pyarrow.parquet")),
+        ("x.pts", written("struct.mat")),
+        ("x.pts", written("run.npz")),
+        ("match x.pts", written("vectors.parquet")),
+        (
+            "x.pts",
+            b"{\"label\": 1, \"score\": [0.9]}\n{\"label\": 0, \"score\": [0.1]}\n".into(),
+        ),
+        ("x.pts -r", b",a,b\na,0.9,0.1\nb,0.2,0.8\n".into()),
         ("-d x.pts -x -r --worst 1 --hist h.svg", four.into()),
         (
             "-d x.pts -m --det d.svg",

@@ -7,6 +7,7 @@ mod damage;
 mod detections;
 mod docs;
 mod features;
+mod formats;
 mod gestures;
 mod inputs;
 mod landmarks;

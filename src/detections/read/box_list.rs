@@ -121,7 +121,7 @@ impl BoxList<'_> {
             }
         );
         let field = |column: usize| row.field(column + surplus);
-        let image = row.fields_between(columns.image, columns.image + surplus);
+        let image = &*row.fields_between(columns.image, columns.image + surplus);
         ensure!(
             !image.is_empty(),
             DetectionError::NoImageName {

@@ -23,7 +23,7 @@ impl Embeddings {
         let (matrix, labels) = vectors::read(files, input, options)?;
         ensure!(!labels.is_empty(), GestureError::NoLabels { input: source });
         let subjects = subjects
-            .map(|data| labels::read(files, data, &matrix, LabelOptions::default()))
+            .map(|data| labels::read(files, data, matrix.row_names(), LabelOptions::default()))
             .transpose()?
             .unwrap_or_default();
         let mut known = foldhash::HashMap::default();

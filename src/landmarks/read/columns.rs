@@ -1,5 +1,6 @@
 //! Which columns of a table hold the points of a shape, and in what order.
 
+use super::axes::{Axes, AxisOrder};
 use crate::error::{Error, LandmarkError, Result, ensure};
 use crate::input::header::{normalise, words};
 use crate::input::matrix::{Selection, heads_names};
@@ -49,9 +50,12 @@ pub fn is_known_heading(heading: &str) -> bool {
 
 /// The selection has x and y of each point in turn. With it come the points' names, if they have
 /// words for names.
-pub fn select(profile: &Profile) -> Result<(Selection, Vec<String>)> {
+pub fn select(profile: &Profile, axes: Option<AxisOrder>) -> Result<(Selection, Vec<String>)> {
     let (file, columns) = (&profile.file, &profile.columns);
-    let (points, point_names) = named_points(profile)?;
+    let (mut points, point_names) = named_points(profile)?;
+    if points.is_empty() {
+        points = listed_points(profile, axes)?;
+    }
     if points.is_empty() {
         let first = &columns[0];
         let is_nameless = first.content == Content::Fractions && !heads_names(&first.heading);
@@ -108,6 +112,52 @@ pub fn select(profile: &Profile) -> Result<(Selection, Vec<String>)> {
         },
         point_names,
     ))
+}
+
+/// The columns of x and y of each point in the longest list, whose headings are like `points[3][0]`.
+fn listed_points(profile: &Profile, order: Option<AxisOrder>) -> Result<Vec<[usize; 2]>> {
+    let list_of = |&column: &usize| Some(profile.columns[column].heading.split_once('[')?.0);
+    let columns: Vec<_> = (0..profile.width()).collect();
+    let lists = columns
+        .chunk_by(|a, b| list_of(a) == list_of(b))
+        .filter(|list| list_of(&list[0]).is_some());
+    let longest = lists.clone().map(<[usize]>::len).max();
+    let [list] = lists
+        .filter(|list| Some(list.len()) == longest)
+        .collect::<Vec<_>>()[..]
+    else {
+        ensure!(
+            longest.is_none(),
+            Error::from(LandmarkError::SeveralLists).at(&profile.file)
+        );
+        return Ok(Vec::new());
+    };
+    let last_indices = profile.columns[list[list.len() - 1]]
+        .heading
+        .split('[')
+        .skip(1);
+    let side = |index: &str| Some(index.strip_suffix(']')?.parse::<u32>().ok()? as usize + 1);
+    let shape: Vec<_> = last_indices.map_while(side).collect();
+    if shape
+        .iter()
+        .try_fold(1, |count: usize, &side| count.checked_mul(side))
+        != Some(list.len())
+    {
+        return Ok(Vec::new());
+    }
+    let axes = if shape.len() == 1 && has_confidences(profile, list) {
+        Axes::of(
+            &profile.file,
+            &[list.len() / 3, 3],
+            Some(AxisOrder::PointsFirst),
+        )?
+    } else {
+        Axes::of(&profile.file, &shape, order)?
+    };
+    Ok(axes
+        .places()
+        .map(|places| places.map(|place| list[place]))
+        .collect())
 }
 
 /// Whether each x and y is followed by a confidence or by COCO's visibility, which run from 0 to 2.
@@ -248,7 +298,8 @@ mod tests {
         ];
         for (header, columns) in cases {
             let row = ",1.5".repeat(header.matches(',').count());
-            let (selection, _) = super::select(&profile(&format!("{header}\nf{row}\n"))).unwrap();
+            let (selection, _) =
+                super::select(&profile(&format!("{header}\nf{row}\n")), None).unwrap();
             assert_eq!(
                 (selection.name, &selection.numbers[..]),
                 (Some(0), columns),

@@ -5,6 +5,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
+use super::axes::{Axes, AxisOrder};
 use super::columns;
 use super::order::FileOrder;
 use crate::error::{LandmarkError, Locate, OrFail, Result, bail, ensure};
@@ -12,7 +13,7 @@ use crate::input::header::HeaderRule;
 use crate::input::matrix::{Matrix, Quantity};
 use crate::input::number::Decimal;
 use crate::input::photos::split_extension;
-use crate::input::{self, ArrayOrText, Data, Files, Row, Table};
+use crate::input::{self, Array, Data, Files, Opened, Row, Table};
 use crate::landmarks::measure::shapes::{ABSENT, Face, Point, Shapes, is_present};
 use crate::report::Reading;
 use crate::text::{counted, extension, lossy};
@@ -28,6 +29,7 @@ pub struct ShapeOptions<'a> {
     pub excluded: &'a [String],
     pub has_header: Option<bool>,
     pub file_order: FileOrder,
+    pub axes: Option<AxisOrder>,
 }
 
 /// The name by which a face is paired.
@@ -39,7 +41,7 @@ impl Shapes {
     pub fn read(files: &Files, data: &Data, options: ShapeOptions) -> Result<Self> {
         let source = data.name();
         if let Data::File(path) = data
-            && (path.is_dir() || extension(path) == "pts")
+            && ((path.is_dir() && !input::has_parquet_parts(path)?) || extension(path) == "pts")
         {
             let mut faces = read_pts_files(files, path, options.excluded)?;
             options.file_order.sort(&mut faces);
@@ -53,54 +55,16 @@ impl Shapes {
                 faces,
             });
         }
-        let (matrix, point_names) = match data.open(files)? {
-            ArrayOrText::Array(array) => {
-                let matrix = Matrix::of_array(files, &array, COORDINATE)?;
-                match matrix.shape[1..] {
-                    [_, 2] => {}
-                    [width] if width % 2 == 0 && width > 2 => {}
-                    _ => bail!(LandmarkError::ArrayShape {
-                        input: source,
-                        shape: matrix.shape.clone()
-                    }),
-                }
-                files.record(Reading::new(
-                    &source,
-                    format!(
-                        "shapes of {}, in order",
-                        counted(matrix.width() / 2, "point")
-                    ),
-                ));
-                (matrix, Vec::new())
-            }
-            ArrayOrText::Text(text) => {
-                let table = Table::from_source(*text)?;
-                let profile = table.profile(HeaderRule {
-                    given: options.has_header,
-                    ..HeaderRule::knowing(&columns::is_known_heading)
-                });
-                let (selection, point_names) = columns::select(&profile)?;
-                let paired = selection.name.map_or("in order".to_owned(), |name| {
-                    format!("named in {}", profile.mention(name))
-                });
-                let layout = format!(
-                    "shapes of {}, {paired}",
-                    counted(selection.numbers.len() / 2, "point")
-                );
-                files.record(profile.reading(layout, &selection.unused(&profile)));
-                (
-                    Matrix::of_table(table, &profile, &selection, COORDINATE)?,
-                    point_names,
-                )
-            }
+        let (matrix, axes, point_names) = match data.open(files)? {
+            Opened::Array(array) => of_array(files, &array, options.axes)?,
+            Opened::Arrays(arrays) => of_array(files, &arrays.into_array()?, options.axes)?,
+            opened => of_table(opened.into_table(files, &|_| false)?, options)?,
         };
         let face = |row: usize| {
-            let mut points: Vec<_> = matrix
-                .row(row)
-                .as_chunks()
-                .0
-                .iter()
-                .map(whole_or_absent)
+            let values = matrix.row(row);
+            let mut points: Vec<_> = axes
+                .places()
+                .map(|places| whole_or_absent(&places.map(|place| values[place])))
                 .collect();
             if !points.iter().any(is_present) {
                 points.clear();
@@ -131,6 +95,44 @@ impl Shapes {
         }
         Ok(self)
     }
+}
+
+/// The coordinates, how they lie in each row, and the names of the points.
+type Coordinates = (Matrix, Axes, Vec<String>);
+
+fn of_array(files: &Files, array: &Array, given: Option<AxisOrder>) -> Result<Coordinates> {
+    let matrix = Matrix::of_array(files, array, COORDINATE)?;
+    let axes = Axes::of(&array.name, &matrix.shape[1..], given)?;
+    let mut reading = Reading::new(
+        &array.name,
+        format!("shapes of {}, in order", counted(axes.points, "point")),
+    );
+    reading
+        .left_out
+        .extend(axes.has_third().then(|| "the third coordinate".to_owned()));
+    files.record(reading);
+    Ok((matrix, axes, Vec::new()))
+}
+
+fn of_table(table: Table, options: ShapeOptions) -> Result<Coordinates> {
+    let profile = table.profile(HeaderRule {
+        given: options.has_header,
+        ..HeaderRule::knowing(&columns::is_known_heading)
+    });
+    let (selection, point_names) = columns::select(&profile, options.axes)?;
+    let paired = selection.name.map_or("in order".to_owned(), |name| {
+        format!("named in {}", profile.mention(name))
+    });
+    let axes = Axes::in_pairs(selection.numbers.len() / 2);
+    let layout = format!("shapes of {}, {paired}", counted(axes.points, "point"));
+    table
+        .files
+        .record(profile.reading(layout, &selection.unused(&profile)));
+    Ok((
+        Matrix::of_table(table, &profile, &selection, COORDINATE)?,
+        axes,
+        point_names,
+    ))
 }
 
 fn whole_or_absent(point: &Point) -> Point {

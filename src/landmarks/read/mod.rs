@@ -1,6 +1,7 @@
 //! Reading shapes, and bringing them into the form in which they are paired.
 
 pub(crate) mod absent;
+pub(crate) mod axes;
 pub(crate) mod columns;
 pub(crate) mod forms;
 pub(crate) mod order;
@@ -25,6 +26,7 @@ pub fn shapes(
         excluded,
         has_header: options.header,
         file_order,
+        axes: options.axes,
     };
     let mut truth = Shapes::read(files, truth, shape_options)?;
     absent::apply(options.absent, &mut truth)?;

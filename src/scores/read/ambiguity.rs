@@ -19,6 +19,7 @@ pub fn about(layout: &Layout, options: &ReadOptions) -> Option<(&'static str, Ve
         return Some(("it has a header but no rows", Vec::new()));
     }
     if given.has_header.is_none()
+        && !profile.is_typed
         && (could_be_numbering(profile) || (could_be_heading(profile) && !layout.is_fully_given))
     {
         let with_header =

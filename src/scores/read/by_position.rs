@@ -1,21 +1,25 @@
 //! Joining scores with a key row by row, where one of the two has no ids.
 
-use super::decode::{Decoder, Part};
+use std::ops::Range;
+
+use super::decode::{DecodedRows, Decoder, Part};
 use super::layout::Layout;
 use super::pairing::IdColumns;
 use super::tally::Tally;
 use crate::error::{Result, ScoreFileError, ensure};
-use crate::input::{Array, Files, Table};
+use crate::input::{Array, Files, RowError, Rows, Table};
 use crate::memory::Memory;
 use crate::names::Names;
 use crate::report::Reading;
-use crate::scores::measure::collector::Collector;
-use crate::scores::measure::trial::Trial;
+use crate::scores::measure::collector::{Collected, Collecting, Collector};
+use crate::scores::measure::trial::{Batch, Class, Trial};
 
 /// Scores in the order of their file.
 #[derive(Default)]
 pub struct ScoreList {
     file: String,
+    /// An array stays in its file. Without one, the scores are in `scores`.
+    array: Option<Array>,
     scores: Vec<f64>,
     /// The places of the scores that are not wanted, rising.
     left_out: Vec<usize>,
@@ -24,28 +28,37 @@ pub struct ScoreList {
     names: Names,
 }
 
+/// One thread's share of a join.
+struct Share<'a> {
+    collector: Collector<'a>,
+    decoder: Decoder<'a>,
+    /// How many rows of the key it has read.
+    listed: usize,
+    scores: Vec<f64>,
+    bytes: Vec<u8>,
+}
+
 impl ScoreList {
-    pub fn of_array(array: &Array, files: &Files) -> Result<Self> {
-        array.expect_list("scores")?;
+    pub fn of_array(array: Array, files: &Files) -> Self {
         files.record(Reading::new(
             &array.name,
             "an array of scores, in the order of the key",
         ));
-        Ok(Self {
+        Self {
             file: array.name.clone(),
-            scores: array.numbers(|score| score)?,
+            array: Some(array),
             ..Self::default()
-        })
+        }
     }
 
     pub fn of_table(mut table: Table, layout: &Layout, memory: &Memory) -> Result<Self> {
-        table.follow(&layout.profile);
         let (files, ids) = (table.files.clone(), IdColumns::alone(layout));
+        layout.prepare(&mut table, &ids.0, true);
         let mut list = Self {
             file: table.name.clone(),
             ..Self::default()
         };
-        let (mut decoder, mut scratch) = (Decoder::new(layout), Vec::new());
+        let mut decoder = Decoder::new(layout);
         let mut allowance = memory.allowance("joining scores with a key");
         let mut keep = |part: Part| {
             part.rows().each(|index| {
@@ -56,7 +69,7 @@ impl ScoreList {
                 }
                 list.scores.push(trial.score);
                 if !ids.0.is_empty() || layout.group.is_some() {
-                    let (model, probe) = ids.of(&part.rows().row(index), &mut scratch);
+                    let (model, probe) = ids.first_two(&part.rows().row(index));
                     list.ids
                         .push([model, probe, trial.group].map(|id| list.names.number([id])));
                 }
@@ -75,56 +88,169 @@ impl ScoreList {
         Ok(list)
     }
 
+    fn len(&self) -> usize {
+        self.array.as_ref().map_or(self.scores.len(), Array::len)
+    }
+
     /// Gives each trial of `key` the next score.
-    pub fn join(&self, mut key: Table, layout: &Layout, collector: &mut Collector) -> Result<()> {
-        key.follow(&layout.profile);
+    pub fn join(
+        &self,
+        mut key: Table,
+        layout: &Layout,
+        collecting: &Collecting,
+    ) -> Result<Collected> {
         let (files, key_name, ids) = (
             key.files.clone(),
             key.name.clone(),
             IdColumns::alone(layout),
         );
-        let (mut decoder, mut scratch, mut listed) = (Decoder::new(layout), Vec::new(), 0);
-        let mut add = |part: Part| {
-            part.rows().each(|index| {
-                let place = listed;
-                listed += 1;
-                let (Part::Trials(batch), Some(&score), Err(_)) = (
-                    part,
-                    self.scores.get(place),
-                    self.left_out.binary_search(&place),
-                ) else {
-                    return Ok(());
-                };
-                let mut trial = Trial {
-                    score,
-                    ..batch.trial(index)
-                };
-                let (model, probe) = ids.of(&batch.rows.row(index), &mut scratch);
-                let ours = self
-                    .ids
-                    .get(place)
-                    .map(|ids| ids.map(|id| self.names.get(id)[0]))
-                    .unwrap_or_default();
-                trial.model = first_filled([trial.model, model, ours[0]]);
-                trial.probe = first_filled([probe, ours[1]]);
-                trial.group = first_filled([ours[2], trial.group]);
-                collector.add(trial)
-            })
+        let needs_ids = collecting.needs_ids();
+        layout.prepare(&mut key, if needs_ids { &ids.0 } else { &[] }, needs_ids);
+        let new_share = || Share {
+            collector: collecting.collector(),
+            decoder: Decoder::new(layout),
+            listed: 0,
+            scores: Vec::new(),
+            bytes: Vec::new(),
         };
-        key.for_each_batch(|rows| decoder.decode(rows, &mut add))?;
+        let shares = if key.has_row_numbers {
+            key.scan(new_share, |share, rows| {
+                self.add(share, rows, Some(rows.line(0) as usize - 1), &ids)
+            })?
+        } else {
+            let mut share = new_share();
+            key.for_each_batch(|rows| self.add(&mut share, rows, None, &ids))?;
+            vec![share]
+        };
+        let listed: usize = shares.iter().map(|share| share.listed).sum();
         ensure!(
-            listed == self.scores.len(),
+            listed == self.len(),
             ScoreFileError::KeyLength {
                 file: self.file.clone(),
-                scores: self.scores.len() as u64,
+                scores: self.len() as u64,
                 key_name,
                 trials: listed as u64
             }
         );
+        let parts = shares
+            .into_iter()
+            .map(|share| (share.collector, share.decoder.tally));
+        let (collectors, tallies): (Vec<_>, Vec<_>) = parts.unzip();
         let mut reading = layout.reading(&ids.0);
-        Tally::publish(&[decoder.tally], &mut reading, &files);
+        Tally::publish(&tallies, &mut reading, &files);
         files.record(reading);
-        Ok(())
+        Collector::finish_all(collectors)
+    }
+
+    /// Without a `place` for the first of `rows`, they follow those that `share` has read.
+    fn add(
+        &self,
+        share: &mut Share,
+        rows: &Rows,
+        place: Option<usize>,
+        ids: &IdColumns,
+    ) -> Result<(), RowError> {
+        let mut place = place.unwrap_or(share.listed);
+        share.decoder.decode(rows, &mut |part| {
+            let places = place..place + part.rows().len();
+            place = places.end;
+            share.listed += places.len();
+            // A key that is too long is reported once its length is known.
+            let (Part::Trials(key), true) = (part, places.end <= self.len()) else {
+                return Ok(());
+            };
+            let scores = self.scores_at(places.clone(), &mut share.scores, &mut share.bytes);
+            let scores = scores.map_err(RowError::placed)?;
+            for rows in self.wanted_runs(places.clone()) {
+                let batch = Joined {
+                    list: self,
+                    key,
+                    ids,
+                    scores,
+                    first_place: places.start,
+                    rows: rows.clone(),
+                };
+                share
+                    .collector
+                    .add_batch(&batch)
+                    .map_err(|(row, error)| RowError {
+                        line: key.rows.line(rows.start + row),
+                        error,
+                    })?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Those of an array are read into `scores`, by way of `bytes`.
+    fn scores_at<'a>(
+        &'a self,
+        places: Range<usize>,
+        scores: &'a mut Vec<f64>,
+        bytes: &mut Vec<u8>,
+    ) -> Result<&'a [f64]> {
+        let Some(array) = &self.array else {
+            return Ok(&self.scores[places]);
+        };
+        scores.resize(places.len(), f64::NAN);
+        array.visit(places, bytes, |index, cell| scores[index] = cell.number())?;
+        Ok(scores)
+    }
+
+    /// The runs of `places` between those that are left out, counted from their start.
+    fn wanted_runs(&self, places: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let [first, last] = [places.start, places.end]
+            .map(|end| self.left_out.partition_point(|&place| place < end));
+        let ends = self.left_out[first..last]
+            .iter()
+            .map(move |place| place - places.start);
+        let mut start = 0;
+        let runs = ends
+            .chain([places.len()])
+            .map(move |end| std::mem::replace(&mut start, end + 1)..end);
+        runs.filter(|run| !run.is_empty())
+    }
+}
+
+/// Some `rows` of a batch of the key, with their scores.
+struct Joined<'a> {
+    list: &'a ScoreList,
+    key: &'a DecodedRows<'a>,
+    ids: &'a IdColumns,
+    /// One for each row of `key`, the first of which has this place in `list`.
+    scores: &'a [f64],
+    first_place: usize,
+    rows: Range<usize>,
+}
+
+impl Batch for Joined<'_> {
+    fn classes(&self) -> &[Class] {
+        &self.key.classes()[self.rows.clone()]
+    }
+
+    fn scores(&self) -> &[f64] {
+        &self.scores[self.rows.clone()]
+    }
+
+    fn counts(&self) -> &[u64] {
+        self.key.counts().get(self.rows.clone()).unwrap_or_default()
+    }
+
+    fn trial(&self, row: usize) -> Trial<'_> {
+        let row = self.rows.start + row;
+        let listed = self.key.trial(row);
+        let (model, probe) = self.ids.first_two(&self.key.rows.row(row));
+        let ours = self.list.ids.get(self.first_place + row);
+        let [our_model, our_probe, our_group] = ours
+            .map(|ids| ids.map(|id| self.list.names.get(id)[0]))
+            .unwrap_or_default();
+        Trial {
+            score: self.scores[row],
+            model: first_filled([listed.model, model, our_model]),
+            probe: first_filled([probe, our_probe]),
+            group: first_filled([our_group, listed.group]),
+            ..listed
+        }
     }
 }
 

@@ -172,7 +172,15 @@ impl<'l> Decoder<'l> {
         self.cut_subjects(rows)?;
         self.fill_classes(rows)?;
         self.scores.resize(rows.len(), f64::NAN);
-        if let Some(scores) = cells(Role::Score) {
+        if let Some(numbers) = layout
+            .column(Role::Score)
+            .and_then(|column| rows.numbers(column))
+        {
+            self.scores
+                .iter_mut()
+                .zip(numbers)
+                .for_each(|(score, number)| *score = number);
+        } else if let Some(scores) = cells(Role::Score) {
             let decimal = layout.profile.decimal;
             convert(rows, scores, &mut self.scores, move |text, _| {
                 score(text, decimal)
@@ -388,7 +396,15 @@ fn classify<Cells>(
 }
 
 #[inline(always)]
-pub fn score(text: &[u8], decimal: Decimal) -> Result<f64> {
+pub fn score_in(row: &Row, column: usize, decimal: Decimal) -> Result<f64> {
+    match row.number(column) {
+        Some(score) => Ok(score),
+        None => score(row.field(column), decimal),
+    }
+}
+
+#[inline(always)]
+fn score(text: &[u8], decimal: Decimal) -> Result<f64> {
     if let Some(score) = decimal.parse(text) {
         Ok(score)
     } else {

@@ -8,9 +8,11 @@ use walkdir::WalkDir;
 use crate::error::{Error, Result, ScoreFileError, bail, ensure};
 use crate::input::is_hidden;
 use crate::scores::input::{Input, Source};
+use crate::text::extension;
 
-const SUFFIXES: [&str; 10] = [
-    ".csv", ".tsv", ".txt", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst", ".zstd",
+const SUFFIXES: [&str; 16] = [
+    ".parquet", ".jsonl", ".ndjson", ".npz", ".mat", ".zip", ".csv", ".tsv", ".txt", ".tar",
+    ".tgz", ".gz", ".bz2", ".xz", ".zst", ".zstd",
 ];
 
 /// A directory that holds score files.
@@ -42,7 +44,7 @@ impl ResultDirectory {
         let eval = self.found[1].first().cloned().map(Source::File);
         Ok(Input {
             name: self.name.clone(),
-            dev: Source::File(dev.clone()),
+            dev: Some(Source::File(dev.clone())),
             eval,
         })
     }
@@ -88,7 +90,7 @@ pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<ResultDirectory>
                 let set = names.iter().position(|name| is_named(&file_name, name));
                 if let Some(set) = set
                     && entry.depth() > 0
-                    && !entry.path().is_dir()
+                    && (!entry.path().is_dir() || extension(entry.path()) == "parquet")
                     && let Some(directory) = entry.path().parent()
                 {
                     found.entry(directory.to_owned()).or_default()[set]

@@ -12,13 +12,13 @@ use super::mismatches::Mismatches;
 use super::options::{Purpose, ReadOptions};
 use super::pairing::{IdColumns, pair_ids, speaker_column};
 use super::reader::{ReadSet, Reader};
-use super::roles::Role;
+use super::roles::{Role, is_known_heading};
 use super::tally::Tally;
 use super::trial_list::TrialList;
 use crate::error::{Result, ScoreFileError, ensure};
 use crate::input::columns::Columns;
 use crate::input::profile::Content;
-use crate::input::{ArrayOrText, Head, SAMPLE_ROWS, Table};
+use crate::input::{Head, Opened, SAMPLE_ROWS, Table};
 use crate::scores::measure::collector::{Collecting, Collector, Needs};
 use crate::scores::measure::trial::Class;
 
@@ -29,24 +29,25 @@ impl Reader {
         key_path: &Path,
         collecting: &Collecting,
     ) -> Result<ReadSet> {
-        let scores = ArrayOrText::open(&self.files, scores)?;
-        let key_table = Table::open(&self.files, key_path)?;
-        let table = match scores {
-            ArrayOrText::Text(source) => Table::from_source(*source)?,
-            ArrayOrText::Array(array) => {
-                let key_layout =
-                    choose::layouts(&[(&key_table.head, Purpose::TrialList)], &self.options)?
-                        .remove(0);
-                self.require_named_columns(&[&key_layout])?;
-                return self.join_by_position(
-                    &ScoreList::of_array(&array, &self.files)?,
-                    key_table,
-                    key_layout,
-                    collecting,
-                );
-            }
+        let scores = Opened::open(&self.files, scores)?;
+        let list = match &scores {
+            Opened::Array(array) if array.is_list() && !array.holds_text() => Some(array.clone()),
+            _ => None,
         };
+        let table = scores.into_table(&self.files, &is_known_heading)?;
+        let key_table = self.open_table(key_path)?;
         self.refuse_swapped(&table.head, &key_table.head)?;
+        if let Some(array) = list {
+            let key_layout = choose::layouts_checked_by(
+                &[(&key_table.head, Purpose::TrialList)],
+                &self.options,
+                &|answer| !answer.mates_only,
+            )?
+            .remove(0);
+            self.require_named_columns(&[&key_layout])?;
+            let scores = ScoreList::of_array(array, &self.files);
+            return self.join_by_position(&scores, key_table, key_layout, collecting);
+        }
         let heads = [table.head.clone(), key_table.head.clone()];
         self.join_tables(table, key_table, key_path, collecting, &|options| {
             Self::would_join(&heads, options, collecting)
@@ -59,7 +60,7 @@ impl Reader {
         options: &ReadOptions,
         collecting: &Collecting,
     ) -> bool {
-        let Some((scores, key)) = scores.as_table().zip(key.as_table()) else {
+        let Some((scores, key)) = Table::of_head(scores).zip(Table::of_head(key)) else {
             return true;
         };
         let (reader, collecting) = (
@@ -106,7 +107,7 @@ impl Reader {
             key_layout.assign(Role::Model, column);
         }
         let key = self.load_key(key_path, key_table, key_layout, key_ids, collecting)?;
-        table.follow(&layout.profile);
+        layout.prepare(&mut table, &ids.0, true);
         let (name, join) = (
             table.name.clone(),
             Join {
@@ -153,10 +154,9 @@ impl Reader {
             !self.options.mates_only,
             ScoreFileError::MatesNeedIds { key: key.name }
         );
-        let (head, mut collector) = (key.head.clone(), collecting.collector());
-        scores.join(key, &layout, &mut collector)?;
+        let head = key.head.clone();
         Ok(ReadSet {
-            collected: Collector::finish_all(vec![collector])?,
+            collected: scores.join(key, &layout, collecting)?,
             classes_from: Some((head, layout)),
             readings: Vec::new(),
         })

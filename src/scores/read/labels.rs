@@ -7,6 +7,7 @@ use crate::error::{Error, OrFail, Result, ScoreFileError, ensure};
 use crate::input::filter::is_value;
 use crate::input::number::{Decimal, is_missing};
 use crate::input::profile::Column;
+use crate::input::python;
 use crate::scores::measure::trial::Class::{self, Attack, Genuine, Impostor};
 
 /// How much a label says by itself.
@@ -63,6 +64,7 @@ const LABELS: [(Class, LabelKind, &[&str]); 8] = [
 ];
 
 pub fn look_up(label: &[u8]) -> Option<(Class, LabelKind)> {
+    let label = python::unwrapped(label).unwrap_or(label);
     // NumPy saves 1 as 1.000000000000000000e+00. An id such as 001 is no label.
     if label.contains(&b'.') || label == b"+1" {
         let number = Decimal::Point.parse(label)?;

@@ -8,12 +8,26 @@ use super::labels::LabelValues;
 use super::options::{Parser, Purpose, ReadOptions};
 use super::roles::Role::{self, Attack, Count, Model, Probe, Score, Subject};
 use crate::error::{Error, Result, ScoreFileError, ensure};
-use crate::input::Separator;
 use crate::input::columns::Columns;
 use crate::input::filter::Filter;
 use crate::input::header::normalise;
 use crate::input::profile::{Content, Profile};
+use crate::input::{Separator, Table, Use};
 use crate::report::Reading;
+
+const SUBSETS: [&str; 11] = [
+    "train",
+    "training",
+    "dev",
+    "devel",
+    "development",
+    "val",
+    "validation",
+    "test",
+    "eval",
+    "progress",
+    "hidden",
+];
 
 /// A layout that is known by its number of columns.
 pub struct KnownLayout {
@@ -201,7 +215,12 @@ impl Layout {
     }
 
     pub fn has_roles_of(&self, other: &Self) -> bool {
-        self.roles == other.roles
+        // The keys of JSON Lines may come in any order.
+        let headings = |layout: &Self| {
+            let heading = |column: usize| layout.profile.columns[column].name.clone();
+            layout.roles.map(|column| column.map(heading))
+        };
+        self.roles == other.roles || (self.profile.is_typed && headings(self) == headings(other))
     }
 
     /// The columns that hold anything, apart from an index.
@@ -230,6 +249,37 @@ impl Layout {
             self.column(Model)?,
             self.column(Subject).or(self.column(Probe))?,
         ])
+    }
+
+    /// Makes `table` hand over its rows as this layout needs them. `ids` are the columns that it is
+    /// joined by.
+    pub fn prepare(&self, table: &mut Table, ids: &[usize], needs_ids: bool) {
+        let ids_give_classes = !self.has(Role::Label) || self.id_pattern.is_some();
+        let subsets = self.subset_column();
+        let use_of = |column: usize| match self.role_of(column) {
+            _ if ids.contains(&column) || self.filter.uses(column) => Use::Text,
+            _ if [self.group, subsets].contains(&Some(column)) => Use::Text,
+            Some(Score) => Use::Numbers,
+            Some(Model | Subject) if !needs_ids && !ids_give_classes => Use::Nothing,
+            Some(Probe) if !needs_ids && self.id_pattern.is_none() => Use::Nothing,
+            Some(_) => Use::Text,
+            None => Use::Nothing,
+        };
+        table.follow(&self.profile);
+        table.read_only((0..self.width).map(use_of).collect());
+    }
+
+    /// A column that has no role, and values such as `train` and `test`.
+    pub fn subset_column(&self) -> Option<usize> {
+        let is_subset = |value: &str| {
+            SUBSETS
+                .iter()
+                .any(|subset| value.eq_ignore_ascii_case(subset))
+        };
+        let names_subsets = |&column: &usize| {
+            self.group != Some(column) && self.profile.columns[column].distinct().all(is_subset)
+        };
+        self.free_columns().into_iter().find(names_subsets)
     }
 
     /// The `given` options, and what it takes to get this layout from them.

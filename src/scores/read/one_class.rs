@@ -2,15 +2,17 @@
 
 use std::path::Path;
 
-use super::layout::Layout;
-use super::options::Purpose;
-use super::reader::{ReadSet, Reader};
-use super::{choose, decode};
 use crate::error::{Result, ScoreFileError, ensure};
-use crate::input::Table;
+use crate::input::arrays::NamedArrays;
 use crate::input::header::HeaderRule;
+use crate::input::{Opened, Table, Use};
 use crate::scores::measure::collector::{Collected, Collecting, Collector};
 use crate::scores::measure::trial::{Class, Trial};
+use crate::scores::read::class_arrays::class_of_array;
+use crate::scores::read::layout::Layout;
+use crate::scores::read::options::Purpose;
+use crate::scores::read::reader::{ReadSet, Reader};
+use crate::scores::read::{choose, decode};
 use crate::text::lossy;
 
 impl Reader {
@@ -20,11 +22,38 @@ impl Reader {
         impostor: &Path,
         collecting: &Collecting,
     ) -> Result<ReadSet> {
+        let tables = vec![
+            (self.open_table(genuine)?, Class::Genuine),
+            (self.open_table(impostor)?, Class::Impostor),
+        ];
+        self.read_classes(tables, collecting)
+    }
+
+    pub(super) fn read_class_arrays(
+        &self,
+        arrays: NamedArrays,
+        collecting: &Collecting,
+    ) -> Result<ReadSet> {
+        let mut tables = Vec::new();
+        for (name, array) in arrays.take(|_, name, _| class_of_array(name).is_some())? {
+            let class = class_of_array(&name).expect("only such arrays were taken");
+            tables.push((
+                Opened::Array(array).into_table(&self.files, &|_| false)?,
+                class,
+            ));
+        }
+        self.read_classes(tables, collecting)
+    }
+
+    fn read_classes(
+        &self,
+        of_classes: Vec<(Table, Class)>,
+        collecting: &Collecting,
+    ) -> Result<ReadSet> {
         let mut tables = Vec::new();
         let mut collector = collecting.collector();
         let (mut options, has_header) = (self.options.clone(), self.options.scores.has_header);
-        for (path, class) in [(genuine, Class::Genuine), (impostor, Class::Impostor)] {
-            let table = Table::open(&self.files, path)?;
+        for (table, class) in of_classes {
             if options.histograms.contains(&class) {
                 read_histogram(table, class, has_header, &mut collector)?;
             } else if options.flatten {
@@ -58,6 +87,7 @@ impl Reader {
         }
         let starts_with_lone_zero = |layout: &Layout| {
             layout.width == 1
+                && !layout.profile.is_typed
                 && layout.profile.preamble.header.is_none()
                 && layout.profile.columns[0]
                     .values
@@ -106,12 +136,18 @@ fn read_flattened(
         ..HeaderRule::knowing(&|_| false)
     });
     table.follow(&profile);
+    table.read_only(vec![Use::Numbers; profile.width()]);
     table
         .files
         .record(profile.reading(format!("{} scores in every field", class.name()), &[]));
     table.for_each(|row| {
-        for field in row.fields().take(row.filled_width()) {
-            let score = decode::score(field, profile.decimal)?;
+        let width = if profile.is_typed {
+            row.width()
+        } else {
+            row.filled_width()
+        };
+        for column in 0..width {
+            let score = decode::score_in(row, column, profile.decimal)?;
             collector.add(Trial {
                 class,
                 score,

@@ -1,5 +1,7 @@
 //! What the user has said about reading score files and keys.
 
+use std::path::PathBuf;
+
 use regex::Regex;
 
 use super::labels::LabelValues;
@@ -59,6 +61,9 @@ pub struct ReadOptions {
     pub ignores_extra_scores: bool,
     /// The column to take each trial's group from.
     pub group_by: Option<String>,
+    /// The subjects of the rows and of the columns of a matrix.
+    pub row_labels: Option<PathBuf>,
+    pub column_labels: Option<PathBuf>,
 }
 
 impl ReadOptions {

@@ -21,14 +21,19 @@ impl IdColumns {
     /// The first of several ids is the model, and the rest are the probe.
     #[inline(always)]
     pub fn of<'a>(&self, row: &Row<'_, 'a>, scratch: &'a mut Vec<u8>) -> (&'a [u8], &'a [u8]) {
+        if self.0.len() <= 2 {
+            return self.first_two(row);
+        }
+        let probe = joined(self.0[1..].iter().map(|&column| row.field(column)), scratch);
+        (row.field(self.0[0]), probe)
+    }
+
+    #[inline(always)]
+    pub fn first_two<'a>(&self, row: &Row<'_, 'a>) -> (&'a [u8], &'a [u8]) {
         match self.0[..] {
             [] => (&[], &[]),
             [probe] => (&[], row.field(probe)),
-            [model, probe] => (row.field(model), row.field(probe)),
-            _ => (
-                row.field(self.0[0]),
-                joined(self.0[1..].iter().map(|&column| row.field(column)), scratch),
-            ),
+            [model, probe, ..] => (row.field(model), row.field(probe)),
         }
     }
 

@@ -3,18 +3,23 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use super::class_arrays::has_an_array_per_class;
 use super::decode::{Decoder, Part};
 use super::layout::Layout;
 use super::options::{Purpose, ReadOptions};
 use super::origin::Origin;
+use super::roles::is_known_heading;
 use super::tally::Tally;
 use super::trial_list::TrialList;
 use super::{choose, plausibility};
 use crate::error::{Error, InputError, OrFail, Result, ScoreFileError, bail, ensure};
-use crate::input::{self, Files, Head, Table};
+use crate::input::{self, Files, Head, Opened, Table};
 use crate::parallel::in_lanes;
 use crate::report::Reading;
 use crate::scores::measure::collector::{Collected, Collecting, Collector};
+
+/// An array with more columns than the widest known layout is a matrix of scores.
+const WIDEST_UNNAMED_TABLE: usize = 5;
 
 pub struct Reader {
     pub(super) files: Files,
@@ -39,10 +44,13 @@ impl Reader {
             classes_from,
             mut readings,
         } = match origin {
-            Origin::Trials(path) if path.is_dir() => self.read_parts(path, collecting)?,
-            Origin::Trials(path) => {
-                self.read_trials(Table::open(&self.files, path)?, collecting)?
+            Origin::Trials(path) if self.options.row_labels.is_some() => {
+                self.read_labelled_matrix(path, collecting)?
             }
+            Origin::Trials(path) if path.is_dir() && !input::has_parquet_parts(path)? => {
+                self.read_parts(path, collecting)?
+            }
+            Origin::Trials(path) => self.read_file(path, collecting)?,
             Origin::Keyed { scores, key } => self.read_keyed(scores, key, collecting)?,
             Origin::Separate { genuine, impostor } => {
                 self.read_separate(genuine, impostor, collecting)?
@@ -106,6 +114,36 @@ impl Reader {
         Ok(())
     }
 
+    pub(super) fn open_table(&self, path: &Path) -> Result<Table> {
+        Opened::open(&self.files, path)?.into_table(&self.files, &is_known_heading)
+    }
+
+    fn read_file(&self, path: &Path, collecting: &Collecting) -> Result<ReadSet> {
+        let opened = match Opened::open(&self.files, path)? {
+            Opened::Arrays(arrays) if has_an_array_per_class(&arrays) => {
+                return self.read_class_arrays(arrays, collecting);
+            }
+            Opened::Array(array) if array.is_list() => {
+                bail!(ScoreFileError::ScoresAlone { name: array.name })
+            }
+            Opened::Array(array)
+                if self.options.scores.columns.is_none()
+                    && array.len() / array.rows() > WIDEST_UNNAMED_TABLE =>
+            {
+                bail!(ScoreFileError::MatrixUnlabelled {
+                    name: array.name,
+                    shape: array.shape
+                })
+            }
+            opened => opened,
+        };
+        let table = opened.into_table(&self.files, &is_known_heading)?;
+        match self.named_matrix(&table) {
+            Some(matrix) => self.read_named_matrix(table, matrix, collecting),
+            None => self.read_trials(table, collecting),
+        }
+    }
+
     pub(super) fn read_trials(&self, table: Table, collecting: &Collecting) -> Result<ReadSet> {
         let layout = choose::layouts(&[(&table.head, Purpose::Trials)], &self.options)?.remove(0);
         self.read_table(table, layout, collecting)
@@ -118,7 +156,7 @@ impl Reader {
         collecting: &Collecting,
     ) -> Result<ReadSet> {
         self.require_named_columns(&[&layout])?;
-        table.follow(&layout.profile);
+        layout.prepare(&mut table, &[], collecting.needs_ids());
         let head = table.head.clone();
         let states = table.scan(
             || (collecting.collector(), Decoder::new(&layout)),
@@ -146,13 +184,7 @@ impl Reader {
     fn read_parts(&self, directory: &Path, collecting: &Collecting) -> Result<ReadSet> {
         let name = directory.display();
         let mut parts = input::files_in(directory)?;
-        parts.retain(|path| {
-            path.file_name().is_some_and(|file| {
-                ["part", "data_"]
-                    .iter()
-                    .any(|start| file.as_encoded_bytes().starts_with(start.as_bytes()))
-            })
-        });
+        parts.retain(|path| input::is_part(path));
         ensure!(
             !parts.is_empty(),
             ScoreFileError::NoParts {
@@ -161,7 +193,7 @@ impl Reader {
         );
         ensure!(
             !directory.join("_temporary").exists(),
-            ScoreFileError::PartsUnfinished {
+            InputError::PartsUnfinished {
                 name: name.to_string()
             }
         );
@@ -173,7 +205,7 @@ impl Reader {
                 .rows
                 .iter()
                 .enumerate()
-                .any(|(index, row)| index > 0 || row.has_number());
+                .any(|(index, row)| index > 0 || row.has_number() || table.head.is_typed());
             if has_data {
                 self.read_trials(table, collecting).map(Some)
             } else {

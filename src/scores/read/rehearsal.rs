@@ -45,7 +45,7 @@ impl Rehearsal {
             Ok(())
         };
         if !(options.flatten && matches!(layout.purpose, Purpose::OneClass(_))) {
-            head.visit(&layout.profile, |rows| decoder.decode(rows, &mut keep))?;
+            head.visit(&layout.profile, &mut |rows| decoder.decode(rows, &mut keep))?;
         }
         rehearsal.genuine.sort_unstable_by(f64::total_cmp);
         rehearsal.others.sort_unstable_by(f64::total_cmp);

@@ -1,6 +1,6 @@
 //! The roles that columns play, and the names that headers give them.
 
-use crate::input::header::{normalise, words};
+use crate::input::header::{normalise, outline, words};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -184,7 +184,9 @@ impl Meaning {
         let has_any = |known: &[&str]| words.iter().any(|word| known.contains(word));
         let is_label_word =
             |word: &&str| LABEL_WORDS.contains(word) || LABEL_MODIFIERS.contains(word);
-        if ["", "class", "y"].contains(&name) {
+        // R calls columns that have no names `V1`, `V2` and so on.
+        let is_unnamed = name.len() > 1 && outline(heading) == "V";
+        if is_unnamed || ["", "class", "y"].contains(&name) {
             Self::Neutral
         } else if Role::Label.header_names().contains(&name)
             || (has_any(&LABEL_WORDS) && words.iter().all(is_label_word))

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::options::{ReadOptions, TableOptions};
 use super::origin::Origin;
 use super::reader::Reader;
-use crate::error::{Result, ScoreFileError, ensure};
+use crate::error::{Result, ScoreFileError, UsageError, ensure};
 use crate::input::Files;
 use crate::report::Set;
 use crate::scores::input::{Input, Source};
@@ -16,8 +16,8 @@ use crate::scores::options::{InputOptions, MetricOptions};
 
 /// The sets of every input. Each score column of an input is a system.
 pub struct Sets<'a> {
-    /// One for each score column, or else one.
-    readers: Vec<Reader>,
+    /// One for each set, for each score column or else once.
+    readers: Vec<[Reader; 2]>,
     options: &'a InputOptions,
 }
 
@@ -29,7 +29,8 @@ impl<'a> Sets<'a> {
         metrics: &MetricOptions,
         base: ReadOptions,
     ) -> Self {
-        let reader = |score_column: Option<String>| {
+        let reader = |score_column: &Option<String>, set: Set| {
+            let of_set = |files: &[PathBuf]| files.get(set as usize).or(files.first()).cloned();
             let read = ReadOptions {
                 scores: TableOptions {
                     columns: options.columns.clone(),
@@ -40,7 +41,9 @@ impl<'a> Sets<'a> {
                     has_header: options.key_header,
                 },
                 parser: options.parser,
-                score_column,
+                score_column: score_column.clone(),
+                row_labels: of_set(&options.row_labels),
+                column_labels: of_set(&options.column_labels),
                 label_values: options.classes.clone(),
                 conditions: options.conditions.clone(),
                 id_pattern: options.id_pattern.clone(),
@@ -55,16 +58,14 @@ impl<'a> Sets<'a> {
             };
             Reader::new(files, read)
         };
-        let mut readers: Vec<_> = options
-            .score_columns
-            .iter()
-            .cloned()
-            .map(Some)
-            .map(reader)
-            .collect();
-        if readers.is_empty() {
-            readers.push(reader(None));
+        let mut columns: Vec<_> = options.score_columns.iter().cloned().map(Some).collect();
+        if columns.is_empty() {
+            columns.push(None);
         }
+        let readers = columns
+            .iter()
+            .map(|column| Set::BOTH.map(|set| reader(column, set)))
+            .collect();
         Self { readers, options }
     }
 
@@ -106,7 +107,21 @@ impl<'a> Sets<'a> {
             !has_classes || self.keys(set).is_empty(),
             ScoreFileError::KeyForClasses
         );
-        let reader = &self.readers[system % self.readers.len()];
+        let InputOptions {
+            row_labels,
+            column_labels,
+            ..
+        } = self.options;
+        ensure!(
+            column_labels.is_empty() || !row_labels.is_empty(),
+            UsageError::Needs("column_labels", "row_labels")
+        );
+        ensure!(
+            row_labels.is_empty()
+                || (matches!(source, Source::File(_)) && self.keys(set).is_empty()),
+            ScoreFileError::LabelsNeedMatrix
+        );
+        let reader = &self.readers[system % self.readers.len()][set as usize];
         if let Some(origin) = self.origin(self.input_of(system), set, source) {
             return Ok(Box::new(FileTrials { reader, origin }));
         }
@@ -156,6 +171,14 @@ impl<'a> Sets<'a> {
         inputs: impl Iterator<Item = (usize, &'i Input<'i>)>,
     ) -> Result<()> {
         let mut keys = foldhash::HashSet::default();
+        for labels in self
+            .options
+            .row_labels
+            .iter()
+            .chain(&self.options.column_labels)
+        {
+            files.keep_for_rereading(labels)?;
+        }
         for (number, input) in inputs {
             for origin in input
                 .sets()

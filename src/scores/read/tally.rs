@@ -12,19 +12,6 @@ use crate::text::{counted, lossy};
 
 /// Ids are compared loosely only on so many lines. Two spellings of an id seldom first meet later.
 const LINES_FOR_SPELLING: u64 = 1 << 20;
-const SUBSETS: [&str; 11] = [
-    "train",
-    "training",
-    "dev",
-    "devel",
-    "development",
-    "val",
-    "validation",
-    "test",
-    "eval",
-    "progress",
-    "hidden",
-];
 
 /// One thread's findings, each on the earliest line that it has seen.
 pub struct Tally<'l> {
@@ -45,14 +32,6 @@ pub struct Tally<'l> {
 impl<'l> Tally<'l> {
     pub fn new(layout: &'l Layout) -> Self {
         let profile = &layout.profile;
-        let names_subsets = |&column: &usize| {
-            let is_subset = |value: &str| {
-                SUBSETS
-                    .iter()
-                    .any(|subset| value.eq_ignore_ascii_case(subset))
-            };
-            layout.group != Some(column) && profile.columns[column].distinct().all(is_subset)
-        };
         let first_score = if names_trials(layout) {
             layout.column(Role::Score).zip(profile.rows.first())
         } else {
@@ -67,7 +46,7 @@ impl<'l> Tally<'l> {
             first_score: first_score
                 .and_then(|(column, row)| profile.decimal.parse(row.field(column).as_bytes())),
             repeat_of_first: None,
-            subset_column: layout.free_columns().into_iter().find(names_subsets),
+            subset_column: layout.subset_column(),
             other_subset: None,
         }
     }

@@ -143,7 +143,7 @@ pub struct TrialList {
 
 impl TrialList {
     pub fn read(mut table: Table, layout: Layout, ids: IdColumns, memory: &Memory) -> Result<Self> {
-        table.follow(&layout.profile);
+        layout.prepare(&mut table, &ids.0, true);
         let (head, files) = (table.head.clone(), table.files.clone());
         let shared: [Mutex<Names>; 3] = Default::default();
         // The model is kept apart where it is cut from an id, or is no part of the join.

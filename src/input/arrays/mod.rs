@@ -1,0 +1,11 @@
+//! Arrays: NumPy's `.npy` and `.npz`, and MATLAB's `.mat`.
+
+mod array;
+mod columns;
+pub mod mat;
+mod named;
+pub mod npy;
+
+pub use array::Array;
+pub use columns::ArrayColumns;
+pub use named::{NamedArrays, heading};

@@ -1,0 +1,152 @@
+//! Opening an input in whichever format it is.
+
+use std::path::Path;
+
+use crate::error::{Error, FormatError, Locate, Result, bail, ensure};
+use crate::input::arrays::{Array, ArrayColumns, NamedArrays, mat, npy};
+use crate::input::files::Files;
+use crate::input::header::outline;
+use crate::input::open::Source;
+use crate::input::parquet::{self, Parquet};
+use crate::input::paths::{name_of, split_array_names};
+use crate::input::table::Table;
+use crate::input::{foreign, zip};
+use crate::text::{first_few, quoted};
+
+pub enum Opened {
+    Array(Array),
+    /// Several.
+    Arrays(NamedArrays),
+    /// It may have no rows.
+    Table(Box<Table>),
+}
+
+impl Opened {
+    /// `path` may be of the form `file.npz:name`, or a directory of Parquet parts.
+    pub fn open(files: &Files, path: &Path) -> Result<Self> {
+        let (path, wanted) = split_array_names(path);
+        if path.is_dir()
+            && wanted.is_none()
+            && let Some(parts) = Parquet::of_directory(files, path)?
+        {
+            return Ok(Table::of_store(name_of(path), parts, files)?.into());
+        }
+        let source = Source::open(files, path)?;
+        if !source.head.starts_with(b"PK\x03\x04") {
+            return Self::of_source(source, wanted);
+        }
+        let name = source.name.clone();
+        let members = source
+            .into_stored()
+            .and_then(|stored| zip::members(&stored))
+            .at(|| &name)?;
+        if members.iter().any(|member| member.name.ends_with(".npy")) {
+            return Self::of_arrays(
+                NamedArrays::of_npz(&name, &members, wanted, files).at(|| &name)?,
+            );
+        }
+        let stream = only_member(&members)
+            .and_then(zip::Member::stream)
+            .at(|| &name)?;
+        Self::of_source(Source::new(files, name, stream)?.within_archive(), wanted)
+    }
+
+    fn of_source(source: Source, wanted: Option<&str>) -> Result<Self> {
+        let (name, files) = (source.name.clone(), &source.files.clone());
+        if let Some(format) = foreign::of_head(&source.head) {
+            bail!(Error::from(format).at(name));
+        }
+        if mat::is_mat(&source.head) {
+            let stored = source.into_stored().at(|| &name)?;
+            return Self::of_arrays(
+                NamedArrays::of_mat(&name, &stored, wanted, files).at(|| &name)?,
+            );
+        }
+        if let Some(array) = wanted.map(str::to_owned) {
+            bail!(Error::from(FormatError::NoNamedArrays { array }).at(name));
+        }
+        if source.head.starts_with(npy::SIGNATURE) {
+            let stored = source.into_stored().at(|| &name)?;
+            Ok(Self::Array(
+                npy::read(name.clone(), &stored, files.memory()).at(|| name)?,
+            ))
+        } else if parquet::is_parquet(&source.head) {
+            let store = Parquet::of_source(source)?;
+            Ok(Table::of_store(name, store, files)?.into())
+        } else {
+            Ok(Table::of_lines(source)?.into())
+        }
+    }
+
+    fn of_arrays(arrays: NamedArrays) -> Result<Self> {
+        if arrays.len() == 1 {
+            arrays.into_array().map(Self::Array)
+        } else {
+            Ok(Self::Arrays(arrays))
+        }
+    }
+
+    /// Arrays become columns. `is_heading` knows the names of those that a reader needs.
+    pub fn into_table(self, files: &Files, is_heading: &dyn Fn(&str) -> bool) -> Result<Table> {
+        self.into_table_maybe_empty(files, is_heading)?
+            .unless_empty()
+    }
+
+    fn into_table_maybe_empty(
+        self,
+        files: &Files,
+        is_heading: &dyn Fn(&str) -> bool,
+    ) -> Result<Table> {
+        let (name, names, arrays) = match self {
+            Self::Table(table) => return Ok(*table),
+            Self::Array(array) => (array.name.clone(), Vec::new(), vec![array]),
+            Self::Arrays(arrays) => {
+                let name = arrays.file.clone();
+                let (mut names, arrays): (Vec<_>, _) =
+                    arrays.into_columns(is_heading)?.into_iter().unzip();
+                // NumPy calls arrays that were given no names `arr_0`, `arr_1` and so on.
+                if names.iter().all(|name| outline(name) == "arr_") {
+                    names.clear();
+                }
+                (name, names, arrays)
+            }
+        };
+        let columns = ArrayColumns::new(arrays, &names).at(|| &name)?;
+        Table::of_store(name, columns, files)
+    }
+}
+
+impl From<Table> for Opened {
+    fn from(table: Table) -> Self {
+        Self::Table(Box::new(table))
+    }
+}
+
+impl Table {
+    pub fn open(files: &Files, path: &Path) -> Result<Self> {
+        Self::open_maybe_empty(files, path)?.unless_empty()
+    }
+
+    /// For the few inputs where no rows is an answer, such as a detector that found nothing.
+    pub fn open_maybe_empty(files: &Files, path: &Path) -> Result<Self> {
+        Opened::open(files, path)?.into_table_maybe_empty(files, &|_| false)
+    }
+}
+
+fn only_member(members: &[zip::Member]) -> Result<&zip::Member> {
+    if let Some(format) = members
+        .iter()
+        .find_map(|member| foreign::of_zip_member(&member.name))
+    {
+        bail!(format);
+    }
+    ensure!(!members.is_empty(), FormatError::EmptyZip);
+    let names = members.iter().map(|member| quoted(&member.name));
+    ensure!(
+        members.len() == 1,
+        FormatError::SeveralInZip {
+            files: first_few(names, members.len())
+        }
+    );
+    Ok(&members[0])
+}

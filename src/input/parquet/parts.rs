@@ -1,0 +1,76 @@
+//! Finding the Parquet files of a directory.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::error::{InputError, OrFail, Result, ensure};
+use crate::input::paths::is_part;
+use crate::text::extension;
+
+/// Spark's word for a null in the name of a directory.
+const NO_VALUE: &str = "__HIVE_DEFAULT_PARTITION__";
+
+pub struct PartFile {
+    pub path: PathBuf,
+    /// The columns and values that directories such as `split=dev` give to its rows.
+    pub partition: Vec<(String, String)>,
+}
+
+pub fn has_parquet_parts(directory: &Path) -> Result<bool> {
+    Ok(!find(directory)?.is_empty())
+}
+
+/// Empty unless the directory is one table: files with the names of parts, or any Parquet files in
+/// directories such as `split=dev`.
+pub fn find(directory: &Path) -> Result<Vec<PartFile>> {
+    let walk = WalkDir::new(directory)
+        .follow_links(true)
+        .sort_by(|a, b| alphanumeric_sort::compare_os_str(a.file_name(), b.file_name()));
+    let walk = walk.into_iter().filter_entry(|entry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0
+            || (!name.starts_with(['.', '_'])
+                && (name.contains('=') || !entry.file_type().is_dir()))
+    });
+    let mut parts = Vec::new();
+    for entry in walk {
+        let entry = entry.or_fail(|| InputError::CannotList {
+            directory: directory.to_owned(),
+        })?;
+        let (path, depth) = (entry.path(), entry.depth());
+        if depth == 0 || entry.file_type().is_dir() || extension(path) != "parquet" {
+            continue;
+        }
+        if depth == 1 && !is_part(path) {
+            return Ok(Vec::new());
+        }
+        let directories = path.iter().rev().take(depth).skip(1);
+        let mut partition: Vec<_> = directories
+            .filter_map(|name| column_and_value(name.to_str()?))
+            .collect();
+        partition.reverse();
+        parts.push(PartFile {
+            path: path.to_owned(),
+            partition,
+        });
+    }
+    ensure!(
+        parts.is_empty() || !directory.join("_temporary").exists(),
+        InputError::PartsUnfinished {
+            name: directory.display().to_string()
+        }
+    );
+    Ok(parts)
+}
+
+fn column_and_value(name: &str) -> Option<(String, String)> {
+    let (column, value) = name.split_once('=')?;
+    let value = if value == NO_VALUE { "" } else { value };
+    let decoded = |text| {
+        percent_encoding::percent_decode_str(text)
+            .decode_utf8_lossy()
+            .into_owned()
+    };
+    Some((decoded(column), decoded(value)))
+}

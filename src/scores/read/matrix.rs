@@ -1,0 +1,344 @@
+//! Reading a matrix of scores, with a row for each probe and a column for each model.
+
+use std::path::Path;
+
+use super::decode;
+use super::matrix_form::MatrixForm;
+use super::reader::{ReadSet, Reader};
+use crate::error::{Error, InputError, OrFail, Result, ScoreFileError, ensure};
+use crate::input::header::HeaderRule;
+use crate::input::ids::subject_in;
+use crate::input::labels::{self, LabelOptions};
+use crate::input::matrix::RowNames;
+use crate::input::{Data, Row, Table, Use};
+use crate::names::Names;
+use crate::report::Note;
+use crate::scores::measure::collector::{Collecting, Collector};
+use crate::scores::measure::trial::{Batch, Class, Trial};
+use crate::text::{counted, lossy};
+
+/// The subjects of the rows, where a file of labels gives them.
+struct RowLabels {
+    subjects: Vec<String>,
+    /// The line of each row.
+    lines: Vec<u64>,
+}
+
+struct ScoreMatrix<'a> {
+    form: &'a MatrixForm,
+    /// The subject of each column's model, and its number among `subjects`.
+    models: Vec<(String, u32)>,
+    subjects: Names,
+    rows: Option<RowLabels>,
+    /// Whether the rows and the columns are the same samples, so that some meet themselves.
+    meets_itself: bool,
+    reader: &'a Reader,
+}
+
+/// One thread's share of the rows.
+struct Share<'a> {
+    collector: Collector<'a>,
+    classes: Vec<Class>,
+    scores: Vec<f64>,
+    rows: usize,
+    self_pairs: u64,
+    /// Whether any score left of the diagonal is neither zero nor missing, and any right of it.
+    has_half: [bool; 2],
+}
+
+impl Reader {
+    /// The form of a table whose header repeats its row names.
+    pub(super) fn named_matrix(&self, table: &Table) -> Option<MatrixForm> {
+        let is_given = self.options.scores.columns.is_some() || self.options.parser.is_some();
+        if is_given
+            || self.options.score_column.is_some()
+            || self.options.scores.has_header == Some(false)
+        {
+            return None;
+        }
+        MatrixForm::with_repeated_names(table, self.options.id_pattern.as_ref())
+    }
+
+    pub(super) fn read_named_matrix(
+        &self,
+        table: Table,
+        form: MatrixForm,
+        collecting: &Collecting,
+    ) -> Result<ReadSet> {
+        let meets_itself =
+            self.options.id_pattern.is_some() || form.compares_samples_with_themselves();
+        let models = form.column_names.clone();
+        self.read_matrix(table, &form, models, None, meets_itself, collecting)
+    }
+
+    pub(super) fn read_labelled_matrix(
+        &self,
+        path: &Path,
+        collecting: &Collecting,
+    ) -> Result<ReadSet> {
+        let row_labels = self
+            .options
+            .row_labels
+            .as_ref()
+            .expect("the caller has checked");
+        // Labels are paired with the rows before any score is read.
+        self.files.keep_for_rereading(path)?;
+        let table = self.open_table(path)?;
+        let form = MatrixForm::with_repeated_names(&table, None).unwrap_or_else(|| {
+            MatrixForm::of(table.profile(HeaderRule {
+                given: self.options.scores.has_header,
+                ..HeaderRule::knowing(&|_| false)
+            }))
+        });
+        let (file, (names, lines)) = (table.name.clone(), form.list_rows(table)?);
+        let labels_of = |path: &Path, count: usize, names: &[String], noun| {
+            let names = RowNames {
+                source: &file,
+                noun,
+                count,
+                names,
+                lines: if noun == "row" { &lines } else { &[] },
+            };
+            labels::read(
+                &self.files,
+                &Data::File(path.to_owned()),
+                names,
+                LabelOptions::default(),
+            )
+        };
+        let subjects = labels_of(row_labels, lines.len(), &names, "row")?;
+        let width = form.scores.len();
+        let (models, meets_itself) = if let Some(path) = &self.options.column_labels {
+            let models = labels_of(path, width, &form.column_names, "column")?;
+            let meets_itself = models == subjects && form.has_scores_of_samples_with_themselves();
+            (models, meets_itself)
+        } else {
+            ensure!(
+                width == lines.len()
+                    && (names.is_empty()
+                        || form.column_names.is_empty()
+                        || names == form.column_names),
+                ScoreFileError::MatrixNotSquare {
+                    name: file,
+                    rows: lines.len() as u64,
+                    columns: width as u64
+                }
+            );
+            (subjects.clone(), true)
+        };
+        let rows = Some(RowLabels { subjects, lines });
+        self.read_matrix(
+            self.open_table(path)?,
+            &form,
+            models,
+            rows,
+            meets_itself,
+            collecting,
+        )
+    }
+
+    fn read_matrix(
+        &self,
+        mut table: Table,
+        form: &MatrixForm,
+        models: Vec<String>,
+        rows: Option<RowLabels>,
+        meets_itself: bool,
+        collecting: &Collecting,
+    ) -> Result<ReadSet> {
+        let (file, options) = (table.name.clone(), &self.options);
+        ensure!(
+            options.conditions.is_empty()
+                && options.group_by.is_none()
+                && options.label_values.is_none(),
+            Error::from(ScoreFileError::MatrixHasNoColumns).at(&file)
+        );
+        let mut matrix = ScoreMatrix {
+            form,
+            models: Vec::new(),
+            subjects: Names::default(),
+            rows,
+            meets_itself,
+            reader: self,
+        };
+        for name in &models {
+            let subject = matrix.subject_of(name).map_err(|error| error.at(&file))?;
+            matrix.models.push((
+                subject.to_owned(),
+                matrix.subjects.number([subject.as_bytes()]),
+            ));
+        }
+        table.follow(&form.profile);
+        table.read_only(form.uses(Use::Numbers));
+        let new_share = || Share {
+            collector: collecting.collector(),
+            classes: Vec::new(),
+            scores: Vec::new(),
+            rows: 0,
+            self_pairs: 0,
+            has_half: [false; 2],
+        };
+        let shares = table.scan(new_share, |share, rows| {
+            rows.each(|index| matrix.add(share, &rows.row(index)))
+        })?;
+
+        let shape = vec![shares.iter().map(|share| share.rows).sum(), models.len()];
+        ensure!(
+            matrix.rows.is_some() || shape[0] == shape[1] || !form.must_be_square(),
+            ScoreFileError::MatrixUnlabelled { name: file, shape }
+        );
+        let self_pairs = shares.iter().map(|share| share.self_pairs).sum();
+        let [has_left, has_right] =
+            [0, 1].map(|half| shares.iter().any(|share| share.has_half[half]));
+        ensure!(
+            has_left == has_right,
+            Error::from(ScoreFileError::MatrixHalfEmpty).at(&file)
+        );
+        let collected =
+            Collector::finish_all(shares.into_iter().map(|share| share.collector).collect())?;
+        ensure!(
+            self_pairs == 0 || collected.whole.genuine.attempts() > 0,
+            Error::from(ScoreFileError::MatrixOfSelfPairs).at(&file)
+        );
+        let layout = format!(
+            "a matrix with a row for each probe, and {}",
+            counted(models.len(), "model")
+        );
+        let mut reading = form.profile.reading(layout, &[]);
+        if self_pairs > 0 && matrix.rows.is_some() && options.column_labels.is_none() {
+            reading.left_out.push("the diagonal".to_owned());
+        } else if self_pairs > 0 {
+            self.files.note(Note::SelfPairs {
+                file,
+                count: self_pairs,
+            });
+        }
+        Ok(ReadSet {
+            collected,
+            classes_from: None,
+            readings: vec![reading],
+        })
+    }
+}
+
+impl ScoreMatrix<'_> {
+    fn subject_of<'n>(&self, name: &'n str) -> Result<&'n str> {
+        ensure!(!name.is_empty(), ScoreFileError::IdLacking);
+        match &self.reader.options.id_pattern {
+            Some(pattern) => subject_in(name, pattern).or_fail(|| ScoreFileError::NoSubjectInId {
+                id: name.to_owned(),
+            }),
+            None => Ok(name),
+        }
+    }
+
+    fn add(&self, share: &mut Share, row: &Row) -> Result<()> {
+        let (form, width) = (self.form, self.form.profile.width());
+        ensure!(
+            row.has_width(width),
+            InputError::RowWidth {
+                first_field: lossy(row.field(0)),
+                fields: row.filled_width() as u64,
+                width: width as u64,
+                advice: String::new()
+            }
+        );
+        let name = form
+            .names
+            .map(|column| row.text(column))
+            .unwrap_or_default();
+        let (label, place) = match &self.rows {
+            Some(rows) => {
+                let place = rows.lines.partition_point(|&line| line < row.line);
+                (
+                    rows.subjects.get(place).map_or("", String::as_str),
+                    Some(place),
+                )
+            }
+            None => (name.as_str(), form.column_like(&name, row.line)),
+        };
+        let (subject, diagonal) = (self.subject_of(label)?, place.filter(|_| self.meets_itself));
+        let number = self.subjects.find([subject.as_bytes()]);
+        share.classes.clear();
+        share.classes.extend(self.models.iter().map(|(_, model)| {
+            if Some(*model) == number {
+                Class::Genuine
+            } else {
+                Class::Impostor
+            }
+        }));
+        share.scores.clear();
+        for column in form.scores.clone() {
+            share
+                .scores
+                .push(decode::score_in(row, column, form.profile.decimal)?);
+        }
+        // Several rows may have one name, and each is a probe.
+        let probe = if name.is_empty() {
+            format!("row {}", row.line)
+        } else {
+            format!("{name} (row {})", row.line)
+        };
+        let count = share.scores.len();
+        let runs = diagonal.map_or([0..count, 0..0], |diagonal| {
+            [0..diagonal, diagonal + 1..count]
+        });
+        share.rows += 1;
+        share.self_pairs += u64::from(diagonal.is_some());
+        for (half, columns) in runs
+            .into_iter()
+            .enumerate()
+            .filter(|(_, columns)| !columns.is_empty())
+        {
+            let batch = MatrixRow {
+                classes: &share.classes[columns.clone()],
+                scores: &share.scores[columns.clone()],
+                models: &self.models[columns],
+                subject,
+                probe: &probe,
+                line: row.line,
+            };
+            if diagonal.is_some() {
+                share.has_half[half] |= batch.scores.iter().any(|score| score.abs() > 0.0);
+            }
+            share
+                .collector
+                .add_batch(&batch)
+                .map_err(|(_, error)| error)?;
+        }
+        Ok(())
+    }
+}
+
+/// The trials of one probe.
+struct MatrixRow<'a> {
+    classes: &'a [Class],
+    scores: &'a [f64],
+    models: &'a [(String, u32)],
+    subject: &'a str,
+    probe: &'a str,
+    line: u64,
+}
+
+impl Batch for MatrixRow<'_> {
+    fn classes(&self) -> &[Class] {
+        self.classes
+    }
+
+    fn scores(&self) -> &[f64] {
+        self.scores
+    }
+
+    fn trial(&self, column: usize) -> Trial<'_> {
+        Trial {
+            class: self.classes[column],
+            score: self.scores[column],
+            count: 1,
+            model: self.models[column].0.as_bytes(),
+            subject: self.subject.as_bytes(),
+            probe: self.probe.as_bytes(),
+            group: &[],
+            line: self.line,
+        }
+    }
+}
