@@ -86,6 +86,10 @@ fn on_score_files(cause: &ScoreFileError) -> Option<String> {
         ScoreFileError::MatrixUnlabelled { .. } => {
             "give them with --row-labels and --column-labels, or if each row is a trial, use --columns"
         }
+        ScoreFileError::MatrixWithKey { .. } => "or give the subjects with --row-labels",
+        ScoreFileError::KeyCount { files: 0, .. } => {
+            "the keys of -d go after --dev-keys, and those of -e after --eval-keys"
+        }
         ScoreFileError::MatrixNotSquare { .. } => "give them with --column-labels",
         ScoreFileError::MatrixHasNoColumns => "for groups, add --subject-table",
         ScoreFileError::MatrixOfSelfPairs => {

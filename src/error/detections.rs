@@ -13,6 +13,12 @@ use crate::text::{counted, counted_names, quoted};
 #[non_exhaustive]
 pub enum DetectionError {
     #[error(
+        "a row must be one box, with its image and any score; if the rows have lists of boxes, \
+         DataFrame.explode in pandas or polars gives each a row"
+    )]
+    BoxesInLists,
+
+    #[error(
         "its detections each touch more than the limit of {limit} faces; are several images \
          under one name?"
     )]

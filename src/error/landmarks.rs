@@ -12,8 +12,8 @@ use crate::text::{counted, quoted};
 )]
 #[non_exhaustive]
 pub enum LandmarkError {
-    #[error("several lists could be the points; save a file with only one of them")]
-    SeveralLists,
+    #[error("no one list is sure to hold the points; call that one `points`, and no other so")]
+    NoListOfPoints,
 
     #[error("that --markup has {needed} points, but the shapes have {points}")]
     MarkupPoints { needed: u64, points: u64 },

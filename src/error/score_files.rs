@@ -142,8 +142,11 @@ pub enum ScoreFileError {
     #[error("{name} is one list of numbers, which does not say which scores are genuine")]
     ScoresAlone { name: String },
 
-    #[error("{name} seems to be a matrix of scores, of the shape {shape:?}, but names no subjects")]
-    MatrixUnlabelled { name: String, shape: Vec<usize> },
+    #[error("{name} seems to be a matrix of scores, but names no subjects")]
+    MatrixUnlabelled { name: String },
+
+    #[error("{name} is a matrix, which takes no key; flatten it and the key with numpy.ravel")]
+    MatrixWithKey { name: String },
 
     #[error(
         "{name} has {rows} rows and {columns} columns, which are not the same samples, so the \
@@ -159,8 +162,8 @@ pub enum ScoreFileError {
     MatrixHasNoColumns,
 
     #[error(
-        "the scores on one side of the diagonal are all zero or missing; fill in both sides, as \
-         numpy.nan_to_num(m) + numpy.nan_to_num(m).T does"
+        "one side of the diagonal holds only one value; mirror the other side, as \
+         numpy.triu(m) + numpy.triu(m, 1).T does with the upper one"
     )]
     MatrixHalfEmpty,
 

@@ -66,8 +66,8 @@ impl<'a> HeaderRule<'a> {
                 .len()
                 == below.len()
         };
-        let has_width =
-            row.fields.len() >= width || (row.fields.len() + 1 == width && has_row_names());
+        let has_width = row.fields.len() >= width
+            || (row.fields.len() + 1 == width && (has_row_names() || is_written_by_r(row, below)));
         let fits = has_width
             && filled_width(&row.fields) <= width
             && (row.filled().count() > 1 || width <= 2);

@@ -2,19 +2,19 @@
 
 use regex::Regex;
 
-use super::data::Data;
-use super::files::Files;
-use super::frame::Use;
-use super::header::{HeaderRule, Preamble, normalise};
-use super::ids::subject_in;
-use super::matrix::{RowNames, heads_names};
-use super::opened::Opened;
-use super::profile::{Column, Content, Profile};
-use super::sample::SampleRow;
-use super::separator::Separator;
-use super::table::Table;
 use crate::error::question::Answer;
 use crate::error::{Error, InputError, OrFail, Result, bail, ensure};
+use crate::input::data::Data;
+use crate::input::files::Files;
+use crate::input::frame::Use;
+use crate::input::header::{HeaderRule, Preamble, normalise};
+use crate::input::ids::subject_in;
+use crate::input::matrix::{RowNames, heads_names};
+use crate::input::opened::Opened;
+use crate::input::profile::{Column, Profile};
+use crate::input::sample::SampleRow;
+use crate::input::separator::Separator;
+use crate::input::table::Table;
 use crate::report::Reading;
 use crate::text::{counted, lossy};
 
@@ -110,14 +110,11 @@ fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Resul
     }
     table.follow(&profile);
     // The file may be that of the vectors too.
-    let use_of = |column: &Column| {
-        if column.heading.ends_with(']') && column.content == Content::Fractions {
-            Use::Nothing
-        } else {
-            Use::Text
-        }
-    };
-    table.read_only(profile.columns.iter().map(use_of).collect());
+    let mut uses = vec![Use::Text; profile.width()];
+    for list in profile.lists() {
+        uses[list.columns].fill(Use::Nothing);
+    }
+    table.read_only(uses);
     let (files, mut rows) = (table.files.clone(), Vec::new());
     table
         .kept_in_memory("holding the labels", 128, 64)
@@ -252,11 +249,7 @@ fn find_labels(
         return profile.require(name, "--label-column");
     }
     let columns = &profile.columns;
-    let skipped = options
-        .skip_columns
-        .iter()
-        .map(|name| profile.require(name, "--skip-columns"))
-        .collect::<Result<Vec<_>>>()?;
+    let skipped = profile.require_each(options.skip_columns, "--skip-columns")?;
     let mut candidates = profile.columns_where(|column| !column.values.is_empty());
     candidates.retain(|&column| {
         Some(column) != name_column && !profile.is_index(column) && !skipped.contains(&column)

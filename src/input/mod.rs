@@ -18,6 +18,7 @@ mod index;
 mod json_lines;
 pub mod labels;
 mod lines;
+pub mod lists;
 pub mod matrix;
 pub mod number;
 mod open;

@@ -2,21 +2,24 @@
 
 use regex::Regex;
 
-use super::data::LabelledVectors;
-use super::files::Files;
-use super::header::{HeaderRule, outline, words};
-use super::labels::{self, LabelOptions, heads_labels};
-use super::matrix::{Matrix, Quantity, Selection, heads_names};
-use super::opened::Opened;
-use super::profile::{Column, Content, Profile};
 use crate::error::Result;
-use crate::error::question::Answer;
+use crate::error::question::{Answer, MOST_ANSWERS};
+use crate::input::data::LabelledVectors;
+use crate::input::files::Files;
+use crate::input::header::{HeaderRule, outline, words};
+use crate::input::labels::{self, LabelOptions, heads_labels};
+use crate::input::lists::List;
+use crate::input::matrix::{Matrix, Quantity, Selection, heads_names};
+use crate::input::opened::Opened;
+use crate::input::profile::{Column, Content, Profile};
 use crate::report::Reading;
 use crate::text::counted;
 
 /// Whole numbers under a heading of only these words are no feature.
-const BOOKKEEPING: [&str; 24] = [
+const BOOKKEEPING: [&str; 26] = [
     "id",
+    "ids",
+    "labels",
     "index",
     "idx",
     "no",
@@ -122,12 +125,9 @@ fn reading(profile: &Profile, selection: &Selection) -> Reading {
 
 fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Result<Selection> {
     let columns = &profile.columns;
-    let skipped = options
-        .skip_columns
-        .iter()
-        .filter(|name| *name != "none")
-        .map(|name| profile.require(name, "--skip-columns"));
-    let skipped = skipped.collect::<Result<Vec<_>>>()?;
+    let skipped = options.skip_columns.iter().filter(|name| *name != "none");
+    let skipped = profile.require_each(skipped, "--skip-columns")?;
+    require_one_list(profile, options)?;
     let mut label = match options.label_column {
         Some(name) if !has_label_file => Some(profile.require(name, "--label-column")?),
         _ => None,
@@ -245,6 +245,26 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
         )
     };
     Err(profile.question(cause, answers).into())
+}
+
+/// Beside an embedding there may be a box, points or another embedding.
+fn require_one_list(profile: &Profile, options: VectorOptions) -> Result<()> {
+    let mut lists = profile.lists();
+    if lists.len() < 2 || !options.skip_columns.is_empty() {
+        return Ok(());
+    }
+    lists.sort_by_key(|list| std::cmp::Reverse(list.columns.len()));
+    let keeping = |kept: &List| {
+        let others = lists
+            .iter()
+            .map(|list| list.name)
+            .filter(|name| *name != kept.name);
+        Answer::default().with("skip-columns", others.collect::<Vec<_>>().join(","))
+    };
+    let answers = lists.iter().take(MOST_ANSWERS).map(keeping).collect();
+    Err(profile
+        .question("more than one list could be the features", answers)
+        .into())
 }
 
 /// The first column, unless it is a feature or only numbers the rows; then the first column of

@@ -107,6 +107,52 @@ fn boxes_may_be_json_lines() {
 }
 
 #[test]
+fn no_list_is_taken_for_another() {
+    let faces = |shift: u8| {
+        let points = format!(
+            "{{\"left\": [{shift}, 0], \"right\": [{}, 10]}}",
+            10 + shift
+        );
+        format!("{{\"image\": \"a\", \"box\": [1, 2, 30, 40], \"keypoints\": {points}}}\n")
+    };
+    let vectors = [
+        ("a", "1, 0", 9),
+        ("a", "1, 0.1", 0),
+        ("b", "0, 1", 9),
+        ("b", "0.1, 1", 0),
+    ]
+    .map(|(label, vector, x)| {
+        format!("{{\"label\": \"{label}\", \"e\": [{vector}], \"at\": [{x}, 1]}}\n")
+    });
+    let sandbox = Sandbox::with(&[
+        ("truth", &faces(0)),
+        ("fits", &faces(1)),
+        ("vectors", &vectors.concat()),
+        ("boxes", "a 2 2 6 6\n"),
+        (
+            "sized",
+            "{\"image_id\": \"a\", \"bbox\": [2, 2, 4, 4], \"score\": 0.9}\n",
+        ),
+        (
+            "corners",
+            "{\"image\": \"a\", \"score\": 0.9, \"xyxy\": [2, 2, 6, 6]}\n",
+        ),
+        (
+            "several",
+            "{\"image\": \"a\", \"boxes\": [[2, 2, 6, 6], [3, 3, 9, 9]], \"scores\": [0.9, 0.8]}\n",
+        ),
+    ]);
+    sandbox.gives(
+        "landmarks --truth truth --fitted fits --normalize box",
+        &[("nme", 0.1)],
+    );
+    sandbox.offers("match vectors", &[("rank@1", 1.0)]);
+    sandbox.offers("detections -a boxes -d sized", &[("ap", 1.0)]);
+    sandbox.gives("detections -a boxes -d corners", &[("ap", 1.0)]);
+    sandbox.refuses("detections -a boxes -d several", &["one box"]);
+}
+
+#[test]
 fn arrays_that_make_no_table_are_listed() {
     let sandbox = Sandbox::with(&[]);
     let list = |values: &[f64]| doubles(&format!("({},)", values.len()), values);
@@ -247,6 +293,14 @@ fn no_sample_of_a_matrix_meets_itself() {
     }
     sandbox.refuses("samples", &["themselves", "--id-pattern"]);
     sandbox.refuses("half --row-labels labels", &["one side of the diagonal"]);
+    sandbox.write("filled", "0 .1 .2 .3\n1 0 .4 .5\n1 1 0 .6\n1 1 1 0\n");
+    sandbox.write("four", "a\na\nb\nb\n");
+    sandbox.refuses("filled --row-labels four", &["one side of the diagonal"]);
+    sandbox.write(
+        "numbered",
+        ",0,1,2,3\n0,.9,.1,.2,0\n1,.3,.8,.1,0\n2,.2,.4,.7,0\n3,0,0,0,.6\n",
+    );
+    sandbox.refuses("numbered", &["names no subjects"]);
 }
 
 #[test]

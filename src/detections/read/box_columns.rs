@@ -6,6 +6,7 @@ use crate::error::{DetectionError, Error, Result, ensure};
 use crate::input::SampleRow;
 use crate::input::columns::Columns;
 use crate::input::header::{normalise, words};
+use crate::input::lists::List;
 use crate::input::profile::{Column, Content, Profile};
 
 /// The ways in which four numbers give a box, each by the roles of its columns.
@@ -224,7 +225,21 @@ pub fn choose(
         })
         .at(&profile.file)
     );
-    let mut readings = by_position(profile, has_scores);
+    let lists = profile.lists();
+    let mut readings = if lists.is_empty() {
+        by_position(profile, has_scores)
+    } else {
+        of_lists(&lists, &words, has_scores)
+    };
+    ensure!(
+        lists.is_empty() || !readings.is_empty(),
+        Error::from(DetectionError::BoxesInLists).at(&profile.file)
+    );
+    if let [only] = &readings[..]
+        && !lists.is_empty()
+    {
+        return Ok(only.clone());
+    }
     readings.retain(|reading| reading.fits(profile));
     // The documented order needs no question, unless a name, a further column or the look of the
     // scores speaks against it.
@@ -242,7 +257,9 @@ pub fn choose(
             && explains_all
             && reading.column("difficult").is_none()
     };
-    if let Some(reading) = readings.iter().find(|reading| is_documented(reading)) {
+    if let Some(reading) = readings.iter().find(|reading| is_documented(reading))
+        && lists.is_empty()
+    {
         return Ok(reading.clone());
     }
     let answer = |reading: &BoxColumns| {
@@ -258,10 +275,15 @@ pub fn choose(
     } else {
         "image left top right bottom"
     };
-    let cause = format!(
-        "the rows are not `{usual}` with left ≤ right and top ≤ bottom, and no header names \
-         {needed}"
-    );
+    let cause = if lists.is_empty() {
+        format!(
+            "the rows are not `{usual}` with left ≤ right and top ≤ bottom, and no header names \
+             {needed}"
+        )
+    } else {
+        "a list of four numbers could be two corners, or a corner or the centre with a size"
+            .to_owned()
+    };
     Err(profile
         .question(cause, readings.iter().map(answer).collect())
         .into())
@@ -296,6 +318,40 @@ fn add_named_columns(words: &mut Vec<(&str, usize)>, profile: &Profile) {
     {
         words.push(("image", first_text));
     }
+}
+
+/// Every reading of a list of four numbers as the box, perhaps with the score after them. `named`
+/// are the roles of the other columns.
+fn of_lists(lists: &[List], named: &[(&str, usize)], has_scores: bool) -> Vec<BoxColumns> {
+    let mut readings = Vec::new();
+    for list in lists
+        .iter()
+        .filter(|list| matches!(list.shape[..], [4 | 5]))
+    {
+        let forms = if normalise(list.name).contains("xyxy") {
+            &FORMS[..1]
+        } else {
+            &FORMS
+        };
+        for (_, roles) in forms {
+            let in_list = roles
+                .iter()
+                .copied()
+                .chain(["score"])
+                .zip(list.columns.clone());
+            let others = named
+                .iter()
+                .copied()
+                .filter(|(word, _)| !FORMS.iter().any(|(_, roles)| roles.contains(word)));
+            let mut words: Vec<_> = others.collect();
+            let in_list: Vec<_> = in_list
+                .filter(|(role, _)| words.iter().all(|(word, _)| word != role))
+                .collect();
+            words.extend(in_list);
+            readings.extend(BoxColumns::new(&words, has_scores));
+        }
+    }
+    readings
 }
 
 /// Every reading with the image first, and the four numbers of the box side by side.

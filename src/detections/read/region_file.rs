@@ -66,10 +66,11 @@ impl RegionFile {
         let table = table.kept_in_memory("holding the regions", 256, 0);
         let name = table.name.clone();
         let sample = table.sample();
-        let is_box_list = !sample
-            .rows
-            .iter()
-            .any(|row| row.filled().count() == 1 && is_number(row.field(0).as_bytes()));
+        let is_box_list = table.head.is_typed()
+            || !sample
+                .rows
+                .iter()
+                .any(|row| row.filled().count() == 1 && is_number(row.field(0).as_bytes()));
         let (entries, filter) = if is_box_list {
             box_list::read(table, options)?
         } else {

@@ -33,7 +33,7 @@ pub fn find(directory: &Path) -> Result<Vec<PartFile>> {
             || (!name.starts_with(['.', '_'])
                 && (name.contains('=') || !entry.file_type().is_dir()))
     });
-    let mut parts = Vec::new();
+    let (mut parts, mut sharded) = (Vec::new(), None);
     for entry in walk {
         let entry = entry.or_fail(|| InputError::CannotList {
             directory: directory.to_owned(),
@@ -43,7 +43,12 @@ pub fn find(directory: &Path) -> Result<Vec<PartFile>> {
             continue;
         }
         if depth == 1 && !is_part(path) {
-            return Ok(Vec::new());
+            let Some(table) = table_of_shard(path) else {
+                return Ok(Vec::new());
+            };
+            if *sharded.get_or_insert(table.clone()) != table {
+                return Ok(Vec::new());
+            }
         }
         let directories = path.iter().rev().take(depth).skip(1);
         let mut partition: Vec<_> = directories
@@ -62,6 +67,17 @@ pub fn find(directory: &Path) -> Result<Vec<PartFile>> {
         }
     );
     Ok(parts)
+}
+
+/// What the shards of one table have in common: pyarrow writes `<32 hex digits>-0`, and Hugging Face
+/// `test-00000-of-00002`.
+fn table_of_shard(path: &Path) -> Option<String> {
+    let (table, last) = path.file_stem()?.to_str()?.rsplit_once('-')?;
+    last.parse::<u32>().ok()?;
+    if table.len() == 32 && table.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Some(String::new());
+    }
+    Some(table.strip_suffix("-of")?.rsplit_once('-')?.0.to_owned())
 }
 
 fn column_and_value(name: &str) -> Option<(String, String)> {

@@ -1,10 +1,11 @@
 //! Which columns of a table hold the points of a shape, and in what order.
 
-use super::axes::{Axes, AxisOrder};
-use crate::error::{Error, LandmarkError, Result, ensure};
+use crate::error::{Error, LandmarkError, Result, bail, ensure};
 use crate::input::header::{normalise, words};
+use crate::input::lists::List;
 use crate::input::matrix::{Selection, heads_names};
 use crate::input::profile::{Content, Profile};
+use crate::landmarks::read::axes::{Axes, AxisOrder};
 
 /// What a heading such as `x_12` or `left_eye_y` says.
 #[derive(Debug, PartialEq)]
@@ -52,9 +53,9 @@ pub fn is_known_heading(heading: &str) -> bool {
 /// words for names.
 pub fn select(profile: &Profile, axes: Option<AxisOrder>) -> Result<(Selection, Vec<String>)> {
     let (file, columns) = (&profile.file, &profile.columns);
-    let (mut points, point_names) = named_points(profile)?;
+    let (mut points, mut point_names) = named_points(profile)?;
     if points.is_empty() {
-        points = listed_points(profile, axes)?;
+        (points, point_names) = listed_points(profile, axes)?;
     }
     if points.is_empty() {
         let first = &columns[0];
@@ -114,50 +115,51 @@ pub fn select(profile: &Profile, axes: Option<AxisOrder>) -> Result<(Selection, 
     ))
 }
 
-/// The columns of x and y of each point in the longest list, whose headings are like `points[3][0]`.
-fn listed_points(profile: &Profile, order: Option<AxisOrder>) -> Result<Vec<[usize; 2]>> {
-    let list_of = |&column: &usize| Some(profile.columns[column].heading.split_once('[')?.0);
-    let columns: Vec<_> = (0..profile.width()).collect();
-    let lists = columns
-        .chunk_by(|a, b| list_of(a) == list_of(b))
-        .filter(|list| list_of(&list[0]).is_some());
-    let longest = lists.clone().map(<[usize]>::len).max();
-    let [list] = lists
-        .filter(|list| Some(list.len()) == longest)
-        .collect::<Vec<_>>()[..]
-    else {
-        ensure!(
-            longest.is_none(),
-            Error::from(LandmarkError::SeveralLists).at(&profile.file)
-        );
-        return Ok(Vec::new());
-    };
-    let last_indices = profile.columns[list[list.len() - 1]]
-        .heading
-        .split('[')
-        .skip(1);
-    let side = |index: &str| Some(index.strip_suffix(']')?.parse::<u32>().ok()? as usize + 1);
-    let shape: Vec<_> = last_indices.map_while(side).collect();
-    if shape
-        .iter()
-        .try_fold(1, |count: usize, &side| count.checked_mul(side))
-        != Some(list.len())
-    {
-        return Ok(Vec::new());
+/// The same for a list of points, or for a list of its own for each.
+fn listed_points(
+    profile: &Profile,
+    order: Option<AxisOrder>,
+) -> Result<(Vec<[usize; 2]>, Vec<String>)> {
+    let has_part =
+        |list: &List, parts: &[&str]| parts.iter().any(|part| normalise(list.name).contains(part));
+    let mut lists = profile.lists();
+    if lists.is_empty() {
+        return Ok(Default::default());
     }
-    let axes = if shape.len() == 1 && has_confidences(profile, list) {
+    lists.retain(|list| !has_part(list, &["box", "rect", "emb", "feat", "pose", "size"]));
+    let names_points = |list: &List| has_part(list, &["point", "landmark", "pts", "kps", "lmk"]);
+    if lists.iter().any(names_points) {
+        lists.retain(names_points);
+    }
+    if lists.len() > 1 && lists.iter().all(|list| matches!(list.shape[..], [2 | 3])) {
+        let point = |list: &List| {
+            let name = list.name.rsplit('.').next().unwrap_or(list.name);
+            (
+                [list.columns.start, list.columns.start + 1],
+                words(name).join("_"),
+            )
+        };
+        return Ok(lists.iter().map(point).unzip());
+    }
+    let [list] = &lists[..] else {
+        bail!(Error::from(LandmarkError::NoListOfPoints).at(&profile.file));
+    };
+    let columns: Vec<_> = list.columns.clone().collect();
+    let axes = if list.shape.len() == 1 && has_confidences(profile, &columns) {
         Axes::of(
             &profile.file,
-            &[list.len() / 3, 3],
+            &[columns.len() / 3, 3],
             Some(AxisOrder::PointsFirst),
         )?
     } else {
-        Axes::of(&profile.file, &shape, order)?
+        Axes::of(&profile.file, &list.shape, order)?
     };
-    Ok(axes
-        .places()
-        .map(|places| places.map(|place| list[place]))
-        .collect())
+    Ok((
+        axes.places()
+            .map(|places| places.map(|place| columns[place]))
+            .collect(),
+        Vec::new(),
+    ))
 }
 
 /// Whether each x and y is followed by a confidence or by COCO's visibility, which run from 0 to 2.

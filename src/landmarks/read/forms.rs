@@ -57,7 +57,6 @@ impl Shapes {
         }
         let (matrix, axes, point_names) = match data.open(files)? {
             Opened::Array(array) => of_array(files, &array, options.axes)?,
-            Opened::Arrays(arrays) => of_array(files, &arrays.into_array()?, options.axes)?,
             opened => of_table(opened.into_table(files, &|_| false)?, options)?,
         };
         let face = |row: usize| {

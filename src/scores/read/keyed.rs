@@ -3,24 +3,24 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::by_position::ScoreList;
-use super::choose;
-use super::join::{Join, Joined};
-use super::labels::kind_in;
-use super::layout::Layout;
-use super::mismatches::Mismatches;
-use super::options::{Purpose, ReadOptions};
-use super::pairing::{IdColumns, pair_ids, speaker_column};
-use super::reader::{ReadSet, Reader};
-use super::roles::{Role, is_known_heading};
-use super::tally::Tally;
-use super::trial_list::TrialList;
-use crate::error::{Result, ScoreFileError, ensure};
+use crate::error::{Result, ScoreFileError, bail, ensure};
 use crate::input::columns::Columns;
 use crate::input::profile::Content;
 use crate::input::{Head, Opened, SAMPLE_ROWS, Table};
 use crate::scores::measure::collector::{Collecting, Collector, Needs};
 use crate::scores::measure::trial::Class;
+use crate::scores::read::by_position::ScoreList;
+use crate::scores::read::choose;
+use crate::scores::read::join::{Join, Joined};
+use crate::scores::read::labels::kind_in;
+use crate::scores::read::layout::Layout;
+use crate::scores::read::mismatches::Mismatches;
+use crate::scores::read::options::{Purpose, ReadOptions};
+use crate::scores::read::pairing::{IdColumns, pair_ids, speaker_column};
+use crate::scores::read::reader::{ReadSet, Reader};
+use crate::scores::read::roles::{Role, is_known_heading};
+use crate::scores::read::tally::Tally;
+use crate::scores::read::trial_list::TrialList;
 
 impl Reader {
     pub(super) fn read_keyed(
@@ -32,6 +32,9 @@ impl Reader {
         let scores = Opened::open(&self.files, scores)?;
         let list = match &scores {
             Opened::Array(array) if array.is_list() && !array.holds_text() => Some(array.clone()),
+            Opened::Array(array) if self.is_matrix(array) => bail!(ScoreFileError::MatrixWithKey {
+                name: array.name.clone()
+            }),
             _ => None,
         };
         let table = scores.into_table(&self.files, &is_known_heading)?;

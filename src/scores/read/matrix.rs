@@ -40,10 +40,49 @@ struct Share<'a> {
     collector: Collector<'a>,
     classes: Vec<Class>,
     scores: Vec<f64>,
-    rows: usize,
     self_pairs: u64,
-    /// Whether any score left of the diagonal is neither zero nor missing, and any right of it.
-    has_half: [bool; 2],
+    /// The scores left of the diagonal, and those right of it.
+    halves: [Half; 2],
+}
+
+/// Tells whether one side of a diagonal holds only a filler.
+#[derive(Clone, Copy, Default)]
+struct Half {
+    count: usize,
+    first: Option<f64>,
+    varies: bool,
+}
+
+impl Half {
+    fn add(&mut self, scores: &[f64]) {
+        let Some(first) = self.first.or(scores.first().copied()) else {
+            return;
+        };
+        self.first = Some(first);
+        self.count += scores.len();
+        self.varies = self.varies
+            || scores
+                .iter()
+                .any(|&score| score != first && !(score.is_nan() && first.is_nan()));
+    }
+
+    fn merge(mut self, other: Self) -> Self {
+        let count = self.count + other.count;
+        self.add(other.first.as_slice());
+        Self {
+            count,
+            varies: self.varies || other.varies,
+            ..self
+        }
+    }
+
+    /// A few equal scores may be chance, unless they are zero or missing.
+    fn is_filler(self) -> bool {
+        let is_blank = self
+            .first
+            .is_some_and(|first| first == 0.0 || !first.is_finite());
+        !self.varies && (is_blank || self.count >= 6)
+    }
 }
 
 impl Reader {
@@ -65,6 +104,10 @@ impl Reader {
         form: MatrixForm,
         collecting: &Collecting,
     ) -> Result<ReadSet> {
+        ensure!(
+            !form.has_only_default_names(),
+            ScoreFileError::MatrixUnlabelled { name: table.name }
+        );
         let meets_itself =
             self.options.id_pattern.is_some() || form.compares_samples_with_themselves();
         let models = form.column_names.clone();
@@ -174,24 +217,23 @@ impl Reader {
             collector: collecting.collector(),
             classes: Vec::new(),
             scores: Vec::new(),
-            rows: 0,
             self_pairs: 0,
-            has_half: [false; 2],
+            halves: Default::default(),
         };
         let shares = table.scan(new_share, |share, rows| {
             rows.each(|index| matrix.add(share, &rows.row(index)))
         })?;
 
-        let shape = vec![shares.iter().map(|share| share.rows).sum(), models.len()];
-        ensure!(
-            matrix.rows.is_some() || shape[0] == shape[1] || !form.must_be_square(),
-            ScoreFileError::MatrixUnlabelled { name: file, shape }
-        );
         let self_pairs = shares.iter().map(|share| share.self_pairs).sum();
-        let [has_left, has_right] =
-            [0, 1].map(|half| shares.iter().any(|share| share.has_half[half]));
+        let is_filler = |half: usize| {
+            shares
+                .iter()
+                .map(|share| share.halves[half])
+                .fold(Half::default(), Half::merge)
+                .is_filler()
+        };
         ensure!(
-            has_left == has_right,
+            is_filler(0) == is_filler(1),
             Error::from(ScoreFileError::MatrixHalfEmpty).at(&file)
         );
         let collected =
@@ -283,7 +325,6 @@ impl ScoreMatrix<'_> {
         let runs = diagonal.map_or([0..count, 0..0], |diagonal| {
             [0..diagonal, diagonal + 1..count]
         });
-        share.rows += 1;
         share.self_pairs += u64::from(diagonal.is_some());
         for (half, columns) in runs
             .into_iter()
@@ -299,7 +340,7 @@ impl ScoreMatrix<'_> {
                 line: row.line,
             };
             if diagonal.is_some() {
-                share.has_half[half] |= batch.scores.iter().any(|score| score.abs() > 0.0);
+                share.halves[half].add(batch.scores);
             }
             share
                 .collector

@@ -81,7 +81,7 @@ impl MatrixForm {
         let repeats = if form.is_numbered() {
             shared == of_rows.len()
                 && (!form.profile.is_complete
-                    || !form.must_be_square()
+                    || !form.has_only_default_names()
                     || shared == of_columns.len())
         } else {
             2 * shared > of_rows.len().min(of_columns.len())
@@ -96,8 +96,8 @@ impl MatrixForm {
         names.all(|(number, name)| *name == number.to_string())
     }
 
-    /// A data frame's own numbers pair its rows with its columns only if it is square.
-    pub fn must_be_square(&self) -> bool {
+    /// A data frame's own numbers say nothing of the subjects.
+    pub fn has_only_default_names(&self) -> bool {
         self.is_numbered()
             && self
                 .names
@@ -183,7 +183,13 @@ fn column_of_names(table: &Table) -> Option<usize> {
     let names = if let Some(header) = sample.known_header {
         // In Parquet, pandas puts an index that has a name last.
         let ends_in_text = sample.rows.iter().any(|row| is_word(row.field(last)));
-        header.map(|_| if ends_in_text { last } else { 0 })?
+        let header = header?;
+        let ends_in_name = is_number(header.field(0)) && is_word(header.field(last));
+        if ends_in_text || ends_in_name {
+            last
+        } else {
+            0
+        }
     } else {
         let is_full = |row: &SampleRow| row.filled().count() >= last;
         let place = sample.rows.iter().take(MOST_TITLES + 1).position(is_full)?;

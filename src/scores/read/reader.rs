@@ -3,20 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::class_arrays::has_an_array_per_class;
-use super::decode::{Decoder, Part};
-use super::layout::Layout;
-use super::options::{Purpose, ReadOptions};
-use super::origin::Origin;
-use super::roles::is_known_heading;
-use super::tally::Tally;
-use super::trial_list::TrialList;
-use super::{choose, plausibility};
 use crate::error::{Error, InputError, OrFail, Result, ScoreFileError, bail, ensure};
-use crate::input::{self, Files, Head, Opened, Table};
+use crate::input::{self, Array, Files, Head, Opened, Table};
 use crate::parallel::in_lanes;
 use crate::report::Reading;
 use crate::scores::measure::collector::{Collected, Collecting, Collector};
+use crate::scores::read::class_arrays::has_an_array_per_class;
+use crate::scores::read::decode::{Decoder, Part};
+use crate::scores::read::layout::Layout;
+use crate::scores::read::options::{Purpose, ReadOptions};
+use crate::scores::read::origin::Origin;
+use crate::scores::read::roles::is_known_heading;
+use crate::scores::read::tally::Tally;
+use crate::scores::read::trial_list::TrialList;
+use crate::scores::read::{choose, plausibility};
 
 /// An array with more columns than the widest known layout is a matrix of scores.
 const WIDEST_UNNAMED_TABLE: usize = 5;
@@ -118,6 +118,12 @@ impl Reader {
         Opened::open(&self.files, path)?.into_table(&self.files, &is_known_heading)
     }
 
+    pub(super) fn is_matrix(&self, array: &Array) -> bool {
+        let has_column =
+            self.options.scores.columns.is_some() || self.options.score_column.is_some();
+        !has_column && array.len() / array.rows() > WIDEST_UNNAMED_TABLE
+    }
+
     fn read_file(&self, path: &Path, collecting: &Collecting) -> Result<ReadSet> {
         let opened = match Opened::open(&self.files, path)? {
             Opened::Arrays(arrays) if has_an_array_per_class(&arrays) => {
@@ -126,14 +132,8 @@ impl Reader {
             Opened::Array(array) if array.is_list() => {
                 bail!(ScoreFileError::ScoresAlone { name: array.name })
             }
-            Opened::Array(array)
-                if self.options.scores.columns.is_none()
-                    && array.len() / array.rows() > WIDEST_UNNAMED_TABLE =>
-            {
-                bail!(ScoreFileError::MatrixUnlabelled {
-                    name: array.name,
-                    shape: array.shape
-                })
+            Opened::Array(array) if self.is_matrix(&array) => {
+                bail!(ScoreFileError::MatrixUnlabelled { name: array.name })
             }
             opened => opened,
         };
