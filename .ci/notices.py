@@ -38,6 +38,8 @@ def main() -> None:
                 words = " ".join(text.split())
                 texts.setdefault(words, text)
                 users.setdefault(words, []).append(name)
+    font = (Path(__file__).parent.parent / "src/show/plot/fonts/LICENSE").read_text(encoding="utf-8").strip()
+    texts[font], users[font] = font, ["Liberation Serif"]
     print("evaluate is built with the following work of others, and with Rust's standard library (MIT).")
     for words, names in users.items():
         print("", "=" * 79, ", ".join(dict.fromkeys(names)), "=" * 79, texts[words], sep="\n")

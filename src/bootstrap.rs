@@ -1,5 +1,6 @@
 //! Confidence intervals and comparisons by resampling whole units: subjects, faces or images.
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
@@ -156,66 +157,77 @@ impl Bootstrap {
         }
     }
 
+    /// Compares each system with the first, on each data set.
     fn compare(&self, report: &mut Report) {
-        let Some(rival) = report.results.first().map(|result| result.system.clone()) else {
-            return;
+        let mut datasets: IndexMap<_, Vec<_>> = IndexMap::new();
+        for (index, result) in report.results.iter().enumerate() {
+            let dataset = report.view.dataset_of(&result.system).map(str::to_owned);
+            datasets.entry(dataset).or_default().push(index);
+        }
+        for (dataset, members) in datasets {
+            self.compare_on(dataset, &members, report);
+        }
+    }
+
+    /// `members` are places in the report's results.
+    fn compare_on(&self, dataset: Option<String>, members: &[usize], report: &mut Report) {
+        let rival = report.results[members[0]].system.clone();
+        let (firsts, others) = members
+            .split_at(members.partition_point(|&index| report.results[index].system == rival));
+        let name_of = |report: &Report, system: &str| {
+            report
+                .view
+                .places
+                .get(system)
+                .map_or(system, |place| &place.system)
+                .to_owned()
         };
-        let count = report
-            .results
-            .iter()
-            .take_while(|result| result.system == rival)
-            .count();
-        let names_sets = report.names_its_sets();
-        let (firsts, others) = report.results.split_at_mut(count);
-        let (mut rows, mut unpaired) = (Vec::new(), Vec::new());
-        for result in others {
-            let Some(first) = firsts
-                .iter()
-                .find(|first| (first.set, &first.group) == (result.set, &result.group))
+        let (mut rows, names_sets) = (Vec::new(), report.names_its_sets());
+        for &index in others {
+            let result = &report.results[index];
+            let mut firsts = firsts.iter().map(|&first| &report.results[first]);
+            let Some(first) =
+                firsts.find(|first| (first.set, &first.group) == (result.set, &result.group))
             else {
                 continue;
             };
+            let name = result_name(
+                &name_of(report, &result.system),
+                result.set.filter(|_| names_sets),
+                result.group.as_deref(),
+            );
             let differences = result
                 .metrics
                 .values()
                 .filter_map(|ours| self.difference(ours, first.get(ours.key)?));
             for (difference, is_paired) in differences.collect::<Vec<_>>() {
                 let [low, high] = difference.interval.unwrap_or([f64::NAN; 2]);
-                let (key, verdict) = (difference.key, verdict(&difference, is_paired));
-                let numbers = [difference.value.number(), low, high]
-                    .map(|number| Entry::Number(number, key.metric.unit));
-                let name = result_name(
-                    &result.system,
-                    result.set.filter(|_| names_sets),
-                    result.group.as_deref(),
-                );
-                let names = [name, key.undelta().label()].map(Entry::Text);
-                let is_shown = report.view.only.is_empty()
-                    || report.view.only.iter().any(|shown| shown.delta() == key);
-                rows.extend(is_shown.then(|| {
-                    names
-                        .into_iter()
-                        .chain(numbers)
-                        .chain([Entry::Text(verdict)])
-                        .collect()
-                }));
-                unpaired.extend((!is_paired).then(|| result.name()));
-                result.metrics.insert(key, difference);
+                let (key, only) = (difference.key, &report.view.only);
+                if only.is_empty() || only.iter().any(|shown| shown.delta() == key) {
+                    let mut row = Vec::from(
+                        [name.clone(), report.view.label(key.undelta())].map(Entry::Text),
+                    );
+                    row.extend(
+                        [difference.value.number(), low, high]
+                            .map(|number| Entry::Number(number, key.metric.unit)),
+                    );
+                    row.push(Entry::Text(verdict(&difference, is_paired)));
+                    rows.push(row);
+                }
+                if !is_paired {
+                    let (result, rival) = (report.results[index].name(), rival.clone());
+                    report.add_note(Note::NotPaired { result, rival });
+                }
+                report.results[index].metrics.insert(key, difference);
             }
         }
-        let columns = vec!["System", "Metric", "Difference", "Low", "High", "Verdict"];
+        let on_dataset = dataset.map_or(String::new(), |dataset| format!(" on {dataset}"));
         report.listings.push(Listing {
-            code: "comparison",
-            title: format!("Difference from {rival}"),
-            columns,
+            code: Listing::COMPARISON,
+            title: format!("Difference from {}{on_dataset}", name_of(report, &rival)),
+            columns: vec!["System", "Metric", "Difference", "Low", "High", "Verdict"],
             rows,
         });
-        for result in unpaired {
-            report.add_note(Note::NotPaired {
-                result,
-                rival: rival.clone(),
-            });
-        }
     }
 
     fn difference(&self, ours: &Measured, theirs: &Measured) -> Option<(Measured, bool)> {

@@ -66,11 +66,11 @@ pub use host::{Export, Host, Writer};
 pub use input::columns::Columns;
 pub use input::filter::Condition;
 pub use input::{Data, LabelledVectors};
-pub use report::{Note, Report, ResultRow, Set};
+pub use report::{Note, Report, ResultRow, Set, Terms};
 pub use run::options::{IntervalOptions, RunOptions, VectorColumns};
 pub use show::format::Format;
 #[cfg(feature = "plot")]
-pub use show::plot::PlotFormat;
+pub use show::plot::{LegendPosition, Limits, PageSize, PlotFormat, PlotOptions, PlotStyle};
 
 /// Runs the examples of the manual's page on the library.
 #[cfg(doctest)]

@@ -93,3 +93,8 @@ pub fn resamples(text: &str) -> Result<u32> {
         .filter(|count| (2..=1_000_000).contains(count));
     count.or_fail(|| UsageError::ResamplesOutOfRange)
 }
+
+pub fn digits(text: &str) -> Result<usize> {
+    let count = text.parse().ok().filter(|&count| count <= 15);
+    count.or_fail(|| UsageError::NotDigits)
+}

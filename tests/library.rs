@@ -213,11 +213,15 @@ fn a_figure_that_was_asked_for_can_be_drawn() {
     .unwrap();
     assert!(
         report
-            .plot("det", PlotFormat::Pdf)
+            .plot("det", PlotFormat::Pdf, &Default::default())
             .unwrap()
             .starts_with(b"%PDF")
     );
-    assert!(report.plot("roc", PlotFormat::Pdf).is_err());
+    assert!(
+        report
+            .plot("roc", PlotFormat::Pdf, &Default::default())
+            .is_err()
+    );
 }
 
 #[test]

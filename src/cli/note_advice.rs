@@ -15,7 +15,6 @@ pub fn on_note(note: &Note) -> String {
         Note::NoPhotographs => "give the photographs with -i DIR",
         Note::ConstantScale { scale, .. } => &format!("if so, use --fitted-scale {scale}"),
         Note::ConstantShift { offset, .. } => &format!("if so, use --fitted-offset {offset}"),
-        Note::MissingCharacters { .. } => "choose other names with --legends",
         Note::WorseThanChance { is_distance, .. } => {
             let first = if *is_distance {
                 "if higher scores mean more alike, leave out"
@@ -34,6 +33,7 @@ pub fn on_note(note: &Note) -> String {
         Note::TiedGroundTruth {
             are_kept: false, ..
         } => "--ties biomquant loses all but the first of tied gestures",
+        Note::MissingCharacters { .. } => "give a font that has them with --font FILE",
         Note::NoEmbeddings { weighs_icgd } => {
             let lacking = if *weighs_icgd {
                 "ICGD, and so Ar* and nAr* unless --beta is 0, need"

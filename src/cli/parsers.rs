@@ -5,17 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::PlotFormat;
-use crate::amount::parse_amount;
 use crate::text::extension;
-
-pub fn font_size(text: &str) -> Result<f64> {
-    let size = parse_amount(text)?;
-    ensure!(
-        (1.0..=72.0).contains(&size),
-        "a font size is from 1 to 72 points"
-    );
-    Ok(size)
-}
 
 pub fn plot(text: &str) -> Result<PathBuf> {
     PlotFormat::of(text.as_ref()).map(|_| text.into())

@@ -6,9 +6,11 @@ use std::str::FromStr;
 use anyhow::{Error, Result, bail};
 
 use crate::report::{Figure, Report};
-use crate::show::{html, plot};
+use crate::show::html;
+use crate::show::plot::Look;
 use crate::text::extension;
 use crate::{Format, PlotFormat};
+use rayon::prelude::*;
 
 #[derive(Clone)]
 pub struct ReportFile {
@@ -44,16 +46,17 @@ impl ReportFile {
         matches!(self.kind, Kind::Html | Kind::Pdf)
     }
 
-    pub fn encode(&self, report: &Report, drawn: &[(&Figure, &[plot::Scene])]) -> Result<Vec<u8>> {
+    /// Each figure comes with its look.
+    pub fn encode(&self, report: &Report, figures: &[(&Figure, Look)]) -> Result<Vec<u8>> {
         match self.kind {
             Kind::Text(format) => Ok(report.render(format).into_bytes()),
-            Kind::Html => Ok(html::render(report, drawn).into_bytes()),
-            Kind::Pdf => PlotFormat::Pdf.encode(
-                &drawn
-                    .iter()
-                    .flat_map(|(_, scenes)| *scenes)
-                    .collect::<Vec<_>>(),
-            ),
+            Kind::Html => Ok(html::render(report, figures)?.into_bytes()),
+            Kind::Pdf => {
+                let pages = figures
+                    .par_iter()
+                    .map(|(figure, look)| PlotFormat::Pdf.pages(figure, look));
+                PlotFormat::Pdf.encode(&pages.collect::<Result<Vec<_>>>()?.concat())
+            }
         }
     }
 }

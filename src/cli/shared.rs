@@ -7,11 +7,10 @@ use anyhow::Result;
 use clap::{ArgAction, Args};
 use log::LevelFilter;
 
-use super::parsers;
 use super::report_file::ReportFile;
 use crate::Format;
 use crate::run::options::RunOptions;
-use crate::show::plot::{LegendOptions, LegendPosition};
+use crate::show::plot::PlotOptions;
 use crate::text::printable;
 
 #[derive(Args)]
@@ -31,27 +30,8 @@ pub struct Shared {
     /// Write the points of every curve as CSV
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub curves: Option<PathBuf>,
-    /// The size of the legend's text, in points
-    #[arg(
-        short = 'F',
-        long,
-        value_name = "SIZE",
-        value_parser = parsers::font_size,
-        default_value_t = LegendOptions::default().font_size,
-        help_heading = "Plots"
-    )]
-    legend_font_size: f64,
-    /// Where the legend goes: `below`, or a position of matplotlib's by name or code
-    #[arg(
-        short = 'P',
-        long,
-        value_name = "PLACE",
-        value_enum,
-        ignore_case = true,
-        hide_possible_values = true
-    )]
-    #[arg(default_value = "best", help_heading = "Plots")]
-    legend_position: LegendPosition,
+    #[command(flatten)]
+    pub plot: PlotOptions,
     #[command(flatten)]
     pub run: RunOptions,
     /// Say what is read and written; twice, how long it takes
@@ -91,12 +71,5 @@ impl Shared {
 
     pub fn wants_all_figures(&self) -> bool {
         self.curves.is_some() || self.report.iter().any(ReportFile::holds_figures)
-    }
-
-    pub fn legend(&self) -> LegendOptions {
-        LegendOptions {
-            font_size: self.legend_font_size,
-            position: self.legend_position,
-        }
     }
 }

@@ -11,7 +11,9 @@ use super::report_file::{Kind, ReportFile};
 use super::shared::Shared;
 use crate::report::figure::Panel;
 use crate::report::{Figure, Note, Report, ResultRow, Unit};
-use crate::show::{csv, plot, table};
+use crate::show::csv;
+use crate::show::plot::{self, Look};
+use crate::show::table::{self, Terminal};
 use crate::text::{printable, printable_lines};
 use crate::{Format, PlotFormat, input};
 
@@ -23,14 +25,15 @@ pub fn everything(
     outputs: &Outputs,
     report: &mut Report,
     shared: &Shared,
+    look: &Look,
     plots: &[(&str, &Path)],
 ) -> Result<()> {
-    let has_pictures = !plots.is_empty() || shared.report.iter().any(ReportFile::holds_figures);
-    let missing = if has_pictures {
-        plot::missing_characters(&report.figures)
-    } else {
-        String::new()
-    };
+    let is_in_reports = shared.report.iter().any(ReportFile::holds_figures);
+    let drawn = report
+        .figures
+        .iter()
+        .filter(|figure| is_in_reports || has_own_file(figure, plots));
+    let missing = plot::missing_characters(&drawn.collect::<Vec<_>>(), look);
     if !missing.is_empty() {
         report.add_note(Note::MissingCharacters {
             characters: missing,
@@ -39,7 +42,7 @@ pub fn everything(
     let written = if report.results.is_empty() {
         write_verdicts(outputs, report, shared)
     } else {
-        write_files(outputs, report, shared, plots)
+        write_files(outputs, report, shared, look, plots)
     };
     let written = written.and_then(|()| outputs.commit());
     if written.is_err() && shared.format == Format::Junit {
@@ -53,13 +56,24 @@ pub fn everything(
     written
 }
 
+fn has_own_file(figure: &Figure, plots: &[(&str, &Path)]) -> bool {
+    plots.iter().any(|(name, _)| *name == figure.name)
+}
+
 fn for_standard_output(report: &Report, format: Format) -> String {
-    let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    if format == Format::Table && io::stdout().is_terminal() && !is_plain {
-        table::render(report, true)
-    } else {
-        report.render(format)
+    if format != Format::Table {
+        return report.render(format);
     }
+    let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let given = std::env::var("COLUMNS")
+        .ok()
+        .and_then(|columns| columns.parse().ok());
+    let measured = || Some(terminal_size::terminal_size_of(io::stdout())?.0.0.into());
+    let terminal = Terminal {
+        is_styled: io::stdout().is_terminal() && !is_plain,
+        width: given.or_else(measured).filter(|&width| width > 0),
+    };
+    table::render(report, terminal)
 }
 
 /// With nothing measured, earlier plots are better than empty ones. The reports that give a verdict
@@ -81,6 +95,7 @@ fn write_files(
     outputs: &Outputs,
     report: &Report,
     shared: &Shared,
+    look: &Look,
     plots: &[(&str, &Path)],
 ) -> Result<()> {
     let (folders, files): (Vec<_>, Vec<_>) = plots
@@ -90,7 +105,7 @@ fn write_files(
         .iter()
         .flat_map(|&&(name, folder)| picture_files(report, name, folder))
         .collect();
-    outputs.claim(pictures.iter().map(|(_, _, path)| &**path))?;
+    outputs.claim(pictures.iter().map(|(_, path)| &**path))?;
     for panel in report.figures.iter().flat_map(|figure| &figure.panels) {
         if let Panel::Picture(picture) = panel
             && let Some(photo) = &picture.photo
@@ -102,42 +117,46 @@ fn write_files(
         remove_earlier_pictures(
             outputs,
             folder,
-            &pictures.iter().map(|(_, _, path)| &**path).collect(),
+            &pictures.iter().map(|(_, path)| &**path).collect(),
         )?;
     }
 
-    let is_in_reports = shared.report.iter().any(ReportFile::holds_figures);
-    let is_drawn =
-        |figure: &&Figure| is_in_reports || plots.iter().any(|(name, _)| *name == figure.name);
-    let figures: Vec<_> = report.figures.iter().filter(is_drawn).collect();
-    let scenes = figures
-        .par_iter()
-        .map(|figure| plot::draw(figure, &shared.legend()))
-        .collect::<Result<Vec<_>>>()?;
-    let drawn: Vec<_> = figures
-        .into_iter()
-        .zip(scenes.iter().map(Vec::as_slice))
-        .collect();
-    let scenes_of = |name: &str| {
-        drawn
+    let figure = |name: &str| {
+        let found = report
+            .figures
             .iter()
-            .find(|(figure, _)| figure.name == name)
-            .map_or(&[][..], |(_, scenes)| scenes)
+            .find(|figure| figure.name == name && !figure.panels.is_empty());
+        found.with_context(|| format!("there is nothing to draw for --{name}"))
     };
     let of_plots = files.par_iter().map(|&&(name, path)| {
-        let scenes: Vec<_> = scenes_of(name).iter().collect();
-        ensure!(!scenes.is_empty(), "there is nothing to draw for --{name}");
-        Ok((path, PlotFormat::of(path)?.encode(&scenes)?))
+        let format = PlotFormat::of(path)?;
+        Ok((path, format.encode(&format.pages(figure(name)?, look)?)?))
     });
+    // Limits and labels are meant for the figures that have a file of their own, if any has.
+    let look_of = |figure| {
+        if plots.is_empty() || has_own_file(figure, plots) {
+            look.clone()
+        } else {
+            look.for_any_figure()
+        }
+    };
+    let in_reports: Vec<_> = report
+        .figures
+        .iter()
+        .map(|figure| (figure, look_of(figure)))
+        .collect();
     let of_reports = shared
         .report
         .par_iter()
-        .map(|file| Ok((&*file.path, file.encode(report, &drawn)?)));
+        .map(|file| Ok((&*file.path, file.encode(report, &in_reports)?)));
     for (path, bytes) in of_plots.chain(of_reports).collect::<Result<Vec<_>>>()? {
         outputs.write_bytes(path, &bytes)?;
     }
-    pictures.par_iter().try_for_each(|(name, index, path)| {
-        outputs.write_bytes(path, &PlotFormat::Png.encode(&[&scenes_of(name)[*index]])?)
+    pictures.par_iter().try_for_each(|(panel, path)| {
+        outputs.write_bytes(
+            path,
+            &PlotFormat::Png.encode(&[plot::draw_alone(panel, look)?])?,
+        )
     })?;
     shared
         .curves
@@ -167,12 +186,12 @@ fn remove_earlier_pictures(
     Ok(())
 }
 
-/// A file for each panel of the figure `name`, with that name and the panel's index.
+/// A file for each panel of the figure `name`.
 fn picture_files<'a>(
     report: &'a Report,
     name: &'a str,
     folder: &'a Path,
-) -> impl Iterator<Item = (&'a str, usize, PathBuf)> {
+) -> impl Iterator<Item = (&'a Panel, PathBuf)> {
     let panels = report
         .figures
         .iter()
@@ -185,16 +204,14 @@ fn picture_files<'a>(
             name
         };
         (
-            name,
-            index,
+            panel,
             output::numbered_file(folder, index + 1, pictured, "png"),
         )
     })
 }
 
 fn remarks(report: &Report, format: Format) -> String {
-    const MOST_OF_A_KIND: usize = 5;
-    let (mut lines, mut counts) = (Vec::new(), foldhash::HashMap::<_, usize>::default());
+    let mut lines = Vec::new();
     if !format.holds_readings() {
         lines.extend(
             report
@@ -217,18 +234,12 @@ fn remarks(report: &Report, format: Format) -> String {
             ))
         }));
     }
-    for note in &report.notes {
-        let count = counts.entry(note.code()).or_default();
-        *count += 1;
-        if *count <= MOST_OF_A_KIND {
-            lines.push(format!("note: {}", printable(&report.note_message(note))));
-        } else if *count == MOST_OF_A_KIND + 1 {
-            lines.push(format!(
-                "note: further notes of the kind `{}` are in the JSON report",
-                note.code()
-            ));
-        }
-    }
+    let notes = report.note_messages(&report.notes_for(format));
+    lines.extend(
+        notes
+            .iter()
+            .map(|note| format!("note: {}", printable(note))),
+    );
     lines.extend(
         report
             .failures()

@@ -12,6 +12,7 @@ use crate::Format;
 use crate::host::Export;
 use crate::report::Report;
 use crate::run::options::RunOptions;
+use crate::show::plot::Look;
 
 pub enum Verdict {
     Passed,
@@ -69,6 +70,11 @@ fn evaluate_and_show(task: &dyn Task, host: &Arc<CommandLine>) -> Result<Verdict
     )?;
     folders.into_iter().try_for_each(output::claim_directory)?;
 
+    if let Some(font) = shared.plot.font_file() {
+        host.outputs.check_input(font)?;
+    }
+    let look = Look::new(&shared.plot)?;
+
     let mut report = task.evaluate(RunOptions {
         figures: plots.iter().map(|&(name, _)| name.to_owned()).collect(),
         all_figures: shared.wants_all_figures(),
@@ -78,7 +84,7 @@ fn evaluate_and_show(task: &dyn Task, host: &Arc<CommandLine>) -> Result<Verdict
 
     report.view.word_note = Some(note_advice::on_note);
     report.view.word_error = Some(error_advice::on_error);
-    show::everything(&host.outputs, &mut report, shared, &plots)?;
+    show::everything(&host.outputs, &mut report, shared, &look, &plots)?;
     Ok(if !report.errors.is_empty() {
         Verdict::Incomplete
     } else if report.passed() {

@@ -4,7 +4,7 @@ use super::measure::curve::{Curve, Level};
 use super::measure::overlap::Protocol;
 use super::measure::run::Plan;
 use super::read::published::Published;
-use crate::report::figure::{Axis, Chart, Point, Scale, Series};
+use crate::report::figure::{Axis, Chart, Point, Scale, Series, extent};
 use crate::report::{Figure, Unit};
 
 pub struct Detector {
@@ -51,11 +51,12 @@ pub fn roc(detectors: &[Detector], published: &[Published], plan: &Plan) -> Figu
             .iter()
             .filter(|other| other.is_continuous == is_continuous)
         {
-            series.push(Series::new(
-                &other.name,
-                detectors.len() + names.partition_point(|&name| *name < other.name),
-                other.points.clone(),
-            ));
+            let style = detectors.len() + names.partition_point(|&name| *name < other.name);
+            series.push(Series {
+                system: format!("{} (published)", other.name),
+                remark: Some("published".to_owned()),
+                ..Series::new(&other.name, style, other.points.clone())
+            });
         }
         let most = series
             .iter()
@@ -78,7 +79,7 @@ pub fn roc(detectors: &[Detector], published: &[Published], plan: &Plan) -> Figu
             "True positive rate",
             Unit::Rate,
             Scale::Linear,
-            [0.0, 1.0],
+            rates_that_differ(&series, detectors.len(), x.range[1]),
         );
         Chart::new(
             if is_continuous {
@@ -98,6 +99,21 @@ pub fn roc(detectors: &[Detector], published: &[Published], plan: &Plan) -> Figu
         "ROC",
         std::iter::once(chart(false)).chain(has_continuous.then(|| chart(true))),
     )
+}
+
+/// From the lowest of the first `ours`, once it has a twentieth of the false positives, up to the
+/// highest curve. Some of every curve shows.
+fn rates_that_differ(series: &[Series], ours: usize, false_positives: f64) -> [f64; 2] {
+    let rates_at = |series: &[Series], most: f64| {
+        extent(series.iter().map(|series| {
+            let reached = series.points.iter().filter(|point| point.x <= most);
+            reached.map(|point| point.y).fold(0.0, f64::max)
+        }))
+    };
+    let [lowest_end, high] = rates_at(series, false_positives);
+    let low = rates_at(&series[..ours], false_positives / 20.0)[0].min(lowest_end);
+    let margin = ((high - low) / 10.0).max(0.01);
+    [(low - 2.0 * margin).max(0.0), (high + margin).min(1.0)]
 }
 
 pub fn precision_recall(detectors: &[Detector]) -> Figure {

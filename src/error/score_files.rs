@@ -176,6 +176,15 @@ pub enum ScoreFileError {
     #[error("labels of rows are for a matrix in a file, without a key")]
     LabelsNeedMatrix,
 
+    #[error(
+        "the pattern matches no experiment{}",
+        .example.as_ref().map_or(String::new(), |name| format!("; it must match the whole of a path such as {name}"))
+    )]
+    PatternMatchesNothing { example: Option<String> },
+
+    #[error("{first} and {second} are one system on one data set by the pattern")]
+    SamePlace { first: String, second: String },
+
     #[error("every part file in {name} is empty")]
     PartsEmpty { name: String },
 

@@ -10,6 +10,30 @@ use crate::text::quoted;
 )]
 #[non_exhaustive]
 pub enum UsageError {
+    #[error("write a size like 3.5x2.5in, in in, cm, mm or pt, with sides from 0.5 to 100 inches")]
+    NotAPageSize,
+
+    #[error("write the lower and then the higher end, like 1e-6,1 or 0.1%,40%")]
+    NotLimits,
+
+    #[error("a font size is from 1 to 72 points")]
+    NotAFontSize,
+
+    #[error("write a whole number from 0 to 15")]
+    NotDigits,
+
+    #[error("write it like 'ArcFace=ArcFace~\\cite{{deng}}'")]
+    NotALatexName,
+
+    #[error("no system, data set or group is called {name}")]
+    UnknownName { name: String },
+
+    #[error(
+        "a pattern has {{system}} and {{dataset}} once each, and * for any other part of a name, as \
+         in '{{system}}/{{dataset}}'"
+    )]
+    BadPattern,
+
     #[error("give every system development scores, or every system only evaluation scores")]
     SetsDiffer,
 

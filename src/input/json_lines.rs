@@ -76,6 +76,10 @@ impl JsonKeys {
             .map(<[u8]>::to_vec)
             .collect();
         keys.retain(|key| filled.contains(key) || !parents.contains(key));
+        if keys.is_empty() {
+            let error = FormatError::JsonKeysDiffer.into();
+            return Err(RowError { line: 1, error });
+        }
         let (keys, mut frames) = (Self(keys), Vec::new());
         let (width, mut cells) = (keys.0.len(), 0);
         keys.visit_rows(block, &|_| Use::Text, &mut |rows| {

@@ -134,7 +134,11 @@ impl Profile {
                 }
             };
             headings.extend(header.fields.iter().map(heading));
-            filled_width(&header.fields)
+            if sample.known_header.is_some() {
+                header.fields.len()
+            } else {
+                filled_width(&header.fields)
+            }
         } else {
             let usual_rows = sample
                 .rows

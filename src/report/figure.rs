@@ -39,6 +39,13 @@ impl Figure {
         }
     }
 
+    pub fn charts_mut(&mut self) -> impl Iterator<Item = &mut Chart> {
+        self.panels.iter_mut().filter_map(|panel| match panel {
+            Panel::Chart(chart) => Some(&mut **chart),
+            Panel::Picture(_) => None,
+        })
+    }
+
     pub fn charts(&self) -> impl Iterator<Item = &Chart> {
         self.panels.iter().filter_map(Panel::chart)
     }
@@ -60,7 +67,11 @@ impl Panel {
 
 pub struct Chart {
     pub title: String,
+    /// Whose results it shows, if other panels show those of other systems or data sets.
+    pub owner: Option<String>,
     pub set: Option<Set>,
+    /// Whether the title says which set that is.
+    pub names_set: bool,
     pub x: Axis,
     pub y: Axis,
     pub series: Vec<Series>,
@@ -72,12 +83,40 @@ impl Chart {
     pub fn new(title: impl Into<String>, x: Axis, y: Axis, series: Vec<Series>) -> Self {
         Self {
             title: title.into(),
+            owner: None,
             set: None,
+            names_set: false,
             x,
             y,
             series,
             guides: Vec::new(),
         }
+    }
+
+    pub fn full_title(&self) -> String {
+        self.with_set([&self.title].into_iter().chain(&self.owner))
+    }
+
+    /// What tells it from the other panels of its figure.
+    pub fn distinction(&self) -> String {
+        match (&self.owner, self.set.filter(|_| self.names_set)) {
+            (None, None) => self.title.clone(),
+            (None, Some(set)) => set.title().to_owned(),
+            (owner, _) => self.with_set(owner.iter()),
+        }
+    }
+
+    fn with_set<'a>(&self, parts: impl Iterator<Item = &'a String>) -> String {
+        let set = self
+            .set
+            .filter(|_| self.names_set)
+            .map(|set| set.title().to_lowercase());
+        parts
+            .filter(|part| !part.is_empty())
+            .cloned()
+            .chain(set)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 
@@ -134,7 +173,13 @@ pub enum Scale {
 
 #[derive(Clone, Default)]
 pub struct Series {
+    /// As a file of curves has it.
     pub name: String,
+    /// The result that it belongs to, or else its name.
+    pub system: String,
+    pub group: Option<String>,
+    /// What the legend calls it, if not its name.
+    pub shown_name: Option<String>,
     /// Follows the name in the legend.
     pub remark: Option<String>,
     /// Picks the colour and the dashes, so that a system looks the same in every figure.
@@ -154,6 +199,7 @@ impl Series {
     pub fn new(name: &str, style: usize, points: Vec<Point>) -> Self {
         Self {
             name: name.to_owned(),
+            system: name.to_owned(),
             style,
             points,
             ..Self::default()
@@ -169,9 +215,13 @@ impl Series {
 
     /// As a legend shows it.
     pub fn label(&self) -> String {
-        self.remark.as_ref().map_or(self.name.clone(), |remark| {
-            format!("{} ({remark})", self.name)
-        })
+        self.with_remark(self.shown_name.as_ref().unwrap_or(&self.name))
+    }
+
+    pub fn with_remark(&self, name: &str) -> String {
+        self.remark
+            .as_ref()
+            .map_or(name.to_owned(), |remark| format!("{name} ({remark})"))
     }
 }
 

@@ -16,3 +16,7 @@ pub enum Entry {
     Count(u64),
     Number(f64, Unit),
 }
+
+impl Listing {
+    pub const COMPARISON: &str = "comparison";
+}

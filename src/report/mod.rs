@@ -2,6 +2,7 @@
 
 pub mod checks;
 pub mod figure;
+mod legends;
 pub(crate) mod listing;
 mod metric;
 pub(crate) mod note;
@@ -9,9 +10,12 @@ pub mod picture;
 mod reading;
 mod requested;
 pub(crate) mod result_row;
+mod short_names;
+mod shown;
 pub(crate) mod stored;
+mod terms;
 mod value;
-pub(crate) mod view;
+mod view;
 
 use self::checks::Check;
 use crate::error::Error;
@@ -23,7 +27,9 @@ pub use note::Note;
 pub use reading::Reading;
 pub use requested::Requested;
 pub use result_row::{ResultRow, Set};
-pub use value::{Measured, Replicates, Units, Unresolved, Value};
+pub use terms::Terms;
+pub use value::{Digits, Measured, Replicates, Units, Unresolved, Value};
+pub use view::{Place, Scope, View};
 
 /// The results of an evaluation, with its notes, its figures and the verdicts of its checks.
 #[derive(Default)]
@@ -118,17 +124,4 @@ impl Report {
         }
         keys
     }
-}
-
-/// How the user wants the results shown.
-#[derive(Default)]
-pub struct View {
-    /// Show exactly these; if empty, the prominent ones and `asked`.
-    pub only: Vec<MetricKey>,
-    pub asked: Vec<MetricKey>,
-    /// A row per system, however few there are.
-    pub is_leaderboard: bool,
-    /// These put a note and an error in words, in place of their own sentences.
-    pub word_note: Option<fn(&Note) -> String>,
-    pub word_error: Option<fn(&Error) -> String>,
 }

@@ -194,11 +194,30 @@ pub enum Note {
         are_kept: bool,
     },
 
+    #[error("left out {}, which the pattern does not match", counted_names(.names, "experiment"))]
+    OutsidePattern { names: Vec<String> },
+
     #[error("the plots' font lacks the characters {characters}")]
     MissingCharacters { characters: String },
 }
 
 impl Note {
+    /// The note as far as it concerns these keys, or none if it concerns only others.
+    pub(crate) fn about(&self, shown: &[String]) -> Option<Self> {
+        let mut note = self.clone();
+        let is_shown = |start: &str| shown.iter().any(|key| key.starts_with(start));
+        let is_of_concern = match &mut note {
+            Self::TooFewImpostors { keys, .. } | Self::NoInterval { keys } => {
+                keys.retain(|key| shown.contains(key));
+                !keys.is_empty()
+            }
+            Self::NotCalibrated { .. } => is_shown("cllr"),
+            Self::ClosedSet { .. } => is_shown("dir") || is_shown("fpir"),
+            _ => true,
+        };
+        is_of_concern.then_some(note)
+    }
+
     /// The kind of note, as JSON reports spell it.
     pub fn code(&self) -> &'static str {
         match self {
@@ -236,6 +255,7 @@ impl Note {
             Self::RescaledScores { .. } => "rescaled-scores",
             Self::NoEmbeddings { .. } => "no-embeddings",
             Self::TiedGroundTruth { .. } => "tied-ground-truth",
+            Self::OutsidePattern { .. } => "outside-pattern",
             Self::MissingCharacters { .. } => "missing-characters",
         }
     }

@@ -7,7 +7,7 @@ use super::metric::{Better, Failures, MetricKey};
 use super::value::{Measured, Value};
 
 /// A part of an experiment's trials.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Set {
     /// The development set, on which the threshold is chosen.

@@ -130,16 +130,16 @@ impl Measured {
         self.interval = Some([own_low.min(low), own_high.max(high)]);
     }
 
-    pub fn text(&self) -> String {
+    pub fn text(&self, digits: Digits) -> String {
         match self.value {
             Value::Count(count) => with_commas(count),
-            value => self.show(self.rounded.unwrap_or(value.number())),
+            value => self.show(self.rounded.unwrap_or(value.number()), digits),
         }
     }
 
-    pub fn interval_text(&self) -> Option<String> {
+    pub fn interval_text(&self, digits: Digits) -> Option<String> {
         self.interval
-            .map(|[low, high]| format!("[{}, {}]", self.show(low), self.show(high)))
+            .map(|[low, high]| format!("[{}, {}]", self.show(low, digits), self.show(high, digits)))
     }
 
     pub fn counts_text(&self) -> Option<String> {
@@ -149,42 +149,86 @@ impl Measured {
         Some(format!("({}/{})", with_commas(part), with_commas(whole)))
     }
 
-    fn show(&self, number: f64) -> String {
+    fn show(&self, number: f64, digits: Digits) -> String {
         let sign = if self.key.is_delta && number > 0.0 {
             "+"
         } else {
             ""
         };
-        format!("{sign}{}", self.key.metric.unit.show(number))
+        format!("{sign}{}", self.key.metric.unit.show_with(number, digits))
+    }
+}
+
+/// How many decimals people see.
+#[derive(Clone, Copy)]
+pub struct Digits {
+    /// At least so many of a percentage, and of any other number.
+    of_rates: usize,
+    of_numbers: usize,
+    /// So many digits of what a value lacks to be none or all.
+    of_gap: usize,
+    /// Exactly so many of both.
+    given: Option<usize>,
+}
+
+impl Digits {
+    pub const USUAL: Self = Self::usual(None);
+
+    pub const fn usual(given: Option<usize>) -> Self {
+        Self {
+            of_rates: 3,
+            of_numbers: 5,
+            of_gap: 2,
+            given,
+        }
+    }
+
+    /// For a paper or a legend.
+    pub const fn brief(given: Option<usize>) -> Self {
+        Self {
+            of_rates: 2,
+            of_numbers: 4,
+            of_gap: 1,
+            given,
+        }
     }
 }
 
 impl Unit {
     pub fn show(self, number: f64) -> String {
+        self.show_with(number, Digits::USUAL)
+    }
+
+    pub fn show_with(self, number: f64, digits: Digits) -> String {
+        let decimals = |gap: f64, least: usize| {
+            digits
+                .given
+                .unwrap_or_else(|| decimals_to_tell(gap, digits.of_gap).max(least))
+        };
         let size = number.abs();
         match self {
             _ if number.is_nan() => "n/a".to_owned(),
             _ if number.is_infinite() => number.to_string(),
             Self::Rate => {
-                let decimals = decimals_to_tell(100.0 * size.min((1.0 - size).abs()), 3);
+                let decimals = decimals(100.0 * size.min((1.0 - size).abs()), digits.of_rates);
                 format!("{:.decimals$}%", 100.0 * number)
             }
             Self::Count | Self::Score => shortest(number),
             Self::Number if size >= 1e9 || (0.0 < size && size < 1e-7) => format!("{number:.4e}"),
             Self::Number => format!(
                 "{number:.*}",
-                decimals_to_tell(size.min((1.0 - size).abs()), 5)
+                decimals(size.min((1.0 - size).abs()), digits.of_numbers)
             ),
         }
     }
 }
 
 /// Enough decimals that a value `gap` away from none or all does not look like it.
-fn decimals_to_tell(gap: f64, usual: usize) -> usize {
+fn decimals_to_tell(gap: f64, digits: usize) -> usize {
     if gap > 1e-11 {
-        usual.max((1.0 - gap.log10().floor()).max(0.0) as usize)
+        (digits as f64 - 1.0 - gap.log10().floor()).max(0.0) as usize
     } else {
-        usual
+        0
     }
 }
 

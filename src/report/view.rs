@@ -1,186 +1,64 @@
-//! Which parts of a report people are shown.
+//! How the user wants the results shown.
 
-use super::Report;
-use super::checks::Check;
-use super::metric::{Better, MetricKey, Prominence, Unit};
+use super::metric::MetricKey;
 use super::note::Note;
-use super::reading::Reading;
-use super::result_row::{ResultRow, Set, result_name};
+use super::result_row::Set;
+use super::terms::Terms;
 use crate::error::Error;
-use crate::text::counted;
 
-impl Report {
-    pub(crate) fn has_many_systems(&self) -> bool {
-        self.view.is_leaderboard || self.systems().len() > MOST_COLUMNS
-    }
-
-    pub(crate) fn shown_keys(
-        &self,
-        results: &[Option<&ResultRow>],
-        least: Prominence,
-    ) -> Vec<MetricKey> {
-        let values = |key: MetricKey| {
-            results
-                .iter()
-                .flatten()
-                .filter_map(move |result| result.get(key))
-        };
-        let (asked, failure_keys): (foldhash::HashSet<_>, _) =
-            (self.view.asked.iter().collect(), self.failure_keys());
-        let is_prominent = |key: &MetricKey| {
-            // Differences have a listing of their own.
-            asked.contains(key)
-                || failure_keys.contains(key)
-                || (!key.is_delta && key.metric.prominence >= least)
-        };
-        let mut keys = self.view.only.clone();
-        if keys.is_empty() {
-            keys.extend(self.keys().into_iter().filter(is_prominent));
-        } else {
-            keys.extend(
-                failure_keys
-                    .iter()
-                    .filter(|key| !self.view.only.contains(key)),
-            );
-        }
-        keys.retain(|&key| values(key).next().is_some());
-        keys
-    }
-
-    /// The metrics of merit that tables show without an interval.
-    pub(crate) fn shown_without_interval(&self) -> Vec<MetricKey> {
-        let wholes: Vec<_> = self
-            .results
-            .iter()
-            .filter(|result| result.group.is_none())
-            .map(Some)
-            .collect();
-        let mut keys = self.shown_keys(
-            &wholes,
-            if self.has_many_systems() {
-                Prominence::Headline
-            } else {
-                Prominence::Usual
-            },
-        );
-        keys.retain(|&key| {
-            let mut values = wholes.iter().flatten().filter_map(|result| result.get(key));
-            matches!(key.metric.better, Better::Lower | Better::Higher)
-                && key.metric.unit != Unit::Count
-                && values.any(|measured| measured.interval.is_none())
-        });
-        keys
-    }
-
-    pub(crate) fn systems(&self) -> Vec<&str> {
-        let mut systems: Vec<_> = self.results.iter().map(|result| &*result.system).collect();
-        systems.dedup();
-        systems
-    }
-
-    /// The set as tables name it. Scores are only for development if there is an evaluation set too.
-    pub(crate) fn shown_set(&self, set: Option<Set>) -> Option<Set> {
-        set.filter(|_| self.names_its_sets())
-    }
-
-    pub(crate) fn names_its_sets(&self) -> bool {
-        self.results
-            .iter()
-            .any(|result| result.set == Some(Set::Eval))
-    }
-
-    pub(crate) fn shown_name(&self, result: &ResultRow) -> String {
-        result_name(
-            &result.system,
-            self.shown_set(result.set),
-            result.group.as_deref(),
-        )
-    }
-
-    pub(crate) fn sets(&self) -> Vec<Option<Set>> {
-        let sets = [None, Some(Set::Dev), Some(Set::Eval)].into_iter();
-        sets.filter(|&set| self.results.iter().any(|result| result.set == set))
-            .collect()
-    }
+#[derive(Default)]
+pub struct View {
+    /// Show exactly these; if empty, the prominent ones and `asked`.
+    pub only: Vec<MetricKey>,
+    pub asked: Vec<MetricKey>,
+    /// A row per system, however few there are.
+    pub is_leaderboard: bool,
+    /// What a leaderboard shows beside the headline metrics.
+    pub featured: Vec<(Scope, MetricKey)>,
+    /// Headline metrics that would only repeat another.
+    pub redundant: Vec<(Scope, MetricKey)>,
+    pub terms: Terms,
+    pub digits: Option<usize>,
+    /// By the systems' names, for figures, papers and narrow tables.
+    pub short_names: foldhash::HashMap<String, String>,
+    /// Names, each with the LaTeX that stands for it.
+    pub latex_names: Vec<(String, String)>,
+    /// By their names, where experiments make a table of systems by data sets.
+    pub places: foldhash::HashMap<String, Place>,
+    /// These put a note and an error in words, in place of their own sentences.
+    pub word_note: Option<fn(&Note) -> String>,
+    pub word_error: Option<fn(&Error) -> String>,
 }
 
-/// More systems than this no longer fit side by side.
-const MOST_COLUMNS: usize = 4;
-
-impl Report {
-    /// A sentence for each way in which files were read. Files that were read alike share one.
-    pub(crate) fn reading_sentences(&self) -> Vec<String> {
-        const MOST_SENTENCES: usize = 8;
-        let mut kinds: Vec<Vec<&Reading>> = Vec::new();
-        let mut places = foldhash::HashMap::default();
-        for reading in &self.readings {
-            let place = *places
-                .entry((&reading.layout, &reading.left_out))
-                .or_insert(kinds.len());
-            kinds.resize_with(kinds.len().max(place + 1), Vec::new);
-            kinds[place].push(reading);
-        }
-        let mut sentences: Vec<_> = kinds
-            .iter()
-            .take(MOST_SENTENCES)
-            .map(|alike| sentence(alike))
-            .collect();
-        if kinds.len() > MOST_SENTENCES {
-            sentences.push("The JSON report says how the other files were read.".to_owned());
-        }
-        sentences
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    Whole(Option<Set>),
+    Groups,
 }
 
-fn sentence(alike: &[&Reading]) -> String {
-    let Reading {
-        file,
-        layout,
-        left_out,
-    } = alike[0];
-    let files = match alike {
-        [_] => file.clone(),
-        [_, other] if file.len() + other.file.len() < 40 => format!("{file} and {}", other.file),
-        _ => format!("{file} and {} more", alike.len() - 1),
-    };
-    if left_out.is_empty() {
-        format!("Read {files} as {layout}.")
-    } else {
-        format!(
-            "Read {files} as {layout}; left out {}.",
-            left_out.join("; ")
-        )
-    }
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub system: String,
+    pub dataset: String,
 }
 
-impl Report {
-    pub(crate) fn failures(&self) -> impl Iterator<Item = &Check> {
-        self.checks.iter().filter(|check| !check.passed)
+impl View {
+    pub fn label(&self, key: MetricKey) -> String {
+        self.terms.reword(&key.label())
     }
 
-    /// One sentence on the checks, if there are any.
-    pub(crate) fn verdict(&self) -> Option<String> {
-        let all = counted(self.checks.len(), "check");
-        match self.failures().count() {
-            _ if self.checks.is_empty() => None,
-            0 => Some(format!("{all} passed")),
-            failed => Some(format!("{failed} of {all} failed")),
-        }
-    }
-}
-
-impl Report {
-    pub(crate) fn note_message(&self, note: &Note) -> String {
-        self.view
-            .word_note
-            .map_or_else(|| note.to_string(), |word| word(note))
+    pub fn short_name<'a>(&'a self, system: &'a str) -> &'a str {
+        self.short_names.get(system).map_or(system, String::as_str)
     }
 
-    /// Each error in words.
-    pub(crate) fn error_messages(&self) -> Vec<String> {
-        self.errors
-            .iter()
-            .map(self.view.word_error.unwrap_or(Error::to_string))
-            .collect()
+    /// The short name, without any data set.
+    pub fn row_name<'a>(&'a self, system: &'a str) -> &'a str {
+        self.places
+            .get(system)
+            .map_or(self.short_name(system), |place| &place.system)
+    }
+
+    pub fn dataset_of(&self, system: &str) -> Option<&str> {
+        Some(&self.places.get(system)?.dataset)
     }
 }

@@ -12,7 +12,7 @@ use crate::input::{Files, Source, name_of};
 use crate::memory::Memory;
 use crate::report::checks::{Baseline, Requirement, Tolerance};
 use crate::report::{Catalogue, MetricKey, Report, Requested};
-use crate::text::lossy;
+use crate::text::{lossy, quoted};
 
 /// What a kind of evaluation can produce.
 pub struct Task {
@@ -40,6 +40,11 @@ pub fn run(
     let only = parse_each("--metrics", &options.metrics, |text| {
         MetricKey::parse(text, catalogue)
     })?;
+    let legend_metric = parse_each(
+        "--legend-metric",
+        options.legend_metric.as_slice(),
+        |text| MetricKey::parse(text, catalogue),
+    )?;
     let requirements = parse_each("--require", &options.require, |text| {
         Requirement::parse(text, catalogue)
     })?;
@@ -70,9 +75,12 @@ pub fn run(
         .asked
         .extend(requirements.iter().map(|requirement| requirement.key));
     report.view.only = only;
+    report.view.terms = options.terms.unwrap_or_default();
+    report.view.digits = options.digits;
     let named = report.view.asked.iter().chain(&report.view.only).copied();
     let requested = Requested {
         keys: named
+            .chain(legend_metric.iter().copied())
             .chain(baseline.iter().flat_map(Baseline::keys))
             .collect(),
         figures: options
@@ -85,10 +93,17 @@ pub fn run(
     };
     catching_errors(|| measure(&files, requested, &mut report))?;
     files.publish(&mut report);
+    if options.legends.is_empty() {
+        report.shorten_names();
+    }
+    report.finish_figures(legend_metric.first().copied());
 
     // What could not be read is the likelier cause of an error here, and the rest is still worth
     // showing.
-    match judge(&mut report, &requirements, baseline.as_ref()) {
+    let judged = require_keys(&report, &legend_metric)
+        .and_then(|()| name_for_latex(&mut report, &options.latex_name))
+        .and_then(|()| judge(&mut report, &requirements, baseline.as_ref()));
+    match judged {
         Err(_) if report.results.is_empty() => {}
         Err(error) if !report.errors.is_empty() => report.errors.push(error),
         judged => judged?,
@@ -128,13 +143,10 @@ fn parse_each<T>(
         .collect()
 }
 
-fn judge(
-    report: &mut Report,
-    requirements: &[Requirement],
-    baseline: Option<&Baseline>,
-) -> Result<()> {
+/// Fails unless some result has each key that is to be shown.
+fn require_keys(report: &Report, of_legends: &[MetricKey]) -> Result<()> {
     let present: foldhash::HashSet<_> = report.keys().into_iter().collect();
-    for key in &report.view.only {
+    for key in report.view.only.iter().chain(of_legends) {
         ensure!(
             present.contains(key),
             UsageError::MetricAbsent {
@@ -142,6 +154,45 @@ fn judge(
             }
         );
     }
+    Ok(())
+}
+
+/// A name may hold `=` too, so each text is split after a name that the report has.
+fn name_for_latex(report: &mut Report, texts: &[String]) -> Result<()> {
+    let view = &report.view;
+    let names = report.results.iter().flat_map(|result| {
+        let system = &*result.system;
+        [
+            Some(system),
+            Some(view.row_name(system)),
+            view.dataset_of(system),
+            result.group.as_deref(),
+        ]
+    });
+    let names: Vec<_> = names.flatten().collect();
+    report.view.latex_names = parse_each("--latex-name", texts, |text| {
+        let (typed, _) = text.split_once('=').or_fail(|| UsageError::NotALatexName)?;
+        let split = |name: &&str| {
+            Some((
+                view.short_name(name).to_owned(),
+                text.strip_prefix(name)?.strip_prefix('=')?.to_owned(),
+            ))
+        };
+        names
+            .iter()
+            .find_map(split)
+            .or_fail(|| UsageError::UnknownName {
+                name: quoted(typed),
+            })
+    })?;
+    Ok(())
+}
+
+fn judge(
+    report: &mut Report,
+    requirements: &[Requirement],
+    baseline: Option<&Baseline>,
+) -> Result<()> {
     for requirement in requirements {
         requirement.judge(requirements, report)?;
     }

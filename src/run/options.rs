@@ -10,7 +10,7 @@ use crate::error::{Result, UsageError, ensure};
 use crate::host::Host;
 use crate::input::vectors::VectorOptions;
 use crate::options::options;
-use crate::report::Requested;
+use crate::report::{Requested, Terms};
 use crate::text::counted;
 use crate::values;
 
@@ -23,6 +23,19 @@ options! {
         /// Show these metrics, in this order
         #[arg(long, value_name = "KEY,...", value_delimiter = ',', help_heading = "Output")]
         pub metrics: Vec<String>,
+        /// Show exactly so many decimals in tables and legends
+        #[arg(long, value_name = "N", help_heading = "Output")]
+        pub digits: Option<usize> => values::digits,
+        /// The words for the two errors in tables and figures [default: fmr]
+        #[arg(long, value_enum, ignore_case = true, help_heading = "Output")]
+        pub terms: Option<Terms>,
+        /// In LaTeX tables, write this in place of a name, as in 'ArcFace=ArcFace~\cite{deng}'
+        /// (repeatable)
+        #[arg(long, value_name = "NAME=LATEX", help_heading = "Output")]
+        pub latex_name: Vec<String>,
+        /// Put the value of this metric in each entry of a legend
+        #[arg(long, value_name = "KEY", help_heading = "Plots")]
+        pub legend_metric: Option<String>,
         /// Exit with 1 unless this holds, as in 'eval.hter <= 5%' (repeatable)
         #[arg(long, value_name = "CHECK", help_heading = "Checks")]
         pub require: Vec<String>,

@@ -2,19 +2,20 @@
 
 use std::path::PathBuf;
 
-use super::measure::findings::Findings;
-use super::metrics::CATALOGUE;
-use super::options::CollectOptions;
-use super::planning::Experiment;
-use super::publish::publish;
-use super::read::sets::Sets;
-use super::read::{ReadOptions, discover};
-use super::systems::{Systems, TASK};
-use crate::error::{Locate, Result, ScoreError, ensure};
+use crate::error::{Locate, Result, ScoreError, ScoreFileError, UsageError, bail, ensure};
 use crate::parallel::in_lanes;
 use crate::report::checks::parse_scoped_key;
-use crate::report::{MetricKey, Report, Set};
+use crate::report::{MetricKey, Note, Report, Set, View};
 use crate::run::run;
+use crate::scores::measure::findings::Findings;
+use crate::scores::metrics::CATALOGUE;
+use crate::scores::options::CollectOptions;
+use crate::scores::planning::Experiment;
+use crate::scores::publish::publish;
+use crate::scores::read::discover::{self, ResultDirectory};
+use crate::scores::read::sets::Sets;
+use crate::scores::read::{PathPattern, ReadOptions};
+use crate::scores::systems::{Systems, TASK};
 
 /// Evaluates every directory under `directories` that holds score files.
 ///
@@ -33,8 +34,26 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
             }
             report.view.is_leaderboard = true;
 
-            let (found, errors) =
-                discover::find(directories, [&options.dev_name, &options.eval_name])?;
+            let file_pattern = options
+                .pattern
+                .as_ref()
+                .filter(|pattern| pattern.names_files());
+            let (mut found, errors) = discover::find(
+                directories,
+                [&options.dev_name, &options.eval_name],
+                file_pattern,
+            )?;
+            if let Some(pattern) = &options.pattern {
+                ensure!(
+                    options.run.legends.is_empty(),
+                    UsageError::Conflict("pattern", "legends")
+                );
+                ensure!(
+                    input.score_columns.is_empty(),
+                    UsageError::Conflict("pattern", "score_columns")
+                );
+                place(&mut found, pattern, report)?;
+            }
             report.errors = errors;
             let directory_names: Vec<_> = found
                 .iter()
@@ -86,6 +105,7 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
                     &mut findings,
                     set.unwrap_or(if has_eval { Set::Eval } else { Set::Dev }),
                     key,
+                    &report.view,
                 )?;
             }
             plan.describe_in(report);
@@ -101,29 +121,68 @@ fn parse_order(text: &str) -> Result<(Option<Set>, MetricKey)> {
     Ok((set, key))
 }
 
-/// The best first, and those without the metric last.
-fn sort(systems: &mut [Findings], set: Set, key: MetricKey) -> Result<()> {
-    let badness = |findings: &Findings| {
+/// Keeps the experiments that `pattern` matches, and gives each its row and its column.
+fn place(
+    found: &mut Vec<ResultDirectory>,
+    pattern: &PathPattern,
+    report: &mut Report,
+) -> Result<()> {
+    let others = found.extract_if(.., |experiment| {
+        pattern.place_of(&experiment.name).is_none()
+    });
+    let names: Vec<_> = others.map(|experiment| experiment.name).collect();
+    ensure!(
+        !found.is_empty(),
+        ScoreFileError::PatternMatchesNothing {
+            example: names.first().cloned()
+        }
+    );
+    if !names.is_empty() {
+        report.add_note(Note::OutsidePattern { names });
+    }
+    let mut taken = foldhash::HashMap::default();
+    for name in found.iter().map(|experiment| &experiment.name) {
+        let place = pattern.place_of(name).expect("the others were taken out");
+        if let Some(first) = taken.insert(place.clone(), name) {
+            bail!(ScoreFileError::SamePlace {
+                first: first.clone(),
+                second: name.clone()
+            });
+        }
+        report.view.places.insert(name.clone(), place);
+    }
+    Ok(())
+}
+
+/// The best first, and those without the metric last. A system on several data sets counts by its
+/// mean, after those that have more of them.
+fn sort(systems: &mut [Findings], set: Set, key: MetricKey, view: &View) -> Result<()> {
+    let row_of = |findings: &Findings| view.row_name(&findings.results[0].system).to_owned();
+    let mut totals = foldhash::HashMap::<String, (usize, f64)>::default();
+    for findings in &*systems {
         let result = findings
             .results
             .iter()
             .find(|result| result.set == Some(set));
-        result
+        if let Some(badness) = result
             .map(|result| result.badness(key))
             .filter(|badness| !badness.is_nan())
-    };
+        {
+            let (count, sum) = totals.entry(row_of(findings)).or_default();
+            (*count, *sum) = (*count + 1, *sum + badness);
+        }
+    }
     ensure!(
-        systems.iter().any(|findings| badness(findings).is_some()),
+        !totals.is_empty(),
         ScoreError::SortKeyAbsent {
             set: set.name().to_string(),
             key: key.to_string()
         }
     );
     systems.sort_by(|a, b| {
-        let [a, b] = [a, b].map(badness);
-        a.is_none()
-            .cmp(&b.is_none())
-            .then(a.unwrap_or(0.0).total_cmp(&b.unwrap_or(0.0)))
+        let [a, b] =
+            [a, b].map(|findings| totals.get(&row_of(findings)).copied().unwrap_or_default());
+        b.0.cmp(&a.0).then(a.1.total_cmp(&b.1))
     });
     Ok(())
 }

@@ -3,6 +3,7 @@
 //! [`Scores`] gives single numbers for two slices. [`evaluate`] gives a whole report, for slices or
 //! files.
 
+mod axes;
 pub(crate) mod figures;
 pub(crate) mod input;
 pub(crate) mod leaderboard;
@@ -29,7 +30,7 @@ pub use measure::slices::TrialColumns;
 pub use measure::sweep::Cost;
 pub use measure::trial::Class;
 pub use options::{CollectOptions, Criterion, InputOptions, MetricOptions, Options};
-pub use read::{LabelValues, Parser};
+pub use read::{LabelValues, Parser, PathPattern};
 pub use sorted_scores::Scores;
 
 /// Sets each system's threshold on its development scores, and measures both of its sets there.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use regex::Regex;
 
 use super::measure::trial::Class;
-use super::read::{LabelValues, Parser};
+use super::read::{LabelValues, Parser, PathPattern};
 use crate::amount::parse_amount;
 use crate::error::{OrFail, Result, UsageError};
 use crate::input::columns::Columns;
@@ -66,6 +66,10 @@ options! {
         /// The name of evaluation score files
         #[arg(long, value_name = "NAME")]
         pub eval_name: String = "scores-eval".to_owned(),
+        /// Make a table of systems by data sets from the experiments' paths, as in
+        /// '{system}/{dataset}' or '{dataset}/{system}.txt'
+        #[arg(long, value_name = "PATTERN", conflicts_with = "legends")]
+        pub pattern: Option<PathPattern>,
         /// Put the best first by this metric, on the evaluation set unless another is named
         /// [default: by name]
         #[arg(long, value_name = "[SET.]KEY")]

@@ -2,9 +2,9 @@
 
 use super::figures;
 use super::measure::findings::Findings;
-use super::measure::plan::Plan;
-use super::metrics::{FAILED, FAR, FRR};
-use crate::report::{MetricKey, Report};
+use super::measure::plan::{Plan, Rule};
+use super::metrics::{FAILED, FAR, FMR, FNMR, FNMR_AT, FRR, HTER};
+use crate::report::{MetricKey, Report, Scope};
 
 /// Moves the systems' findings into the report.
 pub fn publish(systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
@@ -18,7 +18,8 @@ pub fn publish(systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
             .for_each(|note| report.add_note(note));
         curves.extend(findings.curves);
     }
-    report.figures = figures::assemble(curves, report.names_its_sets());
+    choose_headlines(plan, report);
+    report.figures = figures::assemble(curves, report);
     if report
         .results
         .iter()
@@ -40,5 +41,49 @@ pub fn publish(systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
     }
     if let Some(bootstrap) = plan.bootstrap {
         bootstrap.conclude(report);
+    }
+}
+
+/// What a paper would show: no number twice, and FNMR at an FMR that every result resolves.
+fn choose_headlines(plan: &Plan, report: &mut Report) {
+    let sets = report.sets();
+    let (Some(&first), Some(&last)) = (sets.first(), sets.last()) else {
+        return;
+    };
+    let mut repeated = vec![(Scope::Groups, &HTER)];
+    match plan.rule {
+        Rule::EqualError => {
+            repeated.extend([&FMR, &FNMR, &HTER].map(|metric| (Scope::Whole(first), metric)));
+            repeated.extend([&FMR, &FNMR].map(|metric| (Scope::Whole(last), metric)));
+        }
+        Rule::FmrAtMost(_) | Rule::FmrBoundAtMost(_) => repeated.push((Scope::Whole(first), &HTER)),
+        Rule::LeastHter | Rule::Fixed(_) => {}
+    }
+    report.view.redundant.extend(
+        repeated
+            .into_iter()
+            .map(|(scope, metric)| (scope, metric.into())),
+    );
+
+    let is_resolved = |key: &MetricKey| {
+        let mut wholes = report
+            .results
+            .iter()
+            .filter(|result| result.set == last && result.group.is_none());
+        wholes.all(|result| {
+            result
+                .get(*key)
+                .is_some_and(|measured| measured.unresolved.is_none())
+        })
+    };
+    if !report.view.asked.iter().any(|key| key.metric == &FNMR_AT) {
+        let featured = [1e-3, 1e-2]
+            .map(|fmr| FNMR_AT.at(fmr))
+            .into_iter()
+            .find(is_resolved);
+        report
+            .view
+            .featured
+            .extend(featured.map(|key| (Scope::Whole(last), key)));
     }
 }

@@ -86,7 +86,7 @@ pub fn write_curves(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             let Chart { set, x, y, .. } = chart;
             for series in &chart.series {
                 let name = if series.is_secondary {
-                    series.label()
+                    series.with_remark(&series.name)
                 } else {
                     series.name.clone()
                 };

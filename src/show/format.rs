@@ -1,7 +1,7 @@
 //! The formats of text that a report can be put in.
 
 use super::{csv, facereclib, json, junit, latex, markdown, table};
-use crate::report::Report;
+use crate::report::{Note, Report};
 
 /// A form of text for a report.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,10 +34,20 @@ impl Format {
 }
 
 impl Report {
+    /// The notes that concern what `format` shows.
+    pub(crate) fn notes_for(&self, format: Format) -> Vec<Note> {
+        match format {
+            Format::Table | Format::Markdown => self.shown_notes(!self.has_many_systems()),
+            Format::Latex | Format::Junit | Format::Facereclib => self.shown_notes(false),
+            Format::Csv if !self.view.only.is_empty() => self.shown_notes(true),
+            Format::Json | Format::Csv => self.notes.clone(),
+        }
+    }
+
     /// The report as text.
     pub fn render(&self, format: Format) -> String {
         match format {
-            Format::Table => table::render(self, false),
+            Format::Table => table::render(self, table::Terminal::default()),
             Format::Json => json::render(self),
             Format::Csv => csv::render(self).expect("rows of one width can be written to memory"),
             Format::Markdown => markdown::render(self),

@@ -1,58 +1,94 @@
 //! Markdown for a pull request or a job summary: the verdict first, then the tables.
 
 use super::grid::{Cell, Grid};
+use super::layout::Layout;
 use crate::report::Report;
-use crate::text::printable;
+use crate::text::{counted, printable};
+
+/// GitHub drops a step's summary that is larger than 1 MiB.
+const MOST_BYTES: usize = 1_000_000;
 
 pub fn render(report: &Report) -> String {
-    let mut parts = Vec::new();
-    parts.extend(
-        report
-            .error_messages()
-            .iter()
-            .map(|error| format!("⚠️ **Not evaluated:** {}\n", escape(error))),
+    let layout = Layout::new(report);
+    let (failures, grids, passes) = (
+        layout.checks(false),
+        layout.for_reading(),
+        layout.checks(true),
     );
-    let has_failures = report.failures().next().is_some();
-    parts.extend(
-        report
-            .verdict()
-            .map(|verdict| format!("{} **{verdict}**\n", if has_failures { "❌" } else { "✅" })),
+    let (errors, notes) = (
+        report.error_messages(),
+        report.shown_notes(!report.has_many_systems()),
     );
-    parts.extend(report.check_grid(false).map(|failures| table(&failures)));
-    parts.extend(report.grids().iter().map(table));
-    parts.extend(
-        report
-            .caption
-            .iter()
-            .map(|caption| format!("{}\n", escape(caption))),
-    );
-    parts.extend(
-        report
-            .reading_sentences()
-            .iter()
-            .map(|sentence| format!("{}\n", escape(sentence))),
-    );
-    parts.extend(
-        report
-            .notes
-            .iter()
-            .map(|note| format!("> **Note:** {}\n", escape(&report.note_message(note)))),
-    );
-    if let Some(passes) = report.check_grid(true) {
-        parts.push(format!(
-            "<details><summary>Checks that passed</summary>\n\n{}\n</details>\n",
-            table(&passes)
-        ));
+    let page = |most_rows: usize| {
+        // The checks that passed and the further tables matter least.
+        let few = most_rows / 8;
+        let shown_errors = errors.iter().take(most_rows);
+        let mut parts: Vec<_> = shown_errors
+            .map(|error| format!("⚠️ **Not evaluated:** {}\n", escape(error)))
+            .collect();
+        parts.extend(more(errors.len(), most_rows, "error"));
+        let sign = if failures.is_some() { "❌" } else { "✅" };
+        parts.extend(
+            report
+                .verdict()
+                .map(|verdict| format!("{sign} **{verdict}**\n")),
+        );
+        parts.extend(failures.iter().map(|grid| table(grid, most_rows)));
+        parts.extend(
+            grids
+                .iter()
+                .take(few.max(1))
+                .map(|grid| table(grid, most_rows)),
+        );
+        parts.extend(more(grids.len(), few.max(1), "table"));
+        let sentences = report
+            .caption()
+            .into_iter()
+            .chain(report.reading_sentences());
+        parts.extend(sentences.map(|sentence| format!("{}\n", escape(&sentence))));
+        parts.extend(
+            report
+                .note_messages(&notes)
+                .iter()
+                .map(|note| format!("> **Note:** {}\n", escape(note))),
+        );
+        parts.extend(passes.iter().map(|grid| {
+            format!(
+                "<details><summary>Checks that passed</summary>\n\n{}\n</details>\n",
+                table(grid, few)
+            )
+        }));
+        parts.join("\n")
+    };
+    let mut most_rows = 1 << 17;
+    loop {
+        let text = page(most_rows);
+        if text.len() <= MOST_BYTES || most_rows == 0 {
+            return text;
+        }
+        most_rows /= 2;
     }
-    parts.join("\n")
 }
 
-fn table(grid: &Grid) -> String {
+fn more(count: usize, shown: usize, noun: &str) -> Option<String> {
+    let rest = count.checked_sub(shown).filter(|&rest| rest > 0)?;
+    Some(format!(
+        "The JSON report has {}.\n",
+        counted(rest, &format!("more {noun}"))
+    ))
+}
+
+fn table(grid: &Grid, most_rows: usize) -> String {
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
     let mut text = grid.title.as_ref().map_or(String::new(), |title| {
         format!("**{}**\n\n", escape(title.trim()))
     });
-    text += &line(grid.header.iter().map(|heading| escape(heading)).collect());
+    text += &line(
+        grid.header
+            .iter()
+            .map(|heading| escape(&heading.on_one_line()))
+            .collect(),
+    );
     text += &line(
         (0..grid.header.len())
             .map(|column| {
@@ -65,9 +101,10 @@ fn table(grid: &Grid) -> String {
             })
             .collect(),
     );
-    grid.rows
-        .iter()
-        .for_each(|row| text += &line(row.iter().map(cell).collect()));
+    for row in grid.rows.iter().take(most_rows) {
+        text += &line(row.iter().map(cell).collect());
+    }
+    text.extend(more(grid.rows.len(), most_rows, "row").map(|more| format!("\n{more}")));
     text
 }
 
@@ -77,7 +114,7 @@ fn cell(cell: &Cell) -> String {
     } else {
         escape(&cell.text)
     };
-    format!("{text} {}", cell.detail).trim_end().to_owned()
+    format!("{text} {}", cell.detail()).trim_end().to_owned()
 }
 
 fn escape(text: &str) -> String {

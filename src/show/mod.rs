@@ -9,6 +9,7 @@ pub(crate) mod html;
 pub(crate) mod json;
 pub(crate) mod junit;
 pub(crate) mod latex;
+mod layout;
 pub(crate) mod markdown;
 #[cfg(feature = "plot")]
 pub(crate) mod plot;

@@ -1,9 +1,12 @@
 //! Aligned tables for the terminal.
 
+use std::ops::Range;
+
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::grid::Grid;
+use super::grid::{Cell, Grid, Kind};
+use super::layout::Layout;
 use crate::report::Report;
 use crate::text::printable;
 
@@ -13,35 +16,63 @@ const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 const GAP: &str = "   ";
 
-/// With `styled`, headings and best values are bold and details are dim.
-pub fn render(report: &Report, styled: bool) -> String {
-    let grids = report.grids();
-    let layout = |grid: &Grid| {
+#[derive(Clone, Copy, Default)]
+pub struct Terminal {
+    /// Whether headings and best values are bold, and details dim.
+    pub is_styled: bool,
+    /// A wider table gets short names, and is then cut into several.
+    pub width: Option<usize>,
+}
+
+pub fn render(report: &Report, terminal: Terminal) -> String {
+    let (layout, room) = (Layout::new(report), terminal.width.unwrap_or(usize::MAX));
+    let mut grids = layout.for_reading();
+    if grids
+        .iter()
+        .any(|grid| total_width(&columns_for(&[grid])) > room)
+    {
+        grids = layout.with_short_names().for_reading();
+        grids.iter_mut().for_each(|grid| cut_long_texts(grid, room));
+    }
+    let mut parts = Vec::new();
+    for grid in &grids {
         // Tables with the same columns line up with each other.
-        let alike: Vec<_> = grids
-            .iter()
-            .filter(|other| other.title == grid.title && other.header[1..] == grid.header[1..])
-            .collect();
-        Layout {
-            columns: (0..grid.header.len())
-                .map(|column| Column::fitting(&alike, column))
-                .collect(),
-            styled,
+        let is_alike =
+            |other: &&Grid| other.title == grid.title && other.header[1..] == grid.header[1..];
+        let columns = columns_for(&grids.iter().filter(is_alike).collect::<Vec<_>>());
+        for shown in blocks(grid, &columns, room) {
+            let block = Block {
+                grid,
+                columns: (0..key_columns(grid))
+                    .chain(shown)
+                    .map(|index| (index, columns[index]))
+                    .collect(),
+                is_styled: terminal.is_styled,
+            };
+            parts.push(block.render());
         }
-    };
-    let mut parts: Vec<_> = grids.iter().map(|grid| layout(grid).render(grid)).collect();
+    }
     if !grids.is_empty() {
-        let captions = report
-            .caption
-            .iter()
-            .map(|caption| printable(caption).replace(". ", ".\n"));
+        let caption = report
+            .caption()
+            .map(|caption| printable(&caption).replace(". ", ".\n"));
         let readings = report.reading_sentences();
-        let lines = captions.chain(readings.iter().map(|sentence| printable(sentence)));
-        parts.push(lines.map(|line| line + "\n").collect());
+        let lines = caption
+            .into_iter()
+            .chain(readings.iter().map(|sentence| printable(sentence)));
+        parts.push(lines.map(|line| wrapped(&line, room) + "\n").collect());
     }
     parts.join("\n")
 }
 
+fn wrapped(text: &str, room: usize) -> String {
+    textwrap::fill(
+        text,
+        textwrap::Options::new(room).word_splitter(textwrap::WordSplitter::NoHyphenation),
+    )
+}
+
+#[derive(Clone, Copy)]
 struct Column {
     is_numeric: bool,
     text: usize,
@@ -49,64 +80,158 @@ struct Column {
 }
 
 impl Column {
-    fn fitting(grids: &[&Grid], column: usize) -> Self {
+    fn width(self) -> usize {
+        self.text + self.detail
+    }
+}
+
+fn total_width(columns: &[Column]) -> usize {
+    columns
+        .iter()
+        .map(|column| column.width() + GAP.len())
+        .sum::<usize>()
+        - GAP.len()
+}
+
+fn columns_for(grids: &[&Grid]) -> Vec<Column> {
+    let fitting = |column: usize| {
         let cells = || {
             grids
                 .iter()
                 .flat_map(|grid| &grid.rows)
                 .map(|row| &row[column])
         };
-        let heading = grids
+        let headings = grids
             .iter()
-            .map(|grid| printable(&grid.header[column]).width())
+            .flat_map(|grid| [&grid.header[column].over, &grid.header[column].text]);
+        let heading = headings
+            .map(|text| printable(text).width())
             .max()
             .unwrap_or(0);
-        let detail = cells()
-            .filter(|cell| !cell.detail.is_empty())
-            .map(|cell| 1 + cell.detail.width())
-            .max()
-            .unwrap_or(0);
+        let details = cells()
+            .map(Cell::detail)
+            .filter(|detail| !detail.is_empty());
+        let detail = details.map(|detail| 1 + detail.width()).max().unwrap_or(0);
         // A long heading runs on above the details.
-        let text = cells()
-            .map(|cell| printable(&cell.text).width())
-            .filter(|&width| width <= WIDEST_ALIGNED)
-            .fold(heading.saturating_sub(detail), usize::max);
-        Self {
+        let texts = cells().map(|cell| printable(&cell.text).width());
+        Column {
             is_numeric: grids.iter().any(|grid| grid.is_numeric(column)),
-            text,
+            text: texts
+                .filter(|&width| width <= WIDEST_ALIGNED)
+                .fold(heading.saturating_sub(detail), usize::max),
             detail,
+        }
+    };
+    (0..grids[0].header.len()).map(fitting).collect()
+}
+
+/// Makes the columns that name a row, and any one other, fit side by side. A name keeps its end, where paths
+/// differ.
+fn cut_long_texts(grid: &mut Grid, room: usize) {
+    let keys = key_columns(grid);
+    let most = (room.saturating_sub(keys * GAP.len()) / (keys + 1)).max(8);
+    let columns = columns_for(&[grid]);
+    if columns[keys..]
+        .iter()
+        .all(|&other| total_width(&[&columns[..keys], &[other]].concat()) <= room)
+    {
+        return;
+    }
+    let cut = |text: &mut String| {
+        if text.width() > most {
+            let starts = text.char_indices().rev().map(|(start, _)| start);
+            let start = starts
+                .take_while(|&start| text[start..].width() < most)
+                .last();
+            *text = format!("…{}", &text[start.unwrap_or(text.len())..]);
+        }
+    };
+    grid.header
+        .iter_mut()
+        .flat_map(|heading| [&mut heading.over, &mut heading.text])
+        .for_each(cut);
+    for cell in grid.rows.iter_mut().flatten() {
+        if cell.number.is_none() {
+            cut(&mut cell.text);
+        }
+        if cell.text.width() + cell.detail().width() >= most {
+            cell.counts = None;
         }
     }
 }
 
-struct Layout {
-    columns: Vec<Column>,
-    styled: bool,
+/// How many columns name a row.
+fn key_columns(grid: &Grid) -> usize {
+    if grid.kind == Kind::Comparison { 2 } else { 1 }
 }
 
-impl Layout {
-    fn render(&self, grid: &Grid) -> String {
+/// The columns of each block, which repeats those that name a row. Those under one upper heading stay
+/// together where they can.
+fn blocks(grid: &Grid, columns: &[Column], room: usize) -> Vec<Range<usize>> {
+    let fits = |range: Range<usize>| {
+        total_width(&[&columns[..key_columns(grid)], &columns[range]].concat()) <= room
+    };
+    let (mut blocks, mut start) = (Vec::new(), key_columns(grid));
+    while start < columns.len() || blocks.is_empty() {
+        let ends = (start + 1..=columns.len()).take_while(|&end| fits(start..end));
+        let most = if room == usize::MAX {
+            columns.len()
+        } else {
+            ends.last().unwrap_or(columns.len().min(start + 1))
+        };
+        let ends_a_span = |&end: &usize| {
+            end == columns.len() || grid.header[end].over != grid.header[end - 1].over
+        };
+        let end = (start + 1..=most).rfind(ends_a_span).unwrap_or(most);
+        blocks.push(start..end);
+        start = end;
+    }
+    blocks
+}
+
+/// Some columns of a grid, each with its place in it.
+struct Block<'a> {
+    grid: &'a Grid,
+    columns: Vec<(usize, Column)>,
+    is_styled: bool,
+}
+
+impl Block<'_> {
+    fn render(&self) -> String {
+        let (grid, header) = (self.grid, &self.grid.header);
         let mut text = grid.title.as_ref().map_or(String::new(), |title| {
             self.style(&printable(title), BOLD) + "\n"
         });
-        text += &self.line(grid.header.iter().map(|heading| (&**heading, "", true)));
+        if !grid.spans().is_empty() {
+            let spans = self
+                .columns
+                .chunk_by(|(a, _), (b, _)| header[*a].over == header[*b].over);
+            let span = |run: &[(usize, Column)]| {
+                let over = printable(&header[run[0].0].over);
+                let width = total_width(&run.iter().map(|(_, column)| *column).collect::<Vec<_>>());
+                self.style(&over, BOLD) + &" ".repeat(width.saturating_sub(over.width()))
+            };
+            text += spans.map(span).collect::<Vec<_>>().join(GAP).trim_end();
+            text += "\n";
+        }
+        text += &self.line(|column| (&header[column].text, String::new(), true));
         let rules: Vec<_> = self
             .columns
             .iter()
-            .map(|column| "─".repeat(column.text + column.detail))
+            .map(|(_, column)| "─".repeat(column.width()))
             .collect();
         text += &(self.style(&rules.join(GAP), DIM) + "\n");
         for row in &grid.rows {
-            text += &self.line(
-                row.iter()
-                    .map(|cell| (&*cell.text, &*cell.detail, cell.is_best)),
-            );
+            text +=
+                &self.line(|column| (&row[column].text, row[column].detail(), row[column].is_best));
         }
         text
     }
 
-    fn line<'a>(&self, cells: impl Iterator<Item = (&'a str, &'a str, bool)>) -> String {
-        let cell = |((text, detail, is_bold), column): ((&str, &str, bool), &Column)| {
+    /// `cell` gives a column's text, its detail, and whether it is bold.
+    fn line<'a>(&self, cell: impl Fn(usize) -> (&'a String, String, bool)) -> String {
+        let cell = |&(index, column): &(usize, Column)| {
+            let (text, detail, is_bold) = cell(index);
             let text = printable(text);
             let (padding, overrun) = (
                 " ".repeat(column.text.saturating_sub(text.width())),
@@ -130,18 +255,12 @@ impl Layout {
                 text + &padding + &after
             }
         };
-        cells
-            .zip(&self.columns)
-            .map(cell)
-            .collect::<Vec<_>>()
-            .join(GAP)
-            .trim_end()
-            .to_owned()
-            + "\n"
+        let cells: Vec<_> = self.columns.iter().map(cell).collect();
+        cells.join(GAP).trim_end().to_owned() + "\n"
     }
 
     fn style(&self, text: &str, style: Style) -> String {
-        if self.styled && !text.is_empty() {
+        if self.is_styled && !text.is_empty() {
             format!("{style}{text}{style:#}")
         } else {
             text.to_owned()

@@ -254,7 +254,7 @@ fn failures_are_shown_and_must_have_a_limit() {
             "{table}"
         );
         assert!(
-            format != "latex" || table.contains("honest & \\textbf{25.000\\%}"),
+            format != "latex" || table.contains("honest & \\textbf{25.00}"),
             "{table}"
         );
     }

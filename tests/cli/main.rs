@@ -12,6 +12,7 @@ mod gestures;
 mod inputs;
 mod landmarks;
 mod limits;
+mod paper;
 mod reading;
 mod reports;
 mod sandbox;

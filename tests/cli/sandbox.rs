@@ -66,6 +66,7 @@ impl Sandbox {
         let mut command = Command::new(env!("CARGO_BIN_EXE_evaluate"));
         command
             .args(shlex::split(arguments).unwrap())
+            .env_remove("COLUMNS")
             .current_dir(self.0.path());
         command
             .stdin(Stdio::piped())

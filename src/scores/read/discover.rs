@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::pattern::PathPattern;
 use crate::error::{Error, Result, ScoreFileError, bail, ensure};
 use crate::input::is_hidden;
 use crate::scores::input::{Input, Source};
@@ -51,7 +52,12 @@ impl ResultDirectory {
 }
 
 /// The experiments by name, and a message for each place that could not be searched.
-pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<ResultDirectory>, Vec<Error>)> {
+/// Each file that `file_pattern` matches is an experiment of its own.
+pub fn find(
+    roots: &[PathBuf],
+    names: [&str; 2],
+    file_pattern: Option<&PathPattern>,
+) -> Result<(Vec<ResultDirectory>, Vec<Error>)> {
     let (mut experiments, mut errors) = (Vec::new(), Vec::new());
     let mut visited = foldhash::HashSet::default();
     for root in roots {
@@ -88,7 +94,13 @@ pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<ResultDirectory>
                 };
                 let file_name = entry.file_name().to_string_lossy();
                 let set = names.iter().position(|name| is_named(&file_name, name));
-                if let Some(set) = set
+                let is_matched = |pattern: &PathPattern| {
+                    pattern.place_of(&name_of(entry.path(), root)).is_some()
+                };
+                if file_pattern.is_some_and(is_matched) {
+                    found.entry(entry.path().to_owned()).or_default()[0].push(entry.into_path());
+                } else if let Some(set) = set
+                    && file_pattern.is_none()
                     && entry.depth() > 0
                     && (!entry.path().is_dir() || extension(entry.path()) == "parquet")
                     && let Some(directory) = entry.path().parent()
@@ -107,6 +119,10 @@ pub fn find(roots: &[PathBuf], names: [&str; 2]) -> Result<(Vec<ResultDirectory>
         }));
     }
     if experiments.is_empty() && errors.is_empty() {
+        ensure!(
+            file_pattern.is_none(),
+            ScoreFileError::PatternMatchesNothing { example: None }
+        );
         let roots: Vec<_> = roots
             .iter()
             .map(|root| root.display().to_string())

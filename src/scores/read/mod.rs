@@ -21,6 +21,7 @@ mod one_class;
 mod options;
 pub(crate) mod origin;
 mod pairing;
+mod pattern;
 pub(crate) mod plausibility;
 pub(crate) mod reader;
 mod rehearsal;
@@ -34,3 +35,4 @@ pub(crate) mod trial_list;
 
 pub use labels::LabelValues;
 pub use options::{Parser, ReadOptions};
+pub use pattern::PathPattern;

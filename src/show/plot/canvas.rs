@@ -12,7 +12,7 @@ use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingErrorKind,
 };
 
-use super::font;
+use super::font::Font;
 use super::scene::{self, Drawn, Ink, Item, Owner, Scene, Stroke, Xy};
 use crate::text::printable;
 
@@ -52,15 +52,22 @@ pub struct Recording {
 
 pub struct Canvas<'a> {
     pub area: DrawingArea<&'a Recording, Shift>,
+    pub font: &'a Font,
     recording: &'a Recording,
 }
 
 /// The scene that `draw` makes on a page of the given size.
-pub fn record(width: f64, height: f64, draw: impl FnOnce(&Canvas) -> Result<()>) -> Result<Scene> {
+pub fn record(
+    width: f64,
+    height: f64,
+    font: &Font,
+    draw: impl FnOnce(&Canvas) -> Result<()>,
+) -> Result<Scene> {
     let recording = Recording {
         scene: Scene {
             width,
             height,
+            font: font.clone(),
             ..Scene::default()
         }
         .into(),
@@ -68,6 +75,7 @@ pub fn record(width: f64, height: f64, draw: impl FnOnce(&Canvas) -> Result<()>)
     };
     draw(&Canvas {
         area: (&recording).into_drawing_area(),
+        font,
         recording: &recording,
     })?;
     Ok(recording.scene.into_inner())
@@ -140,6 +148,7 @@ impl Recording {
         let stroke = (!is_filled).then(|| Stroke {
             width,
             dashes: self.dashes.get(),
+            dash_scale: 1.0,
         });
         self.push(Drawn::Path(scene::Path {
             points,
@@ -215,7 +224,10 @@ impl DrawingBackend for &Recording {
             VPos::Center => 0.5,
             VPos::Bottom => 0.0,
         };
-        let ((x, y), drop) = (in_points(at), above * font::CAP_HEIGHT * size);
+        let ((x, y), drop) = (
+            in_points(at),
+            above * self.scene.borrow().font.cap_height() * size,
+        );
         let is_turned = matches!(style.transform(), FontTransform::Rotate270);
         let at = if is_turned {
             (x + drop, y)
@@ -241,7 +253,10 @@ impl DrawingBackend for &Recording {
         text: &str,
         style: &S,
     ) -> Result<(u32, u32), DrawingErrorKind<Infallible>> {
-        Ok((font::width(text, style.size()) as u32, style.size() as u32))
+        Ok((
+            self.scene.borrow().font.width(text, style.size()) as u32,
+            style.size() as u32,
+        ))
     }
 }
 

@@ -1,75 +1,36 @@
-//! Drawing a chart.
+//! Drawing a chart: its series and its legend, in a frame.
 
 use anyhow::Result;
 use plotters::prelude::*;
-use plotters::style::text_anchor::HPos;
 
-use super::canvas::{Canvas, TEXT, record, stroke, text_style, units};
-use super::font;
-use super::geometry::{Rect, bent, distance, thinned};
-use super::legend::{Entry, Legend, LegendOptions, Sample};
-use super::ruler::{Ruler, TICK_SIZE, shortened};
-use super::scene::{Hint, Owner, Scene, Xy};
-use super::style::{GRID, GUIDE, Marker, Pen, TITLE_SIZE};
-use crate::report::Unit;
-use crate::report::figure::{Axis, Chart, Mark, MarkKind, Point, Series, Shape};
+use super::canvas::{Canvas, record};
+use super::frame::{Frame, MARGIN};
+use super::geometry::{Rect, distance, thinned};
+use super::legend::{Entry, Legend, Sample};
+use super::look::Look;
+use super::scene::{Owner, Scene, Xy};
+use super::style::{Marker, Pen};
+use crate::report::figure::{Chart, Mark, MarkKind, Point, Series, Shape};
 
-/// The page, in points: still legible when shrunk to one column of a paper.
-const WIDTH: f64 = 340.0;
-const HEIGHT: f64 = 290.0;
-const MARGIN: f64 = 5.0;
-const LABEL_SIZE: f64 = 9.5;
+/// In points, unless the user gives one.
+const USUAL_SIZE: Xy = (340.0, 290.0);
 const MOST_DOTS: usize = 40;
 
-pub fn draw(chart: &Chart, options: &LegendOptions) -> Result<Scene> {
-    let frame = Frame::new(chart);
-    let traces: Vec<_> = chart
-        .series
-        .iter()
-        .map(|series| frame.trace(series))
-        .collect();
-    let spots: Vec<_> = traces
-        .iter()
-        .flat_map(|trace| &trace.markers)
-        .map(|&(_, at)| [at; 2])
-        .collect();
-    let lines = traces
-        .iter()
-        .flat_map(|trace| trace.lines.iter().chain([&trace.shade]))
-        .map(Vec::as_slice);
-    let drawn: Vec<_> = lines.chain(spots.iter().map(|spot| &spot[..])).collect();
-    let below = Rect::at(
-        (MARGIN, frame.page_height() - 2.0),
-        (WIDTH - 2.0 * MARGIN, 0.0),
-    );
-    let legend = Legend::place(
-        legend_entries(chart, &traces),
-        options,
-        frame.bounds,
-        below,
-        &drawn,
-    );
-    let scene = record(
-        WIDTH,
-        frame.page_height().max(legend.bounds.bottom + 2.0),
-        |canvas| {
-            frame.draw(canvas, chart)?;
-            draw_traces(canvas, &chart.series, &traces)?;
-            legend.draw(canvas)
-        },
-    )?;
-    Ok(Scene {
-        hints: frame.hints(chart),
-        ..scene
-    })
+/// The part of a page that a chart gets.
+#[derive(Clone, Copy)]
+pub struct Page {
+    /// Without one, the page grows to hold the legend.
+    pub size: Option<Xy>,
+    /// Whether other panels are on the page too.
+    pub is_shared: bool,
 }
 
-struct Frame {
-    x: Ruler,
-    y: Ruler,
-    bounds: Rect,
-    /// Room below the frame for names that are too long to be written along it.
-    turned_names: f64,
+/// A chart with everything in its place, before scaling.
+pub struct Arranged {
+    pub frame: Frame,
+    traces: Vec<Trace>,
+    legend: Legend,
+    size: Xy,
 }
 
 /// A series on the page.
@@ -79,61 +40,94 @@ struct Trace {
     markers: Vec<(Marker, Xy)>,
 }
 
-impl Frame {
-    fn new(chart: &Chart) -> Self {
-        let (top, bottom) = (24.0, HEIGHT - 36.0);
-        let y = Ruler::new(&chart.y, bottom - top, false);
-        let (left, right) = (
-            (MARGIN + LABEL_SIZE + 10.0 + y.widest_label()).round(),
-            WIDTH - 16.0,
-        );
-        let names = &chart.x.categories;
-        let widest = names
+pub fn draw(chart: &Chart, look: &Look, page: Page) -> Result<Scene> {
+    Arranged::new(chart, look, page)?.draw(chart, look)
+}
+
+impl Arranged {
+    pub fn new(chart: &Chart, look: &Look, page: Page) -> Result<Self> {
+        let (width, height) = page.size.unwrap_or(USUAL_SIZE);
+        let (width, height) = (width / look.scale(), height / look.scale());
+        let frame_of = |height: f64| {
+            let frame = Frame::new(
+                chart,
+                look,
+                look.title(chart, page.is_shared),
+                (width, height),
+                page.size.is_none(),
+            )?;
+            let traces: Vec<_> = chart
+                .series
+                .iter()
+                .map(|series| frame.trace(series, !look.options.no_markers))
+                .collect();
+            anyhow::Ok((frame, traces))
+        };
+        let (mut frame, mut traces) = frame_of(height)?;
+        let entries = legend_entries(chart, &traces);
+        let spots: Vec<_> = traces
             .iter()
-            .map(|name| font::width(&shortened(name), TICK_SIZE))
-            .fold(0.0, f64::max);
-        let is_crowded = (widest + 5.0) * names.len() as f64 > right - left;
-        let (x, bounds) = (
-            Ruler::new(&chart.x, right - left, !is_crowded),
-            Rect {
-                left,
-                top,
-                right,
-                bottom,
-            },
-        );
-        Self {
-            x,
-            y,
-            bounds,
-            turned_names: if is_crowded { widest } else { 0.0 },
-        }
-    }
-
-    fn page_height(&self) -> f64 {
-        HEIGHT + (self.turned_names - TICK_SIZE).max(0.0)
-    }
-
-    fn place(&self, (x, y): Xy) -> Xy {
-        let bounds = self.bounds;
-        (
-            bounds.left + self.x.share(x) * bounds.width(),
-            bounds.bottom - self.y.share(y) * bounds.height(),
-        )
-    }
-
-    fn line(&self, points: impl Iterator<Item = Xy>) -> Vec<Xy> {
-        let values: Vec<_> = points.filter(|(x, y)| !x.is_nan() && !y.is_nan()).collect();
-        bent(&values, &|value| self.place(value))
-    }
-
-    fn trace(&self, series: &Series) -> Trace {
-        let mut values: Vec<_> = series.points.iter().map(xy).collect();
-        let mut markers: Vec<_> = series
-            .marks
-            .iter()
-            .filter_map(|mark| self.marker(mark))
+            .flat_map(|trace| &trace.markers)
+            .map(|&(_, (x, y))| [(x - 3.0, y - 3.0), (x + 3.0, y + 3.0)])
             .collect();
+        let lines = traces
+            .iter()
+            .flat_map(|trace| trace.lines.iter().chain([&trace.shade]));
+        let drawn: Vec<_> = lines
+            .map(Vec::as_slice)
+            .chain(spots.iter().map(|spot| &spot[..]))
+            .collect();
+        let legend = match Legend::inside(&entries, look, frame.bounds, &drawn) {
+            Some(legend) => legend,
+            None => {
+                let room = if page.size.is_some() {
+                    0.4 * height
+                } else {
+                    f64::INFINITY
+                };
+                let mut legend = Legend::below(
+                    entries,
+                    look,
+                    Rect::at((MARGIN, 0.0), (width - 2.0 * MARGIN, room)),
+                );
+                let size = (legend.bounds.width(), legend.bounds.height());
+                if page.size.is_some() {
+                    (frame, traces) = frame_of(height - size.1 + MARGIN)?;
+                }
+                legend.bounds = Rect::at((legend.bounds.left, frame.height() - MARGIN), size);
+                legend
+            }
+        };
+        Ok(Self {
+            size: (
+                width,
+                if page.size.is_some() {
+                    height
+                } else {
+                    frame.height().max(legend.bounds.bottom)
+                },
+            ),
+            frame,
+            traces,
+            legend,
+        })
+    }
+
+    pub fn draw(&self, chart: &Chart, look: &Look) -> Result<Scene> {
+        let scene = record(self.size.0, self.size.1, &look.font, |canvas| {
+            self.frame.draw(canvas, chart)?;
+            draw_traces(canvas, &chart.series, &self.traces)?;
+            self.legend.draw(canvas)
+        })?;
+        Ok(scene.scaled(look.scale()))
+    }
+}
+
+impl Frame {
+    fn trace(&self, series: &Series, has_markers: bool) -> Trace {
+        let mut values: Vec<_> = series.points.iter().map(xy).collect();
+        let marks = if has_markers { &series.marks[..] } else { &[] };
+        let mut markers: Vec<_> = marks.iter().filter_map(|mark| self.marker(mark)).collect();
         let band = series
             .band
             .iter()
@@ -141,7 +135,7 @@ impl Frame {
             .chain(series.band.iter().rev().map(|[_, high]| high));
         let mut shade: Vec<_> = band.map(xy).collect();
         match series.shape {
-            Shape::Dotted if values.len() <= MOST_DOTS => {
+            Shape::Dotted if has_markers && values.len() <= MOST_DOTS => {
                 let places = values.iter().map(|&value| self.place(value));
                 markers.extend(
                     places
@@ -178,7 +172,7 @@ impl Frame {
         }
     }
 
-    fn marker(&self, mark: &Mark) -> Option<(Marker, Xy)> {
+    pub fn marker(&self, mark: &Mark) -> Option<(Marker, Xy)> {
         let at = self.place(xy(&mark.at));
         match (mark.kind, self.bounds.contains(at)) {
             _ if at.0.is_nan() || at.1.is_nan() => None,
@@ -189,137 +183,28 @@ impl Frame {
             (MarkKind::Eer, is_inside) => is_inside.then_some((Marker::Eer, at)),
         }
     }
-
-    fn draw(&self, canvas: &Canvas, chart: &Chart) -> Result<()> {
-        let bounds = self.bounds;
-        let middle = (
-            bounds.left + bounds.width() / 2.0,
-            bounds.top + bounds.height() / 2.0,
-        );
-        let title = font::fit(&chart.title, TITLE_SIZE, bounds.width());
-        canvas.text(
-            &title,
-            (middle.0, 12.0),
-            &text_style(TITLE_SIZE),
-            HPos::Center,
-        )?;
-        let label_style = text_style(LABEL_SIZE);
-        canvas.text(
-            &label(&chart.x),
-            (middle.0, self.page_height() - 11.0),
-            &label_style,
-            HPos::Center,
-        )?;
-        let turned = label_style.transform(FontTransform::Rotate270);
-        canvas.text(
-            &label(&chart.y),
-            (MARGIN + LABEL_SIZE / 2.0, middle.1),
-            &turned,
-            HPos::Center,
-        )?;
-
-        let page = canvas.area.clone().shrink(
-            (0, units(bounds.top)),
-            (units(bounds.right), units(HEIGHT - bounds.top)),
-        );
-        ChartBuilder::on(&page)
-            .x_label_area_size(units(HEIGHT - bounds.bottom))
-            .y_label_area_size(units(bounds.left))
-            .build_cartesian_2d(
-                if self.turned_names > 0.0 {
-                    self.x.unlabelled()
-                } else {
-                    self.x.clone()
-                },
-                self.y.clone(),
-            )?
-            .configure_mesh()
-            .bold_line_style(stroke(GRID, 0.5))
-            .axis_style(stroke(TEXT, 0.6))
-            .set_all_tick_mark_size(units(2.6))
-            .label_style(text_style(TICK_SIZE))
-            .draw()?;
-        canvas.outline(&bounds.corners(), stroke(TEXT, 0.6))?;
-        let turned = text_style(TICK_SIZE).transform(FontTransform::Rotate270);
-        if self.turned_names > 0.0 {
-            for (value, name) in &self.x.ticks {
-                canvas.text(
-                    name,
-                    (self.place((*value, 0.0)).0, bounds.bottom + 5.0),
-                    &turned,
-                    HPos::Right,
-                )?;
-            }
-        }
-        for guide in &chart.guides {
-            for piece in bounds.pieces(&self.line(guide.iter().map(xy))) {
-                canvas.line(&piece, stroke(GUIDE, 0.6), &[2.0, 2.0])?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The visible points of each series, no closer together than a pointer can tell apart.
-    fn hints(&self, chart: &Chart) -> Vec<Hint> {
-        let mut hints: Vec<Hint> = Vec::new();
-        for (series, points) in chart.series.iter().map(|series| &series.points).enumerate() {
-            for point in points {
-                let at = self.place(xy(point));
-                let is_new = hints
-                    .last()
-                    .is_none_or(|last| last.series != series || distance(last.at, at) > 1.5);
-                if is_new && self.bounds.contains(at) {
-                    let show = |axis: &Axis, value: f64| match axis.unit {
-                        Unit::Score => Unit::Number.show(value),
-                        unit => unit.show(value),
-                    };
-                    let mut values = vec![show(&chart.x, point.x), show(&chart.y, point.y)];
-                    values.extend(
-                        (!point.threshold.is_nan()).then(|| Unit::Score.show(point.threshold)),
-                    );
-                    hints.push(Hint { series, at, values });
-                }
-            }
-        }
-        hints
-    }
 }
 
 fn xy(point: &Point) -> Xy {
     (point.x, point.y)
 }
 
-fn label(axis: &Axis) -> String {
-    if axis.unit == Unit::Rate {
-        format!("{} (%)", axis.label)
-    } else {
-        axis.label.clone()
-    }
-}
-
 /// In layers, so that no shade lies over a line and no line over a marker.
 fn draw_traces(canvas: &Canvas, series: &[Series], traces: &[Trace]) -> Result<()> {
-    let each = || {
-        traces
-            .iter()
-            .zip(series)
-            .enumerate()
-            .map(|(index, (trace, series))| {
-                // What is drawn next belongs to this series.
-                canvas.draw_for(Owner::Series(index));
-                (trace, Pen::of(series))
-            })
-    };
-    for (trace, pen) in each() {
+    let each = || traces.iter().zip(series.iter().map(Pen::of)).enumerate();
+    for (index, (trace, pen)) in each() {
+        canvas.draw_for(Owner::Series(index));
         canvas.fill(&trace.shade, pen.color.mix(0.16))?;
     }
-    for (trace, pen) in each() {
+    for (index, (trace, pen)) in each() {
+        canvas.draw_for(Owner::Series(index));
         trace
             .lines
             .iter()
             .try_for_each(|line| pen.draw(canvas, line))?;
     }
-    for (trace, pen) in each() {
+    for (index, (trace, pen)) in each() {
+        canvas.draw_for(Owner::Markers(index));
         trace
             .markers
             .iter()
@@ -334,25 +219,29 @@ fn legend_entries(chart: &Chart, traces: &[Trace]) -> Vec<Entry> {
         sample: Sample::Line(Pen::of(series)),
         owner: Owner::LegendEntry(index),
     };
-    let meanings = [
-        (Marker::Threshold, "Threshold"),
-        (Marker::ThresholdBeyond, "Threshold, off the scale"),
-        (Marker::Eer, "EER"),
-    ];
-    let is_used = |marker: Marker| {
-        traces
-            .iter()
-            .flat_map(|trace| &trace.markers)
-            .any(|(used, _)| *used == marker)
+    let place = |trace: &Trace, marker: Marker| {
+        let found = trace.markers.iter().find(|(used, _)| *used == marker);
+        found.map(|(_, at)| *at)
     };
-    let keys = meanings
-        .into_iter()
-        .filter(|(marker, _)| is_used(*marker))
-        .map(|(marker, text)| Entry {
-            text: text.to_owned(),
-            sample: Sample::Marker(marker),
-            owner: Owner::Frame,
-        });
+    let coincide =
+        |trace: &Trace| match [Marker::Threshold, Marker::Eer].map(|marker| place(trace, marker)) {
+            [Some(threshold), Some(eer)] => distance(threshold, eer) < 4.0,
+            [threshold, eer] => threshold == eer,
+        };
+    let mut meanings = vec![
+        (Marker::Threshold, "Threshold"),
+        (Marker::Eer, "EER"),
+        (Marker::ThresholdBeyond, "Threshold, off the scale"),
+    ];
+    meanings.retain(|&(marker, _)| traces.iter().any(|trace| place(trace, marker).is_some()));
+    if matches!(meanings[..], [_, (Marker::Eer, _), ..]) && traces.iter().all(coincide) {
+        meanings.splice(..2, [(Marker::ThresholdAtEer, "Threshold and EER")]);
+    }
+    let keys = meanings.into_iter().map(|(marker, text)| Entry {
+        text: text.to_owned(),
+        sample: Sample::Marker(marker),
+        owner: Owner::LegendBox,
+    });
     chart
         .series
         .iter()

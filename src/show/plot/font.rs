@@ -1,78 +1,276 @@
-//! The one font, DejaVu Sans, which is built in so that plots look the same everywhere.
+//! The font of a figure. Two are built in, so that plots look the same everywhere.
 
-use std::sync::LazyLock;
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
 
-use skrifa::charmap::Charmap;
+use anyhow::{Context, Result};
 use skrifa::instance::{LocationRef, Size};
-use skrifa::metrics::GlyphMetrics;
-use skrifa::{FontRef, GlyphId, MetadataProvider};
+use skrifa::string::StringId;
+use skrifa::{FontRef, MetadataProvider};
+use unicode_bidi::BidiInfo;
 
-/// The height of a digit, as a share of the font size.
-pub const CAP_HEIGHT: f64 = 0.73;
-pub const UNITS_PER_EM: f32 = 2048.0;
+const SERIF: &[u8] = include_bytes!("fonts/LiberationSerif-Regular.ttf");
+const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
+const ON_THE_LINE: &str = "0123456789−";
 
-pub static FONT: LazyLock<FontRef> =
-    LazyLock::new(|| FontRef::new(bytes()).expect("the built-in font is valid"));
-static CHARMAP: LazyLock<Charmap> = LazyLock::new(|| FONT.charmap());
-static METRICS: LazyLock<GlyphMetrics> =
-    LazyLock::new(|| FONT.glyph_metrics(Size::unscaled(), LocationRef::default()));
+pub type FaceBytes = Arc<Cow<'static, [u8]>>;
 
-pub fn bytes() -> &'static [u8] {
-    dejavu::sans::regular()
+/// A face, and DejaVu Sans for the characters that it lacks.
+#[derive(Clone)]
+pub struct Font {
+    pub faces: Vec<FaceBytes>,
+    /// As CSS lists them.
+    pub families: String,
 }
 
-pub fn has(character: char) -> bool {
-    character.is_control() || CHARMAP.map(character).is_some()
+/// Glyphs of one face and one size.
+pub struct Run {
+    pub face: usize,
+    pub text: String,
+    pub glyphs: Vec<Glyph>,
+    /// The size and the height of the baseline, as shares of the text's size.
+    pub scale: f32,
+    pub rise: f32,
 }
 
-/// A character's glyph, and its advance as a share of the font size.
-pub fn glyph(character: char) -> (GlyphId, f32) {
-    let id = CHARMAP.map(character).unwrap_or(GlyphId::NOTDEF);
-    (id, METRICS.advance_width(id).unwrap_or(0.0) / UNITS_PER_EM)
+/// Lengths are shares of the run's size.
+pub struct Glyph {
+    pub id: u32,
+    pub advance: f32,
+    pub offset: (f32, f32),
+    /// The bytes of the run's text that it stands for.
+    pub cluster: Range<usize>,
 }
 
-pub fn width(text: &str, size: f64) -> f64 {
-    size * text
-        .chars()
-        .map(|character| f64::from(glyph(character).1))
-        .sum::<f64>()
-}
-
-/// `text` in at most `most` lines of `room` points, broken after a space or a slash where it can
-/// be.
-/// Too long a text loses its middle, since names tend to differ at their ends.
-pub fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
-    let mut lines = Vec::new();
-    let mut rest = text;
-    while lines.len() + 1 < most && width(rest, size) > room {
-        let fitting = fitting_length(rest.chars(), size, room)
-            .max(rest.chars().next().map_or(0, char::len_utf8));
-        let end = rest[..fitting]
-            .rfind([' ', '/', '_', '-'])
-            .filter(|&end| 2 * end > fitting)
-            .map_or(fitting, |end| end + 1);
-        lines.push(rest[..end].trim_end().to_owned());
-        rest = &rest[end..];
+impl Run {
+    /// As a share of the text's size.
+    pub fn width(&self) -> f32 {
+        self.scale * self.glyphs.iter().map(|glyph| glyph.advance).sum::<f32>()
     }
-    if width(rest, size) > room {
-        let kept = fitting_length(rest.chars().rev(), size, room - size);
-        lines.push(format!("…{}", &rest[rest.len() - kept..]));
-    } else {
-        lines.push(rest.to_owned());
+}
+
+impl Default for Font {
+    fn default() -> Self {
+        Self {
+            faces: vec![Arc::new(dejavu::sans::regular().into())],
+            families: "'DejaVu Sans', Verdana, sans-serif".to_owned(),
+        }
     }
-    lines
 }
 
-/// `text` on one line of `room` points.
-pub fn fit(text: &str, size: f64, room: f64) -> String {
-    wrap(text, size, room, 1).remove(0)
+impl Font {
+    /// Liberation Serif, which has the widths and the look of Times.
+    pub fn serif() -> Self {
+        Self::before_default(
+            SERIF.into(),
+            "'Liberation Serif', 'Times New Roman', Times, serif",
+        )
+    }
+
+    /// A TrueType or OpenType font, or the first of a collection.
+    pub fn of_file(bytes: Vec<u8>) -> Result<Self> {
+        let face = FontRef::from_index(&bytes, 0).ok();
+        let face = face
+            .filter(|face| face.outline_glyphs().format().is_some() && units_per_em(face) > 0.0);
+        let face = face.context("it is not a .ttf, .otf or .ttc font with outlines")?;
+        let family = face
+            .localized_strings(StringId::FAMILY_NAME)
+            .english_or_first();
+        let family = family.iter().flat_map(|name| name.chars());
+        let family: String = family
+            .filter(|c| c.is_alphanumeric() || " -".contains(*c))
+            .collect();
+        let families = format!("'{family}', {}", Self::default().families);
+        Ok(Self::before_default(bytes.into(), &families))
+    }
+
+    fn before_default(face: Cow<'static, [u8]>, families: &str) -> Self {
+        Self {
+            faces: [vec![Arc::new(face)], Self::default().faces].concat(),
+            families: families.to_owned(),
+        }
+    }
+
+    pub fn face(&self, index: usize) -> FontRef<'_> {
+        FontRef::from_index(&self.faces[index], 0).expect("it was checked when it was loaded")
+    }
+
+    /// The height of a digit, as a share of the size.
+    pub fn cap_height(&self) -> f64 {
+        let metrics = self.face(0).metrics(Size::new(1.0), LocationRef::default());
+        metrics
+            .cap_height
+            .filter(|height| (0.5..0.9).contains(height))
+            .map_or(0.73, f64::from)
+    }
+
+    pub fn has(&self, character: char) -> bool {
+        let mut faces = (0..self.faces.len()).map(|index| self.face(index));
+        character.is_control() || faces.any(|face| face.charmap().map(character).is_some())
+    }
+
+    /// The glyphs of a line, from left to right.
+    pub fn runs(&self, text: &str) -> Vec<Run> {
+        // These scripts join their letters, reorder them or run from right to left.
+        let needs_shaping = |character| matches!(character, '\u{300}'..'\u{370}' | '\u{590}'..'\u{1d00}' | '\u{a800}'..'\u{ac00}');
+        if !text.chars().any(needs_shaping) {
+            return self.split_by_face(text);
+        }
+        let (bidi, mut runs) = (BidiInfo::new(text, None), Vec::new());
+        for paragraph in &bidi.paragraphs {
+            let (levels, ranges) = bidi.visual_runs(paragraph, paragraph.range.clone());
+            for range in ranges {
+                let is_reversed = levels[range.start].is_rtl();
+                let mut part = self.split_by_face(&text[range]);
+                part.iter_mut().for_each(|run| self.shape(run, is_reversed));
+                if is_reversed {
+                    part.reverse();
+                }
+                runs.append(&mut part);
+            }
+        }
+        runs
+    }
+
+    /// A glyph for each character. Superscripts are small digits, since most faces lack some.
+    fn split_by_face(&self, text: &str) -> Vec<Run> {
+        let faces: Vec<_> = (0..self.faces.len())
+            .map(|index| self.face(index))
+            .collect();
+        let tables = faces.iter().map(|face| {
+            (
+                face.charmap(),
+                face.glyph_metrics(Size::unscaled(), LocationRef::default()),
+                units_per_em(face),
+            )
+        });
+        let (tables, mut runs): (Vec<_>, Vec<Run>) = (tables.collect(), Vec::new());
+        for character in text.chars() {
+            let lowered = SUPERSCRIPTS
+                .chars()
+                .zip(ON_THE_LINE.chars())
+                .find(|(raised, _)| *raised == character);
+            let (character, scale, rise) =
+                lowered.map_or((character, 1.0, 0.0), |(_, digit)| (digit, 0.72, 0.38));
+            let found = tables
+                .iter()
+                .position(|(charmap, ..)| charmap.map(character).is_some());
+            let face = found.unwrap_or(0);
+            if runs
+                .last()
+                .is_none_or(|run| (run.face, run.scale) != (face, scale))
+            {
+                runs.push(Run {
+                    face,
+                    text: String::new(),
+                    glyphs: Vec::new(),
+                    scale,
+                    rise,
+                });
+            }
+            let (run, (charmap, metrics, em)) =
+                (runs.last_mut().expect("one was added"), &tables[face]);
+            let (id, start) = (charmap.map(character).unwrap_or_default(), run.text.len());
+            run.text.push(character);
+            run.glyphs.push(Glyph {
+                id: id.to_u32(),
+                advance: metrics.advance_width(id).unwrap_or(0.0) / em,
+                offset: (0.0, 0.0),
+                cluster: start..run.text.len(),
+            });
+        }
+        runs
+    }
+
+    fn shape(&self, run: &mut Run, is_reversed: bool) {
+        use harfrust::{Direction, ShaperData, UnicodeBuffer};
+        let (face, mut buffer) = (self.face(run.face), UnicodeBuffer::new());
+        buffer.push_str(&run.text);
+        buffer.set_direction(if is_reversed {
+            Direction::RightToLeft
+        } else {
+            Direction::LeftToRight
+        });
+        buffer.guess_segment_properties();
+        let shaped = ShaperData::new(&face)
+            .shaper(&face)
+            .build()
+            .shape(buffer, &[]);
+        let share = |units: i32| units as f32 / units_per_em(&face);
+        let starts = shaped
+            .glyph_infos()
+            .iter()
+            .map(|info| info.cluster as usize);
+        let end_of = |start: usize| {
+            starts
+                .clone()
+                .filter(|&other| other > start)
+                .min()
+                .unwrap_or(run.text.len())
+        };
+        let placed = shaped.glyph_infos().iter().zip(shaped.glyph_positions());
+        let glyphs = placed.map(|(info, position)| Glyph {
+            id: info.glyph_id,
+            advance: share(position.x_advance),
+            offset: (share(position.x_offset), share(position.y_offset)),
+            cluster: info.cluster as usize..end_of(info.cluster as usize),
+        });
+        run.glyphs = glyphs.collect();
+    }
+
+    pub fn width(&self, text: &str, size: f64) -> f64 {
+        size * f64::from(self.runs(text).iter().map(Run::width).sum::<f32>())
+    }
+
+    /// `text` in at most `most` lines of `room` points, broken after a space or a slash where it can
+    /// be.
+    /// Too long a text loses its middle, since names tend to differ at their ends.
+    pub fn wrap(&self, text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
+        let mut lines = Vec::new();
+        let mut rest = text;
+        while lines.len() + 1 < most && self.width(rest, size) > room {
+            let fitting = self
+                .fitting_length(rest.chars(), size, room)
+                .max(rest.chars().next().map_or(0, char::len_utf8));
+            let end = rest[..fitting]
+                .rfind([' ', '/', '_', '-'])
+                .filter(|&end| 2 * end > fitting)
+                .map_or(fitting, |end| end + 1);
+            lines.push(rest[..end].trim_end().to_owned());
+            rest = &rest[end..];
+        }
+        if self.width(rest, size) > room {
+            let kept = self.fitting_length(rest.chars().rev(), size, room - size);
+            lines.push(format!("…{}", &rest[rest.len() - kept..]));
+        } else {
+            lines.push(rest.to_owned());
+        }
+        lines
+    }
+
+    /// `text` on one line of `room` points.
+    pub fn fit(&self, text: &str, size: f64, room: f64) -> String {
+        self.wrap(text, size, room, 1).remove(0)
+    }
+
+    /// The length in bytes of as many characters as fit.
+    fn fitting_length(
+        &self,
+        characters: impl Iterator<Item = char>,
+        size: f64,
+        mut room: f64,
+    ) -> usize {
+        let fits = |character: &char| {
+            room -= self.width(character.encode_utf8(&mut [0; 4]), size);
+            room >= 0.0
+        };
+        characters.take_while(fits).map(char::len_utf8).sum()
+    }
 }
 
-/// The length in bytes of as many characters as fit.
-fn fitting_length(characters: impl Iterator<Item = char>, size: f64, mut room: f64) -> usize {
-    let fits = |character: &char| {
-        room -= size * f64::from(glyph(*character).1);
-        room >= 0.0
-    };
-    characters.take_while(fits).map(char::len_utf8).sum()
+pub fn units_per_em(face: &FontRef) -> f32 {
+    face.metrics(Size::unscaled(), LocationRef::default())
+        .units_per_em
+        .into()
 }

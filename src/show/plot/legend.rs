@@ -4,78 +4,21 @@ use anyhow::Result;
 use plotters::style::text_anchor::HPos;
 use plotters::style::{Color, WHITE};
 
-use super::canvas::{Canvas, stroke, text_style};
-use super::font;
-use super::geometry::Rect;
-use super::scene::{Owner, Xy};
-use super::style::{GRID, MUTED, Marker, Pen};
+use crate::show::plot::canvas::{Canvas, stroke, text_style};
+use crate::show::plot::geometry::Rect;
+use crate::show::plot::legend_position::LegendPosition;
+use crate::show::plot::look::Look;
+use crate::show::plot::scene::{Owner, Xy};
+use crate::show::plot::style::{GRID, MUTED, Marker, Pen};
 
-const PADDING: f64 = 4.0;
-const INSET: f64 = 5.0;
-const SAMPLE_WIDTH: f64 = 24.0;
+const PADDING: f64 = 3.5;
+const INSET: f64 = 4.0;
+const SAMPLE_WIDTH: f64 = 20.0;
 const COLUMN_GAP: f64 = 10.0;
 /// Past this many entries no reader can match a curve to its name.
 const MOST_ENTRIES: usize = 84;
 
-/// matplotlib's positions and their codes.
-#[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum LegendPosition {
-    #[cfg_attr(feature = "cli", value(alias = "0"))]
-    Best,
-    #[cfg_attr(feature = "cli", value(aliases = ["1", "upper right"]))]
-    UpperRight,
-    #[cfg_attr(feature = "cli", value(aliases = ["2", "upper left"]))]
-    UpperLeft,
-    #[cfg_attr(feature = "cli", value(aliases = ["3", "lower left"]))]
-    LowerLeft,
-    #[cfg_attr(feature = "cli", value(aliases = ["4", "lower right"]))]
-    LowerRight,
-    #[cfg_attr(feature = "cli", value(aliases = ["6", "center left"]))]
-    CenterLeft,
-    #[cfg_attr(feature = "cli", value(aliases = ["5", "7", "right", "center right"]))]
-    CenterRight,
-    #[cfg_attr(feature = "cli", value(aliases = ["8", "lower center"]))]
-    LowerCenter,
-    #[cfg_attr(feature = "cli", value(aliases = ["9", "upper center"]))]
-    UpperCenter,
-    #[cfg_attr(feature = "cli", value(aliases = ["10"]))]
-    Center,
-    Below,
-}
-
-impl LegendPosition {
-    /// How far across and down the frame the legend sits.
-    fn shares(self) -> Vec<Xy> {
-        match self {
-            Self::Best => vec![
-                (1.0, 1.0),
-                (1.0, 0.0),
-                (0.0, 1.0),
-                (0.0, 0.0),
-                (1.0, 0.5),
-                (0.5, 1.0),
-            ],
-            Self::UpperRight => vec![(1.0, 0.0)],
-            Self::UpperLeft => vec![(0.0, 0.0)],
-            Self::LowerLeft => vec![(0.0, 1.0)],
-            Self::LowerRight => vec![(1.0, 1.0)],
-            Self::CenterLeft => vec![(0.0, 0.5)],
-            Self::CenterRight => vec![(1.0, 0.5)],
-            Self::LowerCenter => vec![(0.5, 1.0)],
-            Self::UpperCenter => vec![(0.5, 0.0)],
-            Self::Center => vec![(0.5, 0.5)],
-            Self::Below => vec![],
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct LegendOptions {
-    pub font_size: f64,
-    pub position: LegendPosition,
-}
-
+#[derive(Clone)]
 pub struct Entry {
     pub text: String,
     pub sample: Sample,
@@ -98,54 +41,63 @@ pub struct Legend {
 }
 
 impl Legend {
-    /// Finds a place in `frame` that no line of `drawn` crosses, or else one at the top of `below`.
-    pub fn place(
-        entries: Vec<Entry>,
-        options: &LegendOptions,
-        frame: Rect,
-        below: Rect,
-        drawn: &[&[Xy]],
-    ) -> Self {
-        let room = frame.grown(-INSET);
-        let legend = Self::arrange(entries, options.font_size, room.width(), 1);
-        let (width, height) = (legend.bounds.width(), legend.bounds.height());
-        let at = |(across, down): Xy| {
-            Rect::at(
-                (
-                    room.left + across * (room.width() - width),
-                    room.top + down * (room.height() - height),
-                ),
-                (width, height),
-            )
-        };
+    /// A place in `frame` that no line of `drawn` crosses, or the one that was asked for.
+    pub fn inside(entries: &[Entry], look: &Look, frame: Rect, drawn: &[&[Xy]]) -> Option<Self> {
+        let (room, position) = (frame.grown(-INSET), look.legend_position());
         let is_free = |place: &Rect| {
             let crosses = |line: &&[Xy]| {
                 line.windows(2)
-                    .any(|ends| place.grown(3.0).cut(ends[0], ends[1]).is_some())
+                    .any(|ends| place.grown(2.0).cut(ends[0], ends[1]).is_some())
             };
-            options.position != LegendPosition::Best || !drawn.iter().any(crosses)
+            position != LegendPosition::Best || !drawn.iter().any(crosses)
         };
-        match options.position.shares().into_iter().map(at).find(is_free) {
-            Some(bounds) if height <= room.height() => Self {
+        let in_columns = |columns: usize| {
+            let legend = Self::arrange(entries.to_vec(), look, room.width(), columns);
+            let (width, height) = (legend.bounds.width(), legend.bounds.height());
+            let at = |(across, down): Xy| {
+                let left = room.left + across * (room.width() - width);
+                Rect::at(
+                    (left, room.top + down * (room.height() - height)),
+                    (width, height),
+                )
+            };
+            let bounds = position.shares().into_iter().map(at).find(is_free)?;
+            (height <= room.height()).then_some(Self {
                 bounds,
                 is_boxed: true,
                 ..legend
-            },
-            _ => Self::below(
-                legend
-                    .entries
-                    .into_iter()
-                    .map(|(entry, ..)| entry)
-                    .collect(),
-                options.font_size,
-                below,
-            ),
-        }
+            })
+        };
+        (1..=2)
+            .filter(|_| entries.len() <= MOST_ENTRIES)
+            .find_map(in_columns)
     }
 
-    /// In as many columns as fit, centred at the top of `room`.
-    pub fn below(entries: Vec<Entry>, font_size: f64, room: Rect) -> Self {
-        let legend = Self::arrange(entries, font_size, room.width(), usize::MAX);
+    /// In as many columns as fit, centred at the top of `room`. If there are too many entries for it,
+    /// the markers go, and then the last curves give way to a count of them.
+    pub fn below(entries: Vec<Entry>, look: &Look, room: Rect) -> Self {
+        let (curves, keys): (Vec<_>, Vec<_>) = entries
+            .into_iter()
+            .partition(|entry| matches!(entry.sample, Sample::Line(_)));
+        let with = |count: usize, keys: &[Entry]| {
+            let rest = (count < curves.len()).then(|| Entry {
+                text: format!("and {} more", curves.len() - count),
+                sample: Sample::Blank,
+                owner: Owner::LegendBox,
+            });
+            let entries = curves[..count]
+                .iter()
+                .cloned()
+                .chain(rest)
+                .chain(keys.iter().cloned());
+            Self::arrange(entries.collect(), look, room.width(), usize::MAX)
+        };
+        let most = curves.len().min(MOST_ENTRIES);
+        let shorter = (0..=most).rev().map(|count| with(count, &[]));
+        let mut legends = std::iter::once(with(most, &keys)).chain(shorter);
+        let legend = legends
+            .find(|legend| legend.bounds.height() <= room.height())
+            .unwrap_or_else(|| with(0, &[]));
         let size = (legend.bounds.width(), legend.bounds.height());
         Self {
             bounds: Rect::at((room.left + (room.width() - size.0) / 2.0, room.top), size),
@@ -153,33 +105,36 @@ impl Legend {
         }
     }
 
-    fn arrange(mut entries: Vec<Entry>, font_size: f64, room: f64, most_columns: usize) -> Self {
-        if entries.len() > MOST_ENTRIES {
-            let text = format!("and {} more", entries.len() - MOST_ENTRIES);
-            entries.truncate(MOST_ENTRIES);
-            entries.push(Entry {
-                text,
-                sample: Sample::Blank,
-                owner: Owner::Frame,
-            });
-        }
+    fn arrange(entries: Vec<Entry>, look: &Look, room: f64, most_columns: usize) -> Self {
+        let (font, font_size) = (&look.font, look.legend_size());
         let (room, indent) = (room - 2.0 * PADDING, SAMPLE_WIDTH + PADDING);
         let wrapped: Vec<_> = entries
             .iter()
-            .map(|entry| font::wrap(&entry.text, font_size, room - indent, 3))
+            .map(|entry| font.wrap(&entry.text, font_size, room - indent, 3))
             .collect();
-        let width = indent
-            + wrapped
-                .iter()
-                .flatten()
-                .map(|line| font::width(line, font_size))
-                .fold(0.0, f64::max);
-        let columns =
-            (((room + COLUMN_GAP) / (width + COLUMN_GAP)) as usize).clamp(1, most_columns);
-        let per_column = entries.len().div_ceil(columns).max(1);
+        let line_width = |line: &String| indent + font.width(line, font_size);
+        let widths: Vec<_> = wrapped
+            .iter()
+            .map(|lines| lines.iter().map(line_width).fold(0.0, f64::max))
+            .collect();
+        let column_widths = |per_column: usize| {
+            let columns = widths.chunks(per_column);
+            columns
+                .map(|column| column.iter().copied().fold(0.0, f64::max) + COLUMN_GAP)
+                .collect::<Vec<_>>()
+        };
+        let fewest = entries.len().div_ceil(most_columns).max(1);
+        let fits = |per_column: &usize| {
+            column_widths(*per_column).iter().sum::<f64>() - COLUMN_GAP <= room
+        };
+        let per_column = (fewest..entries.len())
+            .find(fits)
+            .unwrap_or(entries.len().max(1));
+        let column_widths = column_widths(per_column);
         let (mut placed, mut size, mut top) = (Vec::new(), (0.0, 0.0), 0.0);
         for (index, (entry, lines)) in entries.into_iter().zip(wrapped).enumerate() {
-            let left = PADDING + (index / per_column) as f64 * (width + COLUMN_GAP);
+            let left = PADDING + column_widths[..index / per_column].iter().sum::<f64>();
+            let width = column_widths[index / per_column] - COLUMN_GAP;
             let corner = (
                 left,
                 if index % per_column == 0 {
@@ -188,10 +143,10 @@ impl Legend {
                     top
                 },
             );
-            top = corner.1 + font_size * (0.2 + 1.2 * lines.len() as f64);
+            top = corner.1 + font_size * (0.05 + 1.2 * lines.len() as f64);
             size = (
                 left + width + PADDING,
-                f64::max(size.1, top + PADDING - 0.2 * font_size),
+                f64::max(size.1, top + PADDING - 0.05 * font_size),
             );
             placed.push((entry, lines, corner));
         }
@@ -204,7 +159,7 @@ impl Legend {
     }
 
     pub fn draw(&self, canvas: &Canvas) -> Result<()> {
-        canvas.draw_for(Owner::Frame);
+        canvas.draw_for(Owner::LegendBox);
         if self.is_boxed && !self.entries.is_empty() {
             canvas.fill(&self.bounds.corners(), WHITE.mix(0.92))?;
             canvas.outline(&self.bounds.corners(), stroke(GRID, 0.6))?;
@@ -231,14 +186,5 @@ impl Legend {
             }
         }
         Ok(())
-    }
-}
-
-impl Default for LegendOptions {
-    fn default() -> Self {
-        Self {
-            font_size: 8.5,
-            position: LegendPosition::Best,
-        }
     }
 }

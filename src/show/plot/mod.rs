@@ -3,35 +3,44 @@
 mod canvas;
 mod chart;
 mod font;
+mod frame;
 mod geometry;
+pub mod hints;
 mod legend;
+pub(crate) mod legend_position;
+mod look;
+mod options;
 mod pdf;
 pub(crate) mod photo;
-mod picture;
+pub mod picture;
 mod png;
 mod ruler;
 mod scene;
 mod style;
 pub mod svg;
+mod ticks;
 
 use std::path::Path;
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
+use self::chart::Page;
 use crate::error::{Cause, UsageError};
 use crate::report::figure::Panel;
 use crate::report::{Figure, Report};
 use crate::text::extension;
 
-pub use legend::{LegendOptions, LegendPosition};
+pub use legend_position::LegendPosition;
+pub use look::Look;
+pub use options::{Limits, PageSize, PlotOptions, PlotStyle};
 pub use png::is_own_png;
 pub use scene::Scene;
 
 /// A kind of picture file.
 #[derive(Clone, Copy, PartialEq)]
 pub enum PlotFormat {
-    /// A page for each panel.
+    /// A page for each panel, unless the options ask for one page.
     Pdf,
     /// The panels side by side.
     Svg,
@@ -49,57 +58,117 @@ impl PlotFormat {
         })
     }
 
-    pub(crate) fn encode(self, scenes: &[&Scene]) -> Result<Vec<u8>> {
+    pub(crate) fn pages(self, figure: &Figure, look: &Look) -> Result<Vec<Scene>> {
+        if self == Self::Pdf && !look.has_one_page() {
+            return figure
+                .panels
+                .par_iter()
+                .map(|panel| draw_alone(panel, look))
+                .collect();
+        }
+        let count = figure.panels.len();
+        let columns = columns_for(count, look.page());
+        let (across, down) = (columns as f64, count.div_ceil(columns) as f64);
+        let look = &look.for_rows(count.div_ceil(columns));
+        let page = Page {
+            size: look
+                .page()
+                .map(|PageSize(width, height)| (width / across, height / down)),
+            is_shared: count > 1,
+        };
+        let panels: Result<Vec<_>> = figure
+            .panels
+            .par_iter()
+            .map(|panel| draw(panel, look, page))
+            .collect();
+        Ok(vec![Scene::tiled(&panels?, columns)])
+    }
+
+    /// Only a PDF has more than one page.
+    pub(crate) fn encode(self, pages: &[Scene]) -> Result<Vec<u8>> {
         match self {
-            Self::Pdf => pdf::encode(scenes),
-            Self::Svg => Ok(svg::encode(&Scene::tiled(scenes)).into_bytes()),
-            Self::Png => png::encode(&Scene::tiled(scenes)),
+            Self::Pdf => pdf::encode(pages),
+            Self::Svg => Ok(svg::encode(&pages[0]).into_bytes()),
+            Self::Png => png::encode(&pages[0]),
         }
     }
 }
 
 impl Report {
     /// The file of a figure that [`RunOptions::figures`](crate::RunOptions::figures) asked for.
-    pub fn plot(&self, name: &str, format: PlotFormat) -> crate::error::Result<Vec<u8>> {
+    pub fn plot(
+        &self,
+        name: &str,
+        format: PlotFormat,
+        options: &PlotOptions,
+    ) -> crate::error::Result<Vec<u8>> {
         let figure = self.figures.iter().find(|figure| figure.name == name);
         let figure = figure.ok_or_else(|| UsageError::NoSuchFigure {
             figure: name.to_owned(),
         })?;
-        let scenes = draw(figure, &LegendOptions::default());
-        let file = scenes.and_then(|scenes| format.encode(&scenes.iter().collect::<Vec<_>>()));
+        let pages = Look::new(options).and_then(|look| format.pages(figure, &look));
+        let file = pages.and_then(|pages| format.encode(&pages));
         file.map_err(|error| Cause::Drawing(format!("{error:#}")).into())
     }
 }
 
-/// A scene for each panel.
-pub fn draw(figure: &Figure, legend: &LegendOptions) -> Result<Vec<Scene>> {
-    let draw_panel = |panel: &Panel| match panel {
-        Panel::Chart(chart) => chart::draw(chart, legend),
-        Panel::Picture(picture) => picture::draw(picture, legend),
+/// On a page of its own.
+pub fn draw_alone(panel: &Panel, look: &Look) -> Result<Scene> {
+    let page = Page {
+        size: look.page().map(|PageSize(width, height)| (width, height)),
+        is_shared: false,
     };
-    figure.panels.par_iter().map(draw_panel).collect()
+    draw(panel, look, page)
+}
+
+fn draw(panel: &Panel, look: &Look, page: Page) -> Result<Scene> {
+    match panel {
+        Panel::Chart(chart) => chart::draw(chart, look, page),
+        Panel::Picture(picture) => picture::draw(picture, look),
+    }
+}
+
+/// On a page of a given size, the number of columns that makes the panels largest.
+fn columns_for(panels: usize, page: Option<PageSize>) -> usize {
+    let Some(PageSize(width, height)) = page else {
+        return if panels <= 3 {
+            panels.max(1)
+        } else {
+            2 * (panels.isqrt() / 2).max(1)
+        };
+    };
+    let side = |&columns: &usize| {
+        (width / columns as f64).min(1.2 * height / panels.div_ceil(columns) as f64)
+    };
+    (1..=panels)
+        .max_by(|a, b| side(a).total_cmp(&side(b)))
+        .unwrap_or(1)
 }
 
 /// The characters of the figures' texts that the font cannot draw.
-pub fn missing_characters(figures: &[Figure]) -> String {
-    let texts = figures
-        .iter()
-        .flat_map(|figure| &figure.panels)
-        .flat_map(|panel| match panel {
-            Panel::Chart(chart) => chart
-                .series
-                .iter()
-                .map(|series| &series.name)
-                .chain([&chart.title])
-                .chain(&chart.x.categories)
-                .collect(),
-            Panel::Picture(picture) => vec![&picture.title],
-        });
-    let mut missing: Vec<_> = texts
-        .flat_map(|text| text.chars())
-        .filter(|&c| !font::has(c))
+pub fn missing_characters(figures: &[&Figure], look: &Look) -> String {
+    let options = &look.options;
+    let mut texts: Vec<_> = [&options.title, &options.xlabel, &options.ylabel]
+        .into_iter()
+        .flatten()
+        .cloned()
         .collect();
-    missing.sort_unstable();
-    missing.dedup();
-    missing.into_iter().take(20).collect()
+    for panel in figures.iter().flat_map(|figure| &figure.panels) {
+        match panel {
+            Panel::Chart(chart) => {
+                texts.push(look.title(chart, true));
+                texts.extend(chart.series.iter().map(|series| series.label()));
+                texts.extend_from_slice(&chart.x.categories);
+            }
+            Panel::Picture(picture) => texts.push(picture.title.clone()),
+        }
+    }
+    let mut characters: Vec<_> = texts.iter().flat_map(|text| text.chars()).collect();
+    characters.sort_unstable();
+    characters.dedup();
+    characters
+        .into_iter()
+        .filter(|&character| !look.font.has(character))
+        .take(20)
+        .collect()
 }

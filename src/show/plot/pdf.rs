@@ -1,8 +1,8 @@
 //! Scenes as the pages of a PDF, with the font embedded and the text selectable.
 
 use anyhow::{Context, Result, anyhow};
-use krilla::Document;
 use krilla::color::rgb;
+use krilla::configure::{ConfigurationBuilder, PdfVersion};
 use krilla::geom::{PathBuilder, Point, Size, Transform};
 use krilla::image::Image;
 use krilla::num::NormalizedF32;
@@ -10,13 +10,28 @@ use krilla::page::PageSettings;
 use krilla::paint::{Fill, LineJoin, Paint, Stroke, StrokeDash};
 use krilla::surface::Surface;
 use krilla::text::{Font, GlyphId, KrillaGlyph};
+use krilla::{Document, SerializeSettings};
+use std::sync::Arc;
 
-use super::font;
+use super::font::{FaceBytes, Glyph};
 use super::scene::{Drawn, Ink, Path, Photo, Scene, Text};
 
-pub fn encode(scenes: &[&Scene]) -> Result<Vec<u8>> {
-    let font = Font::new(font::bytes().into(), 0).context("the built-in font is invalid")?;
-    let mut document = Document::new();
+/// The scenes have one font.
+pub fn encode(scenes: &[Scene]) -> Result<Vec<u8>> {
+    let embed = |face: &FaceBytes| {
+        let bytes: Arc<dyn AsRef<[u8]> + Send + Sync> = face.clone();
+        Font::new(bytes.into(), 0).context("the font cannot be embedded in a PDF")
+    };
+    let faces = scenes.iter().take(1).flat_map(|scene| &scene.font.faces);
+    let faces = faces.map(embed).collect::<Result<Vec<_>>>()?;
+    // pdflatex warns of any later version.
+    let configuration = ConfigurationBuilder::new()
+        .with_version(PdfVersion::Pdf15)
+        .finish();
+    let mut document = Document::new_with(SerializeSettings {
+        configuration: configuration.expect("without validators, any version will do"),
+        ..SerializeSettings::default()
+    });
     for scene in scenes {
         let settings = PageSettings::from_wh(scene.width as f32, scene.height as f32)
             .context("a page has no size")?;
@@ -26,7 +41,7 @@ pub fn encode(scenes: &[&Scene]) -> Result<Vec<u8>> {
             match &item.drawn {
                 Drawn::Photo(photo) => draw_photo(&mut surface, photo)?,
                 Drawn::Path(path) => draw_path(&mut surface, path),
-                Drawn::Text(text) => draw_text(&mut surface, text, &font),
+                Drawn::Text(text) => draw_text(&mut surface, text, scene, &faces),
             }
         }
     }
@@ -83,7 +98,7 @@ fn draw_path(surface: &mut Surface, path: &Path) {
     surface.set_fill(path.stroke.is_none().then(|| fill(path.ink)));
     surface.set_stroke(path.stroke.map(|stroke| {
         let dash = (!stroke.dashes.is_empty()).then(|| StrokeDash {
-            array: stroke.dashes.to_vec(),
+            array: stroke.dash_lengths(),
             offset: 0.0,
         });
         Stroke {
@@ -100,31 +115,32 @@ fn draw_path(surface: &mut Surface, path: &Path) {
     }
 }
 
-fn draw_text(surface: &mut Surface, text: &Text, font: &Font) {
-    let glyph = |(start, character): (usize, char)| {
-        let (id, advance) = font::glyph(character);
+fn draw_text(surface: &mut Surface, text: &Text, scene: &Scene, faces: &[Font]) {
+    let glyph = |glyph: &Glyph| {
+        let (id, (right, up)) = (GlyphId::new(glyph.id), glyph.offset);
         KrillaGlyph::new(
-            GlyphId::new(id.to_u32()),
-            advance,
+            id,
+            glyph.advance,
+            right,
+            up,
             0.0,
-            0.0,
-            0.0,
-            start..start + character.len_utf8(),
+            glyph.cluster.clone(),
             None,
         )
     };
-    let glyphs: Vec<_> = text.text.char_indices().map(glyph).collect();
-    let [a, b, c, d, e, f] = text.matrix();
     surface.set_stroke(None);
     surface.set_fill(Some(fill(text.ink)));
-    surface.push_transform(&Transform::from_row(a, b, c, d, e, f));
-    surface.draw_glyphs(
-        Point::from_xy(0.0, 0.0),
-        &glyphs,
-        font.clone(),
-        &text.text,
-        text.size as f32,
-        false,
-    );
-    surface.pop();
+    for (run, size, [a, b, c, d, e, f]) in text.runs(&scene.font) {
+        let glyphs: Vec<_> = run.glyphs.iter().map(glyph).collect();
+        surface.push_transform(&Transform::from_row(a, b, c, d, e, f));
+        surface.draw_glyphs(
+            Point::from_xy(0.0, 0.0),
+            &glyphs,
+            faces[run.face].clone(),
+            &run.text,
+            size,
+            false,
+        );
+        surface.pop();
+    }
 }

@@ -10,10 +10,11 @@ use plotters::style::{Color, RGBColor, WHITE};
 
 use super::canvas::{Canvas, TEXT, record, stroke, text_style};
 use super::geometry::{Rect, polygon};
-use super::legend::{Entry, Legend, LegendOptions, Sample};
+use super::legend::{Entry, Legend, Sample};
+use super::look::Look;
+use super::photo;
 use super::scene::{Owner, Photo, Scene, Xy};
 use super::style::{GUIDE, Pen, TITLE_SIZE};
-use super::{font, photo};
 use crate::report::picture::{Picture, Sketch, Tone};
 
 /// The longer side of a view, in points.
@@ -25,7 +26,7 @@ const MOST_PIXELS: u32 = 800;
 const JPEG_QUALITY: u8 = 72;
 const VIEWS_PER_ROW: usize = 4;
 
-pub fn draw(picture: &Picture, options: &LegendOptions) -> Result<Scene> {
+pub fn draw(picture: &Picture, look: &Look) -> Result<Scene> {
     let pixels = picture.photo.as_deref().map(photo::pixels).transpose()?;
     let whole = pixels
         .as_ref()
@@ -50,16 +51,12 @@ pub fn draw(picture: &Picture, options: &LegendOptions) -> Result<Scene> {
             MARGIN,
             20.0 + cell.1 * picture.views.len().div_ceil(VIEWS_PER_ROW) as f64,
         ),
-        (width - 2.0 * MARGIN, 0.0),
+        (width - 2.0 * MARGIN, f64::INFINITY),
     );
-    let legend = Legend::below(
-        picture.keys.iter().map(key).collect(),
-        options.font_size,
-        below,
-    );
-    record(width, legend.bounds.bottom + 4.0, |canvas| {
+    let legend = Legend::below(picture.keys.iter().map(key).collect(), look, below);
+    record(width, legend.bounds.bottom + 4.0, &look.font, |canvas| {
         canvas.text(
-            &font::fit(&picture.title, TITLE_SIZE, width - MARGIN),
+            &canvas.font.fit(&picture.title, TITLE_SIZE, width - MARGIN),
             (width / 2.0, 12.0),
             &text_style(TITLE_SIZE),
             HPos::Center,
@@ -80,7 +77,7 @@ pub fn draw(picture: &Picture, options: &LegendOptions) -> Result<Scene> {
                 )
             };
             canvas.text(
-                &font::fit(&view.title, 9.0, cell.0),
+                &canvas.font.fit(&view.title, 9.0, cell.0),
                 (middle, frame.top - 8.0),
                 &text_style(9.0),
                 HPos::Center,
@@ -199,7 +196,7 @@ fn draw_sketch(
     let (Some(label), Some(&(x, y))) = (&sketch.label, highest) else {
         return Ok(());
     };
-    let size = (font::width(label, LABEL_SIZE) + 2.0, LABEL_SIZE + 1.5);
+    let size = (canvas.font.width(label, LABEL_SIZE) + 2.0, LABEL_SIZE + 1.5);
     let tag = Rect::at(
         (
             x.min(frame.right - size.0) - pen.width / 2.0,

@@ -9,7 +9,7 @@ use tiny_skia::{
     Stroke, StrokeDash, Transform,
 };
 
-use super::font::{self, FONT, UNITS_PER_EM};
+use super::font::{Font, units_per_em};
 use super::scene::{Drawn, Ink, Path, Photo, Scene, Text};
 
 const MOST_PIXELS: f64 = 5e7;
@@ -48,7 +48,7 @@ pub fn encode(scene: &Scene) -> Result<Vec<u8>> {
         match &item.drawn {
             Drawn::Photo(photo) => draw_photo(&mut pixmap, photo, page)?,
             Drawn::Path(path) => draw_path(&mut pixmap, path, page),
-            Drawn::Text(text) => draw_text(&mut pixmap, text, page)?,
+            Drawn::Text(text) => draw_text(&mut pixmap, text, &scene.font, page)?,
         }
     }
     let mut bytes = Vec::new();
@@ -123,7 +123,7 @@ fn draw_path(pixmap: &mut Pixmap, path: &Path, page: Transform) {
     };
     match path.stroke {
         Some(stroke) => {
-            let dash = StrokeDash::new(stroke.dashes.to_vec(), 0.0);
+            let dash = StrokeDash::new(stroke.dash_lengths(), 0.0);
             let stroke = Stroke {
                 width: stroke.width,
                 line_join: LineJoin::Round,
@@ -136,26 +136,30 @@ fn draw_path(pixmap: &mut Pixmap, path: &Path, page: Transform) {
     }
 }
 
-fn draw_text(pixmap: &mut Pixmap, text: &Text, page: Transform) -> Result<()> {
-    let [a, b, c, d, e, f] = text.matrix();
-    let scale = text.size as f32 / UNITS_PER_EM;
-    let mut place = page
-        .pre_concat(Transform::from_row(a, b, c, d, e, f))
-        .pre_scale(scale, -scale);
-    let outlines = FONT.outline_glyphs();
-    for (id, advance) in text.text.chars().map(font::glyph) {
-        let mut pen = Pen(PathBuilder::new());
-        if let Some(outline) = outlines.get(id) {
-            let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
-            outline
-                .draw(settings, &mut pen)
-                .ok()
-                .context("the built-in font is invalid")?;
+fn draw_text(pixmap: &mut Pixmap, text: &Text, font: &Font, page: Transform) -> Result<()> {
+    for (run, size, [a, b, c, d, e, f]) in text.runs(font) {
+        let face = font.face(run.face);
+        let (outlines, unit) = (face.outline_glyphs(), 1.0 / units_per_em(&face));
+        let mut line = page
+            .pre_concat(Transform::from_row(a, b, c, d, e, f))
+            .pre_scale(size, -size);
+        for glyph in run.glyphs {
+            let mut pen = Pen(PathBuilder::new());
+            if let Some(outline) = outlines.get(glyph.id.into()) {
+                let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
+                outline
+                    .draw(settings, &mut pen)
+                    .ok()
+                    .context("the font is damaged")?;
+            }
+            if let Some(outline) = pen.0.finish() {
+                let place = line
+                    .pre_translate(glyph.offset.0, glyph.offset.1)
+                    .pre_scale(unit, unit);
+                pixmap.fill_path(&outline, &paint(text.ink), FillRule::Winding, place, None);
+            }
+            line = line.pre_translate(glyph.advance, 0.0);
         }
-        if let Some(outline) = pen.0.finish() {
-            pixmap.fill_path(&outline, &paint(text.ink), FillRule::Winding, place, None);
-        }
-        place = place.pre_translate(advance * UNITS_PER_EM, 0.0);
     }
     Ok(())
 }

@@ -1,62 +1,95 @@
-//! An axis as drawn: its round ends, its ticks and their labels.
+//! An axis as drawn: where its values lie, and the labels that have room.
 
 use std::ops::Range;
 
+use anyhow::{Result, ensure};
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
+use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::font;
+use super::font::Font;
+use super::look::TEXT_SIZE;
+use super::options::Limits;
+use super::ticks::{Notation, Ticks};
 use crate::report::Unit;
 use crate::report::figure::{Axis, Scale};
 use crate::statistics::probit;
 use crate::text::shift_point;
 
-pub const TICK_SIZE: f64 = 8.5;
-
 #[derive(Clone)]
 pub struct Ruler {
     scale: Scale,
-    ends: [f64; 2],
+    pub ends: [f64; 2],
     /// The ends, on the scale.
     scaled_ends: [f64; 2],
+    pub notation: Notation,
     pub ticks: Vec<(f64, String)>,
+}
+
+/// The ends that the user has set for an axis. A rate cannot pass 1, so such ends are percentages.
+pub fn limits_of(axis: &Axis, limits: Option<Limits>, option: &str) -> Result<[Option<f64>; 2]> {
+    let mut ends = limits.map_or([None; 2], |Limits(ends)| ends);
+    if axis.unit == Unit::Rate && ends.iter().flatten().any(|&end| end > 1.5) {
+        ends = ends.map(|end| end.map(|end| shift_point(end, -2)));
+    }
+    let label = &axis.label;
+    ensure!(
+        ends.iter()
+            .flatten()
+            .all(|&end| scaled(axis.scale, end).is_finite()),
+        "{option} does not suit the axis `{label}`, which cannot reach {}",
+        if axis.scale == Scale::Log {
+            "0"
+        } else {
+            "0 or 100%"
+        }
+    );
+    let [low, high] = [0, 1].map(|end| ends[end].unwrap_or(axis.range[end]));
+    ensure!(
+        limits.is_none() || low < high,
+        "{option} leaves nothing of the axis `{label}`; give both of its ends"
+    );
+    Ok(ends)
 }
 
 impl Ruler {
     /// For an axis `length` points long, along which labels are written or, if not, stacked.
-    pub fn new(axis: &Axis, length: f64, labels_run_along: bool) -> Self {
-        let (ends, candidates) = match axis.scale {
-            _ if !axis.categories.is_empty() => {
-                let count = axis.categories.len();
-                (
-                    [0.5, count as f64 + 0.5],
-                    (1..=count).map(|place| place as f64).collect(),
-                )
-            }
-            Scale::Linear => linear_ticks(axis),
-            Scale::Log => log_ticks(axis),
-            Scale::Probit => probit_ticks(axis),
-        };
-        let scaled_ends = ends.map(|end| scaled(axis.scale, end));
+    pub fn new(
+        axis: &Axis,
+        limits: [Option<f64>; 2],
+        length: f64,
+        labels_run_along: bool,
+        font: &Font,
+    ) -> Self {
+        let least_step = if labels_run_along { 30.0 } else { 20.0 };
+        let Ticks {
+            ends,
+            values,
+            notation,
+        } = Ticks::new(axis, limits, (length / least_step).clamp(2.0, 7.0));
         let mut ruler = Self {
             scale: axis.scale,
             ends,
-            scaled_ends,
+            scaled_ends: ends.map(|end| scaled(axis.scale, end)),
+            notation,
             ticks: Vec::new(),
         };
         let room = |label: &str| {
             if labels_run_along {
-                font::width(label, TICK_SIZE) + 5.0
+                font.width(label, TEXT_SIZE) + 5.0
             } else {
-                1.4 * TICK_SIZE
+                1.25 * TEXT_SIZE
             }
         };
-        for value in candidates {
-            let label = label(axis, value);
-            let is_clear = |(other, other_label): &(f64, String)| {
-                length * (ruler.share(value) - ruler.share(*other)).abs()
-                    >= (room(&label) + room(other_label)) / 2.0
-            };
-            if ruler.ticks.iter().all(is_clear) {
+        // The place of each label, and the room that it takes.
+        let mut taken: Vec<(f64, f64)> = Vec::new();
+        for value in values {
+            let name = axis.categories.get((value as usize).wrapping_sub(1));
+            let label = name.map_or_else(|| notation.label(value), |name| shortened(name, font));
+            let (place, needed) = (length * ruler.share(value), room(&label));
+            let is_clear =
+                |(other, its_room): &(f64, f64)| (place - other).abs() >= (needed + its_room) / 2.0;
+            if !label.is_empty() && taken.iter().all(is_clear) {
+                taken.push((place, needed));
                 ruler.ticks.push((value, label));
             } else if axis.scale != Scale::Probit {
                 ruler.ticks.push((value, String::new()));
@@ -76,6 +109,17 @@ impl Ruler {
         }
     }
 
+    /// The value that lies at this share.
+    pub fn value_at(&self, share: f64) -> f64 {
+        let [low, high] = self.scaled_ends;
+        let on_scale = (1.0 - share) * low + share * high;
+        match self.scale {
+            Scale::Linear => on_scale,
+            Scale::Log => on_scale.exp(),
+            Scale::Probit => Normal::standard().cdf(on_scale),
+        }
+    }
+
     pub fn unlabelled(&self) -> Self {
         Self {
             ticks: self
@@ -87,10 +131,10 @@ impl Ruler {
         }
     }
 
-    pub fn widest_label(&self) -> f64 {
+    pub fn widest_label(&self, font: &Font) -> f64 {
         self.ticks
             .iter()
-            .map(|(_, label)| font::width(label, TICK_SIZE))
+            .map(|(_, label)| font.width(label, TEXT_SIZE))
             .fold(0.0, f64::max)
     }
 }
@@ -103,107 +147,8 @@ fn scaled(scale: Scale, value: f64) -> f64 {
     }
 }
 
-pub fn shortened(name: &str) -> String {
-    font::fit(name, TICK_SIZE, 80.0)
-}
-
-fn label(axis: &Axis, value: f64) -> String {
-    if let Some(name) = axis.categories.get((value as usize).wrapping_sub(1)) {
-        return shortened(name);
-    }
-    let shown = if axis.unit == Unit::Rate {
-        shift_point(value, 2)
-    } else {
-        value
-    };
-    let is_plain = shown == 0.0 || (1e-4..1e6).contains(&shown.abs());
-    let text = if is_plain {
-        shown.to_string()
-    } else {
-        format!("{shown:e}")
-    };
-    let exponent = match text.strip_prefix("1e") {
-        Some(exponent) if axis.scale != Scale::Linear => exponent,
-        _ => return text.replace('-', "−"),
-    };
-    let raised = |c: char| {
-        c.to_digit(10)
-            .and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize))
-            .unwrap_or('⁻')
-    };
-    "10".chars().chain(exponent.chars().map(raised)).collect()
-}
-
-/// Each gives the ends, and the ticks in order of their claim to a label.
-fn linear_ticks(axis: &Axis) -> ([f64; 2], Vec<f64>) {
-    let [mut low, mut high] = axis.range.map(|end| end.clamp(-1e300, 1e300));
-    if high - low <= 1e-12 * high.abs().max(1e-280) {
-        let margin = if high == 0.0 { 1.0 } else { high.abs() / 10.0 };
-        (low, high) = (if low == 0.0 { 0.0 } else { low - margin }, high + margin);
-    }
-    let least_step = ((high - low) / 7.0).max(if axis.unit == Unit::Count { 1.0 } else { 0.0 });
-    let exponent = least_step.log10().floor() as i32;
-    let multiple = [1.0, 2.0, 5.0]
-        .into_iter()
-        .find(|&m| shift_point(m, exponent) >= least_step)
-        .unwrap_or(10.0);
-    let step = shift_point(multiple, exponent);
-    let (first, last) = (
-        (low / step + 1e-9).floor() as i64,
-        (high / step - 1e-9).ceil() as i64,
-    );
-    let mut ticks: Vec<_> = (first..=last.max(first + 1))
-        .map(|index| shift_point(index as f64 * multiple, exponent))
-        .collect();
-    // Ranks start at 1.
-    if axis.unit == Unit::Count && low == 1.0 && ticks[0] == 0.0 {
-        ticks[0] = 1.0;
-    }
-    ([ticks[0], ticks[ticks.len() - 1]], ticks)
-}
-
-fn log_ticks(axis: &Axis) -> ([f64; 2], Vec<f64>) {
-    let first = (axis.range[0].max(1e-30).log10() + 1e-9).floor() as i32;
-    let last = ((axis.range[1].log10() - 1e-9).ceil() as i32).max(first + 1);
-    let decades = |multiple: f64| {
-        (first..=last)
-            .rev()
-            .map(move |exponent| shift_point(multiple, exponent))
-    };
-    let mut ticks: Vec<_> = decades(1.0).collect();
-    let mut high = ticks[0];
-    if last - first <= 3 {
-        ticks.extend(decades(2.0).chain(decades(5.0)));
-        high = ticks
-            .iter()
-            .copied()
-            .filter(|&tick| tick >= axis.range[1])
-            .fold(high, f64::min);
-        ticks.retain(|&tick| tick <= high);
-    }
-    ([shift_point(1.0, first), high], ticks)
-}
-
-fn probit_ticks(axis: &Axis) -> ([f64; 2], Vec<f64>) {
-    let mut ticks: Vec<_> = (2..=19)
-        .map(|exponent| shift_point(1.0, -exponent))
-        .collect();
-    ticks.extend([
-        0.1, 0.4, 0.05, 0.2, 0.02, 0.6, 0.8, 0.9, 0.99, 0.95, 0.999, 0.005, 0.002, 0.98,
-    ]);
-    let low = ticks
-        .iter()
-        .copied()
-        .filter(|&tick| tick <= axis.range[0])
-        .fold(1e-19, f64::max);
-    let high = ticks
-        .iter()
-        .copied()
-        .filter(|&tick| tick >= axis.range[1] && tick > low)
-        .fold(0.999, f64::min);
-    ticks.retain(|&tick| low < tick && tick < high);
-    ticks.splice(..0, [low, high]);
-    ([low, high], ticks)
+pub fn shortened(name: &str, font: &Font) -> String {
+    font.fit(name, TEXT_SIZE, 80.0)
 }
 
 impl Ranged for Ruler {
@@ -242,7 +187,14 @@ mod tests {
     use super::*;
 
     fn labels(unit: Unit, scale: Scale, range: [f64; 2], length: f64) -> Vec<String> {
-        let mut ticks = Ruler::new(&Axis::new("x", "x", unit, scale, range), length, true).ticks;
+        let mut ticks = Ruler::new(
+            &Axis::new("x", "x", unit, scale, range),
+            [None; 2],
+            length,
+            true,
+            &Font::default(),
+        )
+        .ticks;
         ticks.sort_by(|a, b| a.0.total_cmp(&b.0));
         ticks.into_iter().map(|(_, label)| label).collect()
     }
@@ -264,10 +216,10 @@ mod tests {
     }
 
     #[test]
-    fn a_logarithmic_axis_ends_on_decades() {
+    fn powers_of_ten_are_plain_fractions() {
         assert_eq!(
-            labels(Unit::Number, Scale::Log, [2e-5, 0.7], 400.0),
-            ["10⁻⁵", "0.0001", "0.001", "0.01", "0.1", "1"]
+            labels(Unit::Rate, Scale::Log, [2e-5, 0.7], 400.0),
+            ["10⁻⁵", "10⁻⁴", "10⁻³", "10⁻²", "10⁻¹", "10⁰"]
         );
     }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::font::{Font, Run};
+
 pub type Xy = (f64, f64);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +25,17 @@ pub struct Path {
 pub struct Stroke {
     pub width: f32,
     pub dashes: &'static [f32],
+    /// What the dashes are multiplied by.
+    pub dash_scale: f32,
+}
+
+impl Stroke {
+    pub fn dash_lengths(self) -> Vec<f32> {
+        self.dashes
+            .iter()
+            .map(|length| length * self.dash_scale)
+            .collect()
+    }
 }
 
 #[derive(Clone)]
@@ -53,12 +66,18 @@ pub enum Drawn {
     Text(Text),
 }
 
-/// What an item belongs to, for a page that lets readers hide a series.
+/// What an item belongs to, for a page that lets readers zoom, and hide a series.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Owner {
     #[default]
     Frame,
+    /// The grid, the ticks and their labels.
+    Ticks,
+    Guide,
     Series(usize),
+    /// Those of a series, which keep their size.
+    Markers(usize),
+    LegendBox,
     LegendEntry(usize),
 }
 
@@ -68,66 +87,88 @@ pub struct Item {
     pub owner: Owner,
 }
 
-/// What to tell a reader who points at a place on a curve.
-#[derive(Clone)]
-pub struct Hint {
-    pub series: usize,
-    pub at: Xy,
-    pub values: Vec<String>,
-}
-
 #[derive(Clone, Default)]
 pub struct Scene {
     pub width: f64,
     pub height: f64,
     pub items: Vec<Item>,
-    pub hints: Vec<Hint>,
+    pub font: Font,
 }
 
 impl Scene {
-    /// The scenes side by side, in several rows if there are many.
-    pub fn tiled(scenes: &[&Self]) -> Self {
-        let per_row = if scenes.len() <= 3 {
-            3
-        } else {
-            2 * (scenes.len().isqrt() / 2).max(1)
-        };
+    /// The scenes in rows of so many. They have one font.
+    pub fn tiled(scenes: &[Self], columns: usize) -> Self {
         let mut all = Self::default();
-        for row in scenes.chunks(per_row) {
+        for row in scenes.chunks(columns) {
             let (mut left, top) = (0.0, all.height);
             for scene in row {
                 all.items
-                    .extend(scene.items.iter().map(|item| item.moved(left, top)));
+                    .extend(scene.items.iter().map(|item| item.placed(1.0, (left, top))));
                 left += scene.width;
                 all.height = all.height.max(top + scene.height);
+                all.font = scene.font.clone();
             }
             all.width = all.width.max(left);
         }
         all
     }
+
+    pub fn scaled(self, scale: f64) -> Self {
+        Self {
+            width: scale * self.width,
+            height: scale * self.height,
+            items: self
+                .items
+                .iter()
+                .map(|item| item.placed(scale, (0.0, 0.0)))
+                .collect(),
+            ..self
+        }
+    }
 }
 
 impl Item {
-    fn moved(&self, right: f64, down: f64) -> Self {
-        let shift = |at: &mut Xy| *at = (at.0 + right, at.1 + down);
+    fn placed(&self, scale: f64, (right, down): Xy) -> Self {
+        let place = |at: &mut Xy| *at = (scale * at.0 + right, scale * at.1 + down);
         let mut item = self.clone();
         match &mut item.drawn {
-            Drawn::Path(path) => path.points.iter_mut().for_each(shift),
-            Drawn::Text(Text { at, .. }) | Drawn::Photo(Photo { at, .. }) => shift(at),
+            Drawn::Path(path) => {
+                path.points.iter_mut().for_each(place);
+                if let Some(stroke) = &mut path.stroke {
+                    stroke.width *= scale as f32;
+                    stroke.dash_scale *= scale as f32;
+                }
+            }
+            Drawn::Text(text) => {
+                place(&mut text.at);
+                text.size *= scale;
+            }
+            Drawn::Photo(photo) => {
+                place(&mut photo.at);
+                photo.size = (scale * photo.size.0, scale * photo.size.1);
+            }
         }
         item
     }
 }
 
 impl Text {
-    /// The transform from the text's own space, where it starts at the origin and runs right.
-    pub fn matrix(&self) -> [f32; 6] {
-        let (x, y) = (self.at.0 as f32, self.at.1 as f32);
-        let before = (self.anchor * super::font::width(&self.text, self.size)) as f32;
-        if self.is_turned {
-            [0.0, -1.0, 1.0, 0.0, x, y + before]
-        } else {
-            [1.0, 0.0, 0.0, 1.0, x - before, y]
-        }
+    /// Each run of glyphs with its size, and the transform from its own space, where it starts at
+    /// the origin and runs right.
+    pub fn runs(&self, font: &Font) -> Vec<(Run, f32, [f32; 6])> {
+        let (x, y, size) = (self.at.0 as f32, self.at.1 as f32, self.size as f32);
+        let runs = font.runs(&self.text);
+        let mut along = -(self.anchor as f32) * size * runs.iter().map(Run::width).sum::<f32>();
+        let place = |run: Run| {
+            let (own_size, rise) = (size * run.scale, size * run.rise);
+            let transform = if self.is_turned {
+                [0.0, -1.0, 1.0, 0.0, x - rise, y - along]
+            } else {
+                [1.0, 0.0, 0.0, 1.0, x + along, y - rise]
+            };
+            along += size * run.width();
+            (run, own_size, transform)
+        };
+        runs.into_iter().map(place).collect()
     }
 }

@@ -12,7 +12,7 @@ pub const GRID: RGBColor = RGBColor(226, 226, 226);
 pub const GUIDE: RGBColor = RGBColor(150, 150, 150);
 pub const MUTED: RGBColor = RGBColor(90, 90, 90);
 const LINE_WIDTH: f64 = 1.3;
-pub const TITLE_SIZE: f64 = 10.5;
+pub const TITLE_SIZE: f64 = 10.0;
 
 /// Okabe and Ito's colours for colour-blind readers, without the yellow that vanishes on white.
 const COLORS: [RGBColor; 7] = [
@@ -98,6 +98,8 @@ pub enum Marker {
     /// A threshold with a rate, such as 0, that the axes cannot show; drawn on the frame.
     ThresholdBeyond,
     Eer,
+    /// For a legend, where the two are always at one place.
+    ThresholdAtEer,
 }
 
 impl Marker {
@@ -111,6 +113,10 @@ impl Marker {
             Self::ThresholdBeyond => {
                 canvas.fill(&polygon(at, 2.5, 24), WHITE)?;
                 canvas.outline(&polygon(at, 2.5, 24), stroke(color, 0.9))
+            }
+            Self::ThresholdAtEer => {
+                Self::Threshold.draw(canvas, at, color)?;
+                Self::Eer.draw(canvas, at, color)
             }
             // Wide enough to show around a threshold at the same place.
             Self::Eer => canvas.outline(&polygon(at, 5.4, 4), stroke(color, 0.8)),

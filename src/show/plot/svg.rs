@@ -17,15 +17,19 @@ pub fn markup(scene: &Scene) -> Markup {
     html! {
         svg xmlns="http://www.w3.org/2000/svg" width={ (width) "pt" } height={ (height) "pt" }
             viewBox={ "0 0 " (width) " " (height) } stroke-linejoin="round"
-            font-family="'DejaVu Sans', Verdana, sans-serif" {
+            font-family=(scene.font.families) {
             rect width=(width) height=(height) fill="#fff" {}
             @for items in scene.items.chunk_by(|a, b| a.owner == b.owner) {
-                @let (series, entry) = match items[0].owner {
-                    Owner::Frame => (None, None),
-                    Owner::Series(index) => (Some(index), None),
-                    Owner::LegendEntry(index) => (None, Some(index)),
+                @let (part, series, entry) = match items[0].owner {
+                    Owner::Frame => (None, None, None),
+                    Owner::Ticks => (Some("ticks"), None, None),
+                    Owner::Guide => (Some("lines"), None, None),
+                    Owner::Series(index) => (Some("lines"), Some(index), None),
+                    Owner::Markers(index) => (Some("markers"), Some(index), None),
+                    Owner::LegendBox => (Some("legend"), None, None),
+                    Owner::LegendEntry(index) => (Some("legend"), None, Some(index)),
                 };
-                g data-series=[series] data-legend=[entry] {
+                g class=[part] data-series=[series] data-legend=[entry] {
                     @for item in items {
                         @match &item.drawn {
                             Drawn::Photo(drawn) => (photo(drawn)),
@@ -64,9 +68,13 @@ fn path(path: &Path) -> Markup {
     let Some(stroke) = path.stroke else {
         return html! { path d=(data) fill=(color(path.ink)) opacity=[opacity] {} };
     };
-    let dashes: Vec<_> = stroke.dashes.iter().map(f32::to_string).collect();
+    let dashes: Vec<_> = stroke
+        .dash_lengths()
+        .iter()
+        .map(|&length| short(length.into()).to_string())
+        .collect();
     html! {
-        path d=(data) fill="none" stroke=(color(path.ink)) stroke-width=(stroke.width) opacity=[opacity]
+        path d=(data) fill="none" stroke=(color(path.ink)) stroke-width=(short(stroke.width.into())) opacity=[opacity]
             stroke-dasharray=[(!dashes.is_empty()).then(|| dashes.join(" "))] {}
     }
 }
@@ -82,7 +90,7 @@ fn text(text: &Text) -> Markup {
     let (x, y) = (short(text.at.0), short(text.at.1));
     let anchor = [None, Some("middle"), Some("end")][(2.0 * text.anchor) as usize];
     html! {
-        text x=(x) y=(y) font-size=(text.size) fill=(color(text.ink)) text-anchor=[anchor]
+        text x=(x) y=(y) font-size=(short(text.size)) fill=(color(text.ink)) text-anchor=[anchor]
             transform=[text.is_turned.then(|| format!("rotate(-90 {x} {y})"))] { (text.text) }
     }
 }

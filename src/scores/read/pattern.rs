@@ -1,0 +1,52 @@
+//! Telling the system and the data set of an experiment from its path.
+
+use std::str::FromStr;
+
+use regex::Regex;
+
+use crate::error::{Error, OrFail, Result, UsageError, ensure};
+use crate::report::Place;
+
+/// Such as `{system}/{dataset}` or `*/{dataset}_{system}.txt`.
+#[derive(Clone)]
+pub struct PathPattern {
+    regex: Regex,
+    names_files: bool,
+}
+
+impl FromStr for PathPattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.trim_matches('/');
+        let mut regex = regex::escape(text).replace(r"\*", "[^/]*");
+        for name in ["system", "dataset"] {
+            let escaped = format!(r"\{{{name}\}}");
+            ensure!(regex.matches(&escaped).count() == 1, UsageError::BadPattern);
+            regex = regex.replace(&escaped, &format!("(?<{name}>[^/]+)"));
+        }
+        ensure!(!regex.contains(r"\{"), UsageError::BadPattern);
+        let extension = text.rsplit_once('.').map(|(_, extension)| extension);
+        Ok(Self {
+            regex: Regex::new(&format!("^{regex}$")).or_fail(|| UsageError::BadPattern)?,
+            names_files: extension.is_some_and(|extension| {
+                extension.chars().all(|c| c.is_alphanumeric() || c == '*')
+            }),
+        })
+    }
+}
+
+impl PathPattern {
+    pub(crate) fn place_of(&self, name: &str) -> Option<Place> {
+        let parts = self.regex.captures(name)?;
+        Some(Place {
+            system: parts["system"].to_owned(),
+            dataset: parts["dataset"].to_owned(),
+        })
+    }
+
+    /// Whether it ends in an extension, so that each file that it matches is an experiment.
+    pub(crate) fn names_files(&self) -> bool {
+        self.names_files
+    }
+}

@@ -1,0 +1,28 @@
+"use strict";
+
+// Sorting a table by a column.
+
+function sortBy(heading) {
+  const body = heading.closest("table").tBodies[0];
+  const sign = heading.ariaSort === "ascending" ? -1 : 1;
+  for (const other of heading.parentNode.children) other.ariaSort = null;
+  heading.ariaSort = sign > 0 ? "ascending" : "descending";
+  const valueOf = (row) => {
+    const cell = row.cells[heading.cellIndex];
+    return "value" in cell.dataset ? Number(cell.dataset.value.replace("inf", "Infinity")) : cell.textContent;
+  };
+  const order = (a, b) => {
+    if (typeof a === "string") return sign * a.localeCompare(b, undefined, { numeric: true });
+    return Number.isNaN(a) - Number.isNaN(b) || sign * ((a > b) - (a < b));
+  };
+  body.append(...[...body.rows].sort((a, b) => order(valueOf(a), valueOf(b))));
+}
+
+for (const button of document.querySelectorAll("th button")) {
+  button.parentNode.addEventListener("click", () => sortBy(button.parentNode));
+}
+
+// The keyboard can then scroll a table that is wider than the page.
+for (const box of document.querySelectorAll(".scroll")) {
+  if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+}
