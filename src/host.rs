@@ -11,6 +11,8 @@ use crate::report::Set;
 pub enum Export {
     /// The calibrated scores of a system on a set.
     CalibratedScores(usize, Set),
+    /// The fused scores on a set.
+    FusedScores(Set),
     /// The score of every pair of feature vectors, in four columns.
     PairScores,
     /// Each probe's best matches, as CSV.

@@ -58,6 +58,7 @@ mod run;
 pub mod scores;
 mod show;
 mod statistics;
+mod sums;
 mod text;
 mod values;
 

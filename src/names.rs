@@ -69,6 +69,23 @@ impl<const N: usize> Names<N> {
         self.find(name).unwrap_or_else(|| self.add(name))
     }
 
+    /// The same, and quicker if the number is `likely`.
+    #[inline(always)]
+    pub fn number_like(&mut self, likely: u32, name: [&[u8]; N]) -> u32 {
+        if self.is(likely, name) {
+            likely
+        } else {
+            self.number(name)
+        }
+    }
+
+    /// Adds the names of `other`, and gives the number that each has here.
+    pub fn absorb(&mut self, other: &Self) -> Vec<u32> {
+        (0..other.len() as u32)
+            .map(|number| self.number(other.get(number)))
+            .collect()
+    }
+
     fn add(&mut self, name: [&[u8]; N]) -> u32 {
         let number = self.len() as u32;
         for part in name {

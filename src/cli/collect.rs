@@ -8,7 +8,8 @@ use clap::Args;
 use super::score_plots::ScorePlots;
 use super::shared::Shared;
 use super::task::Task;
-use crate::report::Report;
+use crate::host::Export;
+use crate::report::{Report, Set};
 use crate::run::options::RunOptions;
 use crate::scores::{self, CollectOptions};
 
@@ -24,6 +25,22 @@ pub struct Command {
     directories: Vec<PathBuf>,
     #[command(flatten)]
     options: CollectOptions,
+    /// Write the fused development scores
+    #[arg(
+        long,
+        value_name = "FILE",
+        requires = "fuse",
+        help_heading = "Benchmarks"
+    )]
+    write_scores: Option<PathBuf>,
+    /// Write the fused evaluation scores
+    #[arg(
+        long,
+        value_name = "FILE",
+        requires = "fuse",
+        help_heading = "Benchmarks"
+    )]
+    write_eval_scores: Option<PathBuf>,
     #[command(flatten)]
     plots: ScorePlots,
     #[command(flatten)]
@@ -37,6 +54,15 @@ impl Task for Command {
 
     fn plots(&self) -> Vec<(&'static str, Option<&Path>)> {
         self.plots.plots()
+    }
+
+    fn exports(&self) -> Vec<(Export, PathBuf)> {
+        let files = Set::BOTH
+            .into_iter()
+            .zip([&self.write_scores, &self.write_eval_scores]);
+        files
+            .filter_map(|(set, file)| Some((Export::FusedScores(set), file.clone()?)))
+            .collect()
     }
 
     fn evaluate(&self, run: RunOptions) -> Result<Report> {

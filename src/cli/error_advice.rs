@@ -45,6 +45,11 @@ fn on_scores(cause: &ScoreError) -> Option<String> {
     let advice: &str = match cause {
         ScoreError::InfiniteForCalibration => "replace them, or leave out --calibrate",
         ScoreError::CalibrationUnsettled => "look for extreme scores with --worst 10",
+        ScoreError::NoAttacks { .. } => {
+            "mark them with the label `spoof`, an `attack` column, or --classes"
+        }
+        ScoreError::QualityNeedsIds => "name them as model and probe in --columns",
+        ScoreError::FusionSeparable => "use --fuse mean",
         ScoreError::GroupsNeedIds => "name them in --columns",
         ScoreError::NoOpenSet { .. } => "leave out --open-set",
         ScoreError::RanksNeedProbes => "name that column with --columns",

@@ -85,14 +85,7 @@ enum Command {
 /// Options that people try, which other tools have, with ours.
 const MISTAKEN_OPTIONS: [(&[&str], &str); 2] = [
     (
-        &[
-            "--trials",
-            "--trial-list",
-            "--key",
-            "--keys",
-            "--labels",
-            "--protocol",
-        ],
+        &["--trials", "--trial-list", "--key", "--keys", "--labels"],
         "--dev-keys",
     ),
     (&["--scores", "--score-file"], "--dev-files"),

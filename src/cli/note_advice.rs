@@ -34,6 +34,9 @@ pub fn on_note(note: &Note) -> String {
             are_kept: false, ..
         } => "--ties biomquant loses all but the first of tied gestures",
         Note::MissingCharacters { .. } => "give a font that has them with --font FILE",
+        Note::NoAttackTypes { .. } => {
+            "if a column has them, name it `attack` in --columns or --key-columns"
+        }
         Note::NoEmbeddings { weighs_icgd } => {
             let lacking = if *weighs_icgd {
                 "ICGD, and so Ar* and nAr* unless --beta is 0, need"

@@ -48,6 +48,10 @@ pub struct ScorePlots {
     /// Draw the Bayes error against the prior
     #[arg(long, value_name = "FILE", value_parser = parsers::plot, help_heading = "Plots")]
     ape: Option<PathBuf>,
+    /// Draw the FNMR against the share of trials discarded by --quality
+    #[arg(long, value_name = "FILE", value_parser = parsers::plot, help_heading = "Plots")]
+    #[arg(requires = "quality")]
+    edc: Option<PathBuf>,
 }
 
 impl ScorePlots {
@@ -60,6 +64,7 @@ impl ScorePlots {
             &self.epc,
             &self.open_set,
             &self.ape,
+            &self.edc,
         ];
         Plot::ALL
             .into_iter()

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use clap::Args;
+use clap::{ArgGroup, Args};
 
 use super::score_plots::ScorePlots;
 use super::shared::Shared;
@@ -26,6 +26,7 @@ Exit status: 0 done, 1 a check failed, 2 bad usage or bad input.";
 
 #[derive(Args)]
 #[command(next_help_heading = "Score files")]
+#[command(group(ArgGroup::new("new_scores").args(["calibrate", "fuse"]).multiple(true)))]
 pub struct Command {
     /// Score files, one for each system; the same as --dev-files
     #[arg(value_name = "FILE", conflicts_with_all = ["dev_files", "genuine_files", "impostor_files"])]
@@ -65,21 +66,21 @@ pub struct Command {
     impostor_files: Vec<PathBuf>,
     #[command(flatten)]
     options: Options,
-    /// Write each system's calibrated development scores
+    /// Write each system's calibrated development scores, or with --fuse the fused ones
     #[arg(
         long,
         value_name = "FILE",
         num_args = 1..,
-        requires = "calibrate",
+        requires = "new_scores",
         help_heading = "Analysis"
     )]
     write_scores: Vec<PathBuf>,
-    /// Write each system's calibrated evaluation scores
+    /// The same for the evaluation scores
     #[arg(
         long,
         value_name = "FILE",
         num_args = 1..,
-        requires_all = ["calibrate", "eval_files"],
+        requires_all = ["new_scores", "eval_files"],
         help_heading = "Analysis"
     )]
     write_eval_scores: Vec<PathBuf>,
@@ -105,7 +106,12 @@ impl Task for Command {
             (Set::Eval, &self.write_eval_scores),
         ] {
             for (system, file) in files.iter().enumerate() {
-                exports.push((Export::CalibratedScores(system, set), file.clone()));
+                let export = if self.fuses() {
+                    Export::FusedScores(set)
+                } else {
+                    Export::CalibratedScores(system, set)
+                };
+                exports.push((export, file.clone()));
             }
         }
         exports
@@ -113,7 +119,11 @@ impl Task for Command {
 
     fn evaluate(&self, run: RunOptions) -> Result<Report> {
         let inputs = self.inputs()?;
-        let systems = inputs.len() * self.options.input.score_columns.len().max(1);
+        let systems = if self.fuses() {
+            1
+        } else {
+            inputs.len() * self.options.input.score_columns.len().max(1)
+        };
         ensure!(
             self.write_scores.is_empty() || inputs[0].dev.is_some(),
             "--write-scores needs development scores; for evaluation scores, use --write-eval-scores"
@@ -129,11 +139,20 @@ impl Task for Command {
             eval_keys,
             row_labels,
             column_labels,
+            asv_scores,
+            asv_keys,
             ..
         } = &mut options.input;
-        for key in [dev_keys, eval_keys, row_labels, column_labels]
-            .into_iter()
-            .flatten()
+        for key in [
+            dev_keys,
+            eval_keys,
+            row_labels,
+            column_labels,
+            asv_scores,
+            asv_keys,
+        ]
+        .into_iter()
+        .flatten()
         {
             // A key often lies elsewhere than the scores.
             if split_array_names(&self.locate(key)).0.exists() {
@@ -155,6 +174,10 @@ fn require_one_each(option: &str, files: &[PathBuf], systems: usize) -> Result<(
 }
 
 impl Command {
+    fn fuses(&self) -> bool {
+        self.options.metrics.benchmarks.fuse.is_some()
+    }
+
     fn inputs(&self) -> Result<Vec<Input<'static>>> {
         let dev_files = [&self.files[..], &self.dev_files, &self.genuine_files].concat();
         if !dev_files.is_empty() {

@@ -185,6 +185,18 @@ pub enum ScoreFileError {
     #[error("{first} and {second} are one system on one data set by the pattern")]
     SamePlace { first: String, second: String },
 
+    #[error("{} is not `name i j` or `name i name j`, as LFW's pairs are", quoted(.row))]
+    NotAnLfwPair { row: String },
+
+    #[error("its first line declares {declared} pairs, but it has {found}")]
+    LfwPairCount { declared: u64, found: u64 },
+
+    #[error("{file} needs a column of the samples' names, and one of numbers for each quality")]
+    NoQualities { file: String },
+
+    #[error("the sample {} is listed again", quoted(.sample))]
+    SampleRepeated { sample: String },
+
     #[error("every part file in {name} is empty")]
     PartsEmpty { name: String },
 

@@ -12,6 +12,74 @@ use crate::text::{counted, quoted};
 )]
 #[non_exhaustive]
 pub enum ScoreError {
+    #[error("{key} needs attacks, but no row is one")]
+    NoAttacks { key: String },
+
+    #[error("{key} needs impostors beside the attacks, but no row is one")]
+    NoImpostors { key: String },
+
+    #[error("there are more than {limit} types of attack; is that column an id?")]
+    TooManyAttackTypes { limit: u64 },
+
+    #[error("a verifier's scores need all three classes: genuine, impostor and attack")]
+    VerifierClasses,
+
+    #[error("{key} needs {option}")]
+    MetricNeeds { key: String, option: &'static str },
+
+    #[error("{feature} need a row for each trial, and cannot come from counts")]
+    TrialsAreCounts { feature: &'static str },
+
+    #[error("there must be from 2 to {limit} folds, not {folds}")]
+    FoldCount { folds: u64, limit: u64 },
+
+    #[error("a fold has no scores")]
+    EmptyFold,
+
+    #[error("the trial on line {line} has no fold")]
+    NoFold { line: u64 },
+
+    #[error("qualities need the names of both samples of each genuine trial")]
+    QualityNeedsIds,
+
+    #[error("the sample {} has no quality in {file}", quoted(.sample))]
+    NoQuality { sample: String, file: String },
+
+    #[error("{option} needs from 2 to {limit} systems, all with the same sets")]
+    JoinNeedsSystems { option: &'static str, limit: u64 },
+
+    #[error("{system} lacks the trial {trial} of {owner}")]
+    TrialLacking {
+        system: String,
+        owner: String,
+        trial: String,
+    },
+
+    #[error(
+        "{} has {} trials and {} has {}, and without ids they can be joined only by position",
+        .systems[0], .counts[0], .systems[1], .counts[1]
+    )]
+    TrialCountsDiffer {
+        systems: [String; 2],
+        counts: [u64; 2],
+    },
+
+    #[error(
+        "{system} has the trial {trial} twice with different scores; list every system's trials in one order"
+    )]
+    TrialAmbiguous { system: String, trial: String },
+
+    #[error("{} and {} give different classes to the trial {trial}", .systems[0], .systems[1])]
+    ClassesDiffer { systems: [String; 2], trial: String },
+
+    #[error("the scores of {system} are all equal, or not all finite, so they cannot be fused")]
+    CannotStandardise { system: String },
+
+    #[error(
+        "together the systems make no error on the development set, so no weights are the best"
+    )]
+    FusionSeparable,
+
     #[error("differences are taken from the best after sorting; sort by the metric itself")]
     SortByDifference,
 

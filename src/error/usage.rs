@@ -10,6 +10,12 @@ use crate::text::quoted;
 )]
 #[non_exhaustive]
 pub enum UsageError {
+    #[error("the option `{option}` takes three values: for genuine trials, impostors and attacks")]
+    NotThreeValues { option: &'static str },
+
+    #[error("the three priors must add up to 1")]
+    PriorsSum,
+
     #[error("write a size like 3.5x2.5in, in in, cm, mm or pt, with sides from 0.5 to 100 inches")]
     NotAPageSize,
 

@@ -24,6 +24,7 @@ use crate::scores::measure::system;
 use crate::scores::measure::trial_set::SetInput;
 use crate::scores::metrics::{CATALOGUE, RANK_AT};
 use crate::scores::planning::Experiment;
+use crate::scores::presets::Settled;
 use crate::scores::publish::publish;
 
 pub use measure::samples::Measure;
@@ -68,7 +69,14 @@ pub fn evaluate(
                 has_eval: false,
                 is_distance: false,
             };
-            let plan = options.metrics.plan(files, requested, &experiment)?;
+            let plan = Settled::new(
+                files,
+                (&Default::default(), &options.metrics),
+                requested,
+                None,
+                report,
+            )?
+            .plan(files, &experiment)?;
 
             let mut identities = Names::default();
             let columns = options.columns.options(options.id_pattern.as_ref());
@@ -93,16 +101,7 @@ pub fn evaluate(
                     ranks: Cell::new(Some(ranks)),
                 };
                 plan.describe_in(report);
-                system::evaluate(
-                    &name,
-                    SetInput {
-                        set: None,
-                        source: &pairs,
-                        take_calibrated: None,
-                    },
-                    None,
-                    &plan,
-                )?
+                system::evaluate(&name, SetInput::new(None, &pairs), None, &plan)?
             } else {
                 system::evaluate_ranks(&name, &source, &ranks, &plan)?
             };

@@ -93,10 +93,17 @@ impl Table {
         }
     }
 
+    pub fn of_string(name: String, text: String, files: &Files) -> Result<Self> {
+        Self::of_lines(Source::new(
+            files,
+            name,
+            Box::new(std::io::Cursor::new(text)),
+        )?)
+    }
+
     #[cfg(test)]
     pub fn of_text(text: &str) -> Self {
-        let bytes = Box::new(std::io::Cursor::new(text.to_owned()));
-        Self::of_lines(Source::new(&Files::default(), "text".to_owned(), bytes).unwrap()).unwrap()
+        Self::of_string("text".to_owned(), text.to_owned(), &Files::default()).unwrap()
     }
 
     fn with_block_size(source: Source, block_size: usize) -> Result<Self> {

@@ -19,4 +19,6 @@ pub enum Entry {
 
 impl Listing {
     pub const COMPARISON: &str = "comparison";
+    /// Its first three columns are the row, the column and the value of a square table.
+    pub const CROSS_GROUPS: &str = "cross-groups";
 }

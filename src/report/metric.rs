@@ -41,6 +41,8 @@ pub enum Prominence {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Parameter {
     Rate,
+    /// A probability other than 0 and 1.
+    Prior,
     Rank,
     Count,
     Score,
@@ -330,6 +332,7 @@ impl Parameter {
                     }
                 )
             }
+            Self::Prior => ensure!(0.0 < number && number < 1.0, UsageError::NotAProbability),
             Self::Rank => {
                 ensure!(
                     is_whole && number >= 1.0,

@@ -84,6 +84,9 @@ pub enum Note {
     )]
     TooFewImpostors { impostors: u64, keys: Vec<String> },
 
+    #[error("the attacks on {result} name no types, so its APCER is that of all together")]
+    NoAttackTypes { result: String },
+
     #[error("{result} has infinite impostor scores, which no threshold rejects")]
     InfiniteThreshold { result: String },
 
@@ -235,6 +238,7 @@ impl Note {
             Self::ReversingCalibration { .. } => "reversed-scores",
             Self::NotCalibrated { .. } => "not-calibrated",
             Self::TooFewImpostors { .. } => "too-few-impostors",
+            Self::NoAttackTypes { .. } => "no-attack-types",
             Self::InfiniteThreshold { .. } => "infinite-threshold",
             Self::UnevenGallery { .. } => "uneven-gallery",
             Self::ClosedSet { .. } => "closed-set",

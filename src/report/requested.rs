@@ -30,6 +30,13 @@ impl Requested {
         all
     }
 
+    /// The keys of these metrics that were named, each once, and not as differences.
+    pub fn keys_of(&self, metrics: &[&Metric]) -> Vec<MetricKey> {
+        let named = self.keys.iter().filter(|key| metrics.contains(&key.metric));
+        let keys: indexmap::IndexSet<_> = named.map(|key| key.undelta()).collect();
+        keys.into_iter().collect()
+    }
+
     pub fn names_figure(&self, name: &str) -> bool {
         self.figures.contains(&name)
     }

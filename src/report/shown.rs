@@ -115,16 +115,21 @@ impl Report {
 
     /// Gives short names to the systems, which are named after their paths.
     pub(crate) fn shorten_names(&mut self) {
-        let systems = self.systems();
-        let are_files = self
-            .results
-            .iter()
-            .all(|result| result.source.contains(&result.system))
-            && !self.view.is_leaderboard;
+        // A fused system has its short name already.
+        let is_open = |system: &str| !self.view.short_names.contains_key(system);
+        let systems: Vec<_> = self
+            .systems()
+            .into_iter()
+            .filter(|system| is_open(system))
+            .collect();
+        let mut results = self.results.iter().filter(|result| is_open(&result.system));
+        let are_files = !self.view.is_leaderboard
+            && results.all(|result| result.source.contains(&result.system));
         if !systems.is_empty()
             && let Some(short) = shorten(&systems, are_files)
         {
-            self.view.short_names = systems.iter().map(ToString::to_string).zip(short).collect();
+            let named: Vec<_> = systems.iter().map(ToString::to_string).zip(short).collect();
+            self.view.short_names.extend(named);
         }
     }
 

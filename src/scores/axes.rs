@@ -1,5 +1,6 @@
 //! The axes of each kind of plot, over the range in which the systems differ.
 
+use super::measure::plan::Plan;
 use super::measure::plots::Plot;
 use crate::report::Unit;
 use crate::report::figure::{Axis, Point, Scale, Series, extent};
@@ -10,7 +11,7 @@ pub fn is_on_det(point: &Point) -> bool {
         .all(|&rate| 0.0 < rate && rate < 1.0)
 }
 
-pub fn axes(plot: Plot, series: &[&Series]) -> (Axis, Axis) {
+pub fn axes(plot: Plot, series: &[&Series], plan: &Plan) -> (Axis, Axis) {
     let marks = || series.iter().flat_map(|series| &series.marks);
     let points = || {
         series
@@ -143,6 +144,25 @@ pub fn axes(plot: Plot, series: &[&Series]) -> (Axis, Axis) {
                 [0.0, (1.2 * highest_y).clamp(0.001, highest_y.max(0.5))],
             ),
         ),
+        Plot::Edc => {
+            let shown = points().filter(|point| point.x <= plan.discard_limit);
+            let [low, high] = extent(shown.map(|point| point.y));
+            let margin = ((high - low) / 20.0).max(1e-5);
+            (
+                rate(
+                    "discarded",
+                    "Genuine trials discarded",
+                    Scale::Linear,
+                    [0.0, plan.discard_limit],
+                ),
+                rate(
+                    "fnmr",
+                    "False non-match rate",
+                    Scale::Linear,
+                    [(low - margin).max(0.0), high + margin],
+                ),
+            )
+        }
         Plot::Hist => (
             Axis::new(
                 "score",

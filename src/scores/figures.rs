@@ -4,18 +4,21 @@ use indexmap::IndexMap;
 
 use super::axes::{axes, is_on_det};
 use super::measure::curves::priors;
+use super::measure::plan::Plan;
 use super::measure::plots::{Curve, Plot};
 use crate::report::figure::{Chart, MarkKind, Point, Series, extent};
 use crate::report::{Figure, Report};
 
-pub fn assemble(mut curves: Vec<Curve>, report: &Report) -> Vec<Figure> {
+pub fn assemble(mut curves: Vec<Curve>, plan: &Plan, report: &Report) -> Vec<Figure> {
     name_and_style(&mut curves, report);
     let figure = |plot: Plot| {
         let ours: Vec<_> = curves.extract_if(.., |curve| curve.plot == plot).collect();
         let mut charts: Vec<_> = if plot == Plot::Hist {
-            ours.into_iter().map(histogram).collect()
+            ours.into_iter()
+                .map(|curve| histogram(curve, plan))
+                .collect()
         } else {
-            panels(plot, ours, report)
+            panels(plot, ours, plan, report)
         };
         charts
             .iter_mut()
@@ -52,7 +55,7 @@ fn name_and_style(curves: &mut [Curve], report: &Report) {
 
 /// A panel for each set; and for each system if there are groups, or else for each data set. They
 /// share their ranges, so that they can be compared by eye.
-fn panels(plot: Plot, mut curves: Vec<Curve>, report: &Report) -> Vec<Chart> {
+fn panels(plot: Plot, mut curves: Vec<Curve>, plan: &Plan, report: &Report) -> Vec<Chart> {
     for series in curves.iter_mut().flat_map(|curve| &mut curve.series) {
         match plot {
             Plot::Roc => turn_into_roc(series),
@@ -72,6 +75,7 @@ fn panels(plot: Plot, mut curves: Vec<Curve>, report: &Report) -> Vec<Chart> {
             .iter()
             .flat_map(|curve| &curve.series)
             .collect::<Vec<_>>(),
+        plan,
     );
 
     let has_groups = curves.iter().any(|curve| curve.group.is_some());
@@ -124,12 +128,12 @@ fn turn_into_roc(series: &mut Series) {
 }
 
 /// Systems have scales of their own, so each gets its own chart. The last series is the threshold.
-fn histogram(mut curve: Curve) -> Chart {
+fn histogram(mut curve: Curve, plan: &Plan) -> Chart {
     let threshold = curve
         .series
         .pop()
         .and_then(|series| series.points.first().copied());
-    let (mut x, y) = axes(Plot::Hist, &curve.series.iter().collect::<Vec<_>>());
+    let (mut x, y) = axes(Plot::Hist, &curve.series.iter().collect::<Vec<_>>(), plan);
     if let Some(Point { x: threshold, .. }) = threshold.filter(|point| point.x.is_finite()) {
         x.range = extent(x.range.into_iter().chain([threshold]));
         curve.series.push(Series::reference(

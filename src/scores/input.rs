@@ -1,6 +1,6 @@
 //! The scores that an evaluation is given.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::measure::slices::TrialColumns;
 use crate::report::Set;
@@ -48,6 +48,14 @@ impl<'a> Input<'a> {
             dev: Some(dev),
             eval: None,
         }
+    }
+
+    /// The first of its score files, if it has one.
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.sets().find_map(|(_, source)| match source {
+            Source::File(path) => Some(path.as_path()),
+            _ => None,
+        })
     }
 
     pub(crate) fn sets(&self) -> impl Iterator<Item = (Set, &Source<'a>)> {

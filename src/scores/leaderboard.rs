@@ -7,13 +7,13 @@ use crate::parallel::in_lanes;
 use crate::report::checks::parse_scoped_key;
 use crate::report::{MetricKey, Note, Report, Set, View};
 use crate::run::run;
+use crate::scores::joining::join;
 use crate::scores::measure::findings::Findings;
 use crate::scores::metrics::CATALOGUE;
 use crate::scores::options::CollectOptions;
-use crate::scores::planning::Experiment;
+use crate::scores::presets::Settled;
 use crate::scores::publish::publish;
 use crate::scores::read::discover::{self, ResultDirectory};
-use crate::scores::read::sets::Sets;
 use crate::scores::read::{PathPattern, ReadOptions};
 use crate::scores::systems::{Systems, TASK};
 
@@ -52,6 +52,14 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
                     input.score_columns.is_empty(),
                     UsageError::Conflict("pattern", "score_columns")
                 );
+                ensure!(
+                    metrics.benchmarks.fuse.is_none(),
+                    UsageError::Conflict("pattern", "fuse")
+                );
+                ensure!(
+                    metrics.changes.is_none(),
+                    UsageError::Conflict("pattern", "changes")
+                );
                 place(&mut found, pattern, report)?;
             }
             report.errors = errors;
@@ -66,14 +74,17 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
                 .filter_map(|(number, directory)| Some((number, directory.input().ok()?)))
                 .collect();
             let has_eval = readable.iter().any(|(_, input)| input.eval.is_some());
-            let experiment = Experiment {
-                systems: names.len(),
+            let example = readable.first().and_then(|(_, input)| input.file());
+            let settled = Settled::new(files, (input, metrics), requested, example, report)?;
+            let systems = Systems::new(
+                files,
+                &settled,
+                ReadOptions::default(),
+                names,
                 has_eval,
-                is_distance: input.distance,
-            };
-            let plan = metrics.plan(files, requested, &experiment)?;
-            let plans = input.plans(&plan, &names, report)?;
-            let sets = Sets::new(files, input, metrics, ReadOptions::default());
+                report,
+            )?;
+            let (sets, plan) = (&systems.sets, &systems.plan);
             Set::BOTH
                 .into_iter()
                 .try_for_each(|set| sets.check_keys(set, found.len()))?;
@@ -82,22 +93,18 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
                 readable.iter().map(|(number, input)| (*number, input)),
             )?;
 
-            let systems = Systems {
-                files,
-                sets,
-                names,
-                plans,
-            };
-            let evaluate = |&system: &usize| {
-                systems.evaluate(system, &found[systems.sets.input_of(system)].input()?)
-            };
+            let evaluate =
+                |&system: &usize| systems.evaluate(system, &found[sets.input_of(system)].input()?);
             let mut findings = Vec::new();
-            for result in in_lanes(&Vec::from_iter(0..experiment.systems), evaluate) {
+            for result in in_lanes(&Vec::from_iter(0..systems.names.len()), evaluate) {
                 match result {
                     Ok(of_system) => findings.push(of_system),
+                    // A fusion of only the others would be taken for one of all.
+                    Err(error) if plan.joins_systems => return Err(error),
                     Err(error) => report.errors.push(error),
                 }
             }
+            join(&mut findings, &settled.metrics, plan, files, report)?;
             if let Some((set, key)) = order
                 && !findings.is_empty()
             {
@@ -109,7 +116,7 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
                 )?;
             }
             plan.describe_in(report);
-            publish(findings, &plan, report);
+            publish(findings, plan, report);
             Ok(())
         },
     )

@@ -53,6 +53,9 @@ pub static EER_ROCCH: Metric = Metric::error_rate("eer_rocch", "EER, convex hull
 pub static FNMR_AT: Metric = Metric::error_rate("fnmr", "FNMR at FMR {}")
     .taking(Parameter::Rate)
     .without_failures();
+pub static TAR_AT: Metric = Metric::success_rate("tar", "TAR at FAR {}")
+    .taking(Parameter::Rate)
+    .without_failures();
 pub static AUC: Metric = Metric::merit("auc", "AUC").without_failures().fraction();
 pub static D_PRIME: Metric = Metric::merit("d_prime", "d′").without_failures();
 pub static CLLR: Metric = Metric::cost("cllr", "Cllr").without_failures();
@@ -60,10 +63,50 @@ pub static MIN_CLLR: Metric = Metric::cost("min_cllr", "minCllr").without_failur
 pub static MIN_DCF_RAW: Metric = Metric::cost("min_dcf_raw", "minDCF, raw").without_failures();
 pub static MIN_DCF: Metric = Metric::cost("min_dcf", "minDCF").without_failures();
 pub static ACT_DCF: Metric = Metric::cost("act_dcf", "actDCF").without_failures();
+pub static MIN_DCF_AT: Metric = Metric::cost("min_dcf", "minDCF, prior {}")
+    .taking(Parameter::Prior)
+    .without_failures();
+pub static ACT_DCF_AT: Metric = Metric::cost("act_dcf", "actDCF, prior {}")
+    .taking(Parameter::Prior)
+    .without_failures();
 pub static ATTACKS: Metric = Metric::size("attacks", "Attacks");
 pub static IAPMR: Metric = Metric::error_rate("iapmr", "IAPMR")
     .headline()
     .without_failures();
+
+pub static IAPAR: Metric = Metric::error_rate("iapar", "IAPAR").without_failures();
+pub static APCER: Metric = Metric::error_rate("apcer", "APCER")
+    .trading()
+    .without_failures()
+    .needing_resolution();
+pub static BPCER: Metric = Metric::error_rate("bpcer", "BPCER")
+    .trading()
+    .without_failures();
+pub static ACER: Metric = Metric::error_rate("acer", "ACER").without_failures();
+pub static BPCER_AT: Metric = Metric::error_rate("bpcer", "BPCER at APCER {}")
+    .taking(Parameter::Rate)
+    .without_failures();
+
+pub static SPOOF_EER: Metric = Metric::error_rate("spoof_eer", "Spoof EER").without_failures();
+pub static SASV_EER: Metric = Metric::error_rate("sasv_eer", "SASV EER").without_failures();
+pub static MIN_ADCF: Metric = Metric::cost("min_adcf", "min a-DCF").without_failures();
+pub static MIN_TDCF: Metric = Metric::cost("min_tdcf", "min t-DCF")
+    .headline()
+    .without_failures();
+pub static MIN_TDCF_2019: Metric =
+    Metric::cost("min_tdcf_2019", "min t-DCF, 2019").without_failures();
+pub static T_EER: Metric = Metric::error_rate("t_eer", "t-EER").without_failures();
+
+pub static ACCURACY: Metric = Metric::success_rate("accuracy", "Accuracy")
+    .headline()
+    .without_failures();
+pub static ACCURACY_STD: Metric =
+    Metric::new("accuracy_std", "Accuracy, deviation", Unit::Rate, Neither).headline();
+pub static EDC_PAUC: Metric = Metric::cost("edc_pauc", "EDC pAUC")
+    .headline()
+    .without_failures();
+pub static EER_GROUP_MEAN: Metric =
+    Metric::error_rate("eer_group_mean", "EER, mean of groups").without_failures();
 
 pub static CALIBRATION_SLOPE: Metric = Metric::new(
     "calibration_slope",
@@ -104,7 +147,7 @@ pub static FPIR: Metric = Metric::error_rate("fpir", "FPIR")
 pub static DIR: Metric = Metric::success_rate("dir", "DIR").trading();
 pub static DIR_AT: Metric = Metric::success_rate("dir", "DIR at FPIR {}").taking(Parameter::Rate);
 
-pub static VERIFICATION: [&Metric; 20] = [
+pub static VERIFICATION: [&Metric; 22] = [
     &GENUINE,
     &IMPOSTOR,
     &FAILED,
@@ -121,13 +164,20 @@ pub static VERIFICATION: [&Metric; 20] = [
     &EER_INTERPOLATED,
     &EER_ROCCH,
     &FNMR_AT,
+    &TAR_AT,
     &AUC,
     &D_PRIME,
     &ATTACKS,
     &IAPMR,
+    &IAPAR,
 ];
 pub static LIKELIHOOD_RATIO_COSTS: [&Metric; 2] = [&CLLR, &MIN_CLLR];
 pub static DETECTION_COSTS: [&Metric; 3] = [&MIN_DCF_RAW, &MIN_DCF, &ACT_DCF];
+pub static COSTS_AT_A_PRIOR: [&Metric; 2] = [&MIN_DCF_AT, &ACT_DCF_AT];
+pub static BY_ATTACK_TYPE: [&Metric; 4] = [&APCER, &BPCER, &ACER, &BPCER_AT];
+pub static THREE_CLASSES: [&Metric; 3] = [&SPOOF_EER, &SASV_EER, &MIN_ADCF];
+pub static TANDEM_COSTS: [&Metric; 2] = [&MIN_TDCF, &MIN_TDCF_2019];
+pub static OVER_FOLDS: [&Metric; 2] = [&ACCURACY, &ACCURACY_STD];
 pub static CALIBRATION: [&Metric; 2] = [&CALIBRATION_SLOPE, &CALIBRATION_OFFSET];
 pub static DIFFERENTIALS: [&Metric; 6] = [
     &FMR_MAX_OVER_MIN,
@@ -144,6 +194,12 @@ pub static CATALOGUE: Catalogue = &[
     &VERIFICATION,
     &LIKELIHOOD_RATIO_COSTS,
     &DETECTION_COSTS,
+    &COSTS_AT_A_PRIOR,
+    &BY_ATTACK_TYPE,
+    &THREE_CLASSES,
+    &TANDEM_COSTS,
+    &OVER_FOLDS,
+    &[&T_EER, &EDC_PAUC, &EER_GROUP_MEAN],
     &CALIBRATION,
     &DIFFERENTIALS,
     &CLOSED_SET,

@@ -4,21 +4,24 @@
 //! files.
 
 mod axes;
+pub(crate) mod exports;
 pub(crate) mod figures;
 pub(crate) mod input;
+pub(crate) mod joining;
 pub(crate) mod leaderboard;
 pub(crate) mod measure;
 pub(crate) mod metrics;
 pub(crate) mod options;
 pub(crate) mod planning;
+pub(crate) mod presets;
+pub(crate) mod protocol;
 pub(crate) mod publish;
 pub(crate) mod read;
 pub(crate) mod sorted_scores;
 pub(crate) mod systems;
 
-use self::planning::Experiment;
+use self::presets::Settled;
 use self::read::ReadOptions;
-use self::read::sets::Sets;
 use self::systems::{Systems, TASK};
 use crate::error::{Result, UsageError, ensure};
 use crate::report::{Report, Set};
@@ -26,10 +29,15 @@ use crate::run::run;
 
 pub use input::{Input, Source};
 pub use leaderboard::collect;
+pub use measure::folds::Folds;
+pub use measure::fusion::Fuse;
 pub use measure::slices::TrialColumns;
 pub use measure::sweep::Cost;
 pub use measure::trial::Class;
-pub use options::{CollectOptions, Criterion, InputOptions, MetricOptions, Options};
+pub use options::{
+    BenchmarkOptions, CollectOptions, Criterion, InputOptions, MetricOptions, Options,
+};
+pub use protocol::Protocol;
 pub use read::{LabelValues, Parser, PathPattern};
 pub use sorted_scores::Scores;
 
@@ -64,40 +72,36 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                 histograms: options.histograms.clone(),
                 ..ReadOptions::default()
             };
-            let sets = Sets::new(files, input, metrics, by_class);
             let with_dev = inputs.iter().filter(|input| input.dev.is_some()).count();
             let with_eval = inputs.iter().filter(|input| input.eval.is_some()).count();
             ensure!(
                 with_dev == inputs.len() || (with_dev, with_eval) == (0, inputs.len()),
                 UsageError::SetsDiffer
             );
+            let input_names: Vec<_> = inputs.iter().map(|input| input.name.clone()).collect();
+            let names = options.run.names(input.system_names(&input_names))?;
+            let settled =
+                Settled::new(files, (input, metrics), requested, inputs[0].file(), report)?;
+            let systems = Systems::new(
+                files,
+                &settled,
+                by_class,
+                names,
+                with_dev > 0 && with_eval > 0,
+                report,
+            )?;
+            let (sets, plan) = (&systems.sets, &systems.plan);
             sets.check_keys(Set::Dev, with_dev)?;
             sets.check_keys(Set::Eval, with_eval)?;
             sets.keep_shared_pipes(files, inputs.iter().enumerate())?;
 
-            let input_names: Vec<_> = inputs.iter().map(|input| input.name.clone()).collect();
-            let names = options.run.names(input.system_names(&input_names))?;
-            let experiment = Experiment {
-                systems: names.len(),
-                has_eval: with_dev > 0 && with_eval > 0,
-                is_distance: input.distance,
-            };
-            let plan = metrics.plan(files, requested, &experiment)?;
-            let plans = input.plans(&plan, &names, report)?;
-
-            let systems = Systems {
-                files,
-                sets,
-                names,
-                plans,
-            };
-            let evaluate =
-                |system: usize| systems.evaluate(system, &inputs[systems.sets.input_of(system)]);
-            let findings = (0..experiment.systems)
+            let evaluate = |system: usize| systems.evaluate(system, &inputs[sets.input_of(system)]);
+            let mut findings = (0..systems.names.len())
                 .map(evaluate)
                 .collect::<Result<_>>()?;
+            joining::join(&mut findings, &settled.metrics, plan, files, report)?;
             plan.describe_in(report);
-            publish::publish(findings, &plan, report);
+            publish::publish(findings, plan, report);
             Ok(())
         },
     )

@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use regex::Regex;
 
+use super::measure::folds::Folds;
+use super::measure::fusion::Fuse;
 use super::measure::trial::Class;
+use super::protocol::Protocol;
 use super::read::{LabelValues, Parser, PathPattern};
 use crate::amount::parse_amount;
 use crate::error::{OrFail, Result, UsageError};
@@ -141,6 +144,19 @@ options! {
         /// diagonal]
         #[arg(long, value_name = "FILE", num_args = 1..=2, requires = "row_labels")]
         pub column_labels: Vec<PathBuf>,
+        /// For t-DCF and t-EER, a verifier's scores in three classes; give two files if the
+        /// evaluation set has its own
+        #[arg(long, value_name = "FILE", num_args = 1..=2, help_heading = "Benchmarks")]
+        pub asv_scores: Vec<PathBuf>,
+        /// The keys of those files, if they have no labels
+        #[arg(long, value_name = "FILE", num_args = 1..=2, requires = "asv_scores", help_heading = "Benchmarks")]
+        pub asv_keys: Vec<PathBuf>,
+        /// The verifier's scores are in this column of the score files
+        #[arg(long, value_name = "NAME", conflicts_with = "asv_scores", help_heading = "Benchmarks")]
+        pub asv_column: Option<String>,
+        /// The countermeasure's scores are in this column [default: the scores themselves]
+        #[arg(long, value_name = "NAME", help_heading = "Benchmarks")]
+        pub cm_column: Option<String>,
         /// Lower scores mean more alike
         #[arg(long)]
         pub distance: bool,
@@ -178,15 +194,15 @@ options! {
         /// Give minDCF and actDCF
         #[arg(short, long)]
         pub mindcf: bool,
-        /// The prior of a genuine trial in the DCF
+        /// The prior of a genuine trial in the DCF [default: 0.01]
         #[arg(long, value_name = "P")]
-        pub p_target: f64 = 0.01 => values::probability,
-        /// The cost of a miss
+        pub p_target: Option<f64> => values::probability,
+        /// The cost of a miss [default: 1]
         #[arg(long, value_name = "COST")]
-        pub c_miss: f64 = 1.0 => values::positive,
-        /// The cost of a false alarm
+        pub c_miss: Option<f64> => values::positive,
+        /// The cost of a false alarm [default: 1]
         #[arg(long, value_name = "COST")]
-        pub c_fa: f64 = 1.0 => values::positive,
+        pub c_fa: Option<f64> => values::positive,
         /// The same as --p-target 1 − C
         #[arg(long, value_name = "C", conflicts_with = "p_target")]
         pub cost: Option<f64> => values::probability,
@@ -199,8 +215,8 @@ options! {
         /// Give open-set results, with DIR at these FPIRs
         #[arg(long, value_name = "RATE", num_args = 1.., value_delimiter = ',')]
         pub fpir: Vec<f64> => values::rate,
-        /// Also give results for each value of this column
-        #[arg(long, value_name = "COLUMN", help_heading = "Analysis")]
+        /// Also give results for each value of this column, or of several together
+        #[arg(long, value_name = "COLUMN,...", help_heading = "Analysis")]
         pub group_by: Option<String>,
         /// Take that column from a table with a header and a row per subject
         #[arg(long, value_name = "FILE", requires = "group_by", help_heading = "Analysis")]
@@ -208,14 +224,58 @@ options! {
         /// The column of that table which holds the subjects [default: recognised]
         #[arg(long, value_name = "NAME", requires = "subject_table", help_heading = "Analysis")]
         pub subject_column: Option<String>,
+        /// Give the FMR between each two groups of that table
+        #[arg(long, requires = "subject_table", help_heading = "Analysis")]
+        pub cross_groups: bool,
         /// Map the scores to log-likelihood ratios, by a fit on the development set
         #[arg(long, help_heading = "Analysis")]
         pub calibrate: bool,
         /// List the N highest impostor and the N lowest genuine trials
         #[arg(long, value_name = "N", help_heading = "Analysis")]
         pub worst: Option<usize> => values::how_many,
+        /// List N trials that each system decides otherwise than the first does
+        #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "20", help_heading = "Analysis")]
+        pub changes: Option<usize> => values::how_many,
+        /// The benchmarks' own metrics.
+        #[command(flatten)]
+        pub benchmarks: BenchmarkOptions,
         /// Confidence intervals, and comparisons of systems.
         #[command(flatten)]
         pub intervals: IntervalOptions,
+    }
+}
+
+options! {
+    /// The benchmarks' own metrics.
+    #[command(next_help_heading = "Benchmarks")]
+    pub struct BenchmarkOptions {
+        /// Use a benchmark's options and metrics; any option that you give wins
+        #[arg(long, value_name = "NAME", value_enum, ignore_case = true)]
+        pub protocol: Option<Protocol>,
+        /// Give the accuracy over so many blocks of the trials, or over the folds in this column
+        #[arg(long, value_name = "N|COLUMN")]
+        pub folds: Option<Folds>,
+        /// For folds, try only multiples of this as thresholds
+        #[arg(long, value_name = "STEP")]
+        pub threshold_step: Option<f64> => values::positive,
+        /// Add a system that fuses the others, as fitted on the development set
+        #[arg(long, value_name = "METHOD", value_enum, ignore_case = true)]
+        pub fuse: Option<Fuse>,
+        /// Give the error against discard, by this table of each sample's qualities
+        #[arg(long, value_name = "FILE")]
+        pub quality: Option<PathBuf>,
+        /// The share of genuine trials discarded, up to which its area is taken
+        #[arg(long, value_name = "SHARE")]
+        pub discard_limit: f64 = 0.2 => values::share,
+        /// The priors of genuine trials, impostors and attacks in a-DCF and t-DCF [default:
+        /// 0.9405,0.0095,0.05]
+        #[arg(long, value_name = "P,P,P", value_delimiter = ',')]
+        pub tandem_priors: Vec<f64> => values::probability,
+        /// The costs of an error on each [default: 1,10,10]
+        #[arg(long, value_name = "C,C,C", value_delimiter = ',')]
+        pub tandem_costs: Vec<f64> => values::positive,
+        /// For t-DCF, the verifier's error rate on each, in place of its scores
+        #[arg(long, value_name = "RATE,RATE,RATE", value_delimiter = ',')]
+        pub asv_rates: Vec<f64> => values::rate,
     }
 }

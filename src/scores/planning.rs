@@ -2,23 +2,34 @@
 
 use std::sync::Arc;
 
+use super::measure::cut_metrics::Costs;
+use super::measure::discard::Qualities;
 use super::measure::groups::SubjectTable;
 use super::measure::identification::USUAL_RANKS;
 use super::measure::plan::{Plan, Rule};
 use super::measure::plots::Plot;
+use super::measure::tandem::VerifierRates;
+use super::measure::three_classes::Weights;
 use super::metrics::*;
 use super::options::{Criterion, InputOptions, MetricOptions};
-use crate::amount::parse_amount;
-use crate::error::{OrFail, Result, ScoreError, UsageError, bail, ensure};
+use super::presets::Settled;
+use crate::error::{Error, Locate, OrFail, Result, ScoreError, UsageError, bail, ensure};
 use crate::input::Files;
 use crate::report::{MetricKey, Report, Requested};
 use crate::text::{first_few, lossy, quoted};
+use crate::values;
 
 /// What a plan must know of its inputs.
 pub struct Experiment {
     pub systems: usize,
     pub has_eval: bool,
     pub is_distance: bool,
+}
+
+impl Settled {
+    pub fn plan(&self, files: &Files, experiment: &Experiment) -> Result<Plan> {
+        self.metrics.plan(files, self, experiment)
+    }
 }
 
 impl MetricOptions {
@@ -55,12 +66,10 @@ impl MetricOptions {
         keys
     }
 
-    pub(crate) fn plan(
-        &self,
-        files: &Files,
-        mut requested: Requested,
-        experiment: &Experiment,
-    ) -> Result<Plan> {
+    fn plan(&self, files: &Files, settled: &Settled, experiment: &Experiment) -> Result<Plan> {
+        let (mut requested, benchmarks) = (settled.requested.clone(), &self.benchmarks);
+        benchmarks.check()?;
+        self.check_inputs_of(&requested, &settled.input)?;
         self.check()?;
         self.check_combinations()?;
         requested.wants_intervals |= self.far_upper.is_some();
@@ -75,12 +84,17 @@ impl MetricOptions {
             has_eval: experiment.has_eval,
             is_distance: experiment.is_distance,
             fmr_targets: self.fmr.clone(),
-            // Rounded, so that --cost 0.99 and --p-target 0.01 are one setting.
-            p_target: self.cost.map_or(Ok(self.p_target), |cost| {
-                parse_amount(&format!("{:.15}", 1.0 - cost))
-            })?,
-            c_miss: self.c_miss,
-            c_fa: self.c_fa,
+            costs: self.costs()?,
+            folds: benchmarks.folds.clone(),
+            threshold_steps: settled.threshold_steps,
+            qualities: benchmarks
+                .quality
+                .as_ref()
+                .map(|path| Qualities::read(files, path).map(Arc::new))
+                .transpose()?,
+            discard_limit: benchmarks.discard_limit,
+            has_cross_groups: self.cross_groups,
+            joins_systems: benchmarks.fuse.is_some() || self.changes.is_some(),
             calibrates: self.calibrate,
             group_by: self.group_by.clone(),
             subject_table: subject_table
@@ -94,6 +108,81 @@ impl MetricOptions {
             memory: files.memory().clone(),
             requested,
         })
+    }
+
+    fn costs(&self) -> Result<Costs> {
+        let three = |option: &'static str, given: &[f64]| match *given {
+            [] => Ok(None),
+            [genuine, impostor, attack] => Ok(Some([genuine, impostor, attack])),
+            _ => Err(Error::from(UsageError::NotThreeValues { option })),
+        };
+        let benchmarks = &self.benchmarks;
+        let priors =
+            three("tandem_priors", &benchmarks.tandem_priors)?.unwrap_or([0.9405, 0.0095, 0.05]);
+        ensure!(
+            (priors.iter().sum::<f64>() - 1.0).abs() < 1e-6,
+            UsageError::PriorsSum
+        );
+        let costs = three("tandem_costs", &benchmarks.tandem_costs)?.unwrap_or([1.0, 10.0, 10.0]);
+        let [miss, impostor, attack] = [0, 1, 2].map(|class| priors[class] * costs[class]);
+        let rates = three("asv_rates", &benchmarks.asv_rates)?;
+        // Rounded, so that --cost 0.99 and --p-target 0.01 are one setting.
+        let of_cost = self
+            .cost
+            .map(|cost| values::probability(&format!("{:.15}", 1.0 - cost)));
+        Ok(Costs {
+            p_target: of_cost
+                .transpose()
+                .at(|| "the option `cost`")?
+                .or(self.p_target)
+                .unwrap_or(0.01),
+            c_miss: self.c_miss.unwrap_or(1.0),
+            c_fa: self.c_fa.unwrap_or(1.0),
+            of_three_classes: Weights {
+                miss,
+                impostor,
+                attack,
+            },
+            verifier: rates.map(|[miss, impostor, attack]| VerifierRates {
+                miss,
+                impostor,
+                attack,
+            }),
+        })
+    }
+
+    /// Fails if a metric is asked for without the option that gives its input.
+    fn check_inputs_of(&self, requested: &Requested, input: &InputOptions) -> Result<()> {
+        let benchmarks = &self.benchmarks;
+        let has_verifier = !input.asv_scores.is_empty() || input.asv_column.is_some();
+        let needs: [(&[_], _, _); 5] = [
+            (&OVER_FOLDS, benchmarks.folds.is_some(), "--folds"),
+            (&[&EDC_PAUC], benchmarks.quality.is_some(), "--quality"),
+            (&[&EER_GROUP_MEAN], self.group_by.is_some(), "--group-by"),
+            (&[&T_EER], has_verifier, "--asv-scores or --asv-column"),
+            (
+                &TANDEM_COSTS,
+                has_verifier || !benchmarks.asv_rates.is_empty(),
+                "--asv-scores, --asv-column or --asv-rates",
+            ),
+        ];
+        for (metrics, is_given, option) in needs {
+            if let (false, Some(key)) = (is_given, requested.keys_of(metrics).first()) {
+                bail!(ScoreError::MetricNeeds {
+                    key: key.to_string(),
+                    option
+                });
+            }
+        }
+        ensure!(
+            benchmarks.threshold_step.is_none() || benchmarks.folds.is_some(),
+            UsageError::Needs("threshold_step", "folds")
+        );
+        ensure!(
+            !self.cross_groups || self.subject_table.is_some(),
+            UsageError::Needs("cross_groups", "subject_table")
+        );
+        Ok(())
     }
 
     /// On the command line, clap has refused these already.
@@ -112,7 +201,7 @@ impl MetricOptions {
             UsageError::Conflict("threshold", "criterion")
         );
         ensure!(
-            self.cost.is_none() || self.p_target == Self::default().p_target,
+            self.cost.is_none() || self.p_target.is_none(),
             UsageError::Conflict("cost", "p_target")
         );
         ensure!(

@@ -19,7 +19,7 @@ pub fn publish(systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
         curves.extend(findings.curves);
     }
     choose_headlines(plan, report);
-    report.figures = figures::assemble(curves, report);
+    report.figures = figures::assemble(curves, plan, report);
     if report
         .results
         .iter()

@@ -1,20 +1,22 @@
 //! The systems of a run, each with its name and its plan.
 
-use std::io::Write;
-
+use super::exports::write_trials;
 use super::input::Input;
-use super::measure::calibration::Calibration;
 use super::measure::findings::Findings;
 use super::measure::plan::Plan;
 use super::measure::plots::Plot;
 use super::measure::system;
 use super::measure::trial_set::SetInput;
-use super::measure::trial_table::{TrialTable, write_trials};
+use super::measure::trial_table::TrialTable;
 use super::metrics::CATALOGUE;
+use super::planning::Experiment;
+use super::presets::Settled;
+use super::read::ReadOptions;
 use super::read::sets::Sets;
-use crate::error::Result;
+use crate::error::{Result, UsageError, ensure};
 use crate::host::Export;
 use crate::input::Files;
+use crate::report::Report;
 use crate::run::Task;
 
 pub const TASK: Task = Task {
@@ -24,37 +26,72 @@ pub const TASK: Task = Task {
 };
 
 pub struct Systems<'a> {
-    pub files: &'a Files,
+    files: &'a Files,
     pub sets: Sets<'a>,
     pub names: Vec<String>,
-    /// They differ only in the direction of the scores.
-    pub plans: Vec<Plan>,
+    pub plan: Plan,
+    /// These differ from it only in the direction of the scores.
+    plans: Vec<Plan>,
 }
 
-impl Systems<'_> {
+impl<'a> Systems<'a> {
+    /// `base` holds the options for reading that `settled` does not.
+    pub fn new(
+        files: &'a Files,
+        settled: &'a Settled,
+        base: ReadOptions,
+        names: Vec<String>,
+        has_eval: bool,
+        report: &mut Report,
+    ) -> Result<Self> {
+        let input = &settled.input;
+        let has_scores_of_tandem =
+            input.cm_column.is_some() || input.asv_column.is_some() || !input.asv_scores.is_empty();
+        ensure!(
+            !has_scores_of_tandem || settled.metrics.benchmarks.fuse.is_none(),
+            UsageError::Conflict("fuse", "asv_scores")
+        );
+        let experiment = Experiment {
+            systems: names.len(),
+            has_eval,
+            is_distance: input.distance,
+        };
+        let plan = settled.plan(files, &experiment)?;
+        Ok(Self {
+            files,
+            sets: Sets::new(files, settled, base),
+            plans: input.plans(&plan, &names, report)?,
+            names,
+            plan,
+        })
+    }
+
     /// Evaluates the system with this number, whose scores are in `input`.
     pub fn evaluate(&self, system: usize, input: &Input) -> Result<Findings> {
-        let (mut sources, mut exports) = (Vec::new(), Vec::new());
+        let mut parts = Vec::new();
         for (set, source) in input.sets() {
-            sources.push((set, self.sets.source(system, set, source)?));
-            exports.push(move |tables: &[TrialTable], calibration: Calibration| {
-                let write =
-                    |out: &mut dyn Write| write_trials(tables, |score| calibration.map(score), out);
+            let export = Export::CalibratedScores(system, set);
+            let take = move |table: &TrialTable, scores: &[f64]| {
                 self.files
-                    .export(Export::CalibratedScores(system, set), &write)
-            });
+                    .export(export, &|out| write_trials(table, scores, out))
+            };
+            let take = self.files.host().wants(export).then_some(take);
+            parts.push((
+                set,
+                self.sets.source(system, set, source)?,
+                self.sets.tandem(system, set, source)?,
+                take,
+            ));
         }
-        let mut sets = sources.iter().zip(&exports).map(|((set, source), export)| {
-            let is_wanted = self
-                .files
-                .host()
-                .wants(Export::CalibratedScores(system, *set));
-            SetInput {
+        let mut sets = parts
+            .iter()
+            .map(|(set, source, [countermeasure, verifier], take)| SetInput {
                 set: Some(*set),
                 source: &**source,
-                take_calibrated: is_wanted.then_some(export),
-            }
-        });
+                take_calibrated: take.as_ref().map(|take| take as _),
+                countermeasure: countermeasure.as_deref(),
+                verifier: verifier.as_deref(),
+            });
         let dev = sets.next().expect("every input has a set");
         system::evaluate(&self.names[system], dev, sets.next(), &self.plans[system])
     }

@@ -1,5 +1,7 @@
 //! A table of text, which each format for people then spells its own way.
 
+use std::collections::BTreeSet;
+
 #[derive(Clone, Default)]
 pub struct Grid {
     pub title: Option<String>,
@@ -100,6 +102,36 @@ impl Grid {
             .iter_mut()
             .zip(cells)
             .for_each(|(row, cell)| row.push(cell));
+    }
+
+    /// For rows that each give a row's name, a column's name, a rate and its two counts.
+    pub fn into_square(self, corner: &str) -> Self {
+        let [rows, columns] = [0, 1].map(|side| {
+            self.rows
+                .iter()
+                .map(|row| row[side].text.as_str())
+                .collect::<BTreeSet<_>>()
+        });
+        let cells: foldhash::HashMap<_, _> = self
+            .rows
+            .iter()
+            .map(|row| ((&*row[0].text, &*row[1].text), row))
+            .collect();
+        let mut square = Self::listing(corner, rows.iter().copied());
+        for column in columns {
+            let cell = |&name: &&str| match cells.get(&(name, column)) {
+                Some(row) => Cell {
+                    counts: Some(format!("({}/{})", row[3].text, row[4].text)),
+                    ..row[2].clone()
+                },
+                None => Cell::number(String::new(), f64::NAN),
+            };
+            square.add_column(Heading::new(column), rows.iter().map(cell).collect());
+        }
+        Self {
+            title: self.title,
+            ..square
+        }
     }
 
     pub fn is_numeric(&self, column: usize) -> bool {

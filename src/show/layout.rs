@@ -137,7 +137,7 @@ impl<'a> Layout<'a> {
                 .iter()
                 .map(|listing| self.listing(listing)),
         );
-        grids.retain(|grid| !grid.rows.is_empty());
+        grids.retain(|grid| !grid.rows.is_empty() && grid.header.len() > 1);
         grids
     }
 
@@ -383,7 +383,7 @@ impl<'a> Layout<'a> {
                 Cell::number(unit.show_with(number, self.digits), number)
             }
         };
-        Grid {
+        let grid = Grid {
             title: Some(self.with_short_name(&listing.title, "Difference from ")),
             header: listing.columns.iter().copied().map(Heading::new).collect(),
             rows: listing
@@ -396,6 +396,11 @@ impl<'a> Layout<'a> {
             } else {
                 Kind::List
             },
+        };
+        if listing.code == Listing::CROSS_GROUPS {
+            grid.into_square("Model \\ probe")
+        } else {
+            grid
         }
     }
 

@@ -1,37 +1,9 @@
-//! Sums over vectors, and blocks of matrix products.
+//! Blocks of matrix products.
 
 use std::ops::Range;
 
 use ndarray::linalg::general_mat_mul;
 use ndarray::{ArrayView2, ArrayViewMut2, LinalgScalar};
-
-/// The sum of `term` over pairs of elements, in an order that is the same on every machine.
-#[inline(always)]
-fn sum_over(a: &[f64], b: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
-    const LANES: usize = 16;
-    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    let mut sums = [0.0; LANES];
-    for (a, b) in a_chunks.iter().zip(b_chunks) {
-        (0..LANES).for_each(|lane| sums[lane] += term(a[lane], b[lane]));
-    }
-    let quarters: [f64; 4] = std::array::from_fn(|lane| {
-        (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12])
-    });
-    a_rest.iter().zip(b_rest).fold(
-        (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]),
-        |sum, (&a, &b)| sum + term(a, b),
-    )
-}
-
-#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    sum_over(a, b, |a, b| a * b)
-}
-
-#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
-    sum_over(a, b, |a, b| (a - b) * (a - b))
-}
 
 /// Vectors of one width, one after another.
 pub struct Vectors<T> {

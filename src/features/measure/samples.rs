@@ -5,10 +5,10 @@ use std::ops::Range;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::arithmetic::{dot, squared_distance};
 use crate::error::{Error, FeatureError, Result, bail};
 use crate::input::matrix::Matrix;
 use crate::names::Names;
+use crate::sums::{dot, squared_distance};
 
 /// How two vectors are compared.
 #[derive(Clone, Copy, PartialEq, Serialize)]

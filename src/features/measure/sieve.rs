@@ -5,8 +5,9 @@
 
 use rayon::prelude::*;
 
-use super::arithmetic::{Vectors, dot};
-use super::samples::{Matchup, Measure, Samples};
+use crate::features::measure::arithmetic::Vectors;
+use crate::features::measure::samples::{Matchup, Measure, Samples};
+use crate::sums::dot;
 
 pub struct Approximations {
     pub vectors: Vectors<f32>,

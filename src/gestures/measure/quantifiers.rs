@@ -6,11 +6,12 @@ use rayon::prelude::*;
 use serde::Serialize;
 use statrs::function::beta::{checked_beta_reg, ln_beta};
 
-use super::embeddings::{BLOCK, Embeddings};
-use super::gestures::{Gesture, Gestures};
 use crate::error::{GestureError, Locate, Result, ensure};
-use crate::features::measure::arithmetic::{Vectors, blocks, squared_distance};
+use crate::features::measure::arithmetic::{Vectors, blocks};
+use crate::gestures::measure::embeddings::{BLOCK, Embeddings};
+use crate::gestures::measure::gestures::{Gesture, Gestures};
 use crate::statistics::{mean, quantile};
+use crate::sums::squared_distance;
 use crate::text::quoted;
 
 /// A way to estimate a gesture's biometric quality from its embeddings.

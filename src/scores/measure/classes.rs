@@ -1,7 +1,7 @@
 //! The three classes of trials that a result is measured on.
 
 use super::pool::{Pool, Trials};
-use super::sweep::{Sorted, Sweep};
+use super::sweep::{ClassScores, Sorted, Sweep};
 use super::trial::Class;
 
 /// The trials that a result is measured on.
@@ -9,6 +9,8 @@ pub struct Classes<'a> {
     pub genuine: &'a Trials,
     pub impostor: &'a Trials,
     pub attack: &'a Trials,
+    /// By name, if they were asked for.
+    pub attack_types: Vec<(&'a str, &'a Trials)>,
 }
 
 impl<'a> Classes<'a> {
@@ -25,6 +27,24 @@ impl<'a> Classes<'a> {
             genuine: own_or_borrowed(Class::Genuine),
             impostor: own_or_borrowed(Class::Impostor),
             attack: &group.attack,
+            attack_types: group
+                .attack_types
+                .iter()
+                .map(|(name, pool)| (name.as_str(), &pool.attack))
+                .collect(),
+        }
+    }
+
+    pub fn scores(&self) -> ByClass<'a, ClassScores> {
+        ByClass {
+            genuine: &self.genuine.scores,
+            impostor: &self.impostor.scores,
+            attack: &self.attack.scores,
+            attack_types: self
+                .attack_types
+                .iter()
+                .map(|(_, trials)| &trials.scores)
+                .collect(),
         }
     }
 
@@ -32,6 +52,33 @@ impl<'a> Classes<'a> {
         Sweep {
             genuine: &self.genuine.scores,
             impostor: &self.impostor.scores,
+        }
+    }
+}
+
+/// The scores of a result, as they are or in one resample.
+pub struct ByClass<'a, S> {
+    pub genuine: &'a S,
+    pub impostor: &'a S,
+    /// Empty where the attacks stand in for the impostors.
+    pub attack: &'a S,
+    pub attack_types: Vec<&'a S>,
+}
+
+impl<'a, S: Sorted> ByClass<'a, S> {
+    pub fn sweep(&self) -> Sweep<'a, S> {
+        Sweep {
+            genuine: self.genuine,
+            impostor: self.impostor,
+        }
+    }
+
+    /// The attacks, whether or not they stand in for the impostors.
+    pub fn spoofs(&self) -> &'a S {
+        if self.attack.total() > 0 {
+            self.attack
+        } else {
+            self.impostor
         }
     }
 }

@@ -12,7 +12,7 @@ use super::pool::{Pool, PoolBuilder};
 use super::ranks::ProbeTable;
 use super::sweep::{ClassScores, Sorted, Store};
 use super::trial::{Batch, Class, Trial};
-use super::trial_table::TrialTable;
+use super::trial_table::{Keep, TrialTable};
 use super::units::RowMaker;
 use super::worst::Worst;
 use crate::error::{Error, Result, ScoreError, ensure};
@@ -31,7 +31,8 @@ pub struct Needs<'a> {
     pub subject_table: Option<&'a SubjectTable>,
     pub worst: usize,
     pub resampling: bool,
-    pub trial_table: bool,
+    pub attack_types: bool,
+    pub trial_table: Option<Keep>,
 }
 
 impl Needs<'_> {
@@ -40,7 +41,8 @@ impl Needs<'_> {
             || self.groups
             || self.worst > 0
             || self.resampling
-            || self.trial_table
+            || self.attack_types
+            || self.trial_table.is_some_and(|keep| keep.ids)
     }
 }
 
@@ -74,7 +76,7 @@ impl<'a> Collecting<'a> {
         Collector {
             collecting: self,
             direction: needs.direction,
-            needs_ids: needs.has_ids(),
+            needs_each_trial: needs.has_ids() || needs.trial_table.is_some(),
             rows: 0,
             whole: PoolBuilder::new(&self.store),
             group_names: Names::default(),
@@ -90,7 +92,9 @@ impl<'a> Collecting<'a> {
                 .rank_depth
                 .map(|depth| ProbeTable::new(depth, self.memory())),
             worst: Worst::new(needs.worst, self.memory()),
-            trial_table: needs.trial_table.then(|| TrialTable::new(self.memory())),
+            trial_table: needs
+                .trial_table
+                .map(|keep| TrialTable::new(keep, self.memory())),
         }
     }
 
@@ -124,7 +128,7 @@ impl<'a> Collecting<'a> {
 pub struct Collector<'c> {
     collecting: &'c Collecting<'c>,
     direction: Direction,
-    needs_ids: bool,
+    needs_each_trial: bool,
     /// How many trials there are so far, each taken as often as its count says.
     rows: u64,
     whole: PoolBuilder<'c>,
@@ -144,7 +148,7 @@ impl Collector<'_> {
         self.rows = add_counts(self.rows, trial.count)?;
         self.whole
             .add(trial.class, self.direction.orient(trial.score), trial.count)?;
-        if self.needs_ids {
+        if self.needs_each_trial {
             self.add_ids(trial)
         } else {
             Ok(())
@@ -157,7 +161,7 @@ impl Collector<'_> {
         let rows = batch.scores().len();
         self.add_scores(batch.classes(), batch.scores(), batch.counts())
             .map_err(|error| (rows - 1, error))?;
-        if self.needs_ids {
+        if self.needs_each_trial {
             for row in 0..rows {
                 self.add_ids(batch.trial(row))
                     .map_err(|error| (row, error))?;
@@ -205,10 +209,32 @@ impl Collector<'_> {
                 maker.add(trial, &mut self.groups[group].rows)
             })?;
         }
+        let has_type = trial.class == Class::Attack
+            || (trial.class == Class::Impostor && !trial.attack_type.is_empty());
+        if self.collecting.needs.attack_types && has_type {
+            self.add_to_attack_type(trial, group)?;
+        }
         self.worst.add(trial)?;
         self.trial_table
             .as_mut()
             .map_or(Ok(()), |trial_table| trial_table.add(trial))
+    }
+
+    fn add_to_attack_type(&mut self, trial: &Trial, group: Option<usize>) -> Result<()> {
+        let attack = Trial {
+            class: Class::Attack,
+            ..*trial
+        };
+        for pool in
+            std::iter::once(&mut self.whole).chain(group.map(|group| &mut self.groups[group]))
+        {
+            let of_type = pool.of_attack_type(trial.attack_type)?;
+            of_type.add(Class::Attack, trial.score, trial.count)?;
+            if let Some(maker) = &mut self.row_maker {
+                maker.add(&attack, &mut of_type.rows)?;
+            }
+        }
+        Ok(())
     }
 
     fn add_to_group(&mut self, trial: &Trial) -> Result<Option<usize>> {
@@ -251,6 +277,7 @@ impl Collector<'_> {
             .map(|(group, number)| Ok((names.text(number), group.finish()?)));
         Ok(Collected {
             rows: self.rows,
+            attacks_are_impostors: false,
             whole: self.whole.finish()?,
             groups: groups.collect::<Result<_>>()?,
             probes: self.probes,
@@ -285,6 +312,8 @@ fn check_group_count(count: usize) -> Result<()> {
 
 pub struct Collected {
     rows: u64,
+    /// Whether the set has only attacks against its genuine trials, which stand in for impostors.
+    pub attacks_are_impostors: bool,
     pub whole: Pool,
     pub groups: BTreeMap<String, Pool>,
     pub probes: Option<ProbeTable>,
@@ -322,6 +351,16 @@ impl Collected {
         Ok(all)
     }
 
+    /// Of the files of one set, in their order.
+    pub fn of_files(mut files: Vec<Self>) -> Result<Self> {
+        for (part, file) in files.iter_mut().enumerate() {
+            file.trial_tables
+                .iter_mut()
+                .for_each(|table| table.part = part);
+        }
+        Self::merge(files)
+    }
+
     /// Without impostors, the attacks are the negative class. Says whether that was so.
     pub fn take_attacks_as_impostors(&mut self) -> Result<bool> {
         if self.whole.impostor.attempts() > 0 || self.whole.attack.attempts() == 0 {
@@ -334,9 +373,7 @@ impl Collected {
             probes.absorb(attack_probes)?;
         }
         self.worst.take_attacks_as_impostors();
-        self.trial_tables
-            .iter_mut()
-            .for_each(TrialTable::take_attacks_as_impostors);
+        self.attacks_are_impostors = true;
         Ok(true)
     }
 

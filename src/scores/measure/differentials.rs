@@ -1,7 +1,7 @@
 //! How unequally the groups fare, by the measures of ISO/IEC 19795-10.
 
 use crate::bootstrap::Bootstrap;
-use crate::report::{Measured, Metric, Replicates, ResultRow};
+use crate::report::{Measured, Metric, Replicates, ResultRow, Units};
 use crate::scores::metrics::{
     FMR_GINI, FMR_MAX_OVER_GEOMEAN, FMR_MAX_OVER_MIN, FNMR_GINI, FNMR_MAX_OVER_GEOMEAN,
     FNMR_MAX_OVER_MIN,
@@ -102,6 +102,44 @@ fn spread(mut values: Vec<f64>) -> f64 {
         .map(|(value, index)| value * (2.0 * f64::from(index) - last))
         .sum();
     differences.max(0.0) / last
+}
+
+/// Adds the mean of `rates`, of which each group has one.
+pub fn add_mean(
+    whole: &mut ResultRow,
+    metric: &'static Metric,
+    rates: &[&Measured],
+    bootstrap: Option<&Bootstrap>,
+) {
+    let measured = whole.add(metric, mean(rates.iter().map(|rate| rate.value.number())));
+    let replicates: Vec<_> = rates
+        .iter()
+        .filter_map(|rate| rate.replicates.as_ref())
+        .collect();
+    let units = whole_units(&replicates);
+    if let Some((bootstrap, units)) = bootstrap.zip(units) {
+        // A resample leaves some groups out, if each is one subject.
+        let of_resample = |index: usize| {
+            mean(
+                replicates
+                    .iter()
+                    .map(|group| group.values[index])
+                    .filter(|rate| !rate.is_nan()),
+            )
+        };
+        let values = (0..bootstrap.resamples).map(of_resample).collect();
+        bootstrap.attach(measured, Replicates { units, values });
+    }
+}
+
+/// The units of all the groups together.
+fn whole_units(groups: &[&Replicates]) -> Option<Units> {
+    let units = groups.first()?.units;
+    let effective_count: f64 = groups.iter().map(|group| group.units.effective_count).sum();
+    Some(Units {
+        effective_count: effective_count.min(units.count as f64),
+        ..units
+    })
 }
 
 /// Adds the differentials of `rates`, of which each group has one.

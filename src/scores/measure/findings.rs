@@ -1,8 +1,10 @@
 //! What was found about one system.
 
+use super::direction::Direction;
 use super::plots::{Curve, Plot};
+use super::trial_table::TrialTable;
 use crate::report::figure::Series;
-use crate::report::{Listing, Note, ResultRow};
+use crate::report::{Listing, Note, ResultRow, Set};
 
 /// All that was found about one system.
 #[derive(Default)]
@@ -11,6 +13,17 @@ pub struct Findings {
     pub notes: Vec<Note>,
     pub listings: Vec<Listing>,
     pub curves: Vec<Curve>,
+    /// For each set, if the systems are to be joined.
+    pub kept: Vec<KeptTrials>,
+}
+
+pub struct KeptTrials {
+    pub set: Option<Set>,
+    /// Higher scores mean more alike, here and in `threshold`.
+    pub table: TrialTable,
+    pub threshold: f64,
+    /// That of the user's own scores.
+    pub direction: Direction,
 }
 
 impl Findings {
@@ -19,6 +32,7 @@ impl Findings {
         self.notes.append(&mut later.notes);
         self.listings.append(&mut later.listings);
         self.curves.append(&mut later.curves);
+        self.kept.append(&mut later.kept);
     }
 
     /// Adds the part that the result `row` has in a plot.

@@ -1,7 +1,7 @@
 //! Groups: where a trial's group comes from.
 
 use super::trial::{Class, Trial};
-use crate::error::{Error, OrFail, Result, ScoreError, ensure};
+use crate::error::{OrFail, Result, ScoreError, ensure};
 use crate::names::Names;
 use crate::text::lossy;
 
@@ -13,18 +13,20 @@ pub struct SubjectTable {
 }
 
 impl SubjectTable {
+    pub fn group_of_subject(&self, subject: &[u8]) -> Result<&[u8]> {
+        let number = self
+            .subjects
+            .find([subject])
+            .or_fail(|| ScoreError::SubjectUnlisted {
+                subject: lossy(subject),
+                table: self.name.clone(),
+            })?;
+        Ok(&self.groups[number as usize])
+    }
+
     /// An impostor trial belongs to a group when both of its subjects do, and else to none.
     pub fn group_of(&self, trial: &Trial) -> Result<&[u8]> {
-        let of = |subject: &[u8]| {
-            let number = self
-                .subjects
-                .find([subject])
-                .or_fail(|| ScoreError::SubjectUnlisted {
-                    subject: lossy(subject),
-                    table: self.name.clone(),
-                })?;
-            Ok::<_, Error>(&*self.groups[number as usize])
-        };
+        let of = |subject: &[u8]| self.group_of_subject(subject);
         match (trial.class, trial.model, trial.subject) {
             (Class::Genuine, model, []) | (Class::Attack, model @ [_, ..], _) => of(model),
             (Class::Genuine | Class::Attack, _, subject) => of(subject),
@@ -37,5 +39,17 @@ impl SubjectTable {
                 Ok(if group == of(subject)? { group } else { &[] })
             }
         }
+    }
+}
+
+/// The group of several columns' values, such as `f/old`. Empty if any of them gives none.
+pub fn joined_group<'a>(parts: impl Iterator<Item = &'a [u8]>, name: &mut Vec<u8>) {
+    name.clear();
+    for (index, part) in parts.enumerate() {
+        if matches!(part, b"" | b"-") {
+            return name.clear();
+        }
+        name.extend((index > 0).then_some(b'/'));
+        name.extend_from_slice(part);
     }
 }

@@ -4,43 +4,37 @@ use std::f64::consts::LN_2;
 
 use rayon::prelude::*;
 
-use super::classes::Classes;
-use super::cllr::softplus;
-use super::cut_metrics;
-use super::resample::{LANES, Resample, Weighed, Weights, compare_classes};
-use super::sweep::{Cost, Cut, Hull, Sorted, Sweep, share_of, sort_key};
-use super::units::{Drawn, Scheme, effective_count};
 use crate::binomial;
 use crate::bootstrap::Bootstrap;
 use crate::error::{OrFail, Result, ScoreError};
 use crate::report::figure::Point;
-use crate::report::{Measured, MetricKey, Note, Replicates, ResultRow, Units, Value};
-use crate::scores::metrics::{
-    ACT_DCF, AUC, CLLR, EER, FMR, FNMR, FNMR_AT, HTER, IAPMR, MIN_DCF, MIN_DCF_RAW,
-};
+use crate::report::{Measured, MetricKey, Note, Replicates, Requested, ResultRow, Units, Value};
+use crate::scores::measure::classes::{ByClass, Classes};
+use crate::scores::measure::cllr::softplus;
+use crate::scores::measure::cut_metrics::{self, Costs};
+use crate::scores::measure::resample::{LANES, Resample, Weighed, Weights, compare_classes};
+use crate::scores::measure::sweep::{Cut, Hull, Sorted, sort_key};
+use crate::scores::measure::units::{Drawn, Scheme, effective_count};
+use crate::scores::measure::widening::{Widening, widen_acer};
+use crate::scores::metrics::*;
 use crate::text::{counted, shift_point};
 
 /// With fewer subjects than this, resampling them says little.
 const FEW_SUBJECTS: usize = 20;
-/// The weights of FMR and FNMR in their mean.
-const HALVES: Cost = Cost {
-    miss: 0.5,
-    false_alarm: 0.5,
-};
 
 /// The trials of a set or a group, ready to be resampled.
 pub struct Resampler<'a> {
     classes: &'a Classes<'a>,
     bootstrap: &'a Bootstrap,
     units: Units,
-    cost: Cost,
+    costs: &'a Costs,
+    /// Whether the tandem's countermeasure is these scores.
+    is_countermeasure: bool,
 }
 
-/// One resample of all three classes.
+/// One resample of all the classes.
 struct Replicate<'a> {
-    genuine: Resample<'a>,
-    impostor: Resample<'a>,
-    attack: Resample<'a>,
+    scores: ByClass<'a, Resample<'a>>,
     auc: f64,
     least_cost: f64,
 }
@@ -50,7 +44,8 @@ impl<'a> Resampler<'a> {
         classes: &'a Classes<'a>,
         bootstrap: &'a Bootstrap,
         scheme: Scheme,
-        cost: Cost,
+        costs: &'a Costs,
+        is_countermeasure: bool,
     ) -> Self {
         let effective_count = effective_count(&classes.genuine.rows, scheme.units);
         Self {
@@ -60,7 +55,8 @@ impl<'a> Resampler<'a> {
                 effective_count,
                 ..scheme.units
             },
-            cost,
+            costs,
+            is_countermeasure,
         }
     }
 
@@ -72,27 +68,35 @@ impl<'a> Resampler<'a> {
         hull: &Hull,
         threshold: f64,
         with_band: bool,
+        requested: &Requested,
     ) -> Vec<[Point; 2]> {
-        let covered = [
-            &FMR,
-            &FNMR,
-            &HTER,
-            &EER,
-            &FNMR_AT,
-            &AUC,
-            &CLLR,
-            &IAPMR,
-            &MIN_DCF,
-            &MIN_DCF_RAW,
-            &ACT_DCF,
+        let mut covered = vec![
+            &FMR, &FNMR, &HTER, &EER, &FNMR_AT, &TAR_AT, &AUC, &CLLR, &IAPMR, &IAPAR,
         ];
+        covered.extend(
+            [
+                &DETECTION_COSTS[..],
+                &COSTS_AT_A_PRIOR,
+                &BY_ATTACK_TYPE,
+                &THREE_CLASSES,
+            ]
+            .concat(),
+        );
+        covered.extend(TANDEM_COSTS.iter().filter(|_| self.is_countermeasure));
+        covered.extend(
+            requested
+                .any_of(&[&EER_INTERPOLATED])
+                .then_some(&EER_INTERPOLATED),
+        );
         let impostors = self.classes.impostor.scores.total();
-        let is_resolved = |key: &MetricKey| key.at.is_none_or(|fmr| share_of(fmr, impostors) > 0);
+        let is_covered = |measured: &&Measured| {
+            covered.contains(&measured.key.metric) && measured.unresolved.is_none()
+        };
         let keys: Vec<_> = result
             .metrics
-            .keys()
-            .copied()
-            .filter(|key| covered.contains(&key.metric) && is_resolved(key))
+            .values()
+            .filter(is_covered)
+            .map(|measured| measured.key)
             .collect();
         let band_fmrs = if with_band {
             band_fmrs(impostors)
@@ -110,6 +114,11 @@ impl<'a> Resampler<'a> {
                 .map(|&key| self.statistic(key, replicate, threshold))
                 .collect::<Vec<_>>()
         });
+        let widening = Widening {
+            classes: self.classes,
+            costs: self.costs,
+            level: self.bootstrap.level,
+        };
         let values_of = |index: usize| resamples.iter().map(move |values| values[index]);
         for (index, key) in keys.iter().enumerate() {
             let measured = &mut result.metrics[key];
@@ -120,11 +129,21 @@ impl<'a> Resampler<'a> {
                     values: values_of(index).collect(),
                 },
             );
-            if [&MIN_DCF, &MIN_DCF_RAW].contains(&key.metric) {
-                self.allow_for_optimism(measured);
+            if [
+                &MIN_DCF,
+                &MIN_DCF_RAW,
+                &MIN_DCF_AT,
+                &MIN_ADCF,
+                &MIN_TDCF,
+                &MIN_TDCF_2019,
+            ]
+            .contains(&key.metric)
+            {
+                widening.allow_for_optimism(measured);
             }
-            self.widen_to_binomial(measured, hull, threshold);
+            widening.widen_to_binomial(measured, hull, threshold);
         }
+        widen_acer(result);
         let edges = |(index, fmr): (usize, f64)| {
             Some(
                 self.bootstrap
@@ -186,6 +205,7 @@ impl<'a> Resampler<'a> {
             genuine,
             impostor,
             attack,
+            attack_types,
         } = self.classes;
         let [genuine_costs, impostor_costs] =
             [(genuine, -1.0), (impostor, 1.0)].map(|(class, sign)| {
@@ -199,14 +219,26 @@ impl<'a> Resampler<'a> {
             let genuine = Weighed::new(&genuine.rows, &genuine_costs, &weights);
             let impostor = Weighed::new(&impostor.rows, &impostor_costs, &weights);
             let attack = Weighed::new(&attack.rows, &[], &weights);
-            let (aucs, least_costs) = compare_classes(&genuine, &impostor, self.cost);
+            let (aucs, least_costs) =
+                compare_classes(&genuine, &impostor, self.costs.of((&MIN_DCF).into()));
+            let attack_types: Vec<_> = attack_types
+                .iter()
+                .map(|(_, attacks)| Weighed::new(&attacks.rows, &[], &weights))
+                .collect();
             let of_lane = |lane: usize| {
                 let [genuine, impostor, attack] =
                     [&genuine, &impostor, &attack].map(|class| class.resample(lane));
+                let attack_types: Vec<_> = attack_types
+                    .iter()
+                    .map(|attacks| attacks.resample(lane))
+                    .collect();
                 measure(&Replicate {
-                    genuine,
-                    impostor,
-                    attack,
+                    scores: ByClass {
+                        genuine: &genuine,
+                        impostor: &impostor,
+                        attack: &attack,
+                        attack_types: attack_types.iter().collect(),
+                    },
                     auc: aucs[lane],
                     least_cost: least_costs[lane],
                 })
@@ -224,102 +256,28 @@ impl<'a> Resampler<'a> {
 
     fn statistic(&self, key: MetricKey, replicate: &Replicate, threshold: f64) -> f64 {
         let Replicate {
-            genuine,
-            impostor,
-            attack,
+            scores,
             auc,
             least_cost,
         } = replicate;
-        let sweep = Sweep { genuine, impostor };
+        let ByClass {
+            genuine, impostor, ..
+        } = scores;
         let has_both_classes = genuine.total() > 0 && impostor.total() > 0;
+        // Without its attacks, a resample would have its impostors taken for them.
+        let lost_attacks = scores.attack.total() == 0 && !self.classes.attack.rows.is_empty();
+        let needs_attacks = |metric| {
+            metric == &IAPAR || THREE_CLASSES.contains(&metric) || TANDEM_COSTS.contains(&metric)
+        };
         match key.metric {
-            metric if metric == &IAPMR => attack.accepted(threshold) as f64 / attack.total() as f64,
-            metric if metric != &FMR && !has_both_classes => f64::NAN,
+            metric if ![&FMR, &IAPMR].contains(&metric) && !has_both_classes => f64::NAN,
+            metric if lost_attacks && needs_attacks(metric) => f64::NAN,
             metric if metric == &AUC => *auc,
             metric if metric == &CLLR => genuine.mean_cost().midpoint(impostor.mean_cost()),
             metric if metric == &MIN_DCF_RAW => *least_cost,
-            metric if metric == &MIN_DCF => least_cost / self.cost.of_guessing(),
-            _ => cut_metrics::value(key, &sweep, threshold, self.cost).number(),
+            metric if metric == &MIN_DCF => least_cost / self.costs.of(key).of_guessing(),
+            _ => cut_metrics::value(key, scores, threshold, self.costs).number(),
         }
-    }
-
-    /// The least cost of a sample lies below the true one, and that of a resample lower again. So
-    /// the interval reaches up by as much as it reaches down, as the basic bootstrap interval does.
-    fn allow_for_optimism(&self, measured: &mut Measured) {
-        let (Some([low, _]), value) = (measured.interval, measured.value.number()) else {
-            return;
-        };
-        let of_guessing = if measured.key.metric == &MIN_DCF {
-            1.0
-        } else {
-            self.cost.of_guessing()
-        };
-        measured.widen([low, (2.0 * value - low).min(of_guessing)]);
-    }
-
-    /// Resamples show too little doubt about rare errors, and none about those that never occurred.
-    fn widen_to_binomial(&self, measured: &mut Measured, hull: &Hull, threshold: f64) {
-        let (sweep, key, value) = (self.classes.sweep(), measured.key, measured.value.number());
-        let cheapest = || sweep.cut_with_false_matches(hull.false_matches_at_least_cost(self.cost));
-        let [low, high] = match key.metric {
-            metric if metric == &HTER => self.interval_of_sum(HALVES, &sweep.cut_at(threshold)),
-            metric if metric == &EER => self.interval_of_sum(HALVES, &sweep.equal_error().0),
-            metric if metric == &ACT_DCF => self.interval_of_sum(
-                self.cost.normalised(),
-                &sweep.cut_at(self.cost.bayes_threshold()),
-            ),
-            metric if metric == &MIN_DCF => self
-                .interval_of_sum(self.cost.normalised(), &cheapest())
-                .map(|end| end.min(1.0)),
-            metric if metric == &MIN_DCF_RAW => self
-                .interval_of_sum(self.cost, &cheapest())
-                .map(|end| end.min(self.cost.of_guessing())),
-            metric if metric == &FNMR_AT => self.interval_at_fmr(key.at.unwrap_or_default()),
-            metric if metric == &AUC && value == 1.0 => {
-                let fewest = sweep.genuine.total().min(sweep.impostor.total());
-                binomial::interval(fewest, fewest, self.bootstrap.level)
-            }
-            _ => return,
-        };
-        measured.widen([low, high]);
-    }
-
-    /// A weighted sum of FMR and FNMR. The reaches of their two intervals add as squares (Zou and
-    /// Donner, 2008).
-    fn interval_of_sum(&self, weights: Cost, cut: &Cut) -> [f64; 2] {
-        let (sweep, level) = (self.classes.sweep(), self.bootstrap.level);
-        let fmr = binomial::interval(cut.false_matches, sweep.impostor.total(), level);
-        let fnmr = binomial::interval(cut.false_non_matches, sweep.genuine.total(), level);
-        let reach = |end: usize| {
-            (weights.false_alarm * (fmr[end] - sweep.fmr(cut)))
-                .hypot(weights.miss * (fnmr[end] - sweep.fnmr(cut)))
-        };
-        let value = sweep.cost(weights, cut);
-        [(value - reach(0)).max(0.0), value + reach(1)]
-    }
-
-    /// The doubt about the FNMR at a cut, and about which cut has the FMR `target`, add as squares.
-    fn interval_at_fmr(&self, target: f64) -> [f64; 2] {
-        let (sweep, level) = (self.classes.sweep(), self.bootstrap.level);
-        let (cut, impostors) = (sweep.cut_at_fmr(target), sweep.impostor.total());
-        let fnmr_with =
-            |false_matches: u64| sweep.fnmr(&sweep.cut_with_false_matches(false_matches));
-        let value = sweep.fnmr(&cut);
-        let [low, high] = binomial::interval(cut.false_non_matches, sweep.genuine.total(), level);
-        let lenient =
-            impostors - binomial::most_events_within(1.0 - target, impostors, level).unwrap_or(0);
-        let strict = binomial::most_events_within(target, impostors, level).unwrap_or(0);
-        // The rule of three: with fewer expected false matches, the cut may well lie above every
-        // impostor score.
-        let is_bounded = target * impostors as f64 >= -(1.0 - level).ln();
-        [
-            (value - (value - low).hypot(value - fnmr_with(lenient))).max(0.0),
-            if is_bounded {
-                (value + (high - value).hypot(fnmr_with(strict) - value)).min(1.0)
-            } else {
-                1.0
-            },
-        ]
     }
 }
 

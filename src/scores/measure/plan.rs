@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
+use super::cut_metrics::Costs;
 use super::direction::Direction;
+use super::discard::Qualities;
+use super::folds::Folds;
 use super::groups::SubjectTable;
 use super::plots::Plot;
-use super::sweep::Cost;
+use super::trial_table::Keep;
 use crate::bootstrap::Bootstrap;
 use crate::memory::Memory;
 use crate::report::stored::json_number;
 use crate::report::{Report, Requested};
-use crate::scores::metrics::{
-    CLOSED_SET, DETECTION_COSTS, FNMR_AT, LIKELIHOOD_RATIO_COSTS, OPEN_SET, RANK_AT,
-};
+use crate::scores::metrics::*;
 use crate::text::{shift_point, shortest};
 
 /// Each system has charts of its own, and those of more would swamp a report.
@@ -39,9 +40,15 @@ pub struct Plan {
     pub is_distance: bool,
     /// If empty, the powers of ten that the impostor count can resolve.
     pub fmr_targets: Vec<f64>,
-    pub p_target: f64,
-    pub c_miss: f64,
-    pub c_fa: f64,
+    pub costs: Costs,
+    pub folds: Option<Folds>,
+    /// For similarities, and for distances.
+    pub threshold_steps: Option<[f64; 2]>,
+    pub qualities: Option<Arc<Qualities>>,
+    pub discard_limit: f64,
+    pub has_cross_groups: bool,
+    /// Whether the trials of the systems are joined afterwards.
+    pub joins_systems: bool,
     pub calibrates: bool,
     pub group_by: Option<String>,
     pub subject_table: Option<Arc<SubjectTable>>,
@@ -61,8 +68,19 @@ impl Plan {
         }
     }
 
-    pub fn cost(&self) -> Cost {
-        Cost::new(self.p_target, self.c_miss, self.c_fa)
+    /// What must be kept of every trial, if anything.
+    pub fn table(&self) -> Option<Keep> {
+        let ids = self.joins_systems
+            || self.has_cross_groups
+            || self.qualities.is_some()
+            || matches!(self.folds, Some(Folds::Column(_)));
+        let key_order = self.folds.is_some();
+        (ids || key_order).then_some(Keep { ids, key_order })
+    }
+
+    pub fn threshold_step(&self) -> Option<f64> {
+        self.threshold_steps
+            .map(|steps| steps[usize::from(self.direction() == Direction::Distance)])
     }
 
     /// The FMRs at which FNMR is given, from the highest down.
@@ -92,6 +110,7 @@ impl Plan {
                 .iter()
                 .any(|&name| name != Plot::Cmc.name())
             || self.calibrates
+            || self.table().is_some()
             || self.worst > 0
             || self.group_by.is_some()
     }
@@ -120,6 +139,7 @@ impl Plan {
     pub fn draws(&self, plot: Plot) -> bool {
         let suits = match plot {
             Plot::Roc | Plot::Det | Plot::Epc => true,
+            Plot::Edc => self.qualities.is_some(),
             Plot::Hist => self.systems <= MOST_HISTOGRAMS,
             Plot::Cmc => self.requested.any_of(&CLOSED_SET),
             Plot::OpenSet => self.requested.any_of(&OPEN_SET),
@@ -166,18 +186,56 @@ impl Plan {
             ""
         };
         let mut caption = format!("The threshold is set {how}{on_dev}.");
-        if self.requested.any_of(&DETECTION_COSTS) {
-            report.set("p_target", self.p_target);
-            report.set("c_miss", self.c_miss);
-            report.set("c_fa", self.c_fa);
+        caption += &self.describe_costs(report);
+        if let Some(folds) = &self.folds {
+            report.set("folds", folds.to_string());
+            report.set("threshold_step", self.threshold_step());
+            caption += " Each fold is judged at the best threshold of the others.";
+        }
+        if self.qualities.is_some() {
+            report.set("discard_limit", self.discard_limit);
             caption += &format!(
-                " DCF: P(target) {}, C(miss) {}, C(fa) {}.",
-                self.p_target, self.c_miss, self.c_fa
+                " The pAUC is up to {}% discarded; a whole set has that of its worst measure.",
+                shift_point(self.discard_limit, 2)
             );
         }
         if let Some(column) = &self.group_by {
             report.set("group_by", column.to_lowercase());
         }
         report.caption = Some(caption);
+    }
+
+    /// Records the costs that are in use, and gives their part of the caption.
+    fn describe_costs(&self, report: &mut Report) -> String {
+        let Costs {
+            p_target,
+            c_miss,
+            c_fa,
+            of_three_classes: weights,
+            verifier,
+        } = self.costs;
+        if self
+            .requested
+            .any_of(&[&MIN_ADCF, &MIN_TDCF, &MIN_TDCF_2019])
+        {
+            report.set(
+                "tandem_weights",
+                [weights.miss, weights.impostor, weights.attack],
+            );
+            report.set(
+                "asv_rates",
+                verifier.map(|rates| [rates.miss, rates.impostor, rates.attack]),
+            );
+        }
+        let mut prior = String::new();
+        if self.requested.any_of(&DETECTION_COSTS) {
+            report.set("p_target", p_target);
+            prior = format!("P(target) {p_target}, ");
+        } else if !self.requested.any_of(&COSTS_AT_A_PRIOR) {
+            return String::new();
+        }
+        report.set("c_miss", c_miss);
+        report.set("c_fa", c_fa);
+        format!(" DCF: {prior}C(miss) {c_miss}, C(fa) {c_fa}.")
     }
 }

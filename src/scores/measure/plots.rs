@@ -12,10 +12,11 @@ pub enum Plot {
     Epc,
     OpenSet,
     Ape,
+    Edc,
 }
 
 impl Plot {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Roc,
         Self::Det,
         Self::Cmc,
@@ -23,10 +24,11 @@ impl Plot {
         Self::Epc,
         Self::OpenSet,
         Self::Ape,
+        Self::Edc,
     ];
 
     /// In the order of `ALL`.
-    pub const NAMES: [&str; 7] = ["roc", "det", "cmc", "hist", "epc", "open-set", "ape"];
+    pub const NAMES: [&str; 8] = ["roc", "det", "cmc", "hist", "epc", "open-set", "ape", "edc"];
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
@@ -41,6 +43,7 @@ impl Plot {
             "Expected performance",
             "Open-set identification",
             "Bayes error",
+            "Error against discard",
         ][self as usize]
     }
 }

@@ -1,15 +1,23 @@
 //! The trials of a set or of a group, by class.
 
+use std::collections::BTreeMap;
+
 use super::direction::Direction;
 use super::sweep::{ClassScores, RunBuilder, Sorted, Store};
 use super::trial::Class;
 use super::units;
-use crate::error::Result;
+use crate::error::{Result, ScoreError, ensure};
+use crate::names::Names;
+
+const MOST_ATTACK_TYPES: usize = 1000;
 
 pub struct PoolBuilder<'c> {
     builders: [RunBuilder<'c>; 3],
     failed: [u64; 3],
     pub rows: [Vec<units::Row>; 3],
+    store: &'c Store,
+    type_names: Names,
+    attack_types: Vec<Self>,
 }
 
 impl<'c> PoolBuilder<'c> {
@@ -18,7 +26,24 @@ impl<'c> PoolBuilder<'c> {
             builders: Class::ALL.map(|_| RunBuilder::new(store)),
             failed: [0; 3],
             rows: Default::default(),
+            store,
+            type_names: Names::default(),
+            attack_types: Vec::new(),
         }
+    }
+
+    /// The pool for the attacks of one type.
+    pub fn of_attack_type(&mut self, name: &[u8]) -> Result<&mut Self> {
+        let number = self.type_names.number([name]) as usize;
+        if number == self.attack_types.len() {
+            let limit = MOST_ATTACK_TYPES as u64;
+            ensure!(
+                number < MOST_ATTACK_TYPES,
+                ScoreError::TooManyAttackTypes { limit }
+            );
+            self.attack_types.push(Self::new(self.store));
+        }
+        Ok(&mut self.attack_types[number])
     }
 
     #[inline(always)]
@@ -57,6 +82,10 @@ impl<'c> PoolBuilder<'c> {
 
     pub fn finish(self) -> Result<Pool> {
         let mut pool = Pool::default();
+        for (of_type, number) in self.attack_types.into_iter().zip(0..) {
+            pool.attack_types
+                .insert(self.type_names.text(number), of_type.finish()?);
+        }
         for (class, ((builder, failed), rows)) in self
             .builders
             .into_iter()
@@ -94,6 +123,8 @@ pub struct Pool {
     pub genuine: Trials,
     pub impostor: Trials,
     pub attack: Trials,
+    /// If they were asked for. Each has only attacks.
+    pub attack_types: BTreeMap<String, Self>,
 }
 
 impl Pool {
@@ -110,7 +141,22 @@ impl Pool {
         self.classes()[class as usize]
     }
 
+    /// The rows for resampling: its own, and then those of each type of attack.
+    pub fn rows_mut(&mut self) -> Vec<units::RowsByClass<'_>> {
+        let own = [
+            &mut self.genuine.rows,
+            &mut self.impostor.rows,
+            &mut self.attack.rows,
+        ];
+        std::iter::once(own)
+            .chain(self.attack_types.values_mut().flat_map(Self::rows_mut))
+            .collect()
+    }
+
     pub fn absorb(&mut self, other: Self) {
+        for (name, of_type) in other.attack_types {
+            self.attack_types.entry(name).or_default().absorb(of_type);
+        }
         for (ours, mut theirs) in
             self.classes_mut()
                 .into_iter()

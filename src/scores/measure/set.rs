@@ -1,19 +1,25 @@
 //! Measuring one set at an operating point: the whole set, and then its groups.
 
 use super::classes::Classes;
-use super::findings::Findings;
+use super::findings::{Findings, KeptTrials};
 use super::operating_point::OperatingPoint;
 use super::plan::Plan;
 use super::plots::Plot;
 use super::sweep::{Hull, Sorted};
 use super::trial::Class;
 use super::trial_set::TrialSet;
-use super::{curves, differentials, identification, intervals, verification};
-use crate::error::{Error, Result, ScoreError, ensure};
+use super::trial_table::TrialTable;
+use super::{
+    cross_groups, curves, differentials, discard, folds, identification, intervals, pad, spoofing,
+    verification,
+};
+use crate::error::{Error, Locate, Result, ScoreError, ensure};
 use crate::input::ids::near_twins;
 use crate::report::figure::{Point, Series};
 use crate::report::{Metric, Note, ResultRow, Set};
-use crate::scores::metrics::{CALIBRATION_OFFSET, CALIBRATION_SLOPE, FMR, FNMR};
+use crate::scores::metrics::{
+    CALIBRATION_OFFSET, CALIBRATION_SLOPE, EER, EER_GROUP_MEAN, FMR, FNMR,
+};
 use crate::text::lossy;
 
 pub fn measure(
@@ -32,7 +38,7 @@ pub fn measure(
         plan,
     };
     let mut findings = Findings::default();
-    let mut whole = verify(&setting, None, &classes, &set.hull, &mut findings);
+    let mut whole = verify(&setting, None, &classes, &set.hull, &mut findings)?;
 
     if let Some(calibration) = set.calibration {
         whole.add(&CALIBRATION_SLOPE, calibration.slope);
@@ -47,7 +53,6 @@ pub fn measure(
         &whole,
         &classes.sweep(),
         point.threshold,
-        &fmr_targets,
         plan,
     ));
     if let Some(scheme) = set.scheme {
@@ -62,15 +67,87 @@ pub fn measure(
         )?);
     }
     draw_whole_set(&whole, &set, point, plan, &mut findings);
-    let groups = measure_groups(&setting, &mut whole, &mut findings)?;
-    findings.listings = set
-        .collected
-        .worst
-        .listings(&whole.name(), plan.direction());
+    let mut groups = measure_groups(&setting, &mut whole, &mut findings)?;
+    if let [first, others @ ..] = &classes.attack_types[..] {
+        findings
+            .listings
+            .push(pad::listing(&whole.name(), &classes, point.threshold));
+        if first.0.is_empty() && others.is_empty() {
+            findings.notes.push(Note::NoAttackTypes {
+                result: whole.name(),
+            });
+        }
+    }
+    if let Some(table) = &set.table {
+        let of_qualities = measure_on_table(table, &setting, &mut whole, &mut findings);
+        groups.extend(of_qualities.at(|| &set.source)?);
+    }
+    findings.listings.extend(
+        set.collected
+            .worst
+            .listings(&whole.name(), plan.direction()),
+    );
     findings
         .results
         .extend(std::iter::once(whole).chain(groups));
+    if let (true, Some(table)) = (plan.joins_systems, set.table) {
+        findings.kept.push(KeptTrials {
+            set: set.set,
+            table,
+            threshold: point.threshold,
+            direction: plan.direction(),
+        });
+    }
     Ok(findings)
+}
+
+/// What needs every trial. Gives a row for each measure of quality.
+fn measure_on_table(
+    table: &TrialTable,
+    setting: &Setting,
+    whole: &mut ResultRow,
+    findings: &mut Findings,
+) -> Result<Vec<ResultRow>> {
+    let &Setting {
+        threshold, plan, ..
+    } = setting;
+    let bootstrap = plan.bootstrap.as_ref();
+    if let Some(division) = &plan.folds {
+        let pools = folds::divide(table, division, &plan.memory)?;
+        folds::measure(whole, &pools, plan.threshold_step(), bootstrap);
+    }
+    if let (true, Some(subjects)) = (plan.has_cross_groups, &plan.subject_table) {
+        findings.listings.push(cross_groups::listing(
+            &whole.name(),
+            table,
+            subjects,
+            threshold,
+        )?);
+    }
+    let Some(qualities) = &plan.qualities else {
+        return Ok(Vec::new());
+    };
+    let mut rows = Vec::new();
+    let measured = discard::measure(table, qualities, threshold, plan.discard_limit, bootstrap)?;
+    for (name, (area, series)) in qualities.measures.iter().zip(measured) {
+        let mut row = ResultRow {
+            set: whole.set,
+            group: Some(name.clone()),
+            ..ResultRow::new(&whole.system, &whole.source)
+        };
+        if whole
+            .get(area.key)
+            .is_none_or(|worst| worst.value.number() < area.value.number())
+        {
+            whole.metrics.insert(area.key, area.clone());
+        }
+        row.metrics.insert(area.key, area);
+        if plan.draws(Plot::Edc) {
+            findings.draw(Plot::Edc, &row, vec![series]);
+        }
+        rows.push(row);
+    }
+    Ok(rows)
 }
 
 /// What a set's groups share with it.
@@ -89,7 +166,7 @@ fn verify(
     classes: &Classes,
     hull: &Hull,
     findings: &mut Findings,
-) -> ResultRow {
+) -> Result<ResultRow> {
     let &Setting {
         system,
         set,
@@ -102,14 +179,29 @@ fn verify(
         group: group.cloned(),
         ..ResultRow::new(system, &set.source)
     };
-    verification::measure(&mut row, classes, hull, threshold, fmr_targets, plan);
+    verification::measure(
+        &mut row,
+        classes,
+        hull,
+        threshold,
+        fmr_targets,
+        plan,
+        &set.costs,
+    );
+    spoofing::measure(&mut row, set, classes, threshold, plan)?;
     let plots: Vec<_> = [Plot::Roc, Plot::Det]
         .into_iter()
         .filter(|&plot| plan.draws(plot))
         .collect();
     let mut band = Vec::new();
     if let Some(resampler) = set.resampler(classes, plan) {
-        band = resampler.add_intervals(&mut row, hull, threshold, !plots.is_empty());
+        band = resampler.add_intervals(
+            &mut row,
+            hull,
+            threshold,
+            !plots.is_empty(),
+            &plan.requested,
+        );
     }
     if !plots.is_empty() {
         let series = Series {
@@ -120,7 +212,7 @@ fn verify(
             findings.draw(plot, &row, vec![series.clone()]);
         }
     }
-    row
+    Ok(row)
 }
 
 /// A row for each group. `whole` gains the differentials between them.
@@ -150,7 +242,7 @@ fn measure_groups(
             &classes,
             &classes.sweep().hull(),
             findings,
-        ));
+        )?);
     }
     // A borrowed class says nothing about the group.
     let own_rates = |metric: &'static Metric, class: Class| {
@@ -173,6 +265,19 @@ fn measure_groups(
             names: twins.map(lossy),
         });
     }
+    // Groups by the type of attack have no genuine trials of their own.
+    let with_both = groups.values().zip(&rows).filter(|(pool, _)| {
+        pool.genuine
+            .scores
+            .total()
+            .min(pool.impostor.scores.total())
+            > 0
+    });
+    let mut eers: Vec<_> = with_both.filter_map(|(_, row)| row.get(&EER)).collect();
+    if eers.is_empty() {
+        eers = own_rates(&EER, Class::Impostor);
+    }
+    differentials::add_mean(whole, &EER_GROUP_MEAN, &eers, plan.bootstrap.as_ref());
     differentials::add(
         whole,
         &differentials::OF_FMR,

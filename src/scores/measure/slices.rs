@@ -62,7 +62,7 @@ impl Batch for TrialColumns<'_> {
             subject,
             probe,
             group,
-            line: 0,
+            ..Trial::default()
         }
     }
 }

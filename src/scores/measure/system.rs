@@ -11,7 +11,7 @@ use super::trial_set::{SetInput, TrialSet};
 use super::{identification, set};
 use crate::error::Result;
 use crate::report::ResultRow;
-use crate::scores::metrics::{DIR, FALSE_NON_MATCHES, FNMR, FRR, HTER, THRESHOLD};
+use crate::scores::metrics::{ACER, BPCER, DIR, FALSE_NON_MATCHES, FNMR, FRR, HTER, THRESHOLD};
 
 /// Only one set is in memory at a time.
 pub fn evaluate(
@@ -58,7 +58,9 @@ pub fn evaluate_ranks(name: &str, source: &str, ranks: &Ranks, plan: &Plan) -> R
 fn finish(row: &mut ResultRow, point: &OperatingPoint, same_counts: &SameCounts, plan: &Plan) {
     let compares = plan.bootstrap.is_some_and(|bootstrap| bootstrap.compares);
     for measured in row.metrics.values_mut() {
-        if [&FALSE_NON_MATCHES, &FNMR, &FRR, &HTER, &DIR].contains(&measured.key.metric) {
+        if [&FALSE_NON_MATCHES, &FNMR, &FRR, &HTER, &DIR, &BPCER, &ACER]
+            .contains(&measured.key.metric)
+        {
             measured.unresolved = point.unresolved;
         }
         if !compares {

@@ -32,14 +32,55 @@ pub struct Trial<'a> {
     pub count: u64,
     /// The subject of the model.
     pub model: &'a [u8],
+    /// The model's own id, where its subject is not that.
+    pub reference: &'a [u8],
     /// The subject of the probe.
     pub subject: &'a [u8],
     pub probe: &'a [u8],
     pub group: &'a [u8],
+    pub attack_type: &'a [u8],
+    pub fold: &'a [u8],
     pub line: u64,
+    /// Its line in a key, or 0.
+    pub key_line: u64,
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    /// The id of what the probe was compared with.
+    #[inline(always)]
+    pub fn model_id(&self) -> &'a [u8] {
+        if self.reference.is_empty() {
+            self.model
+        } else {
+            self.reference
+        }
+    }
+
+    /// What sorts trials into groups, attack types and folds.
+    #[inline(always)]
+    pub fn tags(&self) -> [&'a [u8]; 3] {
+        [self.group, self.attack_type, self.fold]
+    }
+
+    /// With those of `tags` that are not empty in place of its own.
+    #[inline(always)]
+    pub fn tagged(self, tags: [&'a [u8]; 3]) -> Self {
+        let own = self.tags();
+        let [group, attack_type, fold] = [0, 1, 2].map(|tag| {
+            if tags[tag].is_empty() {
+                own[tag]
+            } else {
+                tags[tag]
+            }
+        });
+        Self {
+            group,
+            attack_type,
+            fold,
+            ..self
+        }
+    }
+
     /// Whether a row of `model subject probe score` would be read back as this trial.
     pub fn fits_four_columns(&self) -> bool {
         let is_word = |id: &[u8]| !id.is_empty() && !id.iter().copied().any(is_punctuation);

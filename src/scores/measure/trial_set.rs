@@ -3,15 +3,21 @@
 use super::calibration::Calibration;
 use super::classes::Classes;
 use super::collector::{Collected, Collecting, Needs};
+use super::cut_metrics::Costs;
 use super::intervals::Resampler;
 use super::plan::Plan;
+use super::pool::Pool;
 use super::ranks::{ProbeTable, Ranks};
+use super::replay::Replay;
 use super::source::TrialSource;
 use super::sweep::Hull;
-use super::trial_table::TrialTable;
+use super::sweep::Sorted;
+use super::tandem::VerifierRates;
+use super::trial_table::{Keep, TrialTable};
 use super::units::{self, Scheme};
-use crate::error::{Locate, Result};
+use crate::error::{Error, Locate, Result, ScoreError, ensure};
 use crate::report::Set;
+use crate::scores::metrics::BY_ATTACK_TYPE;
 
 pub struct TrialSet {
     /// None where the evaluation has no sets.
@@ -24,10 +30,16 @@ pub struct TrialSet {
     pub scheme: Option<Scheme>,
     /// What was applied to the scores.
     pub calibration: Option<Calibration>,
+    /// If the plan needs every trial. Higher scores mean more alike.
+    pub table: Option<TrialTable>,
+    /// The scores of the two parts of a tandem, where they are not the set's own.
+    pub countermeasure: Option<Collected>,
+    pub verifier: Option<Collected>,
+    pub costs: Costs,
 }
 
-/// Takes a set's trials as they were read, with their calibration.
-pub type TakeTrials<'a> = &'a dyn Fn(&[TrialTable], Calibration) -> Result<()>;
+/// Takes a set's trials, with these scores in place of their own.
+pub type TakeTrials<'a> = &'a dyn Fn(&TrialTable, &[f64]) -> Result<()>;
 
 /// A set that is yet to be collected.
 #[derive(Clone, Copy)]
@@ -35,6 +47,20 @@ pub struct SetInput<'a> {
     pub set: Option<Set>,
     pub source: &'a dyn TrialSource,
     pub take_calibrated: Option<TakeTrials<'a>>,
+    pub countermeasure: Option<&'a dyn TrialSource>,
+    pub verifier: Option<&'a dyn TrialSource>,
+}
+
+impl<'a> SetInput<'a> {
+    pub fn new(set: Option<Set>, source: &'a dyn TrialSource) -> Self {
+        Self {
+            set,
+            source,
+            take_calibrated: None,
+            countermeasure: None,
+            verifier: None,
+        }
+    }
 }
 
 impl TrialSet {
@@ -52,11 +78,12 @@ impl TrialSet {
             subject_table: plan.subject_table.as_deref(),
             worst: plan.worst,
             resampling: plan.bootstrap.is_some(),
-            trial_table: false,
+            attack_types: plan.requested.any_of(&BY_ATTACK_TYPE),
+            trial_table: plan.table(),
         };
         let collecting = Collecting::new(needs, &plan.memory);
         let (mut collected, calibration) = if plan.calibrates {
-            let (collected, calibration) = collect_calibrated(input, of_dev, &collecting)?;
+            let (collected, calibration) = collect_calibrated(input, of_dev, &collecting, plan)?;
             for probe in ranks
                 .iter_mut()
                 .flat_map(|ranks| ranks.mated.iter_mut().chain(&mut ranks.unmated))
@@ -72,15 +99,42 @@ impl TrialSet {
         let mut scheme = None;
         if plan.bootstrap.is_some() {
             let pools = std::iter::once(&mut collected.whole).chain(collected.groups.values_mut());
-            let mut rows: Vec<_> = pools
-                .map(|pool| pool.classes_mut().map(|trials| &mut trials.rows))
-                .collect();
+            let mut rows: Vec<_> = pools.flat_map(Pool::rows_mut).collect();
             scheme = Some(units::prepare(&mut rows, &collecting.into_subjects()));
         }
         let hull = Classes::of(&collected.whole, &collected.whole)
             .sweep()
             .hull();
+        let of_part = |source: Option<&dyn TrialSource>, groups: bool| {
+            let needs = Needs {
+                groups,
+                subject_table: needs.subject_table,
+                ..Needs::default()
+            };
+            source
+                .map(|source| source.collect(&Collecting::new(needs, &plan.memory)))
+                .transpose()
+        };
+        let (countermeasure, verifier) = (
+            of_part(input.countermeasure, needs.groups)?,
+            of_part(input.verifier, false)?,
+        );
+        let mut costs = plan.costs;
+        if let Some((source, scores)) = input.verifier.zip(verifier.as_ref()) {
+            let classes = Classes::of(&scores.whole, &scores.whole).scores();
+            ensure!(
+                classes.attack.total() > 0,
+                Error::from(ScoreError::VerifierClasses).at(source.name())
+            );
+            costs
+                .verifier
+                .get_or_insert_with(|| VerifierRates::at_equal_error(&classes));
+        }
         Ok(Self {
+            table: TrialTable::in_order(std::mem::take(&mut collected.trial_tables), &plan.memory)?,
+            countermeasure,
+            verifier,
+            costs,
             set: input.set,
             source: input.source.name(),
             collected,
@@ -96,12 +150,13 @@ impl TrialSet {
     }
 
     /// For the whole set or a group of it; none without intervals.
-    pub fn resampler<'a>(&self, classes: &'a Classes, plan: &'a Plan) -> Option<Resampler<'a>> {
+    pub fn resampler<'a>(&'a self, classes: &'a Classes, plan: &'a Plan) -> Option<Resampler<'a>> {
         Some(Resampler::new(
             classes,
             plan.bootstrap.as_ref()?,
             self.scheme?,
-            plan.cost(),
+            &self.costs,
+            self.countermeasure.is_none(),
         ))
     }
 }
@@ -110,25 +165,49 @@ fn collect_calibrated(
     input: SetInput,
     of_dev: Option<Calibration>,
     collecting: &Collecting,
+    plan: &Plan,
 ) -> Result<(Collected, Calibration)> {
-    let trial_table = collecting.needs_ids() || input.take_calibrated.is_some();
-    let raw = input.source.collect(&Collecting::new(
-        Needs {
-            trial_table,
-            ..Needs::default()
-        },
-        collecting.memory(),
-    ))?;
+    let keep = Keep {
+        ids: true,
+        key_order: plan.folds.is_some(),
+    };
+    let needs_table =
+        collecting.needs_ids() || input.take_calibrated.is_some() || plan.table().is_some();
+    let needs = Needs {
+        trial_table: needs_table.then_some(keep),
+        ..Needs::default()
+    };
+    let mut raw = input
+        .source
+        .collect(&Collecting::new(needs, collecting.memory()))?;
     let calibration = match of_dev {
         Some(calibration) => calibration,
         None => Calibration::fit(&Classes::of(&raw.whole, &raw.whole).sweep())
             .at(|| input.source.name())?,
     };
+    let name = input.source.name();
+    let Some(table) = &TrialTable::in_order(std::mem::take(&mut raw.trial_tables), &plan.memory)?
+    else {
+        return Ok((
+            calibration.apply(&raw, collecting).at(|| name)?,
+            calibration,
+        ));
+    };
+    let scores: &Vec<_> = &table
+        .scores
+        .iter()
+        .map(|&score| calibration.map(score))
+        .collect();
     if let Some(take) = input.take_calibrated {
-        take(&raw.trial_tables, calibration)?;
+        take(table, scores)?;
     }
-    let collected = calibration
-        .apply(&raw, collecting)
-        .at(|| input.source.name())?;
-    Ok((collected, calibration))
+    let replay = Replay {
+        name,
+        table,
+        scores,
+    };
+    Ok((
+        replay.collect(collecting).at(|| replay.name())?,
+        calibration,
+    ))
 }

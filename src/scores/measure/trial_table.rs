@@ -1,206 +1,222 @@
 //! A table of trials with their ids, for features that must go through them again.
 
-use std::io::{self, Write};
-
-use rayon::prelude::*;
-
 use super::trial::{Class, Trial};
 use crate::error::Result;
 use crate::memory::{Allowance, Memory};
 use crate::names::Names;
-use crate::text::{csv_number, csv_text};
 
-/// Every trial that one thread met.
+/// The memory is counted once in so many trials.
+const BATCH: usize = 1 << 12;
+
+/// What a table keeps.
+#[derive(Clone, Copy)]
+pub struct Keep {
+    pub ids: bool,
+    /// Whether the trials of a key come in its order, rather than in that of the scores.
+    pub key_order: bool,
+}
+
+/// The trials that one thread met, or after `in_order`, those of a set.
 pub struct TrialTable {
-    names: Names,
-    records: Vec<Record>,
+    keep: Keep,
+    pub classes: Vec<Class>,
+    pub scores: Vec<f64>,
+    lines: Vec<u64>,
+    /// Each of these is empty while no trial has any, or any other than 1.
+    pub counts: Vec<u64>,
+    key_lines: Vec<u64>,
+    /// The numbers of each trial's model, probe and tags. Empty unless they are kept.
+    pub ids: Vec<[u32; 3]>,
+    /// Each is an id and its subject.
+    pub models: Names<2>,
+    pub probes: Names<2>,
+    pub tags: Names<3>,
+    /// Of several files of one set, the one that the trials are from.
+    pub part: usize,
     allowance: Allowance,
 }
 
-struct Record {
-    class: Class,
-    score: f64,
-    count: u64,
-    line: u64,
-    ids: [u32; 4],
-}
-
 impl TrialTable {
-    pub fn new(memory: &Memory) -> Self {
+    pub fn new(keep: Keep, memory: &Memory) -> Self {
         Self {
-            names: Names::default(),
-            records: Vec::new(),
-            allowance: memory.allowance("calibrating scores with their ids"),
+            keep,
+            classes: Vec::new(),
+            scores: Vec::new(),
+            lines: Vec::new(),
+            counts: Vec::new(),
+            key_lines: Vec::new(),
+            ids: Vec::new(),
+            models: Names::default(),
+            probes: Names::default(),
+            tags: Names::default(),
+            part: 0,
+            allowance: memory.allowance("keeping every trial"),
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.scores.len()
+    }
+
+    #[inline(always)]
     pub fn add(&mut self, trial: &Trial) -> Result<()> {
-        let ids = [trial.model, trial.subject, trial.probe, trial.group]
-            .map(|id| self.names.number([id]));
-        self.records.push(Record {
-            class: trial.class,
-            score: trial.score,
-            count: trial.count,
-            line: trial.line,
-            ids,
-        });
+        if trial.count != 1 || !self.counts.is_empty() {
+            self.counts.resize(self.len(), 1);
+            self.counts.push(trial.count);
+        }
+        if self.keep.key_order && trial.key_line > 0 {
+            self.key_lines.push(trial.key_line);
+        }
+        self.classes.push(trial.class);
+        self.scores.push(trial.score);
+        self.lines.push(trial.line);
+        if self.keep.ids {
+            // Neighbouring trials mostly share a model or a probe.
+            let [model, probe, tags] = self.ids.last().copied().unwrap_or_default();
+            self.ids.push([
+                self.models
+                    .number_like(model, [trial.model_id(), trial.model]),
+                self.probes.number_like(probe, [trial.probe, trial.subject]),
+                self.tags.number_like(tags, trial.tags()),
+            ]);
+        }
+        if self.len() % BATCH == 1 {
+            self.account()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn account(&mut self) -> Result<()> {
+        let numbers = 2 * self.len() + self.counts.len() + self.key_lines.len();
+        let names = self.models.bytes_held() + self.probes.bytes_held() + self.tags.bytes_held();
         self.allowance
-            .hold(size_of_val(&self.records[..]) + self.names.bytes_held())
+            .hold(self.len() + 8 * numbers + size_of_val(&self.ids[..]) + names)
     }
 
-    pub fn take_attacks_as_impostors(&mut self) {
-        for record in self
-            .records
-            .iter_mut()
-            .filter(|record| record.class == Class::Attack)
-        {
-            record.class = Class::Impostor;
-        }
+    pub fn has_counts(&self) -> bool {
+        !self.counts.is_empty()
     }
 
-    fn trial(
-        &self,
-        &Record {
-            class,
-            score,
-            count,
-            line,
-            ids,
-        }: &Record,
-    ) -> Trial<'_> {
-        let [model, subject, probe, group] = ids.map(|id| self.names.get(id)[0]);
-        Trial {
-            class,
-            score,
-            count,
-            model,
-            subject,
-            probe,
-            group,
-            line,
+    /// With these scores, which are this table's own or others in their place.
+    #[inline(always)]
+    pub fn trial_with(&self, scores: &[f64], row: usize) -> Trial<'_> {
+        let mut trial = Trial {
+            class: self.classes[row],
+            score: scores[row],
+            count: self.counts.get(row).copied().unwrap_or(1),
+            line: self.lines[row],
+            // Whoever keeps these trials again then has them in this order.
+            key_line: row as u64 + 1,
+            ..Trial::default()
+        };
+        if let Some(&[model, probe, tags]) = self.ids.get(row) {
+            [trial.reference, trial.model] = self.models.get(model);
+            [trial.probe, trial.subject] = self.probes.get(probe);
+            trial = trial.tagged(self.tags.get(tags));
         }
+        trial
+    }
+
+    pub fn trial(&self, row: usize) -> Trial<'_> {
+        self.trial_with(&self.scores, row)
     }
 
     pub fn trials(&self) -> impl Iterator<Item = Trial<'_>> + Clone {
-        self.records.iter().map(|record| self.trial(record))
+        (0..self.len()).map(|row| self.trial(row))
+    }
+
+    /// One table of all the trials, by file and by line. None if there are no `tables`.
+    pub fn in_order(mut tables: Vec<Self>, memory: &Memory) -> Result<Option<Self>> {
+        let Some(first) = tables.first() else {
+            return Ok(None);
+        };
+        let mut whole = Self::new(first.keep, memory);
+        tables.sort_by_key(|table| table.part);
+        let places = places_by_line(&tables);
+        let total: usize = tables.iter().map(Self::len).sum();
+        for table in &mut tables {
+            whole.take_names_of(table);
+        }
+        if tables.iter().any(Self::has_counts) {
+            tables
+                .iter_mut()
+                .for_each(|table| table.counts.resize(table.scores.len(), 1));
+        }
+        whole.allowance.hold(21 * total)?;
+        let (tables, places) = (&tables[..], &places[..]);
+        rayon::scope(|scope| {
+            scope.spawn(|_| whole.classes = gathered(tables, places, |table| &table.classes));
+            scope.spawn(|_| whole.scores = gathered(tables, places, |table| &table.scores));
+            scope.spawn(|_| whole.lines = gathered(tables, places, |table| &table.lines));
+            scope.spawn(|_| whole.counts = gathered(tables, places, |table| &table.counts));
+            scope.spawn(|_| whole.ids = gathered(tables, places, |table| &table.ids));
+        });
+        whole.account()?;
+        Ok(Some(whole))
+    }
+
+    /// Renumbers the ids of `other` as this table has them.
+    fn take_names_of(&mut self, other: &mut Self) {
+        if self.models.is_empty() {
+            self.models = std::mem::take(&mut other.models);
+            self.probes = std::mem::take(&mut other.probes);
+            self.tags = std::mem::take(&mut other.tags);
+            return;
+        }
+        let numbers = [
+            self.models.absorb(&other.models),
+            self.probes.absorb(&other.probes),
+            self.tags.absorb(&other.tags),
+        ];
+        for ids in &mut other.ids {
+            *ids = [0, 1, 2].map(|kind| numbers[kind][ids[kind] as usize]);
+        }
+    }
+
+    fn order(&self) -> &[u64] {
+        if self.key_lines.len() == self.len() {
+            &self.key_lines
+        } else {
+            &self.lines
+        }
     }
 }
 
-/// The trials by line. Those of several files are ordered by what they hold, so that threads change
-/// nothing.
-fn in_order(trial_tables: &[TrialTable]) -> impl Iterator<Item = Trial<'_>> {
-    let mut records: Vec<_> = trial_tables
-        .iter()
-        .flat_map(|trial_table| {
-            trial_table
-                .records
+/// The place of each trial of each table. The trials of one line, as in a matrix, keep their order.
+fn places_by_line(tables: &[TrialTable]) -> Vec<Vec<usize>> {
+    let (mut places, mut next) = (Vec::new(), 0);
+    for of_file in tables.chunk_by(|a, b| a.part == b.part) {
+        let lines = || of_file.iter().flat_map(|table| table.order());
+        let mut starts = vec![0; lines().max().map_or(0, |&last| last as usize + 1)];
+        lines().for_each(|&line| starts[line as usize] += 1);
+        for start in &mut starts {
+            next += std::mem::replace(start, next);
+        }
+        let mut place = |&line: &u64| {
+            starts[line as usize] += 1;
+            starts[line as usize] - 1
+        };
+        places.extend(
+            of_file
                 .iter()
-                .map(move |record| (trial_table, record))
-        })
-        .collect();
-    let content = |&(trial_table, record): &(&'_ TrialTable, &Record)| {
-        (
-            record.class as u8,
-            record.score.to_bits(),
-            record.count,
-            record.ids.map(|id| trial_table.names.text(id)),
-        )
-    };
-    records.par_sort_unstable_by(|a, b| {
-        a.1.line
-            .cmp(&b.1.line)
-            .then_with(|| content(a).cmp(&content(b)))
-    });
-    records
-        .into_iter()
-        .map(|(trial_table, record)| trial_table.trial(record))
+                .map(|table| table.order().iter().map(&mut place).collect::<Vec<_>>()),
+        );
+    }
+    places
 }
 
-/// An id must read back as it is, so only one that a spreadsheet would run gains an apostrophe.
-fn id_for_csv(id: &[u8]) -> String {
-    let id = String::from_utf8_lossy(id);
-    let could_run = id.starts_with('=') || id.contains(['(', '|', '!']);
-    if could_run {
-        csv_text(&id)
-    } else {
-        id.into_owned()
+fn gathered<T: Copy + Default>(
+    tables: &[TrialTable],
+    places: &[Vec<usize>],
+    column: impl Fn(&TrialTable) -> &Vec<T>,
+) -> Vec<T> {
+    let mut all = vec![T::default(); tables.iter().map(|table| column(table).len()).sum()];
+    for (table, places) in tables.iter().zip(places) {
+        column(table)
+            .iter()
+            .zip(places)
+            .for_each(|(&value, &place)| all[place] = value);
     }
-}
-
-/// Writes the trials in the order of their lines: in four columns where those can hold them, and
-/// else as CSV.
-pub fn write_trials(
-    trial_tables: &[TrialTable],
-    map: impl Fn(f64) -> f64,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let all = || trial_tables.iter().flat_map(TrialTable::trials);
-    let in_order = in_order(trial_tables).map(|trial| Trial {
-        score: map(trial.score),
-        ..trial
-    });
-    if all().all(|trial| trial.fits_four_columns()) {
-        return in_order
-            .into_iter()
-            .try_for_each(|trial| trial.write_four_columns(out));
-    }
-    let fields = |trial: &Trial| {
-        let text = id_for_csv;
-        let attack = if trial.class == Class::Attack {
-            "attack"
-        } else {
-            ""
-        };
-        let label = if trial.class == Class::Genuine {
-            "genuine"
-        } else {
-            "impostor"
-        };
-        let count = if trial.count == 1 {
-            String::new()
-        } else {
-            trial.count.to_string()
-        };
-        [
-            text(trial.model),
-            text(trial.subject),
-            text(trial.probe),
-            text(trial.group),
-            attack.into(),
-            label.into(),
-            count,
-        ]
-    };
-    let mut is_used = [false; 7];
-    all().for_each(|trial| {
-        is_used
-            .iter_mut()
-            .zip(fields(&trial))
-            .for_each(|(used, field)| *used |= !field.is_empty())
-    });
-    let mut writer = ::csv::WriterBuilder::new()
-        .comment(Some(b'#'))
-        .from_writer(out);
-    let mut write = |fields: [String; 7], score: String| {
-        writer.write_record(
-            fields
-                .into_iter()
-                .zip(is_used)
-                .filter_map(|(field, used)| used.then_some(field))
-                .chain([score]),
-        )
-    };
-    write(
-        [
-            "model", "subject", "probe", "group", "attack", "label", "count",
-        ]
-        .map(String::from),
-        "score".to_owned(),
-    )?;
-    for trial in in_order {
-        let mut row = fields(&trial);
-        row[6] = trial.count.to_string();
-        write(row, csv_number(trial.score))?;
-    }
-    writer.flush()
+    all
 }

@@ -2,9 +2,9 @@
 
 use super::classes::Classes;
 use super::cllr::cllr;
-use super::cut_metrics;
+use super::cut_metrics::{self, Costs};
 use super::plan::{Plan, Rule};
-use super::sweep::{Hull, Sorted, Sweep, share_of};
+use super::sweep::{Hull, Sorted, Sweep};
 use crate::report::{MetricKey, Note, ResultRow, Unresolved, Value};
 use crate::scores::metrics::*;
 
@@ -15,13 +15,16 @@ pub fn measure(
     threshold: f64,
     fmr_targets: &[f64],
     plan: &Plan,
+    costs: &Costs,
 ) {
-    let sweep = classes.sweep();
+    let (sweep, scores) = (classes.sweep(), classes.scores());
     let (genuine, impostor) = (sweep.genuine.total(), sweep.impostor.total());
     let cut = sweep.cut_at(threshold);
     let add_at_cut = |result: &mut ResultRow, key: MetricKey| {
-        let measured = result.add(key, cut_metrics::value(key, &sweep, threshold, plan.cost()));
-        measured.unresolved = key.at.and_then(|fmr| Unresolved::of(fmr, impostor));
+        let measured = result.add(key, cut_metrics::value(key, &scores, threshold, costs));
+        if [&FNMR_AT, &TAR_AT].contains(&key.metric) {
+            measured.unresolved = key.at.and_then(|fmr| Unresolved::of(fmr, impostor));
+        }
     };
     result.add(&GENUINE, genuine);
     result.add(&IMPOSTOR, impostor);
@@ -57,19 +60,16 @@ pub fn measure(
         ),
     );
     if classes.attack.attempts() > 0 {
-        result.add(
-            &IAPMR,
-            Value::Share(
-                classes.attack.scores.accepted(threshold),
-                classes.attack.scores.total(),
-            ),
-        );
+        add_at_cut(result, (&IAPMR).into());
     }
     add_at_cut(result, (&EER).into());
-    result.add(&EER_INTERPOLATED, sweep.equal_error().1);
+    add_at_cut(result, (&EER_INTERPOLATED).into());
     result.add(&EER_ROCCH, hull.eer());
     for &target in fmr_targets {
         add_at_cut(result, FNMR_AT.at(target));
+    }
+    for key in plan.requested.keys_of(&[&TAR_AT]) {
+        add_at_cut(result, key);
     }
     result.add(&AUC, hull.auc());
     result.add(&D_PRIME, sweep.d_prime());
@@ -78,21 +78,18 @@ pub fn measure(
         result.add(&MIN_CLLR, hull.min_cllr());
     }
     if plan.requested.any_of(&DETECTION_COSTS) {
-        let cost = plan.cost();
+        let cost = costs.of((&MIN_DCF).into());
         result.add(&MIN_DCF_RAW, hull.least_cost(cost));
         result.add(&MIN_DCF, hull.least_cost(cost) / cost.of_guessing());
         add_at_cut(result, (&ACT_DCF).into());
     }
+    for key in plan.requested.keys_of(&COSTS_AT_A_PRIOR) {
+        add_at_cut(result, key);
+    }
 }
 
 /// What a reader of a whole set's metrics should know.
-pub fn notes(
-    result: &ResultRow,
-    sweep: &Sweep,
-    threshold: f64,
-    fmr_targets: &[f64],
-    plan: &Plan,
-) -> Vec<Note> {
+pub fn notes(result: &ResultRow, sweep: &Sweep, threshold: f64, plan: &Plan) -> Vec<Note> {
     let mut notes = Vec::new();
     let auc = result.number(&AUC);
     if auc < 0.5 {
@@ -107,11 +104,11 @@ pub fn notes(
         });
     }
     let impostors = sweep.impostor.total();
-    let unresolved = fmr_targets
-        .iter()
-        .filter(|&&target| target > 0.0 && share_of(target, impostors) == 0);
+    let unresolved = result.metrics.values().filter(|measured| {
+        [&FNMR_AT, &TAR_AT].contains(&measured.key.metric) && measured.unresolved.is_some()
+    });
     let keys: Vec<_> = unresolved
-        .map(|&target| FNMR_AT.at(target).to_string())
+        .map(|measured| measured.key.to_string())
         .collect();
     if !keys.is_empty() {
         notes.push(Note::TooFewImpostors { impostors, keys });

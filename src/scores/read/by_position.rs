@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::decode::{DecodedRows, Decoder, Part};
 use super::layout::Layout;
-use super::pairing::IdColumns;
+use super::pairing::{IdColumns, joined, parts_of};
 use super::tally::Tally;
 use crate::error::{Result, ScoreFileError, ensure};
 use crate::input::{Array, Files, RowError, Rows, Table};
@@ -23,7 +23,7 @@ pub struct ScoreList {
     scores: Vec<f64>,
     /// The places of the scores that are not wanted, rising.
     left_out: Vec<usize>,
-    /// The model, the probe and the group of each score, if the file has any of those.
+    /// The model, the probe and the tags of each score, if the file has any of those.
     ids: Vec<[u32; 3]>,
     names: Names,
 }
@@ -58,7 +58,7 @@ impl ScoreList {
             file: table.name.clone(),
             ..Self::default()
         };
-        let mut decoder = Decoder::new(layout);
+        let (mut decoder, mut joint) = (Decoder::new(layout), Vec::new());
         let mut allowance = memory.allowance("joining scores with a key");
         let mut keep = |part: Part| {
             part.rows().each(|index| {
@@ -68,10 +68,12 @@ impl ScoreList {
                     Part::LeftOut(_) => list.left_out.push(list.scores.len()),
                 }
                 list.scores.push(trial.score);
-                if !ids.0.is_empty() || layout.group.is_some() {
+                if !ids.0.is_empty() || layout.has_tags() {
                     let (model, probe) = ids.first_two(&part.rows().row(index));
-                    list.ids
-                        .push([model, probe, trial.group].map(|id| list.names.number([id])));
+                    list.ids.push(
+                        [model, probe, joined(trial.tags(), &mut joint)]
+                            .map(|id| list.names.number([id])),
+                    );
                 }
                 allowance.hold(
                     size_of_val(&list.scores[..])
@@ -241,15 +243,14 @@ impl Batch for Joined<'_> {
         let listed = self.key.trial(row);
         let (model, probe) = self.ids.first_two(&self.key.rows.row(row));
         let ours = self.list.ids.get(self.first_place + row);
-        let [our_model, our_probe, our_group] = ours
+        let [our_model, our_probe, our_tags] = ours
             .map(|ids| ids.map(|id| self.list.names.get(id)[0]))
             .unwrap_or_default();
         Trial {
             score: self.scores[row],
             model: first_filled([listed.model, model, our_model]),
             probe: first_filled([probe, our_probe]),
-            group: first_filled([our_group, listed.group]),
-            ..listed
+            ..listed.tagged(parts_of(our_tags))
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Using the one reading that the evidence leaves, or else asking which is meant.
 
-use super::ambiguity;
 use super::candidates::{self, Candidate, Evidence};
 use super::labels::{LabelValues, is_label_word};
 use super::layout::Layout;
 use super::options::{Purpose, ReadOptions};
 use super::rehearsal::Rehearsal;
 use super::roles::{Role, is_known_heading};
+use super::{ambiguity, attack_types};
 use crate::error::question::MOST_ANSWERS;
 use crate::error::{Error, Question, Result, ScoreFileError, ensure};
 use crate::input::header::{HeaderRule, normalise};
@@ -40,7 +40,15 @@ pub fn layouts_checked_by(
     let mut layouts = Vec::new();
     for &input in inputs {
         match choose(input, options)? {
-            Choice::Sure(layout) => layouts.push(*layout),
+            Choice::Sure(mut layout) => {
+                if options.wants_attack_types {
+                    let (head, purpose) = input;
+                    let longer =
+                        profile(head, layout.profile.separator, usize::MAX, purpose, options);
+                    layout.attack_types = attack_types::find(&layout, &longer);
+                }
+                layouts.push(*layout);
+            }
             Choice::Unsure(question, choices) => {
                 return Err(ask(question, working(choices, inputs, fits), options));
             }
@@ -151,8 +159,10 @@ pub fn profile(
     let others = options
         .score_column
         .iter()
-        .chain(&options.group_by)
-        .chain(options.conditions.iter().map(|c| &c.column));
+        .chain(&options.fold_column)
+        .chain(options.conditions.iter().map(|c| &c.column))
+        .map(String::as_str)
+        .chain(options.group_by.iter().flat_map(|names| names.split(',')));
     let is_name = |heading: &str| {
         is_known_heading(heading)
             || table

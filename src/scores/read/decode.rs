@@ -11,6 +11,7 @@ use crate::input::number::{Decimal, complaint};
 use crate::input::{Row, RowError, Rows, Separator};
 use crate::names::{Names, same};
 use crate::scores::measure::collector::Collector;
+use crate::scores::measure::groups::joined_group;
 use crate::scores::measure::trial::{Batch, Class, Trial};
 use crate::text::{counted, lossy};
 
@@ -24,6 +25,9 @@ pub struct Decoder<'l> {
     /// The subjects that a pattern has cut from the ids of each row. Empty without a pattern.
     subject_pairs: Vec<[u32; 2]>,
     subjects: SubjectCache,
+    /// The group of each row, where several columns give it.
+    group_numbers: Vec<u32>,
+    group_names: Names,
     pub tally: Tally<'l>,
 }
 
@@ -55,6 +59,8 @@ pub struct DecodedRows<'a> {
     subject: Option<[usize; 2]>,
     probe: Option<[usize; 2]>,
     group: Option<[usize; 2]>,
+    attack_type: Option<[usize; 2]>,
+    fold: Option<[usize; 2]>,
 }
 
 impl<'a> DecodedRows<'a> {
@@ -66,11 +72,18 @@ impl<'a> DecodedRows<'a> {
             counts,
             subject_pairs,
             subjects,
+            group_numbers,
+            group_names,
             ..
         } = self.decoder;
         let [model, subject] = match subject_pairs.get(row) {
             Some(pair) => pair.map(|number| subjects.names.get(number)[0]),
             None => [self.id(row, self.model), self.id(row, self.subject)],
+        };
+        let attack_type = match (classes[row], self.id(row, self.attack_type)) {
+            (Class::Attack, []) => subject.strip_prefix(b"attack/").unwrap_or_default(),
+            (_, named) if self.attack_type.is_some() && names_an_attack(named) => named,
+            _ => &[],
         };
         Trial {
             class: classes[row],
@@ -79,7 +92,18 @@ impl<'a> DecodedRows<'a> {
             model,
             subject,
             probe: self.id(row, self.probe),
-            group: self.id(row, self.group),
+            reference: if subject_pairs.is_empty() {
+                &[]
+            } else {
+                self.id(row, self.model)
+            },
+            group: group_numbers.get(row).map_or_else(
+                || self.id(row, self.group),
+                |&number| group_names.get(number)[0],
+            ),
+            attack_type,
+            fold: self.id(row, self.fold),
+            key_line: 0,
             line: self.rows.line(row),
         }
     }
@@ -103,6 +127,8 @@ impl<'l> Decoder<'l> {
             counts: Vec::new(),
             subject_pairs: Vec::new(),
             subjects: SubjectCache::default(),
+            group_numbers: Vec::new(),
+            group_names: Names::default(),
             tally: Tally::new(layout),
         }
     }
@@ -146,7 +172,9 @@ impl<'l> Decoder<'l> {
                     model: fields(layout.column(Role::Model)),
                     subject: fields(layout.column(Role::Subject)),
                     probe: fields(layout.column(Role::Probe)),
-                    group: fields(layout.group),
+                    group: fields(layout.groups.first().copied()),
+                    attack_type: fields(layout.attack_types.or(layout.column(Role::Attack))),
+                    fold: fields(layout.fold),
                 }));
             };
             // A later column may have a fault on an earlier line.
@@ -171,6 +199,7 @@ impl<'l> Decoder<'l> {
         };
         self.cut_subjects(rows)?;
         self.fill_classes(rows)?;
+        self.join_groups(rows);
         self.scores.resize(rows.len(), f64::NAN);
         if let Some(numbers) = layout
             .column(Role::Score)
@@ -191,6 +220,24 @@ impl<'l> Decoder<'l> {
             convert(rows, counts, &mut self.counts, |text, _| count(text))?;
         }
         Ok(())
+    }
+
+    fn join_groups(&mut self, rows: &Rows) {
+        let (layout, mut name) = (self.layout, Vec::new());
+        if layout.groups.len() < 2 {
+            return;
+        }
+        self.group_numbers.clear();
+        for row in 0..rows.len() {
+            joined_group(
+                layout
+                    .groups
+                    .iter()
+                    .map(|&column| rows.cell(row, layout.fields_of(column, rows))),
+                &mut name,
+            );
+            self.group_numbers.push(self.group_names.number([&name]));
+        }
     }
 
     fn cut_subjects(&mut self, rows: &Rows) -> Result<(), RowError> {

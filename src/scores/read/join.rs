@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::decode::{Decoder, Part};
 use super::layout::Layout;
 use super::mismatches::Mismatches;
-use super::pairing::IdColumns;
+use super::pairing::{IdColumns, joined as joined_parts, parts_of};
 use super::tally::Tally;
 use super::trial_list::{KeyRow, PARTS, Pair, Partitioned, TrialList, short_line};
 use crate::error::{Result, ScoreFileError, ensure};
@@ -21,8 +21,8 @@ struct ScoreRow {
     pair: Pair,
     score: f64,
     line: u32,
-    /// Its number, or `LEFT_OUT`.
-    group: u32,
+    /// The number of its tags, or `LEFT_OUT`.
+    tags: u32,
 }
 
 /// Marks a score that is not wanted. The trial that the key lists for it is then not missed.
@@ -45,14 +45,15 @@ pub struct Joined<'a> {
 impl<'a> Join<'a> {
     /// For a key that lists every trial.
     pub fn all_trials(&self, table: Table) -> Result<Joined<'a>> {
-        let groups = Mutex::<Names>::default();
+        let tag_names = Mutex::<Names>::default();
         let mut joined = Joined {
             collectors: Vec::new(),
             mismatches: Vec::new(),
             tallies: Vec::new(),
         };
-        let scores = self.partition_scores(table, &groups, &mut joined)?;
-        let groups = groups.into_inner().expect("no holder panics");
+        let scores = self.partition_scores(table, &tag_names, &mut joined)?;
+        let tag_names = tag_names.into_inner().expect("no holder panics");
+        let has_tags = self.layout.has_tags();
         let threads = rayon::current_num_threads().min(PARTS);
         let join_share = |thread: usize| {
             let (mut collector, mut mismatches) =
@@ -66,16 +67,15 @@ impl<'a> Join<'a> {
                     &mut slots,
                     &mut mismatches,
                     |trial, score| {
-                        let group = if self.layout.group.is_some() {
-                            groups.get(score.group)[0]
+                        let tags = if has_tags {
+                            parts_of(tag_names.get(score.tags)[0])
                         } else {
-                            trial.group
+                            Default::default()
                         };
                         collector.add(Trial {
                             score: score.score,
                             line: score.line.into(),
-                            group,
-                            ..trial
+                            ..trial.tagged(tags)
                         })
                     },
                 )?;
@@ -97,23 +97,23 @@ impl<'a> Join<'a> {
     fn partition_scores(
         &self,
         table: Table,
-        groups: &Mutex<Names>,
+        tag_names: &Mutex<Names>,
         joined: &mut Joined<'a>,
     ) -> Result<Vec<Partitioned<ScoreRow>>> {
-        let memory = self.collecting.memory();
+        let (memory, has_tags) = (self.collecting.memory(), self.layout.has_tags());
         let states = table.scan(
             || {
                 (
                     Partitioned::new(memory),
                     Mismatches::default(),
-                    SharedNames::new(groups),
+                    SharedNames::new(tag_names),
                     Decoder::new(self.layout),
                     Vec::new(),
                 )
             },
-            |(kept, mismatches, groups, decoder, scratch), rows| {
+            |(kept, mismatches, tag_names, decoder, scratch), rows| {
                 decoder.decode(rows, &mut |part| {
-                    let rows = part.rows();
+                    let (rows, mut joint) = (part.rows(), Vec::new());
                     rows.each(|index| {
                         let (ids, line) = (
                             self.ids.of(&rows.row(index), scratch),
@@ -123,8 +123,8 @@ impl<'a> Join<'a> {
                             (Some(pair), Part::Trials(batch)) => {
                                 let trial = batch.trial(index);
                                 ensure!(trial.count == 1, ScoreFileError::CountsWithKey);
-                                let group = if self.layout.group.is_some() {
-                                    groups.number(trial.group)
+                                let tags = if has_tags {
+                                    tag_names.number(joined_parts(trial.tags(), &mut joint))
                                 } else {
                                     0
                                 };
@@ -134,7 +134,7 @@ impl<'a> Join<'a> {
                                         pair,
                                         score: trial.score,
                                         line,
-                                        group,
+                                        tags,
                                     },
                                     0,
                                 )?;
@@ -145,7 +145,7 @@ impl<'a> Join<'a> {
                                     pair,
                                     score: f64::NAN,
                                     line,
-                                    group: LEFT_OUT,
+                                    tags: LEFT_OUT,
                                 },
                                 0,
                             )?,
@@ -184,14 +184,14 @@ impl<'a> Join<'a> {
                     trial: None,
                 })
                 .score;
-            let are_wanted = kept.group != LEFT_OUT && row.group != LEFT_OUT;
+            let are_wanted = kept.tags != LEFT_OUT && row.tags != LEFT_OUT;
             if are_wanted && kept.score != row.score && !(kept.score.is_nan() && row.score.is_nan())
             {
                 mismatches
                     .scored_twice
                     .add(row.line.max(kept.line), ids(row.pair));
             }
-            if (row.group == LEFT_OUT, row.line) < (kept.group == LEFT_OUT, kept.line) {
+            if (row.tags == LEFT_OUT, row.line) < (kept.tags == LEFT_OUT, kept.line) {
                 *kept = row;
             }
         }
@@ -222,7 +222,7 @@ impl<'a> Join<'a> {
             if earlier.class().is_none() || listed.line < earlier.line {
                 slot.trial = Some(listed);
             }
-            if slot.score.group != LEFT_OUT {
+            if slot.score.tags != LEFT_OUT {
                 emit(self.key.trial(listed, class), slot.score)?;
             }
         }
@@ -231,7 +231,7 @@ impl<'a> Join<'a> {
             .filter(|slot| slot.trial.is_none())
             .take(unclaimed)
         {
-            if score.group != LEFT_OUT {
+            if score.tags != LEFT_OUT {
                 mismatches.unlisted.add(score.line, ids(score.pair));
             }
         }

@@ -10,7 +10,6 @@ use crate::input::{Head, Opened, SAMPLE_ROWS, Table};
 use crate::scores::measure::collector::{Collecting, Collector, Needs};
 use crate::scores::measure::trial::Class;
 use crate::scores::read::by_position::ScoreList;
-use crate::scores::read::choose;
 use crate::scores::read::join::{Join, Joined};
 use crate::scores::read::labels::kind_in;
 use crate::scores::read::layout::Layout;
@@ -21,6 +20,7 @@ use crate::scores::read::reader::{ReadSet, Reader};
 use crate::scores::read::roles::{Role, is_known_heading};
 use crate::scores::read::tally::Tally;
 use crate::scores::read::trial_list::TrialList;
+use crate::scores::read::{choose, lfw};
 
 impl Reader {
     pub(super) fn read_keyed(
@@ -38,7 +38,7 @@ impl Reader {
             _ => None,
         };
         let table = scores.into_table(&self.files, &is_known_heading)?;
-        let key_table = self.open_table(key_path)?;
+        let key_table = lfw::as_key(self.open_table(key_path)?)?;
         self.refuse_swapped(&table.head, &key_table.head)?;
         if let Some(array) = list {
             let key_layout = choose::layouts_checked_by(

@@ -8,14 +8,16 @@ use super::labels::LabelValues;
 use super::options::{Parser, Purpose, ReadOptions};
 use super::roles::Role::{self, Attack, Count, Model, Probe, Score, Subject};
 use crate::error::{Error, Result, ScoreFileError, ensure};
-use crate::input::columns::Columns;
+use crate::input::columns::{Columns, find_all};
 use crate::input::filter::Filter;
 use crate::input::header::normalise;
 use crate::input::profile::{Content, Profile};
 use crate::input::{Separator, Table, Use};
 use crate::report::Reading;
 
-const SUBSETS: [&str; 11] = [
+/// What options may call a column of those.
+pub const SUBSET: &str = "subset";
+pub const SUBSETS: [&str; 11] = [
     "train",
     "training",
     "dev",
@@ -64,7 +66,11 @@ pub struct Layout {
     pub probe_has_spaces: bool,
     pub label_values: Option<LabelValues>,
     pub id_pattern: Option<Regex>,
-    pub group: Option<usize>,
+    /// The columns that together give the group.
+    pub groups: Vec<usize>,
+    pub fold: Option<usize>,
+    /// A column of the types of attack that has no role, since it does not give the classes.
+    pub attack_types: Option<usize>,
     pub filter: Filter,
 }
 
@@ -86,7 +92,9 @@ impl Layout {
             } else {
                 options.id_pattern.clone()
             },
-            group: None,
+            groups: Vec::new(),
+            fold: None,
+            attack_types: None,
             filter: Filter::default(),
         };
         layout.take_given_columns(options)?;
@@ -165,7 +173,16 @@ impl Layout {
 
     /// These may name a role, so they are looked up again once every role is known.
     pub fn find_group_and_filter(&mut self, options: &ReadOptions) {
-        self.group = options.group_by.as_ref().and_then(|name| self.find(name));
+        let groups = options
+            .group_by
+            .as_deref()
+            .and_then(|names| find_all(names, |name| self.find(name)));
+        self.groups = groups.unwrap_or_default();
+        self.filter = Filter::default();
+        self.fold = options
+            .fold_column
+            .as_ref()
+            .and_then(|name| self.find(name));
         self.filter = Filter::new(&options.conditions, |name| self.find(name));
     }
 
@@ -183,7 +200,8 @@ impl Layout {
             .map(|(_, column)| *column);
         let found = given
             .or_else(|| self.profile.find(name))
-            .or_else(|| self.column(Role::named(&word)?));
+            .or_else(|| self.column(Role::named(&word)?))
+            .or_else(|| self.subset_column().filter(|_| word == SUBSET));
         found.filter(|&column| column < self.width)
     }
 
@@ -258,7 +276,7 @@ impl Layout {
         let subsets = self.subset_column();
         let use_of = |column: usize| match self.role_of(column) {
             _ if ids.contains(&column) || self.filter.uses(column) => Use::Text,
-            _ if [self.group, subsets].contains(&Some(column)) => Use::Text,
+            _ if self.is_tag(column) || subsets == Some(column) => Use::Text,
             Some(Score) => Use::Numbers,
             Some(Model | Subject) if !needs_ids && !ids_give_classes => Use::Nothing,
             Some(Probe) if !needs_ids && self.id_pattern.is_none() => Use::Nothing,
@@ -269,6 +287,15 @@ impl Layout {
         table.read_only((0..self.width).map(use_of).collect());
     }
 
+    /// Whether a column sorts the trials into groups, folds or types of attack.
+    pub fn is_tag(&self, column: usize) -> bool {
+        self.groups.contains(&column) || [self.fold, self.attack_types].contains(&Some(column))
+    }
+
+    pub fn has_tags(&self) -> bool {
+        self.has(Attack) || (0..self.width).any(|column| self.is_tag(column))
+    }
+
     /// A column that has no role, and values such as `train` and `test`.
     pub fn subset_column(&self) -> Option<usize> {
         let is_subset = |value: &str| {
@@ -277,7 +304,7 @@ impl Layout {
                 .any(|subset| value.eq_ignore_ascii_case(subset))
         };
         let names_subsets = |&column: &usize| {
-            self.group != Some(column) && self.profile.columns[column].distinct().all(is_subset)
+            !self.groups.contains(&column) && self.profile.columns[column].distinct().all(is_subset)
         };
         self.free_columns().into_iter().find(names_subsets)
     }
@@ -326,7 +353,9 @@ impl Layout {
         let word = |column: usize| match self.role_of(column) {
             Some(role) => Some(role.name()),
             None if ids.contains(&column) => Some("id"),
-            None if self.group == Some(column) => Some("group"),
+            None if self.groups.contains(&column) => Some("group"),
+            None if self.fold == Some(column) => Some("fold"),
+            None if self.attack_types == Some(column) => Some("attack type"),
             None => None,
         };
         let mut unused = Vec::new();

@@ -193,6 +193,7 @@ impl Reader {
         ensure!(
             options.conditions.is_empty()
                 && options.group_by.is_none()
+                && options.fold_column.is_none()
                 && options.label_values.is_none(),
             Error::from(ScoreFileError::MatrixHasNoColumns).at(&file)
         );
@@ -378,8 +379,8 @@ impl Batch for MatrixRow<'_> {
             model: self.models[column].0.as_bytes(),
             subject: self.subject.as_bytes(),
             probe: self.probe.as_bytes(),
-            group: &[],
             line: self.line,
+            ..Trial::default()
         }
     }
 }

@@ -4,6 +4,7 @@
 //! `decode` then turns rows into trials, and `plausibility` looks at the result.
 
 pub(crate) mod ambiguity;
+pub(crate) mod attack_types;
 mod by_position;
 mod candidates;
 mod choose;
@@ -13,7 +14,8 @@ pub(crate) mod discover;
 mod join;
 mod keyed;
 mod labels;
-mod layout;
+pub(crate) mod layout;
+pub(crate) mod lfw;
 mod matrix;
 mod matrix_form;
 mod mismatches;
@@ -23,6 +25,7 @@ pub(crate) mod origin;
 mod pairing;
 mod pattern;
 pub(crate) mod plausibility;
+pub(crate) mod qualities;
 pub(crate) mod reader;
 mod rehearsal;
 mod roles;

@@ -117,7 +117,7 @@ impl Reader {
             readings.append(&mut read.readings);
         }
         Ok(ReadSet {
-            collected: Collected::merge(parts)?,
+            collected: Collected::of_files(parts)?,
             classes_from: None,
             readings,
         })

@@ -61,6 +61,8 @@ pub struct ReadOptions {
     pub ignores_extra_scores: bool,
     /// The column to take each trial's group from.
     pub group_by: Option<String>,
+    pub fold_column: Option<String>,
+    pub wants_attack_types: bool,
     /// The subjects of the rows and of the columns of a matrix.
     pub row_labels: Option<PathBuf>,
     pub column_labels: Option<PathBuf>,

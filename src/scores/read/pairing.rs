@@ -48,7 +48,7 @@ impl IdColumns {
         }
         let mut ids = id_columns(layout);
         ids.retain(|&id| {
-            layout.profile.columns[id].content != Content::Counter && layout.group != Some(id)
+            layout.profile.columns[id].content != Content::Counter && !layout.is_tag(id)
         });
         ids.truncate(2);
         Self(ids)
@@ -212,7 +212,7 @@ pub fn speaker_column(key: &Layout, ids: &IdColumns) -> Option<usize> {
         && is_like_ids
         && first.name.is_empty()
         && key.free_columns().contains(&0)
-        && key.group != Some(0))
+        && !key.groups.contains(&0))
     .then_some(0)
 }
 
@@ -234,7 +234,7 @@ impl<'a> Side<'a> {
             let (column, role) = (&layout.profile.columns[index], layout.role_of(index));
             let is_incidental = column.content == Content::Counter
                 || kind_in(column).is_some()
-                || layout.group == Some(index);
+                || layout.is_tag(index);
             let stems: foldhash::HashSet<_> = column
                 .distinct()
                 .map(|id| without_extension(id.as_bytes()).unwrap_or(id.as_bytes()))
@@ -257,4 +257,11 @@ impl<'a> Side<'a> {
         };
         ids.iter().enumerate().map(side).collect()
     }
+}
+
+/// The parts of what `joined` has made.
+#[inline(always)]
+pub fn parts_of<const N: usize>(joined: &[u8]) -> [&[u8]; N] {
+    let mut parts = joined.splitn(N, |&byte| byte == JOINT);
+    std::array::from_fn(|_| parts.next().unwrap_or_default())
 }

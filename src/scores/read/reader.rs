@@ -82,11 +82,21 @@ impl Reader {
     pub(super) fn require_named_columns(&self, layouts: &[&Layout]) -> Result<()> {
         let last = &layouts[layouts.len() - 1].profile;
         if let Some(name) = &self.options.group_by
-            && layouts.iter().all(|layout| layout.group.is_none())
+            && layouts.iter().all(|layout| layout.groups.is_empty())
         {
             bail!(ScoreFileError::NoGroupColumn {
                 file: last.file.clone(),
                 column: name.clone(),
+                columns: last.list_columns()
+            });
+        }
+        if let Some(name) = &self.options.fold_column
+            && layouts.iter().all(|layout| layout.fold.is_none())
+        {
+            bail!(InputError::NoColumn {
+                file: last.file.clone(),
+                column: name.clone(),
+                option: "--folds".to_owned(),
                 columns: last.list_columns()
             });
         }
@@ -218,6 +228,7 @@ impl Reader {
         let mut whole = read.next().or_fail(|| ScoreFileError::PartsEmpty {
             name: name.to_string(),
         })??;
+        let mut collected = vec![whole.collected];
         for part in read {
             let mut part = part?;
             let is_alike = whole
@@ -234,9 +245,10 @@ impl Reader {
                     theirs: theirs.clone()
                 }
             );
-            whole.collected = Collected::merge(vec![whole.collected, part.collected])?;
+            collected.push(part.collected);
             whole.readings.append(&mut part.readings);
         }
+        whole.collected = Collected::of_files(collected)?;
         Ok(whole)
     }
 }

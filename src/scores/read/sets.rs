@@ -2,33 +2,41 @@
 
 use std::path::PathBuf;
 
+use super::layout::SUBSET;
 use super::options::{ReadOptions, TableOptions};
 use super::origin::Origin;
 use super::reader::Reader;
-use crate::error::{Result, ScoreFileError, UsageError, ensure};
+use crate::error::{Error, OrFail, Result, ScoreFileError, UsageError, ensure};
 use crate::input::Files;
 use crate::report::Set;
 use crate::scores::input::{Input, Source};
 use crate::scores::measure::collector::{Collected, Collecting};
+use crate::scores::measure::folds::Folds;
 use crate::scores::measure::slices::ClassSlices;
 use crate::scores::measure::source::TrialSource;
-use crate::scores::options::{InputOptions, MetricOptions};
+use crate::scores::metrics::BY_ATTACK_TYPE;
+use crate::scores::options::InputOptions;
+use crate::scores::presets::Settled;
 
 /// The sets of every input. Each score column of an input is a system.
 pub struct Sets<'a> {
     /// One for each set, for each score column or else once.
     readers: Vec<[Reader; 2]>,
+    /// For the two parts of a tandem, where they are not the scores themselves.
+    countermeasure: Option<Reader>,
+    verifier: Option<Reader>,
     options: &'a InputOptions,
 }
 
 impl<'a> Sets<'a> {
     /// `base` holds what `options` does not.
-    pub fn new(
-        files: &Files,
-        options: &'a InputOptions,
-        metrics: &MetricOptions,
-        base: ReadOptions,
-    ) -> Self {
+    pub fn new(files: &Files, settled: &'a Settled, base: ReadOptions) -> Self {
+        let Settled {
+            input: options,
+            metrics,
+            requested,
+            ..
+        } = settled;
         let reader = |score_column: &Option<String>, set: Set| {
             let of_set = |files: &[PathBuf]| files.get(set as usize).or(files.first()).cloned();
             let read = ReadOptions {
@@ -54,6 +62,11 @@ impl<'a> Sets<'a> {
                 } else {
                     metrics.group_by.clone()
                 },
+                fold_column: match &metrics.benchmarks.folds {
+                    Some(Folds::Column(name)) => Some(name.clone()),
+                    _ => None,
+                },
+                wants_attack_types: requested.any_of(&BY_ATTACK_TYPE),
                 ..base.clone()
             };
             Reader::new(files, read)
@@ -66,7 +79,28 @@ impl<'a> Sets<'a> {
             .iter()
             .map(|column| Set::BOTH.map(|set| reader(column, set)))
             .collect();
-        Self { readers, options }
+        let of_column =
+            |column: &Option<String>| column.is_some().then(|| reader(column, Set::Dev));
+        let of_own_file = || {
+            // A verifier's key has the subsets that the countermeasure's has.
+            let mut conditions = options.conditions.clone();
+            conditions
+                .retain(|condition| condition.column == SUBSET && !options.asv_keys.is_empty());
+            Reader::new(
+                files,
+                ReadOptions {
+                    conditions,
+                    ..ReadOptions::default()
+                },
+            )
+        };
+        Self {
+            countermeasure: of_column(&options.cm_column),
+            verifier: of_column(&options.asv_column)
+                .or_else(|| (!options.asv_scores.is_empty()).then(of_own_file)),
+            readers,
+            options,
+        }
     }
 
     /// The input that a system comes from.
@@ -148,6 +182,36 @@ impl<'a> Sets<'a> {
         })
     }
 
+    /// The countermeasure's and the verifier's trials, where they are not those of `source`.
+    pub fn tandem<'s>(
+        &'s self,
+        system: usize,
+        set: Set,
+        source: &Source,
+    ) -> Result<[Option<Box<dyn TrialSource + 's>>; 2]> {
+        let own = self.origin(self.input_of(system), set, source);
+        let of_set = |files: &[PathBuf]| files.get(set as usize).or(files.first()).cloned();
+        let of_verifier = match (
+            of_set(&self.options.asv_scores),
+            of_set(&self.options.asv_keys),
+        ) {
+            (Some(scores), Some(key)) => Some(Origin::Keyed { scores, key }),
+            (Some(scores), None) => Some(Origin::Trials(scores)),
+            (None, _) => own.clone(),
+        };
+        let trials = |reader: &'s Option<Reader>, origin: Option<Origin>| {
+            let Some(reader) = reader else {
+                return Ok(None);
+            };
+            let origin = origin.or_fail(|| ScoreFileError::OptionsNeedFiles)?;
+            Ok::<Option<Box<dyn TrialSource>>, Error>(Some(Box::new(FileTrials { reader, origin })))
+        };
+        Ok([
+            trials(&self.countermeasure, own)?,
+            trials(&self.verifier, of_verifier)?,
+        ])
+    }
+
     fn origin(&self, input: usize, set: Set, source: &Source) -> Option<Origin> {
         let keys = self.keys(set);
         match (source.clone(), keys.get(input).or(keys.first())) {
@@ -171,20 +235,27 @@ impl<'a> Sets<'a> {
         inputs: impl Iterator<Item = (usize, &'i Input<'i>)>,
     ) -> Result<()> {
         let mut keys = foldhash::HashSet::default();
-        for labels in self
-            .options
-            .row_labels
-            .iter()
-            .chain(&self.options.column_labels)
+        let InputOptions {
+            row_labels,
+            column_labels,
+            asv_scores,
+            asv_keys,
+            asv_column,
+            cm_column,
+            ..
+        } = self.options;
+        for shared in [row_labels, column_labels, asv_scores, asv_keys]
+            .into_iter()
+            .flatten()
         {
-            files.keep_for_rereading(labels)?;
+            files.keep_for_rereading(shared)?;
         }
         for (number, input) in inputs {
             for origin in input
                 .sets()
                 .filter_map(|(set, source)| self.origin(number, set, source))
             {
-                if self.readers.len() > 1 {
+                if self.readers.len() > 1 || asv_column.is_some() || cm_column.is_some() {
                     origin
                         .paths()
                         .into_iter()

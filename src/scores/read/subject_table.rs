@@ -4,11 +4,12 @@ use std::path::Path;
 
 use crate::error::question::Answer;
 use crate::error::{OrFail, Result, ScoreFileError, ensure};
+use crate::input::columns::find_all;
 use crate::input::header::{HeaderRule, normalise};
 use crate::input::profile::{Content, Profile};
 use crate::input::{Files, Table};
 use crate::names::Names;
-use crate::scores::measure::groups::SubjectTable;
+use crate::scores::measure::groups::{SubjectTable, joined_group};
 use crate::text::lossy;
 
 impl SubjectTable {
@@ -20,26 +21,32 @@ impl SubjectTable {
         subject_column: Option<&str>,
     ) -> Result<Self> {
         let mut table = Table::open(files, path)?;
-        let is_name = |heading: &str| normalise(heading) == normalise(group_column);
+        let is_name = |heading: &str| {
+            group_column
+                .split(',')
+                .chain([group_column])
+                .any(|name| normalise(heading) == normalise(name))
+        };
+        let groups_in = |profile: &Profile| find_all(group_column, |name| profile.find(name));
         let profile = table
             .profiles(HeaderRule::knowing(&is_name))
-            .find(|profile| profile.width() > 1 && profile.find(group_column).is_some());
+            .find(|profile| profile.width() > 1 && groups_in(profile).is_some());
         let name = table.name.clone();
         let profile = profile.or_fail(|| ScoreFileError::NoSubjectHeader {
             name: name.clone(),
             group_column: group_column.to_string(),
         })?;
-        let group = profile.require(group_column, "--group-by")?;
+        let groups = groups_in(&profile).unwrap_or_default();
         let id = match subject_column {
             Some(column) => profile.require(column, "--subject-column")?,
-            None => find_subjects(&profile, group)?,
+            None => find_subjects(&profile, &groups)?,
         };
-        let width = profile.width();
+        let (width, mut group) = (profile.width(), Vec::new());
         table.follow(&profile);
         let layout = format!(
             "subjects ({}) with their groups ({})",
             profile.mention(id),
-            profile.mention(group)
+            profile.mention_all(&groups)
         );
         files.record(profile.reading(layout, &[]));
         let mut read = Self {
@@ -59,11 +66,12 @@ impl SubjectTable {
                     }
                 );
                 let subject = read.subjects.number([row.field(id)]) as usize;
+                joined_group(groups.iter().map(|&column| row.field(column)), &mut group);
                 if subject == read.groups.len() {
-                    read.groups.push(row.field(group).into());
+                    read.groups.push(group[..].into());
                 }
                 ensure!(
-                    *read.groups[subject] == *row.field(group),
+                    *read.groups[subject] == *group,
                     ScoreFileError::SubjectRepeated {
                         subject: lossy(row.field(id))
                     }
@@ -76,7 +84,7 @@ impl SubjectTable {
 
 /// A wrong column of text fails when a subject is looked up. Numbers may match by chance, so there
 /// it asks.
-fn find_subjects(profile: &Profile, group: usize) -> Result<usize> {
+fn find_subjects(profile: &Profile, groups: &[usize]) -> Result<usize> {
     const SUBJECT_NAMES: [&str; 8] = [
         "subject",
         "subjectid",
@@ -89,7 +97,7 @@ fn find_subjects(profile: &Profile, group: usize) -> Result<usize> {
     ];
     let columns = &profile.columns;
     let mut others = profile.columns_where(|column| column.content != Content::Empty);
-    others.retain(|&other| other != group);
+    others.retain(|other| !groups.contains(other));
     if others.len() > 1 {
         others.retain(|&other| {
             !profile.is_index(other) || columns[other].content != Content::Counter

@@ -4,7 +4,7 @@ use std::sync::{Mutex, OnceLock};
 
 use super::decode::{Decoder, Part};
 use super::layout::Layout;
-use super::pairing::{IdColumns, JOINT, joined};
+use super::pairing::{IdColumns, JOINT, joined, parts_of};
 use super::roles::Role;
 use super::tally::Tally;
 use crate::error::{Result, ScoreFileError, ensure};
@@ -58,7 +58,7 @@ impl Pair {
 pub struct KeyRow {
     pub pair: Pair,
     pub line: u32,
-    /// The class in the low two bits; above them, the number of its subjects and group.
+    /// The class in the low two bits; above them, the number of its subjects and tags.
     traits: u32,
 }
 
@@ -151,7 +151,7 @@ impl TrialList {
             || layout
                 .column(Role::Model)
                 .is_some_and(|model| !ids.0.contains(&model));
-        let has_traits = layout.has(Role::Subject) || layout.group.is_some() || has_owner;
+        let has_traits = layout.has(Role::Subject) || layout.has_tags() || has_owner;
         let states = table.scan(
             || {
                 (
@@ -178,9 +178,10 @@ impl TrialList {
                             row.traits = trial.class as u32;
                             if has_traits {
                                 let owner = if has_owner { trial.model } else { &[] };
-                                row.traits |= traits
-                                    .number(joined([owner, trial.subject, trial.group], scratch))
-                                    << 2;
+                                row.traits |= traits.number(joined(
+                                    [owner, trial.subject].into_iter().chain(trial.tags()),
+                                    scratch,
+                                )) << 2;
                             }
                         }
                         kept.push(pair, row, models.bytes_held() + probes.bytes_held())
@@ -239,16 +240,15 @@ impl TrialList {
             count: 1,
             model,
             probe,
+            reference: model,
+            key_line: row.line.into(),
             ..Trial::default()
         };
         if !self.traits.is_empty() {
-            let mut parts = self.traits.get(row.traits >> 2)[0].splitn(3, |&byte| byte == JOINT);
-            trial.model = parts
-                .next()
-                .filter(|owner| !owner.is_empty())
-                .unwrap_or(model);
-            trial.subject = parts.next().unwrap_or_default();
-            trial.group = parts.next().unwrap_or_default();
+            let [owner, subject, tags @ ..] = parts_of::<5>(self.traits.get(row.traits >> 2)[0]);
+            trial.model = if owner.is_empty() { model } else { owner };
+            trial.subject = subject;
+            trial = trial.tagged(tags);
         }
         trial
     }

@@ -121,6 +121,19 @@ impl ClassScores {
         (median + offset, square - offset * offset)
     }
 
+    /// Each distinct key, rising, with how many scores have it.
+    pub fn distinct(&self) -> Vec<(u64, u64)> {
+        let mut entries = Vec::new();
+        self.stretches()
+            .for_each(|stretch| entries.extend(stretch().entries()));
+        entries.par_sort_by_key(|&(key, _)| key);
+        entries.dedup_by(|later, first| {
+            first.1 += if later.0 == first.0 { later.1 } else { 0 };
+            later.0 == first.0
+        });
+        entries
+    }
+
     /// All the scores in pieces, each of which is fetched when it is called.
     pub fn stretches<'a>(&'a self) -> impl Iterator<Item = impl Fn() -> Piece<'a> + Send> {
         let starts = self.runs.iter().flat_map(|run| {

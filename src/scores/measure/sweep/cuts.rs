@@ -41,7 +41,7 @@ impl<Class: Sorted> Sweep<'_, Class> {
     }
 
     /// The neighbouring cuts between which `is_reached` turns true as the threshold rises.
-    fn turning_point(&self, is_reached: impl Fn(&Cut) -> bool) -> (Cut, Cut) {
+    pub fn turning_point(&self, is_reached: impl Fn(&Cut) -> bool) -> (Cut, Cut) {
         let (mut low, mut high) = self.ends();
         if is_reached(&low) {
             return (low, low);
@@ -128,6 +128,17 @@ pub struct Cut {
 }
 
 impl Cut {
+    /// None if the cut accepts all.
+    pub fn highest_rejected(&self) -> Option<f64> {
+        self.below.map(sort_key::score)
+    }
+
+    /// How many scores of a further class the cut accepts. That must be among those of its sweep.
+    pub fn accepts(&self, class: &impl Sorted) -> u64 {
+        self.above
+            .map_or(0, |key| class.total() - class.place(key).below)
+    }
+
     /// Midway between the scores on either side, where there is such a number.
     pub fn threshold(&self) -> f64 {
         match (

@@ -7,6 +7,7 @@ pub(crate) mod cost;
 mod curve;
 pub(crate) mod cuts;
 mod hull;
+mod least;
 mod run;
 mod sort;
 pub mod sort_key;
@@ -18,8 +19,9 @@ pub use class::ClassScores;
 pub use cost::Cost;
 pub use cuts::{Cut, Sweep, share_of};
 pub use hull::Hull;
+pub use least::{Parts, least};
 pub use run::RunBuilder;
-pub use sorted::{Place, Sorted};
+pub use sorted::{Place, Pooled, Sorted};
 pub use store::Store;
 
 #[cfg(test)]

@@ -33,3 +33,17 @@ impl Place {
         }
     }
 }
+
+/// Several classes or folds as one.
+pub struct Pooled<'a, S>(pub Vec<&'a S>);
+
+impl<S: Sorted> Sorted for Pooled<'_, S> {
+    fn total(&self) -> u64 {
+        self.0.iter().map(|part| part.total()).sum()
+    }
+
+    fn place(&self, key: u64) -> Place {
+        let places = self.0.iter().map(|part| part.place(key));
+        places.fold(Place::default(), Place::joined)
+    }
+}

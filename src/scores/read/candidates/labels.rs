@@ -24,7 +24,7 @@ pub fn sources(base: &Layout, index: usize) -> Vec<Candidate> {
         (Meaning::Label, _) if kind.is_some() || base.label_values.is_some() => Evidence::Name,
         (Meaning::Decision, _) | (_, None) => Evidence::Guess,
         (_, Some(LabelKind::Identity | LabelKind::Liveness)) => Evidence::Words,
-        (Meaning::Neutral, Some(LabelKind::Flag)) if base.group != Some(index) => by_values,
+        (Meaning::Neutral, Some(LabelKind::Flag)) if !base.is_tag(index) => by_values,
         (Meaning::ReversedLabel, _) => Evidence::Values,
         _ => Evidence::Guess,
     };

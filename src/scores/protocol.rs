@@ -1,0 +1,144 @@
+//! The benchmarks, each as a set of ordinary options and the metrics that it shows.
+
+use serde::Serialize;
+
+/// A benchmark.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Protocol {
+    /// EER, and with --asv-scores the t-DCF of 2019
+    Asvspoof2019,
+    /// EER, and with --asv-scores the t-DCF, on the key's `eval` rows
+    Asvspoof2021,
+    /// Track 1, or with a column `sasv-score`, track 2
+    Asvspoof5,
+    /// The three EERs of SASV 2022
+    Sasv2022,
+    /// The interpolated EER, and minDCF at the priors 0.01 and 0.05
+    Voxceleb,
+    /// Accuracy over ten folds, on insightface's thresholds
+    Lfw,
+    /// TAR at FARs from 1e-6 to 0.1
+    Ijb,
+    /// APCER, BPCER and ACER, as in ISO/IEC 30107-3 and OULU-NPU
+    #[cfg_attr(feature = "cli", value(alias = "oulu"))]
+    Pad,
+}
+
+pub struct Settings {
+    protocol: Protocol,
+    /// The row applies only to files that have scores in these columns.
+    pub needs_columns: &'static [&'static str],
+    pub metrics: &'static [&'static str],
+    /// These are shown too if a verifier is given.
+    pub with_verifier: &'static [&'static str],
+    pub p_target: Option<f64>,
+    pub c_fa: Option<f64>,
+    pub folds: Option<usize>,
+    /// For similarities, and for distances.
+    pub threshold_steps: Option<[f64; 2]>,
+    /// The subset of the key to keep.
+    pub subset: Option<&'static str>,
+    pub score_column: Option<&'static str>,
+    /// In the key, if there is one.
+    pub label_column: Option<&'static str>,
+    /// The columns of the countermeasure and of the verifier.
+    pub tandem_columns: Option<[&'static str; 2]>,
+    pub asv_rates: &'static [f64],
+}
+
+const fn showing(protocol: Protocol, metrics: &'static [&'static str]) -> Settings {
+    Settings {
+        protocol,
+        needs_columns: &[],
+        metrics,
+        with_verifier: &[],
+        p_target: None,
+        c_fa: None,
+        folds: None,
+        threshold_steps: None,
+        subset: None,
+        score_column: None,
+        label_column: None,
+        tandem_columns: None,
+        asv_rates: &[],
+    }
+}
+
+/// Of the rows of one protocol, the first that applies is used.
+static TABLE: [Settings; 10] = [
+    Settings {
+        with_verifier: &["min_tdcf_2019"],
+        ..showing(Protocol::Asvspoof2019, &["eer"])
+    },
+    Settings {
+        with_verifier: &["min_tdcf"],
+        subset: Some("eval"),
+        ..showing(Protocol::Asvspoof2021, &["eer"])
+    },
+    Settings {
+        needs_columns: &["sasv-score", "cm-score", "asv-score"],
+        score_column: Some("sasv-score"),
+        label_column: Some("asv-label"),
+        tandem_columns: Some(["cm-score", "asv-score"]),
+        // Those of the organisers' own verifier.
+        asv_rates: &[
+            0.018_801_410_105_757_93,
+            0.018_810_165_575_664_23,
+            0.460_708_290_760_472_9,
+        ],
+        ..showing(Protocol::Asvspoof5, &["min_adcf", "min_tdcf", "t_eer"])
+    },
+    Settings {
+        needs_columns: &["sasv-score"],
+        score_column: Some("sasv-score"),
+        label_column: Some("asv-label"),
+        ..showing(Protocol::Asvspoof5, &["min_adcf"])
+    },
+    Settings {
+        p_target: Some(0.95),
+        c_fa: Some(10.0),
+        ..showing(Protocol::Asvspoof5, &["min_dcf", "act_dcf", "cllr", "eer"])
+    },
+    showing(
+        Protocol::Sasv2022,
+        &["sasv_eer", "eer_interpolated", "spoof_eer"],
+    ),
+    showing(
+        Protocol::Voxceleb,
+        &["eer_interpolated", "min_dcf@0.01", "min_dcf@0.05"],
+    ),
+    Settings {
+        folds: Some(10),
+        // Steps of 0.01 in the squared distance of unit vectors, which is 2 − 2 cos.
+        threshold_steps: Some([0.005, 0.01]),
+        ..showing(Protocol::Lfw, &["accuracy", "accuracy_std"])
+    },
+    showing(
+        Protocol::Ijb,
+        &[
+            "tar@1e-6", "tar@1e-5", "tar@1e-4", "tar@1e-3", "tar@1e-2", "tar@1e-1",
+        ],
+    ),
+    showing(Protocol::Pad, &["apcer", "bpcer", "acer", "eer"]),
+];
+
+impl Protocol {
+    /// Whether the settings depend on the columns of the files.
+    pub(crate) fn has_forms(self) -> bool {
+        TABLE.iter().filter(|row| row.protocol == self).count() > 1
+    }
+
+    /// For a file that has scores in the columns that pass `has_scores`.
+    pub(crate) fn settings(self, has_scores: impl Fn(&str) -> bool) -> &'static Settings {
+        let applies = |row: &&Settings| {
+            row.protocol == self && row.needs_columns.iter().all(|name| has_scores(name))
+        };
+        TABLE
+            .iter()
+            .find(applies)
+            .expect("each protocol has a row that needs no column")
+    }
+}
