@@ -48,6 +48,30 @@ def scores(folder: Path, scale: float, rng: np.random.Generator) -> None:
     (folder / "unshuffled").unlink()
 
 
+def protocols(folder: Path, scale: float, rng: np.random.Generator) -> None:
+    """Two more systems on the trials of `four`, qualities of its samples, and spoofed trials."""
+    if scale > 1:
+        return
+    names = ["model", "subject", "probe", "score"]
+    rows = pl.read_csv(folder / "four", separator=" ", has_header=False, new_columns=names)
+    mean = np.where(rows["model"] == rows["subject"], 2.0, -2.0)
+    for name in "second", "third":
+        append(folder / name, rows.with_columns(score=rng.normal(mean, 1.5)))
+    samples = pl.concat([rows["model"].unique(), rows["probe"].unique()]).sort()
+    append(folder / "quality.csv", pl.DataFrame({"sample": samples, "quality": rng.random(len(samples))}), ",")
+
+    for name, count in ("tandem.csv", int(1e5 * scale)), ("attacks.csv", int(1e7 * scale)):
+        kind = rng.choice(3, count, p=[0.1, 0.3, 0.6])
+        attack = rng.integers(1, 9, count) * (kind == 2)
+        columns = {
+            "label": pl.Series(["target", "nontarget", "spoof"])[kind],
+            "attack_type": pl.Series(["-", *(f"A{number}" for number in range(1, 9))])[attack],
+            "cm": rng.normal(np.where(kind == 2, -1 - attack / 4, 2)),
+            "asv": rng.normal(np.array([2, -2, 1])[kind]),
+        }
+        append(folder / name, pl.DataFrame(columns), ",")
+
+
 def archives(folder: Path, scale: float) -> None:
     """A tenth of the four-column file, which is enough to keep the slow decoders busy."""
     tenth = pl.read_csv(folder / "four", separator="\t", has_header=False, n_rows=max(int(1e6 * scale), 2000))
@@ -113,7 +137,7 @@ def make(folder: Path, scale: float) -> None:
         return
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    for part in scores, experiments, detections, landmarks, vectors:
+    for part in scores, protocols, experiments, detections, landmarks, vectors:
         part(folder, scale, np.random.default_rng(0))
     archives(folder, scale)
     (folder / "complete").touch()

@@ -16,6 +16,7 @@ import inputs
 
 HERE = Path(__file__).resolve().parent
 GESTURES = "evaluate gestures gestures.csv --embeddings embeddings.npy --labels gesture-labels.npy"
+TANDEM = "--columns score=asv --cm-column cm"
 JOBS = {
     "Four columns, with Cllr": "evaluate -d four -x",
     "↳ polars and NumPy, EER only": "peer four_columns",
@@ -45,6 +46,20 @@ JOBS = {
     "`--calibrate`": "evaluate -d four --calibrate",
     "`--worst`": "evaluate -d four --worst 10",
     "`--max-memory 64M`": "evaluate -d four -x --max-memory 64M",
+    "t-EER, 100,000 trials": f"evaluate -d tandem.csv {TANDEM} --asv-column asv --metrics t_eer",
+    "↳ NumPy, by bisection": "peer t_eer",
+    "a-DCF": "evaluate -d attacks.csv --columns score=asv --metrics min_adcf",
+    "↳ polars and NumPy": "peer min_adcf",
+    "t-DCF": f"evaluate -d attacks.csv {TANDEM} --asv-rates 2%,2%,50% --metrics min_tdcf",
+    "↳ polars and NumPy ": "peer min_tdcf",
+    "APCER of eight types": "evaluate -d attacks.csv --columns score=cm --threshold 0 --metrics apcer",
+    "↳ polars": "peer apcer",
+    "`--folds 10`": "evaluate -d four --folds 10",
+    "↳ polars and NumPy, at genuine scores": "peer folds",
+    "`--fuse logistic`, three systems": "evaluate -d four second third --fuse logistic",
+    "↳ polars join and scikit-learn": "peer fusion",
+    "`--quality`": "evaluate -d four --quality quality.csv --threshold 0",
+    "↳ polars and NumPy, one measure": "peer edc",
     "`collect`, 1,000 experiments": "evaluate collect tree",
     "↳ their rows in one file": "evaluate -d tree-in-one",
     "`detections`, 34,000 under FDDB": "evaluate detections -a ellipses -d found --image-sizes sizes -r out",
@@ -62,6 +77,7 @@ JOBS = {
 }
 # Past scale 1, these would fill the disk or the memory.
 ONLY_WHEN_SMALL = ["-d labelled", "-d short", "-d digits17", "-d tied", "peer join"]
+ONLY_WHEN_SMALL += ["tandem", "t_eer", "attacks", "dcf", "apcer", "folds", "fus", "quality", "edc"]
 
 
 def measure(command: str, folder: Path) -> tuple[float, int] | None:

@@ -43,6 +43,25 @@ def trial_list(rng: random.Random) -> None:
     write("trials/scores.txt", (f"{a} {b} {rng.gauss(4 if same else -4, 2.8):.3f}" for a, b, same in trials))
 
 
+def spoofing(rng: random.Random) -> None:
+    """A verifier that attacks fool, and a countermeasure that cannot tell impostors from targets."""
+    kinds = [("target", "-", 3, 2.0)] * 2 + [("nontarget", "-", -2, 2.0)] * 2
+    kinds += [("spoof", "replay", 2, -0.5), ("spoof", "synthesis", 1, -2)]
+    rows = [f"{label},{kind},{rng.gauss(asv, 1.2):.3f},{rng.gauss(cm, 1):.3f}" for label, kind, asv, cm in kinds * 50]
+    write("spoofing.csv", ["label,attack_type,asv,cm", *rows])
+
+
+def qualities(rng: random.Random) -> None:
+    """One measure that follows the weaker system's genuine scores, and one that hardly does."""
+    rows = [f"s{number:02},100,100" for number in range(1, 73)]
+    for name in "dev", "eval":
+        for line in (HERE / f"results/pca/scores-{name}").read_text().splitlines():
+            model, person, probe, score = line.split()
+            if model == person:
+                rows.append(f"{probe},{rng.gauss(20 + 80 * float(score), 6):.1f},{rng.gauss(50, 10):.1f}")
+    write("quality.csv", ["sample,sharpness,brightness", *rows])
+
+
 def photograph(name: str, faces: list[Face]) -> None:
     def colour(x: int, y: int) -> int:
         for cx, cy, radius in faces:
@@ -169,5 +188,5 @@ def gestures(rng: random.Random) -> None:
 
 
 if __name__ == "__main__":
-    for make in scores, trial_list, detections, landmarks, features, gestures:
+    for make in scores, trial_list, spoofing, qualities, detections, landmarks, features, gestures:
         make(random.Random(1))

@@ -47,7 +47,7 @@ pub enum InputError {
     #[error("cannot copy {pipe} to a temporary file")]
     CannotCopy { pipe: String },
 
-    #[error("write it like split=test")]
+    #[error("write it like split=test or split!=train; values cannot be compared by size")]
     BadCondition,
 
     #[error("{} seems to sum up the other rows; remove it, or give it another name", quoted(.name))]

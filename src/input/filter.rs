@@ -3,16 +3,18 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::number::Decimal;
-use crate::error::{Error, InputError, OrFail, Result};
+use crate::error::{Error, InputError, OrFail, Result, ensure};
+use crate::input::number::Decimal;
 
-/// `COLUMN=VALUE`.
+/// `COLUMN=VALUE`, or `COLUMN!=VALUE`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Condition {
     /// A heading, or a number from 1.
     pub column: String,
     /// What a row must hold there to be kept.
     pub value: String,
+    /// Whether rows with the value are left out instead.
+    pub excludes: bool,
 }
 
 impl FromStr for Condition {
@@ -20,25 +22,35 @@ impl FromStr for Condition {
 
     fn from_str(text: &str) -> Result<Self> {
         let (column, value) = text.split_once('=').or_fail(|| InputError::BadCondition)?;
+        ensure!(!column.ends_with(['<', '>', '~']), InputError::BadCondition);
         Ok(Self {
-            column: column.trim().to_owned(),
-            value: value.trim().to_owned(),
+            column: column.trim_end_matches('!').trim().to_owned(),
+            value: value.strip_prefix('=').unwrap_or(value).trim().to_owned(),
+            excludes: column.ends_with('!'),
         })
     }
 }
 
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}={}", self.column, self.value)
+        let sign = if self.excludes { "!=" } else { "=" };
+        write!(f, "{}{sign}{}", self.column, self.value)
     }
 }
 
 /// The conditions on one table. A row is kept if each of their columns has one of the values asked
-/// of it.
+/// of it, and none that is excluded.
 #[derive(Clone, Default)]
 pub struct Filter {
-    columns: Vec<(usize, Vec<String>)>,
+    tests: Vec<Test>,
     conditions: Vec<Condition>,
+}
+
+#[derive(Clone)]
+struct Test {
+    column: usize,
+    values: Vec<String>,
+    excludes: bool,
 }
 
 impl Filter {
@@ -49,13 +61,18 @@ impl Filter {
             let Some(column) = find(&condition.column) else {
                 continue;
             };
+            let (value, excludes) = (condition.value.clone(), condition.excludes);
             match filter
-                .columns
+                .tests
                 .iter_mut()
-                .find(|(other, _)| *other == column)
+                .find(|test| (test.column, test.excludes) == (column, excludes))
             {
-                Some((_, values)) => values.push(condition.value.clone()),
-                None => filter.columns.push((column, vec![condition.value.clone()])),
+                Some(test) => test.values.push(value),
+                None => filter.tests.push(Test {
+                    column,
+                    values: vec![value],
+                    excludes,
+                }),
             }
             filter.conditions.push(condition.clone());
         }
@@ -63,7 +80,7 @@ impl Filter {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.columns.is_empty()
+        self.tests.is_empty()
     }
 
     pub fn applies(&self, condition: &Condition) -> bool {
@@ -71,7 +88,7 @@ impl Filter {
     }
 
     pub fn uses(&self, column: usize) -> bool {
-        self.columns.iter().any(|(other, _)| *other == column)
+        self.tests.iter().any(|test| test.column == column)
     }
 
     #[inline]
@@ -82,8 +99,14 @@ impl Filter {
     /// Whether a row would be kept if nothing were asked of the column `spared`.
     #[inline]
     pub fn keeps_apart_from<'a>(&self, spared: usize, field: impl Fn(usize) -> &'a [u8]) -> bool {
-        let mut others = self.columns.iter().filter(|(column, _)| *column != spared);
-        others.all(|(column, values)| values.iter().any(|value| is_value(field(*column), value)))
+        let mut others = self.tests.iter().filter(|test| test.column != spared);
+        others.all(|test| {
+            test.excludes
+                != test
+                    .values
+                    .iter()
+                    .any(|value| is_value(field(test.column), value))
+        })
     }
 }
 

@@ -127,7 +127,8 @@ options! {
         /// What the labels mean, as in genuine=1,impostor=2,attack=0
         #[arg(long, value_name = "CLASS=VALUE,...")]
         pub classes: Option<LabelValues>,
-        /// Keep only the rows with this value, in a column of the scores or of the key (repeatable)
+        /// Keep only the rows with this value, or with != without it, in a column of the scores or
+        /// of the key (repeatable)
         #[arg(long = "where", value_name = "COLUMN=VALUE")]
         pub conditions: Vec<Condition>,
         /// Cut the subject out of both ids: the first group of this regular expression

@@ -92,11 +92,12 @@ impl Settled {
             && !input
                 .conditions
                 .iter()
-                .any(|given| SUBSETS.contains(&&*given.value.to_lowercase()))
+                .any(|given| !given.excludes && SUBSETS.contains(&&*given.value.to_lowercase()))
         {
             input.conditions.push(Condition {
                 column: SUBSET.to_owned(),
                 value: subset.to_owned(),
+                excludes: false,
             });
         }
         if input.score_columns.is_empty() {

@@ -1,6 +1,7 @@
 //! The binary, end to end.
 
 mod analysis;
+mod benchmarks;
 mod checks;
 mod collect;
 mod damage;

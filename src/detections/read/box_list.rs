@@ -220,7 +220,7 @@ impl BoxList<'_> {
             .reading(format!("boxes ({})", words.join(", ")), &unused);
         if self.unwanted > 0 {
             reading.left_out.push(format!(
-                "{} without {}",
+                "{} not meeting {}",
                 counted(self.unwanted, "row"),
                 self.filter
             ));

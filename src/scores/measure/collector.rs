@@ -215,9 +215,10 @@ impl Collector<'_> {
             self.add_to_attack_type(trial, group)?;
         }
         self.worst.add(trial)?;
-        self.trial_table
-            .as_mut()
-            .map_or(Ok(()), |trial_table| trial_table.add(trial))
+        if let Some(table) = &mut self.trial_table {
+            table.add(trial)?;
+        }
+        Ok(())
     }
 
     fn add_to_attack_type(&mut self, trial: &Trial, group: Option<usize>) -> Result<()> {

@@ -150,7 +150,7 @@ impl Trials<'_> {
     }
 }
 
-#[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2+fma"))]
 fn sum_slope(trials: &Trials, rows: &[usize], sign: f64, point: &[f64]) -> Slope {
     let mut slope = Slope::zero(point.len());
     // The last input is 1, for the offset.

@@ -75,7 +75,12 @@ impl Plan {
             || self.qualities.is_some()
             || matches!(self.folds, Some(Folds::Column(_)));
         let key_order = self.folds.is_some();
-        (ids || key_order).then_some(Keep { ids, key_order })
+        let only_genuine = !(self.joins_systems || self.has_cross_groups || key_order);
+        (ids || key_order).then_some(Keep {
+            ids,
+            key_order,
+            only_genuine,
+        })
     }
 
     pub fn threshold_step(&self) -> Option<f64> {

@@ -170,6 +170,7 @@ fn collect_calibrated(
     let keep = Keep {
         ids: true,
         key_order: plan.folds.is_some(),
+        only_genuine: false,
     };
     let needs_table =
         collecting.needs_ids() || input.take_calibrated.is_some() || plan.table().is_some();

@@ -1,9 +1,13 @@
 //! A table of trials with their ids, for features that must go through them again.
 
-use super::trial::{Class, Trial};
+use std::ops::Range;
+
+use rayon::prelude::*;
+
 use crate::error::Result;
 use crate::memory::{Allowance, Memory};
 use crate::names::Names;
+use crate::scores::measure::trial::{Class, Trial};
 
 /// The memory is counted once in so many trials.
 const BATCH: usize = 1 << 12;
@@ -14,6 +18,7 @@ pub struct Keep {
     pub ids: bool,
     /// Whether the trials of a key come in its order, rather than in that of the scores.
     pub key_order: bool,
+    pub only_genuine: bool,
 }
 
 /// The trials that one thread met, or after `in_order`, those of a set.
@@ -60,6 +65,9 @@ impl TrialTable {
 
     #[inline(always)]
     pub fn add(&mut self, trial: &Trial) -> Result<()> {
+        if self.keep.only_genuine && trial.class != Class::Genuine {
+            return Ok(());
+        }
         if trial.count != 1 || !self.counts.is_empty() {
             self.counts.resize(self.len(), 1);
             self.counts.push(trial.count);
@@ -132,8 +140,7 @@ impl TrialTable {
             return Ok(None);
         };
         let mut whole = Self::new(first.keep, memory);
-        tables.sort_by_key(|table| table.part);
-        let places = places_by_line(&tables);
+        let stretches = stretches_by_line(&tables);
         let total: usize = tables.iter().map(Self::len).sum();
         for table in &mut tables {
             whole.take_names_of(table);
@@ -144,13 +151,13 @@ impl TrialTable {
                 .for_each(|table| table.counts.resize(table.scores.len(), 1));
         }
         whole.allowance.hold(21 * total)?;
-        let (tables, places) = (&tables[..], &places[..]);
+        let (tables, stretches) = (&tables[..], &stretches[..]);
         rayon::scope(|scope| {
-            scope.spawn(|_| whole.classes = gathered(tables, places, |table| &table.classes));
-            scope.spawn(|_| whole.scores = gathered(tables, places, |table| &table.scores));
-            scope.spawn(|_| whole.lines = gathered(tables, places, |table| &table.lines));
-            scope.spawn(|_| whole.counts = gathered(tables, places, |table| &table.counts));
-            scope.spawn(|_| whole.ids = gathered(tables, places, |table| &table.ids));
+            scope.spawn(|_| whole.classes = gathered(tables, stretches, |table| &table.classes));
+            scope.spawn(|_| whole.scores = gathered(tables, stretches, |table| &table.scores));
+            scope.spawn(|_| whole.lines = gathered(tables, stretches, |table| &table.lines));
+            scope.spawn(|_| whole.counts = gathered(tables, stretches, |table| &table.counts));
+            scope.spawn(|_| whole.ids = gathered(tables, stretches, |table| &table.ids));
         });
         whole.account()?;
         Ok(Some(whole))
@@ -183,40 +190,46 @@ impl TrialTable {
     }
 }
 
-/// The place of each trial of each table. The trials of one line, as in a matrix, keep their order.
-fn places_by_line(tables: &[TrialTable]) -> Vec<Vec<usize>> {
-    let (mut places, mut next) = (Vec::new(), 0);
-    for of_file in tables.chunk_by(|a, b| a.part == b.part) {
-        let lines = || of_file.iter().flat_map(|table| table.order());
-        let mut starts = vec![0; lines().max().map_or(0, |&last| last as usize + 1)];
-        lines().for_each(|&line| starts[line as usize] += 1);
-        for start in &mut starts {
-            next += std::mem::replace(start, next);
-        }
-        let mut place = |&line: &u64| {
-            starts[line as usize] += 1;
-            starts[line as usize] - 1
-        };
-        places.extend(
-            of_file
-                .iter()
-                .map(|table| table.order().iter().map(&mut place).collect::<Vec<_>>()),
-        );
-    }
-    places
+/// Trials of one table that are on neighbouring lines.
+struct Stretch {
+    /// The file, and the first line.
+    place: (usize, u64),
+    table: usize,
+    rows: Range<usize>,
 }
 
-fn gathered<T: Copy + Default>(
+/// The trials of one line, as in a matrix, keep their order.
+fn stretches_by_line(tables: &[TrialTable]) -> Vec<Stretch> {
+    let mut stretches = Vec::new();
+    for (number, table) in tables.iter().enumerate() {
+        let mut start = 0;
+        for lines in table.order().chunk_by(|a, b| b.wrapping_sub(*a) <= 1) {
+            let rows = start..start + lines.len();
+            start = rows.end;
+            stretches.push(Stretch {
+                place: (table.part, lines[0]),
+                table: number,
+                rows,
+            });
+        }
+    }
+    stretches.par_sort_by_key(|stretch| stretch.place);
+    stretches
+}
+
+/// Empty if the tables have no such `column`.
+fn gathered<T: Copy>(
     tables: &[TrialTable],
-    places: &[Vec<usize>],
+    stretches: &[Stretch],
     column: impl Fn(&TrialTable) -> &Vec<T>,
 ) -> Vec<T> {
-    let mut all = vec![T::default(); tables.iter().map(|table| column(table).len()).sum()];
-    for (table, places) in tables.iter().zip(places) {
-        column(table)
-            .iter()
-            .zip(places)
-            .for_each(|(&value, &place)| all[place] = value);
+    let mut all = Vec::with_capacity(tables.iter().map(|table| column(table).len()).sum());
+    for Stretch { table, rows, .. } in stretches {
+        all.extend_from_slice(
+            column(&tables[*table])
+                .get(rows.clone())
+                .unwrap_or_default(),
+        );
     }
     all
 }

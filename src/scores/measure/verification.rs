@@ -92,7 +92,9 @@ pub fn measure(
 pub fn notes(result: &ResultRow, sweep: &Sweep, threshold: f64, plan: &Plan) -> Vec<Note> {
     let mut notes = Vec::new();
     let auc = result.number(&AUC);
-    if auc < 0.5 {
+    // A countermeasure is not meant to tell genuine trials from impostors.
+    let against_attacks = result.get(&SPOOF_EER).is_some() || plan.requested.any_of(&TANDEM_COSTS);
+    if auc < 0.5 && !(against_attacks && result.get(&ATTACKS).is_some()) {
         notes.push(Note::WorseThanChance {
             result: result.name(),
             auc,

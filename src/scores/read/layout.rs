@@ -4,9 +4,6 @@ use std::sync::Arc;
 
 use regex::Regex;
 
-use super::labels::LabelValues;
-use super::options::{Parser, Purpose, ReadOptions};
-use super::roles::Role::{self, Attack, Count, Model, Probe, Score, Subject};
 use crate::error::{Error, Result, ScoreFileError, ensure};
 use crate::input::columns::{Columns, find_all};
 use crate::input::filter::Filter;
@@ -14,6 +11,10 @@ use crate::input::header::normalise;
 use crate::input::profile::{Content, Profile};
 use crate::input::{Separator, Table, Use};
 use crate::report::Reading;
+use crate::scores::read::labels::LabelValues;
+use crate::scores::read::options::{Parser, Purpose, ReadOptions};
+use crate::scores::read::roles::Meaning;
+use crate::scores::read::roles::Role::{self, Attack, Count, Model, Probe, Score, Subject};
 
 /// What options may call a column of those.
 pub const SUBSET: &str = "subset";
@@ -255,7 +256,9 @@ impl Layout {
         let mut columns = self.filled_columns();
         columns.retain(|&column| {
             let is_given = self.given.iter().any(|(_, given)| *given == column);
-            self.role_of(column).is_none() && !is_given && !self.filter.uses(column)
+            // Labels stay labels when a condition leaves out one class.
+            let is_label = Meaning::of(&self.profile.columns[column].heading) == Meaning::Label;
+            self.role_of(column).is_none() && !is_given && (is_label || !self.filter.uses(column))
         });
         columns
     }

@@ -135,7 +135,7 @@ impl<'l> Tally<'l> {
         let unwanted: u64 = all.iter().map(|tally| tally.unwanted).sum();
         if unwanted > 0 {
             reading.left_out.push(format!(
-                "{} without {}",
+                "{} not meeting {}",
                 counted(unwanted, "row"),
                 layout.filter
             ));
