@@ -196,11 +196,12 @@ impl Bootstrap {
                 result.set.filter(|_| names_sets),
                 result.group.as_deref(),
             );
-            let differences = result
-                .metrics
-                .values()
-                .filter_map(|ours| self.difference(ours, first.get(ours.key)?));
-            for (difference, is_paired) in differences.collect::<Vec<_>>() {
+            let differences = result.metrics.values().filter_map(|ours| {
+                let charge =
+                    result.charge_for_failures(ours.key) - first.charge_for_failures(ours.key);
+                Some((self.difference(ours, first.get(ours.key)?)?, charge))
+            });
+            for ((difference, is_paired), charge) in differences.collect::<Vec<_>>() {
                 let [low, high] = difference.interval.unwrap_or([f64::NAN; 2]);
                 let (key, only) = (difference.key, &report.view.only);
                 if only.is_empty() || only.iter().any(|shown| shown.delta() == key) {
@@ -211,7 +212,7 @@ impl Bootstrap {
                         [difference.value.number(), low, high]
                             .map(|number| Entry::Number(number, key.metric.unit)),
                     );
-                    row.push(Entry::Text(verdict(&difference, is_paired)));
+                    row.push(Entry::Text(verdict(&difference, charge, is_paired)));
                     rows.push(row);
                 }
                 if !is_paired {
@@ -245,15 +246,27 @@ impl Bootstrap {
     }
 }
 
-fn verdict(difference: &Measured, is_paired: bool) -> String {
-    let verdict = match (difference.interval, difference.key.metric.better) {
-        (Some([_, high]), Better::Lower) if high < 0.0 => "better",
-        (Some([low, _]), Better::Higher) if low > 0.0 => "better",
-        (Some([low, high]), _) if low > 0.0 || high < 0.0 => "worse",
-        _ => "no clear difference",
+/// `charge` is how much more this system's failures count against it than the other's do.
+fn verdict(difference: &Measured, charge: f64, is_paired: bool) -> String {
+    let [low, high] = difference.interval.unwrap_or([f64::NAN; 2]);
+    let [least, most] = if difference.key.metric.better == Better::Higher {
+        [-high, -low]
+    } else {
+        [low, high]
     };
+    let mut verdict = if most + charge < 0.0 {
+        "better"
+    } else if least + charge > 0.0 {
+        "worse"
+    } else {
+        "no clear difference"
+    }
+    .to_owned();
+    if charge != 0.0 {
+        verdict += ", with failures as errors";
+    }
     if is_paired {
-        verdict.to_owned()
+        verdict
     } else {
         format!("{verdict} (not paired)")
     }

@@ -2,7 +2,7 @@
 
 use crate::error::{
     Cause, CheckError, DetectionError, Error, FeatureError, GestureError, InputError,
-    LandmarkError, ScoreError, ScoreFileError,
+    LandmarkError, ScoreError, ScoreFileError, UsageError,
 };
 
 /// The error's message, with advice where a flag helps.
@@ -16,6 +16,9 @@ pub fn on_error(error: &Error) -> String {
         Cause::Landmarks(cause) => on_landmarks(cause),
         Cause::Features(cause) => on_features(cause),
         Cause::Gestures(cause) => on_gestures(cause),
+        Cause::Usage(UsageError::Conflict(first, second)) => {
+            Some(format!("leave out --{first} or --{second}").replace('_', "-"))
+        }
         _ => None,
     };
     error.message(advice.as_deref())
@@ -25,6 +28,9 @@ fn on_input(cause: &InputError) -> Option<String> {
     let advice: &str = match cause {
         InputError::IsDirectory { .. } => {
             "name a file in it, or use `evaluate collect` for a tree of score files"
+        }
+        InputError::NoColumn { column, .. } if column == "subset" => {
+            "--protocol asvspoof2021 keeps the rows of the subset `eval`; for a key with no subsets, use --metrics eer,min_tdcf instead"
         }
         InputError::NoPhoto { .. } => "check --images, and the images' extension",
         InputError::OutOfMemory { .. } => "raise --max-memory, or do without it",

@@ -34,6 +34,7 @@ pub fn on_note(note: &Note) -> String {
             are_kept: false, ..
         } => "--ties biomquant loses all but the first of tied gestures",
         Note::MissingCharacters { .. } => "give a font that has them with --font FILE",
+        Note::UnsuitedSteps { .. } => "use --folds with no protocol, or another --threshold-step",
         Note::NoAttackTypes { .. } => {
             "if a column has them, name it `attack` in --columns or --key-columns"
         }

@@ -24,6 +24,11 @@ pub enum ScoreError {
     #[error("a verifier's scores need all three classes: genuine, impostor and attack")]
     VerifierClasses,
 
+    #[error(
+        "a part of the tandem has no score for {failed} of its trials; write -inf for a trial that it rejects unscored"
+    )]
+    TandemFailures { failed: u64 },
+
     #[error("{key} needs {option}")]
     MetricNeeds { key: String, option: &'static str },
 

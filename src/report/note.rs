@@ -87,6 +87,9 @@ pub enum Note {
     #[error("the attacks on {result} name no types, so its APCER is that of all together")]
     NoAttackTypes { result: String },
 
+    #[error("the steps between thresholds do not suit the scores of {result}, whose accuracy is {:.3}% without them", 100.0 * without_steps)]
+    UnsuitedSteps { result: String, without_steps: f64 },
+
     #[error("{result} has infinite impostor scores, which no threshold rejects")]
     InfiniteThreshold { result: String },
 
@@ -238,6 +241,7 @@ impl Note {
             Self::ReversingCalibration { .. } => "reversed-scores",
             Self::NotCalibrated { .. } => "not-calibrated",
             Self::TooFewImpostors { .. } => "too-few-impostors",
+            Self::UnsuitedSteps { .. } => "unsuited-steps",
             Self::NoAttackTypes { .. } => "no-attack-types",
             Self::InfiniteThreshold { .. } => "infinite-threshold",
             Self::UnevenGallery { .. } => "uneven-gallery",

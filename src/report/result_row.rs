@@ -107,6 +107,20 @@ impl ResultRow {
         }
     }
 
+    /// How much of the `badness` comes from failures.
+    pub(crate) fn charge_for_failures(&self, key: MetricKey) -> f64 {
+        let value = self.number(key);
+        if self.failure_share == 0.0 || !value.is_finite() {
+            return 0.0;
+        }
+        self.badness(key)
+            - if key.metric.better == Better::Higher {
+                -value
+            } else {
+                value
+            }
+    }
+
     /// The metric as a number; NaN where it is absent or undefined.
     pub(crate) fn number(&self, key: impl Into<MetricKey>) -> f64 {
         self.get(key)

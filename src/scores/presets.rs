@@ -89,10 +89,8 @@ impl Settled {
             }
         }
         if let Some(subset) = settings.subset
-            && !input
-                .conditions
-                .iter()
-                .any(|given| !given.excludes && SUBSETS.contains(&&*given.value.to_lowercase()))
+            && !input.conditions.iter().any(picks_subsets)
+            && metrics.group_by.as_deref() != Some(SUBSET)
         {
             input.conditions.push(Condition {
                 column: SUBSET.to_owned(),
@@ -138,6 +136,10 @@ impl Settled {
         }
         Ok(settled)
     }
+}
+
+pub fn picks_subsets(condition: &Condition) -> bool {
+    SUBSETS.contains(&&*condition.value.to_lowercase())
 }
 
 /// Gives `role` to the column of that heading, unless the user has given it to another.

@@ -396,3 +396,85 @@ fn the_new_metrics_have_intervals_differences_and_gates() {
         sandbox.exits(0, &format!("{run} --baseline old.json"), &[]);
     }
 }
+
+#[test]
+fn an_attack_with_no_type_is_still_an_attack() {
+    let sandbox = Sandbox::with(&[("s", &format!("{PAD}False,,0.9\n"))]);
+    sandbox.gives("s --protocol pad --threshold 0.5", &[("apcer", 1.0)]);
+}
+
+#[test]
+fn a_subset_is_kept_of_both_keys_however_it_is_named() {
+    let trials = [
+        ("target", "eval", 5, 3),
+        ("target", "eval", 6, 1),
+        ("nontarget", "eval", 0, 4),
+        ("spoof", "eval", 7, 2),
+        ("spoof", "eval", 1, 0),
+        ("target", "progress", 5, 3),
+        ("nontarget", "progress", 9, 3),
+        ("spoof", "progress", 9, 0),
+    ];
+    let mut files = [const { String::new() }; 4];
+    for (id, (class, subset, asv, cm)) in trials.into_iter().enumerate() {
+        let (attack, liveness) = if class == "spoof" {
+            ("A07", class)
+        } else {
+            ("bonafide", "bonafide")
+        };
+        files[0] += &format!("LA_1 u{id} alaw tx {attack} {liveness} notrim {subset}\n");
+        files[1] += &format!("LA_1 u{id} alaw tx {attack} {class} notrim {subset}\n");
+        files[2] += &format!("LA_1 u{id} {asv}\n");
+        files[3] += &format!("u{id} {cm}\n");
+    }
+    let sandbox = Sandbox::with(&[
+        ("key", &files[0]),
+        ("asv-key", &files[1]),
+        ("asv", &files[2]),
+        ("cm", &files[3]),
+    ]);
+    let run = "cm --dev-keys key --asv-scores asv --asv-keys asv-key --protocol asvspoof2021";
+    // The verifier's threshold is 0, which accepts all. The countermeasure passes half of the attacks.
+    for options in [
+        "",
+        "--where 8=eval",
+        "--where subset=eval",
+        "--where 8!=progress",
+        "--group-by 8",
+    ] {
+        sandbox.gives(&format!("{run} {options}"), &[("min_tdcf", 0.345 / 0.595)]);
+    }
+    assert_eq!(
+        sandbox.metrics(&format!("{run} --group-by subset")).len(),
+        3
+    );
+}
+
+#[test]
+fn failures_do_not_flatter_a_tandem_or_a_comparison() {
+    let sandbox = Sandbox::with_testdata();
+    sandbox.write(
+        "s",
+        sandbox.text("testdata/spoofing.csv") + "target,-,nan,1\n",
+    );
+    sandbox.refuses(
+        "s --columns score=cm --asv-column asv",
+        &["1 of its trials"],
+    );
+
+    let all = sandbox.text("testdata/results/pca/scores-dev");
+    let unless_hard = |line: &str| match line.rsplit_once(' ').unwrap() {
+        (ids, score) if (0.1..0.35).contains(&score.parse::<f64>().unwrap()) => {
+            format!("{ids} nan\n")
+        }
+        _ => format!("{line}\n"),
+    };
+    sandbox.write("easy", all.lines().map(unless_hard).collect::<String>());
+    let report = sandbox
+        .report("testdata/results/pca/scores-dev easy --compare --resamples 96 --metrics eer");
+    let row = &listed(&report, "comparison")[0];
+    assert!(
+        row[4].as_f64().unwrap() < 0.0 && row[5] == "worse, with failures as errors",
+        "{row}"
+    );
+}

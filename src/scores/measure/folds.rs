@@ -6,16 +6,16 @@ use std::str::FromStr;
 
 use rayon::prelude::*;
 
-use super::direction::Direction;
-use super::pool::{Pool, PoolBuilder};
-use super::sweep::{Cut, Parts, Pooled, Sorted, Store, Sweep, least};
-use super::trial::Class;
-use super::trial_table::TrialTable;
 use crate::binomial;
 use crate::bootstrap::Bootstrap;
 use crate::error::{Error, Result, ScoreError, ensure};
 use crate::memory::Memory;
-use crate::report::{ResultRow, Units};
+use crate::report::{Note, ResultRow, Units};
+use crate::scores::measure::direction::Direction;
+use crate::scores::measure::pool::{Pool, PoolBuilder};
+use crate::scores::measure::sweep::{Cut, Parts, Pooled, Sorted, Store, Sweep, least};
+use crate::scores::measure::trial::Class;
+use crate::scores::measure::trial_table::TrialTable;
 use crate::scores::metrics::{ACCURACY, ACCURACY_STD};
 use crate::statistics::mean;
 
@@ -50,12 +50,7 @@ impl fmt::Display for Folds {
 }
 
 /// With a `step`, only its multiples are tried as thresholds.
-pub fn measure(
-    result: &mut ResultRow,
-    pools: &[Pool],
-    step: Option<f64>,
-    bootstrap: Option<&Bootstrap>,
-) {
+fn accuracies(pools: &[Pool], step: Option<f64>) -> Vec<f64> {
     let of_fold = |fold: usize| {
         let others = |class: Class| {
             let others = pools.iter().enumerate().filter(|&(other, _)| other != fold);
@@ -67,7 +62,18 @@ pub fn measure(
         let right = genuine.accepted(threshold) + impostor.total() - impostor.accepted(threshold);
         right as f64 / (genuine.total() + impostor.total()) as f64
     };
-    let accuracies: Vec<_> = (0..pools.len()).into_par_iter().map(of_fold).collect();
+    (0..pools.len()).into_par_iter().map(of_fold).collect()
+}
+
+/// Gives a note if the `step` does not suit the scores.
+pub fn measure(
+    result: &mut ResultRow,
+    pools: &[Pool],
+    step: Option<f64>,
+    bootstrap: Option<&Bootstrap>,
+) -> Option<Note> {
+    let without_steps = step.map(|_| mean(accuracies(pools, None)));
+    let accuracies = accuracies(pools, step);
     let accuracy = mean(accuracies.iter().copied());
     let measured = result.add(&ACCURACY, accuracy);
     if let Some(bootstrap) = bootstrap {
@@ -88,6 +94,11 @@ pub fn measure(
         &ACCURACY_STD,
         mean(accuracies.iter().map(|other| (other - accuracy).powi(2))).sqrt(),
     );
+    let without_steps = without_steps.filter(|&without| without > accuracy + 0.01)?;
+    Some(Note::UnsuitedSteps {
+        result: result.name(),
+        without_steps,
+    })
 }
 
 /// The strictest of equals.

@@ -192,6 +192,13 @@ impl Plan {
         };
         let mut caption = format!("The threshold is set {how}{on_dev}.");
         caption += &self.describe_costs(report);
+        if let Some(rates) = self.costs.verifier {
+            let [miss, impostor, attack] =
+                [rates.miss, rates.impostor, rates.attack].map(|rate| 100.0 * rate);
+            caption += &format!(
+                " The t-DCF takes the verifier's error rates to be {miss:.2}%, {impostor:.2}% and {attack:.2}%."
+            );
+        }
         if let Some(folds) = &self.folds {
             report.set("folds", folds.to_string());
             report.set("threshold_step", self.threshold_step());

@@ -114,7 +114,12 @@ fn measure_on_table(
     let bootstrap = plan.bootstrap.as_ref();
     if let Some(division) = &plan.folds {
         let pools = folds::divide(table, division, &plan.memory)?;
-        folds::measure(whole, &pools, plan.threshold_step(), bootstrap);
+        findings.notes.extend(folds::measure(
+            whole,
+            &pools,
+            plan.threshold_step(),
+            bootstrap,
+        ));
     }
     if let (true, Some(subjects)) = (plan.has_cross_groups, &plan.subject_table) {
         findings.listings.push(cross_groups::listing(

@@ -1,22 +1,22 @@
 //! One set of one system, collected and ready to be measured.
 
-use super::calibration::Calibration;
-use super::classes::Classes;
-use super::collector::{Collected, Collecting, Needs};
-use super::cut_metrics::Costs;
-use super::intervals::Resampler;
-use super::plan::Plan;
-use super::pool::Pool;
-use super::ranks::{ProbeTable, Ranks};
-use super::replay::Replay;
-use super::source::TrialSource;
-use super::sweep::Hull;
-use super::sweep::Sorted;
-use super::tandem::VerifierRates;
-use super::trial_table::{Keep, TrialTable};
-use super::units::{self, Scheme};
 use crate::error::{Error, Locate, Result, ScoreError, ensure};
 use crate::report::Set;
+use crate::scores::measure::calibration::Calibration;
+use crate::scores::measure::classes::Classes;
+use crate::scores::measure::collector::{Collected, Collecting, Needs};
+use crate::scores::measure::cut_metrics::Costs;
+use crate::scores::measure::intervals::Resampler;
+use crate::scores::measure::plan::Plan;
+use crate::scores::measure::pool::Pool;
+use crate::scores::measure::ranks::{ProbeTable, Ranks};
+use crate::scores::measure::replay::Replay;
+use crate::scores::measure::source::TrialSource;
+use crate::scores::measure::sweep::{Hull, Sorted};
+use crate::scores::measure::tandem::VerifierRates;
+use crate::scores::measure::trial::Class;
+use crate::scores::measure::trial_table::{Keep, TrialTable};
+use crate::scores::measure::units::{self, Scheme};
 use crate::scores::metrics::BY_ATTACK_TYPE;
 
 pub struct TrialSet {
@@ -111,9 +111,20 @@ impl TrialSet {
                 subject_table: needs.subject_table,
                 ..Needs::default()
             };
-            source
-                .map(|source| source.collect(&Collecting::new(needs, &plan.memory)))
-                .transpose()
+            let Some(source) = source else {
+                return Ok(None);
+            };
+            let part = source.collect(&Collecting::new(needs, &plan.memory))?;
+            // They would be in no count of the report, and only make the tandem look better.
+            let failed: u64 = [Class::Genuine, Class::Impostor, Class::Attack]
+                .map(|class| part.failed(class))
+                .iter()
+                .sum();
+            ensure!(
+                failed == 0,
+                Error::from(ScoreError::TandemFailures { failed }).at(source.name())
+            );
+            Ok::<_, Error>(Some(part))
         };
         let (countermeasure, verifier) = (
             of_part(input.countermeasure, needs.groups)?,

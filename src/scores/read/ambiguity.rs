@@ -143,7 +143,8 @@ fn could_be_heading(profile: &Profile) -> bool {
 
 /// Why none of the `candidates` could be chosen.
 pub fn explain(base: &Layout, candidates: &[Candidate]) -> Question {
-    const NO_CLASSES: &str = "If a trial list has the classes, give it with --dev-keys or --eval-keys. If they are in \
+    const NO_CLASSES: &str = "If a trial list has the classes, give it with --dev-keys or --eval-keys, or for a \
+        verifier --asv-keys. If they are in \
          the \
         ids, use --id-pattern. For a file of each class, use --genuine-files and --impostor-files.";
     const OTHER_COLUMNS: &str = "For any other reading, name the columns with --columns.";

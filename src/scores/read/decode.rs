@@ -295,6 +295,16 @@ impl<'l> Decoder<'l> {
             &layout.label_values,
             cells(Role::Model).zip(cells(Role::Subject)),
         ) {
+            (Some(labels), None, _) if layout.negatives_are_attacks() => {
+                classify(rows, labels, classes, |label| {
+                    let class = usual_class(label).ok_or_else(|| unusual_label(label))?;
+                    Ok(if class == Class::Genuine {
+                        class
+                    } else {
+                        Class::Attack
+                    })
+                })
+            }
             (Some(labels), None, _) => classify(rows, labels, classes, |label| {
                 usual_class(label).ok_or_else(|| unusual_label(label))
             }),

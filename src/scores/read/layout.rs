@@ -174,12 +174,12 @@ impl Layout {
 
     /// These may name a role, so they are looked up again once every role is known.
     pub fn find_group_and_filter(&mut self, options: &ReadOptions) {
+        self.filter = Filter::default();
         let groups = options
             .group_by
             .as_deref()
             .and_then(|names| find_all(names, |name| self.find(name)));
         self.groups = groups.unwrap_or_default();
-        self.filter = Filter::default();
         self.fold = options
             .fold_column
             .as_ref()
@@ -295,6 +295,19 @@ impl Layout {
         self.groups.contains(&column) || [self.fold, self.attack_types].contains(&Some(column))
     }
 
+    /// Under a heading such as `is_bonafide`, a negative is an attack even if it has no type.
+    pub fn negatives_are_attacks(&self) -> bool {
+        let is_liveness = |column: usize| {
+            let name = &self.profile.columns[column].name;
+            ["bonafide", "live", "real"]
+                .iter()
+                .any(|word| name.ends_with(word))
+        };
+        self.has(Attack)
+            && self.label_values.is_none()
+            && self.column(Role::Label).is_some_and(is_liveness)
+    }
+
     pub fn has_tags(&self) -> bool {
         self.has(Attack) || (0..self.width).any(|column| self.is_tag(column))
     }
@@ -306,9 +319,8 @@ impl Layout {
                 .iter()
                 .any(|subset| value.eq_ignore_ascii_case(subset))
         };
-        let names_subsets = |&column: &usize| {
-            !self.groups.contains(&column) && self.profile.columns[column].distinct().all(is_subset)
-        };
+        let names_subsets =
+            |&column: &usize| self.profile.columns[column].distinct().all(is_subset);
         self.free_columns().into_iter().find(names_subsets)
     }
 

@@ -2,10 +2,6 @@
 
 use std::path::PathBuf;
 
-use super::layout::SUBSET;
-use super::options::{ReadOptions, TableOptions};
-use super::origin::Origin;
-use super::reader::Reader;
 use crate::error::{Error, OrFail, Result, ScoreFileError, UsageError, ensure};
 use crate::input::Files;
 use crate::report::Set;
@@ -16,7 +12,11 @@ use crate::scores::measure::slices::ClassSlices;
 use crate::scores::measure::source::TrialSource;
 use crate::scores::metrics::BY_ATTACK_TYPE;
 use crate::scores::options::InputOptions;
-use crate::scores::presets::Settled;
+use crate::scores::presets::{Settled, picks_subsets};
+use crate::scores::read::layout::SUBSET;
+use crate::scores::read::options::{ReadOptions, TableOptions};
+use crate::scores::read::origin::Origin;
+use crate::scores::read::reader::Reader;
 
 /// The sets of every input. Each score column of an input is a system.
 pub struct Sets<'a> {
@@ -84,8 +84,10 @@ impl<'a> Sets<'a> {
         let of_own_file = || {
             // A verifier's key has the subsets that the countermeasure's has.
             let mut conditions = options.conditions.clone();
-            conditions
-                .retain(|condition| condition.column == SUBSET && !options.asv_keys.is_empty());
+            conditions.retain(|condition| picks_subsets(condition) && !options.asv_keys.is_empty());
+            for condition in &mut conditions {
+                condition.column = SUBSET.to_owned();
+            }
             Reader::new(
                 files,
                 ReadOptions {

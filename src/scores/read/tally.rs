@@ -46,7 +46,9 @@ impl<'l> Tally<'l> {
             first_score: first_score
                 .and_then(|(column, row)| profile.decimal.parse(row.field(column).as_bytes())),
             repeat_of_first: None,
-            subset_column: layout.subset_column(),
+            subset_column: layout
+                .subset_column()
+                .filter(|column| !layout.groups.contains(column)),
             other_subset: None,
         }
     }
