@@ -13,10 +13,10 @@ pub enum Export {
     CalibratedScores(usize, Set),
     /// The fused scores on a set.
     FusedScores(Set),
-    /// The score of every pair of feature vectors, in four columns.
-    PairScores,
-    /// Each probe's best matches, as CSV.
-    TopMatches,
+    /// A system's score of every pair of feature vectors, or of every listed trial.
+    PairScores(usize),
+    /// Each probe's best matches in a system, as CSV.
+    TopMatches(usize),
     /// Every face's landmark errors, as CSV.
     PerFace,
     /// Rows of `name width height`.

@@ -39,6 +39,7 @@
 mod amount;
 mod binomial;
 mod bootstrap;
+mod buffer;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

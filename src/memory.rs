@@ -14,6 +14,8 @@ pub struct Memory {
     spillable: Arc<AtomicUsize>,
     /// Held by everything that cannot.
     essential: Arc<AtomicUsize>,
+    /// The part of that which no allowance holds.
+    reserved: Arc<AtomicUsize>,
 }
 
 impl Memory {
@@ -22,6 +24,7 @@ impl Memory {
             limit,
             spillable: Arc::default(),
             essential: Arc::default(),
+            reserved: Arc::default(),
         }
     }
 
@@ -44,8 +47,21 @@ impl Memory {
         (held + self.essential.load(Ordering::Relaxed) <= self.limit / 2).then_some(lease)
     }
 
-    /// Counts `bytes` against the limit for the rest of the run.
+    /// Counts `bytes` against the limit for the rest of the run, or of a `release_afterwards`.
     pub fn reserve(&self, feature: &'static str, bytes: usize) -> Result<()> {
+        self.reserved.fetch_add(bytes, Ordering::Relaxed);
+        self.take(feature, bytes)
+    }
+
+    /// What is reserved from now on is given back when the result is dropped.
+    pub fn release_afterwards(&self) -> Reservations {
+        Reservations {
+            memory: self.clone(),
+            before: self.reserved.load(Ordering::Relaxed),
+        }
+    }
+
+    fn take(&self, feature: &'static str, bytes: usize) -> Result<()> {
         let held = self
             .essential
             .fetch_add(bytes, Ordering::Relaxed)
@@ -93,6 +109,22 @@ fn available_bytes() -> Option<u64> {
         .min()
 }
 
+pub struct Reservations {
+    memory: Memory,
+    before: usize,
+}
+
+impl Drop for Reservations {
+    fn drop(&mut self) {
+        let since = self
+            .memory
+            .reserved
+            .swap(self.before, Ordering::Relaxed)
+            .wrapping_sub(self.before);
+        self.memory.essential.fetch_sub(since, Ordering::Relaxed);
+    }
+}
+
 /// Gives its bytes back when dropped.
 pub struct Lease {
     account: Arc<AtomicUsize>,
@@ -129,6 +161,6 @@ impl Allowance {
             .max(least_step)
             .min(usize::MAX / 4096);
         self.lease.bytes += step;
-        self.memory.reserve(self.feature, step)
+        self.memory.take(self.feature, step)
     }
 }

@@ -98,3 +98,8 @@ pub fn digits(text: &str) -> Result<usize> {
     let count = text.parse().ok().filter(|&count| count <= 15);
     count.or_fail(|| UsageError::NotDigits)
 }
+
+pub fn cohort_size(text: &str) -> Result<usize> {
+    let count = text.parse().ok().filter(|&count| count >= 2);
+    count.or_fail(|| UsageError::BadCohortSize)
+}

@@ -169,6 +169,12 @@ def features(rng: random.Random) -> None:
             values = (f"{value:.3f}" for value in vector(rng, centre, 0.7))
             rows.append(",".join([f"{person:03}_{visit}_1.jpg", *values]))
     write("features.csv", rows)
+    trials = []
+    for person in range(1, 31):
+        for first, second in (1, 2), (1, 3), (2, 4), (3, 4):
+            other = rng.choice([number for number in range(1, 31) if number != person])
+            trials += [f"{int(b == person)} {person:03}_{first}_1.jpg {b:03}_{second}_1.jpg" for b in (person, other)]
+    write("feature-trials.txt", trials)
 
 
 def gestures(rng: random.Random) -> None:

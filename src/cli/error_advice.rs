@@ -19,6 +19,9 @@ pub fn on_error(error: &Error) -> String {
         Cause::Usage(UsageError::Conflict(first, second)) => {
             Some(format!("leave out --{first} or --{second}").replace('_', "-"))
         }
+        Cause::Usage(UsageError::Needs(_, needed)) => {
+            Some(format!("add --{needed}").replace('_', "-"))
+        }
         _ => None,
     };
     error.message(advice.as_deref())
@@ -80,6 +83,9 @@ fn on_score_files(cause: &ScoreFileError) -> Option<String> {
         }
         ScoreFileError::NotADirectory { .. } => "for single files, use `evaluate -d FILE`",
         ScoreFileError::NoExperiments { .. } => "give other names with --dev-name and --eval-name",
+        ScoreFileError::KeyNamesNoPairs { .. } => {
+            "say which with --key-columns, as in model,probe,label"
+        }
         ScoreFileError::KeySwapped { .. } => "the key goes after --dev-keys or --eval-keys",
         ScoreFileError::NotOneCount { .. } => {
             "for a score and its count, use --columns score,count"
@@ -146,6 +152,7 @@ fn on_landmarks(cause: &LandmarkError) -> Option<String> {
 fn on_features(cause: &FeatureError) -> Option<String> {
     let advice: &str = match cause {
         FeatureError::NoLabels { .. } => "give them with --labels, or --probe-labels for probes",
+        FeatureError::NoVector { .. } => "if the vectors have other names, give those with --names",
         FeatureError::AllProbesInGallery { .. } => {
             "leave out --probes to match each sample against all the others"
         }

@@ -35,6 +35,7 @@ pub fn on_note(note: &Note) -> String {
         } => "--ties biomquant loses all but the first of tied gestures",
         Note::MissingCharacters { .. } => "give a font that has them with --font FILE",
         Note::UnsuitedSteps { .. } => "use --folds with no protocol, or another --threshold-step",
+        Note::JunkKept { .. } => "to leave it out, add --junk -1",
         Note::NoAttackTypes { .. } => {
             "if a column has them, name it `attack` in --columns or --key-columns"
         }

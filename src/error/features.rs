@@ -22,15 +22,75 @@ pub enum FeatureError {
     #[error("{vectors} has no names to take identities from")]
     NoLabels { vectors: String },
 
-    #[error("{} gives no identity; {advice}", quoted(.label))]
-    NoIdentity { label: String, advice: String },
+    #[error("{} gives no {what}; {advice}", quoted(.label))]
+    NothingInLabel {
+        label: String,
+        what: &'static str,
+        advice: String,
+    },
 
-    #[error("{probes} has {probe_width} numbers in a row, but {gallery} has {gallery_width}")]
+    #[error("{vectors} has {width} numbers in a row, but {first} has {first_width}")]
     WidthsDiffer {
-        probes: String,
-        probe_width: u64,
-        gallery: String,
-        gallery_width: u64,
+        vectors: String,
+        width: u64,
+        first: String,
+        first_width: u64,
+    },
+
+    #[error("{} has no vector in {vectors}, whose first is named {}", quoted(.id), quoted(.example))]
+    NoVector {
+        id: String,
+        vectors: String,
+        example: String,
+    },
+
+    #[error("{} could be any of several vectors in {vectors}; write their whole names", quoted(.id))]
+    SeveralVectors { id: String, vectors: String },
+
+    #[error("an earlier vector is named {} too; give each its own name", quoted(.name))]
+    NameRepeated { name: String },
+
+    #[error(
+        "{list} has {rows} rows, which go in order with those of {vectors}, but that has {count}"
+    )]
+    ListLength {
+        list: String,
+        rows: u64,
+        vectors: String,
+        count: u64,
+    },
+
+    #[error("{list} must have rows of `image template` or `image template medium`")]
+    TemplateColumns { list: String },
+
+    #[error("the template or the medium is empty; fill it in")]
+    EmptyTemplate,
+
+    #[error("{} has no weight; add a row for it", quoted(.name))]
+    NoWeight { name: String },
+
+    #[error("{} has another weight on an earlier row; keep one", quoted(.name))]
+    TwoWeights { name: String },
+
+    #[error(
+        "{cohort} has {size} vectors, so there are no {top} highest scores to take; ask for fewer"
+    )]
+    SmallCohort { cohort: String, size: u64, top: u64 },
+
+    #[error(
+        "the vector's scores against {cohort} are all equal, so they cannot normalise another; use more of the cohort"
+    )]
+    FlatCohort { cohort: String },
+
+    #[error("every sample of {vectors} is junk")]
+    OnlyJunk { vectors: String },
+
+    #[error("{option} is given {given} times for {systems} systems; repeat it for each system{}", if *.may_share { ", or give it once for all" } else { "" })]
+    FilesPerSystem {
+        option: String,
+        given: u64,
+        systems: u64,
+        may_share: bool,
     },
 
     #[error("every probe in {probes} is also in {gallery}, so each would find itself")]

@@ -19,6 +19,19 @@ pub enum FormatError {
     #[error("the {format} file is truncated or damaged; copy or make it again")]
     Damaged { format: &'static str },
 
+    #[error("{} is not `key path:offset`; a command in its place is not run, so write an archive with it first", quoted(.row))]
+    BadScpRow { row: String },
+
+    #[error("{} is not one plain vector; pool frames into a vector for each utterance, and save it uncompressed", quoted(.key))]
+    NoKaldiVector { key: String },
+
+    #[error("the vector {} has {found}, but those before it have {expected}", quoted(.key))]
+    VectorsDiffer {
+        key: String,
+        found: String,
+        expected: String,
+    },
+
     #[error("the zip archive holds no file")]
     EmptyZip,
 

@@ -246,6 +246,9 @@ pub enum ScoreFileError {
     #[error("a key lists each trial, so it cannot have counts")]
     CountsInKey,
 
+    #[error("{key} must have two columns that name the samples of each trial")]
+    KeyNamesNoPairs { key: String },
+
     #[error("a key can be joined with at most 2^30 rows; label the scores before evaluating them")]
     KeyTooLong,
 

@@ -40,6 +40,9 @@ pub enum UsageError {
     )]
     BadPattern,
 
+    #[error("a deviation needs a whole number of scores, and at least 2")]
+    BadCohortSize,
+
     #[error("give every system development scores, or every system only evaluation scores")]
     SetsDiffer,
 

@@ -4,14 +4,20 @@ use std::io::{self, Write};
 
 use rayon::prelude::*;
 
-use super::measure::pairs::Pairs;
-use super::measure::samples::{Matchup, Measure};
-use super::measure::search::Match;
+use crate::features::measure::pairs::Pairs;
+use crate::features::measure::samples::{Matchup, Measure};
+use crate::features::measure::watch::{Match, Watch};
+use crate::names::Names;
 use crate::scores::measure::trial::{Batch, as_word};
 use crate::text::{csv_number, csv_text};
 
-pub fn write_scores(matchup: Matchup, once: bool, out: &mut dyn Write) -> io::Result<()> {
-    let pairs = Pairs::new(matchup, once, as_word);
+pub fn write_scores(
+    matchup: Matchup,
+    identities: &Names,
+    once: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let pairs = Pairs::new(matchup, identities, once, as_word);
     for batches in pairs.blocks().chunks(rayon::current_num_threads()) {
         let text_of = |probes| {
             let mut text = Vec::new();
@@ -36,16 +42,16 @@ pub fn write_scores(matchup: Matchup, once: bool, out: &mut dyn Write) -> io::Re
 /// The probes come in the order of their file.
 pub fn write_top_matches(
     matchup: Matchup,
-    matches: &[Vec<Match>],
+    identities: &Names,
+    watches: &[Watch],
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let Matchup {
         probes,
         gallery,
-        identities,
         measure,
     } = matchup;
-    let (heading, sign) = if measure == Measure::Cosine {
+    let (heading, sign) = if measure == Measure::Cosine || !gallery.norms.is_empty() {
         ("score", 1.0)
     } else {
         ("distance", -1.0)
@@ -63,7 +69,7 @@ pub fn write_top_matches(
     let mut order: Vec<_> = (0..probes.len()).collect();
     order.sort_unstable_by_key(|&probe| probes.rows[probe]);
     for probe in order {
-        for (rank, &Match { score, sample }) in (1_u64..).zip(&matches[probe]) {
+        for (rank, &Match { score, sample }) in (1_u64..).zip(&watches[probe].best) {
             let (ours, theirs) = (probes.identities[probe], gallery.identities[sample]);
             writer.write_record([
                 csv_text(&probes.matrix.name(probes.rows[probe])),

@@ -1,34 +1,36 @@
-//! Matching feature vectors: rank rates, top matches, and every pair as a trial.
+//! Matching feature vectors: ranks, top matches, and all pairs or listed ones as trials.
 
+pub(crate) mod all_pairs;
 pub(crate) mod exports;
+pub(crate) mod input;
 pub(crate) mod measure;
 pub(crate) mod options;
 pub(crate) mod read;
+pub(crate) mod trial_list;
 
-use std::cell::Cell;
+use std::path::Path;
 
-use self::measure::pairs::{Pairs, RankedPairs};
-use self::measure::samples::{Matchup, Samples};
-use self::measure::search::Search;
-use crate::error::Result;
+use crate::error::{Result, UsageError, ensure};
+use crate::features::read::system::System;
 use crate::host::Export;
-use crate::input::{Files, LabelledVectors};
-use crate::names::Names;
+use crate::input::{Data, Files};
 use crate::options::choice_name;
 use crate::report::{MetricKey, Report};
 use crate::run::{Task, run};
+use crate::scores::InputOptions;
+use crate::scores::joining::join;
 use crate::scores::measure::identification::USUAL_RANKS;
 use crate::scores::measure::plots::Plot;
-use crate::scores::measure::ranks::Ranks;
-use crate::scores::measure::system;
-use crate::scores::measure::trial_set::SetInput;
-use crate::scores::metrics::{CATALOGUE, RANK_AT};
+use crate::scores::metrics::{CATALOGUE, MAP, RANK_AT};
 use crate::scores::planning::Experiment;
 use crate::scores::presets::Settled;
 use crate::scores::publish::publish;
+use crate::scores::read::ReadOptions;
+use crate::scores::read::sets::Sets;
 
+pub use input::Input;
 pub use measure::samples::Measure;
-pub use options::Options;
+pub use options::{ListOptions, Options, ReidOptions};
 
 const TASK: Task = Task {
     name: "match",
@@ -36,141 +38,178 @@ const TASK: Task = Task {
     figures: &Plot::NAMES,
 };
 
-/// Matches `probes` against `gallery`, or without probes, each sample against all the others.
+/// Matches each system's probes against its gallery, or scores the trials that the options list.
 ///
 /// ```
-/// use biometric_eval::{Data, LabelledVectors, features};
+/// use biometric_eval::features::{self, Input, Options};
+/// use biometric_eval::{Data, LabelledVectors};
 ///
-/// let samples = LabelledVectors {
+/// let gallery = LabelledVectors {
 ///     vectors: Data::Rows { values: &[1.0, 0.0, 1.0, 0.1, 0.0, 1.0, 0.1, 1.0], width: 2 },
 ///     labels: Some(Data::Labels(&["Ann", "Ann", "Bo", "Bo"])),
 /// };
-/// let report = features::evaluate(&samples, None, &features::Options::default())?;
+/// let report = features::evaluate(&[Input { gallery, probes: None }], &Options::default())?;
 /// assert_eq!(report.results()[0].value("rank@1"), Some(1.0));
 /// # Ok::<(), biometric_eval::Error>(())
 /// ```
-pub fn evaluate(
-    gallery: &LabelledVectors,
-    probes: Option<&LabelledVectors>,
-    options: &Options,
-) -> Result<Report> {
+pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
+    options.check_for(inputs)?;
     run(
         &TASK,
         &options.run,
         asked(options),
         |files, requested, report| {
-            let name = options
-                .run
-                .names([gallery.vectors.system_name()])?
-                .remove(0);
-            let source = gallery.vectors.name();
-            let experiment = Experiment {
-                systems: 1,
-                has_eval: false,
-                is_distance: false,
-            };
-            let plan = Settled::new(
+            let names = options.run.names(
+                inputs
+                    .iter()
+                    .map(|input| input.gallery.vectors.system_name()),
+            )?;
+            let lists = &options.lists;
+            let keys: Vec<_> = lists
+                .trials
+                .iter()
+                .chain(&lists.eval_trials)
+                .map(|key| key.as_path())
+                .collect();
+            let settled = Settled::new(
                 files,
-                (&Default::default(), &options.metrics),
+                (&key_options(options), &options.metrics),
                 requested,
                 None,
                 report,
-            )?
-            .plan(files, &experiment)?;
-
-            let mut identities = Names::default();
-            let columns = options.columns.options(options.id_pattern.as_ref());
-            let mut read =
-                |input| Samples::read(files, input, columns, options.metric, &mut identities);
-            let gallery = read(gallery)?;
-            let probes = probes.map(read).transpose()?;
-            let matchup = Matchup {
-                probes: probes.as_ref().unwrap_or(&gallery),
-                gallery: &gallery,
-                identities: &identities,
-                measure: options.metric,
+            )?;
+            let experiment = Experiment {
+                systems: inputs.len(),
+                has_eval: keys.len() > 1,
+                is_distance: false,
             };
-            report.notes.extend(read::check(matchup)?);
+            let (plan, sets) = (
+                settled.plan(files, &experiment)?,
+                Sets::new(files, &settled, ReadOptions::default()),
+            );
+            ensure!(
+                plan.folds.is_none() || !keys.is_empty(),
+                UsageError::Needs("folds", "trials")
+            );
+            keep_shared_pipes(files, inputs, &keys, options)?;
 
-            let ranks = search(files, matchup, plan.wants_open_set(), options)?;
-            let verifies = options.verify || plan.needs_trials();
-            let findings = if verifies {
-                let pairs = RankedPairs {
-                    name: source,
-                    pairs: Pairs::new(matchup, true, str::to_owned),
-                    ranks: Cell::new(Some(ranks)),
-                };
+            let verifies = options.verify || plan.needs_trials() || !keys.is_empty();
+            let mut findings = Vec::new();
+            for (number, (input, name)) in inputs.iter().zip(&names).enumerate() {
+                // Only one system's vectors are held at a time.
+                let _held = files.memory().release_afterwards();
+                let system = System::read(files, input, number, options)?;
+                findings.push(if keys.is_empty() {
+                    all_pairs::evaluate(files, (number, name), &system, verifies, &plan)?
+                } else {
+                    trial_list::evaluate(files, (number, name), &system, &keys, &sets, &plan)?
+                });
+            }
+            join(&mut findings, &settled.metrics, &plan, files, report)?;
+            if verifies {
                 plan.describe_in(report);
-                system::evaluate(&name, SetInput::new(None, &pairs), None, &plan)?
-            } else {
-                system::evaluate_ranks(&name, &source, &ranks, &plan)?
-            };
-            publish(vec![findings], &plan, report);
-            describe(matchup, verifies, report);
-            files.export(Export::PairScores, &|out| {
-                exports::write_scores(matchup, verifies, out)
-            })
+            }
+            publish(findings, &plan, report);
+            describe(options, inputs[0].probes.is_none(), verifies, report);
+            Ok(())
         },
     )
 }
 
 fn asked(options: &Options) -> Vec<MetricKey> {
     let mut keys = options.metrics.asked();
-    if keys.iter().all(|key| key.metric != &RANK_AT) {
+    if options.lists.trials.is_none() && keys.iter().all(|key| key.metric != &RANK_AT) {
         keys.extend(USUAL_RANKS.map(|rank| RANK_AT.at(rank)));
     }
+    keys.extend(options.has_cameras().then(|| MetricKey::from(&MAP)));
     keys
 }
 
-/// Ranks every probe, and exports its best matches if those are wanted.
-fn search(files: &Files, matchup: Matchup, is_open_set: bool, options: &Options) -> Result<Ranks> {
-    let (probes, gallery) = (matchup.probes.len(), matchup.gallery.len());
-    let samples = if matchup.leaves_one_out() {
-        gallery
-    } else {
-        gallery + probes
-    };
-    files
-        .memory()
-        .reserve("matching the vectors", 4 * samples * matchup.width())?;
-    let search = Search::new(matchup);
-    let ranks = search.ranks(is_open_set)?;
-    if files.host().wants(Export::TopMatches) {
-        let named_ranks = asked(options)
-            .into_iter()
-            .filter(|key| key.metric == &RANK_AT)
-            .filter_map(|key| key.at);
-        let count = named_ranks.fold(1.0, f64::max) as usize;
-        files
-            .memory()
-            .reserve("--top-matches", 16 * probes * gallery.min(count))?;
-        let matches = search.top_matches(count);
-        files.export(Export::TopMatches, &|out| {
-            exports::write_top_matches(matchup, &matches, out)
-        })?;
+fn key_options(options: &Options) -> InputOptions {
+    let lists = &options.lists;
+    InputOptions {
+        dev_keys: lists.trials.iter().cloned().collect(),
+        key_columns: lists.key_columns.clone(),
+        key_header: lists.key_header,
+        classes: lists.classes.clone(),
+        conditions: lists.conditions.clone(),
+        id_pattern: options.id_pattern.clone(),
+        ..InputOptions::default()
     }
-    Ok(ranks)
 }
 
-fn describe(matchup: Matchup, verifies: bool, report: &mut Report) {
-    report.set("metric", choice_name(matchup.measure));
-    report.set("leave_one_out", matchup.leaves_one_out());
-    let pairs = if !matchup.leaves_one_out() {
-        "Probes against the gallery"
-    } else {
-        "Each sample against all the others"
+/// Lets the pipes among the lists be read by every system, and for an export.
+fn keep_shared_pipes(
+    files: &Files,
+    inputs: &[Input],
+    keys: &[&Path],
+    options: &Options,
+) -> Result<()> {
+    if inputs.len() == 1 && !files.host().wants(Export::PairScores(0)) {
+        return Ok(());
+    }
+    let mut paths = keys.to_vec();
+    paths.extend(options.lists.templates.as_deref());
+    paths.extend(
+        options
+            .shared_lists()
+            .into_iter()
+            .flat_map(|(_, paths)| paths)
+            .map(|path| path.as_path()),
+    );
+    for vectors in inputs
+        .iter()
+        .flat_map(|input| input.probes.iter().chain([&input.gallery]))
+    {
+        if let Some(Data::File(labels)) = &vectors.labels {
+            paths.push(labels);
+        }
+    }
+    paths
+        .into_iter()
+        .try_for_each(|path| files.keep_for_rereading(path))
+}
+
+fn describe(options: &Options, has_no_probes: bool, verifies: bool, report: &mut Report) {
+    let Options {
+        lists,
+        reid,
+        metric,
+        ..
+    } = options;
+    report.set("metric", choice_name(*metric));
+    report.set("leave_one_out", has_no_probes && lists.trials.is_none());
+    let mut caption = match (&lists.trials, &lists.templates) {
+        (Some(_), Some(_)) => "The listed pairs of templates",
+        (Some(_), None) => "The listed trials",
+        _ if has_no_probes => "Each sample against all the others",
+        _ => "Probes against the gallery",
+    }
+    .to_owned();
+    caption += match metric {
+        Measure::Cosine => ", by cosine",
+        Measure::Euclidean if verifies => ", by Euclidean distance, negated to make a score",
+        Measure::Euclidean => ", by Euclidean distance",
     };
-    let measure = match matchup.measure {
-        Measure::Cosine => "cosine",
-        Measure::Euclidean if verifies => "Euclidean distance, negated to make a score",
-        Measure::Euclidean => "Euclidean distance",
-    };
+    if !lists.center.is_empty() {
+        caption += ", after centring";
+    }
+    if !lists.cohort.is_empty() {
+        caption += &lists.cohort_top.map_or(", with S-norm".to_owned(), |top| {
+            format!(", with AS-norm over the top {top}")
+        });
+    }
+    // These change what the figures mean, so a baseline must have them too.
+    if options.has_cameras() {
+        report.set("cameras", true);
+        caption += ", without mates from a probe's own camera";
+    }
+    if !reid.junk.is_empty() {
+        report.set("junk", reid.junk.clone());
+    }
     report.caption = Some(
-        format!(
-            "{pairs}, by {measure}. {}",
-            report.caption.take().unwrap_or_default()
-        )
-        .trim_end()
-        .to_owned(),
+        format!("{caption}. {}", report.caption.take().unwrap_or_default())
+            .trim_end()
+            .to_owned(),
     );
 }

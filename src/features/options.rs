@@ -1,11 +1,18 @@
 //! How vectors are read and compared.
 
+use std::path::PathBuf;
+
 use regex::Regex;
 
-use super::measure::samples::Measure;
+use crate::error::{FeatureError, Result, UsageError, ensure};
+use crate::features::input::Input;
+use crate::features::measure::samples::Measure;
+use crate::input::columns::Columns;
+use crate::input::filter::Condition;
 use crate::options::options;
 use crate::run::options::{RunOptions, VectorColumns};
-use crate::scores::MetricOptions;
+use crate::scores::{LabelValues, MetricOptions};
+use crate::values;
 
 options! {
     /// The options of [`evaluate`](super::evaluate).
@@ -16,6 +23,12 @@ options! {
         /// Which columns of a table are features.
         #[command(flatten)]
         pub columns: VectorColumns,
+        /// Trial lists, templates and normalisation.
+        #[command(flatten)]
+        pub lists: ListOptions,
+        /// Cameras and junk.
+        #[command(flatten)]
+        pub reid: ReidOptions,
         /// How two vectors are compared
         #[arg(long, value_enum, ignore_case = true, help_heading = "Metrics")]
         pub metric: Measure = Measure::Cosine,
@@ -29,4 +42,201 @@ options! {
         #[arg(skip)]
         pub run: RunOptions,
     }
+}
+
+options! {
+    /// Trial lists, templates and normalisation. A list of files has one for each system.
+    #[command(next_help_heading = "Trial lists")]
+    pub struct ListOptions {
+        /// Score only the pairs that this key lists, finding the vectors by name
+        #[arg(long, value_name = "FILE")]
+        pub trials: Option<PathBuf>,
+        /// The trials of an evaluation set, to which the threshold is carried
+        #[arg(long, value_name = "FILE", requires = "trials")]
+        pub eval_trials: Option<PathBuf>,
+        /// The role of each column of the trials, as in label,model,probe [default: recognised]
+        #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true, overrides_with = "key_columns")]
+        pub key_columns: Option<Columns>,
+        /// Whether the trials have a header [default: recognised]
+        #[arg(long, value_name = "yes|no", value_parser = crate::values::yes_or_no)]
+        pub key_header: Option<bool>,
+        /// What their labels mean, as in genuine=1,impostor=2
+        #[arg(long, value_name = "CLASS=VALUE,...")]
+        pub classes: Option<LabelValues>,
+        /// Keep only the trials with this value, or with != without it (repeatable)
+        #[arg(long = "where", value_name = "COLUMN=VALUE")]
+        pub conditions: Vec<Condition>,
+        /// The name of each vector, in order [default: their own, or their rows from 0]
+        #[arg(long, value_name = "FILE")]
+        pub names: Vec<PathBuf>,
+        /// The same for the probes
+        #[arg(long, value_name = "FILE")]
+        pub probe_names: Vec<PathBuf>,
+        /// Pool the vectors by these rows of `image template [medium]`; the trials then name templates
+        #[arg(long, value_name = "FILE", requires = "trials")]
+        pub templates: Option<PathBuf>,
+        /// First multiply each vector by the last field of its row here
+        #[arg(long, value_name = "FILE", requires = "templates")]
+        pub weights: Vec<PathBuf>,
+        /// Take the mean of these vectors off every vector
+        #[arg(long, value_name = "FILE", alias = "centre")]
+        pub center: Vec<PathBuf>,
+        /// Normalise the scores by those against these vectors (S-norm)
+        #[arg(long, value_name = "FILE")]
+        pub cohort: Vec<PathBuf>,
+        /// Use only each vector's K highest scores against the cohort (AS-norm)
+        #[arg(long, value_name = "K", requires = "cohort")]
+        pub cohort_top: Option<usize> => values::cohort_size,
+    }
+}
+
+options! {
+    /// Cameras and junk. A list of files has one for all systems, or one for each.
+    #[command(next_help_heading = "Re-identification")]
+    pub struct ReidOptions {
+        /// The camera of each row; a probe never meets its own person as its own camera saw them
+        #[arg(long, value_name = "FILE")]
+        pub cameras: Vec<PathBuf>,
+        /// The camera of each probe
+        #[arg(long, value_name = "FILE")]
+        pub probe_cameras: Vec<PathBuf>,
+        /// Cut the camera out of each name or label: the first group of this regular expression
+        #[arg(long, value_name = "REGEX")]
+        pub camera_pattern: Option<Regex>,
+        /// Leave out the samples of this identity, such as -1 in Market-1501 (repeatable)
+        #[arg(long, value_name = "IDENTITY", allow_hyphen_values = true)]
+        pub junk: Vec<String>,
+    }
+}
+
+impl Options {
+    pub(crate) fn has_cameras(&self) -> bool {
+        !self.reid.cameras.is_empty() || self.reid.camera_pattern.is_some()
+    }
+
+    /// Fails if an option lacks another, would have no effect, or has the wrong number of files.
+    pub(crate) fn check_for(&self, inputs: &[Input]) -> Result<()> {
+        let Self { lists, reid, .. } = self;
+        ensure!(!inputs.is_empty(), UsageError::NoSystem);
+        let (has_trials, has_probes) = (
+            lists.trials.is_some(),
+            inputs.iter().all(|input| input.probes.is_some()),
+        );
+        let needs = [
+            (
+                "eval_trials",
+                lists.eval_trials.is_some(),
+                "trials",
+                has_trials,
+            ),
+            (
+                "key_columns",
+                lists.key_columns.is_some(),
+                "trials",
+                has_trials,
+            ),
+            (
+                "key_header",
+                lists.key_header.is_some(),
+                "trials",
+                has_trials,
+            ),
+            ("classes", lists.classes.is_some(), "trials", has_trials),
+            ("where", !lists.conditions.is_empty(), "trials", has_trials),
+            ("templates", lists.templates.is_some(), "trials", has_trials),
+            (
+                "folds",
+                self.metrics.benchmarks.folds.is_some(),
+                "trials",
+                has_trials,
+            ),
+            (
+                "weights",
+                !lists.weights.is_empty(),
+                "templates",
+                lists.templates.is_some(),
+            ),
+            (
+                "cohort_top",
+                lists.cohort_top.is_some(),
+                "cohort",
+                !lists.cohort.is_empty(),
+            ),
+            (
+                "probe_names",
+                !lists.probe_names.is_empty(),
+                "probes",
+                has_probes,
+            ),
+            (
+                "probe_cameras",
+                !reid.probe_cameras.is_empty(),
+                "probes",
+                has_probes,
+            ),
+            (
+                "probe_cameras",
+                !reid.probe_cameras.is_empty(),
+                "cameras",
+                !reid.cameras.is_empty(),
+            ),
+            (
+                "cameras",
+                !reid.cameras.is_empty() && has_probes,
+                "probe_cameras",
+                !reid.probe_cameras.is_empty(),
+            ),
+        ];
+        for (option, is_given, needed, has_it) in needs {
+            ensure!(!is_given || has_it, UsageError::Needs(option, needed));
+        }
+        let only_for_all_pairs = [
+            (
+                "labels",
+                inputs.iter().any(|input| input.gallery.labels.is_some()),
+            ),
+            ("cameras", !reid.cameras.is_empty()),
+            ("camera_pattern", reid.camera_pattern.is_some()),
+            ("junk", !reid.junk.is_empty()),
+        ];
+        for (option, is_given) in only_for_all_pairs {
+            ensure!(
+                !is_given || !has_trials,
+                UsageError::Conflict("trials", option)
+            );
+        }
+        // Vectors of one system say nothing of another's, so those cannot be shared.
+        for (option, paths) in [("--center", &lists.center), ("--cohort", &lists.cohort)] {
+            check_file_count(option, paths.len(), inputs.len(), false)?;
+        }
+        for (option, paths) in self.shared_lists() {
+            check_file_count(option, paths.len(), inputs.len(), true)?;
+        }
+        Ok(())
+    }
+
+    /// The lists of which one may serve every system.
+    pub(crate) fn shared_lists(&self) -> [(&'static str, &[PathBuf]); 5] {
+        let Self { lists, reid, .. } = self;
+        [
+            ("--names", &lists.names),
+            ("--probe-names", &lists.probe_names),
+            ("--weights", &lists.weights),
+            ("--cameras", &reid.cameras),
+            ("--probe-cameras", &reid.probe_cameras),
+        ]
+    }
+}
+
+pub fn check_file_count(option: &str, given: usize, systems: usize, may_share: bool) -> Result<()> {
+    ensure!(
+        given == 0 || given == systems || (given == 1 && may_share),
+        FeatureError::FilesPerSystem {
+            option: option.to_owned(),
+            given: given as u64,
+            systems: systems as u64,
+            may_share
+        }
+    );
+    Ok(())
 }

@@ -1,15 +1,19 @@
 //! Rows of numbers, from an array or from the chosen columns of a table.
 
-use super::arrays::Array;
-use super::files::Files;
-use super::frame::Use;
-use super::header::refuse_total;
-use super::number::is_missing;
-use super::profile::Profile;
-use super::row::Row;
-use super::separator::Separator;
-use super::table::Table;
+use rayon::prelude::*;
+
+use crate::buffer::Buffer;
 use crate::error::{InputError, Locate, Result, bail, ensure};
+use crate::input::arrays::Array;
+use crate::input::files::Files;
+use crate::input::frame::Use;
+use crate::input::header::refuse_total;
+use crate::input::number::is_missing;
+use crate::input::profile::Profile;
+use crate::input::row::Row;
+use crate::input::separator::Separator;
+use crate::input::table::Table;
+use crate::sums::add_weighted;
 use crate::text::lossy;
 
 /// Products of four such numbers do not overflow.
@@ -62,8 +66,15 @@ impl RowNames<'_> {
 
 /// Single precision stays so, to save memory.
 enum Values {
-    Single(Vec<f32>),
-    Double(Vec<f64>),
+    Single(Buffer<f32>),
+    Double(Buffer<f64>),
+}
+
+/// A row as it is held.
+#[derive(Clone, Copy)]
+pub enum Vector<'a> {
+    Single(&'a [f32]),
+    Double(&'a [f64]),
 }
 
 /// What the numbers of a matrix are.
@@ -97,7 +108,8 @@ impl Quantity {
         }
     }
 
-    fn first_fault<T: Copy + Into<f64>>(self, values: &[T]) -> Option<usize> {
+    #[inline(always)]
+    pub fn first_fault<T: Copy + Into<f64>>(self, values: &[T]) -> Option<usize> {
         // Without an early exit, the usual case is vectorised.
         if values
             .iter()
@@ -153,6 +165,39 @@ impl Matrix {
         self.shape[1..].iter().product()
     }
 
+    /// Rows that were worked out rather than read.
+    pub fn of_rows(source: String, values: Buffer<f64>, width: usize, names: Vec<String>) -> Self {
+        Self {
+            source,
+            shape: vec![values.len() / width, width],
+            values: Values::Double(values),
+            names,
+            labels: Vec::new(),
+            lines: Vec::new(),
+        }
+    }
+
+    /// Takes `offset` off every row.
+    pub fn subtract(&mut self, offset: &[f64]) {
+        let mut values = Buffer::zeroed(self.rows() * offset.len());
+        values
+            .par_chunks_mut(offset.len())
+            .enumerate()
+            .for_each(|(row, values)| {
+                self.load(row, values);
+                add_weighted(values, -1.0, offset);
+            });
+        self.values = Values::Double(values);
+    }
+
+    #[inline(always)]
+    pub fn vector(&self, row: usize, width: usize) -> Vector<'_> {
+        match &self.values {
+            Values::Single(values) => Vector::Single(&values[row * width..][..width]),
+            Values::Double(values) => Vector::Double(&values[row * width..][..width]),
+        }
+    }
+
     /// Copies a row into `buffer`.
     #[inline(always)]
     pub fn load(&self, row: usize, buffer: &mut [f64]) {
@@ -191,23 +236,19 @@ impl Matrix {
     }
 
     pub fn of_array(files: &Files, array: &Array, quantity: Quantity) -> Result<Self> {
-        ensure!(
-            array.shape.len() > 1,
-            InputError::NotRows {
-                array: array.name.clone(),
-                shape: array.shape.clone()
-            }
-        );
+        array.expect_rows()?;
         let value_size = if array.fits_f32() { 4 } else { 8 };
         files.memory().reserve(
             "holding the vectors",
             array.shape.iter().product::<usize>() * value_size + array.shape[0] * BYTES_PER_ROW,
         )?;
         let (fault, values) = if array.fits_f32() {
-            let values = array.numbers(|value| value as f32)?;
+            let mut values = Buffer::zeroed(array.len());
+            array.fill(&mut values, |cell| cell.number() as f32)?;
             (quantity.first_fault(&values), Values::Single(values))
         } else {
-            let values = array.numbers(|value| value)?;
+            let mut values = Buffer::zeroed(array.len());
+            array.fill(&mut values, |cell| cell.number())?;
             (quantity.first_fault(&values), Values::Double(values))
         };
         let (source, shape) = (array.name.clone(), array.shape.clone());
@@ -279,7 +320,8 @@ impl Matrix {
                 rows.iter()
                     .map(|(_, values)| *values)
                     .collect::<Vec<_>>()
-                    .concat(),
+                    .concat()
+                    .into(),
             ),
             names: rows
                 .iter()
@@ -294,7 +336,7 @@ impl Matrix {
     }
 }
 
-fn check_width(row: &Row, profile: &Profile) -> Result<()> {
+pub fn check_width(row: &Row, profile: &Profile) -> Result<()> {
     let advice = if profile.separator == Separator::Spaces {
         "; a name with spaces needs quotes"
     } else {

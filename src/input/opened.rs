@@ -10,13 +10,15 @@ use crate::input::open::Source;
 use crate::input::parquet::{self, Parquet};
 use crate::input::paths::{name_of, split_array_names};
 use crate::input::table::Table;
-use crate::input::{foreign, zip};
+use crate::input::{foreign, kaldi, zip};
 use crate::text::{first_few, quoted};
 
 pub enum Opened {
     Array(Array),
     /// Several.
     Arrays(NamedArrays),
+    /// With the name of each row.
+    NamedRows(Vec<String>, Array),
     /// It may have no rows.
     Table(Box<Table>),
 }
@@ -30,6 +32,13 @@ impl Opened {
             && let Some(parts) = Parquet::of_directory(files, path)?
         {
             return Ok(Table::of_store(name_of(path), parts, files)?.into());
+        }
+        if path
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("scp"))
+        {
+            let (keys, vectors) = kaldi::read_list(files, path)?;
+            return Ok(Self::NamedRows(keys, vectors));
         }
         let source = Source::open(files, path)?;
         if !source.head.starts_with(b"PK\x03\x04") {
@@ -70,6 +79,9 @@ impl Opened {
             Ok(Self::Array(
                 npy::read(name.clone(), &stored, files.memory()).at(|| name)?,
             ))
+        } else if kaldi::is_archive(&source.head) {
+            let (keys, vectors) = kaldi::read_archive(source)?;
+            Ok(Self::NamedRows(keys, vectors))
         } else if parquet::is_parquet(&source.head) {
             let store = Parquet::of_source(source)?;
             Ok(Table::of_store(name, store, files)?.into())
@@ -100,6 +112,10 @@ impl Opened {
         let (name, names, arrays) = match self {
             Self::Table(table) => return Ok(*table),
             Self::Array(array) => (array.name.clone(), Vec::new(), vec![array]),
+            Self::NamedRows(names, array) => {
+                let names = Array::of_texts(array.name.clone(), &names, files.memory())?;
+                (array.name.clone(), Vec::new(), vec![names, array])
+            }
             Self::Arrays(arrays) => {
                 let name = arrays.file.clone();
                 let (mut names, arrays): (Vec<_>, _) =

@@ -4,14 +4,15 @@ use regex::Regex;
 
 use crate::error::Result;
 use crate::error::question::{Answer, MOST_ANSWERS};
-use crate::input::data::LabelledVectors;
+use crate::input::data::{Data, LabelledVectors};
 use crate::input::files::Files;
 use crate::input::header::{HeaderRule, outline, words};
 use crate::input::labels::{self, LabelOptions, heads_labels};
 use crate::input::lists::List;
-use crate::input::matrix::{Matrix, Quantity, Selection, heads_names};
+use crate::input::matrix::{Matrix, Selection, heads_names};
 use crate::input::opened::Opened;
 use crate::input::profile::{Column, Content, Profile};
+use crate::input::vector_file::{FEATURE, VectorFile};
 use crate::report::Reading;
 use crate::text::counted;
 
@@ -58,52 +59,74 @@ pub struct VectorOptions<'a> {
     /// `none` if the rows have no names.
     pub name_column: Option<&'a str>,
     pub id_pattern: Option<&'a Regex>,
+    /// Whether the rows need only their names.
+    pub wants_no_labels: bool,
 }
 
-/// The vectors, and the label of each: from the file `labels`, a column of labels, or the names.
-/// Empty if there are none.
-pub fn read(
+/// `has_labels` says that no labels are wanted from this file.
+pub fn open(
     files: &Files,
-    input: &LabelledVectors,
+    data: &Data,
+    has_labels: bool,
     options: VectorOptions,
-) -> Result<(Matrix, Vec<String>)> {
-    let (data, labels) = (&input.vectors, input.labels.as_ref());
-    let quantity = Quantity {
-        name: "a feature",
-        may_be_absent: false,
-    };
-    let mut label_options = LabelOptions {
-        column: options.label_column,
-        skip_columns: options.skip_columns,
-        pattern: options.id_pattern,
-    };
-    let opened = match data.open(files)? {
+) -> Result<VectorFile> {
+    let (names, array) = match data.open(files)? {
+        Opened::Array(array) => (Vec::new(), array),
+        Opened::NamedRows(names, array) => (names, array),
         // Only labels, beside the vectors in their file, are a reason to read several arrays.
-        Opened::Arrays(arrays) if labels.is_some() => Opened::Array(arrays.into_array()?),
-        opened => opened,
-    };
-    let mut matrix = match opened {
-        Opened::Array(array) => {
-            let matrix = Matrix::of_array(files, &array, quantity)?;
-            files.record(Reading::new(
-                &array.name,
-                format!("vectors of {}", counted(matrix.width(), "feature")),
-            ));
-            matrix
-        }
+        Opened::Arrays(arrays) if has_labels => (Vec::new(), arrays.into_array()?),
         opened => {
-            label_options.skip_columns = &[];
             let table = opened.into_table(files, &|_| false)?;
             let is_name = |heading: &str| heads_names(heading) || heads_labels(heading);
             let profile = table.profile(HeaderRule {
                 given: options.has_header,
                 ..HeaderRule::knowing(&is_name)
             });
-            let selection = select(&profile, options, labels.is_some())?;
+            let selection = select(&profile, options, has_labels)?;
             files.record(reading(&profile, &selection));
-            Matrix::of_table(table, &profile, &selection, quantity)?
+            return Ok(VectorFile::Read(Matrix::of_table(
+                table, &profile, &selection, FEATURE,
+            )?));
         }
     };
+    array.expect_rows()?;
+    let vectors = VectorFile::Unread { array, names };
+    files.record(Reading::new(
+        vectors.row_names().source,
+        format!("vectors of {}", counted(vectors.width(), "feature")),
+    ));
+    Ok(vectors)
+}
+
+/// The vectors, and the label of each.
+pub fn read(
+    files: &Files,
+    input: &LabelledVectors,
+    options: VectorOptions,
+) -> Result<(Matrix, Vec<String>)> {
+    let vectors = open(files, &input.vectors, input.labels.is_some(), options)?;
+    with_labels(files, vectors, input.labels.as_ref(), options)
+}
+
+/// The labels come from the file `labels`, a column of labels, or the names. They are empty if there
+/// are none.
+pub fn with_labels(
+    files: &Files,
+    vectors: VectorFile,
+    labels: Option<&Data>,
+    options: VectorOptions,
+) -> Result<(Matrix, Vec<String>)> {
+    let label_options = LabelOptions {
+        column: options.label_column,
+        // An array has no columns to skip, so they are those of its labels.
+        skip_columns: if matches!(vectors, VectorFile::Read(_)) {
+            &[]
+        } else {
+            options.skip_columns
+        },
+        pattern: options.id_pattern,
+    };
+    let mut matrix = vectors.into_matrix(files)?;
     let labels = match labels {
         Some(labels) => labels::read(files, labels, matrix.row_names(), label_options)?,
         None if matrix.labels.is_empty() => matrix.names.clone(),
@@ -134,6 +157,10 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
     };
     let mut open: Vec<_> = (0..profile.width()).collect();
     open.retain(|column| !skipped.contains(column) && Some(*column) != label);
+    // Kaldi's text archives have these around each vector.
+    open.retain(|&column| {
+        !columns[column].distinct().eq(["["]) && !columns[column].distinct().eq(["]"])
+    });
     let name = match options.name_column {
         Some("none") => None,
         Some(name) => Some(profile.require(name, "--name-column")?),
@@ -151,7 +178,11 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
 
     let names_repeat = name.is_some_and(|name| columns[name].has_repeats());
     let mut rivals = Vec::new();
-    if !has_label_file && label.is_none() && (options.id_pattern.is_none() || name.is_none()) {
+    if !has_label_file
+        && !options.wants_no_labels
+        && label.is_none()
+        && (options.id_pattern.is_none() || name.is_none())
+    {
         let named: Vec<_> = others
             .iter()
             .copied()
@@ -208,6 +239,7 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
     };
     let mut answers = Vec::new();
     if has_label_file
+        || options.wants_no_labels
         || label.or(name).is_some_and(gives_mates) && (rivals.is_empty() || names_repeat)
     {
         answers.push(skipping(&[&doubtful[..], &rivals].concat()));

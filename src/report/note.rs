@@ -87,6 +87,11 @@ pub enum Note {
     #[error("the attacks on {result} name no types, so its APCER is that of all together")]
     NoAttackTypes { result: String },
 
+    #[error(
+        "{gallery} has the identity -1, which marks junk in Market-1501, but here is matched like any other"
+    )]
+    JunkKept { gallery: String },
+
     #[error("the steps between thresholds do not suit the scores of {result}, whose accuracy is {:.3}% without them", 100.0 * without_steps)]
     UnsuitedSteps { result: String, without_steps: f64 },
 
@@ -242,6 +247,7 @@ impl Note {
             Self::NotCalibrated { .. } => "not-calibrated",
             Self::TooFewImpostors { .. } => "too-few-impostors",
             Self::UnsuitedSteps { .. } => "unsuited-steps",
+            Self::JunkKept { .. } => "junk-kept",
             Self::NoAttackTypes { .. } => "no-attack-types",
             Self::InfiniteThreshold { .. } => "infinite-threshold",
             Self::UnevenGallery { .. } => "uneven-gallery",

@@ -141,6 +141,7 @@ pub static UNMATED_PROBES: Metric = Metric::size("unmated_probes", "Unmated prob
 pub static RANK_AT: Metric = Metric::success_rate("rank", "Rank {}")
     .taking(Parameter::Rank)
     .headline();
+pub static MAP: Metric = Metric::success_rate("map", "mAP").headline();
 pub static FPIR: Metric = Metric::error_rate("fpir", "FPIR")
     .trading()
     .needing_resolution();
@@ -187,7 +188,7 @@ pub static DIFFERENTIALS: [&Metric; 6] = [
     &FNMR_MAX_OVER_GEOMEAN,
     &FNMR_GINI,
 ];
-pub static CLOSED_SET: [&Metric; 3] = [&PROBES, &UNMATED_PROBES, &RANK_AT];
+pub static CLOSED_SET: [&Metric; 4] = [&PROBES, &UNMATED_PROBES, &RANK_AT, &MAP];
 pub static OPEN_SET: [&Metric; 3] = [&FPIR, &DIR, &DIR_AT];
 
 pub static CATALOGUE: Catalogue = &[

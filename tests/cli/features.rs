@@ -1,3 +1,5 @@
+use serde_json::Value;
+
 use crate::sandbox::{Sandbox, doubles, npy, npz};
 
 const NAMED: &str = "001_1.jpg,0,0\n001_2.jpg,3,0\n002_1.jpg,4,0\n002_2.jpg,9,0\n003_1.jpg,50,0\n";
@@ -210,4 +212,263 @@ fn bad_features_are_refused() {
     }
     Sandbox::with(&[("f", "0.5,1,2\n0.5,1,3\n")]).refuses("match f", &["--labels"]);
     Sandbox::with(&[("f", NAMED)]).refuses("match f --metric euclidean", &["--id-pattern"]);
+}
+
+/// Every number that two lists of results have, to within rounding.
+#[track_caller]
+fn assert_alike(ours: &[Value], theirs: &[Value]) {
+    assert_eq!(ours.len(), theirs.len());
+    for (ours, theirs) in ours.iter().zip(theirs) {
+        for (key, value) in theirs.as_object().unwrap() {
+            let is_close = ours[key]
+                .as_f64()
+                .zip(value.as_f64())
+                .is_some_and(|(a, b)| (a - b).abs() < 1e-11);
+            assert!(
+                is_close || ours[key] == *value,
+                "{key}: {} for {value}",
+                ours[key]
+            );
+        }
+    }
+}
+
+#[test]
+fn counted_impostors_give_the_results_of_all_the_scores() {
+    let (sandbox, mut random) = (Sandbox::with(&[]), fastrand::Rng::with_seed(3));
+    // Few steps make ties, and little noise makes classes that do not overlap.
+    for (metric, steps, noise, probes) in [
+        ("cosine", 1000, 700, ""),
+        ("cosine", 2, 2, "--probes p"),
+        ("cosine", 1000, 5, ""),
+        ("euclidean", 1000, 900, "--probes p"),
+        ("euclidean", 2, 2, ""),
+    ] {
+        let people: Vec<_> = (0..60)
+            .map(|_| [0; 6].map(|_| random.i32(1..=steps)))
+            .collect();
+        for file in ["f", "p"] {
+            let row = |index: usize| {
+                let values =
+                    people[index % 60].map(|value| format!(",{}.0", value + random.i32(0..noise)));
+                format!("s{}{}\n", index % 60, values.concat())
+            };
+            sandbox.write(file, (0..320).map(row).collect::<String>());
+        }
+        sandbox.exits(
+            0,
+            &format!("match f {probes} --metric {metric} --verify --write-scores s"),
+            &[],
+        );
+        for rule in ["", "--criterion FAR --far-value 1%", "--threshold 0.99"] {
+            let options = format!("-x -m --p-target 0.3 --metrics act_dcf@0.275 {rule}");
+            assert_alike(
+                &sandbox.metrics(&format!("match f {probes} --metric {metric} {options}")),
+                &sandbox.metrics(&format!("s {options}")),
+            );
+        }
+    }
+}
+
+/// The scores that a run writes, in the order of its trials.
+fn written_scores(sandbox: &Sandbox, arguments: &str) -> Vec<f64> {
+    sandbox.exits(0, &format!("match {arguments} --write-scores out.csv"), &[]);
+    let text = sandbox.text("out.csv");
+    text.lines()
+        .skip(1)
+        .map(|row| row.rsplit(',').next().unwrap().parse().unwrap())
+        .collect()
+}
+
+#[track_caller]
+fn assert_close(found: &[f64], expected: &[f64]) {
+    assert!(
+        found.len() == expected.len()
+            && found
+                .iter()
+                .zip(expected)
+                .all(|(a, b)| (a - b).abs() < 1e-12),
+        "{found:?}"
+    );
+}
+
+fn kaldi(key: &str, values: &[f32]) -> Vec<u8> {
+    let mut bytes = format!("{key} \0BFV \x04").into_bytes();
+    bytes.extend((values.len() as i32).to_le_bytes());
+    bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+    bytes
+}
+
+#[test]
+fn listed_trials_find_their_vectors_in_every_form() {
+    let sandbox = Sandbox::with(&[
+        ("key", "1 a/1.wav a/2.wav\n0 a/1.wav b/1.wav\n"),
+        ("by-row", "0 1 target\n0 2 nontarget\n"),
+        (
+            "text.ark",
+            "a/1  [ 1.0 0.0 ]\na/2  [ 4.0 3.0 ]\nb/1  [ -3.0 4.0 ]\n",
+        ),
+        (
+            "deep.csv",
+            "data/b/1.flac,-3,4\ndata/a/1.flac,1,0\ndata/a/2.flac,4,3\n",
+        ),
+        ("names", "a/1.wav\na/2.wav\nb/1.wav\n"),
+        (
+            "lists/v.scp",
+            "b/1 v.ark:48\na/1 lists/v.ark:4\na/2 v.ark:26\n",
+        ),
+        ("short", "1 a/1.wav a/2.wav\n0 a/1.wav c/7.wav\n"),
+        ("unsure", "1 a/1.wav a/2.wav\n0 a/2.wav 1.wav\n"),
+    ]);
+    let archive = [
+        kaldi("a/1", &[1., 0.]),
+        kaldi("a/2", &[4., 3.]),
+        kaldi("b/1", &[-3., 4.]),
+    ]
+    .concat();
+    sandbox.write("lists/v.ark", &archive);
+    sandbox.write("v.npy", doubles("(3, 2)", &[1., 0., 4., 3., -3., 4.]));
+    for input in [
+        "lists/v.ark --trials key",
+        "lists/v.scp --trials key",
+        "text.ark --trials key",
+        "deep.csv --trials key",
+        "v.npy --names names --trials key",
+        "v.npy --trials by-row",
+    ] {
+        assert_close(&written_scores(&sandbox, input), &[0.8, -0.6]);
+    }
+    sandbox.refuses("match text.ark --trials short", &["short:2", "c/7.wav"]);
+    sandbox.refuses("match text.ark --trials unsure", &["unsure:2", "several"]);
+    sandbox.write("uneven.ark", [&archive[..], &kaldi("c/1", &[1.])].concat());
+    sandbox.refuses("match uneven.ark --trials key", &["c/1", "1 numbers"]);
+    for length in 6..archive.len() {
+        sandbox.write("cut.ark", &archive[..length]);
+        sandbox.refuses("match cut.ark --trials key", &["cut.ark"]);
+    }
+}
+
+#[test]
+fn a_trial_list_has_the_analysis_of_its_score_file() {
+    let sandbox = Sandbox::with_testdata();
+    let (trials, options) = (
+        "testdata/feature-trials.txt",
+        "--ci --resamples 96 --folds 3 -m --calibrate",
+    );
+    let ours = sandbox.report(&format!(
+        "match testdata/features.csv --trials {trials} --write-scores s.csv {options}"
+    ));
+    let theirs = sandbox.report(&format!("s.csv {options}"));
+    for part in ["metrics", "intervals"] {
+        assert_eq!(ours["results"][0][part], theirs["results"][0][part]);
+    }
+}
+
+#[test]
+fn centring_and_cohorts_normalise_as_defined() {
+    let sandbox = Sandbox::with(&[
+        ("v", "a,2.0,1.0\nb,1.0,2.0\nc,0.0,1.0\n"),
+        ("key", "a b target\na c nontarget\n"),
+        ("cohort", "w,4.0,5.0\nx,5.0,4.0\ny,-2.0,-3.0\nz,-3.0,-2.0\n"),
+        ("wide", "w,4.0,5.0,1.0\nx,4.0,5.0,1.0\n"),
+    ]);
+    let run = "v --trials key --center cohort";
+    assert_close(&written_scores(&sandbox, run), &[0.0, -1.0]);
+    // Once centred, every vector has the cosines ±0.6 and ±0.8 with the cohort.
+    assert_close(
+        &written_scores(&sandbox, &format!("{run} --cohort cohort")),
+        &[0.0, -1.0 / 0.5_f64.sqrt()],
+    );
+    assert_close(
+        &written_scores(&sandbox, &format!("{run} --cohort cohort --cohort-top 2")),
+        &[-7.0, -17.0],
+    );
+    sandbox.refuses("match v --trials key --cohort wide", &["wide has 3"]);
+    sandbox.refuses(
+        "match v --trials key --cohort cohort --cohort-top 5",
+        &["4 vectors"],
+    );
+}
+
+#[test]
+fn a_template_sums_the_means_of_its_media() {
+    let sandbox = Sandbox::with(&[
+        (
+            "media",
+            "1.jpg 7 1\n2.jpg 7 1\n3.jpg 7 2\n4.jpg 8 1\n5.jpg 9 1\n",
+        ),
+        (
+            "weights",
+            "1.jpg 0 0 1\n2.jpg 0 0 1\n3.jpg 0 0 0.75\n4.jpg 0 0 1\n5.jpg 0 0 1\n",
+        ),
+        ("key", "7 8 1\n7 9 0\n"),
+        (
+            "named",
+            "5.jpg,0.0,1.0\n4.jpg,1.0,0.0\n3.jpg,0.0,4.0\n2.jpg,4.0,0.0\n1.jpg,2.0,0.0\n",
+        ),
+    ]);
+    sandbox.write(
+        "v.npy",
+        doubles("(5, 2)", &[2., 0., 4., 0., 0., 4., 1., 0., 0., 1.]),
+    );
+    for vectors in ["v.npy", "named"] {
+        let run = format!("{vectors} --templates media --trials key");
+        assert_close(&written_scores(&sandbox, &run), &[0.6, 0.8]);
+        assert_close(
+            &written_scores(&sandbox, &format!("{run} --weights weights")),
+            &[0.5_f64.sqrt(); 2],
+        );
+    }
+    sandbox.write("v.npy", doubles("(4, 2)", &[1.0; 8]));
+    sandbox.refuses(
+        "match v.npy --templates media --trials key",
+        &["media has 5 rows"],
+    );
+}
+
+#[test]
+fn re_identification_leaves_out_the_own_camera_and_junk() {
+    let gallery =
+        "1_c1,1.0,0.0\n-1_c2,2.0,0.0\n2_c1,3.0,0.0\n1_c2,4.0,0.0\n1_c3,5.0,0.0\n3_c2,5.0,0.0\n";
+    let sandbox = Sandbox::with(&[("g", gallery), ("p", "1_c01,0.0,0.0\n")]);
+    let run = r"match g --probes p --metric euclidean --id-pattern '^(-?\d+)_' --camera-pattern '_c(\d+)' --rank 1 2";
+    // The mates come second and, after a tie, fourth.
+    sandbox.gives(
+        &format!("{run} --junk -1"),
+        &[("map", 0.5), ("rank@1", 0.0), ("rank@2", 1.0)],
+    );
+    sandbox.gives(run, &[("map", (1.0 / 3.0 + 2.0 / 5.0) / 2.0)]);
+    sandbox.exits(0, run, &["--junk -1"]);
+}
+
+#[test]
+fn several_systems_are_compared_on_the_same_samples() {
+    let sandbox = Sandbox::with_testdata();
+    let fewer = |row: &str| row.split(',').take(5).collect::<Vec<_>>().join(",") + "\n";
+    sandbox.write(
+        "few.csv",
+        sandbox
+            .text("testdata/features.csv")
+            .lines()
+            .map(fewer)
+            .collect::<String>(),
+    );
+    let both = "match testdata/features.csv few.csv";
+    sandbox.exits(
+        0,
+        &format!(r"{both} --id-pattern '^(\d+)_' --require 'delta_map < 0'"),
+        &[],
+    );
+    assert_eq!(
+        sandbox
+            .metrics(&format!(
+                "{both} --trials testdata/feature-trials.txt --fuse mean"
+            ))
+            .len(),
+        3
+    );
+    sandbox.refuses(
+        &format!("{both} --probes few.csv"),
+        &["--probes", "each system"],
+    );
 }

@@ -2,27 +2,21 @@
 
 use std::ops::Range;
 
-use ndarray::linalg::general_mat_mul;
-use ndarray::{ArrayView2, ArrayViewMut2, LinalgScalar};
+use crate::features::measure::panels::{ColumnPanels, RowPanels, multiply};
 
 /// Vectors of one width, one after another.
-pub struct Vectors<T> {
-    pub values: Vec<T>,
+pub struct Vectors {
+    pub values: Vec<f64>,
     pub width: usize,
 }
 
-impl<T: LinalgScalar> Vectors<T> {
+impl Vectors {
     pub fn len(&self) -> usize {
         self.values.len() / self.width
     }
 
-    pub fn row(&self, row: usize) -> &[T] {
+    pub fn row(&self, row: usize) -> &[f64] {
         &self.values[row * self.width..][..self.width]
-    }
-
-    fn view(&self, rows: &Range<usize>) -> ArrayView2<'_, T> {
-        let values = &self.values[rows.start * self.width..rows.end * self.width];
-        ArrayView2::from_shape((rows.len(), self.width), values).expect("the shape is the slice's")
     }
 
     /// The dot product of each of `rows` with each of `columns` of `other`, row by row, in
@@ -32,20 +26,18 @@ impl<T: LinalgScalar> Vectors<T> {
         rows: &Range<usize>,
         other: &Self,
         columns: &Range<usize>,
-        buffer: &'b mut Vec<T>,
-    ) -> &'b mut [T] {
-        let size = rows.len() * columns.len();
-        buffer.resize(size.max(buffer.len()), T::zero());
-        let mut block = ArrayViewMut2::from_shape((rows.len(), columns.len()), &mut buffer[..size])
-            .expect("the shape is the slice's");
-        general_mat_mul(
-            T::one(),
-            &self.view(rows),
-            &other.view(columns).t(),
-            T::zero(),
-            &mut block,
+        buffer: &'b mut Vec<f64>,
+    ) -> &'b mut [f64] {
+        let values = |vectors: &'_ Self, rows: &Range<usize>| {
+            rows.start * vectors.width..rows.end * vectors.width
+        };
+        let rows = RowPanels::new(&self.values[values(self, rows)], self.width);
+        multiply(
+            &rows,
+            &ColumnPanels::new(&other.values[values(other, columns)], self.width),
+            buffer,
         );
-        &mut buffer[..size]
+        buffer
     }
 }
 

@@ -1,8 +1,19 @@
-//! Fast matrix products in single precision sift the pairs, and wherever
-//! their rounding could matter, the pair's score is worked out in full. So ranks are exact.
+//! Fast matrix products sift the pairs, and wherever their error could matter, the pair's score is
+//! worked out in full. So every result is that of double precision.
 
 pub(crate) mod arithmetic;
+pub(crate) mod cohort;
+pub(crate) mod estimates;
+pub(crate) mod factors;
+pub(crate) mod listed;
 pub(crate) mod pairs;
+pub(crate) mod panels;
+pub(crate) mod pooling;
 pub(crate) mod samples;
 pub(crate) mod search;
-pub(crate) mod sieve;
+pub(crate) mod space;
+pub(crate) mod verification;
+pub(crate) mod watch;
+
+#[cfg(test)]
+mod tests;

@@ -3,11 +3,14 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::arithmetic::{Vectors, blocks};
-use super::samples::{Matchup, Samples};
 use crate::error::{FeatureError, Result, ensure};
+use crate::features::measure::arithmetic::{Vectors, blocks};
+use crate::features::measure::samples::{Matchup, Samples};
+use crate::input::matrix::Vector;
+use crate::names::Names;
 use crate::scores::Class;
 use crate::scores::measure::collector::{Collected, Collecting};
+use crate::scores::measure::counting::Counter;
 use crate::scores::measure::ranks::Ranks;
 use crate::scores::measure::source::TrialSource;
 use crate::scores::measure::trial::{Batch, Trial};
@@ -25,9 +28,14 @@ pub struct Pairs<'a> {
 
 impl<'a> Pairs<'a> {
     /// `spell` makes an id of a name.
-    pub fn new(matchup: Matchup<'a>, once: bool, spell: fn(&str) -> String) -> Self {
-        let identities = (0..matchup.identities.len() as u32)
-            .map(|identity| spell(&matchup.identities.text(identity)).into_bytes())
+    pub fn new(
+        matchup: Matchup<'a>,
+        identities: &Names,
+        once: bool,
+        spell: fn(&str) -> String,
+    ) -> Self {
+        let identities = (0..identities.len() as u32)
+            .map(|identity| spell(&identities.text(identity)).into_bytes())
             .collect();
         let probe_names = distinct_names(matchup.probes)
             .iter()
@@ -69,11 +77,7 @@ impl<'a> Pairs<'a> {
         for sample in first_sample..matchup.gallery.len() {
             matchup.gallery.load(sample, &mut theirs);
             let meets = |&probe: &usize| {
-                if self.is_unordered {
-                    probe < sample
-                } else {
-                    probe != sample || !matchup.leaves_one_out()
-                }
+                (probe < sample || !self.is_unordered) && matchup.meets(probe, sample)
             };
             batch.model = matchup.gallery.identities[sample];
             batch.probes.clear();
@@ -87,9 +91,10 @@ impl<'a> Pairs<'a> {
                 } else {
                     Class::Impostor
                 });
-                batch.scores.push(
-                    matchup.score((probe, ours.row(probe - probes.start)), (sample, &theirs)),
-                );
+                batch.scores.push(matchup.score_of(
+                    (probe, Vector::Double(ours.row(probe - probes.start))),
+                    (sample, Vector::Double(&theirs)),
+                ));
             }
             visit(&batch)?;
         }
@@ -139,6 +144,8 @@ pub struct RankedPairs<'a> {
     pub name: String,
     pub pairs: Pairs<'a>,
     pub ranks: Cell<Option<Ranks>>,
+    /// If the search has counted the impostors too.
+    pub counter: Option<Counter<'a>>,
 }
 
 impl TrialSource for RankedPairs<'_> {
@@ -147,6 +154,11 @@ impl TrialSource for RankedPairs<'_> {
     }
 
     fn collect(&self, collecting: &Collecting) -> Result<Collected> {
+        if let Some(counter) = &self.counter
+            && let Some(counted) = counter.collect(collecting)?
+        {
+            return Ok(counted);
+        }
         let pairs = &self.pairs;
         let collected = collecting.in_parallel(&pairs.blocks(), |collector, probes| {
             pairs.visit(probes, |batch| {

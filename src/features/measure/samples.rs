@@ -6,8 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::error::{Error, FeatureError, Result, bail};
-use crate::input::matrix::Matrix;
-use crate::names::Names;
+use crate::input::matrix::{Matrix, Vector};
 use crate::sums::{dot, squared_distance};
 
 /// How two vectors are compared.
@@ -26,11 +25,48 @@ pub struct Samples {
     pub matrix: Matrix,
     /// Each sample's row in the matrix.
     pub rows: Vec<usize>,
+    /// Each of these is empty where the samples have none.
     pub identities: Vec<u32>,
+    pub cameras: Vec<u32>,
+    pub norms: Vec<Norm>,
     pub squared_lengths: Vec<f64>,
+    width: usize,
+}
+
+/// The mean and the deviation of a sample's scores against a cohort.
+#[derive(Clone, Copy)]
+pub struct Norm {
+    pub mean: f64,
+    pub deviation: f64,
 }
 
 impl Samples {
+    pub fn new(matrix: Matrix, rows: Vec<usize>, measure: Measure) -> Result<Self> {
+        let squared_lengths = squared_lengths(&matrix, &rows);
+        if measure == Measure::Cosine {
+            require_directions(&matrix, &rows, &squared_lengths)?;
+        }
+        Ok(Self {
+            width: matrix.width(),
+            matrix,
+            rows,
+            identities: Vec::new(),
+            cameras: Vec::new(),
+            norms: Vec::new(),
+            squared_lengths,
+        })
+    }
+
+    pub fn of_every_row(matrix: Matrix, measure: Measure) -> Result<Self> {
+        let rows = (0..matrix.rows()).collect();
+        Self::new(matrix, rows, measure)
+    }
+
+    #[inline(always)]
+    pub fn vector(&self, sample: usize) -> Vector<'_> {
+        self.matrix.vector(self.rows[sample], self.width)
+    }
+
     pub fn len(&self) -> usize {
         self.rows.len()
     }
@@ -75,7 +111,6 @@ pub fn require_directions(matrix: &Matrix, rows: &[usize], squared_lengths: &[f6
 pub struct Matchup<'a> {
     pub probes: &'a Samples,
     pub gallery: &'a Samples,
-    pub identities: &'a Names,
     pub measure: Measure,
 }
 
@@ -87,13 +122,11 @@ impl Matchup<'_> {
         }
         let (probes, gallery) = (self.probes, self.gallery);
         let is_in_gallery = |&probe: &usize| {
-            gallery
-                .with_identity(probes.identities[probe])
-                .any(|sample| {
-                    gallery.squared_lengths[sample] == probes.squared_lengths[probe]
-                        && gallery.matrix.row(gallery.rows[sample])
-                            == probes.matrix.row(probes.rows[probe])
-                })
+            self.mates(probe).any(|sample| {
+                gallery.squared_lengths[sample] == probes.squared_lengths[probe]
+                    && gallery.matrix.row(gallery.rows[sample])
+                        == probes.matrix.row(probes.rows[probe])
+            })
         };
         (0..probes.len())
             .into_par_iter()
@@ -107,47 +140,82 @@ impl Matchup<'_> {
     }
 
     pub fn width(&self) -> usize {
-        self.gallery.matrix.width()
+        self.gallery.width
     }
 
-    /// The score of a probe and a gallery sample, each given with its vector. It depends on nothing
-    /// else, not even on their order.
+    /// A sample never meets itself, nor its own person as its own camera saw them.
     #[inline(always)]
-    pub fn score(&self, (probe, a): (usize, &[f64]), (sample, b): (usize, &[f64])) -> f64 {
-        match self.measure {
-            Measure::Euclidean => 0.0 - squared_distance(a, b).sqrt(),
-            Measure::Cosine => {
-                // With one division, whole-numbered vectors at the same angle get the very same
-                // score.
-                let product = dot(a, b);
-                (product * product
-                    / (self.probes.squared_lengths[probe] * self.gallery.squared_lengths[sample]))
-                    .sqrt()
-                    .copysign(product)
-                    + 0.0
+    pub fn meets(&self, probe: usize, sample: usize) -> bool {
+        let (probes, gallery) = (self.probes, self.gallery);
+        if probes.cameras.is_empty() {
+            probe != sample || !self.leaves_one_out()
+        } else {
+            !self.are_mates(probe, sample) || probes.cameras[probe] != gallery.cameras[sample]
+        }
+    }
+
+    #[inline(always)]
+    pub fn are_mates(&self, probe: usize, sample: usize) -> bool {
+        self.probes.identities[probe] == self.gallery.identities[sample]
+    }
+
+    /// The pairs of one identity, whether they meet or not.
+    pub fn count_mates(&self) -> usize {
+        self.probes
+            .identities
+            .iter()
+            .map(|&identity| self.gallery.with_identity(identity).len())
+            .sum()
+    }
+
+    /// The samples of a probe's identity that it meets.
+    pub fn mates(&self, probe: usize) -> impl Iterator<Item = usize> {
+        let own = self.gallery.with_identity(self.probes.identities[probe]);
+        own.filter(move |&sample| self.meets(probe, sample))
+    }
+
+    /// It depends on nothing but the two vectors, not even on their order.
+    #[inline(always)]
+    pub fn score(&self, probe: usize, sample: usize) -> f64 {
+        self.score_of(
+            (probe, self.probes.vector(probe)),
+            (sample, self.gallery.vector(sample)),
+        )
+    }
+
+    /// The same, for a caller that has the vectors at hand.
+    #[inline(always)]
+    pub fn score_of(&self, (probe, a): (usize, Vector), (sample, b): (usize, Vector)) -> f64 {
+        let sum = match (a, b) {
+            (Vector::Single(a), Vector::Single(b)) => self.measure.sum(a, b),
+            (Vector::Single(a), Vector::Double(b)) | (Vector::Double(b), Vector::Single(a)) => {
+                self.measure.sum(a, b)
             }
+            (Vector::Double(a), Vector::Double(b)) => self.measure.sum(a, b),
+        };
+        let score = match self.measure {
+            Measure::Euclidean => -sum.sqrt(),
+            // With one division, whole-numbered vectors at the same angle get the very same score.
+            Measure::Cosine => (sum * sum
+                / (self.probes.squared_lengths[probe] * self.gallery.squared_lengths[sample]))
+                .sqrt()
+                .copysign(sum),
+        };
+        match (self.probes.norms.get(probe), self.gallery.norms.get(sample)) {
+            (Some(a), Some(b)) => {
+                ((score - a.mean) / a.deviation + (score - b.mean) / b.deviation) / 2.0 + 0.0
+            }
+            _ => score + 0.0,
         }
     }
 }
 
-/// Scores single pairs.
-pub struct Scorer<'a> {
-    matchup: Matchup<'a>,
-    buffers: [Vec<f64>; 2],
-}
-
-impl<'a> Scorer<'a> {
-    pub fn new(matchup: Matchup<'a>) -> Self {
-        Self {
-            matchup,
-            buffers: [0, 1].map(|_| vec![0.0; matchup.width()]),
+impl Measure {
+    #[inline(always)]
+    fn sum<A: Copy + Into<f64>, B: Copy + Into<f64>>(self, a: &[A], b: &[B]) -> f64 {
+        match self {
+            Self::Cosine => dot(a, b),
+            Self::Euclidean => squared_distance(a, b),
         }
-    }
-
-    pub fn score(&mut self, probe: usize, sample: usize) -> f64 {
-        let [a, b] = &mut self.buffers;
-        self.matchup.probes.load(probe, a);
-        self.matchup.gallery.load(sample, b);
-        self.matchup.score((probe, a), (sample, b))
     }
 }

@@ -1,378 +1,276 @@
-//! Each probe's rank and its best matches, from blocks of products. No N × N matrix is held.
+//! Each probe's rank and its best matches, in one pass over the tiles. No N × N matrix is held.
 
-use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::arithmetic::blocks;
-use super::samples::{Matchup, Scorer};
-use super::sieve::{Approximations, Sieve};
-use crate::error::{FeatureError, Result, ensure};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
+use rayon::prelude::*;
+
+use crate::features::measure::estimates::{Block, Estimates, Tile};
+use crate::features::measure::factors::Side;
+use crate::features::measure::samples::{Matchup, Samples};
+use crate::features::measure::watch::Watch;
 use crate::names::Names;
-use crate::parallel::{in_lanes, in_lanes_with};
 use crate::scores::measure::ranks::{Probe, Ranks};
 
-const LARGEST_BLOCK: usize = 1024;
-/// Mates are neighbours, so few probes at a time waste few products on others.
-const PROBES_PER_MATE_SEARCH: usize = 32;
-
+/// What is wanted of each probe.
 #[derive(Clone, Copy)]
-pub struct Match {
-    pub score: f64,
-    pub sample: usize,
+pub struct Wanted {
+    /// The highest rank that must be told from those beyond it.
+    pub depth: u32,
+    /// Whether every mate is ranked, and not only the best.
+    pub precisions: bool,
+    /// Whether a probe with no mate needs its top score.
+    pub unmated_scores: bool,
+    pub matches: usize,
 }
 
-pub struct Search<'a> {
-    matchup: Matchup<'a>,
-    sieve: Sieve,
-    gallery: Approximations,
-    /// None where the probes are the gallery.
-    probes: Option<Approximations>,
-    block: usize,
-}
-
-/// What a probe's rivals must reach.
-struct Bar {
-    /// The score of its best mate; NaN if it has none.
-    scores: Vec<f64>,
-    /// A product, with the rival's bracket added, is surely past the bar above the first, and
-    /// surely short of it below the second.
-    surely: Vec<f32>,
-    maybe: Vec<f32>,
-}
-
-impl<'a> Search<'a> {
-    pub fn new(matchup: Matchup<'a>) -> Self {
-        let sieve = Sieve::new(matchup);
-        let (gallery, probes) = (
-            sieve.approximate(matchup.gallery),
-            (!matchup.leaves_one_out()).then(|| sieve.approximate(matchup.probes)),
-        );
-        let block = (matchup.probes.len() / (4 * rayon::current_num_threads()))
-            .next_multiple_of(32)
-            .clamp(32, LARGEST_BLOCK);
-        Self {
-            matchup,
-            sieve,
-            gallery,
-            probes,
-            block,
-        }
+impl Wanted {
+    /// Bytes settle most pairs only while all that matters is far above the bulk of the scores.
+    pub fn suits_bytes(&self) -> bool {
+        !self.precisions && self.depth.max(self.matches as u32) <= 100
     }
+}
 
-    fn probes(&self) -> &Approximations {
-        self.probes.as_ref().unwrap_or(&self.gallery)
-    }
-
-    /// The top score of a probe with no mate is found only `with_unmated_scores`.
-    pub fn ranks(&self, with_unmated_scores: bool) -> Result<Ranks> {
-        let Matchup {
-            probes,
-            gallery,
-            identities,
-            ..
-        } = self.matchup;
-        let mates = self.best(1, PROBES_PER_MATE_SEARCH, |probe| {
-            gallery.with_identity(probes.identities[probe])
-        });
-        let advice =
-            "identities come from --labels, or from the names, whole or cut by --id-pattern";
-        ensure!(
-            mates.iter().any(|best| !best.is_empty()),
-            FeatureError::NoMates {
-                probes: probes.matrix.source.clone(),
-                advice: advice.to_string()
-            }
-        );
-        let scores: Vec<_> = mates
-            .iter()
-            .map(|best| best.first().map_or(f64::NAN, |mate| mate.score))
-            .collect();
-        let tops = self.best(1, self.block, |probe| {
-            if with_unmated_scores && scores[probe].is_nan() {
-                0..gallery.len()
-            } else {
-                0..0
-            }
-        });
-        let bracket = |side: &[f32]| {
-            scores
-                .iter()
-                .zip(side)
-                .map(|(&score, own)| self.sieve.level(score) - own)
-                .collect()
+/// Gives a watch for each probe, and shows every tile to `also`. Gives up once more than
+/// `most_scores` pairs have needed their exact score.
+pub fn search(
+    estimates: &Estimates,
+    wanted: Wanted,
+    most_scores: usize,
+    also: impl Fn(&Tile) + Sync,
+) -> Option<Vec<Watch>> {
+    let watch = |scores: Vec<f64>| {
+        let needs_top = scores.is_empty() && wanted.unmated_scores;
+        let depth = if wanted.precisions {
+            u32::MAX
+        } else {
+            wanted.depth
         };
-        let bar = Bar {
-            surely: bracket(&self.probes().low),
-            maybe: bracket(&self.probes().high),
+        Watch::new(
+            estimates,
             scores,
-        };
-
-        let met = (gallery.len() - usize::from(self.matchup.leaves_one_out())) as u64;
-        let mut ranks = Ranks {
-            models_met: [met; 2],
-            subjects: Names::default(),
-            mated: Vec::new(),
-            unmated: Vec::new(),
-        };
-        for (probe, rivals) in self.count_rivals(&bar).into_iter().enumerate() {
-            let subject = ranks
-                .subjects
-                .number(identities.get(probes.identities[probe]));
-            match bar.scores[probe] {
-                score if score.is_nan() => ranks.unmated.push(Probe {
-                    rank: u64::MAX,
-                    score: tops[probe].first().map_or(score, |top| top.score),
-                    subject,
-                }),
-                score => ranks.mated.push(Probe {
-                    rank: 1 + u64::from(rivals),
-                    score,
-                    subject,
-                }),
-            }
-        }
-        Ok(ranks)
-    }
-
-    pub fn top_matches(&self, count: usize) -> Vec<Vec<Match>> {
-        self.best(count, self.block, |_| 0..self.gallery.vectors.len())
-    }
-
-    /// For each probe, the best `count` of its `candidates`; of equals, those that come first in
-    /// the file.
-    fn best(
-        &self,
-        count: usize,
-        probes_at_once: usize,
-        candidates: impl Fn(usize) -> Range<usize> + Sync,
-    ) -> Vec<Vec<Match>> {
-        let (probes, gallery) = (self.probes(), &self.gallery);
-        let precedes = |a: &Match, b: &Match| {
-            a.score > b.score
-                || (a.score == b.score
-                    && self.matchup.gallery.rows[a.sample] < self.matchup.gallery.rows[b.sample])
-        };
-        let search = |(scorer, buffer): &mut (Scorer, Vec<f32>), rows: &Range<usize>| {
-            let wanted: Vec<_> = rows.clone().map(&candidates).collect();
-            let all = wanted
-                .iter()
-                .filter(|range| !range.is_empty())
-                .cloned()
-                .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
-            let mut found = vec![Vec::<Match>::new(); rows.len()];
-            for columns in blocks(all.unwrap_or_default(), LARGEST_BLOCK) {
-                let products = probes
-                    .vectors
-                    .products(rows, &gallery.vectors, &columns, buffer);
-                for (((probe, wanted), best), products) in rows
-                    .clone()
-                    .zip(&wanted)
-                    .zip(&mut found)
-                    .zip(products.chunks(columns.len()))
-                {
-                    let floor = |best: &[Match]| {
-                        best.get(count - 1).map_or(f32::NEG_INFINITY, |last| {
-                            self.sieve.level(last.score) - probes.high[probe]
-                        })
-                    };
-                    let mut least = floor(best);
-                    for sample in wanted.start.max(columns.start)..wanted.end.min(columns.end) {
-                        if products[sample - columns.start] + gallery.high[sample] >= least
-                            && (sample != probe || self.probes.is_some())
-                        {
-                            let candidate = Match {
-                                score: scorer.score(probe, sample),
-                                sample,
-                            };
-                            best.insert(
-                                best.partition_point(|kept| precedes(kept, &candidate)),
-                                candidate,
-                            );
-                            best.truncate(count);
-                            least = floor(best);
-                        }
-                    }
-                }
-            }
-            found
-        };
-        let all: Vec<_> = blocks(0..probes.vectors.len(), probes_at_once).collect();
-        in_lanes_with(&all, || (Scorer::new(self.matchup), Vec::new()), search)
-            .into_iter()
-            .flatten()
-            .collect()
-    }
-
-    /// How many samples of other identities reach each probe's bar. Leaving one out, each product
-    /// serves both of its samples.
-    fn count_rivals(&self, bar: &Bar) -> Vec<u32> {
-        let (probes, is_mutual) = (self.probes(), self.probes.is_none());
-        let totals = std::sync::Mutex::new(vec![0; probes.vectors.len()]);
-        let add = |range: &Range<usize>, counts: Vec<u32>| {
-            totals.lock().expect("no holder panics")[range.clone()]
-                .iter_mut()
-                .zip(counts)
-                .for_each(|(total, count)| *total += count);
-        };
-        in_lanes(
-            &blocks(0..probes.vectors.len(), self.block).collect::<Vec<_>>(),
-            |rows| {
-                let (mut scorer, mut buffer) = (Scorer::new(self.matchup), Vec::new());
-                let beyond = blocks(
-                    if is_mutual { rows.end } else { 0 }..self.gallery.vectors.len(),
-                    LARGEST_BLOCK,
-                );
-                for columns in is_mutual.then(|| rows.clone()).into_iter().chain(beyond) {
-                    let products =
-                        probes
-                            .vectors
-                            .products(rows, &self.gallery.vectors, &columns, &mut buffer);
-                    let mut tile = Tile {
-                        search: self,
-                        bar,
-                        scorer: &mut scorer,
-                        rows,
-                        columns: &columns,
-                        products,
-                    };
-                    if is_mutual && columns == *rows {
-                        (0..rows.len())
-                            .for_each(|index| tile.products[index * (rows.len() + 1)] = f32::NAN);
-                    } else if is_mutual {
-                        add(&columns, tile.rivals_of_columns());
-                    }
-                    add(rows, tile.rivals_of_rows());
-                }
-            },
-        );
-        totals.into_inner().expect("no holder panics")
-    }
+            depth,
+            wanted.matches.max(needs_top.into()),
+        )
+    };
+    let watches = mate_scores(estimates, wanted.precisions)
+        .into_iter()
+        .map(watch);
+    let pass = Pass::new(estimates, watches, false);
+    let goes_on = || pass.scored.load(Ordering::Relaxed) <= most_scores;
+    estimates.for_each_tile(
+        |_, _| goes_on(),
+        |tile| {
+            pass.offer(tile);
+            also(tile);
+        },
+    );
+    goes_on().then(|| pass.into_watches())
 }
 
-/// A block of products.
-struct Tile<'a, 'c> {
-    search: &'a Search<'c>,
-    bar: &'a Bar,
-    scorer: &'a mut Scorer<'c>,
-    rows: &'a Range<usize>,
-    columns: &'a Range<usize>,
-    products: &'a mut [f32],
-}
-
-impl Tile<'_, '_> {
-    fn rivals_of_rows(&mut self) -> Vec<u32> {
-        let (gallery, columns) = (&self.search.gallery, self.columns);
-        let (low, high) = (
-            &gallery.low[columns.clone()],
-            &gallery.high[columns.clone()],
-        );
-        let count = |(index, probe): (usize, usize)| {
-            let products = &self.products[index * columns.len()..][..columns.len()];
-            match count_along(
-                products,
-                low,
-                high,
-                self.bar.surely[probe],
-                self.bar.maybe[probe],
-            ) {
-                (surely, maybe) if surely == maybe => surely,
-                _ => self.search.count_exactly(
-                    self.bar,
-                    self.scorer,
-                    probe,
-                    columns.clone().zip(products.iter().copied()),
-                ),
-            }
+/// Of each probe, from the highest down: those of `all` its mates, or else of the best.
+fn mate_scores(estimates: &Estimates, all: bool) -> Vec<Vec<f64>> {
+    const FEW: usize = 16;
+    let matchup @ Matchup {
+        probes, gallery, ..
+    } = estimates.matchup;
+    let mates = matchup.count_mates();
+    if all || mates <= FEW * probes.len() {
+        let of_probe = |probe: usize| {
+            let mut scores: Vec<_> = matchup
+                .mates(probe)
+                .map(|mate| matchup.score(probe, mate))
+                .collect();
+            scores.sort_unstable_by(|a, b| b.total_cmp(a));
+            scores.truncate(if all { usize::MAX } else { 1 });
+            scores
         };
-        self.rows.clone().enumerate().map(count).collect()
+        return (0..probes.len()).into_par_iter().map(of_probe).collect();
     }
-
-    fn rivals_of_columns(&mut self) -> Vec<u32> {
-        let (gallery, columns) = (&self.search.gallery, self.columns);
-        let (mut surely, mut maybe) = (vec![0; columns.len()], vec![0; columns.len()]);
-        let bars = [
-            &self.bar.surely[columns.clone()],
-            &self.bar.maybe[columns.clone()],
-        ];
-        for (sample, products) in self.rows.clone().zip(self.products.chunks(columns.len())) {
-            count_across(
-                products,
-                gallery.low[sample],
-                gallery.high[sample],
-                bars,
-                &mut surely,
-                &mut maybe,
-            );
-        }
-        for index in (0..columns.len())
-            .filter(|&index| surely[index] != maybe[index])
-            .collect::<Vec<_>>()
-        {
-            let products = self.products[index..]
-                .iter()
-                .step_by(columns.len())
-                .copied();
-            surely[index] = self.search.count_exactly(
-                self.bar,
-                self.scorer,
-                columns.start + index,
-                self.rows.clone().zip(products),
-            );
-        }
-        surely
-    }
-}
-
-impl Search<'_> {
-    fn count_exactly(
-        &self,
-        bar: &Bar,
-        scorer: &mut Scorer,
-        probe: usize,
-        products: impl Iterator<Item = (usize, f32)>,
-    ) -> u32 {
-        let (identity, surely, maybe) = (
-            self.matchup.probes.identities[probe],
-            bar.surely[probe],
-            bar.maybe[probe],
-        );
-        let is_rival = |&(sample, product): &(usize, f32)| {
-            product + self.gallery.high[sample] >= maybe
-                && self.matchup.gallery.identities[sample] != identity
-                && (product + self.gallery.low[sample] > surely
-                    || scorer.score(probe, sample) >= bar.scores[probe])
-        };
-        products.filter(is_rival).count() as u32
-    }
-}
-
-#[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
-fn count_along(products: &[f32], low: &[f32], high: &[f32], surely: f32, maybe: f32) -> (u32, u32) {
-    let mut counts = (0, 0);
-    for ((product, low), high) in products.iter().zip(low).zip(high) {
-        counts = (
-            counts.0 + u32::from(product + low > surely),
-            counts.1 + u32::from(product + high >= maybe),
-        );
-    }
-    counts
-}
-
-#[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
-fn count_across(
-    products: &[f32],
-    low: f32,
-    high: f32,
-    bars: [&[f32]; 2],
-    surely: &mut [u32],
-    maybe: &mut [u32],
-) {
-    for (((product, surely), maybe), (sure_bar, maybe_bar)) in products
+    let pass = Pass::new(
+        estimates,
+        (0..probes.len()).map(|_| Watch::new(estimates, Vec::new(), 0, 1)),
+        true,
+    );
+    let ends = |samples: &Samples, block: &Block| {
+        [block.samples.start, block.samples.end - 1].map(|end| samples.identities[end])
+    };
+    let has_mates = |rows: &Block, columns: &Block| {
+        let (ours, theirs) = (ends(probes, rows), ends(gallery, columns));
+        ours[0] <= theirs[1] && theirs[0] <= ours[1]
+    };
+    estimates.for_each_tile(has_mates, |tile| pass.offer(tile));
+    pass.into_watches()
         .iter()
-        .zip(surely)
-        .zip(maybe)
-        .zip(bars[0].iter().zip(bars[1]))
-    {
-        *surely += u32::from(product + low > *sure_bar);
-        *maybe += u32::from(product + high >= *maybe_bar);
+        .map(|watch| watch.best.iter().map(|mate| mate.score).collect())
+        .collect()
+}
+
+pub fn ranks(matchup: Matchup, watches: &[Watch], identities: &Names, wanted: Wanted) -> Ranks {
+    let met = (matchup.gallery.len() - usize::from(matchup.leaves_one_out())) as u64;
+    let mut ranks = Ranks {
+        models_met: [met; 2],
+        subjects: Names::default(),
+        mated: Vec::new(),
+        unmated: Vec::new(),
+        precisions: Vec::new(),
+    };
+    for (watch, &identity) in watches.iter().zip(&matchup.probes.identities) {
+        let subject = ranks.subjects.number(identities.get(identity));
+        if let Some(&score) = watch.mates.first() {
+            ranks.mated.push(Probe {
+                rank: 1 + u64::from(watch.rivals[0]),
+                score,
+                subject,
+            });
+            ranks
+                .precisions
+                .extend(wanted.precisions.then(|| watch.average_precision()));
+        } else {
+            ranks.unmated.push(Probe {
+                rank: u64::MAX,
+                score: watch.best.first().map_or(f64::NAN, |top| top.score),
+                subject,
+            });
+        }
     }
+    ranks
+}
+
+struct Pass<'a> {
+    estimates: &'a Estimates<'a>,
+    /// For each block of probes.
+    blocks: Vec<Mutex<Watches>>,
+    only_mates: bool,
+    /// How many pairs have needed their exact score.
+    scored: AtomicUsize,
+}
+
+struct Watches {
+    watches: Vec<Watch>,
+    /// The floor of each, where the processor can compare many at once.
+    floors: Vec<f32>,
+}
+
+impl<'a> Pass<'a> {
+    fn new(
+        estimates: &'a Estimates,
+        mut watches: impl Iterator<Item = Watch>,
+        only_mates: bool,
+    ) -> Self {
+        let of_block = |block: &Block| {
+            let watches: Vec<_> = watches.by_ref().take(block.samples.len()).collect();
+            Mutex::new(Watches {
+                floors: watches.iter().map(Watch::floor).collect(),
+                watches,
+            })
+        };
+        Self {
+            estimates,
+            blocks: estimates.rows.iter().map(of_block).collect(),
+            only_mates,
+            scored: AtomicUsize::new(0),
+        }
+    }
+
+    /// Leaving one out, each product serves both of its samples.
+    fn offer(&self, tile: &Tile) {
+        dispatch!(Level::new(), simd => self.offer_to(simd, Side::Rows, tile));
+        if self.estimates.matchup.leaves_one_out() && tile.place[0] != tile.place[1] {
+            dispatch!(Level::new(), simd => self.offer_to(simd, Side::Columns, tile));
+        }
+    }
+
+    /// Offers each probe on one `side` of the tile the samples that may reach its floor.
+    #[inline(always)]
+    fn offer_to(&self, simd: impl Simd, side: Side, tile: &Tile) {
+        let (Tile { rows, columns, .. }, matchup) = (tile, &self.estimates.matchup);
+        let Watches { watches, floors } = &mut *self.blocks[tile.place[side as usize]]
+            .lock()
+            .expect("no holder panics");
+        let mut margins = columns.high.clone();
+        if side == Side::Columns {
+            margins
+                .iter_mut()
+                .zip(&*floors)
+                .for_each(|(margin, floor)| *margin -= floor);
+        }
+        let (mut hits, mut scored) = (Vec::new(), 0);
+        for (row, products) in tile
+            .products
+            .singles
+            .chunks(columns.samples.len())
+            .enumerate()
+        {
+            let floor = if side == Side::Rows { floors[row] } else { 0.0 };
+            find_hits(simd, products, &margins, floor - rows.high[row], &mut hits);
+            for &column in &hits {
+                let (mut pair, mut own) = (
+                    [rows.samples.start + row, columns.samples.start + column],
+                    row,
+                );
+                if side == Side::Columns {
+                    (pair, own) = ([pair[1], pair[0]], column);
+                }
+                if matchup.meets(pair[0], pair[1])
+                    && (!self.only_mates || matchup.are_mates(pair[0], pair[1]))
+                {
+                    let bracket = [
+                        rows.low[row] + columns.low[column],
+                        rows.high[row] + columns.high[column],
+                    ];
+                    scored += watches[own].offer(
+                        self.estimates,
+                        pair,
+                        bracket.map(|end| products[column] + end),
+                    );
+                    floors[own] = watches[own].floor();
+                }
+            }
+        }
+        self.scored.fetch_add(scored, Ordering::Relaxed);
+    }
+
+    fn into_watches(self) -> Vec<Watch> {
+        let blocks = self
+            .blocks
+            .into_iter()
+            .map(|block| block.into_inner().expect("no holder panics"));
+        let mut watches: Vec<_> = blocks.flat_map(|block| block.watches).collect();
+        watches
+            .par_iter_mut()
+            .enumerate()
+            .for_each(|(probe, watch)| {
+                watch.settle(self.estimates, probe);
+            });
+        watches
+    }
+}
+
+/// The places where a product and its margin together reach `least`.
+#[inline(always)]
+fn find_hits<S: Simd>(
+    simd: S,
+    products: &[f32],
+    margins: &[f32],
+    least: f32,
+    hits: &mut Vec<usize>,
+) {
+    hits.clear();
+    let ((product_chunks, rest), (margin_chunks, _)) =
+        (products.as_chunks::<16>(), margins.as_chunks::<16>());
+    for (chunk, (products, margins)) in product_chunks.iter().zip(margin_chunks).enumerate() {
+        let sums = f32x16::load_array_ref(simd, products) + f32x16::load_array_ref(simd, margins);
+        let mut bits = sums.simd_ge(least).to_bitmask();
+        while bits != 0 {
+            hits.push(16 * chunk + bits.trailing_zeros() as usize);
+            bits &= bits - 1;
+        }
+    }
+    hits.extend(
+        (products.len() - rest.len()..products.len())
+            .filter(|&place| products[place] + margins[place] >= least),
+    );
 }

@@ -11,7 +11,7 @@ use crate::features::measure::arithmetic::{Vectors, blocks};
 pub const BLOCK: usize = 256;
 
 pub struct Embeddings {
-    pub vectors: Vectors<f64>,
+    pub vectors: Vectors,
     pub squared_lengths: Vec<f64>,
     /// The rows of each gesture of the table.
     pub gestures: Vec<Range<usize>>,

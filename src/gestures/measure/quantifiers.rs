@@ -229,7 +229,7 @@ impl GestureRows<'_> {
 }
 
 /// The mean and the population variance of each dimension.
-fn moments(vectors: &Vectors<f64>, rows: Range<usize>) -> Vec<(f64, f64)> {
+fn moments(vectors: &Vectors, rows: Range<usize>) -> Vec<(f64, f64)> {
     let average = |term: &dyn Fn(usize, f64) -> f64| {
         let mut sums = vec![0.0; vectors.width];
         rows.clone().for_each(|row| {
@@ -254,7 +254,7 @@ fn moments(vectors: &Vectors<f64>, rows: Range<usize>) -> Vec<(f64, f64)> {
 }
 
 /// Half the arccosine of the 5% quantile of each row's least dot product.
-fn half_angle(vectors: &Vectors<f64>, all: Range<usize>) -> Result<f64> {
+fn half_angle(vectors: &Vectors, all: Range<usize>) -> Result<f64> {
     let least_of = |buffer: &mut Vec<f64>, rows: Range<usize>| {
         let mut least = vec![f64::INFINITY; rows.len()];
         for columns in blocks(all.clone(), BLOCK) {

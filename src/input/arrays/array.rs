@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::error::{FormatError, Locate, OrFail, Result, ensure};
+use rayon::prelude::*;
+
+use crate::error::{FormatError, InputError, Locate, OrFail, Result, ensure};
 use crate::input::cell::Cell;
 use crate::input::stored::Stored;
 use crate::memory::Memory;
@@ -140,6 +142,13 @@ impl Array {
         Ok(Self { bytes, ..self })
     }
 
+    pub fn into_one_row(self) -> Self {
+        Self {
+            shape: vec![1, self.len()],
+            ..self
+        }
+    }
+
     /// The number of values.
     pub fn len(&self) -> usize {
         self.shape.iter().product()
@@ -189,6 +198,17 @@ impl Array {
         Ok(())
     }
 
+    pub fn expect_rows(&self) -> Result<()> {
+        ensure!(
+            self.shape.len() > 1,
+            InputError::NotRows {
+                array: self.name.clone(),
+                shape: self.shape.clone()
+            }
+        );
+        self.expect_numbers()
+    }
+
     pub fn expect_numbers(&self) -> Result<()> {
         ensure!(
             !self.holds_text(),
@@ -200,7 +220,7 @@ impl Array {
     }
 
     /// All the values, each passed through `convert`.
-    pub fn numbers<T: Clone>(&self, convert: impl Fn(f64) -> T) -> Result<Vec<T>> {
+    pub fn numbers<T: Clone + Send>(&self, convert: impl Fn(f64) -> T + Sync) -> Result<Vec<T>> {
         self.expect_numbers()?;
         self.map(convert(0.0), |cell| convert(cell.number()))
     }
@@ -214,16 +234,22 @@ impl Array {
         })
     }
 
-    fn map<T: Clone>(&self, blank: T, convert: impl Fn(Cell) -> T) -> Result<Vec<T>> {
-        let (mut all, mut buffer) = (vec![blank; self.len()], Vec::new());
-        let step = ((128 << 10) / self.element.size).max(1);
-        for (number, values) in all.chunks_mut(step).enumerate() {
-            let range = number * step..number * step + values.len();
-            self.visit(range, &mut buffer, |index, cell| {
-                values[index] = convert(cell)
-            })?;
-        }
+    fn map<T: Clone + Send>(&self, blank: T, convert: impl Fn(Cell) -> T + Sync) -> Result<Vec<T>> {
+        let mut all = vec![blank; self.len()];
+        self.fill(&mut all, convert)?;
         Ok(all)
+    }
+
+    /// `all` has room for every value.
+    pub fn fill<T: Send>(&self, all: &mut [T], convert: impl Fn(Cell) -> T + Sync) -> Result<()> {
+        let step = ((128 << 10) / self.element.size).max(1);
+        all.par_chunks_mut(step).enumerate().try_for_each_init(
+            Vec::new,
+            |buffer, (number, values)| {
+                let range = number * step..number * step + values.len();
+                self.visit(range, buffer, |index, cell| values[index] = convert(cell))
+            },
+        )
     }
 
     /// Visits these values, each with its place among them. `buffer` is only room to work in.

@@ -1,6 +1,6 @@
 //! Arrays: NumPy's `.npy` and `.npz`, and MATLAB's `.mat`.
 
-mod array;
+pub(crate) mod array;
 mod columns;
 pub mod mat;
 mod named;

@@ -12,11 +12,14 @@ pub fn cllr(sweep: &Sweep) -> f64 {
         .means([softplus(-sweep.genuine.range()[0])], |score| {
             [softplus(-score)]
         });
-    let [impostor] = sweep
-        .impostor
-        .means([softplus(sweep.impostor.range()[1])], |score| {
-            [softplus(score)]
-        });
+    let impostor = match sweep.impostor.summary {
+        Some(summary) => summary.softplus,
+        None => sweep
+            .impostor
+            .means([softplus(sweep.impostor.range()[1])], |score| {
+                [softplus(score)]
+            })[0],
+    };
     genuine.midpoint(impostor) / LN_2
 }
 

@@ -71,12 +71,17 @@ impl<'a> Collecting<'a> {
         self.needs.has_ids()
     }
 
+    /// Whether anything is kept of a trial beyond its class and its score.
+    pub fn needs_each_trial(&self) -> bool {
+        self.needs.has_ids() || self.needs.trial_table.is_some()
+    }
+
     pub fn collector(&self) -> Collector<'_> {
         let needs = &self.needs;
         Collector {
             collecting: self,
             direction: needs.direction,
-            needs_each_trial: needs.has_ids() || needs.trial_table.is_some(),
+            needs_each_trial: self.needs_each_trial(),
             rows: 0,
             whole: PoolBuilder::new(&self.store),
             group_names: Names::default(),
@@ -170,8 +175,8 @@ impl Collector<'_> {
         Ok(())
     }
 
-    /// Without `counts`, each trial occurs once.
-    fn add_scores(&mut self, classes: &[Class], scores: &[f64], counts: &[u64]) -> Result<()> {
+    /// Without `counts`, each trial occurs once. This is enough unless each trial is needed.
+    pub fn add_scores(&mut self, classes: &[Class], scores: &[f64], counts: &[u64]) -> Result<()> {
         if counts.is_empty() {
             self.rows = add_counts(self.rows, scores.len() as u64)?;
             return self.whole.add_each(classes, scores, self.direction);

@@ -1,15 +1,16 @@
 //! The identification metrics of one set.
 
-use super::curves;
-use super::findings::Findings;
-use super::plan::Plan;
-use super::plots::Plot;
-use super::ranks::{Probe, Ranks};
 use crate::bootstrap::{Bootstrap, units_named};
 use crate::error::{Result, ScoreError, ensure};
 use crate::report::figure::Point;
-use crate::report::{MetricKey, Note, Requested, ResultRow, Unresolved, Value};
-use crate::scores::metrics::{DIR, DIR_AT, FPIR, PROBES, RANK_AT, UNMATED_PROBES};
+use crate::report::{Measured, MetricKey, Note, Requested, ResultRow, Unresolved, Value};
+use crate::scores::measure::curves;
+use crate::scores::measure::findings::Findings;
+use crate::scores::measure::plan::Plan;
+use crate::scores::measure::plots::Plot;
+use crate::scores::measure::ranks::{Probe, Ranks};
+use crate::scores::metrics::{DIR, DIR_AT, FPIR, MAP, PROBES, RANK_AT, UNMATED_PROBES};
+use crate::statistics::mean;
 
 pub const USUAL_RANKS: [f64; 3] = [1.0, 5.0, 10.0];
 
@@ -28,6 +29,17 @@ pub fn measure(
         bootstrap: plan.bootstrap.as_ref(),
     };
     identification.closed_set(row);
+    if plan.requested.any_of(&[&MAP]) {
+        ensure!(
+            !ranks.precisions.is_empty(),
+            ScoreError::MetricNeeds {
+                key: MAP.name.to_owned(),
+                option: "feature vectors, matched without a trial list"
+            }
+        );
+        let measured = row.add(&MAP, mean(ranks.precisions.iter().copied()));
+        identification.add_interval(measured, &ranks.mated, ranks.precisions.iter().copied());
+    }
     let ([fewest, most], result) = (ranks.models_met, row.name());
     if fewest != most {
         findings.notes.push(Note::UnevenGallery {
@@ -111,14 +123,28 @@ impl Identification<'_> {
         counts: impl Fn(&Probe) -> bool,
     ) {
         let measured = result.add(key, share(probes, &counts));
+        self.add_interval(
+            measured,
+            probes,
+            probes.iter().map(|probe| f64::from(counts(probe))),
+        );
+    }
+
+    /// For the mean of `values`, of which each probe has one.
+    fn add_interval(
+        &self,
+        measured: &mut Measured,
+        probes: &[Probe],
+        values: impl Iterator<Item = f64>,
+    ) {
         let Some(bootstrap) = self.bootstrap else {
             return;
         };
         let subjects = &self.ranks.subjects;
         let mut parts = vec![(0.0, 0.0); subjects.len()];
-        for probe in probes {
+        for (probe, value) in probes.iter().zip(values) {
             let part = &mut parts[probe.subject as usize];
-            *part = (part.0 + f64::from(counts(probe)), part.1 + 1.0);
+            *part = (part.0 + value, part.1 + 1.0);
         }
         let mut order = subjects.in_order();
         order.retain(|&subject| parts[subject as usize].1 > 0.0);

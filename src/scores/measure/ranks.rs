@@ -162,6 +162,8 @@ pub struct Ranks {
     pub subjects: Names,
     /// The fewest and the most models that a probe met.
     pub models_met: [u64; 2],
+    /// The average precision of each mated probe. Empty unless all their mates were ranked.
+    pub precisions: Vec<f64>,
 }
 
 pub struct Probe {

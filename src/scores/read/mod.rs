@@ -16,6 +16,7 @@ mod keyed;
 mod labels;
 pub(crate) mod layout;
 pub(crate) mod lfw;
+pub(crate) mod listed;
 mod matrix;
 mod matrix_form;
 mod mismatches;

@@ -37,6 +37,23 @@ impl IdColumns {
         }
     }
 
+    /// The ids of a key that must name both samples of each trial, even if they count up.
+    pub fn of_pairs(layout: &Layout) -> Self {
+        let ids = Self::alone(layout);
+        if ids.0.len() == 2 {
+            return ids;
+        }
+        let mut columns = layout.filled_columns();
+        columns.retain(|&column| {
+            layout
+                .role_of(column)
+                .is_none_or(|role| ID_ROLES.contains(&role))
+                && !layout.is_tag(column)
+                && !layout.filter.uses(column)
+        });
+        Self(columns)
+    }
+
     /// The ids of a table that is joined by position.
     pub fn alone(layout: &Layout) -> Self {
         let named: Vec<_> = [Role::Model, Role::Probe]

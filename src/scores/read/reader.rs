@@ -39,11 +39,7 @@ impl Reader {
 
     pub fn read(&self, origin: &Origin, collecting: &Collecting) -> Result<Collected> {
         let started = std::time::Instant::now();
-        let ReadSet {
-            mut collected,
-            classes_from,
-            mut readings,
-        } = match origin {
+        let read = match origin {
             Origin::Trials(path) if self.options.row_labels.is_some() => {
                 self.read_labelled_matrix(path, collecting)?
             }
@@ -61,17 +57,22 @@ impl Reader {
             origin.name(),
             started.elapsed().as_secs_f64()
         );
+        self.conclude(read, &origin.name())
+    }
+
+    /// Checks a set, and records how it was read.
+    pub(super) fn conclude(&self, read: ReadSet, name: &str) -> Result<Collected> {
+        let ReadSet {
+            mut collected,
+            classes_from,
+            mut readings,
+        } = read;
         if collected.take_attacks_as_impostors()? {
             for reading in &mut readings {
                 reading.layout += ", with the attacks as impostors";
             }
         }
-        plausibility::check(
-            &collected,
-            &origin.name(),
-            classes_from.as_ref(),
-            &self.options,
-        )?;
+        plausibility::check(&collected, name, classes_from.as_ref(), &self.options)?;
         for reading in readings {
             self.files.record(reading);
         }

@@ -105,6 +105,10 @@ impl<'a> Sets<'a> {
         }
     }
 
+    pub fn reader(&self, system: usize, set: Set) -> &Reader {
+        &self.readers[system % self.readers.len()][set as usize]
+    }
+
     /// The input that a system comes from.
     pub fn input_of(&self, system: usize) -> usize {
         system / self.readers.len()
@@ -157,7 +161,7 @@ impl<'a> Sets<'a> {
                 || (matches!(source, Source::File(_)) && self.keys(set).is_empty()),
             ScoreFileError::LabelsNeedMatrix
         );
-        let reader = &self.readers[system % self.readers.len()][set as usize];
+        let reader = self.reader(system, set);
         if let Some(origin) = self.origin(self.input_of(system), set, source) {
             return Ok(Box::new(FileTrials { reader, origin }));
         }

@@ -3,7 +3,7 @@
 mod canvas;
 mod chart;
 mod font;
-mod frame;
+pub(crate) mod frame;
 mod geometry;
 pub mod hints;
 mod legend;

@@ -16,6 +16,16 @@ const BATCH: usize = 1 << 10;
 pub struct ClassScores {
     pub(super) runs: Vec<Run>,
     total: u64,
+    /// Where the runs hold only stand-ins for most scores, the means of the real ones.
+    pub summary: Option<Summary>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Summary {
+    pub mean: f64,
+    pub variance: f64,
+    /// The mean of ln(1 + eˢ), if Cllr is wanted.
+    pub softplus: f64,
 }
 
 impl Sorted for ClassScores {
@@ -44,6 +54,7 @@ impl ClassScores {
         Self {
             total: runs.iter().map(Run::total).sum(),
             runs,
+            summary: None,
         }
     }
 
@@ -111,6 +122,9 @@ impl ClassScores {
 
     /// The mean and the population variance.
     pub fn moments(&self) -> (f64, f64) {
+        if let Some(summary) = self.summary {
+            return (summary.mean, summary.variance);
+        }
         // The median is within one deviation of the mean, so nothing cancels in the variance.
         let median = self.quantile(0.5);
         let [low, high] = self.range();

@@ -1,7 +1,6 @@
 //! The one structure behind every verification metric and curve: it tells how many scores of each
 //! class are at least t, and which scores lie next to t.
 
-mod buffer;
 mod class;
 pub(crate) mod cost;
 mod curve;
@@ -15,7 +14,7 @@ pub(crate) mod sorted;
 mod store;
 mod sum;
 
-pub use class::ClassScores;
+pub use class::{ClassScores, Summary};
 pub use cost::Cost;
 pub use cuts::{Cut, Sweep, share_of};
 pub use hull::Hull;

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::buffer::HUGE_PAGE;
-use super::sort::sorted;
-use super::sort_key;
-use super::store::{Column, Store};
+use crate::buffer::HUGE_PAGE_BYTES;
 use crate::error::Result;
+use crate::scores::measure::sweep::sort::sorted;
+use crate::scores::measure::sweep::sort_key;
+use crate::scores::measure::sweep::store::{Column, Store};
 
 /// A run is sealed with this much room left, which the last rows to come in may take up.
 const SLACK: usize = 4096;
@@ -186,7 +186,10 @@ fn next_run_length(store: &Store, sealed: usize) -> usize {
     // limit.
     let longest = store.memory.limit() / (4 * 4 * size_of::<u64>() * rayon::current_num_threads());
     // Short runs sort within a core's cache; later ones grow, so that there are never very many.
-    ((sealed / 16).max(1).next_multiple_of(HUGE_PAGE) - SLACK)
+    ((sealed / 16)
+        .max(1)
+        .next_multiple_of(HUGE_PAGE_BYTES / size_of::<u64>())
+        - SLACK)
         .min(longest)
         .max(64)
 }

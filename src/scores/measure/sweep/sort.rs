@@ -3,8 +3,8 @@
 //! Each score gets a position on an even scale across most of the scores. Three counting passes
 //! sort by that, and comparisons then settle the few scores that share a position.
 
-use super::buffer::Buffer;
-use super::sort_key;
+use crate::buffer::Buffer;
+use crate::scores::measure::sweep::sort_key;
 
 const DIGIT_BITS: usize = 9;
 const DIGITS: usize = 1 << DIGIT_BITS;
@@ -72,7 +72,7 @@ impl Scale {
 
 /// The keys in rising order. `keys` is left in no order.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
-pub fn sorted(keys: &mut [u64]) -> Buffer {
+pub fn sorted(keys: &mut [u64]) -> Buffer<u64> {
     let Some(scale) = (FEWEST..1 << 32)
         .contains(&keys.len())
         .then(|| Scale::across(keys))

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use positioned_io::{RandomAccessFile, ReadAt, WriteAt};
 
-use super::buffer::Buffer;
+use crate::buffer::Buffer;
 use crate::error::{OrFail, Result, ScoreError};
 use crate::memory::{Lease, Memory};
 
@@ -28,7 +28,7 @@ impl Store {
         }
     }
 
-    pub(super) fn keep(&self, values: Buffer) -> Result<Column> {
+    pub(super) fn keep(&self, values: Buffer<u64>) -> Result<Column> {
         if let Some(lease) = self.memory.try_lease(size_of_val(&values[..])) {
             return Ok(Column::Memory {
                 values,
@@ -73,7 +73,7 @@ impl Store {
 /// Keys or counts in rising order, in memory or in a temporary file.
 pub enum Column {
     Memory {
-        values: Buffer,
+        values: Buffer<u64>,
         _lease: Lease,
     },
     Disk {

@@ -1,27 +1,27 @@
-//! Memory for the keys of a run.
+//! Large arrays of numbers, in huge pages where those are to be had.
 
 use std::ops::{Deref, DerefMut};
 
+use bytemuck::Pod;
 use memmap2::MmapMut;
 
-/// So many keys fill one huge page.
-pub const HUGE_PAGE: usize = (2 << 20) / size_of::<u64>();
+pub const HUGE_PAGE_BYTES: usize = 2 << 20;
 
-pub enum Buffer {
-    Heap(Vec<u64>),
-    /// With its length in keys.
+pub enum Buffer<T> {
+    Heap(Vec<T>),
+    /// With its length in numbers.
     Mapped(MmapMut, usize),
 }
 
-impl Buffer {
+impl<T: Pod> Buffer<T> {
     /// Fetching fresh memory a small page at a time takes a tenth of a large run, so a buffer that
     /// nearly fills huge pages asks for those.
     pub fn zeroed(length: usize) -> Self {
-        let room = length.next_multiple_of(HUGE_PAGE);
+        let room = length.next_multiple_of(HUGE_PAGE_BYTES / size_of::<T>());
         let Some(Ok(map)) =
-            (room - length < length / 16).then(|| MmapMut::map_anon(room * size_of::<u64>()))
+            (room - length < length / 16).then(|| MmapMut::map_anon(room * size_of::<T>()))
         else {
-            return Self::Heap(vec![0; length]);
+            return Self::Heap(vec![T::zeroed(); length]);
         };
         // This is advice; without it the pages are merely small.
         #[cfg(target_os = "linux")]
@@ -30,18 +30,18 @@ impl Buffer {
     }
 }
 
-impl From<Vec<u64>> for Buffer {
-    fn from(mut values: Vec<u64>) -> Self {
+impl<T> From<Vec<T>> for Buffer<T> {
+    fn from(mut values: Vec<T>) -> Self {
         values.shrink_to_fit();
         Self::Heap(values)
     }
 }
 
-impl Deref for Buffer {
-    type Target = [u64];
+impl<T: Pod> Deref for Buffer<T> {
+    type Target = [T];
 
     #[inline]
-    fn deref(&self) -> &[u64] {
+    fn deref(&self) -> &[T] {
         match self {
             Self::Heap(values) => values,
             Self::Mapped(map, length) => &bytemuck::cast_slice(map)[..*length],
@@ -49,8 +49,8 @@ impl Deref for Buffer {
     }
 }
 
-impl DerefMut for Buffer {
-    fn deref_mut(&mut self) -> &mut [u64] {
+impl<T: Pod> DerefMut for Buffer<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
         match self {
             Self::Heap(values) => values,
             Self::Mapped(map, length) => &mut bytemuck::cast_slice_mut(map)[..*length],

@@ -1,0 +1,177 @@
+//! Evaluating a system on every probe against the whole gallery.
+
+use std::cell::Cell;
+
+use crate::error::{Error, FeatureError, Result, ensure};
+use crate::features::exports;
+use crate::features::measure::estimates::Estimates;
+use crate::features::measure::factors::Precision;
+use crate::features::measure::pairs::{Pairs, RankedPairs};
+use crate::features::measure::samples::Matchup;
+use crate::features::measure::search::{self, Wanted};
+use crate::features::measure::verification;
+use crate::features::measure::watch::Watch;
+use crate::features::read::system::System;
+use crate::host::Export;
+use crate::input::Files;
+use crate::input::ids::{near_twins, near_twins_note};
+use crate::names::Names;
+use crate::report::Note;
+use crate::scores::measure::counting::Counter;
+use crate::scores::measure::findings::Findings;
+use crate::scores::measure::plan::Plan;
+use crate::scores::measure::system;
+use crate::scores::measure::trial_set::SetInput;
+use crate::scores::metrics::{MAP, RANK_AT};
+
+/// The products of a tile of this size stay in a core's cache.
+const TILE: [usize; 2] = [288; 2];
+
+/// `number` is the system's place among them all.
+pub fn evaluate(
+    files: &Files,
+    (number, name): (usize, &str),
+    system: &System,
+    verifies: bool,
+    plan: &Plan,
+) -> Result<Findings> {
+    let (matchup, identities) = (system.matchup(), &system.identities);
+    let notes = check(matchup, identities)?;
+    let highest_rank = plan
+        .requested
+        .parameters(&RANK_AT, &[1.0])
+        .into_iter()
+        .fold(1.0, f64::max) as usize;
+    let wanted = Wanted {
+        depth: plan
+            .rank_depth()
+            .unwrap_or(1)
+            .try_into()
+            .unwrap_or(u32::MAX),
+        precisions: plan.requested.any_of(&[&MAP]),
+        unmated_scores: plan.wants_open_set(),
+        matches: if files.host().wants(Export::TopMatches(number)) {
+            highest_rank.min(matchup.gallery.len())
+        } else {
+            0
+        },
+    };
+    let mut allowance = files
+        .memory()
+        .allowance("keeping the best matches of each probe");
+    let bars = if wanted.precisions {
+        matchup.count_mates()
+    } else {
+        0
+    };
+    allowance.hold(
+        16 * (matchup.probes.len() * (wanted.matches + 128 * wanted.matches.min(1)) + bars),
+    )?;
+
+    let counts = verifies && Counter::suits(plan) && verification::is_worth_counting(matchup);
+    let (watches, counter) = run_search(matchup, wanted, counts, plan)?;
+    files.export(Export::TopMatches(number), &|out| {
+        exports::write_top_matches(matchup, identities, &watches, out)
+    })?;
+    files.export(Export::PairScores(number), &|out| {
+        exports::write_scores(matchup, identities, verifies, out)
+    })?;
+
+    let (ranks, source) = (
+        search::ranks(matchup, &watches, identities, wanted),
+        matchup.gallery.matrix.source.clone(),
+    );
+    let mut findings = if verifies {
+        let pairs = Pairs::new(matchup, identities, true, str::to_owned);
+        let pairs = RankedPairs {
+            name: source,
+            pairs,
+            ranks: Cell::new(Some(ranks)),
+            counter,
+        };
+        system::evaluate(name, SetInput::new(None, &pairs), None, plan)?
+    } else {
+        system::evaluate_ranks(name, &source, &ranks, plan)?
+    };
+    findings.notes.splice(..0, notes);
+    Ok(findings)
+}
+
+/// With the cheapest estimates that settle most pairs. If it `counts`, it counts the impostors on its way.
+fn run_search<'p>(
+    matchup: Matchup,
+    wanted: Wanted,
+    counts: bool,
+    plan: &'p Plan,
+) -> Result<(Vec<Watch>, Option<Counter<'p>>)> {
+    let mut allowance = plan.memory.allowance("matching the vectors");
+    let mut estimates = |precision: Precision| {
+        allowance.hold(Estimates::bytes_needed(matchup, precision))?;
+        Ok::<_, Error>(Estimates::new(matchup, precision, TILE))
+    };
+    if wanted.suits_bytes() && !counts {
+        // Past this, the exact scores take longer than finer estimates would.
+        let most_scores = matchup.probes.len() * matchup.gallery.len() / 32;
+        if let Some(watches) =
+            search::search(&estimates(Precision::Bytes)?, wanted, most_scores, |_| {})
+        {
+            return Ok((watches, None));
+        }
+    }
+    let estimates = if counts {
+        estimates(Precision::Double)?
+    } else {
+        estimates(Precision::Single)?
+    };
+    let counter = counts.then(|| verification::counter(&estimates, plan));
+    let watches = search::search(&estimates, wanted, usize::MAX, |tile| {
+        if let Some(counter) = &counter {
+            verification::count_impostors(counter, &estimates, tile);
+        }
+    });
+    Ok((watches.expect("it has no limit to pass"), counter))
+}
+
+/// Fails if the probes cannot be matched with the gallery, and notes what is only unusual.
+fn check(matchup: Matchup, identities: &Names) -> Result<Vec<Note>> {
+    let (probes, gallery) = (
+        matchup.probes.matrix.source.clone(),
+        matchup.gallery.matrix.source.clone(),
+    );
+    let (count, has_cameras) = (
+        matchup.probes_in_gallery(),
+        !matchup.gallery.cameras.is_empty(),
+    );
+    ensure!(
+        count < matchup.probes.len(),
+        FeatureError::AllProbesInGallery { probes, gallery }
+    );
+    let advice = if has_cameras {
+        "a mate must be from another camera"
+    } else {
+        "identities come from --labels, or from the names, whole or cut by --id-pattern"
+    };
+    let has_mates = (0..matchup.probes.len()).any(|probe| matchup.mates(probe).next().is_some());
+    ensure!(
+        has_mates,
+        FeatureError::NoMates {
+            probes,
+            advice: advice.to_owned()
+        }
+    );
+
+    let mut notes = Vec::new();
+    if count > 0 {
+        notes.push(Note::ProbesInGallery {
+            probes,
+            gallery: gallery.clone(),
+            count,
+        });
+    }
+    let spellings = (0..identities.len() as u32).map(|identity| identities.get(identity)[0]);
+    notes.extend(near_twins(spellings).map(|twins| near_twins_note(&gallery, twins)));
+    if has_cameras && identities.find([b"-1"]).is_some() {
+        notes.push(Note::JunkKept { gallery });
+    }
+    Ok(notes)
+}

@@ -1,0 +1,254 @@
+//! Products of rounded vectors, a tile at a time, with brackets that are sure to hold each pair's
+//! true level.
+//!
+//! The level of a and b is a·b − |a|²/2 − |b|²/2. If rounding moves them by e and f, to â and b̂,
+//! then a·b − â·b̂ = e·b + â·f, which is at most |e||b| + |â||f| (Cauchy–Schwarz). For any r > 0,
+//! |e||b| ≤ |e|²/2r + r|b|²/2, and likewise for |â||f|. So each vector has its own share of the
+//! bracket, and r only decides how tight that is.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+use crate::features::measure::arithmetic::blocks;
+use crate::features::measure::factors::{Factor, Multiplier, Precision, Products, Side};
+use crate::features::measure::samples::{Matchup, Measure, Samples};
+use crate::features::measure::space::Space;
+use crate::statistics::mean;
+use crate::sums::dot;
+
+pub struct Estimates<'a> {
+    pub matchup: Matchup<'a>,
+    pub space: Space,
+    multiplier: Multiplier,
+    /// The probes and the gallery.
+    pub rows: Vec<Block>,
+    pub columns: Vec<Block>,
+}
+
+/// Neighbouring samples.
+pub struct Block {
+    pub samples: Range<usize>,
+    factor: Factor,
+    half_squares: Vec<f64>,
+    /// A pair's level is its product plus something between the sum of its two lows and that of
+    /// its two highs.
+    pub low: Vec<f32>,
+    pub high: Vec<f32>,
+}
+
+pub struct Tile<'a> {
+    /// The numbers of its two blocks.
+    pub place: [usize; 2],
+    pub rows: &'a Block,
+    pub columns: &'a Block,
+    pub products: &'a Products,
+}
+
+impl<'a> Estimates<'a> {
+    /// A tile has so many rows and columns at most. Leaving one out, the two must be equal.
+    pub fn new(matchup: Matchup<'a>, precision: Precision, [height, width]: [usize; 2]) -> Self {
+        let (space, multiplier) = (Space::new(matchup), Multiplier::new());
+        let side = |samples: &Samples, side: Side, size: usize| {
+            let block = |range: Range<usize>| {
+                let vectors = space.place(samples, range.clone());
+                let half_squares = vectors
+                    .values
+                    .chunks(vectors.width)
+                    .map(|vector| dot(vector, vector) / 2.0)
+                    .collect();
+                Block {
+                    samples: range,
+                    factor: multiplier.factor(&vectors, side, precision),
+                    half_squares,
+                    low: Vec::new(),
+                    high: Vec::new(),
+                }
+            };
+            blocks(0..samples.len(), size)
+                .collect::<Vec<_>>()
+                .into_par_iter()
+                .map(block)
+                .collect()
+        };
+        let (rows, columns) = (
+            side(matchup.probes, Side::Rows, height),
+            side(matchup.gallery, Side::Columns, width),
+        );
+        let mut estimates = Self {
+            matchup,
+            space,
+            multiplier,
+            rows,
+            columns,
+        };
+        estimates.bracket(precision);
+        estimates
+    }
+
+    /// How much memory the factors take.
+    pub fn bytes_needed(matchup: Matchup, precision: Precision) -> usize {
+        (matchup.probes.len() + matchup.gallery.len())
+            * matchup.width()
+            * [1, 4, 8][precision as usize]
+    }
+
+    fn bracket(&mut self, precision: Precision) {
+        let total = |blocks: &[Block], values: fn(&Block) -> &Vec<f64>| {
+            mean(blocks.iter().flat_map(values).copied()) + 1e-30
+        };
+        let ratio = |erring: &[Block], others: &[Block]| {
+            (total(erring, |block| &block.factor.squared_errors)
+                / (2.0 * total(others, |block| &block.half_squares)))
+            .sqrt()
+        };
+        let ratios = [
+            ratio(&self.rows, &self.columns),
+            ratio(&self.columns, &self.rows),
+        ];
+        // A sum of n products errs by at most n roundings of the lengths' product. The 16 cover the
+        // few other steps in single precision.
+        let roundings = 16
+            + if precision == Precision::Single {
+                self.matchup.width()
+            } else {
+                0
+            };
+        let of_singles = roundings as f64 * f64::from(f32::EPSILON);
+        // Levels do not follow scores that a cohort has normalised, so there every pair is in doubt.
+        let of_doubles = if self.matchup.gallery.norms.is_empty() {
+            self.space.rounding()
+        } else {
+            1e30
+        };
+        for (side, blocks) in [&mut self.rows, &mut self.columns].into_iter().enumerate() {
+            for block in blocks {
+                let bracket = |(&half_square, &squared_error): (&f64, &f64)| {
+                    let rounded = ((2.0 * half_square).sqrt() + squared_error.sqrt()).powi(2) / 2.0;
+                    let mut slack = of_singles * rounded + of_doubles;
+                    if precision == Precision::Bytes {
+                        slack += 1.001
+                            * (squared_error / (2.0 * ratios[side]) + ratios[1 - side] * rounded);
+                    }
+                    ((-half_square - slack) as f32, (-half_square + slack) as f32)
+                };
+                (block.low, block.high) = block
+                    .half_squares
+                    .iter()
+                    .zip(&block.factor.squared_errors)
+                    .map(bracket)
+                    .unzip();
+            }
+        }
+    }
+
+    /// To be compared with the brackets.
+    #[inline]
+    pub fn level(&self, score: f64) -> f32 {
+        self.space.level(score).clamp(-1e20, 1e20) as f32
+    }
+
+    pub fn tile<'t>(&'t self, place: [usize; 2], products: &'t mut Products) -> Tile<'t> {
+        let (rows, columns) = (&self.rows[place[0]], &self.columns[place[1]]);
+        self.multiplier
+            .multiply(&rows.factor, &columns.factor, products);
+        Tile {
+            place,
+            rows,
+            columns,
+            products,
+        }
+    }
+
+    /// Visits the tiles that are `wanted`, on every thread. Leaving one out, the tiles below the
+    /// diagonal only mirror those above it, and are not visited.
+    pub fn for_each_tile(
+        &self,
+        wanted: impl Fn(&Block, &Block) -> bool + Sync,
+        visit: impl Fn(&Tile) + Sync,
+    ) {
+        let (height, width, next) = (self.rows.len(), self.columns.len(), AtomicUsize::new(0));
+        let lane = |_| {
+            let mut products = Products::default();
+            let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            for number in numbers.take_while(|&number| number < height * width) {
+                // Along the diagonals, so that threads seldom work on the same samples.
+                let (row, column) = (number % height, (number % height + number / height) % width);
+                if (column >= row || !self.matchup.leaves_one_out())
+                    && wanted(&self.rows[row], &self.columns[column])
+                {
+                    visit(&self.tile([row, column], &mut products));
+                }
+            }
+        };
+        (0..rayon::current_num_threads())
+            .into_par_iter()
+            .with_max_len(1)
+            .for_each(lane);
+    }
+
+    /// How far one of `scores` can be from the true score.
+    pub fn tolerance(&self) -> f64 {
+        match self.space.measure {
+            Measure::Cosine => self.space.rounding(),
+            Measure::Euclidean => self.space.unit * self.space.rounding() / NEAR,
+        }
+    }
+
+    /// The scores of a row of a tile in double precision, with some of its columns.
+    pub fn scores(&self, tile: &Tile, row: usize, columns: Range<usize>, scores: &mut Vec<f64>) {
+        let products = &tile.products.doubles[row * tile.columns.samples.len()..][columns.clone()];
+        scores.resize(columns.len(), 0.0);
+        if to_scores(
+            &self.space,
+            products,
+            tile.rows.half_squares[row],
+            &tile.columns.half_squares[columns.clone()],
+            scores,
+        ) {
+            for (score, column) in scores
+                .iter_mut()
+                .zip(columns)
+                .filter(|(score, _)| score.is_nan())
+            {
+                *score = self.matchup.score(
+                    tile.rows.samples.start + row,
+                    tile.columns.samples.start + column,
+                );
+            }
+        }
+    }
+}
+
+/// Below this distance, a root magnifies the error of a level too much.
+const NEAR: f64 = 1e-3;
+
+/// Distances that are too `NEAR` become NaN. Says whether there are any.
+#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn to_scores(
+    space: &Space,
+    products: &[f64],
+    own: f64,
+    half_squares: &[f64],
+    scores: &mut [f64],
+) -> bool {
+    let (pairs, mut has_near) = (
+        scores.iter_mut().zip(products.iter().zip(half_squares)),
+        false,
+    );
+    if space.measure == Measure::Cosine {
+        pairs.for_each(|(score, (product, other))| *score = product - own - other + 1.0);
+        return false;
+    }
+    for (score, (product, other)) in pairs {
+        let squared = 2.0 * (own + other - product);
+        has_near |= squared < NEAR * NEAR;
+        *score = if squared < NEAR * NEAR {
+            f64::NAN
+        } else {
+            -space.unit * squared.sqrt()
+        };
+    }
+    has_near
+}

@@ -1,0 +1,172 @@
+//! What one probe keeps of the samples that go by.
+
+use super::estimates::Estimates;
+use crate::statistics::mean;
+
+/// With so many samples waiting, those that still may be among the best are scored.
+const MOST_WAITING: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Match {
+    pub score: f64,
+    pub sample: usize,
+}
+
+pub struct Watch {
+    /// The scores of the mates that rivals are counted against, from the highest down, and their levels.
+    pub mates: Vec<f64>,
+    levels: Levels,
+    /// For each mate, the rivals that reach it but not the one above; and last, those that reach none.
+    pub rivals: Vec<u32>,
+    /// With so many rivals above its best mate, a probe's rank no longer matters.
+    depth: u32,
+    /// The level that a rival must reach to matter.
+    bar: f32,
+    /// The best matches so far; of equals, those that come first in their file.
+    pub best: Vec<Match>,
+    most_matches: usize,
+    /// The level that a sample must reach to be among them.
+    entry: f32,
+    /// Samples that only may reach it, each with the most that its level can be. By the end, `entry`
+    /// has risen above most of them, and those are never scored.
+    waiting: Vec<(u32, f32)>,
+}
+
+impl Watch {
+    pub fn new(estimates: &Estimates, mates: Vec<f64>, depth: u32, most_matches: usize) -> Self {
+        let levels = Levels::new(mates.iter().map(|&score| estimates.level(score)));
+        Self {
+            rivals: vec![0; mates.len() + 1],
+            bar: mates
+                .last()
+                .map_or(f32::INFINITY, |&lowest| estimates.level(lowest)),
+            entry: if most_matches == 0 {
+                f32::INFINITY
+            } else {
+                f32::NEG_INFINITY
+            },
+            best: Vec::new(),
+            waiting: Vec::new(),
+            mates,
+            levels,
+            depth,
+            most_matches,
+        }
+    }
+
+    /// No sample below this level is of interest.
+    #[inline(always)]
+    pub fn floor(&self) -> f32 {
+        if self.bar < self.entry {
+            self.bar
+        } else {
+            self.entry
+        }
+    }
+
+    /// Takes a sample whose level is between `low` and `high`. Says how many exact scores that took.
+    #[inline(always)]
+    pub fn offer(
+        &mut self,
+        estimates: &Estimates,
+        [probe, sample]: [usize; 2],
+        [low, high]: [f32; 2],
+    ) -> usize {
+        let (matchup, mut scored) = (&estimates.matchup, 0);
+        if high >= self.bar && !matchup.are_mates(probe, sample) {
+            let mut reached = self.levels.count_above(high);
+            if self.levels.0.as_flattened()[reached] >= low {
+                let score = matchup.score(probe, sample);
+                (reached, scored) = (self.mates.partition_point(|&mate| mate > score), 1);
+            }
+            self.rivals[reached] += 1;
+            if self.rivals[0] >= self.depth {
+                self.bar = f32::INFINITY;
+            }
+        }
+        if low + high >= 2.0 * self.entry {
+            self.enter(estimates, probe, sample);
+            scored += 1;
+        } else if high >= self.entry {
+            self.waiting.push((sample as u32, high));
+            if self.waiting.len() == MOST_WAITING {
+                self.waiting.retain(|&(_, high)| high >= self.entry);
+                if self.waiting.len() > MOST_WAITING * 3 / 4 {
+                    scored += self.settle(estimates, probe);
+                }
+            }
+        }
+        scored
+    }
+
+    /// Scores the waiting samples that need it, and says how many did.
+    pub fn settle(&mut self, estimates: &Estimates, probe: usize) -> usize {
+        let mut scored = 0;
+        for (sample, high) in std::mem::take(&mut self.waiting) {
+            if high >= self.entry {
+                self.enter(estimates, probe, sample as usize);
+                scored += 1;
+            }
+        }
+        scored
+    }
+
+    fn enter(&mut self, estimates: &Estimates, probe: usize, sample: usize) {
+        let (score, rows) = (
+            estimates.matchup.score(probe, sample),
+            &estimates.matchup.gallery.rows,
+        );
+        let place = self.best.partition_point(|kept| {
+            kept.score > score || (kept.score == score && rows[kept.sample] < rows[sample])
+        });
+        if place < self.most_matches {
+            self.best.truncate(self.most_matches - 1);
+            self.best.insert(place, Match { score, sample });
+            if let Some(last) = self.best.get(self.most_matches - 1) {
+                self.entry = estimates.level(last.score);
+            }
+        }
+    }
+
+    /// The mean, over the mates, of the share of mates among all that reach each one.
+    pub fn average_precision(&self) -> f64 {
+        let mut rivals = 0.0;
+        mean(
+            (1_u32..)
+                .zip(&self.rivals[..self.mates.len()])
+                .map(|(mates, &more)| {
+                    rivals += f64::from(more);
+                    f64::from(mates) / (f64::from(mates) + rivals)
+                }),
+        )
+    }
+}
+
+/// Falling levels, in groups that are compared at once. The last group is filled up with −∞.
+struct Levels(Vec<[f32; 32]>);
+
+impl Levels {
+    fn new(levels: impl ExactSizeIterator<Item = f32>) -> Self {
+        let mut groups = vec![[f32::NEG_INFINITY; 32]; levels.len() / 32 + 1];
+        groups
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(levels)
+            .for_each(|(slot, level)| *slot = level);
+        Self(groups)
+    }
+
+    #[inline(always)]
+    fn count_above(&self, level: f32) -> usize {
+        let whole = if self.0.len() == 1 {
+            0
+        } else {
+            self.0.partition_point(|group| group[31] > level)
+        };
+        32 * whole
+            + self.0[whole]
+                .iter()
+                .map(|&other| u32::from(other > level))
+                .sum::<u32>() as usize
+    }
+}

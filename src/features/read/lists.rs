@@ -1,0 +1,193 @@
+//! Lists that say something of each vector: its name, its weight or its template.
+
+use std::path::Path;
+
+use crate::error::{FeatureError, Result, bail, ensure};
+use crate::features::measure::pooling::Member;
+use crate::features::read::directory::Directory;
+use crate::input::header::{HeaderRule, normalise};
+use crate::input::labels::without_fraction;
+use crate::input::matrix::{Quantity, RowNames, check_width, heads_names};
+use crate::input::profile::Profile;
+use crate::input::{Files, Row, Table};
+use crate::names::Names;
+
+struct List {
+    table: Table,
+    profile: Profile,
+}
+
+impl List {
+    fn open(files: &Files, path: &Path) -> Result<Self> {
+        let mut table = Table::open(files, path)?.kept_in_memory("holding a list", 64, 0);
+        let is_heading = |heading: &str| {
+            heads_names(heading)
+                || ["template", "media", "medium", "weight", "score"]
+                    .contains(&&*normalise(heading))
+        };
+        let profile = table.profile(HeaderRule::knowing(&is_heading));
+        table.follow(&profile);
+        Ok(Self { table, profile })
+    }
+
+    /// The column whose heading starts with one of `words`.
+    fn headed(&self, words: &[&str]) -> Option<usize> {
+        self.profile
+            .columns
+            .iter()
+            .position(|column| words.iter().any(|word| column.name.starts_with(word)))
+    }
+
+    /// The columns that hold anything but an index.
+    fn filled(&self) -> Vec<usize> {
+        let mut columns = self
+            .profile
+            .columns_where(|column| !column.values.is_empty());
+        columns.retain(|&column| !self.profile.is_index(column));
+        columns
+    }
+
+    /// Visits each row with the row of `vectors` that it is about: the one that the column `names`
+    /// names, or without that or names of theirs, the next.
+    fn for_each(
+        self,
+        vectors: RowNames,
+        names: Option<usize>,
+        layout: &str,
+        mut visit: impl FnMut(&Row, usize) -> Result<()>,
+    ) -> Result<()> {
+        let Self { table, profile } = self;
+        let names = names.filter(|_| !vectors.names.is_empty());
+        let directory = names.map(|_| Directory::new(vectors)).transpose()?;
+        let order = names.map_or("in order".to_owned(), |column| {
+            format!("by the names in {}", profile.mention(column))
+        });
+        table
+            .files
+            .record(profile.reading(format!("{layout}, {order}"), &[]));
+        let mut count = 0;
+        table.for_each(|row| {
+            check_width(row, &profile)?;
+            count += 1;
+            match directory.as_ref().zip(names) {
+                Some((directory, names)) => visit(row, directory.find(row.field(names))? as usize),
+                None if count <= vectors.count => visit(row, count - 1),
+                None => Ok(()),
+            }
+        })?;
+        ensure!(
+            names.is_some() || count == vectors.count,
+            FeatureError::ListLength {
+                list: profile.file,
+                rows: count as u64,
+                vectors: vectors.source.to_owned(),
+                count: vectors.count as u64
+            }
+        );
+        Ok(())
+    }
+}
+
+const NAME_HEADINGS: [&str; 5] = ["file", "image", "name", "path", "utt"];
+
+/// The first field of each row.
+pub fn read_names(files: &Files, path: &Path, vectors: RowNames) -> Result<Vec<String>> {
+    let (list, mut names) = (List::open(files, path)?, Vec::new());
+    let column = list
+        .headed(&NAME_HEADINGS)
+        .or(list.filled().first().copied())
+        .unwrap_or(0);
+    let layout = format!("names in {}", list.profile.mention(column));
+    list.for_each(vectors, None, &layout, |row, _| {
+        names.push(without_fraction(row.text(column)));
+        Ok(())
+    })?;
+    Ok(names)
+}
+
+/// The last field of each row. A vector that has no row has NaN.
+pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<Vec<f64>> {
+    const WEIGHT: Quantity = Quantity {
+        name: "a weight",
+        may_be_absent: false,
+    };
+    let (list, mut weights) = (List::open(files, path)?, vec![f64::NAN; vectors.count]);
+    let (filled, decimal) = (list.filled(), list.profile.decimal);
+    let column = filled.last().copied().unwrap_or(0);
+    let names = filled.first().copied().filter(|&first| first != column);
+    let layout = format!("weights in {}", list.profile.mention(column));
+    list.for_each(vectors, names, &layout, |row, vector| {
+        let weight = WEIGHT.check(decimal.finite(row.field(column), WEIGHT.name)?)?;
+        ensure!(
+            weights[vector].is_nan() || weights[vector] == weight,
+            FeatureError::TwoWeights {
+                name: vectors.name(vector)
+            }
+        );
+        weights[vector] = weight;
+        Ok(())
+    })?;
+    Ok(weights)
+}
+
+/// The name and the members of each template. Each medium of a template has the same weight in it.
+pub fn read_templates(
+    files: &Files,
+    path: &Path,
+    vectors: RowNames,
+    weights: Option<&[f64]>,
+) -> Result<(Vec<String>, Vec<Vec<Member>>)> {
+    let list = List::open(files, path)?;
+    let (image, template, medium) = match (list.headed(&["template"]), &list.filled()[..]) {
+        (Some(template), _) => (
+            list.headed(&NAME_HEADINGS),
+            template,
+            list.headed(&["medi", "sighting"]),
+        ),
+        (None, &[image, template]) => (Some(image), template, None),
+        (None, &[image, template, medium]) => (Some(image), template, Some(medium)),
+        _ => bail!(FeatureError::TemplateColumns {
+            list: list.profile.file
+        }),
+    };
+    let mut layout = format!("templates in {}", list.profile.mention(template));
+    layout.extend(medium.map(|column| format!(" with media in {}", list.profile.mention(column))));
+
+    let (mut templates, mut media) = (Names::<1>::default(), Names::<2>::default());
+    let (mut rows, mut sizes) = (Vec::<(usize, u32, u32)>::new(), Vec::new());
+    list.for_each(vectors, image, &layout, |row, vector| {
+        let (name, medium) = (row.field(template), medium.map(|column| row.field(column)));
+        ensure!(
+            !name.is_empty() && medium != Some(&[]),
+            FeatureError::EmptyTemplate
+        );
+        ensure!(
+            weights.is_none_or(|weights| !weights[vector].is_nan()),
+            FeatureError::NoWeight {
+                name: vectors.name(vector)
+            }
+        );
+        let (_, last_template, last_medium) = rows.last().copied().unwrap_or_default();
+        // Without media, each image is its own.
+        let number = medium.map_or(sizes.len() as u32, |medium| {
+            media.number_like(last_medium, [name, medium])
+        });
+        sizes.resize(sizes.len().max(number as usize + 1), 0.0);
+        sizes[number as usize] += 1.0;
+        rows.push((vector, templates.number_like(last_template, [name]), number));
+        Ok(())
+    })?;
+    let mut members = vec![Vec::new(); templates.len()];
+    for (vector, template, medium) in rows {
+        members[template as usize].push((
+            vector,
+            weights.map_or(1.0, |weights| weights[vector]) / sizes[medium as usize],
+        ));
+    }
+    Ok((
+        (0..templates.len() as u32)
+            .map(|template| without_fraction(templates.text(template)))
+            .collect(),
+        members,
+    ))
+}

@@ -1,0 +1,318 @@
+//! One system's vectors, as the options have them centred, pooled and labelled.
+
+use std::path::{Path, PathBuf};
+
+use regex::Regex;
+
+use crate::error::{Error, FeatureError, OrFail, Result, ensure};
+use crate::features::input::Input;
+use crate::features::measure::samples::{Matchup, Measure, Samples};
+use crate::features::measure::{cohort, pooling};
+use crate::features::options::Options;
+use crate::features::read::lists;
+use crate::input::ids::{loose_form, subject_in};
+use crate::input::labels::{self, LabelOptions};
+use crate::input::matrix::Matrix;
+use crate::input::vector_file::VectorFile;
+use crate::input::vectors::{self, VectorOptions};
+use crate::input::{Data, Files, LabelledVectors, Opened};
+use crate::names::Names;
+
+pub struct System {
+    gallery: Samples,
+    probes: Option<Samples>,
+    pub identities: Names,
+    measure: Measure,
+}
+
+impl System {
+    /// `number` is its place among the systems.
+    pub fn read(files: &Files, input: &Input, number: usize, options: &Options) -> Result<Self> {
+        let mut reading = SystemReader {
+            files,
+            options,
+            number,
+            first: None,
+            offset: None,
+            identities: Names::default(),
+            cameras: Names::default(),
+        };
+        let lists = &options.lists;
+        let mut gallery =
+            reading.samples(&input.gallery, [&lists.names, &options.reid.cameras], true)?;
+        let of_probes = |probes| {
+            reading.samples(
+                probes,
+                [&lists.probe_names, &options.reid.probe_cameras],
+                false,
+            )
+        };
+        let mut probes = input.probes.as_ref().map(of_probes).transpose()?;
+        if let Some(path) = reading.own(&lists.cohort) {
+            let vectors = reading.open(&Data::File(path.to_owned()), true)?;
+            let cohort = Samples::of_every_row(
+                reading.centred(vectors.into_matrix(files)?)?,
+                options.metric,
+            )?;
+            let top = lists.cohort_top.unwrap_or(cohort.len());
+            ensure!(
+                top <= cohort.len(),
+                FeatureError::SmallCohort {
+                    cohort: cohort.matrix.source,
+                    size: cohort.rows.len() as u64,
+                    top: top as u64
+                }
+            );
+            for samples in probes.iter_mut().chain([&mut gallery]) {
+                samples.norms =
+                    cohort::norms(samples, &cohort, top, options.metric, files.memory())?;
+            }
+        }
+        Ok(Self {
+            gallery,
+            probes,
+            identities: reading.identities,
+            measure: options.metric,
+        })
+    }
+
+    pub fn matchup(&self) -> Matchup<'_> {
+        Matchup {
+            probes: self.probes.as_ref().unwrap_or(&self.gallery),
+            gallery: &self.gallery,
+            measure: self.measure,
+        }
+    }
+}
+
+struct SystemReader<'a> {
+    files: &'a Files,
+    options: &'a Options,
+    number: usize,
+    /// The name and the width of the first file, which all the others must match.
+    first: Option<(String, usize)>,
+    /// The mean that is taken off every vector, once it is read.
+    offset: Option<Vec<f64>>,
+    identities: Names,
+    cameras: Names,
+}
+
+impl<'a> SystemReader<'a> {
+    /// This system's file, of one for all or one for each.
+    fn own(&self, paths: &'a [PathBuf]) -> Option<&'a Path> {
+        paths
+            .get(self.number)
+            .or(paths.first())
+            .map(PathBuf::as_path)
+    }
+
+    fn columns(&self) -> VectorOptions<'a> {
+        VectorOptions {
+            wants_no_labels: self.options.lists.trials.is_some(),
+            ..self
+                .options
+                .columns
+                .options(self.options.id_pattern.as_ref())
+        }
+    }
+
+    fn open(&mut self, data: &Data, has_labels: bool) -> Result<VectorFile> {
+        let vectors = vectors::open(self.files, data, has_labels, self.columns())?;
+        self.check_width(vectors.row_names().source, vectors.width())?;
+        Ok(vectors)
+    }
+
+    fn check_width(&mut self, source: &str, width: usize) -> Result<()> {
+        let (first, first_width) = self.first.get_or_insert((source.to_owned(), width)).clone();
+        ensure!(
+            width == first_width,
+            FeatureError::WidthsDiffer {
+                vectors: source.to_owned(),
+                width: width as u64,
+                first,
+                first_width: first_width as u64
+            }
+        );
+        Ok(())
+    }
+
+    fn offset(&mut self) -> Result<Option<&[f64]>> {
+        if let (None, Some(path)) = (&self.offset, self.own(&self.options.lists.center)) {
+            self.files.keep_for_rereading(path)?;
+            self.offset = Some(match Opened::open(self.files, path)? {
+                // A mean that is worked out already.
+                Opened::Array(array) if array.shape.len() == 1 => {
+                    self.check_width(&array.name, array.len())?;
+                    let row = VectorFile::Unread {
+                        array: array.into_one_row(),
+                        names: Vec::new(),
+                    };
+                    pooling::mean_vector(&row)?
+                }
+                _ => pooling::mean_vector(&self.open(&Data::File(path.to_owned()), true)?)?,
+            });
+        }
+        Ok(self.offset.as_deref())
+    }
+
+    fn centred(&mut self, mut matrix: Matrix) -> Result<Matrix> {
+        let memory = self.files.memory();
+        if let Some(offset) = self.offset()? {
+            memory.reserve("--center", 4 * matrix.rows() * matrix.width())?;
+            matrix.subtract(offset);
+        }
+        Ok(matrix)
+    }
+
+    fn samples(
+        &mut self,
+        input: &LabelledVectors,
+        [names, cameras]: [&'a [PathBuf]; 2],
+        is_gallery: bool,
+    ) -> Result<Samples> {
+        let (files, options) = (self.files, self.options);
+        let names = self.own(names);
+        let mut vectors = self.open(&input.vectors, input.labels.is_some() || names.is_some())?;
+        if let Some(path) = names {
+            vectors.set_names(lists::read_names(files, path, vectors.row_names())?);
+        }
+        if options.lists.trials.is_none() {
+            let (matrix, labels) =
+                vectors::with_labels(files, vectors, input.labels.as_ref(), self.columns())?;
+            let matrix = self.centred(matrix)?;
+            return self.labelled(matrix, &labels, self.own(cameras));
+        }
+        let matrix = match &options.lists.templates {
+            Some(path) if is_gallery => self.pooled(&vectors, path)?,
+            _ => self.centred(vectors.into_matrix(files)?)?,
+        };
+        Samples::of_every_row(matrix, options.metric)
+    }
+
+    fn pooled(&mut self, vectors: &VectorFile, templates: &Path) -> Result<Matrix> {
+        let (files, rows) = (self.files, vectors.row_names());
+        let weights = self
+            .own(&self.options.lists.weights)
+            .map(|path| lists::read_weights(files, path, rows))
+            .transpose()?;
+        let (names, members) = lists::read_templates(files, templates, rows, weights.as_deref())?;
+        files
+            .memory()
+            .reserve("holding the templates", 8 * names.len() * vectors.width())?;
+        let sums = pooling::sums(vectors, &members, self.offset()?)?;
+        Ok(Matrix::of_rows(
+            format!("the templates of {}", rows.source),
+            sums,
+            vectors.width(),
+            names,
+        ))
+    }
+
+    /// Leaves out the junk.
+    fn labelled(
+        &mut self,
+        matrix: Matrix,
+        labels: &[String],
+        camera_file: Option<&Path>,
+    ) -> Result<Samples> {
+        let Options {
+            id_pattern,
+            reid,
+            metric,
+            ..
+        } = self.options;
+        ensure!(
+            !labels.is_empty(),
+            FeatureError::NoLabels {
+                vectors: matrix.source
+            }
+        );
+        let identities = cut_out(
+            labels,
+            id_pattern.as_ref(),
+            ["identity", "--id-pattern"],
+            &matrix,
+        )?;
+        let mut rows: Vec<_> = (0..matrix.rows())
+            .filter(|&row| !reid.junk.iter().any(|junk| junk == identities[row]))
+            .collect();
+        ensure!(
+            !rows.is_empty(),
+            FeatureError::OnlyJunk {
+                vectors: matrix.source
+            }
+        );
+        let mut numbers = vec![0; matrix.rows()];
+        rows.iter()
+            .for_each(|&row| numbers[row] = self.identities.number([identities[row].as_bytes()]));
+        rows.sort_by_key(|&row| numbers[row]);
+
+        let listed = camera_file
+            .map(|path| {
+                labels::read(
+                    self.files,
+                    &Data::File(path.to_owned()),
+                    matrix.row_names(),
+                    LabelOptions::default(),
+                )
+            })
+            .transpose()?;
+        let is_in_names = |pattern: &Regex| {
+            matrix
+                .names
+                .first()
+                .is_some_and(|name| pattern.is_match(name))
+        };
+        let texts = match (&listed, &reid.camera_pattern) {
+            (Some(listed), _) => &listed[..],
+            (None, Some(pattern)) if is_in_names(pattern) => &matrix.names,
+            (None, Some(_)) => labels,
+            (None, None) => &[],
+        };
+        let cameras = cut_out(
+            texts,
+            reid.camera_pattern.as_ref(),
+            ["camera", "--camera-pattern"],
+            &matrix,
+        )?;
+        // `c1` in one file and `c01` in another are one camera.
+        let cameras = rows
+            .iter()
+            .filter_map(|&row| {
+                Some(
+                    self.cameras
+                        .number([loose_form(cameras.get(row)?.as_bytes()).as_bytes()]),
+                )
+            })
+            .collect();
+
+        let identities = rows.iter().map(|&row| numbers[row]).collect();
+        let mut samples = Samples::new(matrix, rows, *metric)?;
+        (samples.identities, samples.cameras) = (identities, cameras);
+        Ok(samples)
+    }
+}
+
+/// The part of each text that `pattern` finds, or all of it. `what` names that, and the option of the pattern.
+fn cut_out<'t>(
+    texts: &'t [String],
+    pattern: Option<&Regex>,
+    [what, option]: [&'static str; 2],
+    matrix: &Matrix,
+) -> Result<Vec<&'t str>> {
+    let cut = |(row, text): (usize, &'t String)| {
+        let found = pattern
+            .map_or(Some(&**text), |pattern| subject_in(text, pattern))
+            .filter(|found| !found.is_empty());
+        found.or_fail(|| {
+            let advice = pattern.map_or("fill it in".to_owned(), |_| format!("check {option}"));
+            Error::from(FeatureError::NothingInLabel {
+                label: text.clone(),
+                what,
+                advice,
+            })
+            .at(matrix.place(row))
+        })
+    };
+    texts.iter().enumerate().map(cut).collect()
+}
