@@ -1,4 +1,4 @@
-"""Write the same twelve trials with the libraries that people save theirs with."""
+"""Write a few trials, vectors and faces with the libraries that people save theirs with."""
 
 import shutil
 from pathlib import Path
@@ -58,8 +58,49 @@ def write_lists() -> None:
     faces.write_parquet(HERE / "faces.parquet")
 
 
+def cells(values: list[object]) -> np.ndarray:
+    column = np.empty((len(values), 1), object)
+    for row, value in enumerate(values):
+        column[row, 0] = value
+    return column
+
+
+def write_wider() -> None:
+    """Two events of one image each, laid out as WIDER FACE's files are."""
+
+    def by_image(*images: object) -> np.ndarray:
+        return cells([cells([image]) for image in images])
+
+    def columns(*images: list[int]) -> np.ndarray:
+        return by_image(*(np.array(image, float)[:, None] for image in images))
+
+    boxes = np.array([[0, 0, 99, 99], [200, 0, 39, 39], [300, 0, 14, 14], [400, 0, 4, 4]], float)
+    shared = {
+        "event_list": cells(["0--Fair", "1--Hall"]),
+        "file_list": by_image("a", "b"),
+        "face_bbx_list": by_image(boxes, boxes[:1]),
+        "blur_label_list": columns([0, 1, 2, 2], [0]),
+        "occlusion_label_list": columns([0, 0, 1, 0], [2]),
+        "pose_label_list": columns([0, 0, 0, 0], [1]),
+    }
+    root = HERE.parent / "wider"
+    (root / "ground_truth").mkdir(parents=True, exist_ok=True)
+    for setting, kept in ("easy", [1]), ("medium", [1, 2]), ("hard", [1, 2, 3]):
+        variables = shared | {"gt_list": columns(kept, [1])}
+        scipy.io.savemat(root / f"ground_truth/wider_{setting}_val.mat", variables, do_compression=True)
+    found = {
+        "0--Fair/a": ["0 0 99 99 0.9", "200 0 39 39 0.8", "400 0 4 4 0.7", "202 0 39 39 0.5", "300 0 14 14 0.3"],
+        "1--Hall/b": ["500 500 20 20 0.6", "0 0 99 99 0.4001", "300 300 20 20 0.4"],
+    }
+    for name, rows in found.items():
+        path = root / f"predictions/{name}.txt"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("\n".join([path.stem, str(len(rows)), *rows, ""]))
+
+
 if __name__ == "__main__":
     shutil.rmtree(HERE, ignore_errors=True)
     HERE.mkdir()
     write_trials()
     write_lists()
+    write_wider()

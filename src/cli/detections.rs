@@ -14,21 +14,22 @@ use crate::report::Report;
 use crate::run::options::RunOptions;
 use crate::text::counted;
 
-/// Score face detectors: FDDB curves, precision and recall, AP
+/// Score face detectors: WIDER FACE, FDDB curves, precision and recall, AP
 #[derive(Args)]
 #[command(
     visible_alias = "fddb",
     next_help_heading = "Input",
     after_help = "Examples:
+  evaluate detections -a ground_truth -d widerface_txt --pr pr.pdf
   evaluate detections -a FDDB-folds -d detections.txt -i originalPics -r out --roc roc.pdf
   evaluate detections -a boxes.txt -d raw.txt --iou 0.3 --nms 0.3 --pr pr.pdf
   evaluate detections -a boxes.txt -d raw.txt -i photos --min-score 0.4 1.0 --worst 10 --draw errors.pdf"
 )]
 pub struct Command {
-    /// The true faces: a file, or a directory of folds
+    /// The true faces: a file, a directory of folds, or that of WIDER's .mat files
     #[arg(short, long, value_name = "PATH")]
     annotations: PathBuf,
-    /// The detections of each system: a file, or a directory of folds
+    /// The detections of each system: a file, a directory of folds, or for WIDER a tree or an archive
     #[arg(
         short,
         long,

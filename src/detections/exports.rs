@@ -3,9 +3,9 @@
 
 use std::io::{self, Write};
 
-use super::measure::curve::Level;
-use super::measure::dataset::Dataset;
-use super::measure::run::Run;
+use crate::detections::measure::curve::Level;
+use crate::detections::measure::dataset::Dataset;
+use crate::detections::measure::run::Run;
 
 /// The discrete or the continuous ROC. The FDDB evaluator gives an image with no detection the
 /// highest threshold that there is.
@@ -15,8 +15,8 @@ pub fn write_roc(run: &Run, is_discrete: bool, out: &mut dyn Write) -> io::Resul
         ..Level::default()
     };
     let (mut last_found, mut rate) = (f64::NAN, String::new());
-    for level in run
-        .curve
+    let curve = run.curve();
+    for level in curve
         .levels
         .iter()
         .rev()
@@ -28,7 +28,7 @@ pub fn write_roc(run: &Run, is_discrete: bool, out: &mut dyn Write) -> io::Resul
             level.overlap
         };
         if found != last_found {
-            (last_found, rate) = (found, general(found / run.curve.faces as f64));
+            (last_found, rate) = (found, general(found / curve.faces as f64));
         }
         write!(out, "{rate} {}", level.false_positives)?;
         if is_discrete {

@@ -1,20 +1,47 @@
 //! The ROC and the precision/recall figures of detectors.
 
-use super::measure::curve::{Curve, Level};
-use super::measure::overlap::Protocol;
-use super::measure::run::Plan;
-use super::read::published::Published;
+use indexmap::IndexMap;
+
+use crate::detections::measure::curve::{Curve, Level};
+use crate::detections::measure::overlap::Protocol;
+use crate::detections::measure::run::Plan;
+use crate::detections::read::published::Published;
 use crate::report::figure::{Axis, Chart, Point, Scale, Series, extent};
 use crate::report::{Figure, Unit};
 
 pub struct Detector {
     pub name: String,
+    pub setting: Option<&'static str>,
     pub curve: Curve,
+    /// At the thresholds that AP is taken over.
+    pub curve_of_ap: Curve,
     pub ap: f64,
 }
 
-fn series(detectors: &[Detector], place: impl Fn(&Level, f64) -> (f64, f64)) -> Vec<Series> {
-    let of = |(style, detector): (usize, &Detector)| {
+/// The detectors of each setting, with the title of its chart.
+fn panels<'a>(detectors: &'a [Detector], title: &str) -> Vec<(String, Vec<&'a Detector>)> {
+    let mut panels = IndexMap::<_, Vec<_>>::new();
+    for detector in detectors {
+        panels.entry(detector.setting).or_default().push(detector);
+    }
+    if panels.is_empty() {
+        panels.insert(None, Vec::new());
+    }
+    let titled = |setting: Option<&str>| {
+        setting.map_or(title.to_owned(), |setting| format!("{title}: {setting}"))
+    };
+    panels
+        .into_iter()
+        .map(|(setting, detectors)| (titled(setting), detectors))
+        .collect()
+}
+
+fn series(
+    detectors: &[&Detector],
+    curve: fn(&Detector) -> &Curve,
+    place: impl Fn(&Level, f64) -> (f64, f64),
+) -> Vec<Series> {
+    let of = |(style, detector): (usize, &&Detector)| {
         let point = |level: &Level| {
             let (x, y) = place(level, detector.curve.faces as f64);
             Point {
@@ -26,7 +53,7 @@ fn series(detectors: &[Detector], place: impl Fn(&Level, f64) -> (f64, f64)) -> 
         Series::new(
             &detector.name,
             style,
-            detector.curve.corners().map(point).collect(),
+            curve(detector).corners().map(point).collect(),
         )
     };
     detectors.iter().enumerate().map(of).collect()
@@ -36,7 +63,7 @@ pub fn roc(detectors: &[Detector], published: &[Published], plan: &Plan) -> Figu
     let mut names: Vec<_> = published.iter().map(|curve| &curve.name).collect();
     names.sort_unstable();
     names.dedup();
-    let chart = |is_continuous: bool| {
+    let chart = |(title, detectors): (String, Vec<&Detector>), is_continuous: bool| {
         let found = |level: &Level| {
             if is_continuous {
                 level.overlap
@@ -44,9 +71,11 @@ pub fn roc(detectors: &[Detector], published: &[Published], plan: &Plan) -> Figu
                 level.true_positives as f64
             }
         };
-        let mut series = series(detectors, |level, faces| {
-            (level.false_positives as f64, found(level) / faces)
-        });
+        let mut series = series(
+            &detectors,
+            |detector| &detector.curve,
+            |level, faces| (level.false_positives as f64, found(level) / faces),
+        );
         for other in published
             .iter()
             .filter(|other| other.is_continuous == is_continuous)
@@ -81,23 +110,20 @@ pub fn roc(detectors: &[Detector], published: &[Published], plan: &Plan) -> Figu
             Scale::Linear,
             rates_that_differ(&series, detectors.len(), x.range[1]),
         );
-        Chart::new(
-            if is_continuous {
-                "Continuous ROC"
-            } else {
-                "Discrete ROC"
-            },
-            x,
-            y,
-            series,
-        )
+        Chart::new(&title, x, y, series)
     };
     let has_continuous =
         plan.protocol == Protocol::Fddb || published.iter().any(|other| other.is_continuous);
+    let discrete = panels(detectors, "Discrete ROC")
+        .into_iter()
+        .map(|panel| chart(panel, false));
+    let continuous = panels(detectors, "Continuous ROC")
+        .into_iter()
+        .filter(|_| has_continuous);
     Figure::of_charts(
         "roc",
         "ROC",
-        std::iter::once(chart(false)).chain(has_continuous.then(|| chart(true))),
+        discrete.chain(continuous.map(|panel| chart(panel, true))),
     )
 }
 
@@ -117,9 +143,19 @@ fn rates_that_differ(series: &[Series], ours: usize, false_positives: f64) -> [f
 }
 
 pub fn precision_recall(detectors: &[Detector]) -> Figure {
-    let mut series = series(detectors, |level, faces| {
-        (level.true_positives as f64 / faces, level.precision())
-    });
+    const TITLE: &str = "Precision and recall";
+    let charts = panels(detectors, TITLE)
+        .into_iter()
+        .map(|(title, detectors)| precision_chart(&title, &detectors));
+    Figure::of_charts("pr", TITLE, charts)
+}
+
+fn precision_chart(title: &str, detectors: &[&Detector]) -> Chart {
+    let mut series = series(
+        detectors,
+        |detector| &detector.curve_of_ap,
+        |level, faces| (level.true_positives as f64 / faces, level.precision()),
+    );
     for (series, detector) in series.iter_mut().zip(detectors) {
         series.remark = Some(format!("AP {:.2}%", 100.0 * detector.ap));
         // The first precision holds from a recall of 0, as it does in the AP.
@@ -133,9 +169,5 @@ pub fn precision_recall(detectors: &[Detector]) -> Figure {
     }
     let [x, y] = [("recall", "Recall"), ("precision", "Precision")]
         .map(|(name, label)| Axis::new(name, label, Unit::Rate, Scale::Linear, [0.0, 1.0]));
-    Figure::of_charts(
-        "pr",
-        "Precision and recall",
-        [Chart::new("Precision and recall", x, y, series)],
-    )
+    Chart::new(title, x, y, series)
 }

@@ -1,4 +1,4 @@
-//! Face detections: the FDDB and VOC protocols, their curves, and pictures of the errors.
+//! Face detections: the FDDB, VOC and WIDER FACE protocols, their curves, and pictures of the errors.
 
 pub(crate) mod exports;
 pub(crate) mod figures;
@@ -9,10 +9,9 @@ pub(crate) mod pictures;
 pub(crate) mod publish;
 pub(crate) mod read;
 
-use self::figures::Detector;
-use self::measure::run::{Plan, Run};
-use self::metrics::{AP, CATALOGUE, PRECISION_AT, RECALL_AT, TPR_AT};
-use self::read::published::Published;
+use crate::detections::measure::run::{Plan, Run};
+use crate::detections::metrics::{CATALOGUE, PRECISION_AT, RECALL_AT, TPR_AT};
+use crate::detections::read::published::Published;
 use crate::error::{DetectionError, Result, UsageError, ensure};
 use crate::host::Export;
 use crate::report::{MetricKey, Report, ResultRow};
@@ -89,18 +88,16 @@ pub fn evaluate(annotations: &Source, detectors: &[Source], options: &Options) -
             let mut curves = Vec::new();
             for (system, (name, detections)) in names.iter().zip(&inputs.detections).enumerate() {
                 let run = Run::new(&inputs.dataset, detections, &plan)?;
-                let (row, place) = (
-                    ResultRow::new(name, &detectors[system].name()),
-                    report.results.len(),
-                );
-                publish::add_results(
-                    row,
+                let row = ResultRow::new(name, &detectors[system].name());
+                curves.extend(publish::add_results(
+                    &row,
                     &run,
+                    &inputs.dataset,
                     &plan,
                     bootstrap.as_ref(),
-                    options.per_fold,
+                    options,
                     report,
-                );
+                ));
                 report.notes.extend_from_slice(&detections.notes);
                 let (discrete, continuous) = rayon::join(
                     || {
@@ -115,11 +112,6 @@ pub fn evaluate(annotations: &Source, detectors: &[Source], options: &Options) -
                     },
                 );
                 discrete.and(continuous)?;
-                curves.push(Detector {
-                    name: name.clone(),
-                    curve: run.curve,
-                    ap: report.results[place].number(&AP),
-                });
             }
             if let Some(bootstrap) = bootstrap {
                 bootstrap.conclude(report);

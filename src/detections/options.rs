@@ -47,7 +47,8 @@ options! {
         /// Do without the sizes, which makes FDDB rates up to 2 points low
         #[arg(long, conflicts_with = "image_sizes")]
         pub no_clip: bool,
-        /// How detections are matched with faces [default: voc for lists of boxes, else fddb]
+        /// How detections are matched with faces [default: wider for its annotations, voc for
+        /// lists of boxes, else fddb]
         #[arg(long, value_enum, ignore_case = true, help_heading = "Metrics")]
         pub protocol: Option<Protocol>,
         /// The overlap that makes a detection true
@@ -68,6 +69,9 @@ options! {
         /// Also give each fold, with the mean and the standard deviation
         #[arg(long, help_heading = "Metrics")]
         pub per_fold: bool,
+        /// Give the recall by the faces' height, as is always done for WIDER FACE
+        #[arg(long, help_heading = "Metrics")]
+        pub breakdown: bool,
         /// List, and draw, only the N images with most errors
         #[arg(long, value_name = "N", help_heading = "Metrics")]
         pub worst: Option<usize> => values::how_many,

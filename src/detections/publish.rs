@@ -1,30 +1,31 @@
 //! Filling the report: its settings, each detector's rows, and the images with errors.
 
-use super::measure::dataset::Dataset;
-use super::measure::overlap::Protocol;
-use super::measure::run::{Plan, Run, fold_summary};
-use super::metrics::{DETECTIONS, FACES, IMAGES, TPR};
-use super::options::Options;
-use super::pictures::ErrorPictures;
-use super::read::inputs::Inputs;
+use rayon::prelude::*;
+
 use crate::bootstrap::Bootstrap;
+use crate::detections::figures::Detector;
+use crate::detections::measure::breakdown;
+use crate::detections::measure::dataset::Dataset;
+use crate::detections::measure::overlap::Protocol;
+use crate::detections::measure::run::{Plan, Run, fold_summary};
+use crate::detections::metrics::{AP, DETECTIONS, FACES, IMAGES};
+use crate::detections::options::Options;
+use crate::detections::pictures::ErrorPictures;
+use crate::detections::read::inputs::Inputs;
 use crate::error::Result;
 use crate::report::{Figure, Note, Report, ResultRow};
 
 pub fn describe(options: &Options, plan: &Plan, report: &mut Report) {
     let is_fddb = plan.protocol == Protocol::Fddb;
-    report.set("protocol", if is_fddb { "fddb" } else { "voc" });
+    let (name, rule) = match plan.protocol {
+        Protocol::Fddb => ("fddb", "FDDB protocol, overlap above"),
+        Protocol::Voc => ("voc", "VOC protocol, overlap at least"),
+        Protocol::Wider => ("wider", "WIDER FACE protocol, overlap at least"),
+    };
+    report.set("protocol", name);
     report.set("iou", options.iou);
     report.set("nms", options.nms);
-    let mut caption = format!(
-        "{} {}.",
-        if is_fddb {
-            "FDDB protocol, overlap above"
-        } else {
-            "VOC protocol, overlap at least"
-        },
-        options.iou
-    );
+    let mut caption = format!("{rule} {}.", options.iou);
     caption.extend(
         options
             .nms
@@ -54,37 +55,76 @@ pub fn annotations_alone(dataset: &Dataset, name: &str) -> ResultRow {
     result
 }
 
-/// Completes `row`, which names the detector, and adds it with the rows of the folds.
+/// Adds the rows of a detector, which `row` names, and gives its curves: those of the settings if
+/// the faces have any, and else its one.
 pub fn add_results(
-    mut row: ResultRow,
+    row: &ResultRow,
     run: &Run,
+    dataset: &Dataset,
     plan: &Plan,
     bootstrap: Option<&Bootstrap>,
-    per_fold: bool,
+    options: &Options,
     report: &mut Report,
-) {
-    let mut folds = Vec::new();
-    if per_fold {
-        for (name, of_fold) in run.folds() {
-            let mut fold = ResultRow {
-                group: Some(name.to_owned()),
-                ..row.clone()
-            };
-            of_fold.measure(&mut fold, plan);
-            folds.push(fold);
+) -> Vec<Detector> {
+    let measure = |group: Option<&str>, run: &Run, bootstrap: Option<&Bootstrap>| {
+        let mut row = ResultRow {
+            group: group.map(str::to_owned),
+            ..row.clone()
+        };
+        run.measure(&mut row, plan);
+        if let Some(bootstrap) = bootstrap {
+            run.add_interval(&mut row, bootstrap);
         }
-        report.listings.push(fold_summary(&row.system, &folds));
-    }
-    run.measure(&mut row, plan);
-    if let Some(bootstrap) = bootstrap {
-        run.add_interval(&mut row, bootstrap);
-    }
-    if row.number(&TPR) == 0.0 && row.number(&DETECTIONS) > 0.0 {
+        row
+    };
+    let draws = plan.requested.wants_figure("roc") || plan.requested.wants_figure("pr");
+    let with_curves = |setting: Option<&'static str>, run: &Run| {
+        let result = measure(setting, run, bootstrap);
+        let curves = draws.then(|| Detector {
+            name: row.system.clone(),
+            setting,
+            curve: run.curve(),
+            curve_of_ap: run.curve_of_ap(),
+            ap: result.number(&AP),
+        });
+        (result, curves)
+    };
+    let (results, curves): (Vec<_>, Vec<_>) = if dataset.settings.is_empty() {
+        [with_curves(None, run)].into_iter().unzip()
+    } else {
+        let settings = dataset.settings.par_iter().enumerate();
+        settings
+            .map(|(number, name)| with_curves(Some(name), &run.in_setting(number)))
+            .unzip()
+    };
+    if run.found.is_empty() && results[0].number(&DETECTIONS) > 0.0 {
         report.add_note(Note::NothingFound {
             system: row.system.clone(),
         });
     }
-    report.results.extend(std::iter::once(row).chain(folds));
+    report.results.extend(results);
+    if options.per_fold {
+        let folds: Vec<_> = run
+            .folds()
+            .map(|(name, fold)| measure(Some(name), &fold, None))
+            .collect();
+        report.listings.push(fold_summary(&row.system, &folds));
+        report.results.extend(folds);
+    }
+    if options.breakdown || (dataset.is_wider && !dataset.is_relative) {
+        // Under FDDB, which detection has a face depends on the threshold.
+        let scores = options
+            .min_score
+            .iter()
+            .copied()
+            .filter(|_| plan.protocol != Protocol::Fddb);
+        for lowest in std::iter::once(None).chain(scores.map(Some)) {
+            report
+                .listings
+                .push(breakdown::listing(&row.system, dataset, &run.found, lowest));
+        }
+    }
+    curves.into_iter().flatten().collect()
 }
 
 /// Lists the worst images and draws the images, as far as that is asked for.

@@ -106,6 +106,32 @@ pub enum DetectionError {
     #[error("the directory {directory} holds no fold files")]
     EmptyFoldDirectory { directory: PathBuf },
 
+    #[error("{root} holds no .txt files of predictions; WIDER FACE has one for each image")]
+    NoPredictionFiles { root: String },
+
+    #[error(
+        "`{variable}` in {file} is missing, or is not as WIDER FACE has it; copy the file again from the official kit"
+    )]
+    NotWiderVariable { file: String, variable: String },
+
+    #[error(
+        "{file} is only a part of WIDER FACE's ground truth; give the directory that has wider_easy_val.mat, wider_medium_val.mat and wider_hard_val.mat"
+    )]
+    OneWiderFile { file: String },
+
+    #[error(
+        "FDDB's matching cannot give WIDER FACE's three settings; use the protocol wider or voc"
+    )]
+    SettingsForFddb,
+
+    #[error("boxes from 0 to 1 have no size in pixels to break the recall down by")]
+    RelativeBreakdown,
+
+    #[error(
+        "{file} is in the form of {format}, for general object detection, which is not evaluated here; for that use pycocotools, or for faces write rows of `image left top right bottom [score]`"
+    )]
+    OtherTask { file: String, format: &'static str },
+
     #[error("no count follows {}; is the file cut short?", quoted(.image))]
     CountLacking { image: String },
 

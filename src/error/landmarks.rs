@@ -135,4 +135,21 @@ pub enum LandmarkError {
 
     #[error("--exclude names `{name}`, but there is no such face")]
     UnknownExclusion { name: String },
+
+    #[error("each of WFLW's six flags must be 0 or 1")]
+    NotAFlag,
+
+    #[error("this row is about {}, but that of the truth about {}; the rows must be in the same order", quoted(.found), quoted(.expected))]
+    OtherPhoto { found: String, expected: String },
+
+    #[error(
+        "the faces fall into {groups} groups, but there may be from 1 to {limit}; group them by another column"
+    )]
+    GroupCount { groups: u64, limit: u64 },
+
+    #[error("an earlier row gives {} another group; keep one", quoted(.face))]
+    TwoGroups { face: String },
+
+    #[error("{table} has no row for {}; add one, with - for no group", quoted(.face))]
+    NoGroup { face: String, table: String },
 }

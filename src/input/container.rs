@@ -21,7 +21,25 @@ pub struct Unpacked {
     pub was_packed: bool,
 }
 
+/// Out of any compression, and out of a tar archive of one file.
 pub fn unpack(stream: Stream) -> io::Result<Unpacked> {
+    let unpacked = decompress(stream)?;
+    if !is_tar(&unpacked.head) {
+        return Ok(unpacked);
+    }
+    let (head, bytes) = peek(Box::new(OnlyMember::of(unpacked.bytes)?))?;
+    Ok(Unpacked {
+        head,
+        bytes,
+        was_packed: true,
+    })
+}
+
+pub fn is_tar(head: &[u8]) -> bool {
+    head.get(257..262) == Some(b"ustar") && head.contains(&0)
+}
+
+pub fn decompress(stream: Stream) -> io::Result<Unpacked> {
     let (mut head, mut bytes) = peek(stream)?;
     let compression = Compression::of(&head);
     if let Some(format) = compression {
@@ -30,14 +48,10 @@ pub fn unpack(stream: Stream) -> io::Result<Unpacked> {
             decoder: format.decoder(bytes)?,
         }))?;
     }
-    let is_tar = head.get(257..262) == Some(b"ustar") && head.contains(&0);
-    if is_tar {
-        (head, bytes) = peek(Box::new(OnlyMember::of(bytes)?))?;
-    }
     Ok(Unpacked {
         head,
         bytes,
-        was_packed: compression.is_some() || is_tar,
+        was_packed: compression.is_some(),
     })
 }
 

@@ -16,7 +16,7 @@ use crate::text::lossy;
 pub struct Source {
     pub name: String,
     /// The first bytes, which `bytes` yields too.
-    pub(super) head: Vec<u8>,
+    pub head: Vec<u8>,
     pub bytes: Stream,
     pub files: Files,
     /// The same bytes, if they lie in a file just as they are.
@@ -81,7 +81,7 @@ impl Source {
 
     /// For a format that is not read from start to end. A long pipe goes to a temporary file.
     /// What was packed is held in memory, whose limit stops a small file that unpacks without end.
-    pub(super) fn into_stored(mut self) -> Result<Stored> {
+    pub fn into_stored(mut self) -> Result<Stored> {
         const LONG_PIPE: u64 = 8 << 20;
         if let Some(stored) = self.in_place {
             return Ok(stored);

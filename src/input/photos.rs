@@ -34,6 +34,8 @@ pub struct PhotoNames {
     also: Option<String>,
     by_stem: foldhash::HashMap<String, Vec<(String, usize)>>,
     count: usize,
+    /// Whether a name is known by its last part alone.
+    pub ignores_folders: bool,
 }
 
 impl PhotoNames {
@@ -42,11 +44,20 @@ impl PhotoNames {
             also: extension.map(|ending| ending.trim_start_matches('.').to_owned()),
             by_stem: Default::default(),
             count: 0,
+            ignores_folders: false,
         }
     }
 
+    fn split(&self, name: &str) -> (String, String) {
+        let last = name
+            .rsplit(['/', '\\'])
+            .next()
+            .filter(|_| self.ignores_folders);
+        split_extension(last.unwrap_or(name), self.also.as_deref())
+    }
+
     pub fn add(&mut self, name: &str) -> usize {
-        let (stem, extension) = split_extension(name, self.also.as_deref());
+        let (stem, extension) = self.split(name);
         self.by_stem
             .entry(stem)
             .or_default()
@@ -57,7 +68,7 @@ impl PhotoNames {
 
     /// `file` and `line` are where the name was read.
     pub fn find(&self, name: &str, file: &str, line: u64) -> Result<Option<usize>> {
-        let (stem, extension) = split_extension(name, self.also.as_deref());
+        let (stem, extension) = self.split(name);
         let known = self.by_stem.get(&stem).into_iter().flatten();
         let mut matching = known
             .filter(|(other, _)| *other == extension || other.is_empty() || extension.is_empty());
@@ -128,13 +139,25 @@ impl PhotoDirectory {
 
 /// Cameras store a turned photograph as it was taken, and say in its EXIF data how to show it.
 pub fn orientation(path: &Path) -> Option<u8> {
-    // The EXIF data come before the pixels, and a JPEG's are at most 64 KiB.
-    let mut start = Vec::new();
-    File::open(path)
-        .ok()?
-        .take(128 << 10)
-        .read_to_end(&mut start)
-        .ok()?;
+    read_header(path)?.1
+}
+
+/// The size as stored, and the orientation.
+fn read_header(path: &Path) -> Option<(imagesize::ImageSize, Option<u8>)> {
+    let (mut file, mut start) = (File::open(path).ok()?, Vec::with_capacity(2 << 10));
+    file.by_ref().take(2 << 10).read_to_end(&mut start).ok()?;
+    // A JPEG has its EXIF data before its size, and other formats have theirs near their start.
+    if start.starts_with(b"\xff\xd8")
+        && let Ok(size) = imagesize::blob_size(&start)
+    {
+        return Some((size, orientation_in(start)));
+    }
+    file.take(128 << 10).read_to_end(&mut start).ok()?;
+    let size = imagesize::size(path).ok()?;
+    Some((size, orientation_in(start)))
+}
+
+fn orientation_in(start: Vec<u8>) -> Option<u8> {
     let exif = exif::Reader::new()
         .read_from_container(&mut Cursor::new(start))
         .ok()?;
@@ -147,15 +170,15 @@ pub fn orientation(path: &Path) -> Option<u8> {
 
 /// Width and height as the photograph is shown, from the header alone.
 pub fn size(path: &Path) -> Result<[u32; 2]> {
-    let size = imagesize::size(path)
-        .ok()
-        .and_then(|size| Some([size.width.try_into().ok()?, size.height.try_into().ok()?]));
+    let header = read_header(path);
+    let size = header
+        .and_then(|(size, _)| Some([size.width.try_into().ok()?, size.height.try_into().ok()?]));
     let [width, height] = size
         .filter(|size| size.iter().all(|side| (1..=1_000_000).contains(side)))
         .or_fail(|| InputError::NoPhotoSize {
             photo: path.to_path_buf(),
         })?;
-    match orientation(path) {
+    match header.and_then(|(_, orientation)| orientation) {
         // These are the quarter turns, with and without a mirror.
         Some(5..=8) => Ok([height, width]),
         _ => Ok([width, height]),

@@ -19,9 +19,12 @@ pub fn write_per_face(comparisons: &[Comparison], out: &mut dyn Write) -> io::Re
             .fits
             .iter()
             .map(|fit| (&*fit.truth.name, fit.errors.values()));
-        for (name, errors) in
-            fitted.chain(comparison.missing.iter().map(|&name| (name, [f64::NAN; 4])))
-        {
+        for (name, errors) in fitted.chain(
+            comparison
+                .missing
+                .iter()
+                .map(|face| (&*face.name, [f64::NAN; 4])),
+        ) {
             writer.write_record(
                 [comparison.system, name]
                     .map(csv_text)

@@ -275,7 +275,9 @@ impl<'a> FitPictures<'a> {
             title: format!("{system}: {name}"),
             photo: self
                 .photo_directory
-                .map(|photo_directory| photo_directory.find(name))
+                .map(|photo_directory| {
+                    photo_directory.find(fit.truth.photo.as_ref().unwrap_or(name))
+                })
                 .transpose()?,
             window: Some(
                 window(&[&fit.truth.points, fit.points].concat(), 0.2).map(|side| side / scale),

@@ -5,26 +5,29 @@ pub(crate) mod figures;
 pub(crate) mod measure;
 pub(crate) mod metrics;
 pub(crate) mod options;
+pub(crate) mod protocol;
 pub(crate) mod read;
 
-use self::figures::FitPictures;
-use self::measure::comparison::Comparison;
-use self::measure::mistakes::{self, Transform};
-use self::measure::truth::Truth;
-use self::metrics::CATALOGUE;
-use self::read::forms::stem;
 use crate::error::{Result, UsageError, ensure};
 use crate::host::Export;
 use crate::input::Data;
 use crate::input::photos::PhotoDirectory;
+use crate::landmarks::figures::FitPictures;
+use crate::landmarks::measure::comparison::Comparison;
+use crate::landmarks::measure::mistakes::{self, Transform};
+use crate::landmarks::measure::truth::Truth;
+use crate::landmarks::metrics::CATALOGUE;
+use crate::landmarks::options::Settled;
+use crate::landmarks::read::forms::stem;
 use crate::options::choice_name;
-use crate::report::{Figure, Report};
+use crate::report::{Figure, Report, ResultRow};
 use crate::run::{Task, run};
 use crate::text::shift_point;
 
 pub use figures::Mask;
 pub use measure::markup::{Markup, Normalize};
 pub use options::Options;
+pub use protocol::Protocol;
 pub use read::absent::AbsentMark;
 pub use read::axes::AxisOrder;
 pub use read::order::FileOrder;
@@ -50,6 +53,7 @@ const TASK: Task = Task {
 /// ```
 pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Report> {
     options.check()?;
+    let settled = Settled::new(options);
     ensure!(!fitted.is_empty(), UsageError::NoSystem);
     run(
         &TASK,
@@ -58,12 +62,12 @@ pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Repo
         |files, requested, report| {
             let names = options.run.names(fitted.iter().map(Data::system_name))?;
             let bootstrap = options.intervals.bootstrap(&requested, names.len())?;
-            let normaliser = options.normalize.with(options.markup)?;
+            let normaliser = settled.normalize.with(settled.markup)?;
             let excluded: Vec<_> = options.exclude.iter().map(|name| stem(name)).collect();
             let (truth, fitted) = read::shapes(files, truth, fitted, &excluded, options)?;
-            let truth = Truth::new(truth, &excluded, options.markup, &normaliser)?;
+            let truth = Truth::new(truth, &excluded, settled.markup, &normaliser)?;
 
-            describe(options, report);
+            describe(options, &settled, report);
             let transform = Transform {
                 truth_scale: options.truth_scale,
                 fitted_scale: options.fitted_scale,
@@ -74,7 +78,15 @@ pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Repo
                 let comparison = truth.compare(name, shapes, &excluded)?;
                 report
                     .results
-                    .push(comparison.measure(options.cutoff, bootstrap.as_ref()));
+                    .push(comparison.measure(settled.cutoff, bootstrap.as_ref()));
+                for group in &truth.shapes.groups {
+                    report
+                        .results
+                        .extend(comparison.of_group(group).map(|part| ResultRow {
+                            group: Some(group.clone()),
+                            ..part.measure(settled.cutoff, bootstrap.as_ref())
+                        }));
+                }
                 report.notes.extend(mistakes::notes(&comparison, transform));
                 report
                     .listings
@@ -88,17 +100,17 @@ pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Repo
             if requested.wants_figure("ced") {
                 report
                     .figures
-                    .push(figures::cumulative_errors(&comparisons, options.cutoff));
+                    .push(figures::cumulative_errors(&comparisons, settled.cutoff));
             }
             if requested.wants_figure("per-point") {
                 report
                     .figures
-                    .push(figures::per_point(&comparisons, &truth, options.markup));
+                    .push(figures::per_point(&comparisons, &truth, settled.markup));
             }
             if requested.names_figure("draw") {
                 report
                     .figures
-                    .push(pictures(options, &comparisons, &truth)?);
+                    .push(pictures(options, &settled, &comparisons, &truth)?);
             }
             files.export(Export::PerFace, &|out| {
                 exports::write_per_face(&comparisons, out)
@@ -109,25 +121,33 @@ pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Repo
 
 /// The fits' scale and offset only mend a method's convention, so a baseline does not depend on
 /// them.
-fn describe(options: &Options, report: &mut Report) {
-    report.set("normalize", choice_name(options.normalize));
-    if matches!(options.normalize, Normalize::Corners | Normalize::Pupils) {
-        report.set("markup", options.markup.map(choice_name));
+fn describe(options: &Options, settled: &Settled, report: &mut Report) {
+    report.set("normalize", choice_name(settled.normalize));
+    if matches!(settled.normalize, Normalize::Corners | Normalize::Pupils) {
+        report.set("markup", settled.markup.map(choice_name));
     }
     if let Some(mark) = options.absent.filter(|&mark| mark != AbsentMark::None) {
         report.set("absent", mark.to_string());
     }
-    report.set("cutoff", options.cutoff);
+    if let Some(column) = &options.group_by {
+        report.set("group_by", column.to_lowercase());
+    }
+    report.set("cutoff", settled.cutoff);
     report.set("truth_scale", options.truth_scale);
     report.caption = Some(format!(
         "NME is the mean error over {}; AUC and failures are up to an NME of {}%. \
              ave_err is √(Σd²)/n, which is about √n times smaller than the mean error.",
-        options.normalize.description(),
-        shift_point(options.cutoff, 2)
+        settled.normalize.description(),
+        shift_point(settled.cutoff, 2)
     ));
 }
 
-fn pictures(options: &Options, comparisons: &[Comparison], truth: &Truth) -> Result<Figure> {
+fn pictures(
+    options: &Options,
+    settled: &Settled,
+    comparisons: &[Comparison],
+    truth: &Truth,
+) -> Result<Figure> {
     let photo_directory = options
         .images
         .as_ref()
@@ -135,7 +155,7 @@ fn pictures(options: &Options, comparisons: &[Comparison], truth: &Truth) -> Res
         .transpose()?;
     let pictures = FitPictures::new(
         truth,
-        options.markup,
+        settled.markup,
         options.mask,
         photo_directory.as_ref(),
         options.truth_scale,

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::figures::Mask;
-use super::measure::markup::{Markup, Normalize};
-use super::read::absent::AbsentMark;
-use super::read::axes::AxisOrder;
-use super::read::order::FileOrder;
+use crate::landmarks::figures::Mask;
+use crate::landmarks::measure::markup::{Markup, Normalize};
+use crate::landmarks::protocol::Protocol;
+use crate::landmarks::read::absent::AbsentMark;
+use crate::landmarks::read::axes::AxisOrder;
+use crate::landmarks::read::order::FileOrder;
 use crate::options::options;
 use crate::run::options::{IntervalOptions, RunOptions};
 use crate::values;
@@ -41,13 +42,23 @@ options! {
         /// What the points mean
         #[arg(long, value_enum, ignore_case = true)]
         pub markup: Option<Markup>,
-        /// The size of a face that its error is divided by
+        /// Use a benchmark's mark-up, size and cut-off; any option that you give wins
+        #[arg(long, value_name = "NAME", value_enum, ignore_case = true, help_heading = "Metrics")]
+        pub protocol: Option<Protocol>,
+        /// Also give results for each value of this column of the truth or of --face-table, or for
+        /// each `folder`
+        #[arg(long, value_name = "COLUMN", help_heading = "Metrics")]
+        pub group_by: Option<String>,
+        /// A table with a header and a row for each face, that has the column of --group-by
+        #[arg(long, value_name = "FILE", requires = "group_by", help_heading = "Metrics")]
+        pub face_table: Option<PathBuf>,
+        /// The size of a face that its error is divided by [default: box]
         #[arg(long, visible_alias = "normalise", value_enum, ignore_case = true)]
         #[arg(help_heading = "Metrics")]
-        pub normalize: Normalize = Normalize::Box,
-        /// The normalised error above which a fit has failed
+        pub normalize: Option<Normalize>,
+        /// The normalised error above which a fit has failed [default: 0.08]
         #[arg(long, value_name = "X", help_heading = "Metrics")]
-        pub cutoff: f64 = 0.08 => values::share,
+        pub cutoff: Option<f64> => values::share,
         /// List, and draw, only the N worst fits
         #[arg(long, value_name = "N", help_heading = "Metrics")]
         pub worst: Option<usize> => values::how_many,
@@ -63,5 +74,27 @@ options! {
         /// What every evaluation can be told.
         #[arg(skip)]
         pub run: RunOptions,
+    }
+}
+
+/// How errors are measured, once a protocol has filled in what the user left open.
+pub struct Settled {
+    pub markup: Option<Markup>,
+    pub normalize: Normalize,
+    pub cutoff: f64,
+}
+
+impl Settled {
+    pub fn new(options: &Options) -> Self {
+        let (markup, normalize, cutoff) = match options.protocol {
+            Some(Protocol::ThreeHundredW) => (Some(Markup::Ibug68), Normalize::Corners, 0.08),
+            Some(Protocol::Wflw) => (Some(Markup::Wflw98), Normalize::Corners, 0.1),
+            None => (None, Normalize::Box, 0.08),
+        };
+        Self {
+            markup: options.markup.or(markup),
+            normalize: options.normalize.unwrap_or(normalize),
+            cutoff: options.cutoff.unwrap_or(cutoff),
+        }
     }
 }

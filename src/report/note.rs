@@ -88,6 +88,16 @@ pub enum Note {
     NoAttackTypes { result: String },
 
     #[error(
+        "{detections} does not list each image's detections by falling score; they are sorted here, but WIDER's usual Python tool would give a lower AP"
+    )]
+    UnsortedDetections { detections: String },
+
+    #[error(
+        "{annotations} does not say which faces are easy, medium or hard, so there is one result, over all valid faces; for the published three, give the directory of WIDER's .mat files"
+    )]
+    NoWiderSettings { annotations: String },
+
+    #[error(
         "{gallery} has the identity -1, which marks junk in Market-1501, but here is matched like any other"
     )]
     JunkKept { gallery: String },
@@ -248,6 +258,8 @@ impl Note {
             Self::TooFewImpostors { .. } => "too-few-impostors",
             Self::UnsuitedSteps { .. } => "unsuited-steps",
             Self::JunkKept { .. } => "junk-kept",
+            Self::UnsortedDetections { .. } => "unsorted-detections",
+            Self::NoWiderSettings { .. } => "no-wider-settings",
             Self::NoAttackTypes { .. } => "no-attack-types",
             Self::InfiniteThreshold { .. } => "infinite-threshold",
             Self::UnevenGallery { .. } => "uneven-gallery",

@@ -7,6 +7,7 @@ mod collect;
 mod damage;
 mod detections;
 mod docs;
+mod faces;
 mod features;
 mod formats;
 mod gestures;

@@ -24,26 +24,53 @@ pub struct Curve {
     pub levels: Vec<Level>,
 }
 
-/// The levels of steps that come by falling score, with each image counted `weight` times.
-pub fn levels(steps: &[Step], weight: impl Fn(u32) -> u32) -> impl Iterator<Item = Level> {
+/// The levels of steps that come by falling score: one for each score, or `by_rung` for each rung.
+/// `weight` says how often a step counts, and is None for one that is left out.
+pub fn levels(
+    steps: &[Step],
+    by_rung: bool,
+    weight: impl Fn(&Step) -> Option<u32> + Copy,
+) -> impl Iterator<Item = Level> {
     let (mut admitted, mut true_positives, mut overlap) = (0, 0, 0);
-    let scores = steps.chunk_by(|a, b| a.score == b.score);
+    let scores = steps.chunk_by(move |a, b| {
+        if by_rung {
+            a.rung == b.rung
+        } else {
+            a.score == b.score
+        }
+    });
     scores
-        .filter(|ties| ties.iter().any(|step| !step.is_ignored))
+        .filter(move |ties| ties.iter().any(|step| weight(step).is_some()))
         .map(move |ties| {
-            for step in ties.iter().filter(|step| !step.is_ignored) {
-                let weight = i64::from(weight(step.image));
+            for step in ties {
+                let weight = i64::from(weight(step).unwrap_or(0));
                 admitted += weight;
                 true_positives += weight * i64::from(step.true_positives);
                 overlap += weight * step.overlap;
             }
             Level {
-                threshold: ties[0].score,
+                threshold: ties[ties.len() - 1].score,
                 true_positives: true_positives as u64,
                 false_positives: (admitted - true_positives) as u64,
                 overlap: overlap as f64 / WHOLE_OVERLAP,
             }
         })
+}
+
+/// Scales the scores to 0..1 by their extremes, and gives each the first t of WIDER's thresholds
+/// 1 − t/1000 that it reaches. They come by falling score.
+pub fn set_rungs(steps: &mut [Step]) {
+    let (Some(&highest), Some(&lowest)) = (steps.first(), steps.last()) else {
+        return;
+    };
+    let mut rung = 1;
+    for step in steps {
+        let scaled = (step.score - lowest.score) / (highest.score - lowest.score);
+        while scaled < 1.0 - f64::from(rung) / 1000.0 {
+            rung += 1;
+        }
+        step.rung = rung;
+    }
 }
 
 /// For each number of true positives from 0, the best precision with at least that many.
@@ -83,15 +110,6 @@ impl Envelope {
 }
 
 impl Curve {
-    pub fn level_at(&self, lowest: f64) -> Level {
-        self.levels[..self
-            .levels
-            .partition_point(|level| level.threshold >= lowest)]
-            .last()
-            .copied()
-            .unwrap_or_default()
-    }
-
     /// The most true positives, and the most overlap, with at most so many false positives.
     pub fn best_within(&self, false_positives: u64) -> (u64, f64) {
         let allowed = self

@@ -18,7 +18,15 @@ pub struct Image {
 
 impl Image {
     pub fn counted_faces(&self) -> usize {
-        self.faces.iter().filter(|face| !face.is_ignored).count()
+        self.faces_kept_by(0)
+    }
+
+    /// `setting` is its bit, or 0 for all the faces that count.
+    pub fn faces_kept_by(&self, setting: u8) -> usize {
+        self.faces
+            .iter()
+            .filter(|face| !face.is_ignored && face.traits.left_out_of & setting == 0)
+            .count()
     }
 }
 
@@ -26,6 +34,9 @@ pub struct Dataset {
     pub images: Vec<Image>,
     pub folds: Vec<String>,
     pub is_box_list: bool,
+    /// Whether the annotations are WIDER FACE's, and the names of their settings, if they have any.
+    pub is_wider: bool,
+    pub settings: &'static [&'static str],
     /// Whether coordinates are fractions of the image, and not pixels.
     pub is_relative: bool,
     /// What was asked of the rows of each file so far.

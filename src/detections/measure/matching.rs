@@ -20,6 +20,10 @@ pub struct Step {
     pub image: u32,
     /// Whether the detection is on a face that neither counts nor costs.
     pub is_ignored: bool,
+    /// A bit for each setting that does not keep the face that it is on.
+    pub left_out_of: u8,
+    /// Under WIDER's protocol, the first of its thresholds that admits the detection.
+    pub rung: u16,
 }
 
 /// What a detection turns out to be, by whichever rule of overlap.
@@ -67,7 +71,7 @@ impl Matching {
 }
 
 /// Matches by the greatest sum of overlaps for FDDB (Jain and Learned-Miller, 2010), and greedily
-/// for VOC (Everingham and others, 2010). The detections must come from the highest score down.
+/// for VOC (Everingham and others, 2010) and WIDER. The detections must come from the highest score down.
 pub fn match_image(
     faces: &[Footprint],
     detections: &[Footprint],
@@ -81,10 +85,10 @@ pub fn match_image(
     } else {
         0
     });
-    let (mut choices, mut pairs) = (Vec::new(), 0);
+    let (mut choices, mut overlaps, mut pairs) = (Vec::<Choice>::new(), Vec::new(), 0);
     let neighbours = Neighbours::new(faces);
     for (index, detection) in detections.iter().enumerate() {
-        let mut overlaps = neighbours.touched_by(detection);
+        neighbours.touched_by(detection, &mut overlaps);
         pairs += overlaps.len();
         ensure!(
             pairs <= FREE_PAIRS + MOST_FACES_TOUCHED * (index + 1),
@@ -106,9 +110,11 @@ pub fn match_image(
             true_positives: 0,
             image,
             is_ignored,
+            left_out_of: best.map_or(0, |(face, _)| faces[face].region.traits.left_out_of),
+            rung: 0,
         };
         overlaps.retain(|&(face, _)| !faces[face].region.is_ignored);
-        if protocol == Protocol::Voc && !is_ignored {
+        if protocol != Protocol::Fddb && !is_ignored {
             choices.extend(best.map(|(face, overlap)| Choice {
                 detection: index,
                 face,
@@ -116,8 +122,8 @@ pub fn match_image(
             }));
         } else if !is_ignored && !overlaps.is_empty() {
             let overlaps = overlaps
-                .into_iter()
-                .map(|(face, overlap)| (face, in_units(overlap)))
+                .iter()
+                .map(|&(face, overlap)| (face, in_units(overlap)))
                 .collect();
             let (undone, made) = assignment.add(Bidder {
                 detection: index,
@@ -135,6 +141,15 @@ pub fn match_image(
         steps.push(step);
     }
     if protocol == Protocol::Voc {
+        // Of equal scores, the better fit goes first.
+        choices.sort_by(|a, b| {
+            steps[b.detection]
+                .score
+                .total_cmp(&steps[a.detection].score)
+                .then(b.overlap.total_cmp(&a.overlap))
+        });
+    }
+    if protocol != Protocol::Fddb {
         return Ok(match_greedy(choices, faces.len(), steps));
     }
     let true_holder = |(face, holder): (usize, Option<Bidder>)| {
@@ -164,15 +179,8 @@ struct Choice {
     overlap: f64,
 }
 
-/// By falling score, and then by falling overlap, each detection takes its face if that is still
-/// free.
-fn match_greedy(mut choices: Vec<Choice>, faces: usize, mut steps: Vec<Step>) -> Matching {
-    choices.sort_by(|a, b| {
-        steps[b.detection]
-            .score
-            .total_cmp(&steps[a.detection].score)
-            .then(b.overlap.total_cmp(&a.overlap))
-    });
+/// Each detection in turn takes its face if that is still free.
+fn match_greedy(choices: Vec<Choice>, faces: usize, mut steps: Vec<Step>) -> Matching {
     let mut found_by = vec![None; faces];
     for Choice {
         detection,
@@ -209,6 +217,7 @@ mod tests {
                     shape,
                     score: -f64::from(index / 2),
                     is_ignored: false,
+                    traits: Default::default(),
                 },
                 Area::Mask(Frame::new(Some([40, 40]))),
             )

@@ -1,6 +1,7 @@
 //! From regions in memory to matches and curves. Nothing here knows of files.
 
 pub(crate) mod assignment;
+pub(crate) mod breakdown;
 pub(crate) mod curve;
 pub(crate) mod dataset;
 pub(crate) mod mask;

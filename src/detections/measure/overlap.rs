@@ -17,6 +17,8 @@ pub enum Protocol {
     Fddb,
     /// Each box in turn takes the face that it overlaps most
     Voc,
+    /// The same, with equal scores in their file's order, and AP over 1,000 thresholds
+    Wider,
 }
 
 impl Protocol {
@@ -24,7 +26,7 @@ impl Protocol {
     pub(crate) fn is_enough(self, overlap: f64, iou: f64) -> bool {
         match self {
             Self::Fddb => overlap > iou,
-            Self::Voc => overlap >= iou,
+            Self::Voc | Self::Wider => overlap >= iou,
         }
     }
 }
@@ -159,20 +161,20 @@ impl<'a> Neighbours<'a> {
         }
     }
 
-    /// Each such face with its overlap, in the faces' order.
-    pub fn touched_by(&self, detection: &Footprint) -> Vec<(usize, f64)> {
+    /// Lists each such face with its overlap, in the faces' order.
+    pub fn touched_by(&self, detection: &Footprint, touched: &mut Vec<(usize, f64)>) {
+        touched.clear();
         let with_overlap = |face: usize| {
             Some((face, self.faces[face].overlap(detection))).filter(|(_, overlap)| *overlap > 0.0)
         };
         let Some(tree) = &self.tree else {
-            return (0..self.faces.len()).filter_map(with_overlap).collect();
+            return touched.extend((0..self.faces.len()).filter_map(with_overlap));
         };
         let [left, top, right, bottom] = detection.envelope();
         let near =
             tree.locate_in_envelope_intersecting(AABB::from_corners([left, top], [right, bottom]));
-        let mut touched: Vec<_> = near.filter_map(|face| with_overlap(face.data)).collect();
+        touched.extend(near.filter_map(|face| with_overlap(face.data)));
         touched.sort_unstable_by_key(|(face, _)| *face);
-        touched
     }
 }
 

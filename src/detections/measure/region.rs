@@ -33,6 +33,16 @@ pub struct Region {
     pub score: f64,
     /// A true face that neither counts nor costs, such as one of VOC's difficult ones.
     pub is_ignored: bool,
+    pub traits: Traits,
+}
+
+/// What WIDER FACE says of a true face.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Traits {
+    /// A bit for each setting that does not keep the face.
+    pub left_out_of: u8,
+    /// Its blur, occlusion and pose, if it has those labels.
+    pub labels: Option<[u8; 3]>,
 }
 
 impl Region {
@@ -54,6 +64,11 @@ impl Shape {
     pub fn rectangle(corners: Corners) -> Result<Self> {
         let [left, top, right, bottom] = corners;
         ensure!(left <= right && top <= bottom, DetectionError::NegativeBox);
+        Self::any_rectangle(corners)
+    }
+
+    /// Its sides may be negative, as those of some of WIDER's boxes are. It then overlaps nothing.
+    pub fn any_rectangle(corners: Corners) -> Result<Self> {
         check_reach(&corners)?;
         Ok(Self::Rectangle(corners))
     }

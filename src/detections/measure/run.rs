@@ -1,14 +1,16 @@
 //! Evaluating one detector.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
-use super::curve::{Curve, Envelope, levels};
-use super::dataset::{Dataset, Detections};
-use super::mask::Frame;
-use super::matching::{Matching, Step, match_image};
-use super::overlap::{Area, Footprint, Protocol, suppress};
-use super::region::Region;
 use crate::bootstrap::{Bootstrap, units_named};
+use crate::detections::measure::curve::{Curve, Envelope, Level, levels, set_rungs};
+use crate::detections::measure::dataset::{Dataset, Detections};
+use crate::detections::measure::mask::Frame;
+use crate::detections::measure::matching::{Matching, Step, match_image};
+use crate::detections::measure::overlap::{Area, Footprint, Protocol, suppress};
+use crate::detections::measure::region::Region;
 use crate::detections::metrics::*;
 use crate::error::{Locate, Result};
 use crate::report::{Entry, Listing, MetricKey, Requested, ResultRow, Unit, Value};
@@ -43,12 +45,16 @@ impl Plan {
     ) -> Scene<'a> {
         let area = match self.protocol {
             Protocol::Fddb => Area::Mask(Frame::new(dataset.images[image].size)),
-            Protocol::Voc if dataset.is_relative => Area::ExactBox,
-            Protocol::Voc => Area::InclusiveBox,
+            _ if dataset.is_relative => Area::ExactBox,
+            _ => Area::InclusiveBox,
         };
         let footprints = |regions: &[Region]| {
             let mut regions = regions.to_vec();
-            regions.sort_unstable_by(Region::order);
+            if self.protocol == Protocol::Wider {
+                regions.sort_by(|a, b| b.score.total_cmp(&a.score));
+            } else {
+                regions.sort_unstable_by(Region::order);
+            }
             regions
                 .into_iter()
                 .map(|region| Footprint::new(region, area))
@@ -97,8 +103,13 @@ pub struct Run<'a> {
     dataset: &'a Dataset,
     images: Vec<usize>,
     /// What each detection changes, from the highest score down.
-    steps: Vec<Step>,
-    pub curve: Curve,
+    steps: Arc<Vec<Step>>,
+    /// The bit of the setting whose faces count, or 0.
+    setting: u8,
+    /// Whether AP is taken over WIDER's thresholds, rather than at every score.
+    by_rung: bool,
+    /// Each face that is found, with the score of its detection. Only a whole run has these.
+    pub found: Vec<Region>,
 }
 
 impl<'a> Run<'a> {
@@ -110,34 +121,80 @@ impl<'a> Run<'a> {
             .filter(counts)
             .collect();
         let match_image = |&image: &usize| {
-            plan.matching(
-                &plan.scene(dataset, detections, image),
-                f64::NEG_INFINITY,
-                image,
-            )
+            let scene = plan.scene(dataset, detections, image);
+            let Matching { steps, found_by } = plan.matching(&scene, f64::NEG_INFINITY, image)?;
+            let found = scene.faces.iter().zip(found_by);
+            let found = found.filter_map(|(face, by)| {
+                Some(Region {
+                    score: steps[by?].score,
+                    ..face.region
+                })
+            });
+            Ok((found.collect::<Vec<_>>(), steps))
         };
-        let matchings: Vec<_> = images.par_iter().map(match_image).collect();
-        let mut steps = Vec::new();
-        for matching in matchings {
-            steps.append(&mut matching?.steps);
-        }
+        let matchings: Vec<Result<_>> = images.par_iter().map(match_image).collect();
+        let (found, steps): (Vec<_>, Vec<_>) = matchings.into_iter().collect::<Result<_>>()?;
+        let mut steps = steps.concat();
         steps.par_sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
-        Ok(Self::of_steps(dataset, images, steps))
+        let by_rung = plan.protocol == Protocol::Wider;
+        if by_rung {
+            set_rungs(&mut steps);
+        }
+        Ok(Self {
+            dataset,
+            images,
+            steps: Arc::new(steps),
+            setting: 0,
+            by_rung,
+            found: found.concat(),
+        })
     }
 
-    fn of_steps(dataset: &'a Dataset, images: Vec<usize>, steps: Vec<Step>) -> Self {
-        let faces = images
-            .iter()
-            .map(|&image| dataset.images[image].counted_faces() as u64)
-            .sum();
+    /// The same run with only the faces that the setting with this number keeps.
+    pub fn in_setting(&self, number: usize) -> Self {
         Self {
-            dataset,
-            curve: Curve {
-                faces,
-                levels: levels(&steps, |_| 1).collect(),
-            },
-            images,
-            steps,
+            setting: 1 << number,
+            images: self.images.clone(),
+            steps: self.steps.clone(),
+            found: Vec::new(),
+            ..*self
+        }
+    }
+
+    fn faces(&self) -> u64 {
+        self.images
+            .iter()
+            .map(|&image| self.dataset.images[image].faces_kept_by(self.setting) as u64)
+            .sum()
+    }
+
+    /// With each image counted `weight` times.
+    fn levels(
+        &self,
+        by_rung: bool,
+        weight: impl Fn(u32) -> u32 + Copy,
+    ) -> impl Iterator<Item = Level> {
+        let setting = self.setting;
+        levels(&self.steps, by_rung, move |step| {
+            (!step.is_ignored && step.left_out_of & setting == 0).then(|| weight(step.image))
+        })
+    }
+
+    /// At every score.
+    pub fn curve(&self) -> Curve {
+        let mut levels = Vec::with_capacity(self.steps.len());
+        levels.extend(self.levels(false, |_| 1));
+        Curve {
+            faces: self.faces(),
+            levels,
+        }
+    }
+
+    /// At the thresholds that AP is taken over.
+    pub fn curve_of_ap(&self) -> Curve {
+        Curve {
+            faces: self.faces(),
+            levels: self.levels(self.by_rung, |_| 1).collect(),
         }
     }
 
@@ -164,7 +221,12 @@ impl<'a> Run<'a> {
             .copied()
             .filter(|step| is_in(step.image as usize))
             .collect();
-        (!images.is_empty()).then(|| Self::of_steps(self.dataset, images, steps))
+        (!images.is_empty()).then(|| Self {
+            images,
+            steps: Arc::new(steps),
+            found: Vec::new(),
+            ..*self
+        })
     }
 
     pub fn has_image_without_detections(&self) -> bool {
@@ -177,16 +239,29 @@ impl<'a> Run<'a> {
     }
 
     pub fn measure(&self, result: &mut ResultRow, plan: &Plan) {
-        let (curve, faces) = (&self.curve, self.curve.faces);
+        let (faces, targets) = (self.faces(), plan.false_positive_targets());
+        let level_at = |lowest: f64| {
+            self.levels(false, |_| 1)
+                .take_while(|level| level.threshold >= lowest)
+                .last()
+                .unwrap_or_default()
+        };
+        let most = targets.iter().copied().fold(0.0, f64::max) as u64;
+        let curve = Curve {
+            faces,
+            levels: self
+                .levels(false, |_| 1)
+                .filter(|level| level.false_positives <= most)
+                .collect(),
+        };
         let is_continuous =
             plan.protocol == Protocol::Fddb || plan.requested.any_of(&[&CONT_TPR, &CONT_TPR_AT]);
-        let all = curve.level_at(f64::NEG_INFINITY);
+        let all = level_at(f64::NEG_INFINITY);
         result.add(&IMAGES, self.images.len());
         result.add(&FACES, faces);
         result.add(&DETECTIONS, self.steps.len());
         result.add(&FALSE_POSITIVES, all.false_positives);
-        let best: Vec<_> = plan
-            .false_positive_targets()
+        let best: Vec<_> = targets
             .into_iter()
             .map(|most| (most, curve.best_within(most as u64)))
             .collect();
@@ -200,13 +275,13 @@ impl<'a> Run<'a> {
                 result.add(CONT_TPR_AT.at(most), overlap / faces as f64);
             }
         }
-        let envelope = Envelope::of(curve.levels.iter().copied(), faces);
+        let envelope = Envelope::of(self.levels(self.by_rung, |_| 1), faces);
         result.add(&AP, envelope.area());
         result.add(&AP_11, envelope.mean_of_11_points());
         for lowest in AT_A_SCORE.iter().fold(Vec::new(), |scores, metric| {
             plan.requested.parameters(metric, &scores)
         }) {
-            let level = curve.level_at(lowest);
+            let level = level_at(lowest);
             result.add(
                 PRECISION_AT.at(lowest),
                 Value::Share(
@@ -241,10 +316,12 @@ impl<'a> Run<'a> {
             let faces = images
                 .iter()
                 .zip(weights)
-                .map(|((_, image), &weight)| image.counted_faces() as u64 * u64::from(weight))
+                .map(|((_, image), &weight)| {
+                    image.faces_kept_by(self.setting) as u64 * u64::from(weight)
+                })
                 .sum();
             Envelope::of(
-                levels(&self.steps, |image| weights[unit_of[image as usize]]),
+                self.levels(self.by_rung, |image| weights[unit_of[image as usize]]),
                 faces,
             )
             .area()

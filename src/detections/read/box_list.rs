@@ -176,6 +176,7 @@ impl BoxList<'_> {
             shape,
             score: score + 0.0,
             is_ignored,
+            traits: Default::default(),
         });
         Ok(())
     }

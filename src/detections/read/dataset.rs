@@ -26,12 +26,15 @@ impl Dataset {
             images: Vec::new(),
             folds: files.iter().map(|file| file.fold.clone()).collect(),
             is_box_list: files.iter().any(|file| file.is_box_list),
+            is_wider: files.iter().any(|file| file.is_wider),
+            settings: files[0].settings,
             is_relative: false,
             filters: files.iter().map(|file| file.filter.clone()).collect(),
             names: PhotoNames::new(extension),
             source: source.name(),
             has_list: list.is_some(),
         };
+        dataset.names.ignores_folders = dataset.is_wider;
         let mut places = Vec::new();
         for fold in 0..files.len() {
             for entry in std::mem::take(&mut files[fold].entries) {
@@ -118,9 +121,10 @@ impl Dataset {
                 by_image.resize(self.images.len(), None);
                 places.resize(self.images.len(), None);
                 record_place(&mut places[image], (fold, entry.line), &files, &entry.image)?;
-                by_image[image]
-                    .get_or_insert_default()
-                    .append(&mut entry.regions);
+                match &mut by_image[image] {
+                    Some(earlier) => earlier.append(&mut entry.regions),
+                    none => *none = Some(entry.regions),
+                }
             }
         }
         let mut regions = by_image.iter().flatten().flatten().peekable();
@@ -144,6 +148,12 @@ impl Dataset {
             notes: Vec::new(),
         };
         detections.notes = self.account_for_gaps(&detections, &source.name(), allows_missing)?;
+        let is_sorted = |regions: &Vec<Region>| regions.is_sorted_by(|a, b| a.score >= b.score);
+        if self.is_wider && !detections.by_image.iter().flatten().all(is_sorted) {
+            detections.notes.push(Note::UnsortedDetections {
+                detections: source.name(),
+            });
+        }
         Ok(detections)
     }
 

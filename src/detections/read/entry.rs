@@ -21,6 +21,8 @@ pub enum ShapeKind {
 pub struct RegionOptions<'a> {
     /// True for detections, and false for annotations.
     pub has_scores: bool,
+    /// Whether the true faces are WIDER FACE's.
+    pub is_for_wider: bool,
     pub shape: Option<ShapeKind>,
     pub columns: Option<&'a Columns>,
     pub has_header: Option<bool>,

@@ -1,14 +1,15 @@
 //! Reading all that a run compares.
 
-use super::entry::RegionOptions;
-use super::sizes;
-use super::source::Source;
 use crate::detections::measure::dataset::{Dataset, Detections};
 use crate::detections::measure::overlap::Protocol;
 use crate::detections::options::Options;
+use crate::detections::read::entry::RegionOptions;
+use crate::detections::read::sizes;
+use crate::detections::read::source::Source;
 use crate::error::{DetectionError, Result, ensure};
 use crate::input::Files;
 use crate::input::photos::PhotoDirectory;
+use crate::report::Note;
 use crate::text::lossy;
 
 pub struct Inputs {
@@ -27,6 +28,7 @@ pub fn read(
 ) -> Result<Inputs> {
     let of_truth = RegionOptions {
         has_scores: false,
+        is_for_wider: false,
         shape: None,
         columns: options.truth_columns.as_ref(),
         has_header: options.header,
@@ -46,6 +48,7 @@ pub fn read(
     );
     let of_detector = RegionOptions {
         has_scores: true,
+        is_for_wider: dataset.is_wider,
         shape: options.shape,
         columns: options.columns.as_ref(),
         ..of_truth
@@ -74,15 +77,30 @@ pub fn read(
 
     let has_box_list =
         dataset.is_box_list || detections.iter().any(|detections| detections.is_box_list);
-    let protocol = options.protocol.unwrap_or(if has_box_list {
+    let protocol = options.protocol.unwrap_or(if dataset.is_wider {
+        Protocol::Wider
+    } else if has_box_list {
         Protocol::Voc
     } else {
         Protocol::Fddb
     });
     ensure!(
-        protocol == Protocol::Voc || !dataset.is_relative,
+        protocol != Protocol::Fddb || !dataset.is_relative,
         DetectionError::RelativeBoxesForFddb
     );
+    ensure!(
+        protocol != Protocol::Fddb || dataset.settings.is_empty(),
+        DetectionError::SettingsForFddb
+    );
+    ensure!(
+        !options.breakdown || !dataset.is_relative,
+        DetectionError::RelativeBreakdown
+    );
+    if dataset.is_wider && dataset.settings.is_empty() {
+        files.note(Note::NoWiderSettings {
+            annotations: dataset.source.clone(),
+        });
+    }
     let directory = match (&options.images, annotations) {
         (None, Source::File(path)) => sizes::photos_beside(path),
         (given, _) => given.clone(),

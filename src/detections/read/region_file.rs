@@ -3,9 +3,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::box_list;
-use super::entry::{Entry, RegionOptions, ShapeKind};
-use crate::detections::measure::region::{Region, Shape};
+use crate::detections::measure::region::{Region, Shape, Traits};
+use crate::detections::read::box_list;
+use crate::detections::read::entry::{Entry, RegionOptions, ShapeKind};
 use crate::error::{DetectionError, Error, Locate, OrFail, Result, bail, ensure};
 use crate::input::filter::Filter;
 use crate::input::number::{Decimal, is_number};
@@ -19,6 +19,9 @@ pub struct RegionFile {
     pub name: String,
     /// Such a file is silent about an image with nothing in it.
     pub is_box_list: bool,
+    /// Whether it has WIDER FACE's annotations, and the names of their settings, if it has any.
+    pub is_wider: bool,
+    pub settings: &'static [&'static str],
     pub entries: Vec<Entry>,
     /// The conditions that concern this file.
     pub filter: Filter,
@@ -57,39 +60,71 @@ pub fn folds_in(path: &Path, are_annotations: bool) -> Result<Vec<PathBuf>> {
 }
 
 impl RegionFile {
+    pub fn of_entries(name: String, entries: Vec<Entry>) -> Self {
+        Self {
+            fold: name.clone(),
+            name,
+            is_box_list: false,
+            is_wider: false,
+            settings: &[],
+            entries,
+            filter: Filter::default(),
+        }
+    }
+
     pub fn read(files: &Files, path: &Path, options: RegionOptions) -> Result<Self> {
         let table = if options.has_scores {
             Table::open_maybe_empty(files, path)
         } else {
             Table::open(files, path)
         }?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        Self::of_table(
+            table,
+            stem.trim_end_matches("-ellipseList").to_owned(),
+            options,
+        )
+    }
+
+    pub fn of_table(table: Table, fold: String, options: RegionOptions) -> Result<Self> {
         let table = table.kept_in_memory("holding the regions", 256, 0);
-        let name = table.name.clone();
+        let (name, files) = (table.name.clone(), table.files.clone());
         let sample = table.sample();
         let is_box_list = table.head.is_typed()
             || !sample
                 .rows
                 .iter()
                 .any(|row| row.filled().count() == 1 && is_number(row.field(0).as_bytes()));
-        let (entries, filter) = if is_box_list {
-            box_list::read(table, options)?
-        } else {
-            (
-                read_blocks(table, sample.decimal(), options)?,
-                Filter::default(),
-            )
+        if is_box_list {
+            let (entries, filter) = box_list::read(table, options)?;
+            return Ok(Self {
+                fold,
+                is_box_list,
+                filter,
+                ..Self::of_entries(name, entries)
+            });
+        }
+        let (entries, form) = read_blocks(table, sample.decimal(), options)?;
+        let layout = match form {
+            Some((WIDER_WIDTH, _)) => "WIDER FACE's annotations",
+            Some((_, ShapeKind::Ellipse)) => "ellipses in FDDB's format",
+            Some((_, ShapeKind::Rectangle)) => "rectangles in FDDB's format",
+            None => "no regions in FDDB's format",
         };
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let fold = stem.trim_end_matches("-ellipseList").to_owned();
+        files.record(Reading::new(&name, layout));
         Ok(Self {
             fold,
-            name,
-            is_box_list,
-            entries,
-            filter,
+            is_wider: matches!(form, Some((WIDER_WIDTH, _))),
+            ..Self::of_entries(name, entries)
         })
     }
 }
+
+/// The fields of `x y w h blur expression illumination invalid occlusion pose`.
+const WIDER_WIDTH: usize = 10;
+
+/// The number of fields and the shape, which the first region settles.
+type Form = (usize, ShapeKind);
 
 struct Blocks {
     has_scores: bool,
@@ -98,14 +133,21 @@ struct Blocks {
     entries: Vec<Entry>,
     /// The last entry's count and its line, once that is read.
     count: Option<(u64, u64)>,
-    /// The number of fields and the shape, which the first region settles.
-    form: Option<(usize, ShapeKind)>,
+    form: Option<Form>,
+    is_for_wider: bool,
 }
 
-fn read_blocks(table: Table, decimal: Decimal, options: RegionOptions) -> Result<Vec<Entry>> {
-    let (name, files) = (table.name.clone(), table.files.clone());
+pub fn read_blocks(
+    table: Table,
+    decimal: Decimal,
+    options: RegionOptions,
+) -> Result<(Vec<Entry>, Option<Form>)> {
+    let name = table.name.clone();
     let RegionOptions {
-        has_scores, shape, ..
+        has_scores,
+        shape,
+        is_for_wider,
+        ..
     } = options;
     let mut blocks = Blocks {
         has_scores,
@@ -114,6 +156,7 @@ fn read_blocks(table: Table, decimal: Decimal, options: RegionOptions) -> Result
         entries: Vec::new(),
         count: Some((0, 0)),
         form: None,
+        is_for_wider,
     };
     table.for_each(|row| blocks.add(row))?;
     if let Some(last) = blocks.entries.last() {
@@ -129,13 +172,7 @@ fn read_blocks(table: Table, decimal: Decimal, options: RegionOptions) -> Result
             Error::from(DetectionError::RegionsCutShort { count, found }).at_line(&name, line)
         );
     }
-    let shapes = match blocks.form {
-        Some((_, ShapeKind::Ellipse)) => "ellipses",
-        Some((_, ShapeKind::Rectangle)) => "rectangles",
-        None => "no regions",
-    };
-    files.record(Reading::new(&name, format!("{shapes} in FDDB's format")));
-    Ok(blocks.entries)
+    Ok((blocks.entries, blocks.form))
 }
 
 impl Blocks {
@@ -158,6 +195,8 @@ impl Blocks {
                     image: lossy(image),
                 })?;
                 self.count = Some((count as u64, row.line));
+                let entry = self.entries.last_mut().expect("a count follows a name");
+                entry.regions.reserve((count as usize).min(1 << 12));
             }
             Some((count, line)) if held < count => {
                 let region = self.region(row, width);
@@ -174,6 +213,9 @@ impl Blocks {
                 );
                 image.regions.push(region?);
             }
+            // WIDER FACE follows a count of 0 with a row of zeros.
+            Some((0, 1..))
+                if width == WIDER_WIDTH && row.fields().take(width).all(|field| field == b"0") => {}
             Some((count, line)) => {
                 ensure!(
                     !is_region() || line > 0,
@@ -202,7 +244,7 @@ impl Blocks {
     }
 
     fn region(&mut self, row: &Row, width: usize) -> Result<Region> {
-        let mut numbers = [0.0; 6];
+        let mut numbers = [0.0; WIDER_WIDTH];
         for (number, field) in numbers.iter_mut().zip(row.fields().take(width)) {
             *number = self.decimal.finite(field, "a number of a region")?;
         }
@@ -218,8 +260,22 @@ impl Blocks {
                 usual_width: usual_width as u64
             }
         );
-        let [a, b, c, d, e, f] = numbers;
+        let [a, b, c, d, e, f, _, invalid, occlusion, pose] = numbers;
+        if width == WIDER_WIDTH {
+            return Ok(Region {
+                shape: Shape::any_rectangle([a, b, a + c, b + d])?,
+                score: 0.0,
+                is_ignored: invalid != 0.0 || c <= 0.0 || d <= 0.0,
+                traits: Traits {
+                    left_out_of: 0,
+                    labels: Some([e, occlusion, pose].map(|label| label as u8)),
+                },
+            });
+        }
         let (shape, score) = match kind {
+            ShapeKind::Rectangle if self.is_for_wider => {
+                (Shape::any_rectangle([a, b, a + c, b + d])?, e)
+            }
             ShapeKind::Rectangle => (
                 Shape::rectangle([a, b, a + c, b + d])
                     .at(|| "a row is `left top width height score`")?,
@@ -231,12 +287,15 @@ impl Blocks {
             shape,
             score: score + 0.0,
             is_ignored: false,
+            traits: Default::default(),
         })
     }
 
     fn kind_of(&self, width: usize, fifth: f64) -> Result<ShapeKind> {
         Ok(match (self.has_scores, self.shape, width) {
-            (true, None | Some(ShapeKind::Rectangle), 5) | (false, _, 4) => ShapeKind::Rectangle,
+            (true, None | Some(ShapeKind::Rectangle), 5) | (false, _, 4 | WIDER_WIDTH) => {
+                ShapeKind::Rectangle
+            }
             // FDDB ends each face with a 1.
             (false, _, 5) if fifth == 1.0 => ShapeKind::Rectangle,
             (true, None | Some(ShapeKind::Ellipse), 6) | (false, _, 5 | 6) => ShapeKind::Ellipse,

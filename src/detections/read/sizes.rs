@@ -130,7 +130,7 @@ pub fn find(
     photo_directory: Option<&PhotoDirectory>,
     protocol: Protocol,
 ) -> Result<()> {
-    if !files.host().wants(Export::ImageSizes) && (options.no_clip || protocol == Protocol::Voc) {
+    if !files.host().wants(Export::ImageSizes) && (options.no_clip || protocol != Protocol::Fddb) {
         return Ok(());
     }
     match (&options.image_sizes, photo_directory) {

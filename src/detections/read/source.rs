@@ -4,18 +4,18 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-use super::entry::{Entry, RegionOptions};
-use super::region_file::{RegionFile, folds_in};
 use crate::detections::measure::region::{Region, Shape};
+use crate::detections::read::entry::{Entry, RegionOptions};
+use crate::detections::read::region_file::{RegionFile, folds_in};
+use crate::detections::read::{other_tasks, wider};
 use crate::error::{DetectionError, Result, ensure};
-use crate::input::filter::Filter;
 use crate::input::{Files, name_of};
 
 /// The true faces, or one detector's output.
 #[derive(Clone)]
 #[non_exhaustive]
 pub enum Source<'a> {
-    /// A file in FDDB's format, a directory of such folds, or a list of boxes.
+    /// A file in FDDB's format, a directory of such folds, a list of boxes, or WIDER FACE's files.
     File(PathBuf),
     /// A list of boxes. Messages number them from 1, as lines.
     Boxes(&'a [BoundingBox<'a>]),
@@ -57,7 +57,25 @@ impl Source<'_> {
     ) -> Result<Vec<RegionFile>> {
         match self {
             Self::File(path) => {
+                if !options.has_scores && wider::is_ground_truth(path) {
+                    return Ok(vec![wider::read_ground_truth(files, path)?]);
+                }
+                ensure!(
+                    !self.name().ends_with("_val.mat"),
+                    DetectionError::OneWiderFile { file: self.name() }
+                );
+                if options.is_for_wider
+                    && let Some(predictions) = wider::read_predictions(files, path, options)?
+                {
+                    return Ok(predictions);
+                }
                 let folds = folds_in(path, !options.has_scores)?;
+                if options.columns.is_none() {
+                    folds
+                        .iter()
+                        .take(3)
+                        .try_for_each(|fold| other_tasks::refuse(files, fold, folds.len() > 1))?;
+                }
                 let read: Vec<_> = folds
                     .par_iter()
                     .map(|fold| RegionFile::read(files, fold, options))
@@ -73,11 +91,8 @@ impl Source<'_> {
                 };
                 let entries = boxes.iter().zip(1..).map(entry).collect::<Result<_>>()?;
                 Ok(vec![RegionFile {
-                    fold: name.clone(),
-                    name,
                     is_box_list: true,
-                    entries,
-                    filter: Filter::default(),
+                    ..RegionFile::of_entries(name, entries)
                 }])
             }
         }
@@ -91,6 +106,7 @@ impl BoundingBox<'_> {
             shape: Shape::rectangle(self.corners)?,
             score: self.score + 0.0,
             is_ignored: self.is_difficult,
+            traits: Default::default(),
         };
         Ok(Entry {
             image: self.image.to_owned(),

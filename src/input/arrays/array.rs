@@ -243,6 +243,12 @@ impl Array {
     /// `all` has room for every value.
     pub fn fill<T: Send>(&self, all: &mut [T], convert: impl Fn(Cell) -> T + Sync) -> Result<()> {
         let step = ((128 << 10) / self.element.size).max(1);
+        // A .mat file may hold thousands of tiny arrays.
+        if all.len() <= step {
+            return self.visit(0..all.len(), &mut Vec::new(), |index, cell| {
+                all[index] = convert(cell)
+            });
+        }
         all.par_chunks_mut(step).enumerate().try_for_each_init(
             Vec::new,
             |buffer, (number, values)| {

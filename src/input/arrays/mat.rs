@@ -3,11 +3,13 @@
 //! After a header come elements, each a type, a length and the data. A variable is an element whose
 //! data are again elements: its flags, its shape, its name, and its values or the variables in it.
 
+use std::io::Read;
+
 use flate2::read::ZlibDecoder;
 use positioned_io::ReadAt;
 
-use super::array::{Array, Element, Kind};
 use crate::error::{FormatError, OrFail, Result, bail, ensure};
+use crate::input::arrays::array::{Array, Element, Kind};
 use crate::input::stored::Stored;
 use crate::memory::{Allowance, Memory};
 use crate::text::lossy;
@@ -43,6 +45,15 @@ pub fn is_mat(head: &[u8]) -> bool {
 
 /// The variables of a file, by name.
 pub fn read(file: &Stored, memory: &Memory) -> Result<Vec<(String, Value)>> {
+    read_some(file, &|_| true, memory)
+}
+
+/// Only the variables that are `wanted` are unpacked.
+pub fn read_some(
+    file: &Stored,
+    wanted: &dyn Fn(&str) -> bool,
+    memory: &Memory,
+) -> Result<Vec<(String, Value)>> {
     let mut order = [0; 2];
     file.read_exact_at(HEADER - 2, &mut order)
         .or_fail(|| DAMAGED)?;
@@ -56,13 +67,16 @@ pub fn read(file: &Stored, memory: &Memory) -> Result<Vec<(String, Value)>> {
     while rest.len() > 0 {
         let (mut kind, mut data) = parser.next(&mut rest)?;
         if kind == COMPRESSED {
+            if parser.name_within(&data).is_some_and(|name| !wanted(&name)) {
+                continue;
+            }
             let mut unpacked = unpack(&data, memory)?;
             (kind, data) = parser.next(&mut unpacked)?;
         }
         ensure!(kind == VARIABLE, DAMAGED);
         let (name, value) = parser.variable(data, 0)?;
         // MATLAB keeps the insides of its objects in a variable with no name.
-        if !name.is_empty() {
+        if !name.is_empty() && wanted(&name) {
             variables.push((name, value));
         }
     }
@@ -120,6 +134,21 @@ impl Parser<'_> {
         let (_, data) = self.next(rest)?;
         self.hold(data.len() as usize)?;
         Ok(data.to_vec()?)
+    }
+
+    /// The name of a compressed variable, from its first bytes.
+    fn name_within(&mut self, packed: &Stored) -> Option<String> {
+        let start = Stored::of_reader(
+            ZlibDecoder::new(packed.reader()).take(256),
+            self.memory.allowance(HOLDING),
+        )
+        .ok()?;
+        let mut elements = start.after(8).ok()?;
+        // The flags and the shape come first.
+        self.next(&mut elements)
+            .and(self.next(&mut elements))
+            .ok()?;
+        self.next_bytes(&mut elements).ok().map(lossy)
     }
 
     fn variable(&mut self, mut data: Stored, depth: usize) -> Result<(String, Value)> {

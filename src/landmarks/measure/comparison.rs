@@ -6,6 +6,7 @@ use crate::landmarks::metrics::{AUC, FACES, FAILURE_RATE, MEAN_ERROR, MISSING, N
 use crate::report::{Entry, Listing, ResultRow, Value};
 use crate::statistics::mean;
 
+#[derive(Clone)]
 pub struct Fit<'a> {
     pub truth: &'a Face,
     pub points: &'a [Point],
@@ -79,12 +80,32 @@ pub struct Comparison<'a> {
     pub system: &'a str,
     pub source: &'a str,
     pub fits: Vec<Fit<'a>>,
-    pub missing: Vec<&'a str>,
+    pub missing: Vec<&'a Face>,
 }
 
 impl Comparison<'_> {
     pub fn total(&self) -> usize {
         self.fits.len() + self.missing.len()
+    }
+
+    /// None if no face of the group is judged.
+    pub fn of_group(&self, group: &String) -> Option<Self> {
+        let part = Self {
+            fits: self
+                .fits
+                .iter()
+                .filter(|fit| fit.truth.groups.contains(group))
+                .cloned()
+                .collect(),
+            missing: self
+                .missing
+                .iter()
+                .filter(|face| face.groups.contains(group))
+                .copied()
+                .collect(),
+            ..*self
+        };
+        (part.total() > 0).then_some(part)
     }
 
     /// The exact area under the cumulative error curve.
@@ -123,7 +144,7 @@ impl Comparison<'_> {
                 .iter()
                 .map(|fit| (&*fit.truth.name, (fit.nme(), 1.0)));
             let mut parts: Vec<_> = fitted
-                .chain(self.missing.iter().map(|&name| (name, (0.0, 0.0))))
+                .chain(self.missing.iter().map(|face| (&*face.name, (0.0, 0.0))))
                 .collect();
             parts.sort_unstable_by_key(|(name, _)| *name);
             let units = units_named(parts.iter().map(|(name, _)| name.as_bytes()));
@@ -173,6 +194,7 @@ mod tests {
             name: "a".into(),
             place: "a".into(),
             points: points.to_vec(),
+            ..Face::default()
         }
     }
 
@@ -195,7 +217,7 @@ mod tests {
             system: "s",
             source: "s",
             fits,
-            missing: vec!["b", "c"],
+            missing: vec![&truth, &truth],
         };
         // Of four faces, only the one with an NME of 1/8 is within the cut-off, and for half of it.
         let row = comparison.measure(0.25, None);

@@ -20,7 +20,7 @@ pub fn notes(comparison: &Comparison, transform: Transform) -> Vec<Note> {
         let faces = comparison
             .missing
             .iter()
-            .map(|&name| name.to_owned())
+            .map(|face| face.name.clone())
             .collect();
         notes.push(Note::MissingFaces {
             system: comparison.system.to_owned(),

@@ -11,16 +11,22 @@ pub struct Shapes {
     /// Empty unless a header calls the points by words.
     pub point_names: Vec<String>,
     pub faces: Vec<Face>,
+    /// The groups that faces are in, in the order in which they are shown.
+    pub groups: Vec<String>,
 }
 
 pub type Point = [f64; 2];
 
+#[derive(Default)]
 pub struct Face {
     pub name: String,
     /// Where a message about it points.
     pub place: String,
     /// Empty where no face was found. A point that is absent is NaN.
     pub points: Vec<Point>,
+    /// The photograph, where that does not name the face, because it has several.
+    pub photo: Option<String>,
+    pub groups: Vec<String>,
 }
 
 pub const ABSENT: Point = [f64::NAN; 2];

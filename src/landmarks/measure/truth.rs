@@ -8,7 +8,7 @@ use crate::text::{counted, first_few, lossy, quoted};
 
 /// The true shapes that fits are judged by.
 pub struct Truth {
-    shapes: Shapes,
+    pub shapes: Shapes,
     /// The faces that count, each with its index and its normaliser.
     judged: Vec<(usize, f64)>,
     pub points: usize,
@@ -143,7 +143,7 @@ impl Truth {
                     require_fitted_where_true(fit, truth)?;
                     comparison.fits.push(Fit::new(truth, &fit.points, size));
                 }
-                None => comparison.missing.push(&truth.name),
+                None => comparison.missing.push(truth),
             }
         }
         ensure!(

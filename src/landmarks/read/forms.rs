@@ -5,23 +5,20 @@ use std::path::Path;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::axes::{Axes, AxisOrder};
-use super::columns;
-use super::order::FileOrder;
 use crate::error::{LandmarkError, Locate, OrFail, Result, bail, ensure};
 use crate::input::header::HeaderRule;
-use crate::input::matrix::{Matrix, Quantity};
+use crate::input::matrix::Matrix;
 use crate::input::number::Decimal;
 use crate::input::photos::split_extension;
+use crate::input::profile::Profile;
 use crate::input::{self, Array, Data, Files, Opened, Row, Table};
-use crate::landmarks::measure::shapes::{ABSENT, Face, Point, Shapes, is_present};
+use crate::landmarks::measure::shapes::{Face, Point, Shapes};
+use crate::landmarks::read::axes::{Axes, AxisOrder};
+use crate::landmarks::read::coordinates::{COORDINATE, whole_or_absent};
+use crate::landmarks::read::order::FileOrder;
+use crate::landmarks::read::{columns, wflw};
 use crate::report::Reading;
 use crate::text::{counted, extension, lossy};
-
-const COORDINATE: Quantity = Quantity {
-    name: "a coordinate",
-    may_be_absent: true,
-};
 
 #[derive(Clone, Copy)]
 pub struct ShapeOptions<'a> {
@@ -53,26 +50,29 @@ impl Shapes {
                 is_directory,
                 point_names: Vec::new(),
                 faces,
+                groups: Vec::new(),
             });
         }
         let (matrix, axes, point_names) = match data.open(files)? {
             Opened::Array(array) => of_array(files, &array, options.axes)?,
-            opened => of_table(opened.into_table(files, &|_| false)?, options)?,
+            opened => {
+                let table = opened.into_table(files, &|_| false)?;
+                let profile = table.profile(HeaderRule {
+                    given: options.has_header,
+                    ..HeaderRule::knowing(&columns::is_known_heading)
+                });
+                if wflw::is_list(&profile) {
+                    return wflw::read(table, &profile);
+                }
+                of_table(table, &profile, options)?
+            }
         };
         let face = |row: usize| {
             let values = matrix.row(row);
-            let mut points: Vec<_> = axes
+            let points = axes
                 .places()
-                .map(|places| whole_or_absent(&places.map(|place| values[place])))
-                .collect();
-            if !points.iter().any(is_present) {
-                points.clear();
-            }
-            Face {
-                name: stem(&matrix.name(row)),
-                place: matrix.place(row),
-                points,
-            }
+                .map(|places| places.map(|place| values[place]));
+            Face::of_row(stem(&matrix.name(row)), matrix.place(row), points)
         };
         let faces = (0..matrix.rows()).map(face).collect();
         Ok(Self {
@@ -81,6 +81,7 @@ impl Shapes {
             is_directory: false,
             point_names,
             faces,
+            groups: Vec::new(),
         })
     }
 
@@ -113,12 +114,8 @@ fn of_array(files: &Files, array: &Array, given: Option<AxisOrder>) -> Result<Co
     Ok((matrix, axes, Vec::new()))
 }
 
-fn of_table(table: Table, options: ShapeOptions) -> Result<Coordinates> {
-    let profile = table.profile(HeaderRule {
-        given: options.has_header,
-        ..HeaderRule::knowing(&columns::is_known_heading)
-    });
-    let (selection, point_names) = columns::select(&profile, options.axes)?;
+fn of_table(table: Table, profile: &Profile, options: ShapeOptions) -> Result<Coordinates> {
+    let (selection, point_names) = columns::select(profile, options.axes)?;
     let paired = selection.name.map_or("in order".to_owned(), |name| {
         format!("named in {}", profile.mention(name))
     });
@@ -126,16 +123,12 @@ fn of_table(table: Table, options: ShapeOptions) -> Result<Coordinates> {
     let layout = format!("shapes of {}, {paired}", counted(axes.points, "point"));
     table
         .files
-        .record(profile.reading(layout, &selection.unused(&profile)));
+        .record(profile.reading(layout, &selection.unused(profile)));
     Ok((
-        Matrix::of_table(table, &profile, &selection, COORDINATE)?,
+        Matrix::of_table(table, profile, &selection, COORDINATE)?,
         axes,
         point_names,
     ))
-}
-
-fn whole_or_absent(point: &Point) -> Point {
-    if is_present(point) { *point } else { ABSENT }
 }
 
 fn read_pts_files(opener: &Files, root: &Path, excluded: &[String]) -> Result<Vec<Face>> {
@@ -176,6 +169,7 @@ fn read_pts_files(opener: &Files, root: &Path, excluded: &[String]) -> Result<Ve
             name,
             place: path.display().to_string(),
             points,
+            ..Face::default()
         })
     };
     files

@@ -3,8 +3,11 @@
 pub(crate) mod absent;
 pub(crate) mod axes;
 pub(crate) mod columns;
+pub(crate) mod coordinates;
 pub(crate) mod forms;
+pub(crate) mod groups;
 pub(crate) mod order;
+pub(crate) mod wflw;
 
 use self::forms::ShapeOptions;
 use self::order::FileOrder;
@@ -28,13 +31,18 @@ pub fn shapes(
         file_order,
         axes: options.axes,
     };
-    let mut truth = Shapes::read(files, truth, shape_options)?;
+    if let (Data::File(path), Some(_)) = (truth, &options.group_by) {
+        files.keep_for_rereading(path)?;
+    }
+    let (mut truth, data) = (Shapes::read(files, truth, shape_options)?, truth);
+    groups::assign(files, &mut truth, data, options)?;
     absent::apply(options.absent, &mut truth)?;
     let truth = truth.transformed(options.truth_scale, 0.0)?;
     let mut fitted = Vec::new();
     for data in methods {
         let mut shapes = Shapes::read(files, data, shape_options)?
             .transformed(options.fitted_scale, options.fitted_offset)?;
+        wflw::check_order(&truth, &shapes)?;
         order::align_points(&truth, &mut shapes);
         if options.file_order.is_none() {
             order::check_file_order(&truth, &shapes)?;

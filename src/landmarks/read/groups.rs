@@ -1,0 +1,145 @@
+//! Putting the true faces into groups.
+
+use std::path::Path;
+
+use indexmap::IndexSet;
+
+use crate::error::{LandmarkError, OrFail, Result, UsageError, bail, ensure};
+use crate::input::header::HeaderRule;
+use crate::input::matrix::{check_width, heads_names};
+use crate::input::profile::Content;
+use crate::input::{Data, Files, Table};
+use crate::landmarks::measure::shapes::Shapes;
+use crate::landmarks::options::Options;
+use crate::landmarks::protocol::Protocol;
+use crate::landmarks::read::forms::stem;
+use crate::text::counted;
+
+const MOST_GROUPS: usize = 1000;
+
+/// `data` is what `truth` was read from.
+pub fn assign(files: &Files, truth: &mut Shapes, data: &Data, options: &Options) -> Result<()> {
+    ensure!(
+        options.face_table.is_none() || options.group_by.is_some(),
+        UsageError::Needs("face_table", "group_by")
+    );
+    let names = || {
+        truth
+            .faces
+            .iter()
+            .map(|face| face.photo.as_ref().unwrap_or(&face.name))
+    };
+    let groups: Vec<String> = match (
+        options.group_by.as_deref(),
+        options.face_table.as_deref(),
+        data,
+    ) {
+        (Some(column), Some(table), _) => of_table(files, table, column, truth)?,
+        (Some("folder"), ..) => names()
+            .map(|name| name.rsplit_once('/').unwrap_or_default().0.to_owned())
+            .collect(),
+        (Some(column), None, Data::File(path)) if !truth.is_directory => {
+            of_table(files, path, column, truth)?
+        }
+        (Some(_), ..) => bail!(UsageError::Needs("group_by", "face_table")),
+        (None, ..) if options.protocol == Some(Protocol::ThreeHundredW) => match names()
+            .map(|name| subset_of_300w(name))
+            .collect::<Option<Vec<_>>>()
+        {
+            Some(subsets) if subsets.iter().any(|subset| *subset != subsets[0]) => {
+                subsets.into_iter().map(str::to_owned).collect()
+            }
+            _ => return Ok(()),
+        },
+        (None, ..) => return Ok(()),
+    };
+    let mut distinct: IndexSet<_> = groups
+        .iter()
+        .filter(|group| !matches!(group.as_str(), "" | "-"))
+        .cloned()
+        .collect();
+    ensure!(
+        (1..=MOST_GROUPS).contains(&distinct.len()),
+        LandmarkError::GroupCount {
+            groups: distinct.len() as u64,
+            limit: MOST_GROUPS as u64
+        }
+    );
+    distinct.sort_unstable();
+    truth.groups = distinct.into_iter().collect();
+    truth
+        .faces
+        .iter_mut()
+        .zip(groups)
+        .for_each(|(face, group)| face.groups = vec![group]);
+    Ok(())
+}
+
+/// By the data set that a face's path names.
+fn subset_of_300w(name: &str) -> Option<&'static str> {
+    name.to_lowercase()
+        .split('/')
+        .find_map(|folder| match folder {
+            "helen" | "lfpw" => Some("common"),
+            "ibug" => Some("challenging"),
+            _ => None,
+        })
+}
+
+/// By the names in the table, or if it or the faces have none, in order.
+fn of_table(files: &Files, path: &Path, heading: &str, truth: &Shapes) -> Result<Vec<String>> {
+    let mut table = Table::open(files, path)?.kept_in_memory("--group-by", 128, 0);
+    let profile = table.profile(HeaderRule::knowing(&|other| {
+        heads_names(other) || other.eq_ignore_ascii_case(heading)
+    }));
+    let column = profile.require(heading, "--group-by")?;
+    let names = (0..profile.width()).find(|&other| {
+        other != column
+            && (heads_names(&profile.columns[other].heading)
+                || profile.columns[other].content == Content::Text)
+    });
+    let names = names.filter(|_| !truth.is_nameless);
+    files.record(profile.reading(format!("groups in {}", profile.mention(column)), &[]));
+    table.follow(&profile);
+
+    let (mut in_order, mut by_name) = (Vec::new(), foldhash::HashMap::default());
+    table.for_each(|row| {
+        check_width(row, &profile)?;
+        let group = row.text(column);
+        if let Some(name) = names.map(|names| stem(&row.text(names))) {
+            ensure!(
+                *by_name.entry(name.clone()).or_insert(group.clone()) == group,
+                LandmarkError::TwoGroups { face: name }
+            );
+        }
+        in_order.push(group);
+        Ok(())
+    })?;
+    if names.is_none() {
+        let (found, needed) = (counted(in_order.len(), "row"), truth.faces.len() as u64);
+        ensure!(
+            in_order.len() == truth.faces.len(),
+            LandmarkError::FaceCounts {
+                fitted: profile.file,
+                found,
+                truth: truth.source.clone(),
+                needed
+            }
+        );
+        return Ok(in_order);
+    }
+    let group_of = |name: &String| {
+        by_name
+            .get(name)
+            .cloned()
+            .or_fail(|| LandmarkError::NoGroup {
+                face: name.clone(),
+                table: profile.file.clone(),
+            })
+    };
+    truth
+        .faces
+        .iter()
+        .map(|face| group_of(&face.name))
+        .collect()
+}
