@@ -8,6 +8,7 @@ use crate::binomial;
 use crate::report::result_row::result_name;
 use crate::report::{Better, Entry, Listing, Measured, Note, Replicates, Report, Units, Value};
 use crate::statistics::{mean, quantile};
+use crate::stop;
 use crate::text::shift_point;
 
 #[derive(Clone, Copy)]
@@ -59,6 +60,7 @@ impl Bootstrap {
     ) {
         let values = (0..self.resamples)
             .into_par_iter()
+            .inspect(|_| stop::if_requested())
             .map(|resample| statistic(&self.weights(units, resample)))
             .collect();
         self.attach(measured, Replicates { units, values });

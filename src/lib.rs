@@ -59,12 +59,13 @@ mod run;
 pub mod scores;
 mod show;
 mod statistics;
+mod stop;
 mod sums;
 mod text;
 mod values;
 
 pub use error::{Error, Result};
-pub use host::{Export, Host, Writer};
+pub use host::{Export, Host, LentArray, Writer};
 pub use input::columns::Columns;
 pub use input::filter::Condition;
 pub use input::{Data, LabelledVectors};
@@ -73,6 +74,7 @@ pub use run::options::{IntervalOptions, RunOptions, VectorColumns};
 pub use show::format::Format;
 #[cfg(feature = "plot")]
 pub use show::plot::{LegendPosition, Limits, PageSize, PlotFormat, PlotOptions, PlotStyle};
+pub use stop::Stop;
 
 /// Runs the examples of the manual's page on the library.
 #[cfg(doctest)]

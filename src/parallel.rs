@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
+use crate::stop;
+
 /// Maps `jobs` in order, with at most one job in flight per thread. A plain `par_iter` would let
 /// a thread that waits inside one job start another, and memory would grow with each.
 pub fn in_lanes<J: Sync, T: Send>(jobs: &[J], run: impl Fn(&J) -> T + Sync) -> Vec<T> {
@@ -21,6 +23,7 @@ pub fn in_lanes_with<J: Sync, S, T: Send>(
         let mut scratch = new_scratch();
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         indices
+            .inspect(|_| stop::if_requested())
             .map_while(|index| Some((index, run(&mut scratch, jobs.get(index)?))))
             .collect::<Vec<_>>()
     };

@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 makes a draft release, with an archive and a wheel for each platform.
+# A tag such as v0.2.0 makes a draft release, with an archive and a wheel for each platform.
 name: Release
 
 on:
@@ -29,16 +29,17 @@ jobs:
         with:
           python-version: "3.12"
       - if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update && sudo apt-get install -y musl-tools
-          # A static binary runs under either C library.
-          echo "WHEEL_TAGS=--compatibility manylinux2014 musllinux_1_2" >> "$GITHUB_ENV"
-      - run: rustup update stable && rustup target add "$TARGET" && pip install maturin
-      - name: Build the binary and the wheel
-        run: echo "$WHEEL_TAGS" | xargs maturin build --release --locked --target "$TARGET" --out dist
+        run: sudo apt-get update && sudo apt-get install -y musl-tools
+      - run: rustup update stable && rustup target add "$TARGET" && pip install "maturin[zig]"
+      - name: Build the binary
+        run: cargo build --release --locked --target "$TARGET"
+      - name: Build the wheel
+        # Zig links against an old C library, so that the wheel suits most Linux systems.
+        run: maturin build --release --locked --out dist ${{ runner.os == 'Linux' && '--zig --compatibility manylinux2014' || '' }}
       - name: Try the wheel, and pack the binary
         run: |
           pip install dist/*.whl
+          python -c "import biometric_eval as be; assert be.scores([2, 1], labels=[1, 0])['eer'] == 0"
           evaluate collect testdata/results --det det.pdf --require 'eer < 20%'
           name="evaluate-$GITHUB_REF_NAME-$TARGET"
           mkdir "$name"

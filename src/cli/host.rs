@@ -2,12 +2,13 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use indicatif::MultiProgress;
 
-use super::output::Outputs;
-use super::progress;
-use crate::host::{Export, Host, Writer};
+use crate::cli::output::Outputs;
+use crate::cli::progress;
+use crate::host::{Export, Host, LentArray, Writer};
 use crate::input::container::Stream;
 
 pub struct CommandLine {
@@ -16,6 +17,10 @@ pub struct CommandLine {
     exports: Vec<(Export, PathBuf)>,
     /// None unless standard error is a terminal.
     bars: Option<MultiProgress>,
+    /// Arrays that stand in for files, and the files that were read. Only a caller within another
+    /// program has a use for these.
+    lent: Vec<(PathBuf, Vec<LentArray>)>,
+    pub inputs: Option<Mutex<Vec<PathBuf>>>,
 }
 
 impl CommandLine {
@@ -24,6 +29,19 @@ impl CommandLine {
             outputs: Outputs::default(),
             exports,
             bars: io::stderr().is_terminal().then(MultiProgress::new),
+            lent: Vec::new(),
+            inputs: None,
+        }
+    }
+
+    /// One that leaves the terminal and the signals alone.
+    pub fn embedded(exports: Vec<(Export, PathBuf)>, lent: Vec<(PathBuf, Vec<LentArray>)>) -> Self {
+        Self {
+            outputs: Outputs::leaving_signals_alone(),
+            exports,
+            bars: None,
+            lent,
+            inputs: Some(Mutex::default()),
         }
     }
 
@@ -41,7 +59,20 @@ impl CommandLine {
 
 impl Host for CommandLine {
     fn check_input(&self, path: &Path) -> io::Result<()> {
+        if let Some(inputs) = &self.inputs {
+            inputs
+                .lock()
+                .expect("no holder panics")
+                .push(std::path::absolute(path)?);
+        }
         self.outputs.check_input(path).map_err(as_io_error)
+    }
+
+    fn lend(&self, path: &Path) -> Option<&[LentArray]> {
+        self.lent
+            .iter()
+            .find(|(name, _)| name == path)
+            .map(|(_, arrays)| &arrays[..])
     }
 
     fn watch(&self, name: &str, size: Option<u64>, bytes: Stream) -> Stream {

@@ -2,6 +2,7 @@
 
 mod collect;
 mod detections;
+pub mod embedded;
 pub(crate) mod error_advice;
 mod features;
 mod gestures;

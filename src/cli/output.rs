@@ -25,6 +25,17 @@ pub struct Outputs {
     watching_signals: OnceLock<()>,
 }
 
+impl Outputs {
+    /// Within another program, the signals are that program's.
+    pub fn leaving_signals_alone() -> Self {
+        Self {
+            watching_signals: ().into(),
+            drafts: Arc::default(),
+            protected: Mutex::default(),
+        }
+    }
+}
+
 struct Draft {
     /// None if the target is to be removed.
     content: Option<TempPath>,

@@ -21,6 +21,38 @@ pub fn is_folder_of_pictures(path: &Path) -> bool {
     PlotFormat::of(path).is_err()
 }
 
+/// Writes every file, and only then lets any replace an earlier one.
+pub fn write(
+    outputs: &Outputs,
+    report: &Report,
+    shared: &Shared,
+    look: &Look,
+    plots: &[(&str, &Path)],
+) -> Result<()> {
+    if report.results.is_empty() {
+        write_verdicts(outputs, report, shared)?;
+    } else {
+        write_files(outputs, report, shared, look, plots)?;
+    }
+    outputs.commit()
+}
+
+/// The note for characters of the figures to be drawn that the font lacks.
+pub fn note_on_font(
+    report: &Report,
+    shared: &Shared,
+    look: &Look,
+    plots: &[(&str, &Path)],
+) -> Option<Note> {
+    let is_in_reports = shared.report.iter().any(ReportFile::holds_figures);
+    let drawn = report
+        .figures
+        .iter()
+        .filter(|figure| is_in_reports || has_own_file(figure, plots));
+    let characters = plot::missing_characters(&drawn.collect::<Vec<_>>(), look);
+    (!characters.is_empty()).then_some(Note::MissingCharacters { characters })
+}
+
 pub fn everything(
     outputs: &Outputs,
     report: &mut Report,
@@ -28,23 +60,10 @@ pub fn everything(
     look: &Look,
     plots: &[(&str, &Path)],
 ) -> Result<()> {
-    let is_in_reports = shared.report.iter().any(ReportFile::holds_figures);
-    let drawn = report
-        .figures
-        .iter()
-        .filter(|figure| is_in_reports || has_own_file(figure, plots));
-    let missing = plot::missing_characters(&drawn.collect::<Vec<_>>(), look);
-    if !missing.is_empty() {
-        report.add_note(Note::MissingCharacters {
-            characters: missing,
-        });
+    if let Some(note) = note_on_font(report, shared, look, plots) {
+        report.add_note(note);
     }
-    let written = if report.results.is_empty() {
-        write_verdicts(outputs, report, shared)
-    } else {
-        write_files(outputs, report, shared, look, plots)
-    };
-    let written = written.and_then(|()| outputs.commit());
+    let written = write(outputs, report, shared, look, plots);
     if written.is_err() && shared.format == Format::Junit {
         return written;
     }

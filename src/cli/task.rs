@@ -51,13 +51,35 @@ pub fn run(task: &dyn Task) -> Result<Verdict> {
 }
 
 fn evaluate_and_show(task: &dyn Task, host: &Arc<CommandLine>) -> Result<Verdict> {
-    let shared = task.shared();
-    shared.set_up()?;
-    let plots: Vec<_> = task
-        .plots()
+    task.shared().set_up()?;
+    let look = claim_outputs(task, host)?;
+    let mut report = evaluate(task, host, task.shared().run.clone())?;
+    show::everything(
+        &host.outputs,
+        &mut report,
+        task.shared(),
+        &look,
+        &wanted_plots(task),
+    )?;
+    Ok(if !report.errors.is_empty() {
+        Verdict::Incomplete
+    } else if report.passed() {
+        Verdict::Passed
+    } else {
+        Verdict::Failed
+    })
+}
+
+pub fn wanted_plots(task: &dyn Task) -> Vec<(&'static str, &Path)> {
+    task.plots()
         .into_iter()
         .filter_map(|(name, path)| Some((name, path?)))
-        .collect();
+        .collect()
+}
+
+/// Fails, before any work is done, if an output could not be written or drawn.
+pub fn claim_outputs(task: &dyn Task, host: &CommandLine) -> Result<Look> {
+    let (shared, plots) = (task.shared(), wanted_plots(task));
     let (folders, files): (Vec<_>, Vec<_>) = plots
         .iter()
         .map(|(_, path)| *path)
@@ -73,23 +95,17 @@ fn evaluate_and_show(task: &dyn Task, host: &Arc<CommandLine>) -> Result<Verdict
     if let Some(font) = shared.plot.font_file() {
         host.outputs.check_input(font)?;
     }
-    let look = Look::new(&shared.plot)?;
+    Look::new(&shared.plot)
+}
 
-    let mut report = task.evaluate(RunOptions {
-        figures: plots.iter().map(|&(name, _)| name.to_owned()).collect(),
-        all_figures: shared.wants_all_figures(),
-        host: Some(host.clone()),
-        ..shared.run.clone()
-    })?;
-
+/// With the figures of `run`, and those that the outputs need.
+pub fn evaluate(task: &dyn Task, host: &Arc<CommandLine>, mut run: RunOptions) -> Result<Report> {
+    run.figures
+        .extend(wanted_plots(task).iter().map(|&(name, _)| name.to_owned()));
+    run.all_figures |= task.shared().wants_all_figures();
+    run.host = Some(host.clone());
+    let mut report = task.evaluate(run)?;
     report.view.word_note = Some(note_advice::on_note);
     report.view.word_error = Some(error_advice::on_error);
-    show::everything(&host.outputs, &mut report, shared, &look, &plots)?;
-    Ok(if !report.errors.is_empty() {
-        Verdict::Incomplete
-    } else if report.passed() {
-        Verdict::Passed
-    } else {
-        Verdict::Failed
-    })
+    Ok(report)
 }

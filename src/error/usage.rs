@@ -40,6 +40,9 @@ pub enum UsageError {
     )]
     BadPattern,
 
+    #[error("the evaluation was stopped")]
+    Stopped,
+
     #[error("a deviation needs a whole number of scores, and at least 2")]
     BadCohortSize,
 

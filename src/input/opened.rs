@@ -26,6 +26,9 @@ pub enum Opened {
 impl Opened {
     /// `path` may be of the form `file.npz:name`, or a directory of Parquet parts.
     pub fn open(files: &Files, path: &Path) -> Result<Self> {
+        if let Some(arrays) = files.host().lend(path) {
+            return Self::of_arrays(NamedArrays::of_lent(&name_of(path), arrays, files));
+        }
         let (path, wanted) = split_array_names(path);
         if path.is_dir()
             && wanted.is_none()

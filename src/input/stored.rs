@@ -23,6 +23,7 @@ enum Place {
         bytes: Vec<u8>,
         _allowance: Allowance,
     },
+    Lent(Arc<dyn AsRef<[u8]> + Send + Sync>),
 }
 
 impl Stored {
@@ -46,6 +47,14 @@ impl Stored {
         })
     }
 
+    pub fn of_lent(bytes: Arc<dyn AsRef<[u8]> + Send + Sync>) -> Self {
+        Self {
+            length: (*bytes).as_ref().len() as u64,
+            place: Arc::new(Place::Lent(bytes)),
+            start: 0,
+        }
+    }
+
     /// Reads all of `reader` into memory.
     pub fn of_reader(reader: impl Read, mut allowance: Allowance) -> Result<Self> {
         Self::of_bytes(read_within(reader, &mut allowance)?, allowance)
@@ -56,7 +65,7 @@ impl Stored {
     }
 
     pub fn is_in_memory(&self) -> bool {
-        matches!(*self.place, Place::Memory { .. })
+        !matches!(*self.place, Place::File(_))
     }
 
     /// Fails if the part does not lie within the whole, so a false length costs no memory.
@@ -77,12 +86,16 @@ impl Stored {
 
     /// All the bytes. Those of a file are read into `buffer`.
     pub fn bytes<'a>(&'a self, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
-        if let Place::Memory { bytes, .. } = &*self.place {
-            return Ok(&bytes[self.start as usize..][..self.length as usize]);
-        }
-        buffer.resize(self.length as usize, 0);
-        self.read_exact_at(0, buffer)?;
-        Ok(buffer)
+        let all = match &*self.place {
+            Place::Memory { bytes, .. } => bytes,
+            Place::Lent(bytes) => (**bytes).as_ref(),
+            Place::File(_) => {
+                buffer.resize(self.length as usize, 0);
+                self.read_exact_at(0, buffer)?;
+                return Ok(buffer);
+            }
+        };
+        Ok(&all[self.start as usize..][..self.length as usize])
     }
 
     pub fn to_vec(&self) -> io::Result<Vec<u8>> {
@@ -106,6 +119,7 @@ impl ReadAt for Stored {
         match &*self.place {
             Place::File(file) => file.read_at(position, buffer),
             Place::Memory { bytes, .. } => bytes.read_at(position, buffer),
+            Place::Lent(bytes) => (**bytes).as_ref().read_at(position, buffer),
         }
     }
 }

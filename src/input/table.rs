@@ -4,21 +4,22 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::blocks::{BLOCK_SIZE, Block, Blocks};
-use super::body::{Body, Parsing, Store, StoredBody, VisitRows};
-use super::files::Files;
-use super::frame::Use;
-use super::head::{FirstRows, Head};
-use super::header::HeaderRule;
-use super::json_lines::{self, JsonKeys};
-use super::lines::{Lines, Separated};
-use super::open::Source;
-use super::profile::Profile;
-use super::row::{Row, RowError, Rows};
-use super::sample::Sample;
-use super::separator::Separator;
 use crate::error::{InputError, Result, bail, ensure};
+use crate::input::blocks::{BLOCK_SIZE, Block, Blocks};
+use crate::input::body::{Body, Parsing, Store, StoredBody, VisitRows};
+use crate::input::files::Files;
+use crate::input::frame::Use;
+use crate::input::head::{FirstRows, Head};
+use crate::input::header::HeaderRule;
+use crate::input::json_lines::{self, JsonKeys};
+use crate::input::lines::{Lines, Separated};
+use crate::input::open::Source;
+use crate::input::profile::Profile;
+use crate::input::row::{Row, RowError, Rows};
+use crate::input::sample::Sample;
+use crate::input::separator::Separator;
 use crate::report::Note;
+use crate::stop;
 
 /// So many rows settle the reading of nearly every file.
 pub const SAMPLE_ROWS: usize = 200;
@@ -261,6 +262,7 @@ impl Table {
 
     fn drain(&self, parsing: &Parsing, visit: VisitRows) -> Result<(), RowError> {
         self.body.drain(parsing, &mut |rows| {
+            stop::if_requested();
             self.reserve_for(rows)?;
             visit(rows)
         })

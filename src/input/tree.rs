@@ -36,6 +36,9 @@ impl Leaf {
 
 /// The `.txt` files, by their paths. None if `root` is neither a directory nor an archive.
 pub fn text_files(files: &Files, root: &Path) -> Result<Option<Vec<Leaf>>> {
+    if files.host().lend(root).is_some() {
+        return Ok(None);
+    }
     let mut leaves = if root.is_dir() {
         let walk = WalkDir::new(root).follow_links(true).into_iter();
         let mut leaves = Vec::new();

@@ -15,6 +15,7 @@ use crate::detections::metrics::*;
 use crate::error::{Locate, Result};
 use crate::report::{Entry, Listing, MetricKey, Requested, ResultRow, Unit, Value};
 use crate::statistics::mean;
+use crate::stop;
 use crate::text::quoted;
 
 const USUAL_FALSE_POSITIVES: [f64; 5] = [50.0, 100.0, 500.0, 1000.0, 2000.0];
@@ -74,6 +75,7 @@ impl Plan {
 
     /// With the detections from `lowest` up.
     pub fn matching(&self, scene: &Scene, lowest: f64, image: usize) -> Result<Matching> {
+        stop::if_requested();
         let admitted = scene
             .detections
             .partition_point(|detection| detection.region.score >= lowest);

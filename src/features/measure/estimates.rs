@@ -16,6 +16,7 @@ use crate::features::measure::factors::{Factor, Multiplier, Precision, Products,
 use crate::features::measure::samples::{Matchup, Measure, Samples};
 use crate::features::measure::space::Space;
 use crate::statistics::mean;
+use crate::stop;
 use crate::sums::dot;
 
 pub struct Estimates<'a> {
@@ -151,6 +152,7 @@ impl<'a> Estimates<'a> {
 
     pub fn tile<'t>(&'t self, place: [usize; 2], products: &'t mut Products) -> Tile<'t> {
         let (rows, columns) = (&self.rows[place[0]], &self.columns[place[1]]);
+        stop::if_requested();
         self.multiplier
             .multiply(&rows.factor, &columns.factor, products);
         Tile {

@@ -1,8 +1,9 @@
 //! The arrays of an `.npz` or a `.mat` file, and choosing among them.
 
-use super::array::Array;
-use super::{mat, npy};
 use crate::error::{Error, FormatError, Locate, Result, ensure};
+use crate::host::LentArray;
+use crate::input::arrays::array::Array;
+use crate::input::arrays::{mat, npy};
 use crate::input::files::Files;
 use crate::input::stored::Stored;
 use crate::input::zip::Member;
@@ -51,6 +52,19 @@ impl NamedArrays {
             value.flatten(name, files.memory(), &mut arrays);
         }
         Ok(Self::new(file, choose(arrays, wanted)?, wanted, files))
+    }
+
+    pub fn of_lent(name: &str, columns: &[LentArray], files: &Files) -> Self {
+        let read = |column: &LentArray| {
+            (
+                column.heading.clone().unwrap_or_default(),
+                npy::of_lent(String::new(), column),
+            )
+        };
+        Self {
+            are_chosen: true,
+            ..Self::new(name, columns.iter().map(read).collect(), None, files)
+        }
     }
 
     fn new(

@@ -2,8 +2,9 @@
 
 use std::io::{self, Read};
 
-use super::array::{Array, Element, Kind};
 use crate::error::{FormatError, OrFail, Result, bail};
+use crate::host::LentArray;
+use crate::input::arrays::array::{Array, Element, Kind};
 use crate::input::stored::Stored;
 use crate::memory::Memory;
 use crate::text::lossy;
@@ -86,4 +87,15 @@ fn element_type(value: &str) -> Result<Element> {
         is_big_endian: descr.starts_with('>'),
         ..Element::new(kind, size)
     })
+}
+
+/// An array that NumPy has in memory.
+pub fn of_lent(name: String, lent: &LentArray) -> Result<Array> {
+    let element = element_type(&format!("'{}'", lent.dtype))?;
+    Array::new(
+        name,
+        lent.shape.clone(),
+        element,
+        Stored::of_lent(lent.bytes.clone()),
+    )
 }

@@ -6,18 +6,19 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::direction::Direction;
-use super::groups::SubjectTable;
-use super::pool::{Pool, PoolBuilder};
-use super::ranks::ProbeTable;
-use super::sweep::{ClassScores, Sorted, Store};
-use super::trial::{Batch, Class, Trial};
-use super::trial_table::{Keep, TrialTable};
-use super::units::RowMaker;
-use super::worst::Worst;
 use crate::error::{Error, Result, ScoreError, ensure};
 use crate::memory::{Allowance, Memory};
 use crate::names::Names;
+use crate::scores::measure::direction::Direction;
+use crate::scores::measure::groups::SubjectTable;
+use crate::scores::measure::pool::{Pool, PoolBuilder};
+use crate::scores::measure::ranks::ProbeTable;
+use crate::scores::measure::sweep::{ClassScores, Sorted, Store};
+use crate::scores::measure::trial::{Batch, Class, Trial};
+use crate::scores::measure::trial_table::{Keep, TrialTable};
+use crate::scores::measure::units::RowMaker;
+use crate::scores::measure::worst::Worst;
+use crate::stop;
 
 /// More than this, and the column is an id rather than a group.
 const MOST_GROUPS: usize = 1000;
@@ -113,6 +114,7 @@ impl<'a> Collecting<'a> {
         let work = |_| {
             let mut collector = self.collector();
             while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
+                stop::if_requested();
                 add(&mut collector, job)?;
             }
             Ok(collector)

@@ -17,6 +17,7 @@ use crate::scores::measure::sweep::{Cut, Hull, Sorted, sort_key};
 use crate::scores::measure::units::{Drawn, Scheme, effective_count};
 use crate::scores::measure::widening::{Widening, widen_acer};
 use crate::scores::metrics::*;
+use crate::stop;
 use crate::text::{counted, shift_point};
 
 /// With fewer subjects than this, resampling them says little.
@@ -248,6 +249,7 @@ impl<'a> Resampler<'a> {
         let batches = self.bootstrap.resamples.div_ceil(LANES);
         let mut resamples: Vec<_> = (0..batches)
             .into_par_iter()
+            .inspect(|_| stop::if_requested())
             .flat_map_iter(of_batch)
             .collect();
         resamples.truncate(self.bootstrap.resamples);
