@@ -49,11 +49,14 @@ def scores(folder: Path, scale: float, rng: np.random.Generator) -> None:
 
 
 def protocols(folder: Path, scale: float, rng: np.random.Generator) -> None:
-    """Two more systems on the trials of `four`, qualities of its samples, and spoofed trials."""
+    """The trials of `four` in other formats and by two more systems, their qualities, and spoofed trials."""
     if scale > 1:
         return
     names = ["model", "subject", "probe", "score"]
     rows = pl.read_csv(folder / "four", separator=" ", has_header=False, new_columns=names)
+    rows.write_parquet(folder / "four.parquet")
+    np.save(folder / "scores", rows["score"].to_numpy())
+    np.save(folder / "labels", (rows["model"] == rows["subject"]).to_numpy())
     mean = np.where(rows["model"] == rows["subject"], 2.0, -2.0)
     for name in "second", "third":
         append(folder / name, rows.with_columns(score=rng.normal(mean, 1.5)))
@@ -127,6 +130,10 @@ def vectors(folder: Path, scale: float, rng: np.random.Generator) -> None:
         values = rng.normal(rng.normal(size=(count // 6 + 1, width))[labels], 0.5 * width**0.25)
         np.save(folder / name, (values / np.linalg.norm(values, axis=1, keepdims=True)).astype(np.float32))
         np.save(folder / f"{name}-labels", labels)
+    people = np.load(folder / "features-labels.npy")
+    first, second = rng.integers(0, len(people), (2, int(600_000 * scale)))
+    second[::100] = first[::100]
+    append(folder / "pairs", pl.DataFrame({"a": first, "b": second, "same": people[first] == people[second]}))
     np.save(folder / "gesture-labels", labels % 10)
     np.save(folder / "gesture-subjects", labels // 10 % 20)
     (folder / "gestures.csv").write_text("gesture,eer,score\n" + "".join(f"{g},{g + 1},{g % 7}\n" for g in range(10)))

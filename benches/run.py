@@ -22,6 +22,8 @@ JOBS = {
     "↳ polars and NumPy, EER only": "peer four_columns",
     "From a pipe": "cat four | evaluate -d - -x",
     "↳ `cat` into `wc -l`": "cat four | wc -l",
+    "Parquet": "evaluate -d four.parquet -x",
+    "An `.npy` with its labels": "evaluate -d scores.npy --dev-keys labels.npy -x",
     "CSV with a header": "evaluate -d four.csv -x",
     "Labelled, with ids": "evaluate -d labelled -x",
     "Labelled, two columns": "evaluate -d short -x",
@@ -70,14 +72,28 @@ JOBS = {
     "`match`, 30,000 × 512": "evaluate match features.npy --labels features-labels.npy",
     "↳ NumPy, rank 1 only": "peer rank_1",
     "`--top-matches`": "evaluate match features.npy --labels features-labels.npy --top-matches out.csv",
-    "`--verify`, 5,000 × 512": "evaluate match few.npy --labels few-labels.npy --verify",
+    "`--verify`": "evaluate match features.npy --labels features-labels.npy --verify",
+    "`--verify --hist`, 5,000 × 512": "evaluate match few.npy --labels few-labels.npy --hist out.pdf",
+    "`--trials`, 600,000 of them": "evaluate match features.npy --trials pairs",
     "`gestures`, 50,000 × 32": GESTURES,
     "↳ NumPy, ICGD only": "peer icgd",
     "With `generative-capacity`": f"{GESTURES} --subjects gesture-subjects.npy --quantifier generative-capacity",
 }
 # Past scale 1, these would fill the disk or the memory.
 ONLY_WHEN_SMALL = ["-d labelled", "-d short", "-d digits17", "-d tied", "peer join"]
-ONLY_WHEN_SMALL += ["tandem", "t_eer", "attacks", "dcf", "apcer", "folds", "fus", "quality", "edc"]
+ONLY_WHEN_SMALL += [
+    "tandem",
+    "t_eer",
+    "attacks",
+    "dcf",
+    "apcer",
+    "folds",
+    "fus",
+    "quality",
+    "edc",
+    "parquet",
+    "scores.npy",
+]
 
 
 def measure(command: str, folder: Path) -> tuple[float, int] | None:

@@ -14,6 +14,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
+from ._arrays import require_one_order
 from ._call import Call, Several, command_named, is_path, several
 from ._native import __version__
 from ._report import Curve, EvaluationWarning, MetricError, Report
@@ -107,6 +108,10 @@ def _report(command: str, positional: str | None, per_system: dict[str, Input], 
             inputs[keyword] = Several(value[name] for name in names)
         else:
             raise ValueError(f"`{keyword}` must have the same systems as `{main}`")
+    for each in inputs[main]:
+        require_one_order({main: each, "labels": options.get("labels")})
+    for each in inputs.get("eval_scores", []):
+        require_one_order({"eval_scores": each, "eval_labels": options.get("eval_labels")})
     if names is None and len(inputs[main]) == 1 and not is_path(inputs[main][0]) and not options.get("score_columns"):
         names = [main]
     if options.get("legends") is None:
@@ -119,5 +124,5 @@ def _report(command: str, positional: str | None, per_system: dict[str, Input], 
 
 
 def _is_systems(value: Input) -> bool:
-    """A dict with the column of a score, or of a box's image, is one table."""
-    return isinstance(value, Mapping) and not any(str(key).lower() in ("score", "image") for key in value)
+    """A dict with a column of scores, labels or images is one table."""
+    return isinstance(value, Mapping) and not any(str(key).lower() in ("score", "label", "image") for key in value)

@@ -24,11 +24,23 @@ def columns_of(name: str, value: Any) -> Columns:
         if not headings or (not isinstance(value, Mapping) and all(isinstance(each, int) for each in headings)):
             return [(None, as_array(value))]
         index = getattr(value, "index", None)
-        has_names = getattr(getattr(index, "dtype", None), "kind", "i") in "OUT"
+        has_names = getattr(getattr(index, "dtype", None), "kind", "i") in "OUT" and getattr(index, "nlevels", 1) == 1
         names = [(str(getattr(index, "name", None) or "name"), as_array(index))] if has_names else []
         return [*names, *((str(heading), as_array(value[heading])) for heading in headings)]
     except (TypeError, ValueError, RuntimeError) as error:
         raise ValueError(f"{name} cannot be read as an array: {error}") from None
+
+
+def require_one_order(inputs: Mapping[str, Any]) -> None:
+    """Rows pair by position, which is a mistake where pandas would pair them otherwise."""
+    indexes = {name: value.index for name, value in inputs.items() if hasattr(value, "iloc")}
+    first = next(iter(indexes), "")
+    for name, index in indexes.items():
+        if len(index) == len(indexes[first]) and not index.equals(indexes[first]) and index.isin(indexes[first]).all():
+            raise ValueError(
+                f"`{first}` and `{name}` have the same index in different orders; "
+                "align them with reindex, or to pair them by position, give their values with to_numpy"
+            )
 
 
 def as_array(value: Any) -> np.ndarray[Any, Any]:

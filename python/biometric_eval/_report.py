@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
@@ -53,6 +53,15 @@ class Report:
     def __getitem__(self, key: str) -> Any:
         """The same as `value(key)`."""
         return self.value(key)
+
+    def keys(self) -> list[str]:
+        """The metrics that are worked out so far."""
+        has_whole = any(place[2] is None for place in self._values)
+        rows = (values for place, values in self._values.items() if place[2] is None or not has_whole)
+        return list(dict.fromkeys(key for values in rows for key in values))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.keys())
 
     def value(self, key: str, *, system: str | None = None, set: str | None = None, group: str | None = None) -> Any:
         """A metric, such as `eer`, `tar@1e-3` or `dev.hter`. Rates are fractions.
@@ -179,6 +188,7 @@ class Report:
     def _find(
         self, table: dict[Place, dict[str, Any]], text: str, system: str | None, set: str | None, group: str | None
     ) -> Any:
+        system, group = (None if name is None else str(name) for name in (system, group))
         if text.startswith(("dev.", "eval.")):
             set, text = text.split(".", 1)
         places = [place for place in self._values if system in (None, place[0]) and group in (None, place[2])]

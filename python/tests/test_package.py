@@ -219,3 +219,19 @@ def test_a_forked_process_can_evaluate():
     auc(None)
     with multiprocessing.get_context("fork").Pool(2) as pool:
         assert pool.map(auc, range(2)) == [8 / 9] * 2
+
+
+def test_data_frames_as_people_have_them():
+    frame = pd.DataFrame({"score": SCORES, "label": LABELS, "kept": [True] * 5 + [False]})
+    assert be.scores(frame, where={"kept": True})["genuine"] == 2
+    assert dict(be.scores(frame.set_index([[0, 0, 0, 1, 1, 1], [0, 1, 2] * 2])))["auc"] == 8 / 9
+    with pytest.raises(ValueError, match="different orders"):
+        be.scores(frame.score[::-1], frame.label)
+
+    vectors, people = np.array([[1, 0], [1, 0.1], [0, 1], [0.1, 1], [1, 1], [1, 1.1]]), np.array([0.0, 0, 1, 1, 5, 5])
+    assert be.match(vectors, people, junk=people[-1])["probes"] == 4
+    assert be.match({"embedding": vectors, "label": people})["rank@1"] == 1
+    with pytest.raises(ValueError, match="no identity"):
+        be.match(vectors, [0, 0, 1, 1, np.nan, np.nan])
+    shapes = np.arange(40.0).reshape(4, 5, 2)
+    assert be.landmarks(shapes, shapes, face_table={"g": [0, 0, 0, 1]}, group_by="g").value("faces", group=0) == 3

@@ -19,6 +19,7 @@ pub(crate) mod report_file;
 pub(crate) mod score_plots;
 mod scores;
 mod shared;
+pub(crate) mod short_help;
 mod show;
 pub(crate) mod task;
 
@@ -30,10 +31,10 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use clap::error::{ContextKind, ContextValue};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use self::junit_file::JunitFiles;
-use self::task::{Verdict, run};
+use crate::cli::junit_file::JunitFiles;
+use crate::cli::task::{Verdict, run};
 use crate::text::printable_lines;
 
 /// Exact metrics and publication plots for biometric experiments
@@ -157,7 +158,15 @@ fn parse(arguments: &[OsString]) -> Result<Cli, clap::Error> {
             return Err(command.error(clap::error::ErrorKind::InvalidSubcommand, message));
         }
     }
-    Cli::try_parse_from(arguments)
+    // Reshaping the options takes time that only a request for help should cost.
+    if arguments.len() < 2
+        || arguments
+            .iter()
+            .any(|argument| ["-h", "--help", "help"].iter().any(|word| argument == word))
+    {
+        command = short_help::shortened(command);
+    }
+    Cli::from_arg_matches(&command.try_get_matches_from(arguments)?)
 }
 
 fn with_suggestion(mut error: clap::Error, arguments: &[OsString]) -> clap::Error {

@@ -26,3 +26,12 @@ pub fn pictures(text: &str) -> Result<PathBuf> {
     );
     Ok(path)
 }
+
+/// FaceRecLib writes a PDF under whatever name it is given, so a name with no extension is one here too.
+pub fn plot_of_facereclib(text: &str) -> Result<PathBuf> {
+    if extension(text.as_ref()).is_empty() {
+        Ok(text.into())
+    } else {
+        plot(text)
+    }
+}

@@ -14,7 +14,7 @@ pub struct ScorePlots {
         short = 'R',
         long,
         value_name = "FILE",
-        value_parser = parsers::plot,
+        value_parser = parsers::plot_of_facereclib,
         help_heading = "Plots"
     )]
     roc: Option<PathBuf>,
@@ -23,7 +23,7 @@ pub struct ScorePlots {
         short = 'D',
         long,
         value_name = "FILE",
-        value_parser = parsers::plot,
+        value_parser = parsers::plot_of_facereclib,
         help_heading = "Plots"
     )]
     det: Option<PathBuf>,
@@ -32,7 +32,7 @@ pub struct ScorePlots {
         short = 'C',
         long,
         value_name = "FILE",
-        value_parser = parsers::plot,
+        value_parser = parsers::plot_of_facereclib,
         help_heading = "Plots"
     )]
     cmc: Option<PathBuf>,

@@ -17,8 +17,9 @@ use crate::show::table::{self, Terminal};
 use crate::text::{printable, printable_lines};
 use crate::{Format, PlotFormat, input};
 
-pub fn is_folder_of_pictures(path: &Path) -> bool {
-    PlotFormat::of(path).is_err()
+/// Only `--draw` takes a folder.
+pub fn is_folder_of_pictures(&&(name, path): &&(&str, &Path)) -> bool {
+    name == "draw" && PlotFormat::of(path).is_err()
 }
 
 /// Writes every file, and only then lets any replace an earlier one.
@@ -117,9 +118,7 @@ fn write_files(
     look: &Look,
     plots: &[(&str, &Path)],
 ) -> Result<()> {
-    let (folders, files): (Vec<_>, Vec<_>) = plots
-        .iter()
-        .partition(|(_, path)| is_folder_of_pictures(path));
+    let (folders, files): (Vec<_>, Vec<_>) = plots.iter().partition(is_folder_of_pictures);
     let pictures: Vec<_> = folders
         .iter()
         .flat_map(|&&(name, folder)| picture_files(report, name, folder))
@@ -148,7 +147,7 @@ fn write_files(
         found.with_context(|| format!("there is nothing to draw for --{name}"))
     };
     let of_plots = files.par_iter().map(|&&(name, path)| {
-        let format = PlotFormat::of(path)?;
+        let format = PlotFormat::of(path).unwrap_or(PlotFormat::Pdf);
         Ok((path, format.encode(&format.pages(figure(name)?, look)?)?))
     });
     // Limits and labels are meant for the figures that have a file of their own, if any has.

@@ -80,17 +80,17 @@ pub fn wanted_plots(task: &dyn Task) -> Vec<(&'static str, &Path)> {
 /// Fails, before any work is done, if an output could not be written or drawn.
 pub fn claim_outputs(task: &dyn Task, host: &CommandLine) -> Result<Look> {
     let (shared, plots) = (task.shared(), wanted_plots(task));
-    let (folders, files): (Vec<_>, Vec<_>) = plots
-        .iter()
-        .map(|(_, path)| *path)
-        .partition(|path| show::is_folder_of_pictures(path));
+    let (folders, files): (Vec<_>, Vec<_>) = plots.iter().partition(show::is_folder_of_pictures);
     host.outputs.claim(
         files
             .into_iter()
+            .map(|&(_, path)| path)
             .chain(shared.outputs())
             .chain(host.export_files()),
     )?;
-    folders.into_iter().try_for_each(output::claim_directory)?;
+    folders
+        .into_iter()
+        .try_for_each(|&(_, path)| output::claim_directory(path))?;
 
     if let Some(font) = shared.plot.font_file() {
         host.outputs.check_input(font)?;

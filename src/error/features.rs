@@ -63,6 +63,9 @@ pub enum FeatureError {
     #[error("{list} must have rows of `image template` or `image template medium`")]
     TemplateColumns { list: String },
 
+    #[error("this row is about {}, but the same row of the weights about {}; vectors with no names need both lists in their order", quoted(.image), quoted(.weighed))]
+    OtherImageWeighed { image: String, weighed: String },
+
     #[error("the template or the medium is empty; fill it in")]
     EmptyTemplate,
 

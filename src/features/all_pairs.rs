@@ -170,6 +170,18 @@ fn check(matchup: Matchup, identities: &Names) -> Result<Vec<Note>> {
     }
     let spellings = (0..identities.len() as u32).map(|identity| identities.get(identity)[0]);
     notes.extend(near_twins(spellings).map(|twins| near_twins_note(&gallery, twins)));
+    let cameras: foldhash::HashSet<_> = matchup.gallery.cameras.iter().collect();
+    if has_cameras
+        && !matchup
+            .probes
+            .cameras
+            .iter()
+            .any(|camera| cameras.contains(camera))
+    {
+        notes.push(Note::NoSharedCamera {
+            gallery: gallery.clone(),
+        });
+    }
     if has_cameras && identities.find([b"-1"]).is_some() {
         notes.push(Note::JunkKept { gallery });
     }

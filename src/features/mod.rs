@@ -200,12 +200,10 @@ fn describe(options: &Options, has_no_probes: bool, verifies: bool, report: &mut
         });
     }
     // These change what the figures mean, so a baseline must have them too.
+    report.set("cameras", options.has_cameras());
+    report.set("junk", reid.junk.clone());
     if options.has_cameras() {
-        report.set("cameras", true);
         caption += ", without mates from a probe's own camera";
-    }
-    if !reid.junk.is_empty() {
-        report.set("junk", reid.junk.clone());
     }
     report.caption = Some(
         format!("{caption}. {}", report.caption.take().unwrap_or_default())

@@ -123,13 +123,20 @@ impl fmt::Display for Filter {
     }
 }
 
-/// Whether a field is the value that the user typed, in any letter case. pandas writes 1 as `1.0`.
+/// Whether a field is the value that the user typed, in any letter case. pandas writes 1 as `1.0`,
+/// and an array holds true as 1.
 #[inline]
 pub fn is_value(field: &[u8], value: &str) -> bool {
     let is_same_number = || {
         let number = Decimal::Point.parse(field);
         number.is_some() && number == Decimal::Point.parse(value.as_bytes())
     };
+    let is_same_flag = || match field {
+        b"1" => value.eq_ignore_ascii_case("true"),
+        b"0" => value.eq_ignore_ascii_case("false"),
+        _ => false,
+    };
     field.eq_ignore_ascii_case(value.as_bytes())
+        || is_same_flag()
         || ((field.contains(&b'.') || value.contains('.')) && is_same_number())
 }

@@ -27,7 +27,13 @@ impl Opened {
     /// `path` may be of the form `file.npz:name`, or a directory of Parquet parts.
     pub fn open(files: &Files, path: &Path) -> Result<Self> {
         if let Some(arrays) = files.host().lend(path) {
-            return Self::of_arrays(NamedArrays::of_lent(&name_of(path), arrays, files));
+            let named = NamedArrays::of_lent(&name_of(path), arrays, files);
+            let is_table = arrays.iter().any(|array| array.heading.is_some());
+            return if is_table {
+                Ok(Self::Arrays(named).into_table(files, &|_| false)?.into())
+            } else {
+                Self::of_arrays(named)
+            };
         }
         let (path, wanted) = split_array_names(path);
         if path.is_dir()

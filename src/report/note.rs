@@ -102,6 +102,11 @@ pub enum Note {
     )]
     JunkKept { gallery: String },
 
+    #[error(
+        "no probe is from a camera of {gallery}, so no mate is left out; check that both spell their cameras alike"
+    )]
+    NoSharedCamera { gallery: String },
+
     #[error("the steps between thresholds do not suit the scores of {result}, whose accuracy is {:.3}% without them", 100.0 * without_steps)]
     UnsuitedSteps { result: String, without_steps: f64 },
 
@@ -257,6 +262,7 @@ impl Note {
             Self::NotCalibrated { .. } => "not-calibrated",
             Self::TooFewImpostors { .. } => "too-few-impostors",
             Self::UnsuitedSteps { .. } => "unsuited-steps",
+            Self::NoSharedCamera { .. } => "no-shared-camera",
             Self::JunkKept { .. } => "junk-kept",
             Self::UnsortedDetections { .. } => "unsorted-detections",
             Self::NoWiderSettings { .. } => "no-wider-settings",

@@ -294,7 +294,8 @@ impl<'a> Layout<'a> {
     ) -> Grid {
         let rows: IndexSet<_> = placed.keys().map(|(row, _)| *row).collect();
         let mut columns: IndexSet<_> = placed.keys().map(|(_, column)| *column).collect();
-        if corner == "System" {
+        // Columns that every row has keep their order, such as easy, medium and hard.
+        if corner == "System" && placed.len() < rows.len() * columns.len() {
             columns.sort_by(|a, b| alphanumeric_sort::compare_str(a, b));
         }
         let mut grid = Grid::listing(corner, rows.iter().copied());

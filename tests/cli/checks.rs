@@ -115,11 +115,54 @@ fn outputs_are_written_when_a_check_fails() {
     );
 }
 
-/// This file is never made again: it stands for the baselines that users have stored.
+/// These files are never made again: they stand for the baselines that users have stored.
 #[test]
-fn a_version_1_report_opens_as_a_baseline() {
-    let arguments = format!("{TWO_SYSTEMS} -l PCA CNN --baseline testdata/report-v1.json");
-    Sandbox::with_testdata().exits(0, &arguments, &["84 checks passed"]);
+fn every_version_1_report_opens_as_a_baseline() {
+    let (sandbox, scores) = (
+        Sandbox::with_testdata(),
+        format!("{TWO_SYSTEMS} -l PCA CNN"),
+    );
+    for (name, command, checks) in [
+        ("scores", &*scores, 84),
+        (
+            "collect",
+            "collect testdata/results -r -x -m --fpir 0.1 --group-by site --subject-table testdata/subjects.csv",
+            240,
+        ),
+        (
+            "keyed",
+            "-d testdata/trials/scores.txt --dev-keys testdata/trials/key.txt --mindcf --calibrate --ci --resamples 96",
+            14,
+        ),
+        (
+            "fddb",
+            "detections -a testdata/faces/folds -d testdata/faces/cnn.txt --per-fold --min-score 1",
+            54,
+        ),
+        (
+            "boxes",
+            "detections -a testdata/faces/boxes.txt -d testdata/faces/windows.txt --nms 0.3",
+            10,
+        ),
+        (
+            "landmarks",
+            "landmarks --truth testdata/landmarks/truth.csv --fitted testdata/landmarks/aam.csv --markup ibug68 --normalize corners",
+            8,
+        ),
+        (
+            "match",
+            "match testdata/features.csv --id-pattern '^\\d+' --verify",
+            16,
+        ),
+        (
+            "gestures",
+            "gestures testdata/gestures/eer.csv --embeddings testdata/gestures/embeddings.csv --quantifier swipe-quality",
+            8,
+        ),
+    ] {
+        let arguments = format!("{command} --baseline testdata/reports-v1/{name}.json");
+        sandbox.exits(0, &arguments, &[&format!("{checks} checks passed")]);
+    }
 }
 
 #[test]

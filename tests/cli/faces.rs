@@ -91,6 +91,21 @@ fn wider_has_checks_a_breakdown_and_needs_every_image() {
         &[],
     );
     sandbox.exits(1, &format!("{run} --require 'ap >= 80%'"), &[]);
+    sandbox.exits(
+        0,
+        &format!("{run} --require 'Medium.ap >= 80%'"),
+        &["1 check"],
+    );
+    sandbox.exits(1, &format!("{run} --require 'hard.ap >= 80%'"), &[]);
+    sandbox.refuses(&format!("{run} --require 'herd.ap >= 80%'"), &["`herd`"]);
+    let table = sandbox
+        .exits(
+            0,
+            &format!("{run} testdata/wider/predictions --metrics ap"),
+            &[],
+        )
+        .stdout;
+    assert!(table.find("medium") < table.find("hard"), "{table}");
     assert!(sandbox.text("pr.svg").contains("AP 83.33%"));
     let breakdown = &sandbox.report(&format!("{run} --min-score 0.5"))["listings"][1]["rows"];
     let found = |kind: &str| {

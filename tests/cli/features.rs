@@ -419,6 +419,11 @@ fn a_template_sums_the_means_of_its_media() {
             &[0.5_f64.sqrt(); 2],
         );
     }
+    sandbox.write("turned", "2.jpg 1\n1.jpg 1\n3.jpg 1\n4.jpg 1\n5.jpg 1\n");
+    sandbox.refuses(
+        "match v.npy --templates media --trials key --weights turned",
+        &["media:1", "2.jpg"],
+    );
     sandbox.write("v.npy", doubles("(4, 2)", &[1.0; 8]));
     sandbox.refuses(
         "match v.npy --templates media --trials key",

@@ -301,3 +301,45 @@ fn the_binary_describes_itself() {
         );
     }
 }
+
+#[test]
+fn a_plot_of_facereclib_needs_no_extension() {
+    let sandbox = Sandbox::with_testdata();
+    sandbox.exits(0, "-d testdata/results/cnn/scores-dev -R roc -D det", &[]);
+    assert!(sandbox.bytes("roc").starts_with(b"%PDF") && sandbox.bytes("det").starts_with(b"%PDF"));
+}
+
+#[test]
+fn the_short_help_shows_a_row_and_the_long_one_every_option() {
+    let sandbox = Sandbox::with(&[]);
+    let (short, long) = (
+        sandbox.exits(0, "-h", &[]).stdout,
+        sandbox.exits(0, "--help", &[]).stdout,
+    );
+    assert!(short.lines().count() < 100 && short.contains("alice/2.jpg"));
+    assert!(!short.contains("--tandem-costs") && long.contains("--tandem-costs"));
+}
+
+#[test]
+fn a_key_join_past_the_memory_limit_gives_the_same_results() {
+    let trials = || (0..60_000_u64).map(|trial| (trial % 200, trial / 200));
+    let key: String = trials()
+        .map(|(model, probe)| format!("m{model} p{probe} {}\n", u8::from((model + probe) % 9 == 0)))
+        .collect();
+    let scores: String = trials()
+        .rev()
+        .map(|(model, probe)| {
+            format!(
+                "m{model} p{probe} 0.{}\n",
+                (model * 7919 + probe * 31) % 9973
+            )
+        })
+        .collect();
+    let sandbox = Sandbox::with(&[("key", &key), ("s", &scores)]);
+    let run = "s --dev-keys key --threads 2";
+    sandbox.exits(0, &format!("{run} --max-memory 2M -v"), &["temporary file"]);
+    assert_eq!(
+        sandbox.metrics(&format!("{run} --max-memory 2M")),
+        sandbox.metrics(run)
+    );
+}

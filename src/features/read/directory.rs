@@ -91,3 +91,11 @@ fn endings(name: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::once(stem)
         .chain(memchr::memchr2_iter(b'/', b'\\', stem).map(|slash| &stem[slash + 1..]))
 }
+
+/// Whether two names differ in no more than their extensions, and the folders that only one has.
+pub fn could_be_one(a: &[u8], b: &[u8]) -> bool {
+    let ends_in = |long: &[u8], short: &[u8]| {
+        endings(long).any(|ending| Some(ending) == endings(short).next())
+    };
+    a == b || ends_in(a, b) || ends_in(b, a)
+}

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use crate::error::{FeatureError, Result, bail, ensure};
 use crate::features::measure::pooling::Member;
-use crate::features::read::directory::Directory;
+use crate::features::read::directory::{Directory, could_be_one};
 use crate::input::header::{HeaderRule, normalise};
 use crate::input::labels::without_fraction;
 use crate::input::matrix::{Quantity, RowNames, check_width, heads_names};
-use crate::input::profile::Profile;
+use crate::input::profile::{Content, Profile};
 use crate::input::{Files, Row, Table};
 use crate::names::Names;
 
@@ -105,8 +105,15 @@ pub fn read_names(files: &Files, path: &Path, vectors: RowNames) -> Result<Vec<S
     Ok(names)
 }
 
-/// The last field of each row. A vector that has no row has NaN.
-pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<Vec<f64>> {
+pub struct Weights {
+    /// A vector that has no row has NaN.
+    values: Vec<f64>,
+    /// The image that each row names, where the rows go in order.
+    images: Vec<String>,
+}
+
+/// The last field of each row.
+pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<Weights> {
     const WEIGHT: Quantity = Quantity {
         name: "a weight",
         may_be_absent: false,
@@ -115,6 +122,11 @@ pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<Vec
     let (filled, decimal) = (list.filled(), list.profile.decimal);
     let column = filled.last().copied().unwrap_or(0);
     let names = filled.first().copied().filter(|&first| first != column);
+    let is_text = |column: &usize| list.profile.columns[*column].content == Content::Text;
+    let (image, mut images) = (
+        names.filter(|column| vectors.names.is_empty() && is_text(column)),
+        Vec::new(),
+    );
     let layout = format!("weights in {}", list.profile.mention(column));
     list.for_each(vectors, names, &layout, |row, vector| {
         let weight = WEIGHT.check(decimal.finite(row.field(column), WEIGHT.name)?)?;
@@ -125,9 +137,13 @@ pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<Vec
             }
         );
         weights[vector] = weight;
+        images.extend(image.map(|column| row.text(column)));
         Ok(())
     })?;
-    Ok(weights)
+    Ok(Weights {
+        values: weights,
+        images,
+    })
 }
 
 /// The name and the members of each template. Each medium of a template has the same weight in it.
@@ -135,7 +151,7 @@ pub fn read_templates(
     files: &Files,
     path: &Path,
     vectors: RowNames,
-    weights: Option<&[f64]>,
+    weights: Option<&Weights>,
 ) -> Result<(Vec<String>, Vec<Vec<Member>>)> {
     let list = List::open(files, path)?;
     let (image, template, medium) = match (list.headed(&["template"]), &list.filled()[..]) {
@@ -162,11 +178,23 @@ pub fn read_templates(
             FeatureError::EmptyTemplate
         );
         ensure!(
-            weights.is_none_or(|weights| !weights[vector].is_nan()),
+            weights.is_none_or(|weights| !weights.values[vector].is_nan()),
             FeatureError::NoWeight {
                 name: vectors.name(vector)
             }
         );
+        if let Some((weighed, image)) = weights
+            .and_then(|weights| weights.images.get(vector))
+            .zip(image)
+        {
+            ensure!(
+                could_be_one(weighed.as_bytes(), row.field(image)),
+                FeatureError::OtherImageWeighed {
+                    image: row.text(image),
+                    weighed: weighed.clone()
+                }
+            );
+        }
         let (_, last_template, last_medium) = rows.last().copied().unwrap_or_default();
         // Without media, each image is its own.
         let number = medium.map_or(sizes.len() as u32, |medium| {
@@ -181,7 +209,7 @@ pub fn read_templates(
     for (vector, template, medium) in rows {
         members[template as usize].push((
             vector,
-            weights.map_or(1.0, |weights| weights[vector]) / sizes[medium as usize],
+            weights.map_or(1.0, |weights| weights.values[vector]) / sizes[medium as usize],
         ));
     }
     Ok((

@@ -195,7 +195,7 @@ impl<'a> SystemReader<'a> {
             .own(&self.options.lists.weights)
             .map(|path| lists::read_weights(files, path, rows))
             .transpose()?;
-        let (names, members) = lists::read_templates(files, templates, rows, weights.as_deref())?;
+        let (names, members) = lists::read_templates(files, templates, rows, weights.as_ref())?;
         files
             .memory()
             .reserve("holding the templates", 8 * names.len() * vectors.width())?;
@@ -233,8 +233,15 @@ impl<'a> SystemReader<'a> {
             ["identity", "--id-pattern"],
             &matrix,
         )?;
+        let junk: Vec<_> = reid
+            .junk
+            .iter()
+            .map(|junk| loose_form(labels::without_fraction(junk.clone()).as_bytes()))
+            .collect();
         let mut rows: Vec<_> = (0..matrix.rows())
-            .filter(|&row| !reid.junk.iter().any(|junk| junk == identities[row]))
+            .filter(|&row| {
+                junk.is_empty() || !junk.contains(&loose_form(identities[row].as_bytes()))
+            })
             .collect();
         ensure!(
             !rows.is_empty(),
@@ -303,7 +310,7 @@ fn cut_out<'t>(
     let cut = |(row, text): (usize, &'t String)| {
         let found = pattern
             .map_or(Some(&**text), |pattern| subject_in(text, pattern))
-            .filter(|found| !found.is_empty());
+            .filter(|found| !["", "nan", "NaN"].contains(found));
         found.or_fail(|| {
             let advice = pattern.map_or("fill it in".to_owned(), |_| format!("check {option}"));
             Error::from(FeatureError::NothingInLabel {

@@ -142,6 +142,16 @@ impl Array {
         Ok(Self { bytes, ..self })
     }
 
+    /// At most so many of the first values of a list.
+    pub fn first_of_list(&self, most: usize) -> Result<Self> {
+        let length = self.len().min(most);
+        Ok(Self {
+            shape: vec![length],
+            bytes: self.part(0..length)?,
+            ..self.clone()
+        })
+    }
+
     pub fn into_one_row(self) -> Self {
         Self {
             shape: vec![1, self.len()],

@@ -2,14 +2,14 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-use super::check::Check;
-use super::limit::{parse_limit, parse_scoped_key, told_apart};
 use crate::error::{CheckError, OrFail, Result, ensure};
 use crate::report::Report;
+use crate::report::checks::check::Check;
+use crate::report::checks::limit::{parse_limit, parse_scoped_key, told_apart};
 use crate::report::metric::{Catalogue, Failures, MetricKey, Unit};
 use crate::report::result_row::{ResultRow, Set};
 use crate::report::value::{Unresolved, Value};
-use crate::text::counted;
+use crate::text::{counted, quoted};
 
 #[derive(Clone, Copy)]
 struct Operator {
@@ -50,6 +50,8 @@ enum Part {
 pub struct Requirement {
     text: String,
     set: Option<Set>,
+    /// In lower case.
+    group: Option<String>,
     pub key: MetricKey,
     part: Part,
     operator: Operator,
@@ -63,11 +65,13 @@ impl Requirement {
             .find_map(|operator| Some((operator, text.split_once(operator.sign)?)));
         let (operator, (subject, amount)) = split.or_fail(|| CheckError::BadRequirement)?;
         let (part, key) = split_part(&subject.trim().to_lowercase());
+        let (group, key) = split_group(&key);
         let (set, key) = parse_scoped_key(&key, catalogue)?;
         let limit = parse_limit(amount, key)?;
         Ok(Self {
             text: text.trim().to_owned(),
             set,
+            group,
             key,
             part,
             operator,
@@ -83,22 +87,32 @@ impl Requirement {
         !self.operator.allows.contains(&Greater)
     }
 
-    fn covers(&self, set: Option<Set>) -> bool {
-        self.set.is_none() || self.set == set
+    fn covers(&self, result: &ResultRow) -> bool {
+        let is_in = |group: &String| {
+            result
+                .group
+                .as_ref()
+                .is_some_and(|other| other.to_lowercase() == *group)
+        };
+        (self.set.is_none() || self.set == result.set) && self.group.as_ref().is_none_or(is_in)
+    }
+
+    /// What it is limited to, in words.
+    fn scope(&self) -> Option<String> {
+        match (self.set, &self.group) {
+            (Some(set), Some(group)) => {
+                Some(format!("group {} in a {} set", quoted(group), set.name()))
+            }
+            (None, Some(group)) => Some(format!("set or group {}", quoted(group))),
+            (set, None) => Some(format!("{} set", set?.name())),
+        }
     }
 
     /// Adds a check for each result. `all` are the requirements of the run.
     pub fn judge(&self, all: &[Self], report: &mut Report) -> Result<()> {
-        let in_scope = || {
-            report
-                .results
-                .iter()
-                .filter(|result| self.covers(result.set))
-        };
-        let lack = match self.set {
-            Some(set) if in_scope().next().is_none() => {
-                format!("this run has no {} set", set.name())
-            }
+        let in_scope = || report.results.iter().filter(|result| self.covers(result));
+        let lack = match self.scope() {
+            Some(scope) if in_scope().next().is_none() => format!("this run has no {scope}"),
             _ => format!("no result of this run has {}", self.key),
         };
         ensure!(
@@ -118,9 +132,9 @@ impl Requirement {
             let system = &results[0].system;
             let mut results = results
                 .iter()
-                .filter(|result| self.covers(result.set))
+                .filter(|result| self.covers(result))
                 .peekable();
-            if let (None, Some(set)) = (results.peek(), self.set) {
+            if let (None, Some(scope)) = (results.peek(), self.scope()) {
                 let blank = ResultRow {
                     set: self.set,
                     ..ResultRow::new(system, "")
@@ -129,8 +143,7 @@ impl Requirement {
                     &blank,
                     f64::NAN,
                     Err(format!(
-                        "it has no {} set, so {} cannot be checked",
-                        set.name(),
+                        "it has no {scope}, so {} cannot be checked",
                         self.key
                     )),
                 ));
@@ -145,9 +158,7 @@ impl Requirement {
     fn check(&self, result: &ResultRow, all: &[Self]) -> Option<Check> {
         let Some(measured) = result.get(self.key) else {
             let lack = Err(format!("it has no {}", self.key));
-            return result
-                .group
-                .is_none()
+            return (result.group.is_none() || self.group.is_some())
                 .then(|| self.conclude(result, f64::NAN, lack));
         };
         let (name, value) = match (self.part, measured.interval) {
@@ -214,7 +225,7 @@ impl Requirement {
         let limits_failures = |other: &Self| {
             other.key.metric.failures == Failures::Measured
                 && other.is_upper_limit()
-                && other.covers(result.set)
+                && other.covers(result)
                 && !other.key.is_delta
         };
         if self.key.metric.failures != Failures::LeftOut
@@ -260,4 +271,24 @@ fn split_part(subject: &str) -> (Part, String) {
         }
     }
     (Part::Value, subject.to_owned())
+}
+
+/// Takes the group out of `[SET.][GROUP.]KEY`.
+fn split_group(text: &str) -> (Option<String>, String) {
+    let name_end = text.find('@').unwrap_or(text.len());
+    let Some((scope, key)) = text[..name_end]
+        .rfind('.')
+        .map(|dot| (text[..dot].trim(), &text[dot + 1..]))
+    else {
+        return (None, text.to_owned());
+    };
+    let (first, rest) = scope.split_once('.').unwrap_or((scope, ""));
+    if Set::BOTH.iter().any(|set| set.name() == first) {
+        (
+            (!rest.is_empty()).then(|| rest.to_owned()),
+            format!("{first}.{key}"),
+        )
+    } else {
+        (Some(scope.to_owned()), key.to_owned())
+    }
 }

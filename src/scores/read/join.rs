@@ -5,17 +5,20 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
-use super::decode::{Decoder, Part};
-use super::layout::Layout;
-use super::mismatches::Mismatches;
-use super::pairing::{IdColumns, joined as joined_parts, parts_of};
-use super::tally::Tally;
-use super::trial_list::{KeyRow, PARTS, Pair, Partitioned, TrialList, short_line};
 use crate::error::{Result, ScoreFileError, ensure};
 use crate::input::Table;
+use crate::memory::Allowance;
 use crate::names::{Names, SharedNames};
 use crate::scores::measure::collector::{Collecting, Collector};
 use crate::scores::measure::trial::{Class, Trial};
+use crate::scores::read::decode::{Decoder, Part};
+use crate::scores::read::layout::Layout;
+use crate::scores::read::mismatches::Mismatches;
+use crate::scores::read::pairing::{IdColumns, joined as joined_parts, parts_of};
+use crate::scores::read::partitioned::{PARTS, Partitioned, scattered};
+use crate::scores::read::tally::Tally;
+use crate::scores::read::trial_list::{KeyRow, Pair, TrialList, short_line};
+use crate::stop;
 
 struct ScoreRow {
     pair: Pair,
@@ -23,6 +26,37 @@ struct ScoreRow {
     line: u32,
     /// The number of its tags, or `LEFT_OUT`.
     tags: u32,
+}
+
+impl ScoreRow {
+    #[inline(always)]
+    fn words(&self) -> [u64; 3] {
+        [
+            self.pair.0,
+            self.score.to_bits(),
+            u64::from(self.line) << 32 | u64::from(self.tags),
+        ]
+    }
+
+    #[inline(always)]
+    fn of_words([pair, score, rest]: [u64; 3]) -> Self {
+        Self {
+            pair: Pair(pair),
+            score: f64::from_bits(score),
+            line: (rest >> 32) as u32,
+            tags: rest as u32,
+        }
+    }
+}
+
+/// So many rows are joined within a core's cache.
+const ROWS_IN_SLICE: usize = 1 << 12;
+
+/// The rows of both files that have some of the ids.
+#[derive(Default)]
+struct Slice {
+    scores: Vec<ScoreRow>,
+    listed: Vec<KeyRow>,
 }
 
 /// Marks a score that is not wanted. The trial that the key lists for it is then not missed.
@@ -58,15 +92,17 @@ impl<'a> Join<'a> {
         let join_share = |thread: usize| {
             let (mut collector, mut mismatches) =
                 (self.collecting.collector(), Mismatches::default());
-            let mut slots = foldhash::HashMap::default();
+            let (mut slices, mut allowance) = (
+                Vec::new(),
+                self.collecting
+                    .memory()
+                    .allowance("joining scores with a key"),
+            );
             for part in (thread..PARTS).step_by(threads) {
-                slots.clear();
-                self.join_part(
-                    part,
-                    &scores,
-                    &mut slots,
-                    &mut mismatches,
-                    |trial, score| {
+                stop::if_requested();
+                self.slice_part(part, &scores, &mut slices, &mut allowance)?;
+                for slice in &slices {
+                    self.join_slice(slice, &mut mismatches, |trial, score| {
                         let tags = if has_tags {
                             parts_of(tag_names.get(score.tags)[0])
                         } else {
@@ -77,8 +113,8 @@ impl<'a> Join<'a> {
                             line: score.line.into(),
                             ..trial.tagged(tags)
                         })
-                    },
-                )?;
+                    })?;
+                }
             }
             Ok((collector, mismatches))
         };
@@ -99,7 +135,7 @@ impl<'a> Join<'a> {
         table: Table,
         tag_names: &Mutex<Names>,
         joined: &mut Joined<'a>,
-    ) -> Result<Vec<Partitioned<ScoreRow>>> {
+    ) -> Result<Vec<Partitioned<3>>> {
         let (memory, has_tags) = (self.collecting.memory(), self.layout.has_tags());
         let states = table.scan(
             || {
@@ -129,25 +165,25 @@ impl<'a> Join<'a> {
                                     0
                                 };
                                 kept.push(
-                                    pair,
                                     ScoreRow {
                                         pair,
                                         score: trial.score,
                                         line,
                                         tags,
-                                    },
-                                    0,
+                                    }
+                                    .words(),
+                                    || 0,
                                 )?;
                             }
                             (Some(pair), Part::LeftOut(_)) => kept.push(
-                                pair,
                                 ScoreRow {
                                     pair,
                                     score: f64::NAN,
                                     line,
                                     tags: LEFT_OUT,
-                                },
-                                0,
+                                }
+                                .words(),
+                                || 0,
                             )?,
                             (None, Part::Trials(_)) => mismatches.unlisted.add(line, ids),
                             (None, Part::LeftOut(_)) => {}
@@ -166,17 +202,48 @@ impl<'a> Join<'a> {
         Ok(scores)
     }
 
-    /// A trial that the key lists twice counts twice, as it does for the challenges' own scripts.
-    fn join_part<'r>(
-        &'r self,
+    /// Divides a part further, into `slices`, whose room is used again.
+    fn slice_part(
+        &self,
         part: usize,
-        scores: &'r [Partitioned<ScoreRow>],
-        slots: &mut foldhash::HashMap<Pair, Slot<'r>>,
+        scores: &[Partitioned<3>],
+        slices: &mut Vec<Slice>,
+        allowance: &mut Allowance,
+    ) -> Result<()> {
+        let scored: usize = scores.iter().map(|kept| kept.len_of(part)).sum();
+        let listed: usize = self.key.rows.iter().map(|kept| kept.len_of(part)).sum();
+        allowance.hold(2 * (scored * size_of::<ScoreRow>() + listed * size_of::<KeyRow>()))?;
+        let count = scored / ROWS_IN_SLICE + 1;
+        slices.resize_with(count, Slice::default);
+        for slice in slices.iter_mut() {
+            slice.scores.clear();
+            slice.listed.clear();
+        }
+        let place = |ids: u64| (((scattered(ids) << 8 >> 32) * count as u64) >> 32) as usize;
+        for kept in scores {
+            kept.for_each_in(part, |row| {
+                slices[place(row[0])].scores.push(ScoreRow::of_words(row))
+            });
+        }
+        for kept in &self.key.rows {
+            kept.for_each_in(part, |row| {
+                slices[place(row[0])].listed.push(KeyRow::of_words(row))
+            });
+        }
+        Ok(())
+    }
+
+    /// A trial that the key lists twice counts twice, as it does for the challenges' own scripts.
+    fn join_slice(
+        &self,
+        slice: &Slice,
         mismatches: &mut Mismatches,
-        mut emit: impl FnMut(Trial<'r>, &ScoreRow) -> Result<()>,
+        mut emit: impl FnMut(Trial<'a>, &ScoreRow) -> Result<()>,
     ) -> Result<()> {
         let ids = |pair: Pair| self.key.model_and_probe(pair);
-        for row in scores.iter().flat_map(|kept| &kept.parts[part]) {
+        let mut slots =
+            foldhash::HashMap::with_capacity_and_hasher(slice.scores.len(), Default::default());
+        for row in &slice.scores {
             let kept = &mut slots
                 .entry(row.pair)
                 .or_insert(Slot {
@@ -196,7 +263,7 @@ impl<'a> Join<'a> {
             }
         }
         let mut unclaimed = slots.len();
-        for listed in self.key.rows.iter().flat_map(|kept| &kept.parts[part]) {
+        for listed in &slice.listed {
             let Some(slot) = slots.get_mut(&listed.pair) else {
                 if listed.class().is_some() {
                     mismatches.unscored.add(listed.line, ids(listed.pair));
@@ -240,14 +307,21 @@ impl<'a> Join<'a> {
 
     /// For a key that lists only the genuine trials. Every other score is an impostor's.
     pub fn mates(&self, table: Table) -> Result<Joined<'a>> {
-        let listed = self
-            .key
-            .rows
-            .iter()
-            .flat_map(|kept| kept.parts.iter().flatten());
-        let mates: foldhash::HashMap<_, _> = listed
-            .map(|row| (row.pair, (row, AtomicBool::new(false))))
-            .collect();
+        let (mut mates, mut allowance) = (
+            foldhash::HashMap::default(),
+            self.collecting.memory().allowance("--mates-only"),
+        );
+        for kept in &self.key.rows {
+            for part in 0..PARTS {
+                allowance.hold(64 * (mates.len() + kept.len_of(part)))?;
+                kept.for_each_in(part, |row| {
+                    mates.insert(
+                        Pair(row[0]),
+                        (KeyRow::of_words(row), AtomicBool::new(false)),
+                    );
+                });
+            }
+        }
         let states = table.scan(
             || {
                 (

@@ -37,6 +37,11 @@ impl Reader {
             }),
             _ => None,
         };
+        // A list is read in place, so only a sample of it needs to become a table.
+        let scores = match &list {
+            Some(array) => Opened::Array(array.first_of_list(SAMPLE_ROWS)?),
+            None => scores,
+        };
         let table = scores.into_table(&self.files, &is_known_heading)?;
         let key_table = lfw::as_key(self.open_table(key_path)?)?;
         self.refuse_swapped(&table.head, &key_table.head)?;

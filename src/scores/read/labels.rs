@@ -88,11 +88,15 @@ pub fn look_up(label: &[u8]) -> Option<(Class, LabelKind)> {
 #[inline(always)]
 pub fn usual_class(label: &[u8]) -> Option<Class> {
     // The commonest spellings are matched without a search.
+    if let [digit] = label
+        && digit | 1 == b'1'
+    {
+        // Without a branch, since the classes may come in any order.
+        return Some([Impostor, Genuine][usize::from(digit & 1)]);
+    }
     match label {
-        b"1" | b"target" | b"genuine" | b"true" | b"bonafide" | b"TRUE" | b"True" => Some(Genuine),
-        b"0" | b"-1" | b"nontarget" | b"impostor" | b"false" | b"FALSE" | b"False" => {
-            Some(Impostor)
-        }
+        b"target" | b"genuine" | b"true" | b"bonafide" | b"TRUE" | b"True" => Some(Genuine),
+        b"-1" | b"nontarget" | b"impostor" | b"false" | b"FALSE" | b"False" => Some(Impostor),
         b"spoof" => Some(Attack),
         _ => look_up(label).map(|(class, _)| class),
     }

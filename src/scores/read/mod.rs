@@ -24,6 +24,7 @@ mod one_class;
 mod options;
 pub(crate) mod origin;
 mod pairing;
+pub(crate) mod partitioned;
 mod pattern;
 pub(crate) mod plausibility;
 pub(crate) mod qualities;

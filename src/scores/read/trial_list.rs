@@ -2,51 +2,23 @@
 
 use std::sync::{Mutex, OnceLock};
 
-use super::decode::{Decoder, Part};
-use super::layout::Layout;
-use super::pairing::{IdColumns, JOINT, joined, parts_of};
-use super::roles::Role;
-use super::tally::Tally;
 use crate::error::{Result, ScoreFileError, ensure};
 use crate::input::ids::without_extension;
 use crate::input::{Head, Table};
-use crate::memory::{Allowance, Memory};
+use crate::memory::Memory;
 use crate::names::{Names, SharedNames};
 use crate::scores::measure::trial::{Class, Trial};
+use crate::scores::read::decode::{Decoder, Part};
+use crate::scores::read::layout::Layout;
+use crate::scores::read::pairing::{IdColumns, JOINT, joined, parts_of};
+use crate::scores::read::partitioned::Partitioned;
+use crate::scores::read::roles::Role;
+use crate::scores::read::tally::Tally;
 use crate::text::lossy;
-
-/// Rows are divided into this many parts by their ids, so that each part is joined within a core's
-/// cache.
-pub const PARTS: usize = 256;
-
-/// One thread's rows, in parts.
-pub struct Partitioned<T> {
-    pub parts: Vec<Vec<T>>,
-    length: usize,
-    allowance: Allowance,
-}
-
-impl<T> Partitioned<T> {
-    pub fn new(memory: &Memory) -> Self {
-        Self {
-            parts: (0..PARTS).map(|_| Vec::new()).collect(),
-            length: 0,
-            allowance: memory.allowance("joining scores with a key"),
-        }
-    }
-
-    #[inline(always)]
-    pub fn push(&mut self, pair: Pair, row: T, other_bytes: usize) -> Result<()> {
-        self.parts[(pair.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize].push(row);
-        self.length += 1;
-        self.allowance
-            .hold(self.length * size_of::<T>() + other_bytes)
-    }
-}
 
 /// The numbers of a trial's model and probe.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Pair(u64);
+pub struct Pair(pub u64);
 
 impl Pair {
     #[inline(always)]
@@ -66,6 +38,23 @@ pub struct KeyRow {
 const LEFT_OUT: u32 = 3;
 
 impl KeyRow {
+    #[inline(always)]
+    fn words(&self) -> [u64; 2] {
+        [
+            self.pair.0,
+            u64::from(self.line) << 32 | u64::from(self.traits),
+        ]
+    }
+
+    #[inline(always)]
+    pub fn of_words([pair, rest]: [u64; 2]) -> Self {
+        Self {
+            pair: Pair(pair),
+            line: (rest >> 32) as u32,
+            traits: rest as u32,
+        }
+    }
+
     /// None if the row is left out.
     pub fn class(&self) -> Option<Class> {
         Class::ALL.get(self.traits as usize & 3).copied()
@@ -138,7 +127,7 @@ pub struct TrialList {
     models: Ids,
     probes: Ids,
     traits: Names,
-    pub rows: Vec<Partitioned<KeyRow>>,
+    pub rows: Vec<Partitioned<2>>,
 }
 
 impl TrialList {
@@ -184,7 +173,7 @@ impl TrialList {
                                 )) << 2;
                             }
                         }
-                        kept.push(pair, row, models.bytes_held() + probes.bytes_held())
+                        kept.push(row.words(), || models.bytes_held() + probes.bytes_held())
                     })
                 })
             },

@@ -21,7 +21,7 @@ pub use hull::Hull;
 pub use least::{Parts, least};
 pub use run::RunBuilder;
 pub use sorted::{Place, Pooled, Sorted};
-pub use store::Store;
+pub use store::{Column, Store};
 
 #[cfg(test)]
 mod tests;

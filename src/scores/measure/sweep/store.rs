@@ -28,7 +28,7 @@ impl Store {
         }
     }
 
-    pub(super) fn keep(&self, values: Buffer<u64>) -> Result<Column> {
+    pub fn keep(&self, values: Buffer<u64>) -> Result<Column> {
         if let Some(lease) = self.memory.try_lease(size_of_val(&values[..])) {
             return Ok(Column::Memory {
                 values,
@@ -48,7 +48,7 @@ impl Store {
             Some(open) => open,
             None => {
                 log::info!(
-                    "writing sorted scores to a temporary file in {}",
+                    "writing scores to a temporary file in {}",
                     std::env::temp_dir().display()
                 );
                 (
