@@ -169,6 +169,7 @@ def features(rng: random.Random) -> None:
             values = (f"{value:.3f}" for value in vector(rng, centre, 0.7))
             rows.append(",".join([f"{person:03}_{visit}_1.jpg", *values]))
     write("features.csv", rows)
+    write("feature-cameras.txt", ["door", "door", "hall", "hall"] * 30)
     trials = []
     for person in range(1, 31):
         for first, second in (1, 2), (1, 3), (2, 4), (3, 4):

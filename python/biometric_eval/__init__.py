@@ -14,7 +14,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from ._arrays import require_one_order
+from ._arrays import require_one_order, require_plain_positions
 from ._call import Call, Several, command_named, is_path, several
 from ._native import __version__
 from ._report import Curve, EvaluationWarning, MetricError, Report
@@ -36,6 +36,16 @@ __all__ = [
 
 Input: TypeAlias = Any
 """A path, an array, a column of a data frame, a tensor on the CPU, or a table."""
+
+# The inputs whose rows pair with those of another by position.
+_IN_ONE_ORDER = {
+    "scores": ["labels"],
+    "eval_scores": ["eval_labels"],
+    "features": ["labels", "names", "cameras", "weights"],
+    "probes": ["probe_labels", "probe_names", "probe_cameras"],
+    "fitted": ["truth"],
+    "embeddings": ["labels"],
+}
 
 
 def scores(
@@ -108,10 +118,7 @@ def _report(command: str, positional: str | None, per_system: dict[str, Input], 
             inputs[keyword] = Several(value[name] for name in names)
         else:
             raise ValueError(f"`{keyword}` must have the same systems as `{main}`")
-    for each in inputs[main]:
-        require_one_order({main: each, "labels": options.get("labels")})
-    for each in inputs.get("eval_scores", []):
-        require_one_order({"eval_scores": each, "eval_labels": options.get("eval_labels")})
+    _check_indexes(options | inputs)
     if names is None and len(inputs[main]) == 1 and not is_path(inputs[main][0]) and not options.get("score_columns"):
         names = [main]
     if options.get("legends") is None:
@@ -121,6 +128,18 @@ def _report(command: str, positional: str | None, per_system: dict[str, Input], 
     figures = ["all"] if figures is True else [figures] if isinstance(figures, str) else list(figures)
     own = inputs.pop(positional) if positional else Several()
     return Report(Call(command, (positional or "", own), options | inputs), figures)
+
+
+def _check_indexes(given: Mapping[str, Any]) -> None:
+    """Refuses pandas objects whose index says otherwise than their order does."""
+    for keyword, companions in _IN_ONE_ORDER.items():
+        for value in several(given.get(keyword), keyword):
+            for companion in companions:
+                require_one_order((keyword, value), (companion, given.get(companion)))
+    for keyword, names in [("features", "names"), ("probes", "probe_names")]:
+        if given.get("trials") is not None and given.get(names) is None:
+            for value in several(given.get(keyword), keyword):
+                require_plain_positions(keyword, value)
 
 
 def _is_systems(value: Input) -> bool:

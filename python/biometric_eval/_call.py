@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from . import _native
-from ._arrays import Columns, columns_of
+from ._arrays import Columns, columns_of, fingerprint
 
 T = TypeVar("T")
 
@@ -33,6 +33,16 @@ EXPORTS = {"write_scores", "write_eval_scores", "top_matches", "per_face", "writ
 FIGURES = {"roc", "det", "cmc", "epc", "hist", "ape", "edc", "open_set", "pr", "draw", "ced", "per_point", "plot"}
 OUTPUTS = EXPORTS | FIGURES | {"report", "curves"}
 
+# A line that answers a question, such as "  --columns score=2 --header no", and one option of it.
+ANSWER = re.compile(r"(?m)^  --(?!.*<[A-Z]).*$")
+OPTION_OF_ANSWER = re.compile(r"--([a-z-]+)(?: (?!--)('[^']*'|\S+))?")
+# A flag in a sentence, such as "--distance" or "'--rank <K>...'".
+FLAG = re.compile(r"(?<![\w`-])'?--([a-z][a-z-]*)(?: \[?<[^>]*>\]?(?:\.\.\.)?'?|'(?!\w))?")
+CHANGED = (
+    "the inputs have changed since this report was made; give copies of them, "
+    "or ask for all that you need at once, with `metrics` and `figures`"
+)
+
 
 class Flag:
     def __init__(self, name: str, value_name: str, is_switch: bool, repeats: bool, help: str) -> None:
@@ -53,7 +63,8 @@ class Command:
         if flag is None:
             import difflib
 
-            like = difflib.get_close_matches(keyword, self.flags, 1)
+            renamed = self.keywords.get(keyword.replace("_", "-"))
+            like = [renamed] if renamed else difflib.get_close_matches(keyword, self.flags, 1)
             raise TypeError(f"there is no option {keyword!r}" + (f"; did you mean {like[0]!r}?" if like else ""))
         return flag
 
@@ -61,8 +72,10 @@ class Command:
         """Spells the flags in a message as keywords."""
 
         def of_answer(line: re.Match[str]) -> str:
-            options = re.findall(r"--([a-z-]+)(?: (?!--)('[^']*'|\S+))?", line[0])
-            spelled = (f"{self.keywords.get(name, name)}={value.strip(chr(39)) or True!r}" for name, value in options)
+            spelled = []
+            for name, text in OPTION_OF_ANSWER.findall(line[0]):
+                value = text.strip("'") if text else True
+                spelled.append(f"{self.keywords.get(name, name)}={value!r}")
             return "  " + ", ".join(spelled)
 
         def of_flag(found: re.Match[str]) -> str:
@@ -71,8 +84,8 @@ class Command:
             keyword = self.keywords[found[1]]
             return f"`{keyword}`" if self.flags[keyword].takes_value else f"`{keyword}=True`"
 
-        message = re.sub(r"(?m)^  --(?!.*<[A-Z]).*$", of_answer, message).replace("to the command", "to the call")
-        return re.sub(r"(?<![\w`-])'?--([a-z][a-z-]*)(?: \[?<[^>]*>\]?(?:\.\.\.)?'?|'(?!\w))?", of_flag, message)
+        message = ANSWER.sub(of_answer, message).replace("to the command", "to the call")
+        return FLAG.sub(of_flag, message)
 
 
 command_named = functools.cache(Command)
@@ -104,6 +117,7 @@ class Call:
     def __init__(self, name: str, positional: tuple[str, Several], options: Mapping[str, Any]) -> None:
         self.command = command_named(name)
         self.arrays: dict[str, Columns] = {}
+        self.fingerprints: dict[str, list[bytes]] = {}
         self.threads = options.get("threads") or 0
         self.options = {keyword: self.spell(keyword, value) for keyword, value in options.items() if value is not None}
         self.positional = [self.file(positional[0], value) for value in positional[1]]
@@ -116,12 +130,21 @@ class Call:
             number += 1
             name = f"<{keyword} {number}>"
         self.arrays[name] = columns_of(keyword, value)
+        self.fingerprints[name] = fingerprint(self.arrays[name])
         return name
+
+    def evaluate_again(self, more: Mapping[str, Any], figures: Iterable[str]) -> _native.Outcome:
+        """With more options or figures, and without the outputs."""
+        if any(fingerprint(columns) != self.fingerprints[name] for name, columns in self.arrays.items()):
+            raise ValueError(CHANGED)
+        return self.evaluate(self.arguments(False, more), figures)
 
     def spell(self, keyword: str, value: Any) -> list[str]:
         flag = self.command.flag(keyword)
         is_bool = type(value).__name__ in ("bool", "bool_")
         if flag.is_switch and (is_bool or not flag.takes_value):
+            if value not in (True, False):
+                raise TypeError(f"`{keyword}` must be True or False, not {value!r}")
             return [f"--{flag.name}"] if value else []
         if flag.takes_file:
             texts = [self.file(keyword, each) for each in several(value, keyword)]

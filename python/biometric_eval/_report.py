@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
-from ._call import FIGURES, Call
+from ._call import CHANGED, FIGURES, Call
 
 if TYPE_CHECKING:
     import numpy as np
@@ -162,10 +162,7 @@ class Report:
             for system, set, group, cells in rows:
                 known = self._values.get((system, set, group), {})
                 if any(abs(known.get(key, value) - value) > 1e-12 * abs(value) for key, value, *_ in cells):
-                    raise ValueError(
-                        "the inputs have changed since this report was made; give copies of them, "
-                        "or ask for all that you need at once, with `metrics` and `figures`"
-                    )
+                    raise ValueError(CHANGED)
         for system, set, group, cells in rows:
             values = self._values.setdefault((system, set, group), {})
             intervals = self._intervals.setdefault((system, set, group), {})
@@ -180,7 +177,7 @@ class Report:
             known = ", ".join(sorted(FIGURES & self._call.command.flags.keys()))
             raise ValueError(f"there is no figure {figure!r}; there are {known}")
         if figure not in self._with_figure:
-            outcome = self._call.evaluate(self._call.arguments(False, {}), [figure])
+            outcome = self._call.evaluate_again({}, [figure])
             self._take(outcome)
             self._with_figure[figure] = outcome
         return self._with_figure[figure]
@@ -202,7 +199,7 @@ class Report:
             if not any(key in table[place] for place in places):
                 wants_interval = table is self._intervals and not self._call.options.get("ci")
                 more = {"metrics": key, "ci": wants_interval or None}
-                self._take(self._call.evaluate(self._call.arguments(False, more), []))
+                self._take(self._call.evaluate_again(more, []))
         except ValueError as error:
             raise MetricError(str(error)) from None
         found = {place: table[place][key] for place in places if key in table[place]}

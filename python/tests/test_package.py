@@ -235,3 +235,38 @@ def test_data_frames_as_people_have_them():
         be.match(vectors, [0, 0, 1, 1, np.nan, np.nan])
     shapes = np.arange(40.0).reshape(4, 5, 2)
     assert be.landmarks(shapes, shapes, face_table={"g": [0, 0, 0, 1]}, group_by="g").value("faces", group=0) == 3
+
+
+def test_an_index_is_never_mistaken_for_positions():
+    vectors = np.array([[1, 0], [1, 0.1], [0, 1], [0.1, 1]])
+    numbered = {"label": [1, 1, 0, 0], "model": [0, 2, 0, 1], "probe": [1, 3, 2, 3]}
+    frame = pd.DataFrame(vectors)
+    mixed = frame.iloc[[0, 2, 1, 3]]
+    assert be.match(frame, trials=numbered)["eer"] == 0
+    assert be.match(mixed, names=mixed.index, trials=numbered)["eer"] == 0
+    with pytest.raises(ValueError, match="is not 0, 1, 2"):
+        be.match(mixed, trials=numbered)
+
+    named = pd.DataFrame(vectors, index=["a1", "a2", "b1", "b2"]).iloc[[0, 2, 1, 3]]
+    assert be.match(named, id_pattern="^(.)")["rank@1"] == 1
+
+    people = pd.Series(["a", "a", "b", "b"])
+    with pytest.raises(ValueError, match="`probes` and `probe_labels`"):
+        be.match(frame, people, probes=frame, probe_labels=people[::-1])
+    with pytest.raises(ValueError, match="`scores` and `labels`"):
+        be.scores(pd.Series(SCORES)[:-1], pd.Series(LABELS)[1:])
+
+
+def test_a_switch_takes_no_text():
+    with pytest.raises(TypeError, match="True or False"):
+        be.scores(SCORES, LABELS, distance="no")
+    with pytest.raises(TypeError, match="did you mean 'labels'"):
+        be.scores(SCORES, dev_keys=LABELS)
+
+
+def test_changed_vectors_are_noticed_though_the_ranks_agree():
+    vectors = np.array([[1, 0], [1, 0.1], [0, 1], [0.1, 1]])
+    report = be.match(vectors, np.ma.array(["a", "a", "b", "b"]))
+    vectors[1, 1] = 0.2
+    with pytest.raises(ValueError, match="changed"):
+        report["d_prime"]

@@ -19,6 +19,14 @@ pub fn on_error(error: &Error) -> String {
         Cause::Usage(UsageError::Conflict(first, second)) => {
             Some(format!("leave out --{first} or --{second}").replace('_', "-"))
         }
+        Cause::Usage(UsageError::MetricAbsent { key }) if key.starts_with("calibration_") => {
+            Some("add --calibrate".to_owned())
+        }
+        Cause::Usage(UsageError::MetricAbsent { key })
+            if key.ends_with("_gini") || key.contains("_max_over_") =>
+        {
+            Some("add --group-by".to_owned())
+        }
         Cause::Usage(UsageError::Needs(_, needed)) => {
             Some(format!("add --{needed}").replace('_', "-"))
         }

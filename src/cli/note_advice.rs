@@ -51,3 +51,13 @@ pub fn on_note(note: &Note) -> String {
     };
     format!("{note}; {advice}")
 }
+
+/// The same for `match`, whose scores always rise with likeness.
+pub fn on_note_of_match(note: &Note) -> String {
+    match note {
+        Note::WorseThanChance { .. } => {
+            format!("{note}; check that the names or labels are in the order of the vectors")
+        }
+        _ => on_note(note),
+    }
+}

@@ -239,6 +239,12 @@ fn remarks(report: &Report, format: Format) -> String {
         );
     }
     if format == Format::Facereclib {
+        if report.render(format).is_empty() {
+            lines.push(
+                "note: this format has lines only for --criterion, --mindcf, --cllr and --rr"
+                    .to_owned(),
+            );
+        }
         let failing = report
             .results
             .iter()

@@ -105,7 +105,11 @@ pub fn evaluate(task: &dyn Task, host: &Arc<CommandLine>, mut run: RunOptions) -
     run.all_figures |= task.shared().wants_all_figures();
     run.host = Some(host.clone());
     let mut report = task.evaluate(run)?;
-    report.view.word_note = Some(note_advice::on_note);
+    report.view.word_note = Some(if report.task == "match" {
+        note_advice::on_note_of_match
+    } else {
+        note_advice::on_note
+    });
     report.view.word_error = Some(error_advice::on_error);
     Ok(report)
 }

@@ -47,6 +47,13 @@ pub enum FeatureError {
     #[error("{} could be any of several vectors in {vectors}; write their whole names", quoted(.id))]
     SeveralVectors { id: String, vectors: String },
 
+    #[error("{} and {} would both be the vector {} in {vectors}; give each sample a vector under its whole name", quoted(&.ids[0]), quoted(&.ids[1]), quoted(.name))]
+    SharedVector {
+        ids: [String; 2],
+        name: String,
+        vectors: String,
+    },
+
     #[error("an earlier vector is named {} too; give each its own name", quoted(.name))]
     NameRepeated { name: String },
 
@@ -60,7 +67,9 @@ pub enum FeatureError {
         count: u64,
     },
 
-    #[error("{list} must have rows of `image template` or `image template medium`")]
+    #[error(
+        "{list} must have rows of `image template` or `image template medium`, or a header with those words"
+    )]
     TemplateColumns { list: String },
 
     #[error("this row is about {}, but the same row of the weights about {}; vectors with no names need both lists in their order", quoted(.image), quoted(.weighed))]
@@ -71,6 +80,9 @@ pub enum FeatureError {
 
     #[error("{} has no weight; add a row for it", quoted(.name))]
     NoWeight { name: String },
+
+    #[error("the weight {weight} would reverse its vector; give weights of 0 or more")]
+    NegativeWeight { weight: f64 },
 
     #[error("{} has another weight on an earlier row; keep one", quoted(.name))]
     TwoWeights { name: String },

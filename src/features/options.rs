@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use regex::Regex;
 
-use crate::error::{FeatureError, Result, UsageError, ensure};
+use crate::error::{Error, FeatureError, Result, UsageError, ensure};
 use crate::features::input::Input;
 use crate::features::measure::samples::Measure;
 use crate::input::columns::Columns;
@@ -122,78 +122,45 @@ impl Options {
             lists.trials.is_some(),
             inputs.iter().all(|input| input.probes.is_some()),
         );
-        let needs = [
-            (
-                "eval_trials",
-                lists.eval_trials.is_some(),
-                "trials",
-                has_trials,
-            ),
-            (
-                "key_columns",
-                lists.key_columns.is_some(),
-                "trials",
-                has_trials,
-            ),
-            (
-                "key_header",
-                lists.key_header.is_some(),
-                "trials",
-                has_trials,
-            ),
-            ("classes", lists.classes.is_some(), "trials", has_trials),
-            ("where", !lists.conditions.is_empty(), "trials", has_trials),
-            ("templates", lists.templates.is_some(), "trials", has_trials),
-            (
-                "folds",
-                self.metrics.benchmarks.folds.is_some(),
-                "trials",
-                has_trials,
-            ),
-            (
-                "weights",
-                !lists.weights.is_empty(),
-                "templates",
-                lists.templates.is_some(),
-            ),
-            (
-                "cohort_top",
-                lists.cohort_top.is_some(),
-                "cohort",
-                !lists.cohort.is_empty(),
-            ),
-            (
-                "probe_names",
-                !lists.probe_names.is_empty(),
-                "probes",
-                has_probes,
-            ),
-            (
-                "probe_cameras",
-                !reid.probe_cameras.is_empty(),
-                "probes",
-                has_probes,
-            ),
-            (
-                "probe_cameras",
-                !reid.probe_cameras.is_empty(),
-                "cameras",
-                !reid.cameras.is_empty(),
-            ),
-            (
-                "cameras",
-                !reid.cameras.is_empty() && has_probes,
-                "probe_cameras",
-                !reid.probe_cameras.is_empty(),
-            ),
-        ];
-        for (option, is_given, needed, has_it) in needs {
-            ensure!(!is_given || has_it, UsageError::Needs(option, needed));
+        let needs = |option: &'static str, needed: &'static str, is_met: bool| {
+            ensure!(is_met, UsageError::Needs(option, needed));
+            Ok::<_, Error>(())
+        };
+        if !has_trials {
+            needs("eval_trials", "trials", lists.eval_trials.is_none())?;
+            needs("key_columns", "trials", lists.key_columns.is_none())?;
+            needs("key_header", "trials", lists.key_header.is_none())?;
+            needs("classes", "trials", lists.classes.is_none())?;
+            needs("where", "trials", lists.conditions.is_empty())?;
+            needs("templates", "trials", lists.templates.is_none())?;
+        }
+        if !lists.weights.is_empty() {
+            needs("weights", "templates", lists.templates.is_some())?;
+        }
+        if lists.cohort_top.is_some() {
+            needs("cohort_top", "cohort", !lists.cohort.is_empty())?;
+        }
+        if !lists.probe_names.is_empty() {
+            needs("probe_names", "probes", has_probes)?;
+        }
+        if !reid.probe_cameras.is_empty() {
+            needs("probe_cameras", "probes", has_probes)?;
+            needs("probe_cameras", "cameras", !reid.cameras.is_empty())?;
+        }
+        if !reid.cameras.is_empty() && has_probes {
+            needs("cameras", "probe_cameras", !reid.probe_cameras.is_empty())?;
         }
         let only_for_all_pairs = [
             (
                 "labels",
                 inputs.iter().any(|input| input.gallery.labels.is_some()),
+            ),
+            (
+                "probe_labels",
+                inputs
+                    .iter()
+                    .flat_map(|input| &input.probes)
+                    .any(|probes| probes.labels.is_some()),
             ),
             ("cameras", !reid.cameras.is_empty()),
             ("camera_pattern", reid.camera_pattern.is_some()),

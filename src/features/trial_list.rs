@@ -42,7 +42,8 @@ pub fn evaluate(
         .transpose()?;
     let scorer = Scorer {
         matchup,
-        directories: [&models, probes.as_ref().unwrap_or(&models)],
+        models: &models,
+        probes: probes.as_ref().unwrap_or(&models),
     };
     let sources: Vec<_> = Set::BOTH
         .into_iter()
@@ -60,14 +61,9 @@ pub fn evaluate(
         .collect();
 
     if files.host().wants(Export::PairScores(number)) {
-        let keep = Keep {
-            ids: true,
-            key_order: false,
-            only_genuine: false,
-        };
         let collecting = Collecting::new(
             Needs {
-                trial_table: Some(keep),
+                trial_table: Some(Keep::IDS),
                 ..Needs::default()
             },
             &plan.memory,
@@ -97,13 +93,19 @@ pub fn evaluate(
 
 struct Scorer<'a> {
     matchup: Matchup<'a>,
-    directories: [&'a Directory; 2],
+    models: &'a Directory,
+    probes: &'a Directory,
 }
 
 impl PairScorer for Scorer<'_> {
     #[inline(always)]
-    fn find(&self, side: usize, id: &[u8]) -> Result<u32> {
-        self.directories[side].find(id)
+    fn find_model(&self, id: &[u8]) -> Result<u32> {
+        self.models.find(id)
+    }
+
+    #[inline(always)]
+    fn find_probe(&self, id: &[u8]) -> Result<u32> {
+        self.probes.find(id)
     }
 
     fn score(&self, pairs: &[[u32; 2]], scores: &mut [f64]) {

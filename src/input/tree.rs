@@ -69,6 +69,10 @@ pub fn text_files(files: &Files, root: &Path) -> Result<Option<Vec<Leaf>>> {
 fn members(files: &Files, path: &Path) -> Result<Option<Vec<Leaf>>> {
     let (mut leaves, unpacked) = (Vec::new(), container::decompress(files.open(path)?.0)?);
     let mut add = |name: String, content: &mut dyn Read| {
+        // As in a directory. A part such as `.` or `..` has no name of its own.
+        if Path::new(&name).ancestors().any(is_hidden) {
+            return Ok(());
+        }
         let bytes = read_within(
             content,
             &mut files.memory().allowance("unpacking the archive"),

@@ -102,6 +102,9 @@ pub enum Note {
     )]
     JunkKept { gallery: String },
 
+    #[error("no sample of {gallery} has an identity that was given as junk, so none is left out")]
+    NoJunk { gallery: String },
+
     #[error(
         "no probe is from a camera of {gallery}, so no mate is left out; check that both spell their cameras alike"
     )]
@@ -155,8 +158,8 @@ pub enum Note {
     NoInterval { keys: Vec<String> },
 
     #[error(
-        "{result} and {rival} do not have the same subjects or trials, so their comparison \
-         is not paired"
+        "{result} and {rival} are not known to have the same subjects or trials, so their \
+         comparison is not paired"
     )]
     NotPaired { result: String, rival: String },
 
@@ -264,6 +267,7 @@ impl Note {
             Self::UnsuitedSteps { .. } => "unsuited-steps",
             Self::NoSharedCamera { .. } => "no-shared-camera",
             Self::JunkKept { .. } => "junk-kept",
+            Self::NoJunk { .. } => "no-junk",
             Self::UnsortedDetections { .. } => "unsorted-detections",
             Self::NoWiderSettings { .. } => "no-wider-settings",
             Self::NoAttackTypes { .. } => "no-attack-types",

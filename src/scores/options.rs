@@ -127,6 +127,9 @@ options! {
         /// What the labels mean, as in genuine=1,impostor=2,attack=0
         #[arg(long, value_name = "CLASS=VALUE,...")]
         pub classes: Option<LabelValues>,
+        /// The scores detect attacks, so in a file of three classes the impostors are bona fide too
+        #[arg(long)]
+        pub countermeasure: bool,
         /// Keep only the rows with this value, or with != without it, in a column of the scores or
         /// of the key (repeatable)
         #[arg(long = "where", value_name = "COLUMN=VALUE")]

@@ -72,6 +72,7 @@ impl Settled {
             threshold_steps,
             requested,
         } = &mut settled;
+        input.countermeasure |= settings.is_countermeasure;
         if metrics.cost.is_none() {
             metrics.p_target = metrics.p_target.or(settings.p_target);
         }

@@ -34,6 +34,7 @@ pub struct Settings {
     pub metrics: &'static [&'static str],
     /// These are shown too if a verifier is given.
     pub with_verifier: &'static [&'static str],
+    pub is_countermeasure: bool,
     pub p_target: Option<f64>,
     pub c_fa: Option<f64>,
     pub folds: Option<usize>,
@@ -55,6 +56,7 @@ const fn showing(protocol: Protocol, metrics: &'static [&'static str]) -> Settin
         needs_columns: &[],
         metrics,
         with_verifier: &[],
+        is_countermeasure: false,
         p_target: None,
         c_fa: None,
         folds: None,
@@ -71,10 +73,12 @@ const fn showing(protocol: Protocol, metrics: &'static [&'static str]) -> Settin
 static TABLE: [Settings; 10] = [
     Settings {
         with_verifier: &["min_tdcf_2019"],
+        is_countermeasure: true,
         ..showing(Protocol::Asvspoof2019, &["eer"])
     },
     Settings {
         with_verifier: &["min_tdcf"],
+        is_countermeasure: true,
         subset: Some("eval"),
         ..showing(Protocol::Asvspoof2021, &["eer"])
     },
@@ -98,6 +102,7 @@ static TABLE: [Settings; 10] = [
         ..showing(Protocol::Asvspoof5, &["min_adcf"])
     },
     Settings {
+        is_countermeasure: true,
         p_target: Some(0.95),
         c_fa: Some(10.0),
         ..showing(Protocol::Asvspoof5, &["min_dcf", "act_dcf", "cllr", "eer"])
@@ -122,7 +127,10 @@ static TABLE: [Settings; 10] = [
             "tar@1e-6", "tar@1e-5", "tar@1e-4", "tar@1e-3", "tar@1e-2", "tar@1e-1",
         ],
     ),
-    showing(Protocol::Pad, &["apcer", "bpcer", "acer", "eer"]),
+    Settings {
+        is_countermeasure: true,
+        ..showing(Protocol::Pad, &["apcer", "bpcer", "acer", "eer"])
+    },
 ];
 
 impl Protocol {

@@ -88,6 +88,7 @@ impl<'a> Systems<'a> {
             .map(|(set, source, [countermeasure, verifier], take)| SetInput {
                 set: Some(*set),
                 source: &**source,
+                shares_rows: self.sets.share_rows(*set, self.names.len()),
                 take_calibrated: take.as_ref().map(|take| take as _),
                 countermeasure: countermeasure.as_deref(),
                 verifier: verifier.as_deref(),

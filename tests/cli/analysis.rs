@@ -1,5 +1,6 @@
 use serde_json::{Value, json};
 
+use crate::benchmarks::listed;
 use crate::sandbox::{Sandbox, TWO_SYSTEMS, assert_metrics, scores};
 
 fn interval(result: &Value, key: &str) -> [f64; 2] {
@@ -396,4 +397,24 @@ fn written_scores_never_replace_an_input_that_is_read_later() {
         ),
         (text, 2)
     );
+}
+
+#[test]
+fn systems_on_the_same_rows_are_paired_without_ids() {
+    // B is always a little worse than A, by far less than either varies.
+    let (mut table, mut columns) = ("label,A,B\n".to_owned(), <[String; 3]>::default());
+    for row in 0..400 {
+        let (label, a) = (row % 2, f64::from(row * 37 % 101 + 30 * (row % 2)));
+        let b = a - 2.0 * f64::from(label);
+        table += &format!("{label},{a},{b}\n");
+        for (column, value) in columns.iter_mut().zip([f64::from(label), a + 0.5, b + 0.5]) {
+            *column += &format!("{value}\n");
+        }
+    }
+    let [key, a, b] = &columns;
+    let sandbox = Sandbox::with(&[("both.csv", &table), ("key", key), ("a", a), ("b", b)]);
+    for inputs in ["both.csv --score-columns A B", "a b --dev-keys key"] {
+        let report = sandbox.report(&format!("{inputs} --compare --metrics auc"));
+        assert_eq!(listed(&report, "comparison")[0][5], "worse", "{inputs}");
+    }
 }

@@ -13,7 +13,7 @@ fn labelled(classes: &[(&str, &[f64])]) -> String {
     text
 }
 
-fn listed(report: &Value, code: &str) -> Vec<Value> {
+pub fn listed(report: &Value, code: &str) -> Vec<Value> {
     let listings = report["listings"].as_array().unwrap();
     let listing = listings.iter().find(|listing| listing["code"] == code);
     let rows = listing.unwrap()["rows"].as_array().unwrap();
@@ -476,5 +476,33 @@ fn failures_do_not_flatter_a_tandem_or_a_comparison() {
     assert!(
         row[4].as_f64().unwrap() < 0.0 && row[5] == "worse, with failures as errors",
         "{row}"
+    );
+}
+
+#[test]
+fn to_a_countermeasure_impostors_are_bona_fide() {
+    // Target against nontarget would be 50%, and either against the attacks 0% or 100%.
+    let rows = "label,score\ntarget,9\ntarget,6\nnontarget,8\nnontarget,1\nspoof,7\nspoof,2\nspoof,3\nspoof,4\n";
+    let sandbox = Sandbox::with(&[("three.csv", rows)]);
+    let expected = [("genuine", 4.0), ("impostor", 4.0), ("eer", 0.25)];
+    for options in [
+        "--countermeasure",
+        "--protocol pad",
+        "--protocol asvspoof2019",
+        "--protocol asvspoof5",
+    ] {
+        sandbox.gives(
+            &format!("three.csv {options} --metrics genuine,impostor,eer"),
+            &expected,
+        );
+    }
+    let piped = sandbox.pipe("-d - --protocol asvspoof2019", rows.as_bytes());
+    assert!(piped.stdout.contains("25.000%") && piped.stdout.contains("all bona fide rows"));
+
+    // Without attacks, the impostors stand for them.
+    sandbox.write("two.csv", "label,score\ntarget,9\nnontarget,1\n");
+    sandbox.gives(
+        "two.csv --countermeasure",
+        &[("impostor", 1.0), ("eer", 0.0)],
     );
 }

@@ -70,6 +70,8 @@ fn wider_predictions_may_be_an_archive_or_one_file() {
             .unwrap();
         zip.write_all(&sandbox.bytes(file)).unwrap();
     }
+    tar.append_path_with_name(sandbox.path(FILES[0]), "./.ipynb_checkpoints/copy.txt")
+        .unwrap();
     let tar = zstd::encode_all(&tar.into_inner().unwrap()[..], 1).unwrap();
     sandbox.write("all.tar.zst", &tar);
     sandbox.write("all.zip", zip.finish().unwrap().into_inner());
@@ -231,23 +233,31 @@ fn wflws_flags_give_overlapping_groups() {
         "landmarks --truth list --fitted turned",
         &["turned:1", "same order"],
     );
+    let grouped = "landmarks --truth list --fitted fits.npy --group-by sex --face-table t";
+    sandbox.write("t", "name,sex\ne/a.jpg,f\ne/a.jpg,m\ne/b.jpg,m\n");
+    assert_metrics(
+        &sandbox.metrics(&format!("{grouped} --protocol wflw"))[1],
+        &[("nme", 0.05)],
+    );
+    sandbox.write("t", "name,sex\ne/b.jpg,m\ne/a.jpg,m\ne/a.jpg,f\n");
+    sandbox.refuses(grouped, &["t:2", "same order"]);
 }
 
 #[test]
 fn the_subsets_of_300w_come_from_folders_or_a_table() {
-    let rows = |errors: [f64; 3]| {
-        let faces = ["helen/a", "lfpw/b", "ibug/c"].iter().zip(errors);
+    let rows = |errors: [f64; 4]| {
+        let faces = ["helen/a", "lfpw/b", "ibug/c", "afw/d"].iter().zip(errors);
         faces
             .map(|(name, error)| format!("{name}.jpg,{}\n", spelled(&shape(68, error), ",")))
             .collect::<String>()
     };
     // The outer eye corners are 9 apart.
     let sandbox = Sandbox::with(&[
-        ("truth", &rows([0.0; 3])),
-        ("fits", &rows([0.09, 0.27, 0.9])),
+        ("truth", &rows([0.0; 4])),
+        ("fits", &rows([0.09, 0.27, 0.9, 0.5])),
         (
             "sets",
-            "image,set\nibug/c.png,challenging\nhelen/a.png,common\nlfpw/b.png,common\n",
+            "kind,image,set\nx,ibug/c.png,challenging\nx,helen/a.png,common\ny,lfpw/b.png,common\ny,afw/d.png,-\n",
         ),
     ]);
     let run = "landmarks --truth truth --fitted fits --protocol 300w";
@@ -258,6 +268,6 @@ fn the_subsets_of_300w_come_from_folders_or_a_table() {
     }
     assert_eq!(
         sandbox.metrics(&format!("{run} --group-by folder")).len(),
-        4
+        5
     );
 }

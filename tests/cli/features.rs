@@ -477,3 +477,55 @@ fn several_systems_are_compared_on_the_same_samples() {
         &["--probes", "each system"],
     );
 }
+
+const TWO_PAIRS: &str = "name,x,y\na1,1,0\na2,1,0.1\nb1,0,1\nb2,0.1,1\n";
+
+#[test]
+fn templates_find_named_vectors_under_any_heading() {
+    let sandbox = Sandbox::with(&[
+        ("v.csv", TWO_PAIRS),
+        ("trials", "1 A A2\n1 B B2\n0 A B2\n0 B A2\n"),
+    ]);
+    let run = "match v.csv --templates t.csv --trials trials";
+    for heading in ["image", "id", "sample", "key"] {
+        sandbox.write(
+            "t.csv",
+            format!("{heading},template\na1,A\nb1,B\na2,A2\nb2,B2\n"),
+        );
+        sandbox.gives(run, &[("eer", 0.0)]);
+    }
+    sandbox.write(
+        "w.csv",
+        "name,weight,age\na1,1,0\na2,1,30\nb1,1,40\nb2,1,50\n",
+    );
+    sandbox.gives(&format!("{run} --weights w.csv"), &[("eer", 0.0)]);
+    sandbox.write("w.csv", "a1 1\na2 -1\nb1 1\nb2 1\n");
+    sandbox.refuses(&format!("{run} --weights w.csv"), &["w.csv:2", "reverse"]);
+    sandbox.write(
+        "t.csv",
+        "key,site,template\na1,x,A\nb1,x,B\na2,x,A2\nb2,x,B2\n",
+    );
+    sandbox.refuses(run, &["image template"]);
+}
+
+#[test]
+fn a_trial_never_takes_the_vector_of_another_sample() {
+    let sandbox = Sandbox::with(&[
+        ("v.csv", TWO_PAIRS),
+        (
+            "folders",
+            "1 ann/a1.wav ann/a2.wav\n0 ann/a1.wav bob/a2.wav\n",
+        ),
+        (
+            "dots.csv",
+            "name,x,y\nj.doe,1,0\nk.doe,0.9,0.1\nm.roe,0,1\n",
+        ),
+        ("dots", "1 j.lee k.doe\n0 k.doe m.roe\n"),
+    ]);
+    sandbox.refuses(
+        "match v.csv --trials folders",
+        &["ann/a2.wav", "bob/a2.wav"],
+    );
+    sandbox.refuses("match dots.csv --trials dots", &["dots:1", "j.lee"]);
+    sandbox.exits(0, "match v.csv --id-pattern '^(.)' --junk c", &["as junk"]);
+}

@@ -290,3 +290,23 @@ fn a_single_column_loses_no_cell() {
         &[("threshold", 1.015)],
     );
 }
+
+#[test]
+fn a_mate_counts_once_wherever_the_key_lists_it() {
+    let scores = "a p1 .2\na p2 .9\nb p1 .5\nb p2 .1\n";
+    let sandbox = Sandbox::with(&[("s", scores), ("mates", "a p1\na p2\n")]);
+    for rows in ["a,p1,dev\na,p1,eval\n", "a,p1,eval\na,p1,dev\n"] {
+        sandbox.write("key.csv", format!("model,probe,set\na,p2,dev\n{rows}"));
+        sandbox.gives(
+            "s --dev-keys key.csv --mates-only --where set=dev",
+            &[("genuine", 2.0)],
+        );
+    }
+    sandbox.write("s", format!("{scores}a p1 .2\n"));
+    sandbox.gives(
+        "s --dev-keys mates --mates-only",
+        &[("genuine", 2.0), ("impostor", 2.0)],
+    );
+    sandbox.write("s", format!("{scores}a p1 .95\n"));
+    sandbox.refuses("s --dev-keys mates --mates-only", &["scored twice"]);
+}

@@ -1,11 +1,16 @@
 //! Where a detector loses: its recall by the faces' size, and by WIDER's labels.
 
+use std::ops::RangeInclusive;
+
 use super::dataset::Dataset;
 use super::region::Region;
 use crate::report::{Entry, Listing, Unit};
 
 /// The least height of each class, in pixels.
 const HEIGHTS: [f64; 6] = [0.0, 10.0, 20.0, 50.0, 100.0, 300.0];
+
+/// The places in `KINDS` of the levels of blur, of occlusion and of pose.
+const LEVELS: [RangeInclusive<usize>; 3] = [6..=8, 9..=11, 12..=13];
 
 const KINDS: [&str; 14] = [
     "Under 10 px high",
@@ -70,10 +75,8 @@ fn count<'a>(faces: impl Iterator<Item = &'a Region>) -> [u64; KINDS.len()] {
             .partition_point(|&least| least <= bottom - top)
             .max(1)
             - 1] += 1;
-        if let Some([blur, occlusion, pose]) = face.traits.labels {
-            for kind in [6 + blur.min(2), 9 + occlusion.min(2), 12 + pose.min(1)] {
-                counts[usize::from(kind)] += 1;
-            }
+        for (label, levels) in face.traits.labels.into_iter().flatten().zip(LEVELS) {
+            counts[(levels.start() + usize::from(label)).min(*levels.end())] += 1;
         }
     }
     counts

@@ -126,13 +126,20 @@ const WIDER_WIDTH: usize = 10;
 /// The number of fields and the shape, which the first region settles.
 type Form = (usize, ShapeKind);
 
+/// How far the last entry has been read.
+#[derive(Clone, Copy)]
+enum Stage {
+    NoEntry,
+    Named,
+    Counted { count: u64, line: u64 },
+}
+
 struct Blocks {
     has_scores: bool,
     shape: Option<ShapeKind>,
     decimal: Decimal,
     entries: Vec<Entry>,
-    /// The last entry's count and its line, once that is read.
-    count: Option<(u64, u64)>,
+    stage: Stage,
     form: Option<Form>,
     is_for_wider: bool,
 }
@@ -154,18 +161,16 @@ pub fn read_blocks(
         shape,
         decimal,
         entries: Vec::new(),
-        count: Some((0, 0)),
+        stage: Stage::NoEntry,
         form: None,
         is_for_wider,
     };
     table.for_each(|row| blocks.add(row))?;
     if let Some(last) = blocks.entries.last() {
-        let (count, line) = blocks.count.or_fail(|| {
-            Error::from(DetectionError::CountLacking {
-                image: lossy(&last.image),
-            })
-            .at_line(&name, last.line)
-        })?;
+        let Stage::Counted { count, line } = blocks.stage else {
+            let image = lossy(&last.image);
+            bail!(Error::from(DetectionError::CountLacking { image }).at_line(&name, last.line));
+        };
         let found = counted(last.regions.len(), "region");
         ensure!(
             count == last.regions.len() as u64,
@@ -184,8 +189,17 @@ impl Blocks {
             .entries
             .last()
             .map_or(("", 0), |entry| (&*entry.image, entry.regions.len() as u64));
-        match self.count {
-            None => {
+        match self.stage {
+            Stage::NoEntry => {
+                ensure!(
+                    !is_region(),
+                    DetectionError::RegionBeforeName {
+                        row: lossy(row.raw())
+                    }
+                );
+                self.start_entry(row);
+            }
+            Stage::Named => {
                 let count = self
                     .decimal
                     .parse(row.field(0))
@@ -194,11 +208,14 @@ impl Blocks {
                     row: lossy(row.raw()),
                     image: lossy(image),
                 })?;
-                self.count = Some((count as u64, row.line));
+                self.stage = Stage::Counted {
+                    count: count as u64,
+                    line: row.line,
+                };
                 let entry = self.entries.last_mut().expect("a count follows a name");
                 entry.regions.reserve((count as usize).min(1 << 12));
             }
-            Some((count, line)) if held < count => {
+            Stage::Counted { count, line } if held < count => {
                 let region = self.region(row, width);
                 let image = self.entries.last_mut().expect("a count follows a name");
                 ensure!(
@@ -214,15 +231,9 @@ impl Blocks {
                 image.regions.push(region?);
             }
             // WIDER FACE follows a count of 0 with a row of zeros.
-            Some((0, 1..))
+            Stage::Counted { count: 0, .. }
                 if width == WIDER_WIDTH && row.fields().take(width).all(|field| field == b"0") => {}
-            Some((count, line)) => {
-                ensure!(
-                    !is_region() || line > 0,
-                    DetectionError::RegionBeforeName {
-                        row: lossy(row.raw())
-                    }
-                );
+            Stage::Counted { count, line } => {
                 ensure!(
                     !is_region(),
                     DetectionError::TooManyRegions {
@@ -231,16 +242,19 @@ impl Blocks {
                         declared: count
                     }
                 );
-                let image = row.as_name();
-                self.entries.push(Entry {
-                    image,
-                    line: row.line,
-                    regions: Vec::new(),
-                });
-                self.count = None;
+                self.start_entry(row);
             }
         }
         Ok(())
+    }
+
+    fn start_entry(&mut self, row: &Row) {
+        self.entries.push(Entry {
+            image: row.as_name(),
+            line: row.line,
+            regions: Vec::new(),
+        });
+        self.stage = Stage::Named;
     }
 
     fn region(&mut self, row: &Row, width: usize) -> Result<Region> {

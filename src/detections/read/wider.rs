@@ -115,8 +115,30 @@ pub fn read_ground_truth(files: &Files, directory: &Path) -> Result<RegionFile> 
         .map(|(path, names)| Variables::read(files, path, names))
         .collect();
     let read = read.into_iter().collect::<Result<Vec<_>>>()?;
-    let (main, labels, settings) = (&read[0], &read[1], &read[2..]);
+    let [main, labels, settings @ ..] = &read[..] else {
+        unreachable!("each of the wanted has been read");
+    };
+    let mut entries = read_faces(main)?;
+    for (setting, variables) in settings.iter().enumerate() {
+        keep_for_setting(&mut entries, setting, variables)?;
+    }
+    // Some copies of the files come without the labels.
+    if labels.values.len() == LABELS.len() {
+        add_labels(&mut entries, labels)?;
+    }
+    files.record(Reading::new(
+        &name_of(directory),
+        "WIDER FACE's easy, medium and hard faces",
+    ));
+    Ok(RegionFile {
+        is_wider: true,
+        settings: &SETTINGS,
+        ..RegionFile::of_entries(name_of(directory), entries)
+    })
+}
 
+/// Each face is ignored until a setting keeps it.
+fn read_faces(main: &Variables) -> Result<Vec<Entry>> {
     let (events, names) = (main.events("event_list")?, main.images("file_list")?);
     let mut entries = Vec::new();
     for (line, (&(event, name), boxes)) in (1..).zip(
@@ -150,41 +172,36 @@ pub fn read_ground_truth(files: &Files, directory: &Path) -> Result<RegionFile> 
             regions: (0..count).map(face).collect::<Result<_>>()?,
         });
     }
-    for (setting, variables) in settings.iter().enumerate() {
-        for (entry, kept) in entries
-            .iter_mut()
-            .zip(variables.numbers("gt_list", names.len())?)
-        {
-            for number in kept {
-                let face = entry
-                    .regions
-                    .get_mut((number as usize).wrapping_sub(1))
-                    .ok_or_else(|| variables.unsound("gt_list"))?;
-                face.traits.left_out_of &= !(1 << setting);
-                face.is_ignored = false;
+    Ok(entries)
+}
+
+fn keep_for_setting(entries: &mut [Entry], setting: usize, variables: &Variables) -> Result<()> {
+    let lists = variables.numbers("gt_list", entries.len())?;
+    for (entry, kept) in entries.iter_mut().zip(lists) {
+        // MATLAB counts from 1.
+        for number in kept {
+            let face = entry
+                .regions
+                .get_mut((number as usize).wrapping_sub(1))
+                .ok_or_else(|| variables.unsound("gt_list"))?;
+            face.traits.left_out_of &= !(1 << setting);
+            face.is_ignored = false;
+        }
+    }
+    Ok(())
+}
+
+fn add_labels(entries: &mut [Entry], labels: &Variables) -> Result<()> {
+    for (kind, name) in LABELS.into_iter().enumerate() {
+        let lists = labels.numbers(name, entries.len())?;
+        for (entry, values) in entries.iter_mut().zip(lists) {
+            ensure!(values.len() == entry.regions.len(), labels.unsound(name));
+            for (face, value) in entry.regions.iter_mut().zip(values) {
+                face.traits.labels.get_or_insert_default()[kind] = value as u8;
             }
         }
     }
-    // Some copies of the files come without the labels.
-    if labels.values.len() == LABELS.len() {
-        for (kind, name) in LABELS.into_iter().enumerate() {
-            for (entry, values) in entries.iter_mut().zip(labels.numbers(name, names.len())?) {
-                ensure!(values.len() == entry.regions.len(), labels.unsound(name));
-                for (face, value) in entry.regions.iter_mut().zip(values) {
-                    face.traits.labels.get_or_insert_default()[kind] = value as u8;
-                }
-            }
-        }
-    }
-    files.record(Reading::new(
-        &name_of(directory),
-        "WIDER FACE's easy, medium and hard faces",
-    ));
-    Ok(RegionFile {
-        is_wider: true,
-        settings: &SETTINGS,
-        ..RegionFile::of_entries(name_of(directory), entries)
-    })
+    Ok(())
 }
 
 /// None if `root` is one plain file.

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::error::{Error, FeatureError, OrFail, Result, ensure};
+use crate::error::{Error, FeatureError, OrFail, Result, bail, ensure};
 use crate::input::ids::without_extension;
 use crate::input::matrix::RowNames;
 use crate::names::Names;
@@ -13,7 +13,14 @@ pub struct Directory {
     /// Each has the number of its row.
     names: Names,
     /// Made on the first need.
-    loose: OnceLock<foldhash::HashMap<Vec<u8>, Loose>>,
+    loose: OnceLock<LooseIndex>,
+}
+
+struct LooseIndex {
+    endings: foldhash::HashMap<Vec<u8>, Loose>,
+    /// For each row, the id that has found it. Two ids that find one vector are two samples, and
+    /// one of them lacks its own.
+    finders: Vec<OnceLock<Vec<u8>>>,
 }
 
 /// The names that end in something, once they have lost their extensions.
@@ -52,37 +59,82 @@ impl Directory {
     }
 
     fn find_loosely(&self, id: &[u8]) -> Result<u32> {
-        let loose = self.loose.get_or_init(|| {
-            let mut loose = foldhash::HashMap::<_, Loose>::default();
-            for row in 0..self.names.len() as u32 {
-                for (cut, ending) in endings(self.names.get(row)[0]).enumerate() {
-                    let entry = loose
-                        .entry(ending.to_vec())
-                        .and_modify(|shared| shared.row = None);
-                    entry.or_insert(Loose {
-                        row: Some(row),
-                        is_whole: cut == 0,
-                    });
-                }
-            }
-            loose
-        });
-        let found = endings(id)
-            .enumerate()
-            .find_map(|(cut, ending)| loose.get(ending).filter(|name| cut == 0 || name.is_whole));
-        let (id, vectors) = (|| lossy(id), || self.source.clone());
-        found
-            .or_fail(|| FeatureError::NoVector {
-                id: id(),
-                vectors: vectors(),
-                example: self.names.text(0),
-            })?
-            .row
-            .or_fail(|| FeatureError::SeveralVectors {
-                id: id(),
-                vectors: vectors(),
-            })
+        let index = self.loose.get_or_init(|| LooseIndex::of(&self.names));
+        let no_vector = || FeatureError::NoVector {
+            id: lossy(id),
+            vectors: self.source.clone(),
+            example: self.names.text(0),
+        };
+        let found = index.find(id).or_fail(no_vector)?;
+        let row = found.row.or_fail(|| FeatureError::SeveralVectors {
+            id: lossy(id),
+            vectors: self.source.clone(),
+        })?;
+        let [name] = self.names.get(row);
+        if let (Some(ours), Some(theirs)) = (extension(id), extension(name)) {
+            // A recording may have been converted, but `j.lee` is not `j.doe`.
+            ensure!(
+                ours == theirs || (is_format(ours) && is_format(theirs)),
+                no_vector()
+            );
+        }
+        let finder = index.finders[row as usize].get_or_init(|| id.to_vec());
+        if finder != id {
+            let mut ids = [lossy(finder), lossy(id)];
+            ids.sort();
+            bail!(FeatureError::SharedVector {
+                ids,
+                name: lossy(name),
+                vectors: self.source.clone(),
+            });
+        }
+        Ok(row)
     }
+}
+
+impl LooseIndex {
+    fn of(names: &Names) -> Self {
+        let mut all = foldhash::HashMap::<_, Loose>::default();
+        for row in 0..names.len() as u32 {
+            for (folders_cut, ending) in endings(names.get(row)[0]).enumerate() {
+                let entry = all.entry(ending.to_vec());
+                entry
+                    .and_modify(|shared| shared.row = None)
+                    .or_insert(Loose {
+                        row: Some(row),
+                        is_whole: folders_cut == 0,
+                    });
+            }
+        }
+        Self {
+            endings: all,
+            finders: vec![OnceLock::new(); names.len()],
+        }
+    }
+
+    /// Either the id or the name may lose folders, but not both.
+    fn find(&self, id: &[u8]) -> Option<&Loose> {
+        for (folders_cut, ending) in endings(id).enumerate() {
+            if let Some(name) = self.endings.get(ending)
+                && (folders_cut == 0 || name.is_whole)
+            {
+                return Some(name);
+            }
+        }
+        None
+    }
+}
+
+fn is_format(extension: &[u8]) -> bool {
+    const FORMATS: &str = ".wav .flac .m4a .aac .mp3 .ogg .opus .sph .mp4 .avi \
+                           .jpg .jpeg .png .bmp .pgm .ppm .tif .tiff .webp .npy";
+    FORMATS
+        .split(' ')
+        .any(|format| extension.eq_ignore_ascii_case(format.as_bytes()))
+}
+
+fn extension(name: &[u8]) -> Option<&[u8]> {
+    without_extension(name).map(|stem| &name[stem.len()..])
 }
 
 /// A name without its extension, and then without each of its folders in turn.

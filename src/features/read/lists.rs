@@ -30,12 +30,13 @@ impl List {
         Ok(Self { table, profile })
     }
 
-    /// The column whose heading starts with one of `words`.
+    /// The column whose heading is one of `words`, or else starts with one.
     fn headed(&self, words: &[&str]) -> Option<usize> {
-        self.profile
-            .columns
+        let names = || self.profile.columns.iter().map(|column| &column.name);
+        let exact = words
             .iter()
-            .position(|column| words.iter().any(|word| column.name.starts_with(word)))
+            .find_map(|word| names().position(|name| name == word));
+        exact.or_else(|| names().position(|name| words.iter().any(|word| name.starts_with(word))))
     }
 
     /// The columns that hold anything but an index.
@@ -88,9 +89,9 @@ impl List {
     }
 }
 
-const NAME_HEADINGS: [&str; 5] = ["file", "image", "name", "path", "utt"];
+const NAME_HEADINGS: [&str; 5] = ["name", "file", "path", "image", "utt"];
 
-/// The first field of each row.
+/// From the column that is headed as names, or else the first.
 pub fn read_names(files: &Files, path: &Path, vectors: RowNames) -> Result<Vec<String>> {
     let (list, mut names) = (List::open(files, path)?, Vec::new());
     let column = list
@@ -112,7 +113,7 @@ pub struct Weights {
     images: Vec<String>,
 }
 
-/// The last field of each row.
+/// From the column that is headed `weight`, or else the last.
 pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<Weights> {
     const WEIGHT: Quantity = Quantity {
         name: "a weight",
@@ -120,8 +121,15 @@ pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<Wei
     };
     let (list, mut weights) = (List::open(files, path)?, vec![f64::NAN; vectors.count]);
     let (filled, decimal) = (list.filled(), list.profile.decimal);
-    let column = filled.last().copied().unwrap_or(0);
-    let names = filled.first().copied().filter(|&first| first != column);
+    let column = list
+        .headed(&["weight"])
+        .or(filled.last().copied())
+        .unwrap_or(0);
+    let first_other = filled.iter().copied().find(|&other| other != column);
+    let names = list
+        .headed(&NAME_HEADINGS)
+        .filter(|&names| names != column)
+        .or(first_other);
     let is_text = |column: &usize| list.profile.columns[*column].content == Content::Text;
     let (image, mut images) = (
         names.filter(|column| vectors.names.is_empty() && is_text(column)),
@@ -130,6 +138,7 @@ pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<Wei
     let layout = format!("weights in {}", list.profile.mention(column));
     list.for_each(vectors, names, &layout, |row, vector| {
         let weight = WEIGHT.check(decimal.finite(row.field(column), WEIGHT.name)?)?;
+        ensure!(weight >= 0.0, FeatureError::NegativeWeight { weight });
         ensure!(
             weights[vector].is_nan() || weights[vector] == weight,
             FeatureError::TwoWeights {
@@ -146,6 +155,49 @@ pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<Wei
     })
 }
 
+struct TemplateColumns {
+    image: Option<usize>,
+    template: usize,
+    medium: Option<usize>,
+}
+
+impl TemplateColumns {
+    /// None if it is not clear which columns they are.
+    fn of(list: &List, vectors: RowNames) -> Option<Self> {
+        let mut others = list.filled();
+        let Some(template) = list.headed(&["template"]) else {
+            return (2..=3).contains(&others.len()).then(|| Self {
+                image: Some(others[0]),
+                template: others[1],
+                medium: others.get(2).copied(),
+            });
+        };
+        let medium = list.headed(&["medi", "sighting"]);
+        others.retain(|&column| column != template && Some(column) != medium);
+        let mut image = list.headed(&NAME_HEADINGS);
+        // Vectors that have names are never taken in order beside a column that may name them.
+        if image.is_none() && !vectors.names.is_empty() {
+            if others.len() > 1 {
+                return None;
+            }
+            image = others.first().copied();
+        }
+        Some(Self {
+            image,
+            template,
+            medium,
+        })
+    }
+}
+
+/// A row of the list, by the numbers of what it names.
+#[derive(Clone, Copy, Default)]
+struct TemplateRow {
+    vector: usize,
+    template: u32,
+    medium: u32,
+}
+
 /// The name and the members of each template. Each medium of a template has the same weight in it.
 pub fn read_templates(
     files: &Files,
@@ -154,23 +206,21 @@ pub fn read_templates(
     weights: Option<&Weights>,
 ) -> Result<(Vec<String>, Vec<Vec<Member>>)> {
     let list = List::open(files, path)?;
-    let (image, template, medium) = match (list.headed(&["template"]), &list.filled()[..]) {
-        (Some(template), _) => (
-            list.headed(&NAME_HEADINGS),
-            template,
-            list.headed(&["medi", "sighting"]),
-        ),
-        (None, &[image, template]) => (Some(image), template, None),
-        (None, &[image, template, medium]) => (Some(image), template, Some(medium)),
-        _ => bail!(FeatureError::TemplateColumns {
+    let Some(TemplateColumns {
+        image,
+        template,
+        medium,
+    }) = TemplateColumns::of(&list, vectors)
+    else {
+        bail!(FeatureError::TemplateColumns {
             list: list.profile.file
-        }),
+        });
     };
     let mut layout = format!("templates in {}", list.profile.mention(template));
     layout.extend(medium.map(|column| format!(" with media in {}", list.profile.mention(column))));
 
     let (mut templates, mut media) = (Names::<1>::default(), Names::<2>::default());
-    let (mut rows, mut sizes) = (Vec::<(usize, u32, u32)>::new(), Vec::new());
+    let (mut rows, mut sizes) = (Vec::<TemplateRow>::new(), Vec::new());
     list.for_each(vectors, image, &layout, |row, vector| {
         let (name, medium) = (row.field(template), medium.map(|column| row.field(column)));
         ensure!(
@@ -195,22 +245,24 @@ pub fn read_templates(
                 }
             );
         }
-        let (_, last_template, last_medium) = rows.last().copied().unwrap_or_default();
+        let last = rows.last().copied().unwrap_or_default();
         // Without media, each image is its own.
         let number = medium.map_or(sizes.len() as u32, |medium| {
-            media.number_like(last_medium, [name, medium])
+            media.number_like(last.medium, [name, medium])
         });
         sizes.resize(sizes.len().max(number as usize + 1), 0.0);
         sizes[number as usize] += 1.0;
-        rows.push((vector, templates.number_like(last_template, [name]), number));
+        rows.push(TemplateRow {
+            vector,
+            template: templates.number_like(last.template, [name]),
+            medium: number,
+        });
         Ok(())
     })?;
     let mut members = vec![Vec::new(); templates.len()];
-    for (vector, template, medium) in rows {
-        members[template as usize].push((
-            vector,
-            weights.map_or(1.0, |weights| weights.values[vector]) / sizes[medium as usize],
-        ));
+    for row in rows {
+        let weight = weights.map_or(1.0, |weights| weights.values[row.vector]);
+        members[row.template as usize].push((row.vector, weight / sizes[row.medium as usize]));
     }
     Ok((
         (0..templates.len() as u32)

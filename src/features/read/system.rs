@@ -17,6 +17,7 @@ use crate::input::vector_file::VectorFile;
 use crate::input::vectors::{self, VectorOptions};
 use crate::input::{Data, Files, LabelledVectors, Opened};
 use crate::names::Names;
+use crate::report::Note;
 
 pub struct System {
     gallery: Samples,
@@ -36,6 +37,7 @@ impl System {
             offset: None,
             identities: Names::default(),
             cameras: Names::default(),
+            has_met_junk: false,
         };
         let lists = &options.lists;
         let mut gallery =
@@ -48,6 +50,11 @@ impl System {
             )
         };
         let mut probes = input.probes.as_ref().map(of_probes).transpose()?;
+        if !options.reid.junk.is_empty() && !reading.has_met_junk {
+            files.note(Note::NoJunk {
+                gallery: gallery.matrix.source.clone(),
+            });
+        }
         if let Some(path) = reading.own(&lists.cohort) {
             let vectors = reading.open(&Data::File(path.to_owned()), true)?;
             let cohort = Samples::of_every_row(
@@ -95,6 +102,7 @@ struct SystemReader<'a> {
     offset: Option<Vec<f64>>,
     identities: Names,
     cameras: Names,
+    has_met_junk: bool,
 }
 
 impl<'a> SystemReader<'a> {
@@ -216,10 +224,7 @@ impl<'a> SystemReader<'a> {
         camera_file: Option<&Path>,
     ) -> Result<Samples> {
         let Options {
-            id_pattern,
-            reid,
-            metric,
-            ..
+            id_pattern, metric, ..
         } = self.options;
         ensure!(
             !labels.is_empty(),
@@ -233,16 +238,7 @@ impl<'a> SystemReader<'a> {
             ["identity", "--id-pattern"],
             &matrix,
         )?;
-        let junk: Vec<_> = reid
-            .junk
-            .iter()
-            .map(|junk| loose_form(labels::without_fraction(junk.clone()).as_bytes()))
-            .collect();
-        let mut rows: Vec<_> = (0..matrix.rows())
-            .filter(|&row| {
-                junk.is_empty() || !junk.contains(&loose_form(identities[row].as_bytes()))
-            })
-            .collect();
+        let mut rows = self.rows_without_junk(&identities);
         ensure!(
             !rows.is_empty(),
             FeatureError::OnlyJunk {
@@ -250,10 +246,38 @@ impl<'a> SystemReader<'a> {
             }
         );
         let mut numbers = vec![0; matrix.rows()];
-        rows.iter()
-            .for_each(|&row| numbers[row] = self.identities.number([identities[row].as_bytes()]));
+        for &row in &rows {
+            numbers[row] = self.identities.number([identities[row].as_bytes()]);
+        }
         rows.sort_by_key(|&row| numbers[row]);
 
+        let cameras = self.cameras_of(&rows, &matrix, labels, camera_file)?;
+        let identities = rows.iter().map(|&row| numbers[row]).collect();
+        let mut samples = Samples::new(matrix, rows, *metric)?;
+        (samples.identities, samples.cameras) = (identities, cameras);
+        Ok(samples)
+    }
+
+    fn rows_without_junk(&mut self, identities: &[&str]) -> Vec<usize> {
+        let spelled = |junk: &String| loose_form(labels::without_fraction(junk.clone()).as_bytes());
+        let junk: Vec<_> = self.options.reid.junk.iter().map(spelled).collect();
+        let mut rows: Vec<_> = (0..identities.len()).collect();
+        if !junk.is_empty() {
+            rows.retain(|&row| !junk.contains(&loose_form(identities[row].as_bytes())));
+        }
+        self.has_met_junk |= rows.len() < identities.len();
+        rows
+    }
+
+    /// The number of the camera of each of `rows`. Empty without cameras.
+    fn cameras_of(
+        &mut self,
+        rows: &[usize],
+        matrix: &Matrix,
+        labels: &[String],
+        camera_file: Option<&Path>,
+    ) -> Result<Vec<u32>> {
+        let reid = &self.options.reid;
         let listed = camera_file
             .map(|path| {
                 labels::read(
@@ -274,29 +298,20 @@ impl<'a> SystemReader<'a> {
             (Some(listed), _) => &listed[..],
             (None, Some(pattern)) if is_in_names(pattern) => &matrix.names,
             (None, Some(_)) => labels,
-            (None, None) => &[],
+            (None, None) => return Ok(Vec::new()),
         };
         let cameras = cut_out(
             texts,
             reid.camera_pattern.as_ref(),
             ["camera", "--camera-pattern"],
-            &matrix,
+            matrix,
         )?;
         // `c1` in one file and `c01` in another are one camera.
-        let cameras = rows
-            .iter()
-            .filter_map(|&row| {
-                Some(
-                    self.cameras
-                        .number([loose_form(cameras.get(row)?.as_bytes()).as_bytes()]),
-                )
-            })
-            .collect();
-
-        let identities = rows.iter().map(|&row| numbers[row]).collect();
-        let mut samples = Samples::new(matrix, rows, *metric)?;
-        (samples.identities, samples.cameras) = (identities, cameras);
-        Ok(samples)
+        let number = |&row: &usize| {
+            self.cameras
+                .number([loose_form(cameras[row].as_bytes()).as_bytes()])
+        };
+        Ok(rows.iter().map(number).collect())
     }
 }
 

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 
 use crate::error::{LandmarkError, OrFail, Result, UsageError, bail, ensure};
 use crate::input::header::HeaderRule;
+use crate::input::ids::without_extension;
 use crate::input::matrix::{check_width, heads_names};
 use crate::input::profile::Content;
 use crate::input::{Data, Files, Table};
@@ -13,6 +14,7 @@ use crate::landmarks::measure::shapes::Shapes;
 use crate::landmarks::options::Options;
 use crate::landmarks::protocol::Protocol;
 use crate::landmarks::read::forms::stem;
+use crate::landmarks::read::wflw;
 use crate::text::counted;
 
 const MOST_GROUPS: usize = 1000;
@@ -42,15 +44,13 @@ pub fn assign(files: &Files, truth: &mut Shapes, data: &Data, options: &Options)
             of_table(files, path, column, truth)?
         }
         (Some(_), ..) => bail!(UsageError::Needs("group_by", "face_table")),
-        (None, ..) if options.protocol == Some(Protocol::ThreeHundredW) => match names()
-            .map(|name| subset_of_300w(name))
-            .collect::<Option<Vec<_>>>()
-        {
-            Some(subsets) if subsets.iter().any(|subset| *subset != subsets[0]) => {
-                subsets.into_iter().map(str::to_owned).collect()
+        (None, ..) if options.protocol == Some(Protocol::ThreeHundredW) => {
+            let subsets: Vec<_> = names().map(|name| subset_of_300w(name)).collect();
+            if !(subsets.contains(&"common") && subsets.contains(&"challenging")) {
+                return Ok(());
             }
-            _ => return Ok(()),
-        },
+            subsets.into_iter().map(str::to_owned).collect()
+        }
         (None, ..) => return Ok(()),
     };
     let mut distinct: IndexSet<_> = groups
@@ -75,8 +75,8 @@ pub fn assign(files: &Files, truth: &mut Shapes, data: &Data, options: &Options)
     Ok(())
 }
 
-/// By the data set that a face's path names.
-fn subset_of_300w(name: &str) -> Option<&'static str> {
+/// By the data set that a face's path names. Empty for any other face, which is then in no group.
+fn subset_of_300w(name: &str) -> &'static str {
     name.to_lowercase()
         .split('/')
         .find_map(|folder| match folder {
@@ -84,6 +84,7 @@ fn subset_of_300w(name: &str) -> Option<&'static str> {
             "ibug" => Some("challenging"),
             _ => None,
         })
+        .unwrap_or_default()
 }
 
 /// By the names in the table, or if it or the faces have none, in order.
@@ -93,13 +94,20 @@ fn of_table(files: &Files, path: &Path, heading: &str, truth: &Shapes) -> Result
         heads_names(other) || other.eq_ignore_ascii_case(heading)
     }));
     let column = profile.require(heading, "--group-by")?;
-    let names = (0..profile.width()).find(|&other| {
-        other != column
-            && (heads_names(&profile.columns[other].heading)
-                || profile.columns[other].content == Content::Text)
-    });
-    let names = names.filter(|_| !truth.is_nameless);
-    files.record(profile.reading(format!("groups in {}", profile.mention(column)), &[]));
+    let others = || (0..profile.width()).filter(|&other| other != column);
+    let listed = others()
+        .find(|&other| heads_names(&profile.columns[other].heading))
+        .or_else(|| others().find(|&other| profile.columns[other].content == Content::Text));
+    let names = listed.filter(|_| !truth.is_nameless);
+    let order = if names.is_some() {
+        "by name"
+    } else {
+        "in order"
+    };
+    files.record(profile.reading(
+        format!("groups in {}, {order}", profile.mention(column)),
+        &[],
+    ));
     table.follow(&profile);
 
     let (mut in_order, mut by_name) = (Vec::new(), foldhash::HashMap::default());
@@ -111,6 +119,14 @@ fn of_table(files: &Files, path: &Path, heading: &str, truth: &Shapes) -> Result
                 *by_name.entry(name.clone()).or_insert(group.clone()) == group,
                 LandmarkError::TwoGroups { face: name }
             );
+        }
+        // The faces of a WFLW list go in order, since their paths repeat. But those must agree.
+        if names.is_none()
+            && let Some(path) = listed.map(|listed| row.text(listed))
+            && without_extension(path.as_bytes()).is_some()
+            && let Some(face) = truth.faces.get(in_order.len())
+        {
+            wflw::check_photo(face.photo.as_deref(), &path)?;
         }
         in_order.push(group);
         Ok(())

@@ -1,6 +1,6 @@
 //! WFLW's lists: 196 coordinates, perhaps a rectangle and six flags, and last a path.
 
-use crate::error::{Error, LandmarkError, Result, ensure};
+use crate::error::{Error, LandmarkError, Locate, Result, ensure};
 use crate::input::Table;
 use crate::input::matrix::{Matrix, Selection};
 use crate::input::profile::{Content, Profile};
@@ -82,18 +82,25 @@ pub fn read(table: Table, profile: &Profile) -> Result<Shapes> {
 
 /// Two such lists pair by row, so their paths must agree.
 pub fn check_order(truth: &Shapes, fitted: &Shapes) -> Result<()> {
-    let last_part = |path: &str| path.rsplit(['/', '\\']).next().map(str::to_owned);
     for (ours, theirs) in truth.faces.iter().zip(&fitted.faces) {
-        if let (Some(expected), Some(found)) = (&ours.photo, &theirs.photo) {
-            ensure!(
-                last_part(expected) == last_part(found),
-                Error::from(LandmarkError::OtherPhoto {
-                    found: found.clone(),
-                    expected: expected.clone()
-                })
-                .at(&theirs.place)
-            );
+        if let Some(found) = &theirs.photo {
+            check_photo(ours.photo.as_deref(), found).at(|| &theirs.place)?;
         }
+    }
+    Ok(())
+}
+
+/// Fails if the truth names a photograph, and it is not `found`.
+pub fn check_photo(expected: Option<&str>, found: &str) -> Result<()> {
+    let last_part = |path: &str| path.rsplit(['/', '\\']).next().map(str::to_owned);
+    if let Some(expected) = expected {
+        ensure!(
+            last_part(expected) == last_part(found),
+            LandmarkError::OtherPhoto {
+                found: found.to_owned(),
+                expected: expected.to_owned()
+            }
+        );
     }
     Ok(())
 }

@@ -32,6 +32,8 @@ pub struct Needs<'a> {
     pub subject_table: Option<&'a SubjectTable>,
     pub worst: usize,
     pub resampling: bool,
+    /// Whether a resample must draw the same lines for each system, where trials have no ids.
+    pub pairs_by_line: bool,
     pub attack_types: bool,
     pub trial_table: Option<Keep>,
 }
@@ -82,7 +84,12 @@ impl<'a> Collecting<'a> {
         Collector {
             collecting: self,
             direction: needs.direction,
-            needs_each_trial: self.needs_each_trial(),
+            needs_more_than_ranks: Needs {
+                rank_depth: None,
+                ..*needs
+            }
+            .has_ids()
+                || needs.trial_table.is_some(),
             rows: 0,
             whole: PoolBuilder::new(&self.store),
             group_names: Names::default(),
@@ -90,7 +97,7 @@ impl<'a> Collecting<'a> {
             group_allowance: self.memory().allowance("--group-by"),
             row_maker: needs
                 .resampling
-                .then(|| RowMaker::new(&self.subjects, self.memory())),
+                .then(|| RowMaker::new(&self.subjects, needs.pairs_by_line, self.memory())),
             probes: needs
                 .rank_depth
                 .map(|depth| ProbeTable::new(depth, self.memory())),
@@ -135,7 +142,7 @@ impl<'a> Collecting<'a> {
 pub struct Collector<'c> {
     collecting: &'c Collecting<'c>,
     direction: Direction,
-    needs_each_trial: bool,
+    needs_more_than_ranks: bool,
     /// How many trials there are so far, each taken as often as its count says.
     rows: u64,
     whole: PoolBuilder<'c>,
@@ -155,11 +162,13 @@ impl Collector<'_> {
         self.rows = add_counts(self.rows, trial.count)?;
         self.whole
             .add(trial.class, self.direction.orient(trial.score), trial.count)?;
-        if self.needs_each_trial {
-            self.add_ids(trial)
-        } else {
-            Ok(())
+        if self.probes.is_some() {
+            self.add_to_probe(trial)?;
         }
+        if self.needs_more_than_ranks {
+            self.add_ids(trial)?;
+        }
+        Ok(())
     }
 
     /// An error comes with the row that it arose at.
@@ -168,7 +177,14 @@ impl Collector<'_> {
         let rows = batch.scores().len();
         self.add_scores(batch.classes(), batch.scores(), batch.counts())
             .map_err(|error| (rows - 1, error))?;
-        if self.needs_each_trial {
+        // Ranks have a loop of their own, in which no whole trial has to be put together.
+        if self.probes.is_some() {
+            for row in 0..rows {
+                self.add_to_probe(batch.trial(row))
+                    .map_err(|error| (row, error))?;
+            }
+        }
+        if self.needs_more_than_ranks {
             for row in 0..rows {
                 self.add_ids(batch.trial(row))
                     .map_err(|error| (row, error))?;
@@ -190,21 +206,22 @@ impl Collector<'_> {
         Ok(())
     }
 
-    /// Hands a trial to the features that need its ids.
     #[inline(always)]
-    fn add_ids(&mut self, trial: Trial) -> Result<()> {
-        let trial = &Trial {
-            score: self.direction.orient(trial.score),
-            ..trial
-        };
+    fn add_to_probe(&mut self, mut trial: Trial) -> Result<()> {
+        trial.score = self.direction.orient(trial.score);
         let probes = if trial.class == Class::Attack {
             &mut self.attack_probes
         } else {
             &mut self.probes
         };
-        if let Some(probes) = probes {
-            probes.add(trial)?;
-        }
+        probes.as_mut().map_or(Ok(()), |probes| probes.add(&trial))
+    }
+
+    /// Hands a trial to the other features that need its ids.
+    #[inline(always)]
+    fn add_ids(&mut self, mut trial: Trial) -> Result<()> {
+        trial.score = self.direction.orient(trial.score);
+        let trial = &trial;
         let group = if self.collecting.needs.groups {
             self.add_to_group(trial)?
         } else {

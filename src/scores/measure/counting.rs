@@ -44,8 +44,26 @@ struct Counts {
     ties: Vec<u64>,
     kept: Vec<f64>,
     /// The sums of each part, with its number.
-    sums: Vec<(usize, [f64; 3])>,
-    scratch: [Vec<u32>; 2],
+    sums: Vec<(usize, Sums)>,
+    /// Room for the cell of each score that is being counted, and for the places of those in doubt.
+    cells: Vec<u32>,
+    doubtful: Vec<u32>,
+}
+
+/// What a `Summary` is made of.
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    offset: f64,
+    square: f64,
+    softplus: f64,
+}
+
+impl Sums {
+    fn add(&mut self, other: Self) {
+        self.offset += other.offset;
+        self.square += other.square;
+        self.softplus += other.softplus;
+    }
 }
 
 impl<'a> Counter<'a> {
@@ -130,10 +148,7 @@ impl<'a> Counter<'a> {
         counts.stretches.resize(self.grid.edges_below.len(), 0);
         counts.gaps.resize(self.edges.len(), 0);
         counts.ties.resize(self.edges.len(), 0);
-        if counts.sums.last().is_none_or(|(last, _)| *last != part) {
-            counts.sums.push((part, [0.0; 3]));
-        }
-        let [cells, doubtful] = &mut counts.scratch;
+        let (cells, doubtful) = (&mut counts.cells, &mut counts.doubtful);
         cells.resize(estimates.len(), 0);
         doubtful.resize(estimates.len(), 0);
         let sums = place_and_sum(
@@ -142,14 +157,10 @@ impl<'a> Counter<'a> {
             cells,
             self.plan.requested.any_of(&LIKELIHOOD_RATIO_COSTS),
         );
-        counts
-            .sums
-            .last_mut()
-            .expect("it was just added")
-            .1
-            .iter_mut()
-            .zip(sums)
-            .for_each(|(total, sum)| *total += sum);
+        match counts.sums.last_mut() {
+            Some((last, total)) if *last == part => total.add(sums),
+            _ => counts.sums.push((part, sums)),
+        }
 
         let doubts = count_cells(&self.grid, cells, &mut counts.stretches, doubtful);
         for place in doubtful[..doubts].iter().map(|&place| place as usize) {
@@ -214,19 +225,7 @@ impl<'a> Counter<'a> {
         }
         for above in 1..self.edges.len() {
             let [low, high] = [self.edges[above - 1], self.edges[above]];
-            // With a stand-in at each end of a gap, the cuts next to its edges are right.
-            let ends = [
-                if low.is_finite() {
-                    low.next_up()
-                } else {
-                    high.next_down()
-                },
-                if high.is_finite() {
-                    high.next_down()
-                } else {
-                    low.next_up()
-                },
-            ];
+            let ends = stand_ins(low, high);
             add(Class::Impostor, ends[0], gaps[above] / 2)?;
             add(Class::Impostor, ends[1], gaps[above].div_ceil(2))?;
             add(Class::Impostor, high, ties[above])?;
@@ -235,9 +234,10 @@ impl<'a> Counter<'a> {
 
         sums.sort_unstable_by_key(|&(part, _)| part);
         let total = collected.valid(Class::Impostor) as f64;
-        let [offset, square, softplus] =
-            [0, 1, 2].map(|kind| sums.iter().map(|(_, sums)| sums[kind]).sum::<f64>() / total);
-        let variance = square - offset * offset;
+        let mut all = Sums::default();
+        sums.iter().for_each(|&(_, part)| all.add(part));
+        let (offset, softplus) = (all.offset / total, all.softplus / total);
+        let variance = all.square / total - offset * offset;
         collected.whole.impostor.scores.summary = Some(Summary {
             mean: self.centre + offset,
             variance,
@@ -284,14 +284,20 @@ fn window(sample: &[f64], rate: f64) -> [f64; 2] {
     ]
 }
 
-/// Finds each score's cell, and sums what a `Summary` is made of.
+/// Scores at each end of the gap between two edges. With those, the cuts next to its edges are right.
+fn stand_ins(low: f64, high: f64) -> [f64; 2] {
+    if !low.is_finite() {
+        [high.next_down(); 2]
+    } else if !high.is_finite() {
+        [low.next_up(); 2]
+    } else {
+        [low.next_up(), high.next_down()]
+    }
+}
+
+/// Finds each score's cell, and sums the scores.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2+fma"))]
-fn place_and_sum(
-    counter: &Counter,
-    scores: &[f64],
-    cells: &mut [u32],
-    wants_cllr: bool,
-) -> [f64; 3] {
+fn place_and_sum(counter: &Counter, scores: &[f64], cells: &mut [u32], wants_cllr: bool) -> Sums {
     cells
         .iter_mut()
         .zip(scores)
@@ -304,11 +310,11 @@ fn place_and_sum(
         }
         cost += sum_over(&costs, &costs, |cost, _| cost);
     }
-    [
-        sum_over(scores, scores, |score, _| score - centre),
-        sum_over(scores, scores, |score, _| (score - centre).powi(2)),
-        cost,
-    ]
+    Sums {
+        offset: sum_over(scores, scores, |score, _| score - centre),
+        square: sum_over(scores, scores, |score, _| (score - centre).powi(2)),
+        softplus: cost,
+    }
 }
 
 /// Counts every cell in its stretch. Lists the places of the marked ones, and says how many those are.

@@ -287,7 +287,7 @@ impl<'a> Resampler<'a> {
 pub fn notes(scheme: Scheme, result: &ResultRow) -> Vec<Note> {
     let subjects = scheme.subjects;
     let mut notes = match scheme.drawn {
-        Drawn::Rows => return vec![Note::SubjectsUnknown { resampled: "rows" }],
+        Drawn::Lines | Drawn::Rows => return vec![Note::SubjectsUnknown { resampled: "rows" }],
         Drawn::Samples => {
             return vec![Note::SubjectsUnknown {
                 resampled: "the probes",

@@ -46,6 +46,8 @@ pub type TakeTrials<'a> = &'a dyn Fn(&TrialTable, &[f64]) -> Result<()>;
 pub struct SetInput<'a> {
     pub set: Option<Set>,
     pub source: &'a dyn TrialSource,
+    /// Whether each line is the same trial for every system.
+    pub shares_rows: bool,
     pub take_calibrated: Option<TakeTrials<'a>>,
     pub countermeasure: Option<&'a dyn TrialSource>,
     pub verifier: Option<&'a dyn TrialSource>,
@@ -56,6 +58,7 @@ impl<'a> SetInput<'a> {
         Self {
             set,
             source,
+            shares_rows: false,
             take_calibrated: None,
             countermeasure: None,
             verifier: None,
@@ -78,6 +81,8 @@ impl TrialSet {
             subject_table: plan.subject_table.as_deref(),
             worst: plan.worst,
             resampling: plan.bootstrap.is_some(),
+            pairs_by_line: input.shares_rows
+                && plan.bootstrap.is_some_and(|bootstrap| bootstrap.compares),
             attack_types: plan.requested.any_of(&BY_ATTACK_TYPE),
             trial_table: plan.table(),
         };

@@ -21,6 +21,15 @@ pub struct Keep {
     pub only_genuine: bool,
 }
 
+impl Keep {
+    /// Every trial with its ids, in the order of the scores.
+    pub const IDS: Self = Self {
+        ids: true,
+        key_order: false,
+        only_genuine: false,
+    };
+}
+
 /// The trials that one thread met, or after `in_order`, those of a set.
 pub struct TrialTable {
     keep: Keep,

@@ -21,6 +21,8 @@ const FEWEST_SAMPLES: usize = 5;
 
 /// Marks the first of a row's units where the second is the hash of a sample's id.
 const UNKNOWN: u32 = u32::MAX;
+/// Marks it where the second is the hash of a line, which is the same trial for every system.
+const LINE: u32 = u32::MAX - 1;
 /// Marks the second of a row's units where both are recordings, whose subjects are still to be
 /// found.
 const RECORDING: u32 = 1 << 31;
@@ -35,14 +37,16 @@ pub struct Row {
 
 pub struct RowMaker<'a> {
     ids: SharedNames<'a>,
+    pairs_by_line: bool,
     made: usize,
     allowance: Allowance,
 }
 
 impl<'a> RowMaker<'a> {
-    pub fn new(ids: &'a Mutex<Names>, memory: &Memory) -> Self {
+    pub fn new(ids: &'a Mutex<Names>, pairs_by_line: bool, memory: &Memory) -> Self {
         Self {
             ids: SharedNames::new(ids),
+            pairs_by_line,
             made: 0,
             allowance: memory.allowance("--ci"),
         }
@@ -54,6 +58,7 @@ impl<'a> RowMaker<'a> {
             return Ok(());
         }
         let units = match (trial.model, trial.subject, trial.probe) {
+            ([], [], []) if self.pairs_by_line => [LINE, 0],
             ([], [], probe) => [UNKNOWN, digest(0, probe) as u32],
             (model, [], []) => [self.ids.number(model); 2],
             (model, [], probe) => [self.ids.number(model), self.ids.number(probe) | RECORDING],
@@ -70,13 +75,14 @@ impl<'a> RowMaker<'a> {
         let bytes = self.made.saturating_mul(size_of::<Row>() * 3 / 2);
         self.allowance
             .hold(bytes.saturating_add(2 * self.ids.bytes_held()))?;
-        rows[trial.class as usize].extend(std::iter::repeat_n(
-            Row {
-                key: sort_key::of(trial.score),
-                units,
-            },
-            count,
-        ));
+        let key = sort_key::of(trial.score);
+        for copy in 0..trial.count {
+            let mut row = Row { key, units };
+            if units[0] == LINE {
+                row.units[1] = digest(copy, &trial.line.to_le_bytes()) as u32;
+            }
+            rows[trial.class as usize].push(row);
+        }
         Ok(())
     }
 
@@ -91,6 +97,8 @@ pub enum Drawn {
     /// Subjects that were found as the recordings that genuine trials link.
     LinkedSubjects,
     Samples,
+    /// Rows, by their place in a table or a key that the systems share.
+    Lines,
     Rows,
 }
 
@@ -112,41 +120,34 @@ pub type RowsByClass<'a> = [&'a mut Vec<Row>; 3];
 pub fn prepare(pools: &mut [RowsByClass], ids: &Names) -> Scheme {
     let whole = pools[0].each_ref().map(|rows| &rows[..]);
     let all = || whole.into_iter().flatten();
-    let subjects = if all().all(|row| row.units[0] != UNKNOWN) {
+    let subjects = if all().all(|row| row.units[0] < LINE) {
         Subjects::find(whole, ids)
     } else {
         None
     };
     let has_samples = all().all(|row| row.units[0] == UNKNOWN)
         && whole[..2].iter().all(|rows| has_many_samples(rows));
-    let scheme = match &subjects {
-        Some(subjects) => subjects.scheme,
-        None => {
-            let identity = |row: &Row| {
-                digest(
-                    0,
-                    &(if has_samples {
-                        row.units[1].into()
-                    } else {
-                        row.key
-                    })
-                    .to_le_bytes(),
-                )
-            };
-            let units = Units::new(
-                BUNDLES as usize,
-                all().map(identity).fold(0, u64::wrapping_add),
-            );
-            Scheme {
-                drawn: if has_samples {
-                    Drawn::Samples
-                } else {
-                    Drawn::Rows
-                },
-                units,
-                subjects: 0,
-            }
+    // Sets are resampled alike if they have the same digest.
+    let bundled = |drawn: Drawn, identity: fn(&Row) -> u64| {
+        let digests = all().map(|row| digest(0, &identity(row).to_le_bytes()));
+        Scheme {
+            drawn,
+            units: Units::new(BUNDLES as usize, digests.fold(0, u64::wrapping_add)),
+            subjects: 0,
         }
+    };
+    let scheme = if let Some(subjects) = &subjects {
+        subjects.scheme
+    } else if has_samples {
+        bundled(Drawn::Samples, |row| row.units[1].into())
+    } else if all().all(|row| row.units[0] == LINE) {
+        Scheme {
+            drawn: Drawn::Lines,
+            units: Units::new(BUNDLES as usize, 0),
+            subjects: 0,
+        }
+    } else {
+        bundled(Drawn::Rows, |row| row.key)
     };
     for (class, rows) in pools.iter_mut().flat_map(|pool| (0..).zip(pool)) {
         rows.par_iter_mut().for_each(|row| {
@@ -352,7 +353,7 @@ mod tests {
     /// Each trial is a model, a probe, and whether it is genuine.
     fn scheme(trials: &[(&str, &str, bool)]) -> Scheme {
         let (ids, mut rows) = (Mutex::default(), [Vec::new(), Vec::new(), Vec::new()]);
-        let mut maker = RowMaker::new(&ids, &Memory::new(1 << 20));
+        let mut maker = RowMaker::new(&ids, false, &Memory::new(1 << 20));
         for &(model, probe, is_genuine) in trials {
             let class = if is_genuine {
                 Class::Genuine

@@ -199,6 +199,13 @@ impl<'l> Decoder<'l> {
         };
         self.cut_subjects(rows)?;
         self.fill_classes(rows)?;
+        if layout.impostors_are_genuine {
+            for class in &mut self.classes {
+                if *class == Class::Impostor {
+                    *class = Class::Genuine;
+                }
+            }
+        }
         self.join_groups(rows);
         self.scores.resize(rows.len(), f64::NAN);
         if let Some(numbers) = layout

@@ -1,7 +1,6 @@
 //! Joining scores with a key by their ids.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
@@ -10,12 +9,12 @@ use crate::input::Table;
 use crate::memory::Allowance;
 use crate::names::{Names, SharedNames};
 use crate::scores::measure::collector::{Collecting, Collector};
-use crate::scores::measure::trial::{Class, Trial};
+use crate::scores::measure::trial::Trial;
 use crate::scores::read::decode::{Decoder, Part};
 use crate::scores::read::layout::Layout;
 use crate::scores::read::mismatches::Mismatches;
 use crate::scores::read::pairing::{IdColumns, joined as joined_parts, parts_of};
-use crate::scores::read::partitioned::{PARTS, Partitioned, scattered};
+use crate::scores::read::partitioned::{PARTS, Partitioned, slice_of};
 use crate::scores::read::tally::Tally;
 use crate::scores::read::trial_list::{KeyRow, Pair, TrialList, short_line};
 use crate::stop;
@@ -219,7 +218,7 @@ impl<'a> Join<'a> {
             slice.scores.clear();
             slice.listed.clear();
         }
-        let place = |ids: u64| (((scattered(ids) << 8 >> 32) * count as u64) >> 32) as usize;
+        let place = |ids: u64| slice_of(ids, count);
         for kept in scores {
             kept.for_each_in(part, |row| {
                 slices[place(row[0])].scores.push(ScoreRow::of_words(row))
@@ -233,14 +232,12 @@ impl<'a> Join<'a> {
         Ok(())
     }
 
-    /// A trial that the key lists twice counts twice, as it does for the challenges' own scripts.
-    fn join_slice(
+    /// Keeps the earliest score of each pair that is not left out.
+    fn index_scores<'s>(
         &self,
-        slice: &Slice,
+        slice: &'s Slice,
         mismatches: &mut Mismatches,
-        mut emit: impl FnMut(Trial<'a>, &ScoreRow) -> Result<()>,
-    ) -> Result<()> {
-        let ids = |pair: Pair| self.key.model_and_probe(pair);
+    ) -> foldhash::HashMap<Pair, Slot<'s>> {
         let mut slots =
             foldhash::HashMap::with_capacity_and_hasher(slice.scores.len(), Default::default());
         for row in &slice.scores {
@@ -256,12 +253,24 @@ impl<'a> Join<'a> {
             {
                 mismatches
                     .scored_twice
-                    .add(row.line.max(kept.line), ids(row.pair));
+                    .add(row.line.max(kept.line), self.key.model_and_probe(row.pair));
             }
             if (row.tags == LEFT_OUT, row.line) < (kept.tags == LEFT_OUT, kept.line) {
                 *kept = row;
             }
         }
+        slots
+    }
+
+    /// A trial that the key lists twice counts twice, as it does for the challenges' own scripts.
+    fn join_slice(
+        &self,
+        slice: &Slice,
+        mismatches: &mut Mismatches,
+        mut emit: impl FnMut(Trial<'a>, &ScoreRow) -> Result<()>,
+    ) -> Result<()> {
+        let ids = |pair: Pair| self.key.model_and_probe(pair);
+        let mut slots = self.index_scores(slice, mismatches);
         let mut unclaimed = slots.len();
         for listed in &slice.listed {
             let Some(slot) = slots.get_mut(&listed.pair) else {
@@ -304,76 +313,6 @@ impl<'a> Join<'a> {
         }
         Ok(())
     }
-
-    /// For a key that lists only the genuine trials. Every other score is an impostor's.
-    pub fn mates(&self, table: Table) -> Result<Joined<'a>> {
-        let (mut mates, mut allowance) = (
-            foldhash::HashMap::default(),
-            self.collecting.memory().allowance("--mates-only"),
-        );
-        for kept in &self.key.rows {
-            for part in 0..PARTS {
-                allowance.hold(64 * (mates.len() + kept.len_of(part)))?;
-                kept.for_each_in(part, |row| {
-                    mates.insert(
-                        Pair(row[0]),
-                        (KeyRow::of_words(row), AtomicBool::new(false)),
-                    );
-                });
-            }
-        }
-        let states = table.scan(
-            || {
-                (
-                    self.collecting.collector(),
-                    Decoder::new(self.layout),
-                    Vec::new(),
-                )
-            },
-            |(collector, decoder, scratch), rows| {
-                decoder.decode(rows, &mut |part| {
-                    part.rows().each(|index| {
-                        let (model, probe) = self.ids.of(&part.rows().row(index), scratch);
-                        let mut class = Some(Class::Impostor);
-                        if let Some((row, is_scored)) = self
-                            .key
-                            .find((model, probe))?
-                            .and_then(|pair| mates.get(&pair))
-                        {
-                            is_scored.store(true, Ordering::Relaxed);
-                            class = row.class();
-                        }
-                        match (part, class) {
-                            (Part::Trials(batch), Some(class)) => collector.add(Trial {
-                                class,
-                                model,
-                                probe,
-                                ..batch.trial(index)
-                            }),
-                            _ => Ok(()),
-                        }
-                    })
-                })
-            },
-        )?;
-        let mut mismatches = Mismatches::default();
-        for (row, is_scored) in mates.values() {
-            if row.class().is_some() && !is_scored.load(Ordering::Relaxed) {
-                mismatches
-                    .unscored
-                    .add(row.line, self.key.model_and_probe(row.pair));
-            }
-        }
-        let (collectors, tallies) = states
-            .into_iter()
-            .map(|(collector, decoder, _)| (collector, decoder.tally))
-            .unzip();
-        Ok(Joined {
-            collectors,
-            mismatches: vec![mismatches],
-            tallies,
-        })
-    }
 }
 
 /// A pair of ids with its score, and the first row of the key that lists it.
@@ -388,6 +327,7 @@ mod tests {
     use crate::input::Files;
     use crate::memory::Memory;
     use crate::scores::measure::collector::Needs;
+    use crate::scores::measure::trial::Class;
     use crate::scores::read::options::{Purpose, ReadOptions};
     use crate::scores::read::{choose, pairing};
 

@@ -18,7 +18,7 @@ use crate::scores::read::roles::Role::{self, Attack, Count, Model, Probe, Score,
 
 /// What options may call a column of those.
 pub const SUBSET: &str = "subset";
-pub const SUBSETS: [&str; 11] = [
+pub const SUBSETS: [&str; 12] = [
     "train",
     "training",
     "dev",
@@ -30,6 +30,7 @@ pub const SUBSETS: [&str; 11] = [
     "eval",
     "progress",
     "hidden",
+    "hidden_track",
 ];
 
 /// A layout that is known by its number of columns.
@@ -66,6 +67,7 @@ pub struct Layout {
     /// Whether surplus fields are spaces in the probe's path.
     pub probe_has_spaces: bool,
     pub label_values: Option<LabelValues>,
+    pub impostors_are_genuine: bool,
     pub id_pattern: Option<Regex>,
     /// The columns that together give the group.
     pub groups: Vec<usize>,
@@ -88,6 +90,7 @@ impl Layout {
             is_fully_given: false,
             probe_has_spaces: false,
             label_values: options.label_values.clone(),
+            impostors_are_genuine: options.impostors_are_genuine,
             id_pattern: if purpose == Purpose::ScoresForKey {
                 None
             } else {

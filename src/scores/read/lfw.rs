@@ -23,9 +23,10 @@ pub fn as_key(mut table: Table) -> Result<Table> {
     let numbers: Option<Vec<_>> = counts.filled().map(number).collect();
     let is_lfw =
         !table.head.is_typed() && !pairs.is_empty() && pairs.iter().all(|row| is_pair(&row.fields));
-    let (true, Some([_] | [_, _])) = (is_lfw, numbers.as_deref()) else {
+    // The first line has the number of pairs of each class, perhaps after that of the folds.
+    if !is_lfw || !matches!(numbers.as_deref(), Some([_] | [_, _])) {
         return Ok(table);
-    };
+    }
     let declared = numbers
         .iter()
         .flatten()
@@ -35,7 +36,9 @@ pub fn as_key(mut table: Table) -> Result<Table> {
     let (mut text, mut last_line, mut found) = (String::new(), 0, 0);
     table.separator = Separator::Spaces;
     table.kept_in_memory("the pairs", 128, 0).for_each(|row| {
-        text += &"\n".repeat((row.line - std::mem::replace(&mut last_line, row.line)) as usize - 1);
+        // Empty lines stay, so that messages name the file's own lines.
+        text += &"\n".repeat((row.line - last_line - 1) as usize);
+        last_line = row.line;
         if row.line == counts.line {
             text += "model\tprobe\tlabel\n";
             return Ok(());

@@ -23,8 +23,10 @@ const BATCH: usize = 1 << 12;
 
 /// What gives the scores of pairs of samples.
 pub trait PairScorer: Sync {
-    /// The number of the sample with this id, on the side of the models (0) or of the probes (1).
-    fn find(&self, side: usize, id: &[u8]) -> Result<u32>;
+    /// The number of the sample with this id.
+    fn find_model(&self, id: &[u8]) -> Result<u32>;
+
+    fn find_probe(&self, id: &[u8]) -> Result<u32>;
 
     /// Fills `scores`, which is as long as `pairs`.
     fn score(&self, pairs: &[[u32; 2]], scores: &mut [f64]);
@@ -115,22 +117,17 @@ impl<'a> Waiting<'a> {
             let [model, probe] = ids(row);
             let number = match last {
                 Some((id, number)) if same(id, model) => number,
-                _ => scorer.find(0, model)?,
+                _ => scorer.find_model(model)?,
             };
             last = Some((model, number));
-            self.pairs.push([number, scorer.find(1, probe)?]);
+            self.pairs.push([number, scorer.find_probe(probe)?]);
             Ok(())
         })?;
         self.classes.extend(listed.classes());
         if self.collecting.needs_each_trial() || !listed.counts().is_empty() {
-            let keep = Keep {
-                ids: true,
-                key_order: false,
-                only_genuine: false,
-            };
             let table = self
                 .table
-                .get_or_insert_with(|| TrialTable::new(keep, self.collecting.memory()));
+                .get_or_insert_with(|| TrialTable::new(Keep::IDS, self.collecting.memory()));
             rows.each(|row| {
                 let (trial, [model, probe]) = (listed.trial(row), ids(row));
                 ensure!(trial.count == 1, ScoreFileError::CountsInKey);

@@ -17,6 +17,7 @@ mod labels;
 pub(crate) mod layout;
 pub(crate) mod lfw;
 pub(crate) mod listed;
+pub(crate) mod mates;
 mod matrix;
 mod matrix_form;
 mod mismatches;

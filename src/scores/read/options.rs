@@ -50,6 +50,9 @@ pub struct ReadOptions {
     /// The column of the score, where each of several is a system.
     pub score_column: Option<String>,
     pub label_values: Option<LabelValues>,
+    /// Whether a set that turns out to have three classes is read again with the next option.
+    pub is_countermeasure: bool,
+    pub impostors_are_genuine: bool,
     pub conditions: Vec<Condition>,
     pub id_pattern: Option<Regex>,
     /// Whether every field in a file of one class is a score.

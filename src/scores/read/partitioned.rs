@@ -5,7 +5,8 @@ use crate::error::Result;
 use crate::memory::{Allowance, Memory};
 use crate::scores::measure::sweep::{Column, Store};
 
-pub const PARTS: usize = 256;
+const PART_BITS: u32 = 8;
+pub const PARTS: usize = 1 << PART_BITS;
 
 /// One thread's rows, each of `N` words of which the first is its ids. Past the limit on memory,
 /// they go to a temporary file.
@@ -22,8 +23,20 @@ pub struct Partitioned<const N: usize> {
 
 /// Its highest bits choose a row's part, and the next ones can divide that further.
 #[inline(always)]
-pub fn scattered(ids: u64) -> u64 {
+fn scattered(ids: u64) -> u64 {
     ids.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+#[inline(always)]
+fn part_of(ids: u64) -> usize {
+    (scattered(ids) >> (u64::BITS - PART_BITS)) as usize
+}
+
+/// Which of so many slices of its part a row belongs to.
+#[inline(always)]
+pub fn slice_of(ids: u64, slices: usize) -> usize {
+    let fraction = (scattered(ids) << PART_BITS) >> 32;
+    ((fraction * slices as u64) >> 32) as usize
 }
 
 impl<const N: usize> Partitioned<N> {
@@ -43,7 +56,7 @@ impl<const N: usize> Partitioned<N> {
     /// `other_bytes` are those that the caller holds for the join.
     #[inline(always)]
     pub fn push(&mut self, row: [u64; N], other_bytes: impl FnOnce() -> usize) -> Result<()> {
-        self.open[(scattered(row[0]) >> 56) as usize].push(row);
+        self.open[part_of(row[0])].push(row);
         self.length += 1;
         if self.length == self.batch {
             self.seal(other_bytes())

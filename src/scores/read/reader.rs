@@ -8,6 +8,7 @@ use crate::input::{self, Array, Files, Head, Opened, Table};
 use crate::parallel::in_lanes;
 use crate::report::Reading;
 use crate::scores::measure::collector::{Collected, Collecting, Collector};
+use crate::scores::measure::trial::Class;
 use crate::scores::read::class_arrays::has_an_array_per_class;
 use crate::scores::read::decode::{Decoder, Part};
 use crate::scores::read::layout::Layout;
@@ -57,6 +58,17 @@ impl Reader {
             origin.name(),
             started.elapsed().as_secs_f64()
         );
+        // Beside attacks, the other rows are bona fide. Without attacks, impostors stand for them.
+        let has = |class: Class| read.collected.whole.of(class).attempts() > 0;
+        if self.options.is_countermeasure && has(Class::Impostor) && has(Class::Attack) {
+            drop(read);
+            let options = ReadOptions {
+                is_countermeasure: false,
+                impostors_are_genuine: true,
+                ..self.options.clone()
+            };
+            return Self::new(&self.files, options).read(origin, collecting);
+        }
         self.conclude(read, &origin.name())
     }
 
@@ -69,7 +81,11 @@ impl Reader {
         } = read;
         if collected.take_attacks_as_impostors()? {
             for reading in &mut readings {
-                reading.layout += ", with the attacks as impostors";
+                reading.layout += if self.options.impostors_are_genuine {
+                    ", with all bona fide rows against the attacks"
+                } else {
+                    ", with the attacks as impostors"
+                };
             }
         }
         plausibility::check(&collected, name, classes_from.as_ref(), &self.options)?;

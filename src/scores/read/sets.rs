@@ -37,7 +37,7 @@ impl<'a> Sets<'a> {
             requested,
             ..
         } = settled;
-        let reader = |score_column: &Option<String>, set: Set| {
+        let reader = |score_column: &Option<String>, set: Set, is_countermeasure: bool| {
             let of_set = |files: &[PathBuf]| files.get(set as usize).or(files.first()).cloned();
             let read = ReadOptions {
                 scores: TableOptions {
@@ -53,6 +53,7 @@ impl<'a> Sets<'a> {
                 row_labels: of_set(&options.row_labels),
                 column_labels: of_set(&options.column_labels),
                 label_values: options.classes.clone(),
+                is_countermeasure,
                 conditions: options.conditions.clone(),
                 id_pattern: options.id_pattern.clone(),
                 mates_only: options.mates_only,
@@ -77,10 +78,10 @@ impl<'a> Sets<'a> {
         }
         let readers = columns
             .iter()
-            .map(|column| Set::BOTH.map(|set| reader(column, set)))
+            .map(|column| Set::BOTH.map(|set| reader(column, set, options.countermeasure)))
             .collect();
         let of_column =
-            |column: &Option<String>| column.is_some().then(|| reader(column, Set::Dev));
+            |column: &Option<String>| column.is_some().then(|| reader(column, Set::Dev, false));
         let of_own_file = || {
             // A verifier's key has the subsets that the countermeasure's has.
             let mut conditions = options.conditions.clone();
@@ -112,6 +113,12 @@ impl<'a> Sets<'a> {
     /// The input that a system comes from.
     pub fn input_of(&self, system: usize) -> usize {
         system / self.readers.len()
+    }
+
+    /// Whether the rows of `set` are the same trials for each of so many systems, because they are
+    /// columns of one table or have one key.
+    pub fn share_rows(&self, set: Set, systems: usize) -> bool {
+        systems == self.readers.len() || self.keys(set).len() == 1
     }
 
     /// Fails unless `set`, of which there are `files`, has no key, one for all, or one for each.
@@ -248,8 +255,13 @@ impl<'a> Sets<'a> {
             asv_keys,
             asv_column,
             cm_column,
+            countermeasure,
             ..
         } = self.options;
+        let is_read_again = self.readers.len() > 1
+            || asv_column.is_some()
+            || cm_column.is_some()
+            || *countermeasure;
         for shared in [row_labels, column_labels, asv_scores, asv_keys]
             .into_iter()
             .flatten()
@@ -261,7 +273,7 @@ impl<'a> Sets<'a> {
                 .sets()
                 .filter_map(|(set, source)| self.origin(number, set, source))
             {
-                if self.readers.len() > 1 || asv_column.is_some() || cm_column.is_some() {
+                if is_read_again {
                     origin
                         .paths()
                         .into_iter()
