@@ -1,10 +1,10 @@
 //! Confidence intervals and comparisons by resampling whole units: subjects, faces or images.
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use crate::binomial;
+use crate::parallel;
 use crate::report::result_row::result_name;
 use crate::report::{Better, Entry, Listing, Measured, Note, Replicates, Report, Units, Value};
 use crate::statistics::{mean, quantile};
@@ -58,11 +58,10 @@ impl Bootstrap {
         units: Units,
         statistic: impl Fn(&[u32]) -> f64 + Sync,
     ) {
-        let values = (0..self.resamples)
-            .into_par_iter()
-            .inspect(|_| stop::if_requested())
-            .map(|resample| statistic(&self.weights(units, resample)))
-            .collect();
+        let values = parallel::map(0..self.resamples, |resample| {
+            stop::if_requested();
+            statistic(&self.weights(units, resample))
+        });
         self.attach(measured, Replicates { units, values });
     }
 

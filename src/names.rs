@@ -48,12 +48,16 @@ impl<const N: usize> Names<N> {
 
     #[inline(always)]
     pub fn is(&self, number: u32, name: [&[u8]; N]) -> bool {
-        (number as usize) < self.len()
-            && self
-                .get(number)
-                .into_iter()
-                .zip(name)
-                .all(|(a, b)| same(a, b))
+        if number as usize >= self.len() {
+            return false;
+        }
+        let known = self.get(number);
+        for part in 0..N {
+            if !same(known[part], name[part]) {
+                return false;
+            }
+        }
+        true
     }
 
     #[inline(always)]

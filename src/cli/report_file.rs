@@ -5,12 +5,13 @@ use std::str::FromStr;
 
 use anyhow::{Error, Result, bail};
 
+use crate::Format;
+use crate::PlotFormat;
+use crate::parallel;
 use crate::report::{Figure, Report};
 use crate::show::html;
 use crate::show::plot::Look;
 use crate::text::extension;
-use crate::{Format, PlotFormat};
-use rayon::prelude::*;
 
 #[derive(Clone)]
 pub struct ReportFile {
@@ -52,10 +53,10 @@ impl ReportFile {
             Kind::Text(format) => Ok(report.render(format).into_bytes()),
             Kind::Html => Ok(html::render(report, figures)?.into_bytes()),
             Kind::Pdf => {
-                let pages = figures
-                    .par_iter()
-                    .map(|(figure, look)| PlotFormat::Pdf.pages(figure, look));
-                PlotFormat::Pdf.encode(&pages.collect::<Result<Vec<_>>>()?.concat())
+                let pages = parallel::try_map(figures, |(figure, look)| {
+                    PlotFormat::Pdf.pages(figure, look)
+                })?;
+                PlotFormat::Pdf.encode(&pages.concat())
             }
         }
     }

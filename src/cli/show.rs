@@ -4,18 +4,20 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
 
-use super::output::{self, Outputs};
-use super::report_file::{Kind, ReportFile};
-use super::shared::Shared;
+use crate::Format;
+use crate::PlotFormat;
+use crate::cli::output::{self, Outputs};
+use crate::cli::report_file::{Kind, ReportFile};
+use crate::cli::shared::Shared;
+use crate::input;
+use crate::parallel;
 use crate::report::figure::Panel;
 use crate::report::{Figure, Note, Report, ResultRow, Unit};
 use crate::show::csv;
 use crate::show::plot::{self, Look};
 use crate::show::table::{self, Terminal};
 use crate::text::{printable, printable_lines};
-use crate::{Format, PlotFormat, input};
 
 /// Only `--draw` takes a folder.
 pub fn is_folder_of_pictures(&&(name, path): &&(&str, &Path)) -> bool {
@@ -146,10 +148,10 @@ fn write_files(
             .find(|figure| figure.name == name && !figure.panels.is_empty());
         found.with_context(|| format!("there is nothing to draw for --{name}"))
     };
-    let of_plots = files.par_iter().map(|&&(name, path)| {
+    let encode_plot = |&&(name, path): &&(&str, &Path)| -> Result<_> {
         let format = PlotFormat::of(path).unwrap_or(PlotFormat::Pdf);
-        Ok((path, format.encode(&format.pages(figure(name)?, look)?)?))
-    });
+        format.encode(&format.pages(figure(name)?, look)?)
+    };
     // Limits and labels are meant for the figures that have a file of their own, if any has.
     let look_of = |figure| {
         if plots.is_empty() || has_own_file(figure, plots) {
@@ -163,14 +165,18 @@ fn write_files(
         .iter()
         .map(|figure| (figure, look_of(figure)))
         .collect();
-    let of_reports = shared
-        .report
-        .par_iter()
-        .map(|file| Ok((&*file.path, file.encode(report, &in_reports)?)));
-    for (path, bytes) in of_plots.chain(of_reports).collect::<Result<Vec<_>>>()? {
+    let (of_plots, of_reports) = rayon::join(
+        || parallel::try_map(&files, encode_plot),
+        || parallel::try_map(&shared.report, |file| file.encode(report, &in_reports)),
+    );
+    let paths = files
+        .iter()
+        .map(|&&(_, path)| path)
+        .chain(shared.report.iter().map(|file| &*file.path));
+    for (path, bytes) in paths.zip(of_plots?.into_iter().chain(of_reports?)) {
         outputs.write_bytes(path, &bytes)?;
     }
-    pictures.par_iter().try_for_each(|(panel, path)| {
+    parallel::try_map(&pictures, |(panel, path)| {
         outputs.write_bytes(
             path,
             &PlotFormat::Png.encode(&[plot::draw_alone(panel, look)?])?,

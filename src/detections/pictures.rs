@@ -1,13 +1,12 @@
 //! The photographs, with true, false and missed faces told apart.
 
-use rayon::prelude::*;
-
-use super::measure::dataset::{Dataset, Detections};
-use super::measure::matching::Match;
-use super::measure::region::Shape;
-use super::measure::run::{Plan, Scene};
+use crate::detections::measure::dataset::{Dataset, Detections};
+use crate::detections::measure::matching::Match;
+use crate::detections::measure::region::Shape;
+use crate::detections::measure::run::{Plan, Scene};
 use crate::error::Result;
 use crate::input::photos::{self, PhotoDirectory};
+use crate::parallel;
 use crate::report::figure::extent;
 use crate::report::picture::{Picture, Sketch, Tone, View};
 use crate::report::{Entry, Listing};
@@ -41,7 +40,7 @@ impl ErrorPictures<'_> {
     /// The images with most errors at the lowest level; or without a number, all in their order.
     pub fn choose(&self, worst: Option<usize>) -> Result<Vec<Errors>> {
         let lowest = self.levels().iter().copied().fold(f64::INFINITY, f64::min);
-        let errors = |image: usize| {
+        let errors = |image: usize| -> Result<_> {
             let matching = self.plan.matching(
                 &self.plan.scene(self.dataset, self.detections, image),
                 lowest,
@@ -54,8 +53,8 @@ impl ErrorPictures<'_> {
                 missed,
             })
         };
-        let images: Vec<_> = self.dataset.wanted().map(|(image, _)| image).collect();
-        let mut chosen: Vec<_> = images.into_par_iter().map(errors).collect::<Result<_>>()?;
+        let images = self.dataset.wanted().map(|(image, _)| image);
+        let mut chosen = parallel::try_map(images, errors)?;
         if let Some(count) = worst {
             chosen.sort_by_key(|errors| {
                 (

@@ -1,7 +1,5 @@
 //! Filling the report: its settings, each detector's rows, and the images with errors.
 
-use rayon::prelude::*;
-
 use crate::bootstrap::Bootstrap;
 use crate::detections::figures::Detector;
 use crate::detections::measure::breakdown;
@@ -13,6 +11,7 @@ use crate::detections::options::Options;
 use crate::detections::pictures::ErrorPictures;
 use crate::detections::read::inputs::Inputs;
 use crate::error::Result;
+use crate::parallel;
 use crate::report::{Figure, Note, Report, ResultRow};
 
 pub fn describe(options: &Options, plan: &Plan, report: &mut Report) {
@@ -92,10 +91,12 @@ pub fn add_results(
     let (results, curves): (Vec<_>, Vec<_>) = if dataset.settings.is_empty() {
         [with_curves(None, run)].into_iter().unzip()
     } else {
-        let settings = dataset.settings.par_iter().enumerate();
-        settings
-            .map(|(number, name)| with_curves(Some(name), &run.in_setting(number)))
-            .unzip()
+        let settings = dataset.settings.iter().enumerate();
+        parallel::map(settings, |(number, name)| {
+            with_curves(Some(name), &run.in_setting(number))
+        })
+        .into_iter()
+        .unzip()
     };
     if run.found.is_empty() && results[0].number(&DETECTIONS) > 0.0 {
         report.add_note(Note::NothingFound {

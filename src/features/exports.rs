@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 
-use rayon::prelude::*;
-
 use crate::features::measure::pairs::Pairs;
 use crate::features::measure::samples::{Matchup, Measure};
 use crate::features::measure::watch::{Match, Watch};
 use crate::names::Names;
+use crate::parallel;
 use crate::scores::measure::trial::{Batch, as_word};
 use crate::text::{csv_number, csv_text};
 
@@ -28,11 +27,7 @@ pub fn write_scores(
                 })
                 .map(|()| text)
         };
-        for text in batches
-            .par_iter()
-            .map(text_of)
-            .collect::<io::Result<Vec<_>>>()?
-        {
+        for text in parallel::try_map(batches, text_of)? {
             out.write_all(&text)?;
         }
     }

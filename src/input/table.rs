@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::error::{InputError, Result, bail, ensure};
 use crate::input::blocks::{BLOCK_SIZE, Block, Blocks};
 use crate::input::body::{Body, Parsing, Store, StoredBody, VisitRows};
@@ -18,6 +16,7 @@ use crate::input::profile::Profile;
 use crate::input::row::{Row, RowError, Rows};
 use crate::input::sample::Sample;
 use crate::input::separator::Separator;
+use crate::parallel;
 use crate::report::Note;
 use crate::stop;
 
@@ -244,11 +243,17 @@ impl Table {
             self.drain(&parsing, &mut |rows| visit(&mut state, rows))?;
             Ok(state)
         };
-        let workers = (0..workers).into_par_iter().with_max_len(1);
-        let mut results: Vec<Result<S, RowError>> = workers.map(work).collect();
-        results.sort_by_key(|result| result.as_ref().err().map(|error| error.line));
-        let states: Result<_, _> = results.into_iter().collect();
-        states.map_err(|error| error.in_file(&self.name))
+        let (mut states, mut errors) = (Vec::new(), Vec::<RowError>::new());
+        for result in parallel::map(0..workers, work) {
+            match result {
+                Ok(state) => states.push(state),
+                Err(error) => errors.push(error),
+            }
+        }
+        match errors.into_iter().min_by_key(|error| error.line) {
+            Some(first) => Err(first.in_file(&self.name)),
+            None => Ok(states),
+        }
     }
 
     fn parsing(&self) -> Parsing {

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use rayon::prelude::*;
 
+use crate::parallel;
 use crate::report::figure::Panel;
 use crate::report::result_row::result_name;
 use crate::report::{Figure, Report};
@@ -27,10 +27,9 @@ pub fn render(report: &Report, figures: &[(&Figure, Look)]) -> Result<String> {
         .for_web_page()
         .into_iter()
         .partition(|grid| grid.kind == Kind::Comparison);
-    let sections = figures
-        .par_iter()
-        .map(|(figure, look)| section(figure, &look.for_web_page()));
-    let sections = sections.collect::<Result<Vec<_>>>()?;
+    let sections = parallel::try_map(figures, |(figure, look)| {
+        section(figure, &look.for_web_page())
+    })?;
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -168,25 +167,23 @@ fn table(grid: &Grid, report: &Report) -> Markup {
 }
 
 fn section(figure: &Figure, look: &Look) -> Result<Markup> {
-    let draw = |panel: &Panel| match panel {
-        Panel::Chart(chart) => {
-            let (scene, hints) = hints::draw(chart, look)?;
-            Ok(
-                html! { figure data-name=(figure.name) data-hints=(hints) aria-label=(chart.full_title()) { (svg::markup(&scene)) } },
-            )
-        }
-        Panel::Picture(picture) => {
-            let scene = plot::picture::draw(picture, look)?;
-            Ok(
-                html! { figure data-name=(figure.name) aria-label=(picture.title) { (svg::markup(&scene)) } },
-            )
+    let draw = |panel: &Panel| -> Result<_> {
+        match panel {
+            Panel::Chart(chart) => {
+                let (scene, hints) = hints::draw(chart, look)?;
+                Ok(
+                    html! { figure data-name=(figure.name) data-hints=(hints) aria-label=(chart.full_title()) { (svg::markup(&scene)) } },
+                )
+            }
+            Panel::Picture(picture) => {
+                let scene = plot::picture::draw(picture, look)?;
+                Ok(
+                    html! { figure data-name=(figure.name) aria-label=(picture.title) { (svg::markup(&scene)) } },
+                )
+            }
         }
     };
-    let panels = figure
-        .panels
-        .par_iter()
-        .map(draw)
-        .collect::<Result<Vec<_>>>()?;
+    let panels = parallel::try_map(&figure.panels, draw)?;
     Ok(html! {
         section.figure {
             h3 { (figure.title) }

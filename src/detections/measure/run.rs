@@ -13,6 +13,7 @@ use crate::detections::measure::overlap::{Area, Footprint, Protocol, suppress};
 use crate::detections::measure::region::Region;
 use crate::detections::metrics::*;
 use crate::error::{Locate, Result};
+use crate::parallel;
 use crate::report::{Entry, Listing, MetricKey, Requested, ResultRow, Unit, Value};
 use crate::statistics::mean;
 use crate::stop;
@@ -134,8 +135,8 @@ impl<'a> Run<'a> {
             });
             Ok((found.collect::<Vec<_>>(), steps))
         };
-        let matchings: Vec<Result<_>> = images.par_iter().map(match_image).collect();
-        let (found, steps): (Vec<_>, Vec<_>) = matchings.into_iter().collect::<Result<_>>()?;
+        let matchings: Result<_> = parallel::try_map(&images, match_image);
+        let (found, steps): (Vec<_>, Vec<_>) = matchings?.into_iter().unzip();
         let mut steps = steps.concat();
         steps.par_sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
         let by_rung = plan.protocol == Protocol::Wider;

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use crate::detections::measure::dataset::{Dataset, Image};
 use crate::detections::measure::overlap::Protocol;
 use crate::detections::options::Options;
@@ -13,6 +11,7 @@ use crate::input::header::HeaderRule;
 use crate::input::number::Decimal;
 use crate::input::photos::{self, PhotoDirectory};
 use crate::input::{Files, Table};
+use crate::parallel;
 use crate::text::{first_few, lossy, quoted};
 
 /// FDDB's own layout has `originalPics` beside `FDDB-folds`.
@@ -29,18 +28,14 @@ pub fn read_from_photos(
     dataset: &mut Dataset,
     photo_directory: &PhotoDirectory,
 ) -> Result<()> {
-    let wanted = dataset
-        .images
-        .par_iter_mut()
-        .filter(|image| image.is_wanted);
+    let wanted = dataset.images.iter_mut().filter(|image| image.is_wanted);
     let read = |image: &mut Image| {
         let photo = photo_directory.find(&image.name)?;
         files.host().check_input(&photo)?;
         image.size = Some(photos::size(&photo)?);
         Ok(())
     };
-    let results: Vec<Result<()>> = wanted.map(read).collect();
-    results.into_iter().collect()
+    parallel::map(wanted, read).into_iter().collect()
 }
 
 /// Rows of `name width height`.

@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use rayon::prelude::*;
-
 use crate::detections::measure::region::{Region, Shape};
 use crate::detections::read::entry::{Entry, RegionOptions};
 use crate::detections::read::region_file::{RegionFile, folds_in};
 use crate::detections::read::{other_tasks, wider};
 use crate::error::{DetectionError, Result, ensure};
 use crate::input::{Files, name_of};
+use crate::parallel;
 
 /// The true faces, or one detector's output.
 #[derive(Clone)]
@@ -76,11 +75,7 @@ impl Source<'_> {
                         .take(3)
                         .try_for_each(|fold| other_tasks::refuse(files, fold, folds.len() > 1))?;
                 }
-                let read: Vec<_> = folds
-                    .par_iter()
-                    .map(|fold| RegionFile::read(files, fold, options))
-                    .collect();
-                read.into_iter().collect()
+                parallel::try_map(&folds, |fold| RegionFile::read(files, fold, options))
             }
             Self::Boxes(boxes) => {
                 let name = self.name();

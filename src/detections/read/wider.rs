@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use crate::detections::measure::region::{Region, Shape, Traits};
 use crate::detections::read::entry::{Entry, RegionOptions};
 use crate::detections::read::region_file::{RegionFile, read_blocks};
@@ -12,6 +10,7 @@ use crate::input::arrays::mat::{self, Value};
 use crate::input::open::Source;
 use crate::input::tree::{Leaf, text_files};
 use crate::input::{Files, name_of};
+use crate::parallel;
 use crate::report::Reading;
 use crate::text::counted;
 
@@ -110,11 +109,7 @@ pub fn read_ground_truth(files: &Files, directory: &Path) -> Result<RegionFile> 
         (hard, &LABELS),
     ];
     wanted.extend(SETTINGS.map(|setting| (directory.join(file_of(setting)), &["gt_list"][..])));
-    let read: Vec<_> = wanted
-        .par_iter()
-        .map(|(path, names)| Variables::read(files, path, names))
-        .collect();
-    let read = read.into_iter().collect::<Result<Vec<_>>>()?;
+    let read = parallel::try_map(wanted, |(path, names)| Variables::read(files, &path, names))?;
     let [main, labels, settings @ ..] = &read[..] else {
         unreachable!("each of the wanted has been read");
     };
@@ -264,6 +259,5 @@ pub fn read_predictions(
         }
         Ok(RegionFile::of_entries(name, entries))
     };
-    let read: Vec<Result<_>> = leaves.into_par_iter().map(read).collect();
-    read.into_iter().collect::<Result<_>>().map(Some)
+    parallel::try_map(leaves, read).map(Some)
 }

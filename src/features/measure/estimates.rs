@@ -9,12 +9,11 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
-
 use crate::features::measure::arithmetic::blocks;
 use crate::features::measure::factors::{Factor, Multiplier, Precision, Products, Side};
 use crate::features::measure::samples::{Matchup, Measure, Samples};
 use crate::features::measure::space::Space;
+use crate::parallel;
 use crate::statistics::mean;
 use crate::stop;
 use crate::sums::dot;
@@ -67,11 +66,7 @@ impl<'a> Estimates<'a> {
                     high: Vec::new(),
                 }
             };
-            blocks(0..samples.len(), size)
-                .collect::<Vec<_>>()
-                .into_par_iter()
-                .map(block)
-                .collect()
+            parallel::map(blocks(0..samples.len(), size), block)
         };
         let (rows, columns) = (
             side(matchup.probes, Side::Rows, height),
@@ -184,10 +179,7 @@ impl<'a> Estimates<'a> {
                 }
             }
         };
-        (0..rayon::current_num_threads())
-            .into_par_iter()
-            .with_max_len(1)
-            .for_each(lane);
+        parallel::map(0..rayon::current_num_threads(), lane);
     }
 
     /// How far one of `scores` can be from the true score.

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::error::{Error, FeatureError, Result, bail};
 use crate::input::matrix::{Matrix, Vector};
+use crate::parallel;
 use crate::sums::{dot, squared_distance};
 
 /// How two vectors are compared.
@@ -128,10 +129,9 @@ impl Matchup<'_> {
                         == probes.matrix.row(probes.rows[probe])
             })
         };
-        (0..probes.len())
-            .into_par_iter()
-            .filter(is_in_gallery)
-            .count()
+        parallel::map(0..probes.len(), |probe| usize::from(is_in_gallery(&probe)))
+            .iter()
+            .sum()
     }
 
     /// Each sample then meets all the others.

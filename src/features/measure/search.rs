@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
-use rayon::prelude::*;
 
 use crate::features::measure::estimates::{Block, Estimates, Tile};
 use crate::features::measure::factors::Side;
 use crate::features::measure::samples::{Matchup, Samples};
 use crate::features::measure::watch::Watch;
 use crate::names::Names;
+use crate::parallel;
 use crate::scores::measure::ranks::{Probe, Ranks};
 
 /// What is wanted of each probe.
@@ -87,7 +87,7 @@ fn mate_scores(estimates: &Estimates, all: bool) -> Vec<Vec<f64>> {
             scores.truncate(if all { usize::MAX } else { 1 });
             scores
         };
-        return (0..probes.len()).into_par_iter().map(of_probe).collect();
+        return parallel::map(0..probes.len(), of_probe);
     }
     let pass = Pass::new(
         estimates,
@@ -239,12 +239,9 @@ impl<'a> Pass<'a> {
             .into_iter()
             .map(|block| block.into_inner().expect("no holder panics"));
         let mut watches: Vec<_> = blocks.flat_map(|block| block.watches).collect();
-        watches
-            .par_iter_mut()
-            .enumerate()
-            .for_each(|(probe, watch)| {
-                watch.settle(self.estimates, probe);
-            });
+        parallel::map(watches.iter_mut().enumerate(), |(probe, watch)| {
+            watch.settle(self.estimates, probe);
+        });
         watches
     }
 }

@@ -5,11 +5,10 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use crate::features::measure::arithmetic::Vectors;
 use crate::features::measure::samples::{Matchup, Measure, Samples};
 use crate::input::matrix::Vector;
+use crate::parallel;
 use crate::sums::{add_weighted, squared_distance};
 
 /// The centre need only be near the mean, which so many samples give.
@@ -46,10 +45,9 @@ impl Space {
                     Vector::Single(vector) => squared_distance(vector, &centre),
                     Vector::Double(vector) => squared_distance(vector, &centre),
                 };
-                (0..samples.len())
-                    .into_par_iter()
-                    .map(distance)
-                    .reduce(|| 0.0, f64::max)
+                parallel::map(0..samples.len(), distance)
+                    .into_iter()
+                    .fold(0.0, f64::max)
             };
             space.unit = farthest(gallery)
                 .max(farthest(matchup.probes))

@@ -1,9 +1,8 @@
 //! Every pair as a trial, with the impostors only counted.
 
-use rayon::prelude::*;
-
 use crate::features::measure::estimates::{Estimates, Tile};
 use crate::features::measure::samples::Matchup;
+use crate::parallel;
 use crate::scores::measure::counting::Counter;
 use crate::scores::measure::plan::Plan;
 
@@ -34,23 +33,16 @@ pub fn counter<'p>(estimates: &Estimates, plan: &'p Plan) -> Counter<'p> {
         once.map(move |mate| matchup.score(probe, mate))
             .collect::<Vec<_>>()
     };
-    let genuine = (0..probes.len())
-        .into_par_iter()
-        .flat_map_iter(of_probe)
-        .collect();
+    let genuine = parallel::map(0..probes.len(), of_probe).concat();
 
     let mut random = fastrand::Rng::with_seed(0);
     let pairs =
         std::iter::repeat_with(|| (random.usize(..probes.len()), random.usize(..gallery.len())));
     let size = (probes.len() * gallery.len() / 128).clamp(1 << 10, 1 << 19);
-    let pairs: Vec<_> = pairs
+    let pairs = pairs
         .filter(|&(probe, sample)| !matchup.are_mates(probe, sample))
-        .take(size)
-        .collect();
-    let sample = pairs
-        .into_par_iter()
-        .map(|(probe, sample)| matchup.score(probe, sample))
-        .collect();
+        .take(size);
+    let sample = parallel::map(pairs, |(probe, sample)| matchup.score(probe, sample));
     Counter::new(genuine, sample, estimates.tolerance(), plan)
 }
 

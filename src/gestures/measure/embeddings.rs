@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use crate::error::{GestureError, OrFail, Result};
 use crate::features::measure::arithmetic::{Vectors, blocks};
+use crate::parallel;
 
 /// Blocks of products of this side stay in a core's cache.
 pub const BLOCK: usize = 256;
@@ -66,11 +65,9 @@ impl Embeddings {
             .iter()
             .flat_map(|gesture| blocks(gesture.clone(), BLOCK).map(|rows| (rows, gesture.end)))
             .collect();
-        let parts: Vec<_> = jobs
-            .into_par_iter()
-            .with_max_len(1)
-            .map_init(Vec::new, against_later_gestures)
-            .collect();
+        let parts = parallel::in_lanes_with(&jobs, Vec::new, |buffer, job| {
+            against_later_gestures(buffer, job.clone())
+        });
         let zeros: usize = self
             .gestures
             .iter()

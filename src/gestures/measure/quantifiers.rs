@@ -10,6 +10,7 @@ use crate::error::{GestureError, Locate, Result, ensure};
 use crate::features::measure::arithmetic::{Vectors, blocks};
 use crate::gestures::measure::embeddings::{BLOCK, Embeddings};
 use crate::gestures::measure::gestures::{Gesture, Gestures};
+use crate::parallel;
 use crate::statistics::{mean, quantile};
 use crate::sums::squared_distance;
 use crate::text::quoted;
@@ -142,10 +143,7 @@ impl Quantifier {
             Self::GenerativeCapacity => {
                 ensure!(vectors.width > 1, GestureError::OneDimension);
                 let subjects = gesture.embeddings.subjects_in(&rows)?;
-                let within = subjects
-                    .into_par_iter()
-                    .map(|subject| half_angle(vectors, subject))
-                    .collect::<Result<Vec<_>>>()?;
+                let within = parallel::try_map(subjects, |subject| half_angle(vectors, subject))?;
                 let [whole, each] = [half_angle(vectors, rows)?, mean(within)]
                     .map(|angle| log_cap(angle, dimensions));
                 ensure!(
@@ -195,10 +193,7 @@ impl GestureRows<'_> {
                 .map(|earlier| squared_distance(centroids.row(row), centroids.row(earlier)).sqrt())
                 .sum::<f64>()
         };
-        let sums: Vec<_> = (0..centroids.len())
-            .into_par_iter()
-            .map(to_earlier)
-            .collect();
+        let sums = parallel::map(0..centroids.len(), to_earlier);
         Ok(sums.iter().sum::<f64>() / (centroids.len() * (centroids.len() - 1) / 2) as f64)
     }
 
@@ -219,12 +214,10 @@ impl GestureRows<'_> {
                 .reduce(|| 0.0, f64::max)
                 .sqrt()
         };
-        Ok(self
-            .embeddings
-            .subjects_in(&self.rows)?
-            .into_par_iter()
-            .map(spread)
-            .collect())
+        Ok(parallel::map(
+            self.embeddings.subjects_in(&self.rows)?,
+            spread,
+        ))
     }
 }
 
@@ -255,11 +248,11 @@ fn moments(vectors: &Vectors, rows: Range<usize>) -> Vec<(f64, f64)> {
 
 /// Half the arccosine of the 5% quantile of each row's least dot product.
 fn half_angle(vectors: &Vectors, all: Range<usize>) -> Result<f64> {
-    let least_of = |buffer: &mut Vec<f64>, rows: Range<usize>| {
+    let least_of = |buffer: &mut Vec<f64>, rows: &Range<usize>| {
         let mut least = vec![f64::INFINITY; rows.len()];
         for columns in blocks(all.clone(), BLOCK) {
             let products = vectors
-                .products(&rows, vectors, &columns, buffer)
+                .products(rows, vectors, &columns, buffer)
                 .chunks(columns.len());
             least
                 .iter_mut()
@@ -268,12 +261,8 @@ fn half_angle(vectors: &Vectors, all: Range<usize>) -> Result<f64> {
         }
         least
     };
-    let mut least: Vec<_> = blocks(all.clone(), BLOCK)
-        .collect::<Vec<_>>()
-        .into_par_iter()
-        .map_init(Vec::new, least_of)
-        .flatten_iter()
-        .collect();
+    let jobs: Vec<_> = blocks(all.clone(), BLOCK).collect();
+    let mut least = parallel::in_lanes_with(&jobs, Vec::new, least_of).concat();
     least.sort_unstable_by(f64::total_cmp);
     // Unit vectors that were saved in half or in single precision are this far from unit length.
     const HALF_ROUNDING: f64 = 2e-3;

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use crate::error::{LandmarkError, Locate, OrFail, Result, bail, ensure};
@@ -17,6 +16,7 @@ use crate::landmarks::read::axes::{Axes, AxisOrder};
 use crate::landmarks::read::coordinates::{COORDINATE, whole_or_absent};
 use crate::landmarks::read::order::FileOrder;
 use crate::landmarks::read::{columns, wflw};
+use crate::parallel;
 use crate::report::Reading;
 use crate::text::{counted, extension, lossy};
 
@@ -172,12 +172,7 @@ fn read_pts_files(opener: &Files, root: &Path, excluded: &[String]) -> Result<Ve
             ..Face::default()
         })
     };
-    files
-        .into_par_iter()
-        .map(read)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .collect()
+    parallel::try_map(files, read)
 }
 
 #[derive(Default)]

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
-
 use crate::error::{Error, Result, ScoreError, ensure};
 use crate::memory::{Allowance, Memory};
 use crate::names::Names;
+use crate::parallel;
 use crate::scores::measure::direction::Direction;
 use crate::scores::measure::groups::SubjectTable;
 use crate::scores::measure::pool::{Pool, PoolBuilder};
@@ -126,10 +125,8 @@ impl<'a> Collecting<'a> {
             }
             Ok(collector)
         };
-        let threads = (0..rayon::current_num_threads())
-            .into_par_iter()
-            .with_max_len(1);
-        Collector::finish_all(threads.map(work).collect::<Result<_>>()?)
+        let collectors: Result<_> = parallel::try_map(0..rayon::current_num_threads(), work);
+        Collector::finish_all(collectors?)
     }
 
     /// The subjects that the rows for resampling refer to by number.
@@ -214,7 +211,10 @@ impl Collector<'_> {
         } else {
             &mut self.probes
         };
-        probes.as_mut().map_or(Ok(()), |probes| probes.add(&trial))
+        if let Some(probes) = probes {
+            probes.add(&trial)?;
+        }
+        Ok(())
     }
 
     /// Hands a trial to the other features that need its ids.
@@ -284,13 +284,7 @@ impl Collector<'_> {
     }
 
     pub fn finish_all(collectors: Vec<Self>) -> Result<Collected> {
-        Collected::merge(
-            collectors
-                .into_par_iter()
-                .with_max_len(1)
-                .map(Self::finish)
-                .collect::<Result<_>>()?,
-        )
+        Collected::merge(parallel::try_map(collectors, Self::finish)?)
     }
 
     fn finish(self) -> Result<Collected> {

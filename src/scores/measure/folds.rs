@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use rayon::prelude::*;
-
 use crate::binomial;
 use crate::bootstrap::Bootstrap;
 use crate::error::{Error, Result, ScoreError, ensure};
 use crate::memory::Memory;
+use crate::parallel;
 use crate::report::{Note, ResultRow, Units};
 use crate::scores::measure::direction::Direction;
 use crate::scores::measure::pool::{Pool, PoolBuilder};
@@ -62,7 +61,7 @@ fn accuracies(pools: &[Pool], step: Option<f64>) -> Vec<f64> {
         let right = genuine.accepted(threshold) + impostor.total() - impostor.accepted(threshold);
         right as f64 / (genuine.total() + impostor.total()) as f64
     };
-    (0..pools.len()).into_par_iter().map(of_fold).collect()
+    parallel::map(0..pools.len(), of_fold)
 }
 
 /// Gives a note if the `step` does not suit the scores.
@@ -152,15 +151,13 @@ pub fn divide(table: &TrialTable, folds: &Folds, memory: &Memory) -> Result<Vec<
             check_count(count)?;
             // The first blocks are longer by one where need be.
             let start = |fold: usize| fold * (table.len() / count) + fold.min(table.len() % count);
-            (0..count)
-                .into_par_iter()
-                .map(|fold| pool_of(&mut (start(fold)..start(fold + 1))))
-                .collect::<Result<_>>()?
+            parallel::try_map(0..count, |fold| {
+                pool_of(&mut (start(fold)..start(fold + 1)))
+            })?
         }
-        Folds::Column(_) => rows_by_name(table)?
-            .into_par_iter()
-            .map(|rows| pool_of(&mut rows.into_iter()))
-            .collect::<Result<_>>()?,
+        Folds::Column(_) => {
+            parallel::try_map(rows_by_name(table)?, |rows| pool_of(&mut rows.into_iter()))?
+        }
     };
     let has_scores = |pool: &Pool| pool.genuine.scores.total() + pool.impostor.scores.total() > 0;
     ensure!(pools.iter().all(has_scores), ScoreError::EmptyFold);

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use crate::error::{OrFail, Result, ScoreError, ensure};
+use crate::parallel;
 use crate::scores::measure::logistic::{Slope, minimise, terms};
 use crate::scores::measure::trial::Class;
 use crate::statistics::mean;
@@ -139,10 +140,7 @@ impl Trials<'_> {
 
     fn mean_slope(&self, rows: &[usize], sign: f64, point: &[f64]) -> Slope {
         let of_piece = |rows: &[usize]| sum_slope(self, rows, sign, point);
-        let pieces: Vec<_> = rows
-            .par_chunks(BATCH * BATCHES_IN_PIECE)
-            .map(of_piece)
-            .collect();
+        let pieces = parallel::map(rows.chunks(BATCH * BATCHES_IN_PIECE), of_piece);
         let share = 1.0 / rows.len() as f64;
         pieces.iter().fold(Slope::zero(point.len()), |sum, piece| {
             sum.plus(piece, share)

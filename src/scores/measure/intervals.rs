@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use crate::binomial;
 use crate::bootstrap::Bootstrap;
 use crate::error::{OrFail, Result, ScoreError};
+use crate::parallel;
 use crate::report::figure::Point;
 use crate::report::{Measured, MetricKey, Note, Replicates, Requested, ResultRow, Units, Value};
 use crate::scores::measure::classes::{ByClass, Classes};
@@ -216,6 +217,7 @@ impl<'a> Resampler<'a> {
                     .collect::<Vec<_>>()
             });
         let of_batch = |batch: usize| {
+            stop::if_requested();
             let weights = Weights::of_batch(self.bootstrap, self.units, batch);
             let genuine = Weighed::new(&genuine.rows, &genuine_costs, &weights);
             let impostor = Weighed::new(&impostor.rows, &impostor_costs, &weights);
@@ -247,10 +249,9 @@ impl<'a> Resampler<'a> {
             (0..LANES).map(of_lane).collect::<Vec<_>>()
         };
         let batches = self.bootstrap.resamples.div_ceil(LANES);
-        let mut resamples: Vec<_> = (0..batches)
-            .into_par_iter()
-            .inspect(|_| stop::if_requested())
-            .flat_map_iter(of_batch)
+        let mut resamples: Vec<_> = parallel::map(0..batches, of_batch)
+            .into_iter()
+            .flatten()
             .collect();
         resamples.truncate(self.bootstrap.resamples);
         resamples

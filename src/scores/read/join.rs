@@ -2,12 +2,11 @@
 
 use std::sync::Mutex;
 
-use rayon::prelude::*;
-
 use crate::error::{Result, ScoreFileError, ensure};
 use crate::input::Table;
 use crate::memory::Allowance;
 use crate::names::{Names, SharedNames};
+use crate::parallel;
 use crate::scores::measure::collector::{Collecting, Collector};
 use crate::scores::measure::trial::Trial;
 use crate::scores::read::decode::{Decoder, Part};
@@ -88,7 +87,7 @@ impl<'a> Join<'a> {
         let tag_names = tag_names.into_inner().expect("no holder panics");
         let has_tags = self.layout.has_tags();
         let threads = rayon::current_num_threads().min(PARTS);
-        let join_share = |thread: usize| {
+        let join_share = |thread: usize| -> Result<_> {
             let (mut collector, mut mismatches) =
                 (self.collecting.collector(), Mismatches::default());
             let (mut slices, mut allowance) = (
@@ -117,12 +116,7 @@ impl<'a> Join<'a> {
             }
             Ok((collector, mismatches))
         };
-        for (collector, mismatches) in (0..threads)
-            .into_par_iter()
-            .with_max_len(1)
-            .map(join_share)
-            .collect::<Result<Vec<_>>>()?
-        {
+        for (collector, mismatches) in parallel::try_map(0..threads, join_share)? {
             joined.collectors.push(collector);
             joined.mismatches.push(mismatches);
         }

@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use crate::error::{Result, ScoreFileError, bail, ensure};
 use crate::input::RowError;
 use crate::names::same;
+use crate::parallel;
 use crate::scores::measure::collector::{Collected, Collecting, Collector};
 use crate::scores::measure::trial::{Batch, Class, Trial};
 use crate::scores::measure::trial_table::{Keep, TrialTable};
@@ -61,8 +60,7 @@ impl Reader {
                 })
             },
         )?;
-        let last = shares.par_iter_mut().with_max_len(1);
-        last.try_for_each(|(_, waiting)| waiting.score(scorer))
+        parallel::try_map(&mut shares, |(_, waiting)| waiting.score(scorer))
             .map_err(|error| error.in_file(&name))?;
         let (tallies, collectors): (Vec<_>, Vec<_>) = shares
             .into_iter()

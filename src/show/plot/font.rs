@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use skrifa::instance::{LocationRef, Size};
+use skrifa::raw::TableProvider;
 use skrifa::string::StringId;
 use skrifa::{FontRef, MetadataProvider};
 use unicode_bidi::BidiInfo;
@@ -22,6 +23,16 @@ pub struct Font {
     pub faces: Vec<FaceBytes>,
     /// As CSS lists them.
     pub families: String,
+    /// The characters that have been looked up, since that parses the faces' tables.
+    known: Arc<Mutex<foldhash::HashMap<char, Letter>>>,
+}
+
+/// The glyph of a character, in the first face that has one.
+#[derive(Clone, Copy)]
+struct Letter {
+    face: usize,
+    id: u32,
+    advance: f32,
 }
 
 /// Glyphs of one face and one size.
@@ -55,6 +66,7 @@ impl Default for Font {
         Self {
             faces: vec![Arc::new(dejavu::sans::regular().into())],
             families: "'DejaVu Sans', Verdana, sans-serif".to_owned(),
+            known: Arc::default(),
         }
     }
 }
@@ -89,6 +101,7 @@ impl Font {
         Self {
             faces: [vec![Arc::new(face)], Self::default().faces].concat(),
             families: families.to_owned(),
+            known: Arc::default(),
         }
     }
 
@@ -106,8 +119,24 @@ impl Font {
     }
 
     pub fn has(&self, character: char) -> bool {
-        let mut faces = (0..self.faces.len()).map(|index| self.face(index));
-        character.is_control() || faces.any(|face| face.charmap().map(character).is_some())
+        // Glyph 0 is the box that stands for a missing character.
+        character.is_control() || self.letter(character).id != 0
+    }
+
+    fn letter(&self, character: char) -> Letter {
+        let mut known = self.known.lock().expect("no holder panics");
+        *known.entry(character).or_insert_with(|| {
+            let id_in = |face: usize| Some((face, self.face(face).charmap().map(character)?));
+            let (face, id) = (0..self.faces.len()).find_map(id_in).unwrap_or_default();
+            let metrics = self
+                .face(face)
+                .glyph_metrics(Size::unscaled(), LocationRef::default());
+            Letter {
+                face,
+                id: id.to_u32(),
+                advance: metrics.advance_width(id).unwrap_or(0.0) / units_per_em(&self.face(face)),
+            }
+        })
     }
 
     /// The glyphs of a line, from left to right.
@@ -135,17 +164,7 @@ impl Font {
 
     /// A glyph for each character. Superscripts are small digits, since most faces lack some.
     fn split_by_face(&self, text: &str) -> Vec<Run> {
-        let faces: Vec<_> = (0..self.faces.len())
-            .map(|index| self.face(index))
-            .collect();
-        let tables = faces.iter().map(|face| {
-            (
-                face.charmap(),
-                face.glyph_metrics(Size::unscaled(), LocationRef::default()),
-                units_per_em(face),
-            )
-        });
-        let (tables, mut runs): (Vec<_>, Vec<Run>) = (tables.collect(), Vec::new());
+        let mut runs = Vec::<Run>::new();
         for character in text.chars() {
             let lowered = SUPERSCRIPTS
                 .chars()
@@ -153,10 +172,7 @@ impl Font {
                 .find(|(raised, _)| *raised == character);
             let (character, scale, rise) =
                 lowered.map_or((character, 1.0, 0.0), |(_, digit)| (digit, 0.72, 0.38));
-            let found = tables
-                .iter()
-                .position(|(charmap, ..)| charmap.map(character).is_some());
-            let face = found.unwrap_or(0);
+            let Letter { face, id, advance } = self.letter(character);
             if runs
                 .last()
                 .is_none_or(|run| (run.face, run.scale) != (face, scale))
@@ -169,13 +185,12 @@ impl Font {
                     rise,
                 });
             }
-            let (run, (charmap, metrics, em)) =
-                (runs.last_mut().expect("one was added"), &tables[face]);
-            let (id, start) = (charmap.map(character).unwrap_or_default(), run.text.len());
+            let run = runs.last_mut().expect("one was added");
+            let start = run.text.len();
             run.text.push(character);
             run.glyphs.push(Glyph {
-                id: id.to_u32(),
-                advance: metrics.advance_width(id).unwrap_or(0.0) / em,
+                id,
+                advance,
                 offset: (0.0, 0.0),
                 cluster: start..run.text.len(),
             });
@@ -270,7 +285,5 @@ impl Font {
 }
 
 pub fn units_per_em(face: &FontRef) -> f32 {
-    face.metrics(Size::unscaled(), LocationRef::default())
-        .units_per_em
-        .into()
+    face.head().map_or(0.0, |head| head.units_per_em().into())
 }

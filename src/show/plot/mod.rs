@@ -23,12 +23,12 @@ mod ticks;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use rayon::prelude::*;
 
-use self::chart::Page;
 use crate::error::{Cause, UsageError};
+use crate::parallel;
 use crate::report::figure::Panel;
 use crate::report::{Figure, Report};
+use crate::show::plot::chart::Page;
 use crate::text::extension;
 
 pub use legend_position::LegendPosition;
@@ -60,11 +60,7 @@ impl PlotFormat {
 
     pub(crate) fn pages(self, figure: &Figure, look: &Look) -> Result<Vec<Scene>> {
         if self == Self::Pdf && !look.has_one_page() {
-            return figure
-                .panels
-                .par_iter()
-                .map(|panel| draw_alone(panel, look))
-                .collect();
+            return parallel::try_map(&figure.panels, |panel| draw_alone(panel, look));
         }
         let count = figure.panels.len();
         let columns = columns_for(count, look.page());
@@ -76,12 +72,8 @@ impl PlotFormat {
                 .map(|PageSize(width, height)| (width / across, height / down)),
             is_shared: count > 1,
         };
-        let panels: Result<Vec<_>> = figure
-            .panels
-            .par_iter()
-            .map(|panel| draw(panel, look, page))
-            .collect();
-        Ok(vec![Scene::tiled(&panels?, columns)])
+        let panels = parallel::try_map(&figure.panels, |panel| draw(panel, look, page))?;
+        Ok(vec![Scene::tiled(&panels, columns)])
     }
 
     /// Only a PDF has more than one page.

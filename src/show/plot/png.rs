@@ -61,7 +61,12 @@ pub fn encode(scene: &Scene) -> Result<Vec<u8>> {
     }));
     encoder.add_text_chunk(SOFTWARE.0.to_owned(), SOFTWARE.1.to_owned())?;
     encoder.set_color(png::ColorType::Rgb);
-    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+    // A photograph hardly shrinks with more effort.
+    if has_photo {
+        encoder.set_compression(png::Compression::Fast);
+    } else {
+        encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+    }
     let rgb: Vec<_> = pixmap
         .pixels()
         .iter()

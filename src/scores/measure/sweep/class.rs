@@ -2,10 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::run::{Piece, Run};
-use super::sort_key;
-use super::sorted::{Place, Sorted};
-use super::sum::FixedSum;
+use crate::parallel;
+use crate::scores::measure::sweep::run::{Piece, Run};
+use crate::scores::measure::sweep::sort_key;
+use crate::scores::measure::sweep::sorted::{Place, Sorted};
+use crate::scores::measure::sweep::sum::FixedSum;
 
 /// Keys that a thread takes at a time, and of those, keys that it sums at a time.
 const STRETCH: usize = 1 << 16;
@@ -108,16 +109,15 @@ impl ClassScores {
             return [bounds.iter().sum(); N];
         }
         let zero = bounds.map(FixedSum::up_to);
-        let sums = self
-            .stretches()
-            .collect::<Vec<_>>()
-            .into_par_iter()
-            .map(|stretch| sum_piece(&stretch(), zero, &terms));
-        sums.reduce(
-            || zero,
-            |a, b| std::array::from_fn(|index| a[index].plus(b[index])),
-        )
-        .map(|sum| sum.mean(self.total))
+        let sums = parallel::map(self.stretches(), |stretch| {
+            sum_piece(&stretch(), zero, &terms)
+        });
+        std::array::from_fn(|term| {
+            let whole = sums
+                .iter()
+                .fold(zero[term], |whole, piece| whole.plus(piece[term]));
+            whole.mean(self.total)
+        })
     }
 
     /// The mean and the population variance.

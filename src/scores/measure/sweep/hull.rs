@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
-use super::cost::Cost;
-use super::cuts::{Cut, Sweep, crossing};
-use super::run::Piece;
-use super::sorted::Sorted;
+use crate::parallel;
+use crate::scores::measure::sweep::cost::Cost;
+use crate::scores::measure::sweep::cuts::{Cut, Sweep, crossing};
+use crate::scores::measure::sweep::run::Piece;
+use crate::scores::measure::sweep::sorted::Sorted;
 
 /// A slab is a range of keys that one thread walks, with about this many pages in it.
 const PAGES_PER_SLAB: usize = 64;
@@ -32,11 +31,7 @@ pub struct Hull {
 impl Sweep<'_> {
     pub fn hull(&self) -> Hull {
         let (genuine, impostor) = (self.genuine.total(), self.impostor.total());
-        let walked: Vec<_> = self
-            .slabs()
-            .par_iter()
-            .map(|slab| self.walk(slab))
-            .collect();
+        let walked = parallel::map(self.slabs(), |slab| self.walk(&slab));
         let mut vertices = vec![Vertex {
             key: 0,
             false_matches: impostor,
