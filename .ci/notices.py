@@ -1,4 +1,4 @@
-"""Print the licence notices of all that is built into the binary: notices.py > docs/notices.txt"""
+"""Print the licence notices of all that is built into the binary or the wheel: notices.py > docs/notices.txt"""
 
 import json
 import re
@@ -25,7 +25,7 @@ def notice_files(name: str, folder: Path) -> list[Path]:
 
 def main() -> None:
     targets = [f"--target={target}" for target in TARGETS]
-    tree = cargo("tree", "--edges=normal,no-proc-macro", "--prefix=none", *targets)
+    tree = cargo("tree", "--workspace", "--edges=normal,no-proc-macro", "--prefix=none", *targets)
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     users: dict[str, list[str]] = {}
     texts: dict[str, str] = {}
