@@ -110,7 +110,7 @@ impl<'a> Resampler<'a> {
             .copied()
             .chain(band_fmrs.iter().map(|&fmr| FNMR_AT.at(fmr)))
             .collect();
-        let resamples = self.each_resample(keys.contains(&(&CLLR).into()), |replicate| {
+        let resamples = self.each_resample(&keys, |replicate| {
             all_keys
                 .iter()
                 .map(|&key| self.statistic(key, replicate, threshold))
@@ -173,7 +173,7 @@ impl<'a> Resampler<'a> {
         let cuts: Vec<_> = std::iter::successors(Some(allowed), fewer)
             .map(|count| sweep.cut_with_false_matches(count))
             .collect();
-        let resamples = self.each_resample(false, |replicate| {
+        let resamples = self.each_resample(&[], |replicate| {
             cuts.iter()
                 .map(|cut| self.statistic((&FMR).into(), replicate, cut.threshold()))
                 .collect::<Vec<_>>()
@@ -198,9 +198,10 @@ impl<'a> Resampler<'a> {
         Ok(cut.threshold())
     }
 
+    /// Cllr and minDCF cost a pass over the rows, so they are ready only if they are among `keys`.
     fn each_resample<T: Send>(
         &self,
-        with_cllr: bool,
+        keys: &[MetricKey],
         measure: impl Fn(&Replicate) -> T + Sync,
     ) -> Vec<T> {
         let Classes {
@@ -209,6 +210,11 @@ impl<'a> Resampler<'a> {
             attack,
             attack_types,
         } = self.classes;
+        let with_cllr = keys.contains(&(&CLLR).into());
+        let with_cost = keys
+            .iter()
+            .any(|key| [&MIN_DCF, &MIN_DCF_RAW].contains(&key.metric));
+        let cost = with_cost.then(|| self.costs.of((&MIN_DCF).into()));
         let [genuine_costs, impostor_costs] =
             [(genuine, -1.0), (impostor, 1.0)].map(|(class, sign)| {
                 let rows = if with_cllr { &class.rows[..] } else { &[] };
@@ -222,8 +228,7 @@ impl<'a> Resampler<'a> {
             let genuine = Weighed::new(&genuine.rows, &genuine_costs, &weights);
             let impostor = Weighed::new(&impostor.rows, &impostor_costs, &weights);
             let attack = Weighed::new(&attack.rows, &[], &weights);
-            let (aucs, least_costs) =
-                compare_classes(&genuine, &impostor, self.costs.of((&MIN_DCF).into()));
+            let (aucs, least_costs) = compare_classes(&genuine, &impostor, cost);
             let attack_types: Vec<_> = attack_types
                 .iter()
                 .map(|(_, attacks)| Weighed::new(&attacks.rows, &[], &weights))

@@ -137,19 +137,20 @@ fn weigh(
     (before, cost)
 }
 
-/// The AUC and the least `cost` of each resample. Both need only the impostors' weight below each
-/// genuine score.
+/// The AUC of each resample, and its least `cost` if that is given. Both need only the impostors'
+/// weight below each genuine score.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
 pub fn compare_classes(
     genuine: &Weighed,
     impostor: &Weighed,
-    cost: Cost,
+    cost: Option<Cost>,
 ) -> (Lanes<f64>, Lanes<f64>) {
+    let [miss, false_alarm] = cost.map_or([f64::NAN; 2], |cost| [cost.miss, cost.false_alarm]);
     let (genuine_totals, impostor_totals) = (genuine.totals(), impostor.totals());
-    let miss_costs = genuine_totals.map(|total| cost.miss / total);
-    let false_alarm_costs = impostor_totals.map(|total| cost.false_alarm / total);
+    let miss_costs = genuine_totals.map(|total| miss / total);
+    let false_alarm_costs = impostor_totals.map(|total| false_alarm / total);
     let (mut doubled_wins, mut missed, mut least_costs) =
-        ([0.0; LANES], [0.0; LANES], [cost.miss; LANES]);
+        ([0.0; LANES], [0.0; LANES], [miss; LANES]);
     let (mut beaten, mut passed) = ([0.0; LANES], 0);
     for ties in genuine.rows.chunk_by(|a, b| a.key == b.key) {
         let first_tie = passed + count_below(&impostor.rows[passed..], ties[0].key);
@@ -165,14 +166,16 @@ pub fn compare_classes(
             impostor.advance(&below, first_tie, end)
         };
         passed = end;
-        for lane in 0..LANES {
-            let cost = miss_costs[lane] * missed[lane]
-                + false_alarm_costs[lane] * (impostor_totals[lane] - below[lane]);
-            least_costs[lane] = if cost < least_costs[lane] {
-                cost
-            } else {
-                least_costs[lane]
-            };
+        if cost.is_some() {
+            for lane in 0..LANES {
+                let cost = miss_costs[lane] * missed[lane]
+                    + false_alarm_costs[lane] * (impostor_totals[lane] - below[lane]);
+                least_costs[lane] = if cost < least_costs[lane] {
+                    cost
+                } else {
+                    least_costs[lane]
+                };
+            }
         }
         for rows in ties.chunks(LONGEST_BUCKET) {
             for (lane, weight) in genuine.weights.sum(rows).into_iter().enumerate() {
@@ -281,7 +284,7 @@ mod tests {
                 miss: 0.3,
                 false_alarm: 0.7,
             };
-            let (aucs, least_costs) = compare_classes(&classes[0], &classes[1], cost);
+            let (aucs, least_costs) = compare_classes(&classes[0], &classes[1], Some(cost));
             for lane in 0..LANES {
                 let drawn = [bootstrap.weights(units, lane), vec![1]].concat();
                 let weight = |row: &Row| {
