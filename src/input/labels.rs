@@ -131,6 +131,9 @@ fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Resul
     {
         profile.preamble.header = Some(rows.remove(0));
     }
+    if rows.is_empty() {
+        return Ok(Vec::new());
+    }
     let row_names: foldhash::HashSet<_> = (0..names.count).map(|row| names.name(row)).collect();
     let values_in = |column: usize| {
         rows.iter()

@@ -529,3 +529,18 @@ fn a_trial_never_takes_the_vector_of_another_sample() {
     sandbox.refuses("match dots.csv --trials dots", &["dots:1", "j.lee"]);
     sandbox.exits(0, "match v.csv --id-pattern '^(.)' --junk c", &["as junk"]);
 }
+
+#[test]
+fn a_list_with_only_a_header_is_refused() {
+    let sandbox = Sandbox::with(&[
+        ("v.csv", TWO_PAIRS),
+        ("trials", "1 a1 a2\n0 a1 b1\n"),
+        ("names", "name\n"),
+        ("templates", "image,template\n"),
+    ]);
+    sandbox.refuses("match v.csv --labels names", &["names", "0 labels"]);
+    sandbox.refuses(
+        "match v.csv --templates templates --trials trials",
+        &["templates has no rows"],
+    );
+}

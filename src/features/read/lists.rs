@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use crate::error::{FeatureError, Result, bail, ensure};
+use crate::error::{FeatureError, InputError, Result, bail, ensure};
 use crate::features::measure::pooling::Member;
 use crate::features::read::directory::{Directory, could_be_one};
 use crate::input::header::{HeaderRule, normalise};
 use crate::input::labels::without_fraction;
 use crate::input::matrix::{Quantity, RowNames, check_width, heads_names};
 use crate::input::profile::{Content, Profile};
-use crate::input::{Files, Row, Table};
+use crate::input::{Files, Row, Table, name_of};
 use crate::names::Names;
 
 struct List {
@@ -259,6 +259,12 @@ pub fn read_templates(
         });
         Ok(())
     })?;
+    ensure!(
+        !rows.is_empty(),
+        InputError::NoRows {
+            name: name_of(path)
+        }
+    );
     let mut members = vec![Vec::new(); templates.len()];
     for row in rows {
         let weight = weights.map_or(1.0, |weights| weights.values[row.vector]);
