@@ -1,5 +1,7 @@
 //! Declaring each option once, for the library and the command line alike.
 
+use std::path::PathBuf;
+
 use serde::Serialize;
 
 use crate::error::{Locate, Result, UsageError, ensure};
@@ -103,4 +105,9 @@ pub fn check<T: ToString + PartialEq>(
 /// A choice as it is typed, such as `delta-distance`.
 pub fn choice_name(choice: impl Serialize) -> String {
     serde_json::from_value(serde_json::json!(choice)).expect("a choice is serialised as its name")
+}
+
+/// The file with this number, of an option that takes one for each system or set, or one for all.
+pub fn own_or_shared(paths: &[PathBuf], number: usize) -> Option<&PathBuf> {
+    paths.get(number).or(paths.first())
 }

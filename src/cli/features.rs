@@ -12,6 +12,7 @@ use crate::features::options::check_file_count;
 use crate::features::{self, Options};
 use crate::host::Export;
 use crate::input::{Data, LabelledVectors};
+use crate::options::own_or_shared;
 use crate::report::Report;
 use crate::run::options::RunOptions;
 
@@ -84,11 +85,7 @@ impl Task for Command {
         }
         let labelled = |vectors: &[PathBuf], labels: &[PathBuf], system: usize| LabelledVectors {
             vectors: Data::File(vectors[system].clone()),
-            labels: labels
-                .get(system)
-                .or(labels.first())
-                .cloned()
-                .map(Data::File),
+            labels: own_or_shared(labels, system).cloned().map(Data::File),
         };
         let input = |system: usize| features::Input {
             gallery: labelled(&self.features, &self.labels, system),

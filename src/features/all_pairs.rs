@@ -22,7 +22,7 @@ use crate::scores::measure::findings::Findings;
 use crate::scores::measure::plan::Plan;
 use crate::scores::measure::system;
 use crate::scores::measure::trial_set::SetInput;
-use crate::scores::metrics::{MAP, RANK_AT};
+use crate::scores::metrics::MAP;
 
 /// The products of a tile of this size stay in a core's cache.
 const TILE: [usize; 2] = [288; 2];
@@ -37,11 +37,7 @@ pub fn evaluate(
 ) -> Result<Findings> {
     let (matchup, identities) = (system.matchup(), &system.identities);
     let notes = check(matchup, identities)?;
-    let highest_rank = plan
-        .requested
-        .parameters(&RANK_AT, &[1.0])
-        .into_iter()
-        .fold(1.0, f64::max) as usize;
+
     let wanted = Wanted {
         depth: plan
             .rank_depth()
@@ -51,7 +47,7 @@ pub fn evaluate(
         precisions: plan.requested.any_of(&[&MAP]),
         unmated_scores: plan.wants_open_set(),
         matches: if files.host().wants(Export::TopMatches(number)) {
-            highest_rank.min(matchup.gallery.len())
+            plan.highest_rank().min(matchup.gallery.len())
         } else {
             0
         },

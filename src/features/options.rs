@@ -75,7 +75,7 @@ options! {
         /// Pool the vectors by these rows of `image template [medium]`; the trials then name templates
         #[arg(long, value_name = "FILE", requires = "trials")]
         pub templates: Option<PathBuf>,
-        /// First multiply each vector by the last field of its row here
+        /// First multiply each vector by the `weight` of its row here, or else its last field
         #[arg(long, value_name = "FILE", requires = "templates")]
         pub weights: Vec<PathBuf>,
         /// Take the mean of these vectors off every vector

@@ -17,6 +17,7 @@ use crate::input::vector_file::VectorFile;
 use crate::input::vectors::{self, VectorOptions};
 use crate::input::{Data, Files, LabelledVectors, Opened};
 use crate::names::Names;
+use crate::options::own_or_shared;
 use crate::report::Note;
 
 pub struct System {
@@ -108,10 +109,7 @@ struct SystemReader<'a> {
 impl<'a> SystemReader<'a> {
     /// This system's file, of one for all or one for each.
     fn own(&self, paths: &'a [PathBuf]) -> Option<&'a Path> {
-        paths
-            .get(self.number)
-            .or(paths.first())
-            .map(PathBuf::as_path)
+        own_or_shared(paths, self.number).map(PathBuf::as_path)
     }
 
     fn columns(&self) -> VectorOptions<'a> {

@@ -39,8 +39,12 @@ pub struct Needs<'a> {
 
 impl Needs<'_> {
     pub fn has_ids(&self) -> bool {
-        self.rank_depth.is_some()
-            || self.groups
+        self.rank_depth.is_some() || self.has_other_ids()
+    }
+
+    /// Apart from those that ranks need.
+    fn has_other_ids(&self) -> bool {
+        self.groups
             || self.worst > 0
             || self.resampling
             || self.attack_types
@@ -83,12 +87,7 @@ impl<'a> Collecting<'a> {
         Collector {
             collecting: self,
             direction: needs.direction,
-            needs_more_than_ranks: Needs {
-                rank_depth: None,
-                ..*needs
-            }
-            .has_ids()
-                || needs.trial_table.is_some(),
+            needs_more_than_ranks: needs.has_other_ids() || needs.trial_table.is_some(),
             rows: 0,
             whole: PoolBuilder::new(&self.store),
             group_names: Names::default(),

@@ -30,6 +30,7 @@ pub struct Counter<'a> {
     tolerance: f64,
     /// Sums are taken around this, so that nothing cancels in the variance.
     centre: f64,
+    wants_cllr: bool,
     /// One for each thread.
     tallies: Vec<Mutex<Counts>>,
 }
@@ -128,6 +129,7 @@ impl<'a> Counter<'a> {
         let grid = Grid::new(range, &edges[1..edges.len() - 1], tolerance, &windows);
         Self {
             centre: sample[sample.len() / 2],
+            wants_cllr: plan.requested.any_of(&LIKELIHOOD_RATIO_COSTS),
             tallies: (0..rayon::current_num_threads())
                 .map(|_| Mutex::default())
                 .collect(),
@@ -151,12 +153,7 @@ impl<'a> Counter<'a> {
         let (cells, doubtful) = (&mut counts.cells, &mut counts.doubtful);
         cells.resize(estimates.len(), 0);
         doubtful.resize(estimates.len(), 0);
-        let sums = place_and_sum(
-            self,
-            estimates,
-            cells,
-            self.plan.requested.any_of(&LIKELIHOOD_RATIO_COSTS),
-        );
+        let sums = place_and_sum(self, estimates, cells);
         match counts.sums.last_mut() {
             Some((last, total)) if *last == part => total.add(sums),
             _ => counts.sums.push((part, sums)),
@@ -297,13 +294,13 @@ fn stand_ins(low: f64, high: f64) -> [f64; 2] {
 
 /// Finds each score's cell, and sums the scores.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2+fma"))]
-fn place_and_sum(counter: &Counter, scores: &[f64], cells: &mut [u32], wants_cllr: bool) -> Sums {
+fn place_and_sum(counter: &Counter, scores: &[f64], cells: &mut [u32]) -> Sums {
     cells
         .iter_mut()
         .zip(scores)
         .for_each(|(cell, &score)| *cell = counter.grid.cell(score));
     let (centre, mut cost) = (counter.centre, 0.0);
-    for scores in scores.chunks(256).filter(|_| wants_cllr) {
+    for scores in scores.chunks(256).filter(|_| counter.wants_cllr) {
         let mut costs = [0.0; 256];
         for (cost, &score) in costs.iter_mut().zip(scores) {
             *cost = softplus(score);

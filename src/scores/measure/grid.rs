@@ -1,5 +1,7 @@
 //! Placing very many scores among a few edges, mostly without a search.
 
+use crate::scores::measure::sweep::whole_up_to;
+
 /// The range of the scores is cut into so many cells, most of which hold no edge.
 const CELLS: usize = 1 << 20;
 
@@ -60,12 +62,7 @@ impl Grid {
     /// It never falls as the score rises.
     #[inline(always)]
     pub fn cell(&self, score: f64) -> u32 {
-        const LAST: f64 = (CELLS - 1) as f64;
-        /// Adding this rounds to a whole number, and leaves that in the low bits.
-        const SHIFTER: f64 = (1_u64 << 52) as f64;
-        let place = (score - self.origin) * self.scale + 2.0;
-        let place = if place > 0.0 { place } else { 0.0 };
-        ((if place < LAST { place } else { LAST }) + SHIFTER).to_bits() as u32
+        whole_up_to((score - self.origin) * self.scale + 2.0, (CELLS - 1) as f64)
     }
 
     /// How many marks come before a cell, and whether it has one.

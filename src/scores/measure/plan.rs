@@ -124,19 +124,21 @@ impl Plan {
         self.requested.any_of(&OPEN_SET) || self.requested.names_figure(Plot::OpenSet.name())
     }
 
+    /// Of those that are asked for.
+    pub fn highest_rank(&self) -> usize {
+        let ranks = self.requested.parameters(&RANK_AT, &[1.0]);
+        ranks.into_iter().fold(1.0, f64::max) as usize
+    }
+
     /// The highest rank that must be known, if probes are ranked at all.
     pub fn rank_depth(&self) -> Option<usize> {
         let ranks =
             self.requested.any_of(&CLOSED_SET) || self.wants_open_set() || self.draws(Plot::Cmc);
-        let highest = self
-            .requested
-            .parameters(&RANK_AT, &[1.0])
-            .into_iter()
-            .fold(1.0, f64::max);
+
         ranks.then_some(if self.draws(Plot::Cmc) {
             usize::MAX
         } else {
-            highest as usize
+            self.highest_rank()
         })
     }
 

@@ -243,8 +243,7 @@ impl<'a> Join<'a> {
                 })
                 .score;
             let are_wanted = kept.tags != LEFT_OUT && row.tags != LEFT_OUT;
-            if are_wanted && kept.score != row.score && !(kept.score.is_nan() && row.score.is_nan())
-            {
+            if are_wanted && scores_differ(kept.score, row.score) {
                 mismatches
                     .scored_twice
                     .add(row.line.max(kept.line), self.key.model_and_probe(row.pair));
@@ -307,6 +306,12 @@ impl<'a> Join<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether a trial that is scored twice has two results. Two failures are the same one.
+#[inline(always)]
+pub fn scores_differ(a: f64, b: f64) -> bool {
+    a != b && !(a.is_nan() && b.is_nan())
 }
 
 /// A pair of ids with its score, and the first row of the key that lists it.

@@ -3,15 +3,15 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::decode::{Decoder, Part};
-use super::join::{Join, Joined};
-use super::mismatches::Mismatches;
-use super::partitioned::PARTS;
-use super::trial_list::{KeyRow, Pair, short_line};
 use crate::error::Result;
 use crate::input::Table;
 use crate::memory::Allowance;
 use crate::scores::measure::trial::{Class, Trial};
+use crate::scores::read::decode::{Decoder, Part};
+use crate::scores::read::join::{Join, Joined, scores_differ};
+use crate::scores::read::mismatches::Mismatches;
+use crate::scores::read::partitioned::PARTS;
+use crate::scores::read::trial_list::{KeyRow, Pair, short_line};
 
 struct Mate {
     row: KeyRow,
@@ -111,7 +111,7 @@ impl Mate {
             return Ok(None);
         };
         let &(first, first_line) = self.score.get_or_init(|| (trial.score, line));
-        if first != trial.score && !(first.is_nan() && trial.score.is_nan()) {
+        if scores_differ(first, trial.score) {
             mismatches
                 .scored_twice
                 .add(line.max(first_line), (trial.model, trial.probe));

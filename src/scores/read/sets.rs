@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::error::{Error, OrFail, Result, ScoreFileError, UsageError, ensure};
 use crate::input::Files;
+use crate::options::own_or_shared;
 use crate::report::Set;
 use crate::scores::input::{Input, Source};
 use crate::scores::measure::collector::{Collected, Collecting};
@@ -38,7 +39,7 @@ impl<'a> Sets<'a> {
             ..
         } = settled;
         let reader = |score_column: &Option<String>, set: Set, is_countermeasure: bool| {
-            let of_set = |files: &[PathBuf]| files.get(set as usize).or(files.first()).cloned();
+            let of_set = |files: &[PathBuf]| own_or_shared(files, set as usize).cloned();
             let read = ReadOptions {
                 scores: TableOptions {
                     columns: options.columns.clone(),
@@ -203,7 +204,7 @@ impl<'a> Sets<'a> {
         source: &Source,
     ) -> Result<[Option<Box<dyn TrialSource + 's>>; 2]> {
         let own = self.origin(self.input_of(system), set, source);
-        let of_set = |files: &[PathBuf]| files.get(set as usize).or(files.first()).cloned();
+        let of_set = |files: &[PathBuf]| own_or_shared(files, set as usize).cloned();
         let of_verifier = match (
             of_set(&self.options.asv_scores),
             of_set(&self.options.asv_keys),
@@ -227,7 +228,7 @@ impl<'a> Sets<'a> {
 
     fn origin(&self, input: usize, set: Set, source: &Source) -> Option<Origin> {
         let keys = self.keys(set);
-        match (source.clone(), keys.get(input).or(keys.first())) {
+        match (source.clone(), own_or_shared(keys, input)) {
             (Source::File(scores), Some(key)) => Some(Origin::Keyed {
                 scores,
                 key: key.clone(),

@@ -20,6 +20,7 @@ pub use cuts::{Cut, Sweep, share_of};
 pub use hull::Hull;
 pub use least::{Parts, least};
 pub use run::RunBuilder;
+pub use sort::whole_up_to;
 pub use sorted::{Place, Pooled, Sorted};
 pub use store::{Column, Store};
 

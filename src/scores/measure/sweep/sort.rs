@@ -42,16 +42,7 @@ impl Scale {
     /// Never falls as the key rises.
     #[inline(always)]
     fn position(self, key: u64) -> usize {
-        /// Adding this leaves a whole number in a float's low bits.
-        const SHIFTER: f64 = (1_u64 << 52) as f64;
-        let place = (sort_key::score(key) - self.low) * self.factor;
-        let place = if place > 0.0 { place } else { 0.0 };
-        ((if place < Self::LAST {
-            place
-        } else {
-            Self::LAST
-        }) + SHIFTER)
-            .to_bits() as usize
+        whole_up_to((sort_key::score(key) - self.low) * self.factor, Self::LAST) as usize
     }
 
     #[inline(always)]
@@ -68,6 +59,16 @@ impl Scale {
                 .for_each(|(&position, &key)| visit(position, key));
         }
     }
+}
+
+/// The whole number from 0 to `last` that is nearest to `place`. Unlike `clamp` and `round`, this is
+/// vectorised.
+#[inline(always)]
+pub fn whole_up_to(place: f64, last: f64) -> u32 {
+    /// Adding this leaves a whole number in a float's low bits.
+    const SHIFTER: f64 = (1_u64 << 52) as f64;
+    let place = if place > 0.0 { place } else { 0.0 };
+    ((if place < last { place } else { last }) + SHIFTER).to_bits() as u32
 }
 
 /// The keys in rising order. `keys` is left in no order.
