@@ -36,10 +36,7 @@
     allow(dead_code, reason = "some parts serve only the command")
 )]
 
-mod amount;
-mod binomial;
-mod bootstrap;
-mod buffer;
+mod analysis;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -47,34 +44,28 @@ pub mod detections;
 pub mod error;
 pub mod features;
 pub mod gestures;
-mod host;
 mod input;
 pub mod landmarks;
-mod memory;
-mod names;
+mod metrics;
 mod options;
-mod parallel;
 mod report;
 mod run;
 pub mod scores;
 mod show;
-mod statistics;
-mod stop;
-mod sums;
-mod text;
-mod values;
+mod support;
+mod trials;
 
 pub use error::{Error, Result};
-pub use host::{Export, Host, LentArray, Writer};
-pub use input::columns::Columns;
-pub use input::filter::Condition;
+pub use input::host::{Export, Host, LentArray, Writer};
+pub use input::tables::columns::Columns;
+pub use input::tables::filter::Condition;
 pub use input::{Data, LabelledVectors};
 pub use report::{Note, Report, ResultRow, Set, Terms};
 pub use run::options::{IntervalOptions, RunOptions, VectorColumns};
 pub use show::format::Format;
 #[cfg(feature = "plot")]
 pub use show::plot::{LegendPosition, Limits, PageSize, PlotFormat, PlotOptions, PlotStyle};
-pub use stop::Stop;
+pub use support::stop::Stop;
 
 /// Runs the examples of the manual's page on the library.
 #[cfg(doctest)]

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::{Arc, Barrier, Mutex};
 
-use biometric_eval::error::{Cause, ScoreError, ScoreFileError, UsageError};
+use biometric_eval::error::ErrorKind;
 use biometric_eval::scores::{self, Class, Input, Options, Scores, Source, TrialColumns};
 use biometric_eval::{Export, Format, Host, Note, Report, Result, Set, Writer};
 
@@ -97,20 +97,11 @@ fn an_error_has_its_cause_and_its_line() {
     let error = evaluate(Source::File(path.clone()), &Options::default())
         .err()
         .unwrap();
-    assert!(
-        matches!(
-            error.cause(),
-            Cause::ScoreFile(ScoreFileError::NotAScore { .. })
-        ),
-        "{error}"
-    );
+    assert_eq!(error.kind(), ErrorKind::InvalidValue, "{error}");
     assert_eq!(error.line(), Some((path.to_str().unwrap(), 401)));
 
     let error = Scores::new(&[1.0], &[f64::NAN]).err().unwrap();
-    assert!(
-        matches!(error.cause(), Cause::Scores(ScoreError::ClassAbsent { .. })),
-        "{error}"
-    );
+    assert_eq!(error.kind(), ErrorKind::InsufficientData, "{error}");
 }
 
 #[test]
@@ -122,10 +113,7 @@ fn an_option_is_held_to_the_range_of_its_flag() {
     let mut options = Options::default();
     options.metrics.fmr = vec![0.01, -1.0];
     let error = evaluate(source.clone(), &options).err().unwrap();
-    assert!(
-        matches!(error.cause(), Cause::Usage(UsageError::NotARate { .. })),
-        "{error}"
-    );
+    assert_eq!(error.kind(), ErrorKind::InvalidOption, "{error}");
 
     let mut options = Options::default();
     options.metrics.intervals.ci = Some(95.0);
@@ -239,10 +227,7 @@ fn what_has_no_meaning_gives_no_number() {
         ..Options::default()
     };
     let error = evaluate(source.clone(), &counts).err().unwrap();
-    assert!(matches!(
-        error.cause(),
-        Cause::ScoreFile(ScoreFileError::OptionsNeedFiles)
-    ));
+    assert_eq!(error.kind(), ErrorKind::ConflictingOptions);
 
     let mut options = Options::default();
     options.run.tolerance.push("1%".to_owned());

@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 use workers::Workers;
 
 fn value_error(error: anyhow::Error) -> PyErr {
-    PyValueError::new_err(embedded::message(&error))
+    PyValueError::new_err(format!("{error:#}"))
 }
 
 /// A name, the word for its value, whether it may lack one, whether it repeats, and its help.

@@ -8,7 +8,7 @@ use clap::Args;
 use super::score_plots::ScorePlots;
 use super::shared::Shared;
 use super::task::Task;
-use crate::host::Export;
+use crate::input::host::Export;
 use crate::report::{Report, Set};
 use crate::run::options::RunOptions;
 use crate::scores::{self, CollectOptions};

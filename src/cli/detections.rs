@@ -9,10 +9,10 @@ use super::parsers;
 use super::shared::Shared;
 use super::task::Task;
 use crate::detections::{self, Options, Source};
-use crate::host::Export;
+use crate::input::host::Export;
 use crate::report::Report;
 use crate::run::options::RunOptions;
-use crate::text::counted;
+use crate::support::text::counted;
 
 /// Score face detectors: WIDER FACE, FDDB curves, precision and recall, AP
 #[derive(Args)]
@@ -23,7 +23,8 @@ use crate::text::counted;
   evaluate detections -a ground_truth -d widerface_txt --pr pr.pdf
   evaluate detections -a FDDB-folds -d detections.txt -i originalPics -r out --roc roc.pdf
   evaluate detections -a boxes.txt -d raw.txt --iou 0.3 --nms 0.3 --pr pr.pdf
-  evaluate detections -a boxes.txt -d raw.txt -i photos --min-score 0.4 1.0 --worst 10 --draw errors.pdf"
+  evaluate detections -a boxes.txt -d raw.txt -i photos --min-score 0.4 1.0 --worst 10 --draw \
+                  errors.pdf"
 )]
 pub struct Command {
     /// The true faces: a file, a directory of folds, or that of WIDER's .mat files

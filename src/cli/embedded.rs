@@ -12,15 +12,13 @@ use clap::{ArgAction, ArgMatches, Args, FromArgMatches};
 
 use super::host::CommandLine;
 use super::task::{self, Task};
-use super::{
-    collect, detections, error_advice, features, gestures, landmarks, note_advice, scores, show,
-};
-use crate::host::LentArray;
+use super::{collect, detections, features, gestures, landmarks, note_advice, scores, show};
+use crate::input::host::LentArray;
 use crate::report::{Catalogue, MetricKey, Report, Set, Value};
 use crate::run::options::RunOptions;
 use crate::show::csv;
 use crate::show::format::Format;
-use crate::stop;
+use crate::support::stop;
 
 /// One command's parser, which can be used again.
 pub struct Parser {
@@ -58,9 +56,9 @@ impl Parser {
             }
         }
         Ok(match name {
-            "scores" => of::<scores::Command>(crate::scores::metrics::CATALOGUE),
-            "collect" => of::<collect::Command>(crate::scores::metrics::CATALOGUE),
-            "match" => of::<features::Command>(crate::scores::metrics::CATALOGUE),
+            "scores" => of::<scores::Command>(crate::metrics::catalogue::CATALOGUE),
+            "collect" => of::<collect::Command>(crate::metrics::catalogue::CATALOGUE),
+            "match" => of::<features::Command>(crate::metrics::catalogue::CATALOGUE),
             "detections" => of::<detections::Command>(crate::detections::metrics::CATALOGUE),
             "landmarks" => of::<landmarks::Command>(crate::landmarks::metrics::CATALOGUE),
             "gestures" => of::<gestures::Command>(crate::gestures::metrics::CATALOGUE),
@@ -135,12 +133,7 @@ pub struct Extras {
 
 /// The usual limit on memory, which takes a while to find out.
 pub fn usual_memory() -> usize {
-    crate::memory::Memory::half_of_available().limit()
-}
-
-/// An error's message, with its advice.
-pub fn message(error: &anyhow::Error) -> String {
-    error_advice::message(error)
+    crate::support::memory::Memory::half_of_available().limit()
 }
 
 impl Call {

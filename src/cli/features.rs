@@ -10,7 +10,7 @@ use crate::cli::shared::Shared;
 use crate::cli::task::Task;
 use crate::features::options::check_file_count;
 use crate::features::{self, Options};
-use crate::host::Export;
+use crate::input::host::Export;
 use crate::input::{Data, LabelledVectors};
 use crate::options::own_or_shared;
 use crate::report::Report;

@@ -19,7 +19,8 @@ use crate::run::options::RunOptions;
     next_help_heading = "Input",
     after_help = "Examples:
   evaluate gestures scores.csv --plot agreement.pdf
-  evaluate gestures eer.csv --embeddings x.npy --labels y.npy --subjects ids.npy --quantifier dgbqa masterface"
+  evaluate gestures eer.csv --embeddings x.npy --labels y.npy --subjects ids.npy --quantifier \
+                  dgbqa masterface"
 )]
 pub struct Command {
     /// A header, and a row per gesture: `gesture`, `eer`, and perhaps `score` and `name`

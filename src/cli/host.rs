@@ -8,8 +8,8 @@ use indicatif::MultiProgress;
 
 use crate::cli::output::Outputs;
 use crate::cli::progress;
-use crate::host::{Export, Host, LentArray, Writer};
-use crate::input::container::Stream;
+use crate::input::bytes::container::Stream;
+use crate::input::host::{Export, Host, LentArray, Writer};
 
 pub struct CommandLine {
     pub outputs: Outputs,

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::output;
 use crate::report::Report;
 use crate::show::junit;
-use crate::text::extension;
+use crate::support::text::extension;
 
 /// The JUnit reports that a command line names. It is searched as text, since it may not parse.
 pub struct JunitFiles(Vec<PathBuf>);

@@ -8,8 +8,8 @@ use clap::Args;
 use super::parsers;
 use super::shared::Shared;
 use super::task::Task;
-use crate::host::Export;
 use crate::input::Data;
+use crate::input::host::Export;
 use crate::landmarks::{self, Options};
 use crate::report::Report;
 use crate::run::options::RunOptions;
@@ -21,7 +21,8 @@ use crate::run::options::RunOptions;
     after_help = "Examples:
   evaluate landmarks --truth truth/ --fitted asm/ aam/ --ced ced.pdf
   evaluate landmarks --truth truth.npy --fitted fitted.npy --markup ibug68 --normalize corners
-  evaluate landmarks --truth truth/ --fitted aam/ --truth-scale 0.5 --images photos --worst 10 --draw worst.pdf"
+  evaluate landmarks --truth truth/ --fitted aam/ --truth-scale 0.5 --images photos --worst 10 \
+                  --draw worst.pdf"
 )]
 pub struct Command {
     /// The true shapes: a directory of .pts files, a CSV of `name,x,y,x,y,…`, or an .npy of faces ×

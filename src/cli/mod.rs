@@ -3,7 +3,7 @@
 mod collect;
 mod detections;
 pub mod embedded;
-pub(crate) mod error_advice;
+
 mod features;
 mod gestures;
 pub(crate) mod host;
@@ -35,7 +35,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::cli::junit_file::JunitFiles;
 use crate::cli::task::{Verdict, run};
-use crate::text::printable_lines;
+use crate::support::text::printable_lines;
 
 /// Exact metrics and publication plots for biometric experiments
 ///
@@ -68,9 +68,8 @@ enum Command {
     Match(Box<features::Command>),
     Gestures(Box<gestures::Command>),
     /// Print a completion script for a shell
-    #[command(
-        after_help = "Example:\n  evaluate completions bash > ~/.local/share/bash-completion/completions/evaluate"
-    )]
+    #[command(after_help = "Example:\n  evaluate completions bash > \
+                            ~/.local/share/bash-completion/completions/evaluate")]
     Completions {
         shell: clap_complete::Shell,
     },
@@ -114,7 +113,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
         Ok(Verdict::Failed) => 1,
         Ok(Verdict::Incomplete) => 2,
         Err(error) => {
-            let message = printable_lines(&error_advice::message(&error));
+            let message = printable_lines(&format!("{error:#}"));
             junit_files.write_error(&message);
             // With standard error closed, the status is all that can be said.
             writeln!(std::io::stderr(), "error: {message}").ok();

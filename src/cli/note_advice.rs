@@ -22,13 +22,13 @@ pub fn on_note(note: &Note) -> String {
                 "if these are distances, add"
             };
             &format!(
-                "{first} --distance; otherwise the labels may be reversed (see --classes), \
-                 the genuine and impostor files swapped, or another column the score"
+                "{first} --distance; otherwise the labels may be reversed (see --classes), the \
+                 genuine and impostor files swapped, or another column the score"
             )
         }
         Note::TiedGroundTruth { are_kept: true, .. } => {
-            "all tied gestures count here; --ties biomquant loses all but one, \
-             and reproduces that package's figures"
+            "all tied gestures count here; --ties biomquant loses all but one, and reproduces that \
+             package's figures"
         }
         Note::TiedGroundTruth {
             are_kept: false, ..

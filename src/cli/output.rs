@@ -13,7 +13,7 @@ use tempfile::{NamedTempFile, TempPath};
 
 use super::interrupt;
 use crate::input::name_of;
-use crate::text::extension;
+use crate::support::text::extension;
 
 /// The files that a run writes. They wait as drafts until all input is read and all output is made,
 /// so a run that fails, or that turns out to read one of its outputs, changes no file.

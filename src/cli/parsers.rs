@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::PlotFormat;
-use crate::text::extension;
+use crate::support::text::extension;
 
 pub fn plot(text: &str) -> Result<PathBuf> {
     PlotFormat::of(text.as_ref()).map(|_| text.into())

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::input::container::Stream;
+use crate::input::bytes::container::Stream;
 
 /// A bar that flashes by is only noise.
 const PATIENCE: Duration = Duration::from_millis(500);

@@ -5,13 +5,12 @@ use std::str::FromStr;
 
 use anyhow::{Error, Result, bail};
 
-use crate::Format;
-use crate::PlotFormat;
-use crate::parallel;
 use crate::report::{Figure, Report};
 use crate::show::html;
 use crate::show::plot::Look;
-use crate::text::extension;
+use crate::support::parallel;
+use crate::support::text::extension;
+use crate::{Format, PlotFormat};
 
 #[derive(Clone)]
 pub struct ReportFile {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::parsers;
-use crate::scores::measure::plots::Plot;
+use crate::analysis::publish::plots::Plot;
 
 #[derive(Args)]
 pub struct ScorePlots {

@@ -8,12 +8,12 @@ use clap::{ArgGroup, Args};
 use super::score_plots::ScorePlots;
 use super::shared::Shared;
 use super::task::Task;
-use crate::host::Export;
-use crate::input::paths::split_array_names;
+use crate::input::bytes::paths::split_array_names;
+use crate::input::host::Export;
 use crate::report::{Report, Set};
 use crate::run::options::RunOptions;
 use crate::scores::{self, Input, InputOptions, Options, Source};
-use crate::text::counted;
+use crate::support::text::counted;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -126,7 +126,8 @@ impl Task for Command {
         };
         ensure!(
             self.write_scores.is_empty() || inputs[0].dev.is_some(),
-            "--write-scores needs development scores; for evaluation scores, use --write-eval-scores"
+            "--write-scores needs development scores; for evaluation scores, use \
+             --write-eval-scores"
         );
         require_one_each("--write-scores", &self.write_scores, systems)?;
         require_one_each("--write-eval-scores", &self.write_eval_scores, systems)?;

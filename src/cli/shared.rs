@@ -11,7 +11,7 @@ use super::report_file::ReportFile;
 use crate::Format;
 use crate::run::options::RunOptions;
 use crate::show::plot::PlotOptions;
-use crate::text::printable;
+use crate::support::text::printable;
 
 #[derive(Args)]
 pub struct Shared {

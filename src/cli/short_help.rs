@@ -6,17 +6,18 @@ const USUAL_ROWS: &str = "\
 Exact metrics and publication plots for biometric experiments
 
 Score files are recognised by their rows, in text, CSV, Parquet or arrays:
-  alice alice alice/2.jpg 0.83    model, subject, probe and score; genuine where the first two agree
+  alice alice alice/2.jpg 0.83    model, subject, probe and score; genuine where the first two \
+                          agree
   1,0.83                          a label and a score, with or without a header
   spk1 utt7 0.83                  ids and a score, with the labels in a trial list (--dev-keys)";
 
 /// Every command's `--help` has the others too.
 const USUAL_OPTIONS: &str = "\
-    dev-files eval-files dev-keys genuine-files impostor-files columns distance protocol criterion threshold fmr cllr \
-    mindcf rr group-by ci compare roc det cmc style report format legends metrics require baseline \
-    sort pattern labels probes probe-labels id-pattern metric verify trials templates cohort camera-pattern \
-    top-matches annotations detections images iou nms min-score pr draw worst truth fitted markup normalize ced \
-    embeddings subjects quantifier plot";
+    dev-files eval-files dev-keys genuine-files impostor-files columns distance protocol criterion \
+     threshold fmr cllr mindcf rr group-by ci compare roc det cmc style report format legends \
+     metrics require baseline sort pattern labels probes probe-labels id-pattern metric verify \
+     trials templates cohort camera-pattern top-matches annotations detections images iou nms \
+     min-score pr draw worst truth fitted markup normalize ced embeddings subjects quantifier plot";
 
 pub fn shortened(root: Command) -> Command {
     let long_about = root

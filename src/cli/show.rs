@@ -5,19 +5,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::Format;
-use crate::PlotFormat;
 use crate::cli::output::{self, Outputs};
 use crate::cli::report_file::{Kind, ReportFile};
 use crate::cli::shared::Shared;
-use crate::input;
-use crate::parallel;
 use crate::report::figure::Panel;
 use crate::report::{Figure, Note, Report, ResultRow, Unit};
 use crate::show::csv;
 use crate::show::plot::{self, Look};
 use crate::show::table::{self, Terminal};
-use crate::text::{printable, printable_lines};
+use crate::support::parallel;
+use crate::support::text::{printable, printable_lines};
+use crate::{Format, PlotFormat, input};
 
 /// Only `--draw` takes a folder.
 pub fn is_folder_of_pictures(&&(name, path): &&(&str, &Path)) -> bool {

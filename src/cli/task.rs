@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::host::CommandLine;
 use super::shared::Shared;
-use super::{error_advice, junit_file, note_advice, output, show};
+use super::{junit_file, note_advice, output, show};
 use crate::Format;
-use crate::host::Export;
+use crate::input::host::Export;
 use crate::report::Report;
 use crate::run::options::RunOptions;
 use crate::show::plot::Look;
@@ -44,7 +44,7 @@ pub fn run(task: &dyn Task) -> Result<Verdict> {
     if let Err(error) = &verdict {
         host.outputs.discard();
         if task.shared().format == Format::Junit {
-            show::print(junit_file::render_error(&error_advice::message(error)).as_bytes()).ok();
+            show::print(junit_file::render_error(&format!("{error:#}")).as_bytes()).ok();
         }
     }
     verdict
@@ -110,6 +110,6 @@ pub fn evaluate(task: &dyn Task, host: &Arc<CommandLine>, mut run: RunOptions) -
     } else {
         note_advice::on_note
     });
-    report.view.word_error = Some(error_advice::on_error);
+
     Ok(report)
 }

@@ -9,18 +9,18 @@ pub(crate) mod pictures;
 pub(crate) mod publish;
 pub(crate) mod read;
 
-use crate::detections::measure::run::{Plan, Run};
-use crate::detections::metrics::{CATALOGUE, PRECISION_AT, RECALL_AT, TPR_AT};
-use crate::detections::read::published::Published;
-use crate::error::{DetectionError, Result, UsageError, ensure};
-use crate::host::Export;
-use crate::report::{MetricKey, Report, ResultRow};
-use crate::run::{Task, run};
-
 pub use measure::overlap::Protocol;
 pub use options::Options;
 pub use read::entry::ShapeKind;
 pub use read::source::{BoundingBox, Source};
+
+use crate::detections::measure::run::{Plan, Run};
+use crate::detections::metrics::{CATALOGUE, PRECISION_AT, RECALL_AT, TPR_AT};
+use crate::detections::read::published::Published;
+use crate::error::{Error, Result, ensure};
+use crate::input::host::Export;
+use crate::report::{MetricKey, Report, ResultRow};
+use crate::run::{Task, run};
 
 const TASK: Task = Task {
     name: "detections",
@@ -46,7 +46,7 @@ pub fn evaluate(annotations: &Source, detectors: &[Source], options: &Options) -
     options.check()?;
     ensure!(
         !options.no_clip || options.image_sizes.is_none(),
-        UsageError::Conflict("no_clip", "image_sizes")
+        Error::conflict("no_clip", "image_sizes")
     );
     run(
         &TASK,
@@ -55,7 +55,8 @@ pub fn evaluate(annotations: &Source, detectors: &[Source], options: &Options) -
         |files, requested, report| {
             ensure!(
                 options.published.is_empty() || requested.wants_figure("roc"),
-                DetectionError::PublishedWithoutRoc
+                MissingOption,
+                "--published curves are drawn on the ROC; add --roc FILE"
             );
             let names = options
                 .run

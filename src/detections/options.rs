@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use super::measure::overlap::Protocol;
 use super::read::entry::ShapeKind;
-use crate::input::columns::Columns;
-use crate::input::filter::Condition;
-use crate::options::options;
+use crate::input::tables::columns::Columns;
+use crate::input::tables::filter::Condition;
+use crate::options::{options, values};
 use crate::run::options::{IntervalOptions, RunOptions};
-use crate::values;
 
 options! {
     /// The options of [`evaluate`](super::evaluate).
@@ -24,7 +23,7 @@ options! {
         #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true)]
         pub truth_columns: Option<Columns>,
         /// Whether the first row of a list of boxes is a header [default: recognised]
-        #[arg(long, value_name = "yes|no", value_parser = crate::values::yes_or_no)]
+        #[arg(long, value_name = "yes|no", value_parser = crate::options::values::yes_or_no)]
         pub header: Option<bool>,
         /// Keep only the boxes with this value, in the lists that have the column (repeatable)
         #[arg(long = "where", value_name = "COLUMN=VALUE")]

@@ -6,11 +6,11 @@ use crate::detections::measure::region::Shape;
 use crate::detections::measure::run::{Plan, Scene};
 use crate::error::Result;
 use crate::input::photos::{self, PhotoDirectory};
-use crate::parallel;
 use crate::report::figure::extent;
 use crate::report::picture::{Picture, Sketch, Tone, View};
 use crate::report::{Entry, Listing};
-use crate::text::shortest;
+use crate::support::parallel;
+use crate::support::text::shortest;
 
 /// One detector, seen from each of some scores up.
 pub struct ErrorPictures<'a> {

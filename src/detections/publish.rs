@@ -1,6 +1,5 @@
 //! Filling the report: its settings, each detector's rows, and the images with errors.
 
-use crate::bootstrap::Bootstrap;
 use crate::detections::figures::Detector;
 use crate::detections::measure::breakdown;
 use crate::detections::measure::dataset::Dataset;
@@ -11,8 +10,9 @@ use crate::detections::options::Options;
 use crate::detections::pictures::ErrorPictures;
 use crate::detections::read::inputs::Inputs;
 use crate::error::Result;
-use crate::parallel;
+use crate::metrics::intervals::bootstrap::Bootstrap;
 use crate::report::{Figure, Note, Report, ResultRow};
+use crate::support::parallel;
 
 pub fn describe(options: &Options, plan: &Plan, report: &mut Report) {
     let is_fddb = plan.protocol == Protocol::Fddb;

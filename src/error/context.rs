@@ -1,9 +1,40 @@
 //! An error, with where it arose.
 
 use std::error::Error as StdError;
-use std::fmt;
+use std::{fmt, io};
 
-use super::cause::Cause;
+use super::{ErrorKind, Question};
+
+/// An error of the kind that is named first, with a message as `format!` takes it.
+macro_rules! error {
+    ($kind:ident, $($message:tt)+) => {
+        $crate::error::Error::new($crate::error::ErrorKind::$kind, format_args!($($message)+))
+    };
+}
+
+/// Returns an error: one that is given, or one made as by `error!`.
+macro_rules! bail {
+    ($kind:ident, $text:literal $($arguments:tt)*) => {
+        return Err($crate::error::error!($kind, $text $($arguments)*).into())
+    };
+    ($error:expr $(,)?) => {
+        return Err($error.into())
+    };
+}
+
+/// Does what `bail!` does, unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($error:tt)+) => {{
+        let holds: bool = $condition;
+        if !holds {
+            $crate::error::bail!($($error)+);
+        }
+    }};
+}
+
+pub(crate) use bail;
+pub(crate) use ensure;
+pub(crate) use error;
 
 /// What every fallible function of the library gives.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -14,7 +45,9 @@ pub struct Error(Box<Details>);
 
 #[derive(Debug)]
 struct Details {
-    cause: Cause,
+    kind: ErrorKind,
+    message: String,
+    question: Option<Question>,
     /// From the innermost outwards.
     context: Vec<Where>,
     /// What the system or another crate said.
@@ -28,9 +61,46 @@ enum Where {
 }
 
 impl Error {
-    /// What is wrong.
-    pub fn cause(&self) -> &Cause {
-        &self.0.cause
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: fmt::Arguments) -> Self {
+        Self(Box::new(Details {
+            kind,
+            message: message.to_string(),
+            question: None,
+            context: Vec::new(),
+            detail: None,
+        }))
+    }
+
+    /// The options are named as their fields are, as in `dev_keys`.
+    pub(crate) fn needs(option: &str, needed: &str) -> Self {
+        error!(MissingOption, "{} needs {}", flag(option), flag(needed))
+    }
+
+    pub(crate) fn conflict(first: &str, second: &str) -> Self {
+        error!(
+            ConflictingOptions,
+            "{} and {} exclude each other; leave one out",
+            flag(first),
+            flag(second)
+        )
+    }
+
+    pub(crate) fn damaged(format: &str) -> Self {
+        error!(
+            DamagedFile,
+            "the {format} file is truncated or damaged; copy or make it again"
+        )
+    }
+
+    /// What kind of thing is wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The question to put to the user, if a file could be read in several ways.
+    pub fn question(&self) -> Option<&Question> {
+        self.0.question.as_ref()
     }
 
     /// The name of the input and the line in it, from 1, if the error arose while that was read.
@@ -39,23 +109,6 @@ impl Error {
             Where::Line(file, line) => Some((file.as_str(), *line)),
             Where::Place(_) => None,
         })
-    }
-
-    /// The message, with `advice` after its cause.
-    pub(crate) fn message(&self, advice: Option<&str>) -> String {
-        let mut parts = Vec::new();
-        for context in self.0.context.iter().rev() {
-            parts.push(match context {
-                Where::Place(text) => text.clone(),
-                Where::Line(file, line) => format!("{file}:{line}"),
-            });
-        }
-        parts.push(match advice {
-            Some(advice) => format!("{}; {advice}", self.cause()),
-            None => self.cause().to_string(),
-        });
-        parts.extend(self.0.detail.as_ref().map(ToString::to_string));
-        parts.join(": ")
     }
 
     /// Says in which input, option or step of the work the error is.
@@ -70,20 +123,37 @@ impl Error {
     }
 }
 
-impl<C: Into<Cause>> From<C> for Error {
-    #[cold]
-    fn from(cause: C) -> Self {
-        Self(Box::new(Details {
-            cause: cause.into(),
-            context: Vec::new(),
-            detail: None,
-        }))
+fn flag(option: &str) -> String {
+    format!("--{}", option.replace('_', "-"))
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        error!(Io, "{error}")
+    }
+}
+
+impl From<Question> for Error {
+    fn from(question: Question) -> Self {
+        let mut error = error!(Ambiguous, "{question}");
+        error.0.question = Some(question);
+        error
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.message(None))
+        for context in self.0.context.iter().rev() {
+            match context {
+                Where::Place(text) => write!(f, "{text}: ")?,
+                Where::Line(file, line) => write!(f, "{file}:{line}: ")?,
+            }
+        }
+        f.write_str(&self.0.message)?;
+        match &self.0.detail {
+            Some(detail) => write!(f, ": {detail}"),
+            None => Ok(()),
+        }
     }
 }
 
@@ -122,22 +192,3 @@ impl<T, E: StdError + Send + Sync + 'static> OrFail<T> for Result<T, E> {
         })
     }
 }
-
-/// Returns this cause as an error.
-macro_rules! bail {
-    ($cause:expr $(,)?) => {
-        return Err($cause.into())
-    };
-}
-
-/// Returns the cause as an error, unless the condition holds.
-macro_rules! ensure {
-    ($condition:expr, $cause:expr $(,)?) => {{
-        let holds: bool = $condition;
-        if !holds {
-            return Err($cause.into());
-        }
-    }};
-}
-
-pub(crate) use {bail, ensure};

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use crate::text::{is_unprintable, quoted};
-
 /// More answers than this are not read.
 pub const MOST_ANSWERS: usize = 6;
 
@@ -44,18 +42,11 @@ fn for_shell(value: &str) -> String {
     }
 }
 
-/// Whether `text` can stand in a list such as `a=b,c=d`, and is short enough to be read there.
-pub fn suits_an_answer(text: &str) -> bool {
-    let is_awkward =
-        |character: char| is_unprintable(character) || ",=\u{fffd}".contains(character);
-    (1..=60).contains(&text.len()) && !text.contains(is_awkward)
-}
-
 /// A file has no single reading. There may be no answer to offer.
 #[derive(Debug)]
 pub struct Question {
     pub(crate) file: String,
-    /// With its line.
+    /// The row's line, and its text in quotes.
     pub(crate) first_row: Option<(u64, String)>,
     pub(crate) cause: String,
     pub(crate) answers: Vec<Answer>,
@@ -78,7 +69,7 @@ impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}: {}", self.file, self.cause)?;
         if let Some((line, row)) = &self.first_row {
-            write!(f, "\nLine {line} is {}.", quoted(row))?;
+            write!(f, "\nLine {line} is {row}.")?;
         }
         match self.answers.len() {
             0 => {}

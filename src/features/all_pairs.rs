@@ -2,8 +2,13 @@
 
 use std::cell::Cell;
 
-use crate::error::{Error, FeatureError, Result, ensure};
+use crate::analysis::findings::Findings;
+use crate::analysis::measure::system;
+use crate::analysis::measure::trial_set::SetInput;
+use crate::analysis::plan::Plan;
+use crate::error::{Error, Result, ensure};
 use crate::features::exports;
+use crate::features::measure::counting::Counter;
 use crate::features::measure::estimates::Estimates;
 use crate::features::measure::factors::Precision;
 use crate::features::measure::pairs::{Pairs, RankedPairs};
@@ -12,17 +17,12 @@ use crate::features::measure::search::{self, Wanted};
 use crate::features::measure::verification;
 use crate::features::measure::watch::Watch;
 use crate::features::read::system::System;
-use crate::host::Export;
 use crate::input::Files;
+use crate::input::host::Export;
 use crate::input::ids::{near_twins, near_twins_note};
-use crate::names::Names;
+use crate::metrics::catalogue::MAP;
 use crate::report::Note;
-use crate::scores::measure::counting::Counter;
-use crate::scores::measure::findings::Findings;
-use crate::scores::measure::plan::Plan;
-use crate::scores::measure::system;
-use crate::scores::measure::trial_set::SetInput;
-use crate::scores::metrics::MAP;
+use crate::support::names::Names;
 
 /// The products of a tile of this size stay in a core's cache.
 const TILE: [usize; 2] = [288; 2];
@@ -140,7 +140,9 @@ fn check(matchup: Matchup, identities: &Names) -> Result<Vec<Note>> {
     );
     ensure!(
         count < matchup.probes.len(),
-        FeatureError::AllProbesInGallery { probes, gallery }
+        Implausible,
+        "every probe in {probes} is also in {gallery}, so each would find itself; leave out \
+         --probes to match each sample against all the others"
     );
     let advice = if has_cameras {
         "a mate must be from another camera"
@@ -150,10 +152,8 @@ fn check(matchup: Matchup, identities: &Names) -> Result<Vec<Note>> {
     let has_mates = (0..matchup.probes.len()).any(|probe| matchup.mates(probe).next().is_some());
     ensure!(
         has_mates,
-        FeatureError::NoMates {
-            probes,
-            advice: advice.to_owned()
-        }
+        InsufficientData,
+        "no sample of {probes} has another of its identity to find; {advice}"
     );
 
     let mut notes = Vec::new();

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use crate::features::measure::pairs::Pairs;
 use crate::features::measure::samples::{Matchup, Measure};
 use crate::features::measure::watch::{Match, Watch};
-use crate::names::Names;
-use crate::parallel;
-use crate::scores::measure::trial::{Batch, as_word};
-use crate::text::{csv_number, csv_text};
+use crate::support::names::Names;
+use crate::support::parallel;
+use crate::support::text::{csv_number, csv_text};
+use crate::trials::batch::{Batch, as_word};
 
 pub fn write_scores(
     matchup: Matchup,

@@ -10,27 +10,27 @@ pub(crate) mod trial_list;
 
 use std::path::Path;
 
-use crate::error::{Result, UsageError, ensure};
+pub use input::Input;
+pub use measure::samples::Measure;
+pub use options::{ListOptions, Options, ReidOptions};
+
+use crate::analysis::joining::join;
+use crate::analysis::measure::identification::USUAL_RANKS;
+use crate::analysis::publish::plots::Plot;
+use crate::error::{Error, Result, ensure};
 use crate::features::read::system::System;
-use crate::host::Export;
+use crate::input::host::Export;
 use crate::input::{Data, Files};
+use crate::metrics::catalogue::{CATALOGUE, MAP, RANK_AT};
 use crate::options::choice_name;
 use crate::report::{MetricKey, Report};
 use crate::run::{Task, run};
 use crate::scores::InputOptions;
-use crate::scores::joining::join;
-use crate::scores::measure::identification::USUAL_RANKS;
-use crate::scores::measure::plots::Plot;
-use crate::scores::metrics::{CATALOGUE, MAP, RANK_AT};
 use crate::scores::planning::Experiment;
 use crate::scores::presets::Settled;
 use crate::scores::publish::publish;
 use crate::scores::read::ReadOptions;
 use crate::scores::read::sets::Sets;
-
-pub use input::Input;
-pub use measure::samples::Measure;
-pub use options::{ListOptions, Options, ReidOptions};
 
 const TASK: Task = Task {
     name: "match",
@@ -89,7 +89,7 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
             );
             ensure!(
                 plan.folds.is_none() || !keys.is_empty(),
-                UsageError::Needs("folds", "trials")
+                Error::needs("folds", "trials")
             );
             keep_shared_pipes(files, inputs, &keys, options)?;
 

@@ -4,15 +4,14 @@ use std::path::PathBuf;
 
 use regex::Regex;
 
-use crate::error::{Error, FeatureError, Result, UsageError, ensure};
+use crate::error::{Error, Result, ensure};
 use crate::features::input::Input;
 use crate::features::measure::samples::Measure;
-use crate::input::columns::Columns;
-use crate::input::filter::Condition;
-use crate::options::options;
+use crate::input::tables::columns::Columns;
+use crate::input::tables::filter::Condition;
+use crate::options::{options, values};
 use crate::run::options::{RunOptions, VectorColumns};
 use crate::scores::{LabelValues, MetricOptions};
-use crate::values;
 
 options! {
     /// The options of [`evaluate`](super::evaluate).
@@ -58,7 +57,7 @@ options! {
         #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true, overrides_with = "key_columns")]
         pub key_columns: Option<Columns>,
         /// Whether the trials have a header [default: recognised]
-        #[arg(long, value_name = "yes|no", value_parser = crate::values::yes_or_no)]
+        #[arg(long, value_name = "yes|no", value_parser = crate::options::values::yes_or_no)]
         pub key_header: Option<bool>,
         /// What their labels mean, as in genuine=1,impostor=2
         #[arg(long, value_name = "CLASS=VALUE,...")]
@@ -117,13 +116,17 @@ impl Options {
     /// Fails if an option lacks another, would have no effect, or has the wrong number of files.
     pub(crate) fn check_for(&self, inputs: &[Input]) -> Result<()> {
         let Self { lists, reid, .. } = self;
-        ensure!(!inputs.is_empty(), UsageError::NoSystem);
+        ensure!(
+            !inputs.is_empty(),
+            MissingOption,
+            "there is no system to evaluate"
+        );
         let (has_trials, has_probes) = (
             lists.trials.is_some(),
             inputs.iter().all(|input| input.probes.is_some()),
         );
         let needs = |option: &'static str, needed: &'static str, is_met: bool| {
-            ensure!(is_met, UsageError::Needs(option, needed));
+            ensure!(is_met, Error::needs(option, needed));
             Ok::<_, Error>(())
         };
         if !has_trials {
@@ -167,10 +170,7 @@ impl Options {
             ("junk", !reid.junk.is_empty()),
         ];
         for (option, is_given) in only_for_all_pairs {
-            ensure!(
-                !is_given || !has_trials,
-                UsageError::Conflict("trials", option)
-            );
+            ensure!(!is_given || !has_trials, Error::conflict("trials", option));
         }
         // Vectors of one system say nothing of another's, so those cannot be shared.
         for (option, paths) in [("--center", &lists.center), ("--cohort", &lists.cohort)] {
@@ -198,11 +198,12 @@ impl Options {
 pub fn check_file_count(option: &str, given: usize, systems: usize, may_share: bool) -> Result<()> {
     ensure!(
         given == 0 || given == systems || (given == 1 && may_share),
-        FeatureError::FilesPerSystem {
-            option: option.to_owned(),
-            given: given as u64,
-            systems: systems as u64,
-            may_share
+        InvalidOption,
+        "{option} is given {given} times for {systems} systems; repeat it for each system{}",
+        if may_share {
+            ", or give it once for all"
+        } else {
+            ""
         }
     );
     Ok(())

@@ -2,25 +2,25 @@
 
 use std::path::Path;
 
-use crate::error::{Result, UsageError, ensure};
+use crate::analysis::exports::write_trials;
+use crate::analysis::findings::Findings;
+use crate::analysis::measure::system;
+use crate::analysis::measure::trial_set::SetInput;
+use crate::analysis::plan::Plan;
+use crate::error::{Error, Result, ensure};
 use crate::features::measure::listed::score_pairs;
 use crate::features::measure::samples::Matchup;
 use crate::features::read::directory::Directory;
 use crate::features::read::system::System;
-use crate::host::Export;
 use crate::input::Files;
+use crate::input::host::Export;
 use crate::report::Set;
-use crate::scores::exports::write_trials;
-use crate::scores::measure::collector::{Collected, Collecting, Needs};
-use crate::scores::measure::findings::Findings;
-use crate::scores::measure::plan::Plan;
-use crate::scores::measure::source::TrialSource;
-use crate::scores::measure::system;
-use crate::scores::measure::trial_set::SetInput;
-use crate::scores::measure::trial_table::{Keep, TrialTable};
 use crate::scores::read::listed::PairScorer;
 use crate::scores::read::reader::Reader;
 use crate::scores::read::sets::Sets;
+use crate::trials::collect::collector::{Collected, Collecting, Needs};
+use crate::trials::source::TrialSource;
+use crate::trials::table::{Keep, TrialTable};
 
 /// `number` is the system's place among them all. `keys` has the trials of dev, and perhaps of eval.
 pub fn evaluate(
@@ -34,7 +34,7 @@ pub fn evaluate(
     let matchup = system.matchup();
     ensure!(
         !files.host().wants(Export::TopMatches(number)),
-        UsageError::Conflict("trials", "top_matches")
+        Error::conflict("trials", "top_matches")
     );
     let models = Directory::new(matchup.gallery.matrix.row_names())?;
     let probes = (!matchup.leaves_one_out())

@@ -7,21 +7,21 @@ pub(crate) mod metrics;
 pub(crate) mod options;
 pub(crate) mod read;
 
-use self::measure::embeddings::Embeddings;
-use self::measure::gestures::Gestures;
-use self::measure::quantifiers::Estimates;
-use self::measure::ranking::{Ranking, Weights};
-use self::metrics::CATALOGUE;
-use crate::error::{GestureError, Locate, Result, bail};
-use crate::options::choice_name;
-use crate::report::{Note, Report, ResultRow};
-use crate::run::{Task, run};
-
 pub use input::{Input, Source};
 pub use measure::gestures::Gesture;
 pub use measure::quantifiers::Quantifier;
 pub use measure::ranking::Ties;
 pub use options::Options;
+
+use self::measure::embeddings::Embeddings;
+use self::measure::gestures::Gestures;
+use self::measure::quantifiers::Estimates;
+use self::measure::ranking::{Ranking, Weights};
+use self::metrics::CATALOGUE;
+use crate::error::{Locate, Result, bail};
+use crate::options::choice_name;
+use crate::report::{Note, Report, ResultRow};
+use crate::run::{Task, run};
 
 const TASK: Task = Task {
     name: "gestures",
@@ -132,9 +132,12 @@ fn systems<'a>(
         });
     }
     let (Some(embeddings), Some(given)) = (embeddings, &input.embeddings) else {
-        bail!(GestureError::NoScores {
-            table: table.source.clone()
-        });
+        bail!(
+            MissingOption,
+            "{} has no `score` column; add one, or compute scores with --embeddings, --labels and \
+             --subjects",
+            table.source
+        );
     };
     let source = given.vectors.name();
     let quantifiers = if options.quantifier.is_empty() {

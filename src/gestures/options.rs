@@ -2,9 +2,8 @@
 
 use super::measure::quantifiers::Quantifier;
 use super::measure::ranking::Ties;
-use crate::options::options;
+use crate::options::{options, values};
 use crate::run::options::{RunOptions, VectorColumns};
-use crate::values;
 
 options! {
     /// The options of [`evaluate`](super::evaluate).

@@ -4,7 +4,7 @@ use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::report::Note;
-use crate::text::lossy;
+use crate::support::text::lossy;
 
 /// `id` without an ending such as `.wav` or `.mp4`, if it has one.
 #[inline]

@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
-use crate::error::{Error, FormatError, Locate, Result, bail, ensure};
-use crate::input::arrays::{Array, ArrayColumns, NamedArrays, mat, npy};
-use crate::input::files::Files;
-use crate::input::header::outline;
-use crate::input::open::Source;
-use crate::input::parquet::{self, Parquet};
-use crate::input::paths::{name_of, split_array_names};
-use crate::input::table::Table;
-use crate::input::{foreign, kaldi, zip};
-use crate::text::{first_few, quoted};
+use crate::error::{Error, Locate, Result, bail, ensure, error};
+use crate::input::arrays::{Array, ArrayColumns, NamedArrays, kaldi, mat, npy};
+use crate::input::bytes::files::Files;
+use crate::input::bytes::open::Source;
+use crate::input::bytes::paths::{name_of, split_array_names};
+use crate::input::bytes::{foreign, zip};
+use crate::input::tables::header::outline;
+use crate::input::tables::parquet;
+use crate::input::tables::parquet::Parquet;
+use crate::input::tables::table::Table;
+use crate::support::text::{first_few, quoted};
 
 pub enum Opened {
     Array(Array),
@@ -81,7 +82,14 @@ impl Opened {
             );
         }
         if let Some(array) = wanted.map(str::to_owned) {
-            bail!(Error::from(FormatError::NoNamedArrays { array }).at(name));
+            bail!(
+                error!(
+                    NotFound,
+                    "this is not an .npz or .mat file, so it has no array named {}",
+                    quoted(&array)
+                )
+                .at(name)
+            );
         }
         if source.head.starts_with(npy::SIGNATURE) {
             let stored = source.into_stored().at(|| &name)?;
@@ -165,13 +173,17 @@ fn only_member(members: &[zip::Member]) -> Result<&zip::Member> {
     {
         bail!(format);
     }
-    ensure!(!members.is_empty(), FormatError::EmptyZip);
+    ensure!(
+        !members.is_empty(),
+        EmptyInput,
+        "the zip archive holds no file"
+    );
     let names = members.iter().map(|member| quoted(&member.name));
     ensure!(
         members.len() == 1,
-        FormatError::SeveralInZip {
-            files: first_few(names, members.len())
-        }
+        UnsupportedFormat,
+        "the zip archive holds several files ({}); pipe in the one you want with `unzip -p`",
+        first_few(names, members.len())
     );
     Ok(&members[0])
 }

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::{Component, Path, PathBuf};
 
-use crate::error::{Error, InputError, OrFail, Result, bail, ensure};
-use crate::text::lossy;
+use crate::error::{Error, OrFail, Result, bail, ensure, error};
+use crate::support::text::{lossy, quoted};
 
 const EXTENSIONS: [&str; 10] = [
     "jpg", "png", "jpeg", "ppm", "pgm", "bmp", "gif", "tif", "tiff", "webp",
@@ -75,7 +75,12 @@ impl PhotoNames {
         let first = matching.next();
         ensure!(
             matching.next().is_none(),
-            Error::from(InputError::AmbiguousImage { image: lossy(name) }).at_line(file, line)
+            error!(
+                Ambiguous,
+                "{} could mean several images; write its extension",
+                quoted(name)
+            )
+            .at_line(file, line)
         );
         Ok(first.map(|(_, number)| *number))
     }
@@ -91,9 +96,9 @@ impl PhotoDirectory {
     pub fn open(directory: &Path, extension: Option<&str>) -> Result<Self> {
         ensure!(
             directory.is_dir(),
-            InputError::NotAPhotoDirectory {
-                directory: directory.to_path_buf()
-            }
+            Io,
+            "{} is not a directory of images",
+            directory.display()
         );
         Ok(Self {
             directory: directory.to_owned(),
@@ -108,10 +113,10 @@ impl PhotoDirectory {
             .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         ensure!(
             is_inside,
-            InputError::ImageOutside {
-                image: lossy(name),
-                directory: self.directory.clone()
-            }
+            InvalidValue,
+            "the image {} is outside {}; name images by their path within it",
+            quoted(name),
+            self.directory.display()
         );
         let (stem, written) = split_extension(&relative, self.extension.as_deref());
         let endings = self
@@ -129,10 +134,12 @@ impl PhotoDirectory {
             .find(|path| path.is_file())
         {
             Some(path) if path.starts_with(&self.directory) => Ok(path),
-            _ => bail!(InputError::NoPhoto {
-                directory: self.directory.clone(),
-                image: lossy(name)
-            }),
+            _ => bail!(
+                NotFound,
+                "{} has no image {}; check --images, and the images' extension",
+                self.directory.display(),
+                quoted(name)
+            ),
         }
     }
 }
@@ -175,8 +182,12 @@ pub fn size(path: &Path) -> Result<[u32; 2]> {
         .and_then(|(size, _)| Some([size.width.try_into().ok()?, size.height.try_into().ok()?]));
     let [width, height] = size
         .filter(|size| size.iter().all(|side| (1..=1_000_000).contains(side)))
-        .or_fail(|| InputError::NoPhotoSize {
-            photo: path.to_path_buf(),
+        .or_fail(|| {
+            error!(
+                DamagedFile,
+                "cannot read the size of {}; is it a whole image?",
+                path.display()
+            )
         })?;
     match header.and_then(|(_, orientation)| orientation) {
         // These are the quarter turns, with and without a mirror.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::measure::comparison::Comparison;
 use super::metrics::PER_FACE;
-use crate::text::{csv_number, csv_text};
+use crate::support::text::{csv_number, csv_text};
 
 /// A row for each method and true face; one with no fit has no errors.
 pub fn write_per_face(comparisons: &[Comparison], out: &mut dyn Write) -> io::Result<()> {

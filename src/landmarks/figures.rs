@@ -9,7 +9,7 @@ use crate::input::photos::PhotoDirectory;
 use crate::report::figure::{self, Axis, Chart, Scale, Series, Shape, extent};
 use crate::report::picture::{Picture, Sketch, Tone, View};
 use crate::report::{Figure, Unit};
-use crate::statistics::mean;
+use crate::support::statistics::mean;
 
 /// How a shape is drawn.
 #[derive(Clone, Copy, PartialEq)]

@@ -8,9 +8,17 @@ pub(crate) mod options;
 pub(crate) mod protocol;
 pub(crate) mod read;
 
-use crate::error::{Result, UsageError, ensure};
-use crate::host::Export;
+pub use figures::Mask;
+pub use measure::markup::{Markup, Normalize};
+pub use options::Options;
+pub use protocol::Protocol;
+pub use read::absent::AbsentMark;
+pub use read::axes::AxisOrder;
+pub use read::order::FileOrder;
+
+use crate::error::{Result, ensure};
 use crate::input::Data;
+use crate::input::host::Export;
 use crate::input::photos::PhotoDirectory;
 use crate::landmarks::figures::FitPictures;
 use crate::landmarks::measure::comparison::Comparison;
@@ -22,15 +30,7 @@ use crate::landmarks::read::forms::stem;
 use crate::options::choice_name;
 use crate::report::{Figure, Report, ResultRow};
 use crate::run::{Task, run};
-use crate::text::shift_point;
-
-pub use figures::Mask;
-pub use measure::markup::{Markup, Normalize};
-pub use options::Options;
-pub use protocol::Protocol;
-pub use read::absent::AbsentMark;
-pub use read::axes::AxisOrder;
-pub use read::order::FileOrder;
+use crate::support::text::shift_point;
 
 const TASK: Task = Task {
     name: "landmarks",
@@ -54,7 +54,11 @@ const TASK: Task = Task {
 pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Report> {
     options.check()?;
     let settled = Settled::new(options);
-    ensure!(!fitted.is_empty(), UsageError::NoSystem);
+    ensure!(
+        !fitted.is_empty(),
+        MissingOption,
+        "there is no system to evaluate"
+    );
     run(
         &TASK,
         &options.run,
@@ -135,8 +139,8 @@ fn describe(options: &Options, settled: &Settled, report: &mut Report) {
     report.set("cutoff", settled.cutoff);
     report.set("truth_scale", options.truth_scale);
     report.caption = Some(format!(
-        "NME is the mean error over {}; AUC and failures are up to an NME of {}%. \
-             ave_err is √(Σd²)/n, which is about √n times smaller than the mean error.",
+        "NME is the mean error over {}; AUC and failures are up to an NME of {}%. ave_err is \
+         √(Σd²)/n, which is about √n times smaller than the mean error.",
         settled.normalize.description(),
         shift_point(settled.cutoff, 2)
     ));

@@ -8,9 +8,8 @@ use crate::landmarks::protocol::Protocol;
 use crate::landmarks::read::absent::AbsentMark;
 use crate::landmarks::read::axes::AxisOrder;
 use crate::landmarks::read::order::FileOrder;
-use crate::options::options;
+use crate::options::{options, values};
 use crate::run::options::{IntervalOptions, RunOptions};
-use crate::values;
 
 options! {
     /// The options of [`evaluate`](super::evaluate).
@@ -37,7 +36,7 @@ options! {
         #[arg(long, value_enum, ignore_case = true)]
         pub axes: Option<AxisOrder>,
         /// Whether the first row of a table is a header [default: recognised]
-        #[arg(long, value_name = "yes|no", value_parser = crate::values::yes_or_no)]
+        #[arg(long, value_name = "yes|no", value_parser = crate::options::values::yes_or_no)]
         pub header: Option<bool>,
         /// What the points mean
         #[arg(long, value_enum, ignore_case = true)]

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use crate::amount::parse_amount;
-use crate::error::{Locate, Result, UsageError, bail, ensure};
-use crate::text::shift_point;
+use crate::error::{Locate, Result, bail, ensure};
+use crate::support::amount::parse_amount;
+use crate::support::text::shift_point;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unit {
@@ -234,10 +234,11 @@ impl MetricKey {
         let Some(metric) = metrics
             .find(|metric| metric.name == name && metric.parameter.is_some() == at.is_some())
         else {
-            bail!(UsageError::UnknownMetric {
-                text: text.to_string(),
-                alternatives: alternatives(name, catalogue)
-            });
+            bail!(
+                InvalidOption,
+                "`{text}` is not a metric of this command; {}",
+                alternatives(name, catalogue)
+            );
         };
         let at = metric
             .parameter
@@ -327,26 +328,27 @@ impl Parameter {
             Self::Rate => {
                 ensure!(
                     (0.0..=1.0).contains(&number),
-                    UsageError::NotARate {
-                        text: text.to_string()
-                    }
+                    InvalidOption,
+                    "`{text}` is not a rate; write it like 0.01 or 1%"
                 )
             }
-            Self::Prior => ensure!(0.0 < number && number < 1.0, UsageError::NotAProbability),
+            Self::Prior => ensure!(
+                0.0 < number && number < 1.0,
+                InvalidOption,
+                "it must lie between 0 and 1"
+            ),
             Self::Rank => {
                 ensure!(
                     is_whole && number >= 1.0,
-                    UsageError::NotARank {
-                        text: text.to_string()
-                    }
+                    InvalidOption,
+                    "`{text}` is not a rank; ranks are whole numbers from 1"
                 )
             }
             Self::Count => {
                 ensure!(
                     is_whole && number >= 0.0,
-                    UsageError::NotACount {
-                        text: text.to_string()
-                    }
+                    InvalidOption,
+                    "`{text}` is not a whole number from 0"
                 )
             }
             Self::Score => {}

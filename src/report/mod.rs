@@ -17,9 +17,6 @@ mod terms;
 mod value;
 mod view;
 
-use self::checks::Check;
-use crate::error::Error;
-
 pub use figure::Figure;
 pub use listing::{Entry, Listing};
 pub use metric::{Better, Catalogue, Metric, MetricKey, Parameter, Prominence, Unit};
@@ -30,6 +27,9 @@ pub use result_row::{ResultRow, Set};
 pub use terms::Terms;
 pub use value::{Digits, Measured, Replicates, Units, Unresolved, Value};
 pub use view::{Place, Scope, View};
+
+use self::checks::Check;
+use crate::error::Error;
 
 /// The results of an evaluation, with its notes, its figures and the verdicts of its checks.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! What a reader of the results should know.
 
 use super::metric::Unit;
-use crate::text::{counted, counted_names, first_few, quoted};
+use crate::support::text::{counted, counted_names, first_few, quoted};
 
 /// Something unusual that did not stop the evaluation. It displays as a sentence.
 ///
@@ -21,8 +21,8 @@ pub enum Note {
     },
 
     #[error(
-        "{file}:{line}: the last line has no line end, and its last number is shorter than \
-         those above; is the file cut short?"
+        "{file}:{line}: the last line has no line end, and its last number is shorter than those \
+         above; is the file cut short?"
     )]
     CutShort { file: String, line: u64 },
 
@@ -30,8 +30,8 @@ pub enum Note {
     SelfPairs { file: String, count: u64 },
 
     #[error(
-        "{file}:{line}: the row repeats an earlier one, and counts again; was the file \
-         written twice over?"
+        "{file}:{line}: the row repeats an earlier one, and counts again; was the file written \
+         twice over?"
     )]
     RepeatedRow { file: String, line: u64 },
 
@@ -59,8 +59,8 @@ pub enum Note {
     SimilarGroups { names: [String; 2] },
 
     #[error(
-        "a group with no genuine or no impostor scores borrows them from its whole set, and \
-         is left out of that class's differentials"
+        "a group with no genuine or no impostor scores borrows them from its whole set, and is \
+         left out of that class's differentials"
     )]
     BorrowedClass,
 
@@ -88,17 +88,20 @@ pub enum Note {
     NoAttackTypes { result: String },
 
     #[error(
-        "{detections} does not list each image's detections by falling score; they are sorted here, but WIDER's usual Python tool would give a lower AP"
+        "{detections} does not list each image's detections by falling score; they are sorted \
+         here, but WIDER's usual Python tool would give a lower AP"
     )]
     UnsortedDetections { detections: String },
 
     #[error(
-        "{annotations} does not say which faces are easy, medium or hard, so there is one result, over all valid faces; for the published three, give the directory of WIDER's .mat files"
+        "{annotations} does not say which faces are easy, medium or hard, so there is one result, \
+         over all valid faces; for the published three, give the directory of WIDER's .mat files"
     )]
     NoWiderSettings { annotations: String },
 
     #[error(
-        "{gallery} has the identity -1, which marks junk in Market-1501, but here is matched like any other"
+        "{gallery} has the identity -1, which marks junk in Market-1501, but here is matched like \
+         any other"
     )]
     JunkKept { gallery: String },
 
@@ -106,7 +109,8 @@ pub enum Note {
     NoJunk { gallery: String },
 
     #[error(
-        "no probe is from a camera of {gallery}, so no mate is left out; check that both spell their cameras alike"
+        "no probe is from a camera of {gallery}, so no mate is left out; check that both spell \
+         their cameras alike"
     )]
     NoSharedCamera { gallery: String },
 
@@ -140,8 +144,8 @@ pub enum Note {
     },
 
     #[error(
-        "the scores name no subjects, or a class has only one, so {resampled} are \
-         resampled; where trials share people, the intervals are too narrow"
+        "the scores name no subjects, or a class has only one, so {resampled} are resampled; \
+         where trials share people, the intervals are too narrow"
     )]
     SubjectsUnknown { resampled: &'static str },
 
@@ -184,8 +188,8 @@ pub enum Note {
     },
 
     #[error(
-        "no detection of {system} is true; check the order of its columns, and the scale of \
-         its coordinates"
+        "no detection of {system} is true; check the order of its columns, and the scale of its \
+         coordinates"
     )]
     NothingFound { system: String },
 
@@ -203,14 +207,14 @@ pub enum Note {
     ConstantScale { system: String, scale: f64 },
 
     #[error(
-        "the fits of {system} are a pixel off in both x and y, as when one side counts from \
-         0 and the other from 1"
+        "the fits of {system} are a pixel off in both x and y, as when one side counts from 0 and \
+         the other from 1"
     )]
     ConstantShift { system: String, offset: f64 },
 
     #[error(
-        "the scores of {system} are shown relative to the largest; no measure depends on \
-         their scale"
+        "the scores of {system} are shown relative to the largest; no measure depends on their \
+         scale"
     )]
     RescaledScores { system: String },
 

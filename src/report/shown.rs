@@ -9,7 +9,7 @@ use crate::report::reading::Reading;
 use crate::report::result_row::{ResultRow, Set};
 use crate::report::short_names::shorten;
 use crate::report::view::Scope;
-use crate::text::counted;
+use crate::support::text::counted;
 
 impl Report {
     pub(crate) fn has_many_systems(&self) -> bool {
@@ -250,9 +250,6 @@ impl Report {
 
     /// Each error in words.
     pub(crate) fn error_messages(&self) -> Vec<String> {
-        self.errors
-            .iter()
-            .map(self.view.word_error.unwrap_or(Error::to_string))
-            .collect()
+        self.errors.iter().map(Error::to_string).collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::metric::{MetricKey, Unit};
-use crate::text::{shortest, with_commas};
+use crate::support::text::{shortest, with_commas};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {

@@ -25,9 +25,8 @@ pub struct View {
     pub latex_names: Vec<(String, String)>,
     /// By their names, where experiments make a table of systems by data sets.
     pub places: foldhash::HashMap<String, Place>,
-    /// These put a note and an error in words, in place of their own sentences.
+    /// Puts a note in words, in place of its own sentence.
     pub word_note: Option<fn(&Note) -> String>,
-    pub word_error: Option<fn(&Error) -> String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -6,13 +6,13 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use self::options::RunOptions;
-use crate::error::{Error, Locate, OrFail, Result, UsageError, ensure};
-use crate::host::NoHost;
+use crate::error::{Error, Locate, OrFail, Result, ensure, error};
+use crate::input::host::NoHost;
 use crate::input::{Files, Source, name_of};
-use crate::memory::Memory;
 use crate::report::checks::{Baseline, Requirement, Tolerance};
 use crate::report::{Catalogue, MetricKey, Report, Requested};
-use crate::text::{lossy, quoted};
+use crate::support::memory::Memory;
+use crate::support::text::{lossy, quoted};
 
 /// What a kind of evaluation can produce.
 pub struct Task {
@@ -34,7 +34,7 @@ pub fn run(
     options.check()?;
     ensure!(
         options.tolerance.is_empty() || options.baseline.is_some(),
-        UsageError::Needs("tolerance", "baseline")
+        Error::needs("tolerance", "baseline")
     );
     let catalogue = task.catalogue;
     let only = parse_each("--metrics", &options.metrics, |text| {
@@ -125,9 +125,13 @@ fn catching_errors(work: impl FnOnce() -> Result<()>) -> Result<()> {
 impl Task {
     fn figure(&self, name: &str) -> Result<&'static str> {
         let known = self.figures.iter().copied().find(|known| *known == name);
-        known.or_fail(|| UsageError::UnknownFigure {
-            figure: lossy(name),
-            figures: self.figures.join(", "),
+        known.or_fail(|| {
+            error!(
+                InvalidOption,
+                "there is no figure {}, only {}",
+                quoted(name),
+                self.figures.join(", ")
+            )
         })
     }
 }
@@ -149,9 +153,8 @@ fn require_keys(report: &Report, of_legends: &[MetricKey]) -> Result<()> {
     for key in report.view.only.iter().chain(of_legends) {
         ensure!(
             present.contains(key),
-            UsageError::MetricAbsent {
-                key: key.to_string()
-            }
+            MissingOption,
+            "--metrics names {key}, but no result of this run has it"
         );
     }
     Ok(())
@@ -171,19 +174,25 @@ fn name_for_latex(report: &mut Report, texts: &[String]) -> Result<()> {
     });
     let names: Vec<_> = names.flatten().collect();
     report.view.latex_names = parse_each("--latex-name", texts, |text| {
-        let (typed, _) = text.split_once('=').or_fail(|| UsageError::NotALatexName)?;
+        let (typed, _) = text.split_once('=').or_fail(|| {
+            error!(
+                InvalidOption,
+                "write it like 'ArcFace=ArcFace~\\cite{{deng}}'"
+            )
+        })?;
         let split = |name: &&str| {
             Some((
                 view.short_name(name).to_owned(),
                 text.strip_prefix(name)?.strip_prefix('=')?.to_owned(),
             ))
         };
-        names
-            .iter()
-            .find_map(split)
-            .or_fail(|| UsageError::UnknownName {
-                name: quoted(typed),
-            })
+        names.iter().find_map(split).or_fail(|| {
+            error!(
+                InvalidOption,
+                "no system, data set or group is called {}",
+                quoted(typed)
+            )
+        })
     })?;
     Ok(())
 }

@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use regex::Regex;
 
-use crate::bootstrap::Bootstrap;
-use crate::error::{Result, UsageError, ensure};
-use crate::host::Host;
+use crate::error::{Result, ensure};
+use crate::input::host::Host;
 use crate::input::vectors::VectorOptions;
-use crate::options::options;
+use crate::metrics::intervals::bootstrap::Bootstrap;
+use crate::options::{options, values};
 use crate::report::{Requested, Terms};
-use crate::text::counted;
-use crate::values;
+use crate::support::text::counted;
 
 options! {
     /// What every evaluation can be told.
@@ -73,7 +72,9 @@ impl RunOptions {
             );
             ensure!(
                 self.legends.len() == names.len(),
-                UsageError::LegendCount { given, needed }
+                InvalidOption,
+                "--legends gives {given} for {needed}; give one for each, in quotes if it has \
+                 spaces"
             );
             names.clone_from(&self.legends);
         }
@@ -115,7 +116,11 @@ impl IntervalOptions {
     ) -> Result<Option<Bootstrap>> {
         self.check()?;
         let compares = self.compare || requested.keys.iter().any(|key| key.is_delta);
-        ensure!(!compares || systems > 1, UsageError::NothingToCompare);
+        ensure!(
+            !compares || systems > 1,
+            MissingOption,
+            "a comparison needs at least two systems"
+        );
         let level = self
             .ci
             .or((compares || requested.wants_intervals).then_some(0.95));
@@ -142,7 +147,7 @@ options! {
         #[arg(long, value_name = "NAME")]
         pub name_column: Option<String>,
         /// Whether the first row of the features is a header [default: recognised]
-        #[arg(long, value_name = "yes|no", value_parser = crate::values::yes_or_no)]
+        #[arg(long, value_name = "yes|no", value_parser = crate::options::values::yes_or_no)]
         pub header: Option<bool>,
     }
 }

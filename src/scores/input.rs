@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::measure::slices::TrialColumns;
 use crate::report::Set;
+use crate::trials::slices::TrialColumns;
 
 /// One set of one system's scores. A score of NaN is a failure to acquire.
 #[derive(Clone)]

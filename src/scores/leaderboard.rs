@@ -2,20 +2,20 @@
 
 use std::path::PathBuf;
 
-use crate::error::{Locate, Result, ScoreError, ScoreFileError, UsageError, bail, ensure};
-use crate::parallel::in_lanes;
+use crate::analysis::findings::Findings;
+use crate::analysis::joining::join;
+use crate::error::{Error, Locate, Result, bail, ensure};
+use crate::metrics::catalogue::CATALOGUE;
 use crate::report::checks::parse_scoped_key;
 use crate::report::{MetricKey, Note, Report, Set, View};
 use crate::run::run;
-use crate::scores::joining::join;
-use crate::scores::measure::findings::Findings;
-use crate::scores::metrics::CATALOGUE;
 use crate::scores::options::CollectOptions;
 use crate::scores::presets::Settled;
 use crate::scores::publish::publish;
 use crate::scores::read::discover::{self, ResultDirectory};
 use crate::scores::read::{PathPattern, ReadOptions};
 use crate::scores::systems::{Systems, TASK};
+use crate::support::parallel::in_lanes;
 
 /// Evaluates every directory under `directories` that holds score files.
 ///
@@ -46,19 +46,19 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
             if let Some(pattern) = &options.pattern {
                 ensure!(
                     options.run.legends.is_empty(),
-                    UsageError::Conflict("pattern", "legends")
+                    Error::conflict("pattern", "legends")
                 );
                 ensure!(
                     input.score_columns.is_empty(),
-                    UsageError::Conflict("pattern", "score_columns")
+                    Error::conflict("pattern", "score_columns")
                 );
                 ensure!(
                     metrics.benchmarks.fuse.is_none(),
-                    UsageError::Conflict("pattern", "fuse")
+                    Error::conflict("pattern", "fuse")
                 );
                 ensure!(
                     metrics.changes.is_none(),
-                    UsageError::Conflict("pattern", "changes")
+                    Error::conflict("pattern", "changes")
                 );
                 place(&mut found, pattern, report)?;
             }
@@ -124,7 +124,11 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
 
 fn parse_order(text: &str) -> Result<(Option<Set>, MetricKey)> {
     let (set, key) = parse_scoped_key(text, CATALOGUE).at(|| format!("--sort '{text}'"))?;
-    ensure!(!key.is_delta, ScoreError::SortByDifference);
+    ensure!(
+        !key.is_delta,
+        InvalidOption,
+        "differences are taken from the best after sorting; sort by the metric itself"
+    );
     Ok((set, key))
 }
 
@@ -140,9 +144,11 @@ fn place(
     let names: Vec<_> = others.map(|experiment| experiment.name).collect();
     ensure!(
         !found.is_empty(),
-        ScoreFileError::PatternMatchesNothing {
-            example: names.first().cloned()
-        }
+        NotFound,
+        "the pattern matches no experiment{}",
+        names.first().map_or(String::new(), |name| format!(
+            "; it must match the whole of a path such as {name}"
+        ))
     );
     if !names.is_empty() {
         report.add_note(Note::OutsidePattern { names });
@@ -151,10 +157,10 @@ fn place(
     for name in found.iter().map(|experiment| &experiment.name) {
         let place = pattern.place_of(name).expect("the others were taken out");
         if let Some(first) = taken.insert(place.clone(), name) {
-            bail!(ScoreFileError::SamePlace {
-                first: first.clone(),
-                second: name.clone()
-            });
+            bail!(
+                Ambiguous,
+                "{first} and {name} are one system on one data set by the pattern"
+            );
         }
         report.view.places.insert(name.clone(), place);
     }
@@ -181,10 +187,9 @@ fn sort(systems: &mut [Findings], set: Set, key: MetricKey, view: &View) -> Resu
     }
     ensure!(
         !totals.is_empty(),
-        ScoreError::SortKeyAbsent {
-            set: set.name().to_string(),
-            key: key.to_string()
-        }
+        InvalidOption,
+        "--sort names {}.{key}, which no experiment has",
+        set.name()
     );
     systems.sort_by(|a, b| {
         let [a, b] =

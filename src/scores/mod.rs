@@ -3,43 +3,38 @@
 //! [`Scores`] gives single numbers for two slices. [`evaluate`] gives a whole report, for slices or
 //! files.
 
-mod axes;
-pub(crate) mod exports;
-pub(crate) mod figures;
 pub(crate) mod input;
-pub(crate) mod joining;
 pub(crate) mod leaderboard;
 pub(crate) mod measure;
-pub(crate) mod metrics;
 pub(crate) mod options;
 pub(crate) mod planning;
 pub(crate) mod presets;
-pub(crate) mod protocol;
 pub(crate) mod publish;
 pub(crate) mod read;
 pub(crate) mod sorted_scores;
 pub(crate) mod systems;
 
-use self::presets::Settled;
-use self::read::ReadOptions;
-use self::systems::{Systems, TASK};
-use crate::error::{Result, UsageError, ensure};
-use crate::report::{Report, Set};
-use crate::run::run;
-
 pub use input::{Input, Source};
 pub use leaderboard::collect;
-pub use measure::folds::Folds;
-pub use measure::fusion::Fuse;
-pub use measure::slices::TrialColumns;
-pub use measure::sweep::Cost;
-pub use measure::trial::Class;
 pub use options::{
     BenchmarkOptions, CollectOptions, Criterion, InputOptions, MetricOptions, Options,
 };
-pub use protocol::Protocol;
 pub use read::{LabelValues, Parser, PathPattern};
 pub use sorted_scores::Scores;
+
+use self::presets::Settled;
+use self::read::ReadOptions;
+use self::systems::{Systems, TASK};
+use crate::analysis::joining;
+pub use crate::analysis::protocol::Protocol;
+use crate::error::{Result, ensure};
+pub use crate::metrics::fitting::fusion::Fuse;
+pub use crate::metrics::sweep::Cost;
+pub use crate::metrics::verification::folds::Folds;
+use crate::report::{Report, Set};
+use crate::run::run;
+pub use crate::trials::batch::Class;
+pub use crate::trials::slices::TrialColumns;
 
 /// Sets each system's threshold on its development scores, and measures both of its sets there.
 ///
@@ -61,7 +56,11 @@ pub use sorted_scores::Scores;
 /// ```
 pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
     let Options { input, metrics, .. } = options;
-    ensure!(!inputs.is_empty(), UsageError::NoSystem);
+    ensure!(
+        !inputs.is_empty(),
+        MissingOption,
+        "there is no system to evaluate"
+    );
     run(
         &TASK,
         &options.run,
@@ -76,7 +75,8 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
             let with_eval = inputs.iter().filter(|input| input.eval.is_some()).count();
             ensure!(
                 with_dev == inputs.len() || (with_dev, with_eval) == (0, inputs.len()),
-                UsageError::SetsDiffer
+                ConflictingOptions,
+                "give every system development scores, or every system only evaluation scores"
             );
             let input_names: Vec<_> = inputs.iter().map(|input| input.name.clone()).collect();
             let names = options.run.names(input.system_names(&input_names))?;

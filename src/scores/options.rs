@@ -4,24 +4,23 @@ use std::path::PathBuf;
 
 use regex::Regex;
 
-use super::measure::folds::Folds;
-use super::measure::fusion::Fuse;
-use super::measure::trial::Class;
-use super::protocol::Protocol;
 use super::read::{LabelValues, Parser, PathPattern};
-use crate::amount::parse_amount;
-use crate::error::{OrFail, Result, UsageError};
-use crate::input::columns::Columns;
-use crate::input::filter::Condition;
-use crate::options::options;
+use crate::analysis::protocol::Protocol;
+use crate::error::{OrFail, Result, error};
+use crate::input::tables::columns::Columns;
+use crate::input::tables::filter::Condition;
+use crate::metrics::fitting::fusion::Fuse;
+use crate::metrics::verification::folds::Folds;
+use crate::options::{options, values};
 use crate::run::options::{IntervalOptions, RunOptions};
-use crate::values;
+use crate::support::amount::parse_amount;
+use crate::trials::batch::Class;
 
 pub fn class(text: &str) -> Result<Class> {
     let class = [Class::Genuine, Class::Impostor]
         .into_iter()
         .find(|class| text.eq_ignore_ascii_case(class.name()));
-    class.or_fail(|| UsageError::UnknownClass)
+    class.or_fail(|| error!(InvalidOption, "write genuine or impostor"))
 }
 
 /// How a threshold is chosen.
@@ -113,7 +112,7 @@ options! {
         #[arg(overrides_with = "key_columns")]
         pub key_columns: Option<Columns>,
         /// Whether the keys have a header [default: recognised]
-        #[arg(long, value_name = "yes|no", value_parser = crate::values::yes_or_no)]
+        #[arg(long, value_name = "yes|no", value_parser = crate::options::values::yes_or_no)]
         pub key_header: Option<bool>,
         /// The keys list only the genuine trials; every other score is an impostor's
         #[arg(long)]
@@ -122,7 +121,7 @@ options! {
         #[arg(long)]
         pub ignore_extra_scores: bool,
         /// Whether the first row of the score files is a header [default: recognised]
-        #[arg(long, value_name = "yes|no", value_parser = crate::values::yes_or_no)]
+        #[arg(long, value_name = "yes|no", value_parser = crate::options::values::yes_or_no)]
         pub header: Option<bool>,
         /// What the labels mean, as in genuine=1,impostor=2,attack=0
         #[arg(long, value_name = "CLASS=VALUE,...")]

@@ -2,22 +2,22 @@
 
 use std::sync::Arc;
 
-use super::measure::cut_metrics::Costs;
-use super::measure::discard::Qualities;
 use super::measure::groups::SubjectTable;
-use super::measure::identification::USUAL_RANKS;
-use super::measure::plan::{Plan, Rule};
-use super::measure::plots::Plot;
-use super::measure::tandem::VerifierRates;
-use super::measure::three_classes::Weights;
-use super::metrics::*;
 use super::options::{Criterion, InputOptions, MetricOptions};
 use super::presets::Settled;
-use crate::error::{Error, Locate, OrFail, Result, ScoreError, UsageError, bail, ensure};
+use crate::analysis::measure::identification::USUAL_RANKS;
+use crate::analysis::plan::{Plan, Rule};
+use crate::analysis::publish::plots::Plot;
+use crate::error::{Error, Locate, OrFail, Result, bail, ensure, error};
 use crate::input::Files;
+use crate::metrics::attacks::tandem::VerifierRates;
+use crate::metrics::attacks::three_classes::Weights;
+use crate::metrics::catalogue::*;
+use crate::metrics::verification::cut_metrics::Costs;
+use crate::metrics::verification::discard::Qualities;
+use crate::options::values;
 use crate::report::{MetricKey, Report, Requested};
-use crate::text::{first_few, lossy, quoted};
-use crate::values;
+use crate::support::text::{first_few, lossy, quoted};
 
 /// What a plan must know of its inputs.
 pub struct Experiment {
@@ -75,7 +75,8 @@ impl MetricOptions {
         requested.wants_intervals |= self.far_upper.is_some();
         ensure!(
             !requested.names_figure(Plot::Epc.name()) || experiment.has_eval,
-            ScoreError::EpcNeedsEval
+            MissingOption,
+            "--epc needs evaluation scores as well as development scores"
         );
         let subject_table = self.subject_table.as_ref().zip(self.group_by.as_ref());
         Ok(Plan {
@@ -114,14 +115,19 @@ impl MetricOptions {
         let three = |option: &'static str, given: &[f64]| match *given {
             [] => Ok(None),
             [genuine, impostor, attack] => Ok(Some([genuine, impostor, attack])),
-            _ => Err(Error::from(UsageError::NotThreeValues { option })),
+            _ => Err(error!(
+                InvalidOption,
+                "the option `{option}` takes three values: for genuine trials, impostors and \
+                 attacks"
+            )),
         };
         let benchmarks = &self.benchmarks;
         let priors =
             three("tandem_priors", &benchmarks.tandem_priors)?.unwrap_or([0.9405, 0.0095, 0.05]);
         ensure!(
             (priors.iter().sum::<f64>() - 1.0).abs() < 1e-6,
-            UsageError::PriorsSum
+            InvalidOption,
+            "the three priors must add up to 1"
         );
         let costs = three("tandem_costs", &benchmarks.tandem_costs)?.unwrap_or([1.0, 10.0, 10.0]);
         let [miss, impostor, attack] = [0, 1, 2].map(|class| priors[class] * costs[class]);
@@ -155,7 +161,9 @@ impl MetricOptions {
     fn check_inputs_of(&self, requested: &Requested, input: &InputOptions) -> Result<()> {
         let benchmarks = &self.benchmarks;
         let has_verifier = !input.asv_scores.is_empty() || input.asv_column.is_some();
-        let needs: [(&[_], _, _); 5] = [
+        let needs: [(&[_], _, _); 7] = [
+            (&CALIBRATION, self.calibrate, "--calibrate"),
+            (&DIFFERENTIALS, self.group_by.is_some(), "--group-by"),
             (&OVER_FOLDS, benchmarks.folds.is_some(), "--folds"),
             (&[&EDC_PAUC], benchmarks.quality.is_some(), "--quality"),
             (&[&EER_GROUP_MEAN], self.group_by.is_some(), "--group-by"),
@@ -168,19 +176,16 @@ impl MetricOptions {
         ];
         for (metrics, is_given, option) in needs {
             if let (false, Some(key)) = (is_given, requested.keys_of(metrics).first()) {
-                bail!(ScoreError::MetricNeeds {
-                    key: key.to_string(),
-                    option
-                });
+                bail!(MissingOption, "{key} needs {option}");
             }
         }
         ensure!(
             benchmarks.threshold_step.is_none() || benchmarks.folds.is_some(),
-            UsageError::Needs("threshold_step", "folds")
+            Error::needs("threshold_step", "folds")
         );
         ensure!(
             !self.cross_groups || self.subject_table.is_some(),
-            UsageError::Needs("cross_groups", "subject_table")
+            Error::needs("cross_groups", "subject_table")
         );
         Ok(())
     }
@@ -194,19 +199,19 @@ impl MetricOptions {
         ];
         let mut given = rules.into_iter().filter(|(_, is_set)| *is_set);
         if let (Some((first, _)), Some((second, _))) = (given.next(), given.next()) {
-            bail!(UsageError::Conflict(first, second));
+            bail!(Error::conflict(first, second));
         }
         ensure!(
             self.threshold.is_none() || self.criterion.is_none(),
-            UsageError::Conflict("threshold", "criterion")
+            Error::conflict("threshold", "criterion")
         );
         ensure!(
             self.cost.is_none() || self.p_target.is_none(),
-            UsageError::Conflict("cost", "p_target")
+            Error::conflict("cost", "p_target")
         );
         ensure!(
             self.subject_table.is_none() || self.group_by.is_some(),
-            UsageError::Needs("subject_table", "group_by")
+            Error::needs("subject_table", "group_by")
         );
         Ok(())
     }
@@ -217,7 +222,9 @@ impl MetricOptions {
                 || self
                     .criterion
                     .is_none_or(|criterion| criterion == Criterion::Far),
-            ScoreError::FarWithOtherCriterion
+            ConflictingOptions,
+            "--far-value and --far-upper belong to --criterion FAR; for FNMR at an FMR under \
+             another criterion, use --fmr"
         );
         if let Some(target) = self.far_upper {
             return Ok(Rule::FmrBoundAtMost(target));
@@ -259,11 +266,11 @@ impl InputOptions {
     ) -> Result<Vec<Plan>> {
         ensure!(
             !self.distance || self.distance_for.is_empty(),
-            UsageError::Conflict("distance", "distance_for")
+            Error::conflict("distance", "distance_for")
         );
         ensure!(
             self.parser.is_none() || self.columns.is_none(),
-            UsageError::Conflict("parser", "columns")
+            Error::conflict("parser", "columns")
         );
         let mut plans = vec![plan.clone(); names.len()];
         for system in &self.distance_for {
@@ -279,9 +286,13 @@ impl InputOptions {
                 .position(|name| name == system)
                 .or_else(numbered);
             let known = || first_few(names.iter().map(quoted), names.len());
-            let index = index.or_fail(|| ScoreError::UnknownSystem {
-                system: lossy(system),
-                systems: known(),
+            let index = index.or_fail(|| {
+                error!(
+                    InvalidOption,
+                    "--distance-for names {}, but the systems are {}",
+                    quoted(system),
+                    known()
+                )
             })?;
             plans[index].is_distance = true;
         }

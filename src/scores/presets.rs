@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use super::measure::folds::Folds;
-use super::metrics::{CATALOGUE, MIN_TDCF, MIN_TDCF_2019};
 use super::options::{InputOptions, MetricOptions};
-use super::read::layout::{SUBSET, SUBSETS};
 use crate::error::Result;
-use crate::input::columns::Columns;
-use crate::input::filter::Condition;
-use crate::input::header::HeaderRule;
+use crate::input::tables::columns::Columns;
+use crate::input::tables::filter::Condition;
+use crate::input::tables::header::HeaderRule;
+use crate::input::trials::layout::{SUBSET, SUBSETS};
 use crate::input::{Files, Table};
+use crate::metrics::catalogue::{CATALOGUE, MIN_TDCF, MIN_TDCF_2019};
+use crate::metrics::verification::folds::Folds;
 use crate::options::choice_name;
 use crate::report::{MetricKey, Report, Requested};
 

@@ -1,9 +1,9 @@
 //! What was found about the systems, on its way into the report.
 
-use super::figures;
-use super::measure::findings::Findings;
-use super::measure::plan::{Plan, Rule};
-use super::metrics::{FAILED, FAR, FMR, FNMR, FNMR_AT, FRR, HTER};
+use crate::analysis::findings::Findings;
+use crate::analysis::plan::{Plan, Rule};
+use crate::analysis::publish::figures;
+use crate::metrics::catalogue::{FAILED, FAR, FMR, FNMR, FNMR_AT, FRR, HTER};
 use crate::report::{MetricKey, Report, Scope};
 
 /// Moves the systems' findings into the report.

@@ -2,15 +2,15 @@
 
 use std::sync::OnceLock;
 
-use super::measure::classes::Classes;
-use super::measure::cllr::cllr;
-use super::measure::collector::{Collecting, Needs};
-use super::measure::pool::Pool;
-use super::measure::slices::ClassSlices;
-use super::measure::source::TrialSource;
-use super::measure::sweep::{Cost, Hull, Sweep};
 use crate::error::Result;
-use crate::memory::Memory;
+use crate::metrics::classes::Classes;
+use crate::metrics::pool::Pool;
+use crate::metrics::sweep::{Cost, Hull, Sweep};
+use crate::metrics::verification::cllr::cllr;
+use crate::support::memory::Memory;
+use crate::trials::collect::collector::{Collecting, Needs};
+use crate::trials::slices::ClassSlices;
+use crate::trials::source::TrialSource;
 
 /// Genuine and impostor scores, sorted once for every metric.
 ///

@@ -1,23 +1,23 @@
 //! The systems of a run, each with its name and its plan.
 
-use super::exports::write_trials;
 use super::input::Input;
-use super::measure::findings::Findings;
-use super::measure::plan::Plan;
-use super::measure::plots::Plot;
-use super::measure::system;
-use super::measure::trial_set::SetInput;
-use super::measure::trial_table::TrialTable;
-use super::metrics::CATALOGUE;
 use super::planning::Experiment;
 use super::presets::Settled;
 use super::read::ReadOptions;
 use super::read::sets::Sets;
-use crate::error::{Result, UsageError, ensure};
-use crate::host::Export;
+use crate::analysis::exports::write_trials;
+use crate::analysis::findings::Findings;
+use crate::analysis::measure::system;
+use crate::analysis::measure::trial_set::SetInput;
+use crate::analysis::plan::Plan;
+use crate::analysis::publish::plots::Plot;
+use crate::error::{Error, Result, ensure};
 use crate::input::Files;
+use crate::input::host::Export;
+use crate::metrics::catalogue::CATALOGUE;
 use crate::report::Report;
 use crate::run::Task;
+use crate::trials::table::TrialTable;
 
 pub const TASK: Task = Task {
     name: "scores",
@@ -49,7 +49,7 @@ impl<'a> Systems<'a> {
             input.cm_column.is_some() || input.asv_column.is_some() || !input.asv_scores.is_empty();
         ensure!(
             !has_scores_of_tandem || settled.metrics.benchmarks.fuse.is_none(),
-            UsageError::Conflict("fuse", "asv_scores")
+            Error::conflict("fuse", "asv_scores")
         );
         let experiment = Experiment {
             systems: names.len(),

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use crate::report::figure::Chart;
 use crate::report::{MetricKey, Report, ResultRow, Set, Value};
-use crate::text::{csv_number, csv_text, lossy};
+use crate::support::text::{csv_number, csv_text, lossy};
 
 /// A row per result, and a column per metric and per end of an interval.
 pub fn render(report: &Report) -> io::Result<String> {

@@ -1,7 +1,7 @@
 //! The lines of FaceRecLib's `evaluate.py`, for the scripts that parse them.
 
 use crate::report::{Report, ResultRow, Set};
-use crate::text::printable;
+use crate::support::text::printable;
 
 /// The lines of each metric that was asked for.
 pub fn render(report: &Report) -> String {
@@ -36,7 +36,8 @@ pub fn render(report: &Report) -> String {
                 _ => {
                     let least = number(result, "min_cllr");
                     text += &format!(
-                        "Calibration performance on {whose} is Cllr {value:.5} and minCllr {least:.5}\n"
+                        "Calibration performance on {whose} is Cllr {value:.5} and minCllr \
+                         {least:.5}\n"
                     );
                     continue;
                 }

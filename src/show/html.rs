@@ -3,14 +3,14 @@
 use anyhow::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::parallel;
 use crate::report::figure::Panel;
 use crate::report::result_row::result_name;
 use crate::report::{Figure, Report};
 use crate::show::grid::{Cell, Grid, Kind};
 use crate::show::layout::Layout;
 use crate::show::plot::{self, Look, hints, svg};
-use crate::text::{counted, first_few, shift_point};
+use crate::support::parallel;
+use crate::support::text::{counted, first_few, shift_point};
 
 const SCRIPTS: [&str; 4] = [
     include_str!("page/tables.js"),
@@ -111,8 +111,8 @@ fn explanation(grid: &Grid, report: &Report) -> String {
     let mut sentences = Vec::new();
     if grid.kind == Kind::Comparison {
         sentences.push(format!(
-            "Each verdict is a test of significance: it is “better” or “worse” only if the {level}% confidence \
-             interval of the difference, from Low to High, leaves out 0."
+            "Each verdict is a test of significance: it is “better” or “worse” only if the \
+             {level}% confidence interval of the difference, from Low to High, leaves out 0."
         ));
     }
     if grid.has_cell(|cell| cell.is_best) {

@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json, json};
 use crate::report::checks::Check;
 use crate::report::stored::{Document, FORMAT_VERSION, StoredNote, StoredRow, json_number};
 use crate::report::{Entry, Listing, Report, ResultRow, Value};
-use crate::text::is_unprintable;
+use crate::support::text::is_unprintable;
 
 pub fn render(report: &Report) -> String {
     let document = Document {

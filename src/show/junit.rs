@@ -3,7 +3,7 @@
 use maud::html;
 
 use crate::report::Report;
-use crate::text::printable;
+use crate::support::text::printable;
 
 pub fn render(report: &Report) -> String {
     let (tests, failures, errors) = (

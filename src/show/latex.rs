@@ -3,13 +3,13 @@
 use super::grid::{Cell, Grid};
 use super::layout::Layout;
 use crate::report::Report;
-use crate::text::printable;
+use crate::support::text::printable;
 
 /// A longer heading is broken in two, so that it does not widen its column.
 const LONGEST_HEADING: usize = 12;
 /// In the order of Unicode.
-const GREEK: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi \
-    rho varsigma sigma tau upsilon phi chi psi omega";
+const GREEK: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi \
+                     omicron pi rho varsigma sigma tau upsilon phi chi psi omega";
 const LATIN_LOOKING: (&str, &str) = ("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo");
 /// What pdflatex lacks in text, and the mathematics for it.
 const SYMBOLS: [(char, &str); 28] = [

@@ -3,7 +3,7 @@
 use super::grid::{Cell, Grid};
 use super::layout::Layout;
 use crate::report::Report;
-use crate::text::{counted, printable};
+use crate::support::text::{counted, printable};
 
 /// GitHub drops a step's summary that is larger than 1 MiB.
 const MOST_BYTES: usize = 1_000_000;

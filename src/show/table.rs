@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::grid::{Cell, Grid, Kind};
 use super::layout::Layout;
 use crate::report::Report;
-use crate::text::printable;
+use crate::support::text::printable;
 
 /// A longer cell pushes the rest of its own row aside, so that it does not widen every other.
 const WIDEST_ALIGNED: usize = 200;

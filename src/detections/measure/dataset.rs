@@ -1,8 +1,8 @@
 //! The annotated images, and each detector's regions laid beside them by name.
 
 use super::region::Region;
-use crate::input::filter::Filter;
 use crate::input::photos::PhotoNames;
+use crate::input::tables::filter::Filter;
 use crate::report::Note;
 
 pub struct Image {

@@ -2,7 +2,7 @@
 
 use super::assignment::{Assignment, Bidder};
 use super::overlap::{Footprint, Neighbours, Protocol};
-use crate::error::{DetectionError, Result, ensure};
+use crate::error::{Result, ensure};
 
 /// Overlaps are summed in these units, so that the order of the sum changes nothing.
 pub const WHOLE_OVERLAP: f64 = (1_u64 << 36) as f64;
@@ -92,9 +92,9 @@ pub fn match_image(
         pairs += overlaps.len();
         ensure!(
             pairs <= FREE_PAIRS + MOST_FACES_TOUCHED * (index + 1),
-            DetectionError::TooManyOverlaps {
-                limit: MOST_FACES_TOUCHED as u64
-            }
+            LimitExceeded,
+            "its detections each touch more than the limit of {MOST_FACES_TOUCHED} faces; are \
+             several images under one name?"
         );
         // Of equal overlaps, the first face's counts.
         let best = overlaps

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::f64::consts::TAU;
 
-use crate::error::{DetectionError, Result, ensure};
+use crate::error::{Result, ensure};
 
 /// Far beyond any photograph, and small enough that a mask costs little.
 const LARGEST_RADIUS: f64 = 30_000.0;
@@ -63,7 +63,11 @@ impl Region {
 impl Shape {
     pub fn rectangle(corners: Corners) -> Result<Self> {
         let [left, top, right, bottom] = corners;
-        ensure!(left <= right && top <= bottom, DetectionError::NegativeBox);
+        ensure!(
+            left <= right && top <= bottom,
+            InvalidValue,
+            "the box has a negative width or height"
+        );
         Self::any_rectangle(corners)
     }
 
@@ -76,13 +80,13 @@ impl Shape {
     pub fn ellipse([first, second, angle, x, y]: [f64; 5]) -> Result<Self> {
         ensure!(
             first >= 0.0 && second >= 0.0,
-            DetectionError::NegativeRadius
+            InvalidValue,
+            "the ellipse has a negative radius"
         );
         ensure!(
             first.max(second) <= LARGEST_RADIUS,
-            DetectionError::RadiusTooLarge {
-                limit: LARGEST_RADIUS
-            }
+            LimitExceeded,
+            "the ellipse has a radius past the limit of {LARGEST_RADIUS} pixels"
         );
         check_reach(&[angle, x, y])?;
         Ok(Self::Ellipse(Ellipse {
@@ -141,7 +145,8 @@ fn check_reach(numbers: &[f64]) -> Result<()> {
         numbers
             .iter()
             .all(|number| number.abs() <= LARGEST_COORDINATE),
-        DetectionError::RegionTooFar
+        LimitExceeded,
+        "the region reaches past the limit of 10^9 pixels"
     );
     Ok(())
 }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::bootstrap::{Bootstrap, units_named};
 use crate::detections::measure::curve::{Curve, Envelope, Level, levels, set_rungs};
 use crate::detections::measure::dataset::{Dataset, Detections};
 use crate::detections::measure::mask::Frame;
@@ -13,11 +12,11 @@ use crate::detections::measure::overlap::{Area, Footprint, Protocol, suppress};
 use crate::detections::measure::region::Region;
 use crate::detections::metrics::*;
 use crate::error::{Locate, Result};
-use crate::parallel;
+use crate::metrics::intervals::bootstrap::{Bootstrap, units_named};
 use crate::report::{Entry, Listing, MetricKey, Requested, ResultRow, Unit, Value};
-use crate::statistics::mean;
-use crate::stop;
-use crate::text::quoted;
+use crate::support::statistics::mean;
+use crate::support::text::quoted;
+use crate::support::{parallel, stop};
 
 const USUAL_FALSE_POSITIVES: [f64; 5] = [50.0, 100.0, 500.0, 1000.0, 2000.0];
 

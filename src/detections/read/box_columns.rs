@@ -2,12 +2,12 @@
 
 use crate::detections::measure::region::Corners;
 use crate::error::question::Answer;
-use crate::error::{DetectionError, Error, Result, ensure};
+use crate::error::{Error, Result, ensure, error};
 use crate::input::SampleRow;
-use crate::input::columns::Columns;
-use crate::input::header::{normalise, words};
-use crate::input::lists::List;
-use crate::input::profile::{Column, Content, Profile};
+use crate::input::tables::columns::Columns;
+use crate::input::tables::header::{normalise, words};
+use crate::input::tables::lists::List;
+use crate::input::tables::profile::{Column, Content, Profile};
 
 /// The ways in which four numbers give a box, each by the roles of its columns.
 const FORMS: [(Form, [&str; 4]); 3] = [
@@ -219,10 +219,10 @@ pub fn choose(
     }
     ensure!(
         given.is_none(),
-        Error::from(DetectionError::BoxRolesLacking {
-            option: option.to_string(),
-            needed: needed.to_string()
-        })
+        error!(
+            MissingColumn,
+            "--{option} must name {needed}, as in image,left,top,width,height,score"
+        )
         .at(&profile.file)
     );
     let lists = profile.lists();
@@ -233,7 +233,12 @@ pub fn choose(
     };
     ensure!(
         lists.is_empty() || !readings.is_empty(),
-        Error::from(DetectionError::BoxesInLists).at(&profile.file)
+        error!(
+            UnsupportedFormat,
+            "a row must be one box, with its image and any score; if the rows have lists of \
+             boxes, DataFrame.explode in pandas or polars gives each a row"
+        )
+        .at(&profile.file)
     );
     if let [only] = &readings[..]
         && !lists.is_empty()

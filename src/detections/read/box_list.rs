@@ -3,17 +3,17 @@
 use super::box_columns::{self, BoxColumns};
 use super::entry::{Entry, RegionOptions};
 use crate::detections::measure::region::{Region, Shape};
-use crate::error::question::{Answer, suits_an_answer};
-use crate::error::{DetectionError, Locate, Result, bail, ensure};
-use crate::input::filter::Filter;
-use crate::input::header::{HeaderRule, normalise, refuse_total};
+use crate::error::question::Answer;
+use crate::error::{Locate, Result, bail, ensure};
 use crate::input::ids::without_extension;
-use crate::input::number::{is_missing, is_number};
-use crate::input::profile::Profile;
+use crate::input::tables::filter::Filter;
+use crate::input::tables::header::{HeaderRule, normalise, refuse_total};
+use crate::input::tables::profile::Profile;
+use crate::input::text::number::{is_missing, is_number};
 use crate::input::{Row, SampleRow, Separator, Table};
-use crate::names::Names;
 use crate::report::Reading;
-use crate::text::{counted, first_few, lossy, quoted};
+use crate::support::names::Names;
+use crate::support::text::{counted, first_few, lossy, quoted, suits_an_answer};
 
 /// The entries, and those of the conditions that concern this list.
 pub fn read(mut table: Table, options: RegionOptions) -> Result<(Vec<Entry>, Filter)> {
@@ -113,20 +113,19 @@ impl BoxList<'_> {
         ensure!(
             row.width() >= width
                 && (surplus == 0 || (may_have_spaces && !is_number(row.field(surplus)))),
-            DetectionError::BoxRowWidth {
-                row: lossy(row.raw()),
-                fields: row.filled_width() as u64,
-                width: width as u64,
-                layout: self.reading().layout
-            }
+            MalformedRow,
+            "{} has {}, not the {width} of {}",
+            quoted(row.raw()),
+            counted(row.filled_width(), "field"),
+            self.reading().layout
         );
         let field = |column: usize| row.field(column + surplus);
         let image = &*row.fields_between(columns.image, columns.image + surplus);
         ensure!(
             !image.is_empty(),
-            DetectionError::NoImageName {
-                row: lossy(row.raw())
-            }
+            MalformedRow,
+            "{} names no image",
+            quoted(row.raw())
         );
         let is_wanted = self.filter.keeps(field);
         self.unwanted += usize::from(!is_wanted);
@@ -235,8 +234,10 @@ fn flag(field: &[u8]) -> Result<bool> {
         b"1" | b"1.0" | b"true" | b"yes" => Ok(true),
         b"0" | b"0.0" | b"false" | b"no" => Ok(false),
         _ if is_missing(field) => Ok(false),
-        _ => bail!(DetectionError::UnclearDifficulty {
-            field: lossy(field)
-        }),
+        _ => bail!(
+            InvalidValue,
+            "{} does not say whether the face is difficult; write 0 or 1",
+            quoted(field)
+        ),
     }
 }

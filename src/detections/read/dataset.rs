@@ -7,11 +7,11 @@ use super::region_file::RegionFile;
 use super::source::Source;
 use crate::detections::measure::dataset::{Dataset, Detections, Image};
 use crate::detections::measure::region::{Region, Shape};
-use crate::error::{DetectionError, Error, Result, bail, ensure};
+use crate::error::{Error, Result, bail, ensure, error};
 use crate::input::photos::PhotoNames;
 use crate::input::{Files, Table, name_of};
 use crate::report::{Note, Reading};
-use crate::text::lossy;
+use crate::support::text::{counted_names, lossy, quoted};
 
 impl Dataset {
     pub fn read(
@@ -51,9 +51,9 @@ impl Dataset {
         list.map_or(Ok(()), |list| dataset.restrict(opener, list))?;
         ensure!(
             dataset.wanted().any(|(_, image)| image.counted_faces() > 0),
-            DetectionError::NoFaces {
-                annotations: dataset.source.clone()
-            }
+            EmptyInput,
+            "{} has no face in the images to evaluate",
+            dataset.source
         );
         Ok(dataset)
     }
@@ -81,10 +81,12 @@ impl Dataset {
             let known = self.names.find(&name, &file, line)?;
             ensure!(
                 known.is_some() || self.is_box_list,
-                Error::from(DetectionError::ListedImageUnknown {
-                    image: lossy(&name),
-                    annotations: self.source.clone()
-                })
+                error!(
+                    UnmatchedId,
+                    "the image {} is not in {}",
+                    quoted(&name),
+                    self.source
+                )
                 .at_line(&file, line)
             );
             let image = known.unwrap_or_else(|| self.add(&name, None));
@@ -111,10 +113,12 @@ impl Dataset {
                     Some(image) => image,
                     None if self.is_box_list || self.has_list => self.add(&entry.image, None),
                     None => bail!(
-                        Error::from(DetectionError::DetectedImageUnknown {
-                            image: lossy(&entry.image),
-                            annotations: self.source.clone()
-                        })
+                        error!(
+                            UnmatchedId,
+                            "the image {} is not in {}; to evaluate a subset, list it with -l",
+                            quoted(&entry.image),
+                            self.source
+                        )
                         .at_line(file, entry.line)
                     ),
                 };
@@ -134,7 +138,11 @@ impl Dataset {
             } else {
                 (source.name(), self.source.clone())
             };
-            bail!(DetectionError::MixedUnits { relative, absolute });
+            bail!(
+                ShapeMismatch,
+                "the boxes of {relative} run from 0 to 1, but those of {absolute} are in pixels; \
+                 give both in the same unit"
+            );
         }
         // An empty file has no form of its own.
         let is_box_list = if by_image.is_empty() {
@@ -177,11 +185,11 @@ impl Dataset {
         if !absent.is_empty() && !detections.is_box_list {
             ensure!(
                 allows_missing,
-                DetectionError::MissingImages {
-                    name: name.to_string(),
-                    images: absent,
-                    annotations: self.source.clone()
-                }
+                UnmatchedId,
+                "{name} lacks {} of {}; give each a count of 0, restrict the run with -l, or add \
+                 --allow-missing",
+                counted_names(&absent, "image"),
+                self.source
             );
             notes.push(Note::MissingImages {
                 detections: name.to_owned(),
@@ -219,11 +227,12 @@ fn record_place(
     match first.replace(place) {
         Some((file, line)) if file != place.0 || !files[file].is_box_list => {
             bail!(
-                Error::from(DetectionError::ImageRepeated {
-                    image: lossy(image),
-                    first_file: files[file].name.clone(),
-                    line
-                })
+                error!(
+                    DuplicateId,
+                    "the image {} is listed again, after {}:{line}; keep one entry",
+                    quoted(image),
+                    files[file].name
+                )
                 .at_line(&files[place.0].name, place.1)
             )
         }

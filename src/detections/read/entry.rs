@@ -1,8 +1,8 @@
 //! What every reader of regions is told, and what it gives.
 
 use crate::detections::measure::region::Region;
-use crate::input::columns::Columns;
-use crate::input::filter::Condition;
+use crate::input::tables::columns::Columns;
+use crate::input::tables::filter::Condition;
 
 /// The shape of the regions in a file of FDDB's format.
 #[derive(Clone, Copy, PartialEq)]

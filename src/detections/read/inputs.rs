@@ -6,11 +6,11 @@ use crate::detections::options::Options;
 use crate::detections::read::entry::RegionOptions;
 use crate::detections::read::sizes;
 use crate::detections::read::source::Source;
-use crate::error::{DetectionError, Result, ensure};
+use crate::error::{Result, ensure};
 use crate::input::Files;
 use crate::input::photos::PhotoDirectory;
 use crate::report::Note;
-use crate::text::lossy;
+use crate::support::text::{lossy, quoted};
 
 pub struct Inputs {
     pub dataset: Dataset,
@@ -44,7 +44,8 @@ pub fn read(
     )?;
     ensure!(
         !options.per_fold || dataset.folds.len() > 1,
-        DetectionError::NoFolds
+        InsufficientData,
+        "--per-fold needs a directory of annotations, with a file for each fold"
     );
     let of_detector = RegionOptions {
         has_scores: true,
@@ -69,9 +70,9 @@ pub fn read(
             .any(|filter| filter.applies(condition));
         ensure!(
             is_used,
-            DetectionError::ConditionUnused {
-                column: lossy(&condition.column)
-            }
+            MissingColumn,
+            "no list of boxes has a column {} for --where",
+            quoted(&condition.column)
         );
     }
 
@@ -86,15 +87,19 @@ pub fn read(
     });
     ensure!(
         protocol != Protocol::Fddb || !dataset.is_relative,
-        DetectionError::RelativeBoxesForFddb
+        ConflictingOptions,
+        "the boxes run from 0 to 1, but the FDDB protocol counts pixels; give them in pixels, or \
+         add --protocol voc"
     );
     ensure!(
         protocol != Protocol::Fddb || dataset.settings.is_empty(),
-        DetectionError::SettingsForFddb
+        ConflictingOptions,
+        "FDDB's matching cannot give WIDER FACE's three settings; use the protocol wider or voc"
     );
     ensure!(
         !options.breakdown || !dataset.is_relative,
-        DetectionError::RelativeBreakdown
+        ConflictingOptions,
+        "boxes from 0 to 1 have no size in pixels to break the recall down by"
     );
     if dataset.is_wider && dataset.settings.is_empty() {
         files.note(Note::NoWiderSettings {

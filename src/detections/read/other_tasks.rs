@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use crate::error::{DetectionError, Result, bail};
+use crate::error::{Result, bail};
 use crate::input::Files;
-use crate::input::number::Decimal;
-use crate::input::open::Source;
-use crate::text::lossy;
+use crate::input::bytes::open::Source;
+use crate::input::text::number::Decimal;
+use crate::support::text::lossy;
 
 /// Fails if `file` is COCO's, VOC's or YOLO's. `has_siblings` says that it is one of a directory.
 pub fn refuse(files: &Files, file: &Path, has_siblings: bool) -> Result<()> {
@@ -55,8 +55,11 @@ pub fn refuse(files: &Files, file: &Path, has_siblings: bool) -> Result<()> {
     } else {
         return Ok(());
     };
-    bail!(DetectionError::OtherTask {
-        file: source.name,
-        format
-    })
+    bail!(
+        UnsupportedFormat,
+        "{} is in the form of {format}, for general object detection, which is not evaluated \
+         here; for that use pycocotools, or for faces write rows of `image left top right bottom \
+         [score]`",
+        source.name
+    )
 }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use crate::error::{DetectionError, Result, ensure};
-use crate::input::header::HeaderRule;
+use crate::error::{Result, ensure};
+use crate::input::tables::header::HeaderRule;
 use crate::input::{Files, Table};
 use crate::report::figure::Point;
-use crate::text::lossy;
+use crate::support::text::{lossy, quoted};
 
 /// Someone else's curve.
 pub struct Published {
@@ -29,9 +29,9 @@ impl Published {
             .for_each(|row| {
                 ensure!(
                     (2..=3).contains(&row.filled_width()),
-                    DetectionError::RocRowWidth {
-                        row: lossy(row.raw())
-                    }
+                    MalformedRow,
+                    "{} is not `rate false-positives [threshold]`",
+                    quoted(row.raw())
                 );
                 let (rate, false_positives) = (
                     decimal.finite(row.field(0), "a rate")?,
@@ -39,9 +39,9 @@ impl Published {
                 );
                 ensure!(
                     (0.0..=1.0).contains(&rate) && false_positives >= 0.0,
-                    DetectionError::RocRowRange {
-                        row: lossy(row.raw())
-                    }
+                    InvalidValue,
+                    "{} is not a rate from 0 to 1 and a count of false positives",
+                    quoted(row.raw())
                 );
                 points.push(Point::new(false_positives, rate));
                 Ok(())

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use crate::detections::measure::region::{Region, Shape, Traits};
 use crate::detections::read::box_list;
 use crate::detections::read::entry::{Entry, RegionOptions, ShapeKind};
-use crate::error::{DetectionError, Error, Locate, OrFail, Result, bail, ensure};
-use crate::input::filter::Filter;
-use crate::input::number::{Decimal, is_number};
+use crate::error::{Error, Locate, OrFail, Result, bail, ensure, error};
+use crate::input::tables::filter::Filter;
+use crate::input::text::number::{Decimal, is_number};
 use crate::input::{self, Files, Row, Table};
 use crate::report::Reading;
-use crate::text::{counted, lossy};
+use crate::support::text::{counted, lossy, quoted};
 
 pub struct RegionFile {
     /// Its name as a fold.
@@ -52,9 +52,9 @@ pub fn folds_in(path: &Path, are_annotations: bool) -> Result<Vec<PathBuf>> {
     }
     ensure!(
         !files.is_empty(),
-        DetectionError::EmptyFoldDirectory {
-            directory: path.to_path_buf()
-        }
+        NotFound,
+        "the directory {} holds no fold files",
+        path.display()
     );
     Ok(files)
 }
@@ -169,12 +169,23 @@ pub fn read_blocks(
     if let Some(last) = blocks.entries.last() {
         let Stage::Counted { count, line } = blocks.stage else {
             let image = lossy(&last.image);
-            bail!(Error::from(DetectionError::CountLacking { image }).at_line(&name, last.line));
+            bail!(
+                error!(
+                    MalformedRow,
+                    "no count follows {}; is the file cut short?",
+                    quoted(&image)
+                )
+                .at_line(&name, last.line)
+            );
         };
         let found = counted(last.regions.len(), "region");
         ensure!(
             count == last.regions.len() as u64,
-            Error::from(DetectionError::RegionsCutShort { count, found }).at_line(&name, line)
+            error!(
+                DamagedFile,
+                "the count is {count}, but the file ends after {found}; is it cut short?"
+            )
+            .at_line(&name, line)
         );
     }
     Ok((blocks.entries, blocks.form))
@@ -193,9 +204,9 @@ impl Blocks {
             Stage::NoEntry => {
                 ensure!(
                     !is_region(),
-                    DetectionError::RegionBeforeName {
-                        row: lossy(row.raw())
-                    }
+                    MalformedRow,
+                    "{} stands where the name of an image should",
+                    quoted(row.raw())
                 );
                 self.start_entry(row);
             }
@@ -204,9 +215,14 @@ impl Blocks {
                     .decimal
                     .parse(row.field(0))
                     .filter(|count| width == 1 && *count >= 0.0 && count.fract() == 0.0);
-                let count = count.or_fail(|| DetectionError::NotACount {
-                    row: lossy(row.raw()),
-                    image: lossy(image),
+                let count = count.or_fail(|| {
+                    error!(
+                        InvalidValue,
+                        "{} is not the number of regions in {}, which must follow the name; start \
+                         a remark with #",
+                        quoted(row.raw()),
+                        quoted(image)
+                    )
                 })?;
                 self.stage = Stage::Counted {
                     count: count as u64,
@@ -220,13 +236,12 @@ impl Blocks {
                 let image = self.entries.last_mut().expect("a count follows a name");
                 ensure!(
                     region.is_ok() || is_region(),
-                    DetectionError::TooFewRegions {
-                        line,
-                        image: lossy(&image.image),
-                        declared: count,
-                        row: lossy(row.raw()),
-                        held
-                    }
+                    MalformedRow,
+                    "the count on line {line} gives {} {}, but {} comes after only {held}; \
+                     correct the count",
+                    quoted(&image.image),
+                    counted(count, "region"),
+                    quoted(row.raw())
                 );
                 image.regions.push(region?);
             }
@@ -236,11 +251,10 @@ impl Blocks {
             Stage::Counted { count, line } => {
                 ensure!(
                     !is_region(),
-                    DetectionError::TooManyRegions {
-                        line,
-                        image: lossy(image),
-                        declared: count
-                    }
+                    MalformedRow,
+                    "the count on line {line} gives {} {}, but more follow; correct the count",
+                    quoted(image),
+                    counted(count, "region")
                 );
                 self.start_entry(row);
             }
@@ -268,11 +282,10 @@ impl Blocks {
         };
         ensure!(
             width == usual_width,
-            DetectionError::RegionWidth {
-                row: lossy(row.raw()),
-                fields: width as u64,
-                usual_width: usual_width as u64
-            }
+            MalformedRow,
+            "{} has {}, but the regions above have {usual_width}",
+            quoted(row.raw()),
+            counted(width, "field")
         );
         let [a, b, c, d, e, f, _, invalid, occlusion, pose] = numbers;
         if width == WIDER_WIDTH {
@@ -313,12 +326,17 @@ impl Blocks {
             // FDDB ends each face with a 1.
             (false, _, 5) if fifth == 1.0 => ShapeKind::Rectangle,
             (true, None | Some(ShapeKind::Ellipse), 6) | (false, _, 5 | 6) => ShapeKind::Ellipse,
-            (true, Some(_), 5 | 6) => bail!(DetectionError::OtherShape {
-                width: width as u64
-            }),
-            _ => bail!(DetectionError::UnknownShape {
-                fields: width as u64
-            }),
+            (true, Some(_), 5 | 6) => bail!(
+                MalformedRow,
+                "the row has {width} fields, which is the other shape than --shape (-f) names; \
+                 leave that out"
+            ),
+            _ => bail!(
+                MalformedRow,
+                "the row has {}; write `left top width height score`, or `radius radius angle x y \
+                 score`",
+                counted(width, "field")
+            ),
         })
     }
 }

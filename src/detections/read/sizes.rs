@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use crate::detections::measure::dataset::{Dataset, Image};
 use crate::detections::measure::overlap::Protocol;
 use crate::detections::options::Options;
-use crate::error::{DetectionError, Error, OrFail, Result, bail, ensure};
-use crate::host::Export;
-use crate::input::header::HeaderRule;
-use crate::input::number::Decimal;
+use crate::error::{Error, OrFail, Result, bail, ensure, error};
+use crate::input::host::Export;
 use crate::input::photos::{self, PhotoDirectory};
+use crate::input::tables::header::HeaderRule;
+use crate::input::text::number::Decimal;
 use crate::input::{Files, Table};
-use crate::parallel;
-use crate::text::{first_few, lossy, quoted};
+use crate::support::parallel;
+use crate::support::text::{counted, first_few, lossy, quoted};
 
 /// FDDB's own layout has `originalPics` beside `FDDB-folds`.
 pub fn photos_beside(annotations: &Path) -> Option<PathBuf> {
@@ -63,18 +63,21 @@ pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Res
             let width = row.filled_width();
             ensure!(
                 width >= 3,
-                DetectionError::SizeRowWidth {
-                    row: lossy(row.raw())
-                }
+                MalformedRow,
+                "{} is not `name width height`",
+                quoted(row.raw())
             );
             let side = |column: usize| {
                 let side = Decimal::Point
                     .parse(row.field(column))
                     .filter(|side| (1.0..=1e6).contains(side) && side.fract() == 0.0);
-                side.map(|side| side as u32)
-                    .or_fail(|| DetectionError::BadSide {
-                        field: lossy(row.field(column)),
-                    })
+                side.map(|side| side as u32).or_fail(|| {
+                    error!(
+                        InvalidValue,
+                        "{} is not a width or a height from 1 to 1,000,000",
+                        quoted(row.field(column))
+                    )
+                })
             };
             let (first, second) = (side(width - 2)?, side(width - 1)?);
             let image = lossy(row.fields_between(0, width - 3));
@@ -93,9 +96,11 @@ pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Res
         if let Some(index) = dataset.names.find(&image, &name, line)? {
             ensure!(
                 *dataset.images[index].size.get_or_insert(size) == size,
-                Error::from(DetectionError::SizeRepeated {
-                    image: lossy(&image)
-                })
+                error!(
+                    DuplicateId,
+                    "{} is listed again with another size",
+                    quoted(&image)
+                )
                 .at_line(&name, line)
             );
         }
@@ -108,11 +113,10 @@ pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Res
     let examples = first_few(lacking.iter().map(quoted), lacking.len());
     ensure!(
         lacking.is_empty(),
-        DetectionError::SizesLacking {
-            name,
-            images: lacking.len() as u64,
-            examples
-        }
+        UnmatchedId,
+        "{name} lacks the size of {} ({examples}); make it again with -i DIR --write-image-sizes \
+         FILE",
+        counted(lacking.len(), "image")
     );
     Ok(())
 }
@@ -131,7 +135,15 @@ pub fn find(
     match (&options.image_sizes, photo_directory) {
         (Some(table), _) => read_from_table(files, dataset, table)?,
         (None, Some(photo_directory)) => read_from_photos(files, dataset, photo_directory)?,
-        (None, None) => bail!(DetectionError::NoSizes),
+        (None, None) => {
+            bail!(
+                MissingOption,
+                "the FDDB protocol clips regions to their image, so it needs the images' sizes; \
+                 choose one of\n  -i DIR              the photographs (originalPics)\n  \
+                 --image-sizes FILE  rows of `name width height`, as --write-image-sizes makes\n  \
+                 --no-clip           no clipping, which makes the rates up to 2 points low"
+            )
+        }
     }
     Ok(())
 }

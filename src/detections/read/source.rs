@@ -6,9 +6,9 @@ use crate::detections::measure::region::{Region, Shape};
 use crate::detections::read::entry::{Entry, RegionOptions};
 use crate::detections::read::region_file::{RegionFile, folds_in};
 use crate::detections::read::{other_tasks, wider};
-use crate::error::{DetectionError, Result, ensure};
+use crate::error::{Result, ensure};
 use crate::input::{Files, name_of};
-use crate::parallel;
+use crate::support::parallel;
 
 /// The true faces, or one detector's output.
 #[derive(Clone)]
@@ -61,7 +61,10 @@ impl Source<'_> {
                 }
                 ensure!(
                     !self.name().ends_with("_val.mat"),
-                    DetectionError::OneWiderFile { file: self.name() }
+                    UnsupportedFormat,
+                    "{} is only a part of WIDER FACE's ground truth; give the directory that has \
+                     wider_easy_val.mat, wider_medium_val.mat and wider_hard_val.mat",
+                    self.name()
                 );
                 if options.is_for_wider
                     && let Some(predictions) = wider::read_predictions(files, path, options)?
@@ -96,7 +99,11 @@ impl Source<'_> {
 
 impl BoundingBox<'_> {
     fn entry(&self, line: u64) -> Result<Entry> {
-        ensure!(self.score.is_finite(), DetectionError::InfiniteScore);
+        ensure!(
+            self.score.is_finite(),
+            InvalidValue,
+            "the score is not finite"
+        );
         let region = Region {
             shape: Shape::rectangle(self.corners)?,
             score: self.score + 0.0,

@@ -5,14 +5,14 @@ use std::path::Path;
 use crate::detections::measure::region::{Region, Shape, Traits};
 use crate::detections::read::entry::{Entry, RegionOptions};
 use crate::detections::read::region_file::{RegionFile, read_blocks};
-use crate::error::{DetectionError, Error, Locate, Result, ensure};
+use crate::error::{Error, Locate, Result, ensure, error};
 use crate::input::arrays::mat::{self, Value};
-use crate::input::open::Source;
-use crate::input::tree::{Leaf, text_files};
+use crate::input::bytes::open::Source;
+use crate::input::bytes::tree::{Leaf, text_files};
 use crate::input::{Files, name_of};
-use crate::parallel;
 use crate::report::Reading;
-use crate::text::counted;
+use crate::support::parallel;
+use crate::support::text::counted;
 
 pub const SETTINGS: [&str; 3] = ["easy", "medium", "hard"];
 const LABELS: [&str; 3] = ["blur_label_list", "occlusion_label_list", "pose_label_list"];
@@ -45,10 +45,12 @@ impl Variables {
     }
 
     fn unsound(&self, variable: &str) -> Error {
-        DetectionError::NotWiderVariable {
-            file: self.file.clone(),
-            variable: variable.to_owned(),
-        }
+        error!(
+            UnsupportedFormat,
+            "`{variable}` in {} is missing, or is not as WIDER FACE has it; copy the file again \
+             from the official kit",
+            self.file
+        )
         .into()
     }
 
@@ -216,9 +218,9 @@ pub fn read_predictions(
     });
     ensure!(
         !leaves.is_empty(),
-        DetectionError::NoPredictionFiles {
-            root: name_of(root)
-        }
+        NotFound,
+        "{} holds no .txt files of predictions; WIDER FACE has one for each image",
+        name_of(root)
     );
     if leaves.len() == 1 {
         let leaf = leaves.remove(0);

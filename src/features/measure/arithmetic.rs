@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::features::measure::panels::{ColumnPanels, RowPanels, multiply};
-use crate::stop;
+use crate::support::stop;
 
 /// Vectors of one width, one after another.
 pub struct Vectors {

@@ -1,12 +1,12 @@
 //! S-norm and AS-norm: each sample's scores against a cohort (Matějka et al., 2017).
 
-use crate::error::{Error, FeatureError, Result, bail};
+use crate::error::{Error, Result, bail, error};
 use crate::features::measure::estimates::Estimates;
 use crate::features::measure::factors::{Precision, Products};
 use crate::features::measure::samples::{Matchup, Measure, Norm, Samples};
-use crate::memory::Memory;
-use crate::parallel::in_lanes_with;
-use crate::sums::sum_over;
+use crate::support::memory::Memory;
+use crate::support::parallel::in_lanes_with;
+use crate::support::sums::sum_over;
 
 /// Few rows at a time, since each keeps a score for the whole cohort.
 const TILE: [usize; 2] = [192, 1024];
@@ -56,9 +56,12 @@ pub fn norms(
         .position(|norm| norm.deviation <= estimates.tolerance())
     {
         bail!(
-            Error::from(FeatureError::FlatCohort {
-                cohort: cohort.matrix.source.clone()
-            })
+            error!(
+                Degenerate,
+                "the vector's scores against {} are all equal, so they cannot normalise another; \
+                 use more of the cohort",
+                cohort.matrix.source
+            )
             .at(samples.matrix.place(samples.rows[sample]))
         );
     }

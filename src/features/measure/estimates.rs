@@ -13,10 +13,9 @@ use crate::features::measure::arithmetic::blocks;
 use crate::features::measure::factors::{Factor, Multiplier, Precision, Products, Side};
 use crate::features::measure::samples::{Matchup, Measure, Samples};
 use crate::features::measure::space::Space;
-use crate::parallel;
-use crate::statistics::mean;
-use crate::stop;
-use crate::sums::dot;
+use crate::support::statistics::mean;
+use crate::support::sums::dot;
+use crate::support::{parallel, stop};
 
 pub struct Estimates<'a> {
     pub matchup: Matchup<'a>,

@@ -7,7 +7,7 @@ use rten_tensor::Matrix as View;
 
 use crate::features::measure::arithmetic::Vectors;
 use crate::features::measure::panels::{self, ColumnPanels, RowPanels};
-use crate::sums::sum_over;
+use crate::support::sums::sum_over;
 
 /// The rows' bytes are unsigned, and this one stands for 0.
 const ZERO: u8 = 128;

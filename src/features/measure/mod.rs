@@ -3,8 +3,10 @@
 
 pub(crate) mod arithmetic;
 pub(crate) mod cohort;
+pub(crate) mod counting;
 pub(crate) mod estimates;
 pub(crate) mod factors;
+pub(crate) mod grid;
 pub(crate) mod listed;
 pub(crate) mod pairs;
 pub(crate) mod panels;

@@ -3,17 +3,17 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use crate::error::{FeatureError, Result, ensure};
+use crate::error::{Result, ensure};
 use crate::features::measure::arithmetic::{Vectors, blocks};
+use crate::features::measure::counting::Counter;
 use crate::features::measure::samples::{Matchup, Samples};
-use crate::input::matrix::Vector;
-use crate::names::Names;
+use crate::input::vectors::matrix::Vector;
+use crate::metrics::ranks::Ranks;
 use crate::scores::Class;
-use crate::scores::measure::collector::{Collected, Collecting};
-use crate::scores::measure::counting::Counter;
-use crate::scores::measure::ranks::Ranks;
-use crate::scores::measure::source::TrialSource;
-use crate::scores::measure::trial::{Batch, Trial};
+use crate::support::names::Names;
+use crate::trials::batch::{Batch, Trial};
+use crate::trials::collect::collector::{Collected, Collecting};
+use crate::trials::source::TrialSource;
 
 /// So many probes stay in a core's cache while the gallery goes by.
 const PROBES_AT_ONCE: usize = 64;
@@ -167,9 +167,9 @@ impl TrialSource for RankedPairs<'_> {
         })?;
         ensure!(
             collected.valid(Class::Impostor) > 0,
-            FeatureError::OneIdentity {
-                gallery: pairs.matchup.gallery.matrix.source.clone()
-            }
+            InsufficientData,
+            "{} has only one identity, so there are no impostor pairs to verify",
+            pairs.matchup.gallery.matrix.source
         );
         Ok(collected)
     }

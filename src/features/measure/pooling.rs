@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use crate::buffer::Buffer;
 use crate::error::{Error, Result};
-use crate::input::vector_file::{RowBuffer, VectorFile};
-use crate::sums::add_weighted;
+use crate::input::vectors::vector_file::{RowBuffer, VectorFile};
+use crate::support::buffer::Buffer;
+use crate::support::sums::add_weighted;
 
 /// Neighbouring rows are read together, up to so many.
 const ROWS_AT_ONCE: usize = 32;

@@ -5,10 +5,10 @@ use std::ops::Range;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::error::{Error, FeatureError, Result, bail};
-use crate::input::matrix::{Matrix, Vector};
-use crate::parallel;
-use crate::sums::{dot, squared_distance};
+use crate::error::{Error, Result, bail, error};
+use crate::input::vectors::matrix::{Matrix, Vector};
+use crate::support::parallel;
+use crate::support::sums::{dot, squared_distance};
 
 /// How two vectors are compared.
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -103,7 +103,13 @@ pub fn require_directions(matrix: &Matrix, rows: &[usize], squared_lengths: &[f6
         .map(|(&row, _)| row)
         .min();
     zero.map_or(Ok(()), |row| {
-        bail!(Error::from(FeatureError::ZeroVector).at(matrix.place(row)))
+        bail!(
+            error!(
+                Degenerate,
+                "the vector is zero, so it has no cosine with another; remove it"
+            )
+            .at(matrix.place(row))
+        )
     })
 }
 

@@ -10,9 +10,9 @@ use crate::features::measure::estimates::{Block, Estimates, Tile};
 use crate::features::measure::factors::Side;
 use crate::features::measure::samples::{Matchup, Samples};
 use crate::features::measure::watch::Watch;
-use crate::names::Names;
-use crate::parallel;
-use crate::scores::measure::ranks::{Probe, Ranks};
+use crate::metrics::ranks::{Probe, Ranks};
+use crate::support::names::Names;
+use crate::support::parallel;
 
 /// What is wanted of each probe.
 #[derive(Clone, Copy)]

@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use crate::features::measure::arithmetic::Vectors;
 use crate::features::measure::samples::{Matchup, Measure, Samples};
-use crate::input::matrix::Vector;
-use crate::parallel;
-use crate::sums::{add_weighted, squared_distance};
+use crate::input::vectors::matrix::Vector;
+use crate::support::parallel;
+use crate::support::sums::{add_weighted, squared_distance};
 
 /// The centre need only be near the mean, which so many samples give.
 const SAMPLES_FOR_CENTRE: usize = 512;

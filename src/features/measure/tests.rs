@@ -7,7 +7,7 @@ use super::factors::Precision;
 use super::samples::{Matchup, Measure, Samples};
 use super::search::{Wanted, search};
 use super::watch::Match;
-use crate::input::matrix::Matrix;
+use crate::input::vectors::matrix::Matrix;
 
 /// Of a kind that is hard on estimates: full of ties, far from the origin, spiky, or of every size.
 fn samples(random: &mut fastrand::Rng, kind: u8, width: usize, measure: Measure) -> Samples {

@@ -1,10 +1,10 @@
 //! Every pair as a trial, with the impostors only counted.
 
+use crate::analysis::plan::Plan;
+use crate::features::measure::counting::Counter;
 use crate::features::measure::estimates::{Estimates, Tile};
 use crate::features::measure::samples::Matchup;
-use crate::parallel;
-use crate::scores::measure::counting::Counter;
-use crate::scores::measure::plan::Plan;
+use crate::support::parallel;
 
 /// Each thread has a count for each genuine score.
 const MOST_GENUINE: usize = 1 << 22;

@@ -1,7 +1,7 @@
 //! What one probe keeps of the samples that go by.
 
 use super::estimates::Estimates;
-use crate::statistics::mean;
+use crate::support::statistics::mean;
 
 /// With so many samples waiting, those that still may be among the best are scored.
 const MOST_WAITING: usize = 256;

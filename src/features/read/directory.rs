@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 
-use crate::error::{Error, FeatureError, OrFail, Result, bail, ensure};
+use crate::error::{Error, OrFail, Result, bail, ensure, error};
 use crate::input::ids::without_extension;
-use crate::input::matrix::RowNames;
-use crate::names::Names;
-use crate::text::lossy;
+use crate::input::vectors::matrix::RowNames;
+use crate::support::names::Names;
+use crate::support::text::{lossy, quoted};
 
 pub struct Directory {
     source: String,
@@ -39,7 +39,12 @@ impl Directory {
             let name = rows.name(row);
             ensure!(
                 names.number([name.as_bytes()]) as usize == row,
-                Error::from(FeatureError::NameRepeated { name }).at(rows.place(row))
+                error!(
+                    DuplicateId,
+                    "an earlier vector is named {} too; give each its own name",
+                    quoted(&name)
+                )
+                .at(rows.place(row))
             );
         }
         Ok(Self {
@@ -60,15 +65,24 @@ impl Directory {
 
     fn find_loosely(&self, id: &[u8]) -> Result<u32> {
         let index = self.loose.get_or_init(|| LooseIndex::of(&self.names));
-        let no_vector = || FeatureError::NoVector {
-            id: lossy(id),
-            vectors: self.source.clone(),
-            example: self.names.text(0),
+        let no_vector = || {
+            error!(
+                UnmatchedId,
+                "{} has no vector in {}, whose first is named {}; if the vectors have other \
+                 names, give those with --names",
+                quoted(id),
+                self.source,
+                quoted(self.names.text(0))
+            )
         };
         let found = index.find(id).or_fail(no_vector)?;
-        let row = found.row.or_fail(|| FeatureError::SeveralVectors {
-            id: lossy(id),
-            vectors: self.source.clone(),
+        let row = found.row.or_fail(|| {
+            error!(
+                Ambiguous,
+                "{} could be any of several vectors in {}; write their whole names",
+                quoted(id),
+                self.source
+            )
         })?;
         let [name] = self.names.get(row);
         if let (Some(ours), Some(theirs)) = (extension(id), extension(name)) {
@@ -82,11 +96,15 @@ impl Directory {
         if finder != id {
             let mut ids = [lossy(finder), lossy(id)];
             ids.sort();
-            bail!(FeatureError::SharedVector {
-                ids,
-                name: lossy(name),
-                vectors: self.source.clone(),
-            });
+            bail!(
+                Ambiguous,
+                "{} and {} would both be the vector {} in {}; give each sample a vector under its \
+                 whole name",
+                quoted(&ids[0]),
+                quoted(&ids[1]),
+                quoted(name),
+                self.source
+            );
         }
         Ok(row)
     }
@@ -126,8 +144,8 @@ impl LooseIndex {
 }
 
 fn is_format(extension: &[u8]) -> bool {
-    const FORMATS: &str = ".wav .flac .m4a .aac .mp3 .ogg .opus .sph .mp4 .avi \
-                           .jpg .jpeg .png .bmp .pgm .ppm .tif .tiff .webp .npy";
+    const FORMATS: &str = ".wav .flac .m4a .aac .mp3 .ogg .opus .sph .mp4 .avi .jpg .jpeg .png \
+                           .bmp .pgm .ppm .tif .tiff .webp .npy";
     FORMATS
         .split(' ')
         .any(|format| extension.eq_ignore_ascii_case(format.as_bytes()))

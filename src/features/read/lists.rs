@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
-use crate::error::{FeatureError, InputError, Result, bail, ensure};
+use crate::error::{Result, bail, ensure};
 use crate::features::measure::pooling::Member;
 use crate::features::read::directory::{Directory, could_be_one};
-use crate::input::header::{HeaderRule, normalise};
-use crate::input::labels::without_fraction;
-use crate::input::matrix::{Quantity, RowNames, check_width, heads_names};
-use crate::input::profile::{Content, Profile};
+use crate::input::tables::header::{HeaderRule, normalise};
+use crate::input::tables::profile::{Content, Profile};
+use crate::input::vectors::labels::without_fraction;
+use crate::input::vectors::matrix::{Quantity, RowNames, check_width, heads_names};
 use crate::input::{Files, Row, Table, name_of};
-use crate::names::Names;
+use crate::support::names::Names;
+use crate::support::text::quoted;
 
 struct List {
     table: Table,
@@ -78,12 +79,11 @@ impl List {
         })?;
         ensure!(
             names.is_some() || count == vectors.count,
-            FeatureError::ListLength {
-                list: profile.file,
-                rows: count as u64,
-                vectors: vectors.source.to_owned(),
-                count: vectors.count as u64
-            }
+            ShapeMismatch,
+            "{} has {count} rows, which go in order with those of {}, but that has {}",
+            profile.file,
+            vectors.source,
+            vectors.count
         );
         Ok(())
     }
@@ -138,12 +138,16 @@ pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<Wei
     let layout = format!("weights in {}", list.profile.mention(column));
     list.for_each(vectors, names, &layout, |row, vector| {
         let weight = WEIGHT.check(decimal.finite(row.field(column), WEIGHT.name)?)?;
-        ensure!(weight >= 0.0, FeatureError::NegativeWeight { weight });
+        ensure!(
+            weight >= 0.0,
+            InvalidValue,
+            "the weight {weight} would reverse its vector; give weights of 0 or more"
+        );
         ensure!(
             weights[vector].is_nan() || weights[vector] == weight,
-            FeatureError::TwoWeights {
-                name: vectors.name(vector)
-            }
+            DuplicateId,
+            "{} has another weight on an earlier row; keep one",
+            quoted(vectors.name(vector))
         );
         weights[vector] = weight;
         images.extend(image.map(|column| row.text(column)));
@@ -212,9 +216,12 @@ pub fn read_templates(
         medium,
     }) = TemplateColumns::of(&list, vectors)
     else {
-        bail!(FeatureError::TemplateColumns {
-            list: list.profile.file
-        });
+        bail!(
+            MissingColumn,
+            "{} must have rows of `image template` or `image template medium`, or a header with \
+             those words",
+            list.profile.file
+        );
     };
     let mut layout = format!("templates in {}", list.profile.mention(template));
     layout.extend(medium.map(|column| format!(" with media in {}", list.profile.mention(column))));
@@ -225,13 +232,14 @@ pub fn read_templates(
         let (name, medium) = (row.field(template), medium.map(|column| row.field(column)));
         ensure!(
             !name.is_empty() && medium != Some(&[]),
-            FeatureError::EmptyTemplate
+            MalformedRow,
+            "the template or the medium is empty; fill it in"
         );
         ensure!(
             weights.is_none_or(|weights| !weights.values[vector].is_nan()),
-            FeatureError::NoWeight {
-                name: vectors.name(vector)
-            }
+            UnmatchedId,
+            "{} has no weight; add a row for it",
+            quoted(vectors.name(vector))
         );
         if let Some((weighed, image)) = weights
             .and_then(|weights| weights.images.get(vector))
@@ -239,10 +247,11 @@ pub fn read_templates(
         {
             ensure!(
                 could_be_one(weighed.as_bytes(), row.field(image)),
-                FeatureError::OtherImageWeighed {
-                    image: row.text(image),
-                    weighed: weighed.clone()
-                }
+                UnmatchedId,
+                "this row is about {}, but the same row of the weights about {}; vectors with no \
+                 names need both lists in their order",
+                quoted(row.text(image)),
+                quoted(&weighed)
             );
         }
         let last = rows.last().copied().unwrap_or_default();
@@ -261,9 +270,9 @@ pub fn read_templates(
     })?;
     ensure!(
         !rows.is_empty(),
-        InputError::NoRows {
-            name: name_of(path)
-        }
+        EmptyInput,
+        "{} has no rows",
+        name_of(path)
     );
     let mut members = vec![Vec::new(); templates.len()];
     for row in rows {

@@ -4,21 +4,22 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-use crate::error::{Error, FeatureError, OrFail, Result, ensure};
+use crate::error::{Error, OrFail, Result, ensure, error};
 use crate::features::input::Input;
 use crate::features::measure::samples::{Matchup, Measure, Samples};
 use crate::features::measure::{cohort, pooling};
 use crate::features::options::Options;
 use crate::features::read::lists;
 use crate::input::ids::{loose_form, subject_in};
-use crate::input::labels::{self, LabelOptions};
-use crate::input::matrix::Matrix;
-use crate::input::vector_file::VectorFile;
-use crate::input::vectors::{self, VectorOptions};
+use crate::input::vectors::labels::LabelOptions;
+use crate::input::vectors::matrix::Matrix;
+use crate::input::vectors::vector_file::VectorFile;
+use crate::input::vectors::{self, VectorOptions, labels};
 use crate::input::{Data, Files, LabelledVectors, Opened};
-use crate::names::Names;
 use crate::options::own_or_shared;
 use crate::report::Note;
+use crate::support::names::Names;
+use crate::support::text::quoted;
 
 pub struct System {
     gallery: Samples,
@@ -65,11 +66,10 @@ impl System {
             let top = lists.cohort_top.unwrap_or(cohort.len());
             ensure!(
                 top <= cohort.len(),
-                FeatureError::SmallCohort {
-                    cohort: cohort.matrix.source,
-                    size: cohort.rows.len() as u64,
-                    top: top as u64
-                }
+                InvalidOption,
+                "{} has {} vectors, so there are no {top} highest scores to take; ask for fewer",
+                cohort.matrix.source,
+                cohort.rows.len()
             );
             for samples in probes.iter_mut().chain([&mut gallery]) {
                 samples.norms =
@@ -132,12 +132,8 @@ impl<'a> SystemReader<'a> {
         let (first, first_width) = self.first.get_or_insert((source.to_owned(), width)).clone();
         ensure!(
             width == first_width,
-            FeatureError::WidthsDiffer {
-                vectors: source.to_owned(),
-                width: width as u64,
-                first,
-                first_width: first_width as u64
-            }
+            ShapeMismatch,
+            "{source} has {width} numbers in a row, but {first} has {first_width}"
         );
         Ok(())
     }
@@ -226,9 +222,10 @@ impl<'a> SystemReader<'a> {
         } = self.options;
         ensure!(
             !labels.is_empty(),
-            FeatureError::NoLabels {
-                vectors: matrix.source
-            }
+            MissingOption,
+            "{} has no names to take identities from; give them with --labels, or --probe-labels \
+             for probes",
+            matrix.source
         );
         let identities = cut_out(
             labels,
@@ -239,9 +236,9 @@ impl<'a> SystemReader<'a> {
         let mut rows = self.rows_without_junk(&identities);
         ensure!(
             !rows.is_empty(),
-            FeatureError::OnlyJunk {
-                vectors: matrix.source
-            }
+            EmptyInput,
+            "every sample of {} is junk",
+            matrix.source
         );
         let mut numbers = vec![0; matrix.rows()];
         for &row in &rows {
@@ -326,12 +323,8 @@ fn cut_out<'t>(
             .filter(|found| !["", "nan", "NaN"].contains(found));
         found.or_fail(|| {
             let advice = pattern.map_or("fill it in".to_owned(), |_| format!("check {option}"));
-            Error::from(FeatureError::NothingInLabel {
-                label: text.clone(),
-                what,
-                advice,
-            })
-            .at(matrix.place(row))
+            error!(InvalidValue, "{} gives no {what}; {advice}", quoted(&text))
+                .at(matrix.place(row))
         })
     };
     texts.iter().enumerate().map(cut).collect()

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::error::{GestureError, OrFail, Result};
+use crate::error::{OrFail, Result, error};
 use crate::features::measure::arithmetic::{Vectors, blocks};
-use crate::parallel;
+use crate::support::parallel;
 
 /// Blocks of products of this side stay in a core's cache.
 pub const BLOCK: usize = 256;
@@ -21,10 +21,12 @@ pub struct Embeddings {
 impl Embeddings {
     /// The rows of each subject within a gesture.
     pub fn subjects_in(&self, gesture: &Range<usize>) -> Result<Vec<Range<usize>>> {
-        let subjects = self
-            .subjects
-            .get(gesture.clone())
-            .or_fail(|| GestureError::NoSubjects)?;
+        let subjects = self.subjects.get(gesture.clone()).or_fail(|| {
+            error!(
+                MissingOption,
+                "it needs each embedding's subject; add --subjects"
+            )
+        })?;
         let next = |end: &mut usize, same: &[String]| {
             *end += same.len();
             Some(*end - same.len()..*end)

@@ -6,14 +6,14 @@ use rayon::prelude::*;
 use serde::Serialize;
 use statrs::function::beta::{checked_beta_reg, ln_beta};
 
-use crate::error::{GestureError, Locate, Result, ensure};
+use crate::error::{Locate, Result, ensure};
 use crate::features::measure::arithmetic::{Vectors, blocks};
 use crate::gestures::measure::embeddings::{BLOCK, Embeddings};
 use crate::gestures::measure::gestures::{Gesture, Gestures};
-use crate::parallel;
-use crate::statistics::{mean, quantile};
-use crate::sums::squared_distance;
-use crate::text::quoted;
+use crate::support::parallel;
+use crate::support::statistics::{mean, quantile};
+use crate::support::sums::squared_distance;
+use crate::support::text::quoted;
 
 /// A way to estimate a gesture's biometric quality from its embeddings.
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -121,13 +121,21 @@ impl Quantifier {
         Ok(match self {
             Self::Dgbqa => {
                 let (uniqueness, variability) = (gesture.uniqueness()?, mean(gesture.spreads()?));
-                ensure!(uniqueness > 0.0, GestureError::SameCentroids);
+                ensure!(
+                    uniqueness > 0.0,
+                    Degenerate,
+                    "it is undefined, since all subjects have the same centroid"
+                );
                 (uniqueness - variability, variability / uniqueness)
             }
             Self::DeltaDistance => {
                 let spreads = gesture.spreads()?;
                 let widest = spreads.iter().copied().fold(0.0, f64::max);
-                ensure!(widest > 0.0, GestureError::NoSpread);
+                ensure!(
+                    widest > 0.0,
+                    Degenerate,
+                    "it is undefined, since no subject has two different embeddings"
+                );
                 (
                     mean(spreads.iter().map(|spread| 1.0 - spread / widest)),
                     0.0,
@@ -141,14 +149,20 @@ impl Quantifier {
                 )
             }
             Self::GenerativeCapacity => {
-                ensure!(vectors.width > 1, GestureError::OneDimension);
+                ensure!(
+                    vectors.width > 1,
+                    Degenerate,
+                    "it is undefined in one dimension"
+                );
                 let subjects = gesture.embeddings.subjects_in(&rows)?;
                 let within = parallel::try_map(subjects, |subject| half_angle(vectors, subject))?;
                 let [whole, each] = [half_angle(vectors, rows)?, mean(within)]
                     .map(|angle| log_cap(angle, dimensions));
                 ensure!(
                     whole.is_finite() && each.is_finite(),
-                    GestureError::OneDirection
+                    Degenerate,
+                    "it is undefined, since no subject has embeddings that point in different \
+                     directions"
                 );
                 (whole - each, 0.0)
             }
@@ -181,7 +195,11 @@ impl GestureRows<'_> {
             self.embeddings.subjects_in(&self.rows)?,
             self.embeddings.vectors.width,
         );
-        ensure!(subjects.len() > 1, GestureError::OneSubject);
+        ensure!(
+            subjects.len() > 1,
+            InsufficientData,
+            "it is undefined, since there is only one subject"
+        );
         let values = subjects
             .into_iter()
             .flat_map(|subject| moments(&self.embeddings.vectors, subject))
@@ -270,7 +288,9 @@ fn half_angle(vectors: &Vectors, all: Range<usize>) -> Result<f64> {
     let cosine = quantile(&least, 0.05);
     ensure!(
         cosine.abs() <= 1.0 + HALF_ROUNDING,
-        GestureError::NotUnitLength { cosine }
+        InvalidValue,
+        "it is undefined, since a dot product of {cosine:.3} is no cosine; scale the embeddings \
+         to length 1"
     );
     Ok(if cosine >= 1.0 - ROUNDING {
         0.0

@@ -5,10 +5,10 @@ use serde::Serialize;
 
 use super::gestures::Gestures;
 use super::quantifiers::Estimates;
-use crate::error::{GestureError, Result, ensure};
+use crate::error::{Result, ensure};
 use crate::gestures::metrics::*;
 use crate::report::ResultRow;
-use crate::statistics::mean;
+use crate::support::statistics::mean;
 
 /// What becomes of gestures with the same EER.
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -44,7 +44,8 @@ impl<'a> Ranking<'a> {
         let scores = standardised(&estimates.scores);
         ensure!(
             scores.iter().all(|score| score.is_finite()),
-            GestureError::SameScores
+            Degenerate,
+            "every gesture has the same score, so there is no ranking to judge"
         );
         let truth = standardised(
             &table
@@ -148,7 +149,8 @@ impl<'a> Ranking<'a> {
         let ideal: f64 = relevances(&truth).map(gain).sum();
         ensure!(
             acceptance.is_finite() && ideal.is_finite(),
-            GestureError::Overflow
+            Degenerate,
+            "the acceptance score overflows; lower --lambda"
         );
 
         result.add(&GESTURES, gestures.len());

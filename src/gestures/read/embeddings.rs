@@ -1,14 +1,14 @@
 //! Sorting embeddings by their gestures and subjects.
 
-use crate::error::{Error, GestureError, OrFail, Result, ensure};
+use crate::error::{Error, OrFail, Result, ensure, error};
 use crate::features::measure::arithmetic::Vectors;
 use crate::features::measure::samples::{require_directions, squared_lengths};
 use crate::gestures::measure::embeddings::Embeddings;
 use crate::gestures::measure::gestures::Gestures;
-use crate::input::labels::{self, LabelOptions};
-use crate::input::vectors::{self, VectorOptions};
+use crate::input::vectors::labels::LabelOptions;
+use crate::input::vectors::{self, VectorOptions, labels};
 use crate::input::{Data, Files, LabelledVectors};
-use crate::text::lossy;
+use crate::support::text::{lossy, quoted};
 
 impl Embeddings {
     /// Without `labels`, the rows' names are their gestures.
@@ -21,7 +21,11 @@ impl Embeddings {
     ) -> Result<Self> {
         let source = input.labels.as_ref().unwrap_or(&input.vectors).name();
         let (matrix, labels) = vectors::read(files, input, options)?;
-        ensure!(!labels.is_empty(), GestureError::NoLabels { input: source });
+        ensure!(
+            !labels.is_empty(),
+            MissingOption,
+            "{source} does not say which gesture each row is; add --labels"
+        );
         let subjects = subjects
             .map(|data| labels::read(files, data, matrix.row_names(), LabelOptions::default()))
             .transpose()?
@@ -30,10 +34,12 @@ impl Embeddings {
         let gesture_of = |label| {
             let gesture = *known.entry(label).or_insert_with(|| table.find(label));
             gesture.or_fail(|| {
-                Error::from(GestureError::UnknownLabel {
-                    label: lossy(label),
-                    table: table.source.clone(),
-                })
+                error!(
+                    UnmatchedId,
+                    "the label {} is not in the `gesture` column of {}; --labels must match it",
+                    quoted(label),
+                    table.source
+                )
                 .at(&source)
             })
         };
@@ -49,11 +55,10 @@ impl Embeddings {
                 ..rows.partition_point(|&row| by_row[row] <= gesture);
             ensure!(
                 !range.is_empty(),
-                GestureError::GestureUnlabelled {
-                    input: source.clone(),
-                    gesture: lossy(&table.all[gesture].id),
-                    table: table.source.clone()
-                }
+                UnmatchedId,
+                "{source} has no label for the gesture {} of {}",
+                quoted(&table.all[gesture].id),
+                table.source
             );
             Ok(range)
         };

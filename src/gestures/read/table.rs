@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use crate::error::{Error, GestureError, OrFail, Result, bail, ensure};
+use crate::error::{Error, OrFail, Result, bail, ensure, error};
 use crate::gestures::measure::gestures::{Gesture, Gestures};
-use crate::input::header::{HeaderRule, normalise, refuse_total};
-use crate::input::number::Decimal;
+use crate::input::tables::header::{HeaderRule, normalise, refuse_total};
+use crate::input::text::number::Decimal;
 use crate::input::{Files, Table};
-use crate::text::{lossy, shift_point};
+use crate::support::text::{counted, lossy, quoted, shift_point};
 
 const MOST_GESTURES: usize = 10_000;
 
@@ -26,10 +26,12 @@ impl Gestures {
         {
             [first, second, ..] => {
                 bail!(
-                    Error::from(GestureError::AmbiguousColumn {
-                        first: names[first].clone(),
-                        second: names[second].clone()
-                    })
+                    error!(
+                        Ambiguous,
+                        "both `{}` and `{}` could be meant; rename one",
+                        names[first],
+                        names[second]
+                    )
                     .at(&source)
                 )
             }
@@ -43,8 +45,11 @@ impl Gestures {
                 is_truth(name)
             }
         })?);
-        let (id, eer) = needed.or_fail(|| GestureError::NoHeader {
-            input: source.clone(),
+        let (id, eer) = needed.or_fail(|| {
+            error!(
+                MissingColumn,
+                "{source} needs a header with the columns `gesture` and `eer`, and perhaps `score`"
+            )
         })?;
         let (name, score) = (
             column(&|name| name == "name")?,
@@ -64,31 +69,29 @@ impl Gestures {
         table.for_each(|row| {
             ensure!(
                 row.has_width(width),
-                GestureError::RowWidth {
-                    row: lossy(row.raw()),
-                    fields: row.width() as u64,
-                    width: width as u64
-                }
+                MalformedRow,
+                "{} has {}, but the header has {width}",
+                quoted(row.raw()),
+                counted(row.width(), "field")
             );
             ensure!(
                 all.len() < MOST_GESTURES,
-                GestureError::TooManyGestures {
-                    limit: MOST_GESTURES as u64
-                }
+                LimitExceeded,
+                "there are more gestures than the limit of {MOST_GESTURES}"
             );
             refuse_total(row.field(id))?;
             let id = row.text(id);
             ensure!(
                 !id.is_empty(),
-                GestureError::NoGestureName {
-                    row: lossy(row.raw())
-                }
+                MalformedRow,
+                "{} names no gesture",
+                quoted(row.raw())
             );
             ensure!(
                 all.iter().all(|earlier| earlier.id != id),
-                GestureError::GestureRepeated {
-                    gesture: lossy(&id)
-                }
+                DuplicateId,
+                "the gesture {} comes again; keep one row",
+                quoted(&id)
             );
             let eer = match row.field(eer).strip_suffix(b"%") {
                 Some(percent) => shift_point(decimal.finite(percent.trim_ascii(), "an EER")?, -2),
@@ -118,13 +121,13 @@ impl Gestures {
             |gesture: &Gesture| gesture.eer.is_finite() && gesture.score.is_none_or(f64::is_finite);
         ensure!(
             rows.len() <= MOST_GESTURES,
-            GestureError::TooManyGestures {
-                limit: MOST_GESTURES as u64
-            }
+            LimitExceeded,
+            "there are more gestures than the limit of {MOST_GESTURES}"
         );
         ensure!(
             ids.len() == rows.len() && rows.iter().all(is_finite),
-            GestureError::BadRows
+            MalformedRow,
+            "each gesture needs an id of its own, and finite numbers"
         );
         Self::new("gestures".to_owned(), rows.to_vec())
     }
@@ -132,14 +135,17 @@ impl Gestures {
     fn new(source: String, all: Vec<Gesture>) -> Result<Self> {
         ensure!(
             all.len() > 1,
-            GestureError::TooFewGestures {
-                input: source,
-                gestures: all.len() as u64
-            }
+            InsufficientData,
+            "{source} has {}, but a ranking needs at least two",
+            counted(all.len(), "gesture")
         );
         ensure!(
             all.iter().any(|gesture| gesture.eer != all[0].eer),
-            Error::from(GestureError::SameErrorRates).at(&source)
+            error!(
+                Degenerate,
+                "every gesture has the same EER, so there is no ranking to agree with"
+            )
+            .at(&source)
         );
         Ok(Self { source, all })
     }

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::error::{FormatError, InputError, Locate, OrFail, Result, ensure};
-use crate::input::cell::Cell;
-use crate::input::stored::Stored;
-use crate::memory::Memory;
-use crate::text::lossy;
+use crate::error::{Locate, OrFail, Result, ensure, error};
+use crate::input::bytes::stored::Stored;
+use crate::input::tables::cell::Cell;
+use crate::support::memory::Memory;
+use crate::support::text::lossy;
 
 const HOLDING: &str = "holding an array";
 
@@ -56,19 +56,25 @@ impl Array {
             .iter()
             .try_fold(element.size, |length, &side| length.checked_mul(side));
         let (length, held) = (
-            length.or_fail(|| FormatError::DamagedArrayHeader)? as u64,
+            length.or_fail(|| error!(DamagedFile, "the array's header is truncated or damaged"))?
+                as u64,
             bytes.len(),
         );
-        ensure!(length > 0, FormatError::EmptyArray { shape });
+        ensure!(
+            length > 0,
+            EmptyInput,
+            "the array is empty; its shape is {shape:?}"
+        );
         ensure!(
             held >= length,
-            FormatError::TruncatedArray {
-                shape,
-                length,
-                held
-            }
+            DamagedFile,
+            "the array is truncated: its shape {shape:?} needs {length} bytes, but it has {held}"
         );
-        ensure!(held == length, FormatError::DataAfterArray);
+        ensure!(
+            held == length,
+            DamagedFile,
+            "more data follows the array; save one array per .npy file"
+        );
         Ok(Self {
             name,
             shape,
@@ -81,10 +87,8 @@ impl Array {
         let count = values.len();
         ensure!(
             count > 0 && count.is_multiple_of(width),
-            FormatError::RaggedRows {
-                count: count as u64,
-                width: width as u64
-            }
+            ShapeMismatch,
+            "{count} numbers do not make rows of {width}"
         );
         let bytes = values.iter().flat_map(|value| value.to_le_bytes());
         let bytes = Stored::of_bytes(bytes.collect(), memory.allowance(HOLDING))?;
@@ -199,11 +203,10 @@ impl Array {
     pub fn expect_list(&self, of_what: &str) -> Result<()> {
         ensure!(
             self.is_list(),
-            FormatError::NotAList {
-                array: self.name.clone(),
-                shape: self.shape.clone(),
-                of_what: of_what.to_string()
-            }
+            ShapeMismatch,
+            "{} has the shape {:?}, but a list of {of_what} has one dimension",
+            self.name,
+            self.shape
         );
         Ok(())
     }
@@ -211,10 +214,10 @@ impl Array {
     pub fn expect_rows(&self) -> Result<()> {
         ensure!(
             self.shape.len() > 1,
-            InputError::NotRows {
-                array: self.name.clone(),
-                shape: self.shape.clone()
-            }
+            ShapeMismatch,
+            "{} has the shape {:?}, but a row for each sample is needed",
+            self.name,
+            self.shape
         );
         self.expect_numbers()
     }
@@ -222,9 +225,9 @@ impl Array {
     pub fn expect_numbers(&self) -> Result<()> {
         ensure!(
             !self.holds_text(),
-            FormatError::TextForNumbers {
-                array: self.name.clone()
-            }
+            UnsupportedFormat,
+            "{} holds text, but numbers are needed here",
+            self.name
         );
         Ok(())
     }

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::array::Array;
 use crate::error::Result;
-use crate::input::body::{Batches, Parsing, Store};
-use crate::input::frame::{self, Frame, Use};
+use crate::input::tables::body::{Batches, Parsing, Store};
+use crate::input::tables::frame;
+use crate::input::tables::frame::{Frame, Use};
 
 const BATCHES_IN_PIECE: usize = 32;
 

@@ -8,13 +8,13 @@ use std::io::Read;
 use flate2::read::ZlibDecoder;
 use positioned_io::ReadAt;
 
-use crate::error::{FormatError, OrFail, Result, bail, ensure};
+use crate::error::{Error, ErrorKind, OrFail, Result, bail, ensure, error};
 use crate::input::arrays::array::{Array, Element, Kind};
-use crate::input::stored::Stored;
-use crate::memory::{Allowance, Memory};
-use crate::text::lossy;
+use crate::input::bytes::stored::Stored;
+use crate::support::memory::{Allowance, Memory};
+use crate::support::text::lossy;
 
-const DAMAGED: FormatError = FormatError::Damaged { format: ".mat" };
+const FORMAT: &str = ".mat";
 const HEADER: u64 = 128;
 const DEEPEST: usize = 32;
 const HOLDING: &str = "holding a .mat file";
@@ -56,7 +56,7 @@ pub fn read_some(
 ) -> Result<Vec<(String, Value)>> {
     let mut order = [0; 2];
     file.read_exact_at(HEADER - 2, &mut order)
-        .or_fail(|| DAMAGED)?;
+        .or_fail(|| Error::damaged(FORMAT))?;
     let mut parser = Parser {
         is_big_endian: order == *b"MI",
         memory,
@@ -73,7 +73,7 @@ pub fn read_some(
             let mut unpacked = unpack(&data, memory)?;
             (kind, data) = parser.next(&mut unpacked)?;
         }
-        ensure!(kind == VARIABLE, DAMAGED);
+        ensure!(kind == VARIABLE, Error::damaged(FORMAT));
         let (name, value) = parser.variable(data, 0)?;
         // MATLAB keeps the insides of its objects in a variable with no name.
         if !name.is_empty() && wanted(&name) {
@@ -85,8 +85,8 @@ pub fn read_some(
 
 fn unpack(data: &Stored, memory: &Memory) -> Result<Stored> {
     let unpacked = Stored::of_reader(ZlibDecoder::new(data.reader()), memory.allowance(HOLDING));
-    unpacked.map_err(|error| match error.cause() {
-        crate::error::Cause::Io(_) => DAMAGED.into(),
+    unpacked.map_err(|error| match error.kind() {
+        ErrorKind::Io => Error::damaged(FORMAT),
         _ => error,
     })
 }
@@ -108,7 +108,7 @@ impl Parser<'_> {
     fn word(&self, data: &Stored, index: u64) -> Result<u32> {
         let mut word = [0; 4];
         data.read_exact_at(4 * index, &mut word)
-            .or_fail(|| DAMAGED)?;
+            .or_fail(|| Error::damaged(FORMAT))?;
         Ok(if self.is_big_endian {
             u32::from_be_bytes(word)
         } else {
@@ -124,7 +124,9 @@ impl Parser<'_> {
             0 => (first, 8, self.word(rest, 1)?.into()),
             short => (first & 0xffff, 4, short.into()),
         };
-        let data = rest.part(start, length).or_fail(|| DAMAGED)?;
+        let data = rest
+            .part(start, length)
+            .or_fail(|| Error::damaged(FORMAT))?;
         let padding = if kind == COMPRESSED { 1 } else { 8 };
         *rest = rest.after((start + length).next_multiple_of(padding).min(rest.len()))?;
         Ok((kind, data))
@@ -169,14 +171,14 @@ impl Parser<'_> {
             ));
         }
         let (_, sides) = self.next(&mut data)?;
-        ensure!((8..=256).contains(&sides.len()), DAMAGED);
+        ensure!((8..=256).contains(&sides.len()), Error::damaged(FORMAT));
         let shape = (0..sides.len() / 4).map(|index| Ok(self.word(&sides, index)? as usize));
         let shape = shape.collect::<Result<Vec<_>>>()?;
         let name = lossy(self.next_bytes(&mut data)?);
         let count = shape
             .iter()
             .try_fold(1, |count: usize, &side| count.checked_mul(side));
-        let count = count.or_fail(|| DAMAGED)?;
+        let count = count.or_fail(|| Error::damaged(FORMAT))?;
         // Many small elements are read faster from memory.
         if matches!(class, 1 | 2) && !data.is_in_memory() {
             data = Stored::of_reader(data.reader(), self.memory.allowance(HOLDING))?;
@@ -202,7 +204,7 @@ impl Parser<'_> {
         let mut children = Vec::new();
         for _ in 0..count {
             let (kind, child) = self.next(data)?;
-            ensure!(kind == VARIABLE, DAMAGED);
+            ensure!(kind == VARIABLE, Error::damaged(FORMAT));
             children.push(self.variable(child, depth + 1)?.1);
         }
         Ok(children)
@@ -212,7 +214,9 @@ impl Parser<'_> {
         let name_length = self.word(&self.next(data)?.1, 0)? as usize;
         let names = self.next_bytes(data)?;
         let names = names.chunks(name_length.max(1));
-        let total = count.checked_mul(names.len()).or_fail(|| DAMAGED)?;
+        let total = count
+            .checked_mul(names.len())
+            .or_fail(|| Error::damaged(FORMAT))?;
         let values = self.children(data, total, depth)?;
         let unpadded = |name: &[u8]| lossy(name.split(|&byte| byte == 0).next().unwrap_or(name));
         let mut fields: Vec<_> = names.map(|name| (unpadded(name), Vec::new())).collect();
@@ -224,7 +228,7 @@ impl Parser<'_> {
 
     fn texts(&mut self, data: &mut Stored, rows: usize, count: usize) -> Result<Value> {
         let (kind, values) = self.next(data)?;
-        ensure!(count as u64 <= values.len(), DAMAGED);
+        ensure!(count as u64 <= values.len(), Error::damaged(FORMAT));
         self.hold(8 * values.len() as usize + rows * size_of::<String>())?;
         let codes: Vec<u32> = if kind == UTF8 {
             lossy(values.to_vec()?).chars().map(u32::from).collect()
@@ -259,13 +263,13 @@ impl Parser<'_> {
             9 => (Kind::Float, 8),
             12 => (Kind::Signed, 8),
             13 => (Kind::Unsigned, 8),
-            _ => bail!(DAMAGED),
+            _ => bail!(Error::damaged(FORMAT)),
         };
         let element = Element {
             is_big_endian: self.is_big_endian,
             ..Element::new(kind, size)
         };
-        Array::new(String::new(), shape, element, values).map_err(|_| DAMAGED.into())
+        Array::new(String::new(), shape, element, values).map_err(|_| Error::damaged(FORMAT))
     }
 }
 
@@ -286,13 +290,16 @@ impl Value {
 
     fn into_array(self, memory: &Memory) -> Result<Array> {
         match self {
-            Self::Empty => bail!(FormatError::EmptyArray { shape: vec![0] }),
+            Self::Empty => bail!(EmptyInput, "the array is empty; its shape is {:?}", vec![0]),
             Self::Numbers(array) => array.reordered_from_fortran(memory),
             Self::Texts(rows) => Array::of_texts(String::new(), &rows, memory),
             Self::Cells(shape, cells) => array_of_cells(shape, &cells, memory),
             Self::Structs(_) => unreachable!("a struct is flattened"),
             Self::Foreign(kind, conversion) => {
-                bail!(FormatError::ForeignVariable { kind, conversion })
+                bail!(
+                    UnsupportedFormat,
+                    "the variable is {kind}, which is not read; {conversion}"
+                )
             }
         }
     }
@@ -301,9 +308,12 @@ impl Value {
 /// Cells that each hold a word or a number are an array of those, and a list of cells that hold
 /// arrays of one shape has a row for each. An empty cell is empty text, or NaN.
 fn array_of_cells(mut shape: Vec<usize>, cells: &[Value], memory: &Memory) -> Result<Array> {
-    let mixed = || FormatError::ForeignVariable {
-        kind: "a cell array of mixed types or sizes",
-        conversion: "save the result of cell2mat or vertcat, or each column as a variable",
+    let mixed = || {
+        error!(
+            UnsupportedFormat,
+            "the variable is a cell array of mixed types or sizes, which is not read; save the \
+             result of cell2mat or vertcat, or each column as a variable"
+        )
     };
     let first = cells.iter().find(|cell| !matches!(cell, Value::Empty));
     let mut array = if let Some(Value::Numbers(first)) = first {

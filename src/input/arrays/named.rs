@@ -1,14 +1,14 @@
 //! The arrays of an `.npz` or a `.mat` file, and choosing among them.
 
-use crate::error::{Error, FormatError, Locate, Result, ensure};
-use crate::host::LentArray;
+use crate::error::{Error, Locate, Result, ensure, error};
 use crate::input::arrays::array::Array;
 use crate::input::arrays::{mat, npy};
-use crate::input::files::Files;
-use crate::input::stored::Stored;
-use crate::input::zip::Member;
+use crate::input::bytes::files::Files;
+use crate::input::bytes::stored::Stored;
+use crate::input::bytes::zip::Member;
+use crate::input::host::LentArray;
 use crate::report::Reading;
-use crate::text::{first_few, printable, quoted};
+use crate::support::text::{first_few, printable, quoted};
 
 pub struct NamedArrays {
     pub file: String,
@@ -106,11 +106,13 @@ impl NamedArrays {
     pub fn into_array(mut self) -> Result<Array> {
         ensure!(
             self.arrays.len() == 1,
-            Error::from(FormatError::SeveralArrays {
-                arrays: self.describe(),
-                name: self.file.clone(),
-                first: printable(&self.arrays[0].0)
-            })
+            error!(
+                Ambiguous,
+                "it holds the arrays {}; name one, as in {}:{}",
+                self.describe(),
+                self.file,
+                printable(&self.arrays[0].0)
+            )
             .at(&self.file)
         );
         self.arrays.remove(0).1
@@ -132,10 +134,14 @@ impl NamedArrays {
             .zip(&needed)
             .filter(|(_, is_needed)| **is_needed);
         let rows = lengths.find_map(|((_, array), _)| rows_of(array));
-        let not_columns = Error::from(FormatError::NotColumns {
-            arrays: self.describe(),
-            name: self.file.clone(),
-        });
+        let not_columns = error!(
+            ShapeMismatch,
+            "its arrays {} are not the columns of one table; name the one to read as {}:NAME, or \
+             several as {}:NAME,NAME",
+            self.describe(),
+            self.file,
+            self.file
+        );
         let not_columns = not_columns.at(&self.file);
         let columns =
             self.take(|index, _, array| needed[index] || rows.is_some() && rows_of(array) == rows)?;
@@ -190,7 +196,7 @@ pub fn heading(name: &str) -> &str {
 
 /// `wanted` names an array or a struct, or several with commas between them.
 fn choose<T>(mut all: Vec<(String, T)>, wanted: Option<&str>) -> Result<Vec<(String, T)>> {
-    ensure!(!all.is_empty(), FormatError::NoArrays);
+    ensure!(!all.is_empty(), NotFound, "it holds no array");
     let Some(wanted) = wanted else {
         return Ok(all);
     };
@@ -206,10 +212,9 @@ fn choose<T>(mut all: Vec<(String, T)>, wanted: Option<&str>) -> Result<Vec<(Str
         chosen.extend(all.extract_if(.., is_meant));
         ensure!(
             chosen.len() > before,
-            FormatError::NoSuchArray {
-                array: wanted.to_owned(),
-                arrays
-            }
+            NotFound,
+            "it has no array named {}, only {arrays}",
+            quoted(&wanted)
         );
     }
     Ok(chosen)

@@ -2,19 +2,19 @@
 
 use std::io::{self, Read};
 
-use crate::error::{FormatError, OrFail, Result, bail};
-use crate::host::LentArray;
+use crate::error::{OrFail, Result, bail, error};
 use crate::input::arrays::array::{Array, Element, Kind};
-use crate::input::stored::Stored;
-use crate::memory::Memory;
-use crate::text::lossy;
+use crate::input::bytes::stored::Stored;
+use crate::input::host::LentArray;
+use crate::support::memory::Memory;
+use crate::support::text::{lossy, quoted};
 
 pub const SIGNATURE: &[u8] = b"\x93NUMPY";
 /// NumPy itself refuses longer ones.
 const LONGEST_HEADER: u32 = 10_000;
 
 pub fn read(name: String, file: &Stored, memory: &Memory) -> Result<Array> {
-    let damaged = || FormatError::DamagedArrayHeader;
+    let damaged = || error!(DamagedFile, "the array's header is truncated or damaged");
     let mut reader = file.reader();
     let header = read_header(&mut reader).or_fail(damaged)?;
     let element = element_type(value_of(&header, "descr").or_fail(damaged)?)?;
@@ -65,23 +65,33 @@ fn shape_in(header: &str) -> Option<Vec<usize>> {
 /// `value` starts with a type such as `'<f4'`, or with a list of fields.
 fn element_type(value: &str) -> Result<Element> {
     if value.starts_with('[') {
-        bail!(FormatError::StructuredArray);
+        bail!(
+            UnsupportedFormat,
+            "the array has named fields; convert it with \
+             pandas.DataFrame(numpy.load(FILE)).to_parquet('out.parquet')"
+        );
     }
     let descr = value.split(['\'', '"']).nth(1).unwrap_or_default();
     let count = descr.get(2..).and_then(|digits| digits.parse::<u16>().ok());
     let (kind, size) = match (descr.as_bytes(), count.map_or(0, usize::from)) {
-        ([b'|', b'O', ..], _) => bail!(FormatError::PickledArray),
+        ([b'|', b'O', ..], _) => bail!(
+            UnsupportedFormat,
+            "the array holds pickled Python objects, which are never loaded; save it with \
+             astype(float) or astype(str)"
+        ),
         ([b'<' | b'>' | b'|' | b'=', letter, ..], count) => match (letter, count) {
             (b'f', 2 | 4 | 8) => (Kind::Float, count),
             (b'i', 1 | 2 | 4 | 8) => (Kind::Signed, count),
             (b'u', 1 | 2 | 4 | 8) | (b'b', 1) => (Kind::Unsigned, count),
             (b'S', 1..) => (Kind::Bytes, count),
             (b'U', 1..) => (Kind::Unicode, 4 * count),
-            _ => bail!(FormatError::UnsupportedType {
-                dtype: descr.to_owned()
-            }),
+            _ => bail!(
+                UnsupportedFormat,
+                "arrays of type {} are not supported; save it with astype(float)",
+                quoted(&descr)
+            ),
         },
-        _ => bail!(FormatError::DamagedArrayHeader),
+        _ => bail!(DamagedFile, "the array's header is truncated or damaged"),
     };
     Ok(Element {
         is_big_endian: descr.starts_with('>'),

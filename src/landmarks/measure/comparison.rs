@@ -1,10 +1,10 @@
 //! The errors of one method's fits.
 
 use super::shapes::{Face, Point};
-use crate::bootstrap::{Bootstrap, units_named};
 use crate::landmarks::metrics::{AUC, FACES, FAILURE_RATE, MEAN_ERROR, MISSING, NME, PER_FACE};
+use crate::metrics::intervals::bootstrap::{Bootstrap, units_named};
 use crate::report::{Entry, Listing, ResultRow, Value};
-use crate::statistics::mean;
+use crate::support::statistics::mean;
 
 #[derive(Clone)]
 pub struct Fit<'a> {

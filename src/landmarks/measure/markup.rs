@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 
 use super::shapes::{Point, bounds, centre};
-use crate::error::{LandmarkError, OrFail, Result, ensure};
+use crate::error::{OrFail, Result, ensure, error};
 
 /// What each point means. It is never guessed from their number: iBUG's indices on an XM2VTS shape
 /// make the error 3.6 times too large.
@@ -28,10 +28,8 @@ impl Markup {
         let needed = [68, 68, 98, 29][self as usize];
         ensure!(
             points == needed,
-            LandmarkError::MarkupPoints {
-                needed: needed as u64,
-                points: points as u64
-            }
+            ShapeMismatch,
+            "that --markup has {needed} points, but the shapes have {points}"
         );
         Ok(())
     }
@@ -109,7 +107,13 @@ pub enum Normaliser {
 
 impl Normalize {
     pub(crate) fn with(self, markup: Option<Markup>) -> Result<Normaliser> {
-        let markup = markup.or_fail(|| LandmarkError::NoMarkup);
+        let markup = markup.or_fail(|| {
+            error!(
+                MissingOption,
+                "to find the eyes, add --markup ibug68, xm2vts68, wflw98 or cofw29; it cannot be \
+                 told from the number of points"
+            )
+        });
         Ok(match self {
             Self::Box => Normaliser::Box,
             Self::Diagonal => Normaliser::Diagonal,

@@ -3,7 +3,7 @@
 use super::comparison::{Comparison, Fit};
 use super::shapes::{Point, is_present};
 use crate::report::Note;
-use crate::statistics::mean;
+use crate::support::statistics::mean;
 
 /// What the options have already done to the coordinates.
 #[derive(Clone, Copy)]

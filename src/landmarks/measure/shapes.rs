@@ -1,7 +1,7 @@
 //! Faces as lists of points.
 
 use crate::report::figure::extent;
-use crate::statistics::mean;
+use crate::support::statistics::mean;
 
 pub struct Shapes {
     pub source: String,

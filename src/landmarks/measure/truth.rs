@@ -3,8 +3,8 @@
 use super::comparison::{Comparison, Fit};
 use super::markup::{Markup, Normaliser};
 use super::shapes::{Face, Shapes, is_present};
-use crate::error::{Error, LandmarkError, OrFail, Result, bail, ensure};
-use crate::text::{counted, first_few, lossy, quoted};
+use crate::error::{Error, OrFail, Result, bail, ensure, error};
+use crate::support::text::{counted, first_few, lossy, quoted};
 
 /// The true shapes that fits are judged by.
 pub struct Truth {
@@ -38,9 +38,7 @@ impl Truth {
         counts.sort_unstable();
         let points = *counts
             .get(counts.len() / 2)
-            .or_fail(|| LandmarkError::AllExcluded {
-                truth: shapes.source.clone(),
-            })?;
+            .or_fail(|| error!(EmptyInput, "every face of {} is excluded", shapes.source))?;
         if let Some(markup) = markup {
             markup.check(points)?;
         }
@@ -50,9 +48,12 @@ impl Truth {
 
             ensure!(
                 size > 0.0 && face.points.iter().any(is_present),
-                Error::from(LandmarkError::NoSize {
-                    face: lossy(&face.name)
-                })
+                error!(
+                    Degenerate,
+                    "the size of the true face {} is zero, or its points are absent, so its error \
+                     cannot be normalised; correct it, --exclude it, or choose another --normalize",
+                    quoted(&face.name)
+                )
                 .at(&face.place)
             );
             Ok((index, size))
@@ -83,12 +84,9 @@ impl Truth {
             let (found, needed) = (counted(fitted.faces.len(), "face"), ours.faces.len());
             ensure!(
                 fitted.faces.len() == needed,
-                LandmarkError::FaceCounts {
-                    fitted: theirs.clone(),
-                    found,
-                    truth: ours.source.clone(),
-                    needed: needed as u64
-                }
+                ShapeMismatch,
+                "{theirs} has {found}, but {} has {needed}; an array is paired by position",
+                ours.source
             );
         } else {
             let known = index_by_name(ours)?;
@@ -107,21 +105,15 @@ impl Truth {
             let example = quoted(&self.shapes.faces[0].name);
             ensure!(
                 strangers.len() < fitted.faces.len(),
-                LandmarkError::NamesDiffer {
-                    fitted: theirs.clone(),
-                    examples,
-                    truth: ours.clone(),
-                    example
-                }
+                UnmatchedId,
+                "{theirs} ({examples}) and {ours} (such as {example}) have no face in common; \
+                 name them alike"
             );
             ensure!(
                 strangers.is_empty(),
-                LandmarkError::FitsWithoutTruth {
-                    fitted: theirs.clone(),
-                    fits: strangers.len() as u64,
-                    truth: ours.clone(),
-                    examples
-                }
+                UnmatchedId,
+                "{theirs} has {} with no truth in {ours}: {examples}; remove or --exclude them",
+                counted(strangers.len(), "fit")
             );
         }
         let mut comparison = Comparison {
@@ -148,10 +140,9 @@ impl Truth {
         }
         ensure!(
             !comparison.fits.is_empty(),
-            LandmarkError::NoCommonFace {
-                fitted: theirs.clone(),
-                truth: ours.source.clone()
-            }
+            UnmatchedId,
+            "{theirs} and {} have no face in common",
+            ours.source
         );
         Ok(comparison)
     }
@@ -162,10 +153,12 @@ fn index_by_name(shapes: &Shapes) -> Result<foldhash::HashMap<&str, &Face>> {
     for face in &shapes.faces {
         if let Some(earlier) = by_name.insert(&*face.name, face) {
             bail!(
-                Error::from(LandmarkError::FaceRepeated {
-                    face: lossy(&face.name),
-                    first_place: earlier.place.clone()
-                })
+                error!(
+                    DuplicateId,
+                    "the face {} comes again, after {}; keep one",
+                    quoted(&face.name),
+                    earlier.place
+                )
                 .at(&face.place)
             );
         }
@@ -176,11 +169,12 @@ fn index_by_name(shapes: &Shapes) -> Result<foldhash::HashMap<&str, &Face>> {
 fn require_points(face: &Face, points: usize) -> Result<()> {
     ensure!(
         face.points.len() == points && points > 0,
-        Error::from(LandmarkError::PointCount {
-            face: lossy(&face.name),
-            found: face.points.len() as u64,
-            points: points as u64
-        })
+        error!(
+            ShapeMismatch,
+            "{} has {}, but the true shapes have {points}; correct it or --exclude it",
+            quoted(&face.name),
+            counted(face.points.len(), "point")
+        )
         .at(&face.place)
     );
     Ok(())
@@ -194,10 +188,11 @@ fn require_fitted_where_true(fit: &Face, truth: &Face) -> Result<()> {
         .position(|(a, b)| is_present(a) && !is_present(b))
     {
         Some(point) => bail!(
-            Error::from(LandmarkError::PointLacking {
-                face: lossy(&fit.name),
-                point: point as u64
-            })
+            error!(
+                ShapeMismatch,
+                "the fit of {} lacks point {point} (from 0); give it every point, or none",
+                quoted(&fit.name)
+            )
             .at(&fit.place)
         ),
         None => Ok(()),

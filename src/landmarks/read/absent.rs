@@ -4,9 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::question::Answer;
-use crate::error::{Error, LandmarkError, OrFail, Question, Result};
+use crate::error::{Error, OrFail, Question, Result, error};
 use crate::landmarks::measure::shapes::{ABSENT, Face, Point, Shapes, bounds, is_present};
-use crate::text::{counted, quoted};
+use crate::support::text::{counted, quoted};
 
 /// What marks a true point as absent.
 #[derive(Clone, Copy, PartialEq)]
@@ -102,7 +102,7 @@ impl FromStr for AbsentMark {
             text.trim()
                 .parse()
                 .ok()
-                .or_fail(|| LandmarkError::BadAbsentMark)
+                .or_fail(|| error!(InvalidOption, "write it like 0,0 or -1, or none"))
         };
         match text.split_once(',') {
             _ if text.eq_ignore_ascii_case("none") => Ok(Self::None),

@@ -1,7 +1,7 @@
 //! Which side of an array runs over the points, and which over x, y and perhaps z.
 
 use crate::error::question::Answer;
-use crate::error::{LandmarkError, Question, Result, bail};
+use crate::error::{Question, Result, bail};
 
 /// The order of the two sides of each face in an array.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,10 +61,12 @@ impl Axes {
             (&[coordinates @ (2 | 3), points], _) => {
                 axes(points, coordinates, AxisOrder::CoordinatesFirst)
             }
-            _ => bail!(LandmarkError::ArrayShape {
-                input: file.to_owned(),
-                shape: shape.to_vec()
-            }),
+            _ => bail!(
+                ShapeMismatch,
+                "the faces in {file} have the shape {:?}, but points × 2 or 3, or 2 or 3 × \
+                 points, is needed",
+                shape.to_vec()
+            ),
         })
     }
 

@@ -1,10 +1,10 @@
 //! Which columns of a table hold the points of a shape, and in what order.
 
-use crate::error::{Error, LandmarkError, Result, bail, ensure};
-use crate::input::header::{normalise, words};
-use crate::input::lists::List;
-use crate::input::matrix::{Selection, heads_names};
-use crate::input::profile::{Content, Profile};
+use crate::error::{Error, Result, bail, ensure, error};
+use crate::input::tables::header::{normalise, words};
+use crate::input::tables::lists::List;
+use crate::input::tables::profile::{Content, Profile};
+use crate::input::vectors::matrix::{Selection, heads_names};
 use crate::landmarks::read::axes::{Axes, AxisOrder};
 
 /// What a heading such as `x_12` or `left_eye_y` says.
@@ -70,16 +70,15 @@ pub fn select(profile: &Profile, axes: Option<AxisOrder>) -> Result<(Selection, 
         }
         ensure!(
             numbers.len() % 2 == 0,
-            LandmarkError::OddCoordinates {
-                file: file.clone(),
-                count: numbers.len() as u64,
-                position: (if is_nameless {
-                    "in a row"
-                } else {
-                    "after each name"
-                })
-                .to_string()
-            }
+            ShapeMismatch,
+            "{file} has {} numbers {}, but x, y, x, y, … is an even number; a header such as \
+             name,x0,y0,x1,y1 says which columns are points",
+            numbers.len(),
+            (if is_nameless {
+                "in a row"
+            } else {
+                "after each name"
+            })
         );
         return Ok((
             Selection {
@@ -142,7 +141,13 @@ fn listed_points(
         return Ok(lists.iter().map(point).unzip());
     }
     let [list] = &lists[..] else {
-        bail!(Error::from(LandmarkError::NoListOfPoints).at(&profile.file));
+        bail!(
+            error!(
+                UnsupportedFormat,
+                "no one list is sure to hold the points; call that one `points`, and no other so"
+            )
+            .at(&profile.file)
+        );
     };
     let columns: Vec<_> = list.columns.clone().collect();
     let axes = if list.shape.len() == 1 && has_confidences(profile, &columns) {
@@ -258,7 +263,11 @@ fn named_points(profile: &Profile) -> Result<(Vec<[usize; 2]>, Vec<String>)> {
             .all(|((x, _), (y, _))| (&x.family, x.number) == (&y.family, y.number));
     ensure!(
         are_paired,
-        Error::from(LandmarkError::UnpairedHeadings).at(&profile.file)
+        error!(
+            MissingColumn,
+            "the header does not name an x and a y for each point"
+        )
+        .at(&profile.file)
     );
     let has_words = xs
         .windows(2)
@@ -281,7 +290,7 @@ fn named_points(profile: &Profile) -> Result<(Vec<[usize; 2]>, Vec<String>)> {
 
 #[cfg(test)]
 mod tests {
-    use crate::input::profile::tests::profile;
+    use crate::input::tables::profile::tests::profile;
 
     #[test]
     fn a_header_picks_and_orders_the_points() {

@@ -1,6 +1,6 @@
 //! What a coordinate may be, and a face made of them.
 
-use crate::input::matrix::Quantity;
+use crate::input::vectors::matrix::Quantity;
 use crate::landmarks::measure::shapes::{ABSENT, Face, Point, is_present};
 
 pub const COORDINATE: Quantity = Quantity {

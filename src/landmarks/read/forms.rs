@@ -4,21 +4,21 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use crate::error::{LandmarkError, Locate, OrFail, Result, bail, ensure};
-use crate::input::header::HeaderRule;
-use crate::input::matrix::Matrix;
-use crate::input::number::Decimal;
+use crate::error::{Locate, OrFail, Result, bail, ensure, error};
 use crate::input::photos::split_extension;
-use crate::input::profile::Profile;
+use crate::input::tables::header::HeaderRule;
+use crate::input::tables::profile::Profile;
+use crate::input::text::number::Decimal;
+use crate::input::vectors::matrix::Matrix;
 use crate::input::{self, Array, Data, Files, Opened, Row, Table};
 use crate::landmarks::measure::shapes::{Face, Point, Shapes};
 use crate::landmarks::read::axes::{Axes, AxisOrder};
 use crate::landmarks::read::coordinates::{COORDINATE, whole_or_absent};
 use crate::landmarks::read::order::FileOrder;
 use crate::landmarks::read::{columns, wflw};
-use crate::parallel;
 use crate::report::Reading;
-use crate::text::{counted, extension, lossy};
+use crate::support::parallel;
+use crate::support::text::{counted, extension, lossy, quoted};
 
 #[derive(Clone, Copy)]
 pub struct ShapeOptions<'a> {
@@ -139,9 +139,7 @@ fn read_pts_files(opener: &Files, root: &Path, excluded: &[String]) -> Result<Ve
     let mut files = Vec::new();
     for entry in walk {
         let path = entry
-            .or_fail(|| LandmarkError::CannotSearch {
-                directory: root.to_path_buf(),
-            })?
+            .or_fail(|| error!(Io, "cannot search {}", root.display()))?
             .into_path();
         if extension(&path) == "pts" {
             let relative = if path == root {
@@ -154,9 +152,9 @@ fn read_pts_files(opener: &Files, root: &Path, excluded: &[String]) -> Result<Ve
     }
     ensure!(
         !files.is_empty(),
-        LandmarkError::NoPtsFiles {
-            directory: root.to_path_buf()
-        }
+        NotFound,
+        "{} holds no .pts file",
+        root.display()
     );
     files.sort_unstable();
     let read = |(name, path): (String, std::path::PathBuf)| {
@@ -191,24 +189,20 @@ fn read_pts(files: &Files, path: &Path) -> Result<Vec<Point>> {
     let (name, found) = (path.display(), counted(pts.points.len(), "point"));
     ensure!(
         pts.is_closed == pts.is_opened,
-        LandmarkError::NoClosingBrace {
-            name: name.to_string(),
-            found
-        }
+        DamagedFile,
+        "{name} ends after {found} with no closing brace; is it cut short?"
     );
     ensure!(
         !pts.points.is_empty(),
-        LandmarkError::NoPoints {
-            name: name.to_string()
-        }
+        EmptyInput,
+        "{name} holds no points; remove the file if no face was found"
     );
     match pts.declared {
         Some(declared) if declared != pts.points.len() => {
-            bail!(LandmarkError::DeclaredPoints {
-                name: name.to_string(),
-                found,
-                declared: declared as u64
-            })
+            bail!(
+                DamagedFile,
+                "{name} has {found}, but its n_points is {declared}"
+            )
         }
         _ => Ok(pts.points),
     }
@@ -218,9 +212,9 @@ impl Pts {
     fn add(&mut self, row: &Row) -> Result<()> {
         ensure!(
             !self.is_closed,
-            LandmarkError::AfterClosingBrace {
-                row: lossy(row.raw())
-            }
+            MalformedRow,
+            "{} follows the closing brace; a .pts file holds one shape",
+            quoted(row.raw())
         );
         let is_in_header = !self.is_opened && self.points.is_empty();
         match row.field(0) {
@@ -232,23 +226,17 @@ impl Pts {
                     line.split_once(':').map(|(key, value)| (key.trim(), value))
                 {
                     let count = count.trim_matches([' ', '\t', ',', ';']);
-                    self.declared =
-                        Some(
-                            count
-                                .parse()
-                                .ok()
-                                .or_fail(|| LandmarkError::BadPointCount {
-                                    field: lossy(count),
-                                })?,
-                        );
+                    self.declared = Some(count.parse().ok().or_fail(|| {
+                        error!(InvalidValue, "{} is not a number of points", quoted(count))
+                    })?);
                 }
             }
             x => {
                 ensure!(
                     row.filled_width() == 2,
-                    LandmarkError::NotAPoint {
-                        row: lossy(row.raw())
-                    }
+                    MalformedRow,
+                    "{} is not a point; write `x y`",
+                    quoted(row.raw())
                 );
                 let coordinate = |field: &[u8]| match Decimal::Point.parse(field) {
                     Some(value) => COORDINATE.check(value),

@@ -4,18 +4,18 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use crate::error::{LandmarkError, OrFail, Result, UsageError, bail, ensure};
-use crate::input::header::HeaderRule;
+use crate::error::{Error, OrFail, Result, bail, ensure, error};
 use crate::input::ids::without_extension;
-use crate::input::matrix::{check_width, heads_names};
-use crate::input::profile::Content;
+use crate::input::tables::header::HeaderRule;
+use crate::input::tables::profile::Content;
+use crate::input::vectors::matrix::{check_width, heads_names};
 use crate::input::{Data, Files, Table};
 use crate::landmarks::measure::shapes::Shapes;
 use crate::landmarks::options::Options;
 use crate::landmarks::protocol::Protocol;
 use crate::landmarks::read::forms::stem;
 use crate::landmarks::read::wflw;
-use crate::text::counted;
+use crate::support::text::{counted, quoted};
 
 const MOST_GROUPS: usize = 1000;
 
@@ -23,7 +23,7 @@ const MOST_GROUPS: usize = 1000;
 pub fn assign(files: &Files, truth: &mut Shapes, data: &Data, options: &Options) -> Result<()> {
     ensure!(
         options.face_table.is_none() || options.group_by.is_some(),
-        UsageError::Needs("face_table", "group_by")
+        Error::needs("face_table", "group_by")
     );
     let names = || {
         truth
@@ -43,7 +43,7 @@ pub fn assign(files: &Files, truth: &mut Shapes, data: &Data, options: &Options)
         (Some(column), None, Data::File(path)) if !truth.is_directory => {
             of_table(files, path, column, truth)?
         }
-        (Some(_), ..) => bail!(UsageError::Needs("group_by", "face_table")),
+        (Some(_), ..) => bail!(Error::needs("group_by", "face_table")),
         (None, ..) if options.protocol == Some(Protocol::ThreeHundredW) => {
             let subsets: Vec<_> = names().map(|name| subset_of_300w(name)).collect();
             if !(subsets.contains(&"common") && subsets.contains(&"challenging")) {
@@ -60,10 +60,10 @@ pub fn assign(files: &Files, truth: &mut Shapes, data: &Data, options: &Options)
         .collect();
     ensure!(
         (1..=MOST_GROUPS).contains(&distinct.len()),
-        LandmarkError::GroupCount {
-            groups: distinct.len() as u64,
-            limit: MOST_GROUPS as u64
-        }
+        LimitExceeded,
+        "the faces fall into {} groups, but there may be from 1 to {MOST_GROUPS}; group them by \
+         another column",
+        distinct.len()
     );
     distinct.sort_unstable();
     truth.groups = distinct.into_iter().collect();
@@ -117,7 +117,9 @@ fn of_table(files: &Files, path: &Path, heading: &str, truth: &Shapes) -> Result
         if let Some(name) = names.map(|names| stem(&row.text(names))) {
             ensure!(
                 *by_name.entry(name.clone()).or_insert(group.clone()) == group,
-                LandmarkError::TwoGroups { face: name }
+                DuplicateId,
+                "an earlier row gives {} another group; keep one",
+                quoted(&name)
             );
         }
         // The faces of a WFLW list go in order, since their paths repeat. But those must agree.
@@ -135,23 +137,22 @@ fn of_table(files: &Files, path: &Path, heading: &str, truth: &Shapes) -> Result
         let (found, needed) = (counted(in_order.len(), "row"), truth.faces.len() as u64);
         ensure!(
             in_order.len() == truth.faces.len(),
-            LandmarkError::FaceCounts {
-                fitted: profile.file,
-                found,
-                truth: truth.source.clone(),
-                needed
-            }
+            ShapeMismatch,
+            "{} has {found}, but {} has {needed}; an array is paired by position",
+            profile.file,
+            truth.source
         );
         return Ok(in_order);
     }
     let group_of = |name: &String| {
-        by_name
-            .get(name)
-            .cloned()
-            .or_fail(|| LandmarkError::NoGroup {
-                face: name.clone(),
-                table: profile.file.clone(),
-            })
+        by_name.get(name).cloned().or_fail(|| {
+            error!(
+                UnmatchedId,
+                "{} has no row for {}; add one, with - for no group",
+                profile.file,
+                quoted(&name)
+            )
+        })
     };
     truth
         .faces

@@ -13,7 +13,7 @@ use self::forms::ShapeOptions;
 use self::order::FileOrder;
 use super::measure::shapes::Shapes;
 use super::options::Options;
-use crate::error::{LandmarkError, Result, ensure};
+use crate::error::{Result, ensure};
 use crate::input::{Data, Files};
 
 /// The true shapes and each method's fits, scaled and in the order in which they are paired.
@@ -56,7 +56,8 @@ pub fn shapes(
             .flat_map(|shapes| &shapes.faces);
         ensure!(
             faces.any(|face| face.name == *name),
-            LandmarkError::UnknownExclusion { name: name.clone() }
+            InvalidOption,
+            "--exclude names `{name}`, but there is no such face"
         );
     }
     Ok((truth, fitted))

@@ -3,7 +3,7 @@
 use crate::error::question::Answer;
 use crate::error::{Question, Result};
 use crate::landmarks::measure::shapes::{Face, Shapes, centre};
-use crate::statistics::mean;
+use crate::support::statistics::mean;
 
 /// The order of `.pts` files against faces that have no names.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,11 +1,12 @@
 //! WFLW's lists: 196 coordinates, perhaps a rectangle and six flags, and last a path.
 
-use crate::error::{Error, LandmarkError, Locate, Result, ensure};
+use crate::error::{Error, Locate, Result, ensure, error};
 use crate::input::Table;
-use crate::input::matrix::{Matrix, Selection};
-use crate::input::profile::{Content, Profile};
+use crate::input::tables::profile::{Content, Profile};
+use crate::input::vectors::matrix::{Matrix, Selection};
 use crate::landmarks::measure::shapes::{Face, Shapes};
 use crate::landmarks::read::coordinates::COORDINATE;
+use crate::support::text::quoted;
 
 const COORDINATES: usize = 196;
 const RECTANGLE: usize = 4;
@@ -53,7 +54,7 @@ pub fn read(table: Table, profile: &Profile) -> Result<Shapes> {
         let (coordinates, flags) = values.split_at(COORDINATES);
         ensure!(
             flags.iter().all(|flag| [0.0, 1.0].contains(flag)),
-            Error::from(LandmarkError::NotAFlag).at(matrix.place(row))
+            error!(InvalidValue, "each of WFLW's six flags must be 0 or 1").at(matrix.place(row))
         );
         Ok(Face {
             photo: Some(matrix.name(row)),
@@ -96,10 +97,11 @@ pub fn check_photo(expected: Option<&str>, found: &str) -> Result<()> {
     if let Some(expected) = expected {
         ensure!(
             last_part(expected) == last_part(found),
-            LandmarkError::OtherPhoto {
-                found: found.to_owned(),
-                expected: expected.to_owned()
-            }
+            UnmatchedId,
+            "this row is about {}, but that of the truth about {}; the rows must be in the same \
+             order",
+            quoted(&found),
+            quoted(&expected)
         );
     }
     Ok(())

@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use super::check::Check;
 use super::limit::{Amount, parse_scoped_key, told_apart};
-use crate::error::{CheckError, Locate, OrFail, Result, bail, ensure};
+use crate::error::{Locate, OrFail, Result, bail, ensure, error};
 use crate::report::Report;
 use crate::report::metric::{Better, Catalogue, MetricKey, Prominence};
 use crate::report::note::Note;
@@ -33,7 +33,11 @@ impl Tolerance {
         if let Some((_, key)) = scope {
             amount.as_difference(key)?;
         }
-        ensure!(amount.value >= 0.0, CheckError::NegativeTolerance);
+        ensure!(
+            amount.value >= 0.0,
+            InvalidOption,
+            "a tolerance cannot be negative"
+        );
         Ok(Self { scope, amount })
     }
 
@@ -68,15 +72,14 @@ impl Baseline {
         let document = parse(text).at(|| format!("the baseline {name}"))?;
         ensure!(
             document.task == task,
-            CheckError::OtherTask {
-                name,
-                stored_task: document.task,
-                task: task.to_string()
-            }
+            InvalidBaseline,
+            "the baseline {name} is a report on {}, not on {task}",
+            document.task
         );
         ensure!(
             !document.results.is_empty(),
-            CheckError::EmptyBaseline { name }
+            InvalidBaseline,
+            "the baseline {name} holds no results"
         );
         let is_threshold_fixed = document
             .settings
@@ -101,15 +104,14 @@ impl Baseline {
             });
             ensure!(
                 is_used,
-                CheckError::ToleranceUnused {
-                    key: key.to_string(),
-                    name
-                }
+                InvalidBaseline,
+                "--tolerance names {key}, but the baseline {name} has no such value to compare"
             );
         }
         ensure!(
             limits.iter().all(|limits| !limits.is_empty()),
-            CheckError::NothingToCompare { name }
+            InvalidBaseline,
+            "the baseline {name} has a result with no metric to compare"
         );
         Ok(Self {
             name,
@@ -178,16 +180,15 @@ impl Baseline {
             let now = report.settings.get(setting).unwrap_or(&Json::Null);
             ensure!(
                 now == earlier || (now.is_number() && now.as_f64() == earlier.as_f64()),
-                CheckError::OtherSettings {
-                    baseline: self.name.clone(),
-                    setting: setting.clone(),
-                    earlier: earlier.to_string(),
-                    now: (if now.is_null() {
-                        "unset".to_owned()
-                    } else {
-                        now.to_string()
-                    })
-                }
+                InvalidBaseline,
+                "the baseline {} was made with other settings: {setting} was {earlier}, and is \
+                 now {}; use the same options, or make a new baseline",
+                self.name,
+                (if now.is_null() {
+                    "unset".to_owned()
+                } else {
+                    now.to_string()
+                })
             );
         }
         Ok(())
@@ -195,13 +196,29 @@ impl Baseline {
 }
 
 fn parse(text: &str) -> Result<Document> {
-    let json: Json = serde_json::from_str(text).or_fail(|| CheckError::NotAReport)?;
+    let json: Json = serde_json::from_str(text).or_fail(|| {
+        error!(
+            InvalidBaseline,
+            "it is not a report of this tool; make one with --report FILE.json"
+        )
+    })?;
     match json["format_version"].as_u64() {
         Some(version) if version > FORMAT_VERSION.into() => {
-            bail!(CheckError::NewerFormat { version })
+            bail!(
+                InvalidBaseline,
+                "its format version {version} needs a newer evaluate"
+            )
         }
-        Some(1) => serde_json::from_value(json).or_fail(|| CheckError::NotAReport),
-        _ => bail!(CheckError::NotAReport),
+        Some(1) => serde_json::from_value(json).or_fail(|| {
+            error!(
+                InvalidBaseline,
+                "it is not a report of this tool; make one with --report FILE.json"
+            )
+        }),
+        _ => bail!(
+            InvalidBaseline,
+            "it is not a report of this tool; make one with --report FILE.json"
+        ),
     }
 }
 
@@ -217,9 +234,11 @@ fn limits(
     let mut limits = Vec::new();
     for (name, value) in &stored.metrics {
         let key = MetricKey::parse(name, catalogue)?;
-        let earlier = read_json_number(value).or_fail(|| CheckError::StoredValue {
-            key: key.to_string(),
-            value: value.to_string(),
+        let earlier = read_json_number(value).or_fail(|| {
+            error!(
+                InvalidBaseline,
+                "its {key} is {value}, which is not a number"
+            )
         })?;
         let named = tolerances
             .iter()

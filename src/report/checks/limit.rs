@@ -1,10 +1,10 @@
 //! Limits as users type them.
 
-use crate::amount::parse_amount;
-use crate::error::{CheckError, Result, bail, ensure};
+use crate::error::{Error, Result, bail, ensure, error};
 use crate::report::metric::{Better, Catalogue, MetricKey, Unit};
 use crate::report::result_row::Set;
-use crate::text::{shift_point, shortest};
+use crate::support::amount::parse_amount;
+use crate::support::text::{shift_point, shortest};
 
 /// Reads `[SET.]KEY`.
 pub fn parse_scoped_key(text: &str, catalogue: Catalogue) -> Result<(Option<Set>, MetricKey)> {
@@ -15,10 +15,10 @@ pub fn parse_scoped_key(text: &str, catalogue: Catalogue) -> Result<(Option<Set>
         .into_iter()
         .find(|known| set.trim().eq_ignore_ascii_case(known.name()))
     else {
-        bail!(CheckError::UnknownSet {
-            set: set.to_string(),
-            key: key.to_string()
-        });
+        bail!(
+            InvalidOption,
+            "`{set}` is not a set; write dev.{key} or eval.{key}"
+        );
     };
     Ok((Some(set), MetricKey::parse(key, catalogue)?))
 }
@@ -78,10 +78,11 @@ pub fn told_apart(unit: Unit, numbers: [f64; 2]) -> [String; 2] {
     }
 }
 
-fn ask_for_percent(value: f64, key: MetricKey) -> CheckError {
-    CheckError::PercentMeant {
-        key: key.to_string(),
-        value,
-        percent: shift_point(value, 2),
-    }
+fn ask_for_percent(value: f64, key: MetricKey) -> Error {
+    error!(
+        InvalidOption,
+        "for {key}, {value} means {}%; write {value}%, or {}% if that is what you mean",
+        shift_point(value, 2),
+        shift_point(value, 2)
+    )
 }

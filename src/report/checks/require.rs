@@ -2,14 +2,14 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-use crate::error::{CheckError, OrFail, Result, ensure};
+use crate::error::{OrFail, Result, ensure, error};
 use crate::report::Report;
 use crate::report::checks::check::Check;
 use crate::report::checks::limit::{parse_limit, parse_scoped_key, told_apart};
 use crate::report::metric::{Catalogue, Failures, MetricKey, Unit};
 use crate::report::result_row::{ResultRow, Set};
 use crate::report::value::{Unresolved, Value};
-use crate::text::{counted, quoted};
+use crate::support::text::{counted, quoted};
 
 #[derive(Clone, Copy)]
 struct Operator {
@@ -63,7 +63,12 @@ impl Requirement {
         let split = OPERATORS
             .into_iter()
             .find_map(|operator| Some((operator, text.split_once(operator.sign)?)));
-        let (operator, (subject, amount)) = split.or_fail(|| CheckError::BadRequirement)?;
+        let (operator, (subject, amount)) = split.or_fail(|| {
+            error!(
+                InvalidOption,
+                "write it like 'eval.hter <= 5%', in quotes, with one of <= < >= > =="
+            )
+        })?;
         let (part, key) = split_part(&subject.trim().to_lowercase());
         let (group, key) = split_group(&key);
         let (set, key) = parse_scoped_key(&key, catalogue)?;
@@ -117,10 +122,9 @@ impl Requirement {
         };
         ensure!(
             in_scope().any(|result| result.get(self.key).is_some()),
-            CheckError::CannotJudge {
-                requirement: self.text.clone(),
-                lack
-            }
+            CannotJudge,
+            "--require '{}' cannot be judged: {lack}",
+            self.text
         );
         let mut checks = Vec::new();
         // The first system has no difference from itself.

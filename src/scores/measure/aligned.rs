@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::trial::Trial;
-use super::trial_table::TrialTable;
-use crate::error::{Result, ScoreError, bail, ensure};
-use crate::text::{lossy, quoted};
+use crate::error::{Result, bail, ensure, error};
+use crate::support::text::{lossy, quoted};
+use crate::trials::batch::Trial;
+use crate::trials::table::TrialTable;
 
 /// Stands for an id that the first system does not have.
 const UNKNOWN: u32 = u32::MAX;
@@ -19,14 +19,15 @@ pub fn scores_of(
 ) -> Result<Vec<f64>> {
     ensure!(
         !first.has_counts() && !other.has_counts(),
-        ScoreError::TrialsAreCounts {
-            feature: "joined systems"
-        }
+        InsufficientData,
+        "joined systems need a row for each trial, and cannot come from counts"
     );
-    let lacks = |system: &str, owner: &str, trial: Trial| ScoreError::TrialLacking {
-        system: system.to_owned(),
-        owner: owner.to_owned(),
-        trial: describe(&trial),
+    let lacks = |system: &str, owner: &str, trial: Trial| {
+        error!(
+            UnmatchedId,
+            "{system} lacks the trial {} of {owner}",
+            describe(&trial)
+        )
     };
     let pairs = |table: &TrialTable, numbers: Option<[Vec<u32>; 2]>| {
         let pair = |&[model, probe, _]: &[u32; 3]| match &numbers {
@@ -53,10 +54,12 @@ pub fn scores_of(
     if ours == theirs || !has_ids(first) || !has_ids(other) {
         ensure!(
             first.len() == other.len(),
-            ScoreError::TrialCountsDiffer {
-                systems: [first_name, name].map(str::to_owned),
-                counts: [first.len() as u64, other.len() as u64]
-            }
+            ShapeMismatch,
+            "{} has {} trials and {} has {}, and without ids they can be joined only by position",
+            [first_name, name].map(str::to_owned)[0],
+            [first.len() as u64, other.len() as u64][0],
+            [first_name, name].map(str::to_owned)[1],
+            [first.len() as u64, other.len() as u64][1]
         );
     } else {
         let (ours, theirs) = (sorted(ours), sorted(theirs));
@@ -77,20 +80,25 @@ pub fn scores_of(
                     .is_ne()
         };
         if let Some(pair) = theirs.windows(2).find(differ) {
-            bail!(ScoreError::TrialAmbiguous {
-                system: name.to_owned(),
-                trial: describe(&other.trial(pair[0].1))
-            });
+            bail!(
+                DuplicateId,
+                "{name} has the trial {} twice with different scores; list every system's trials \
+                 in one order",
+                describe(&other.trial(pair[0].1))
+            );
         }
     }
     if let Some(row) = (0..first.len())
         .into_par_iter()
         .find_first(|&row| first.classes[row] != other.classes[rows[row]])
     {
-        bail!(ScoreError::ClassesDiffer {
-            systems: [first_name, name].map(str::to_owned),
-            trial: describe(&first.trial(row))
-        });
+        bail!(
+            UnmatchedId,
+            "{} and {} give different classes to the trial {}",
+            [first_name, name].map(str::to_owned)[0],
+            [first_name, name].map(str::to_owned)[1],
+            describe(&first.trial(row))
+        );
     }
     Ok(rows.into_par_iter().map(|row| other.scores[row]).collect())
 }

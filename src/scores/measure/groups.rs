@@ -1,9 +1,9 @@
 //! Groups: where a trial's group comes from.
 
-use super::trial::{Class, Trial};
-use crate::error::{OrFail, Result, ScoreError, ensure};
-use crate::names::Names;
-use crate::text::lossy;
+use crate::error::{OrFail, Result, ensure, error};
+use crate::support::names::Names;
+use crate::support::text::{lossy, quoted};
+use crate::trials::batch::{Class, Trial};
 
 /// The group of each subject.
 pub struct SubjectTable {
@@ -14,13 +14,14 @@ pub struct SubjectTable {
 
 impl SubjectTable {
     pub fn group_of_subject(&self, subject: &[u8]) -> Result<&[u8]> {
-        let number = self
-            .subjects
-            .find([subject])
-            .or_fail(|| ScoreError::SubjectUnlisted {
-                subject: lossy(subject),
-                table: self.name.clone(),
-            })?;
+        let number = self.subjects.find([subject]).or_fail(|| {
+            error!(
+                UnmatchedId,
+                "the subject {} is not in {}; add it, with - if it has no group",
+                quoted(subject),
+                self.name
+            )
+        })?;
         Ok(&self.groups[number as usize])
     }
 
@@ -33,7 +34,9 @@ impl SubjectTable {
             (Class::Impostor, model, subject) => {
                 ensure!(
                     !model.is_empty() && !subject.is_empty(),
-                    ScoreError::GroupsNeedIds
+                    MissingColumn,
+                    "a table of subjects needs each score's model and subject; name them in \
+                     --columns"
                 );
                 let group = of(model)?;
                 Ok(if group == of(subject)? { group } else { &[] })

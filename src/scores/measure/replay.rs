@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::collector::{Collected, Collecting};
-use super::source::TrialSource;
-use super::trial::{Batch, Class, Trial};
-use super::trial_table::TrialTable;
 use crate::error::Result;
+use crate::trials::batch::{Batch, Class, Trial};
+use crate::trials::collect::collector::{Collected, Collecting};
+use crate::trials::source::TrialSource;
+use crate::trials::table::TrialTable;
 
 const BATCH: usize = 1 << 12;
 

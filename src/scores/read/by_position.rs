@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
-use super::decode::{DecodedRows, Decoder, Part};
-use super::layout::Layout;
-use super::pairing::{IdColumns, joined, parts_of};
-use super::tally::Tally;
-use crate::error::{Result, ScoreFileError, ensure};
+use crate::error::{Result, ensure};
+use crate::input::trials::decode::{DecodedRows, Decoder, Part};
+use crate::input::trials::layout::Layout;
+use crate::input::trials::pairing::{IdColumns, joined, parts_of};
+use crate::input::trials::tally::Tally;
 use crate::input::{Array, Files, RowError, Rows, Table};
-use crate::memory::Memory;
-use crate::names::Names;
 use crate::report::Reading;
-use crate::scores::measure::collector::{Collected, Collecting, Collector};
-use crate::scores::measure::trial::{Batch, Class, Trial};
+use crate::support::memory::Memory;
+use crate::support::names::Names;
+use crate::support::text::counted;
+use crate::trials::batch::{Batch, Class, Trial};
+use crate::trials::collect::collector::{Collected, Collecting, Collector};
 
 /// Scores in the order of their file.
 #[derive(Default)]
@@ -127,12 +128,12 @@ impl ScoreList {
         let listed: usize = shares.iter().map(|share| share.listed).sum();
         ensure!(
             listed == self.len(),
-            ScoreFileError::KeyLength {
-                file: self.file.clone(),
-                scores: self.len() as u64,
-                key_name,
-                trials: listed as u64
-            }
+            ShapeMismatch,
+            "{} holds {}, but the key {key_name} lists {}; without ids in both, they are paired \
+             by position",
+            self.file,
+            counted(self.len(), "score"),
+            counted(listed, "trial")
         );
         let parts = shares
             .into_iter()

@@ -1,9 +1,9 @@
 //! Telling from their names that the arrays of a file each hold one class.
 
-use super::labels::{is_label_word, usual_class};
 use crate::input::arrays::{NamedArrays, heading};
-use crate::input::header::words;
-use crate::scores::measure::trial::Class;
+use crate::input::tables::header::words;
+use crate::input::trials::labels::{is_label_word, usual_class};
+use crate::trials::batch::Class;
 
 /// Whether one array is named for the genuine scores, and others for the other classes. A second
 /// array of a class would be of another set or system.

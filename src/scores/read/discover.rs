@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::pattern::PathPattern;
-use crate::error::{Error, Result, ScoreFileError, bail, ensure};
+use crate::error::{Error, Result, bail, ensure, error};
 use crate::input::is_hidden;
 use crate::scores::input::{Input, Source};
-use crate::text::extension;
+use crate::support::text::extension;
 
 const SUFFIXES: [&str; 16] = [
     ".parquet", ".jsonl", ".ndjson", ".npz", ".mat", ".zip", ".csv", ".tsv", ".txt", ".tar",
@@ -32,15 +32,20 @@ impl ResultDirectory {
             .map(Vec::as_slice)
             .find(|paths| paths.len() > 1)
         {
-            bail!(ScoreFileError::SeveralScoreFiles {
-                first: first.clone(),
-                second: second.clone()
-            });
+            bail!(
+                Ambiguous,
+                "both {} and {} could be meant; remove one, or give the full name in --dev-name \
+                 or --eval-name",
+                first.display(),
+                second.display()
+            );
         }
         let Some(dev) = self.found[0].first() else {
-            bail!(ScoreFileError::EvalWithoutDev {
-                eval: self.found[1][0].clone()
-            });
+            bail!(
+                NotFound,
+                "{} has no development scores beside it to set the threshold",
+                self.found[1][0].display()
+            );
         };
         let eval = self.found[1].first().cloned().map(Source::File);
         Ok(Input {
@@ -63,7 +68,9 @@ pub fn find(
     for root in roots {
         ensure!(
             root.is_dir(),
-            ScoreFileError::NotADirectory { path: root.clone() }
+            Io,
+            "{} is not a directory; for single files, use `evaluate -d FILE`",
+            root.display()
         );
         let mut found: BTreeMap<PathBuf, [Vec<PathBuf>; 2]> = BTreeMap::new();
         // Links are followed last, so that a directory keeps its own name, and no directory is
@@ -86,9 +93,7 @@ pub fn find(
                 let entry = match entry {
                     Ok(entry) => entry,
                     Err(error) => {
-                        errors.push(Error::from(ScoreFileError::CannotSearch {
-                            error: error.to_string(),
-                        }));
+                        errors.push(error!(Io, "cannot search everywhere: {error}"));
                         continue;
                     }
                 };
@@ -121,18 +126,22 @@ pub fn find(
     if experiments.is_empty() && errors.is_empty() {
         ensure!(
             file_pattern.is_none(),
-            ScoreFileError::PatternMatchesNothing { example: None }
+            NotFound,
+            "the pattern matches no experiment"
         );
         let roots: Vec<_> = roots
             .iter()
             .map(|root| root.display().to_string())
             .collect();
-        bail!(ScoreFileError::NoExperiments {
-            dev_name: names[0].to_string(),
-            eval_name: names[1].to_string(),
-            endings: SUFFIXES.join(" "),
-            directories: roots.join(", ")
-        });
+        bail!(
+            NotFound,
+            "found no file named {} or {} (perhaps ending in {}) under {}; give other names with \
+             --dev-name and --eval-name",
+            names[0],
+            names[1],
+            SUFFIXES.join(" "),
+            roots.join(", ")
+        );
     }
     let distinct: foldhash::HashSet<_> = experiments
         .iter()

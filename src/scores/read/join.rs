@@ -2,21 +2,21 @@
 
 use std::sync::Mutex;
 
-use crate::error::{Result, ScoreFileError, ensure};
+use crate::error::{Result, ensure};
 use crate::input::Table;
-use crate::memory::Allowance;
-use crate::names::{Names, SharedNames};
-use crate::parallel;
-use crate::scores::measure::collector::{Collecting, Collector};
-use crate::scores::measure::trial::Trial;
-use crate::scores::read::decode::{Decoder, Part};
-use crate::scores::read::layout::Layout;
-use crate::scores::read::mismatches::Mismatches;
-use crate::scores::read::pairing::{IdColumns, joined as joined_parts, parts_of};
-use crate::scores::read::partitioned::{PARTS, Partitioned, slice_of};
-use crate::scores::read::tally::Tally;
+use crate::input::trials::decode::{Decoder, Part};
+use crate::input::trials::layout::Layout;
+use crate::input::trials::pairing::{IdColumns, joined as joined_parts, parts_of};
+use crate::input::trials::tally::Tally;
+use crate::input::trials::{choose, pairing};
 use crate::scores::read::trial_list::{KeyRow, Pair, TrialList, short_line};
-use crate::stop;
+use crate::support::memory::Allowance;
+use crate::support::names::{Names, SharedNames};
+use crate::support::{parallel, stop};
+use crate::trials::batch::Trial;
+use crate::trials::collect::collector::{Collecting, Collector};
+use crate::trials::join::mismatches::Mismatches;
+use crate::trials::join::partitioned::{PARTS, Partitioned, slice_of};
 
 struct ScoreRow {
     pair: Pair,
@@ -151,7 +151,11 @@ impl<'a> Join<'a> {
                         match (self.key.find(ids)?, part) {
                             (Some(pair), Part::Trials(batch)) => {
                                 let trial = batch.trial(index);
-                                ensure!(trial.count == 1, ScoreFileError::CountsWithKey);
+                                ensure!(
+                                    trial.count == 1,
+                                    InsufficientData,
+                                    "a key lists each trial, so its scores cannot have counts"
+                                );
                                 let tags = if has_tags {
                                     tag_names.number(joined_parts(trial.tags(), &mut joint))
                                 } else {
@@ -324,11 +328,10 @@ struct Slot<'r> {
 mod tests {
     use super::*;
     use crate::input::Files;
-    use crate::memory::Memory;
-    use crate::scores::measure::collector::Needs;
-    use crate::scores::measure::trial::Class;
-    use crate::scores::read::options::{Purpose, ReadOptions};
-    use crate::scores::read::{choose, pairing};
+    use crate::input::trials::options::{Purpose, ReadOptions};
+    use crate::support::memory::Memory;
+    use crate::trials::batch::Class;
+    use crate::trials::collect::collector::Needs;
 
     /// The lowest and the highest genuine score, and then the same of the impostors.
     fn join(scores: &str, key: &str, conditions: &[&str]) -> Result<[[f64; 2]; 2]> {

@@ -3,24 +3,24 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::{Result, ScoreFileError, bail, ensure};
-use crate::input::columns::Columns;
-use crate::input::profile::Content;
+use crate::error::{Result, bail, ensure};
+use crate::input::tables::columns::Columns;
+use crate::input::tables::profile::Content;
+use crate::input::trials::labels::kind_in;
+use crate::input::trials::layout::Layout;
+use crate::input::trials::options::{Purpose, ReadOptions};
+use crate::input::trials::pairing::{IdColumns, pair_ids, speaker_column};
+use crate::input::trials::roles::{Role, is_known_heading};
+use crate::input::trials::tally::Tally;
+use crate::input::trials::{choose, lfw};
 use crate::input::{Head, Opened, SAMPLE_ROWS, Table};
-use crate::scores::measure::collector::{Collecting, Collector, Needs};
-use crate::scores::measure::trial::Class;
 use crate::scores::read::by_position::ScoreList;
 use crate::scores::read::join::{Join, Joined};
-use crate::scores::read::labels::kind_in;
-use crate::scores::read::layout::Layout;
-use crate::scores::read::mismatches::Mismatches;
-use crate::scores::read::options::{Purpose, ReadOptions};
-use crate::scores::read::pairing::{IdColumns, pair_ids, speaker_column};
 use crate::scores::read::reader::{ReadSet, Reader};
-use crate::scores::read::roles::{Role, is_known_heading};
-use crate::scores::read::tally::Tally;
 use crate::scores::read::trial_list::TrialList;
-use crate::scores::read::{choose, lfw};
+use crate::trials::batch::Class;
+use crate::trials::collect::collector::{Collecting, Collector, Needs};
+use crate::trials::join::mismatches::Mismatches;
 
 impl Reader {
     pub(super) fn read_keyed(
@@ -32,9 +32,12 @@ impl Reader {
         let scores = Opened::open(&self.files, scores)?;
         let list = match &scores {
             Opened::Array(array) if array.is_list() && !array.holds_text() => Some(array.clone()),
-            Opened::Array(array) if self.is_matrix(array) => bail!(ScoreFileError::MatrixWithKey {
-                name: array.name.clone()
-            }),
+            Opened::Array(array) if self.is_matrix(array) => bail!(
+                ConflictingOptions,
+                "{} is a matrix, which takes no key; flatten it and the key with numpy.ravel; or \
+                 give the subjects with --row-labels",
+                array.name
+            ),
             _ => None,
         };
         // A list is read in place, so only a sample of it needs to become a table.
@@ -160,7 +163,9 @@ impl Reader {
     ) -> Result<ReadSet> {
         ensure!(
             !self.options.mates_only,
-            ScoreFileError::MatesNeedIds { key: key.name }
+            MissingColumn,
+            "with --mates-only, the scores need the ids that {} has",
+            key.name
         );
         let head = key.head.clone();
         Ok(ReadSet {
@@ -252,10 +257,11 @@ impl Reader {
         ensure!(
             has_labels_and_fractions(scores, Purpose::ScoresForKey) != (true, false)
                 || has_labels_and_fractions(key, Purpose::TrialList) != (false, true),
-            ScoreFileError::KeySwapped {
-                scores: scores.name.clone(),
-                key: key.name.clone()
-            }
+            Implausible,
+            "{} holds labels and {} holds scores, so the scores and the key seem to be swapped; \
+             the key goes after --dev-keys or --eval-keys",
+            scores.name,
+            key.name
         );
         Ok(())
     }

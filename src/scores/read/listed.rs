@@ -2,19 +2,19 @@
 
 use std::path::Path;
 
-use crate::error::{Result, ScoreFileError, bail, ensure};
+use crate::error::{Result, bail, ensure};
 use crate::input::RowError;
-use crate::names::same;
-use crate::parallel;
-use crate::scores::measure::collector::{Collected, Collecting, Collector};
-use crate::scores::measure::trial::{Batch, Class, Trial};
-use crate::scores::measure::trial_table::{Keep, TrialTable};
-use crate::scores::read::decode::{DecodedRows, Decoder, Part};
-use crate::scores::read::options::Purpose;
-use crate::scores::read::pairing::IdColumns;
+use crate::input::trials::decode::{DecodedRows, Decoder, Part};
+use crate::input::trials::options::Purpose;
+use crate::input::trials::pairing::IdColumns;
+use crate::input::trials::tally::Tally;
+use crate::input::trials::{choose, lfw};
 use crate::scores::read::reader::{ReadSet, Reader};
-use crate::scores::read::tally::Tally;
-use crate::scores::read::{choose, lfw};
+use crate::support::names::same;
+use crate::support::parallel;
+use crate::trials::batch::{Batch, Class, Trial};
+use crate::trials::collect::collector::{Collected, Collecting, Collector};
+use crate::trials::table::{Keep, TrialTable};
 
 /// Pairs are scored many at a time, so that each vector is fetched once for many of them.
 const PAIRS_AT_ONCE: usize = 1 << 20;
@@ -48,7 +48,11 @@ impl Reader {
         self.require_named_columns(&[&layout])?;
         let ids = IdColumns::of_pairs(&layout);
         let &[model, probe] = &ids.0[..] else {
-            bail!(ScoreFileError::KeyNamesNoPairs { key: name });
+            bail!(
+                MissingColumn,
+                "{name} must have two columns that name the samples of each trial; say which with \
+                 --key-columns, as in model,probe,label"
+            );
         };
         layout.prepare(&mut table, &ids.0, true);
         let mut shares = table.scan(
@@ -128,7 +132,11 @@ impl<'a> Waiting<'a> {
                 .get_or_insert_with(|| TrialTable::new(Keep::IDS, self.collecting.memory()));
             rows.each(|row| {
                 let (trial, [model, probe]) = (listed.trial(row), ids(row));
-                ensure!(trial.count == 1, ScoreFileError::CountsInKey);
+                ensure!(
+                    trial.count == 1,
+                    InsufficientData,
+                    "a key lists each trial, so it cannot have counts"
+                );
                 let owner = if trial.model.is_empty() {
                     model
                 } else {

@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::Result;
 use crate::input::Table;
-use crate::memory::Allowance;
-use crate::scores::measure::trial::{Class, Trial};
-use crate::scores::read::decode::{Decoder, Part};
+use crate::input::trials::decode::{Decoder, Part};
 use crate::scores::read::join::{Join, Joined, scores_differ};
-use crate::scores::read::mismatches::Mismatches;
-use crate::scores::read::partitioned::PARTS;
 use crate::scores::read::trial_list::{KeyRow, Pair, short_line};
+use crate::support::memory::Allowance;
+use crate::trials::batch::{Class, Trial};
+use crate::trials::join::mismatches::Mismatches;
+use crate::trials::join::partitioned::PARTS;
 
 struct Mate {
     row: KeyRow,

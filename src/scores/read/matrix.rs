@@ -2,20 +2,21 @@
 
 use std::path::Path;
 
-use super::decode;
 use super::matrix_form::MatrixForm;
 use super::reader::{ReadSet, Reader};
-use crate::error::{Error, InputError, OrFail, Result, ScoreFileError, ensure};
-use crate::input::header::HeaderRule;
+use crate::error::{Error, OrFail, Result, ensure, error};
 use crate::input::ids::subject_in;
-use crate::input::labels::{self, LabelOptions};
-use crate::input::matrix::RowNames;
+use crate::input::tables::header::HeaderRule;
+use crate::input::trials::decode;
+use crate::input::vectors::labels;
+use crate::input::vectors::labels::LabelOptions;
+use crate::input::vectors::matrix::RowNames;
 use crate::input::{Data, Row, Table, Use};
-use crate::names::Names;
 use crate::report::Note;
-use crate::scores::measure::collector::{Collecting, Collector};
-use crate::scores::measure::trial::{Batch, Class, Trial};
-use crate::text::{counted, lossy};
+use crate::support::names::Names;
+use crate::support::text::{counted, lossy, quoted};
+use crate::trials::batch::{Batch, Class, Trial};
+use crate::trials::collect::collector::{Collecting, Collector};
 
 /// The subjects of the rows, where a file of labels gives them.
 struct RowLabels {
@@ -106,7 +107,10 @@ impl Reader {
     ) -> Result<ReadSet> {
         ensure!(
             !form.has_only_default_names(),
-            ScoreFileError::MatrixUnlabelled { name: table.name }
+            MissingOption,
+            "{} seems to be a matrix of scores, but names no subjects; give them with \
+             --row-labels and --column-labels, or if each row is a trial, use --columns",
+            table.name
         );
         let meets_itself =
             self.options.id_pattern.is_some() || form.compares_samples_with_themselves();
@@ -161,11 +165,10 @@ impl Reader {
                     && (names.is_empty()
                         || form.column_names.is_empty()
                         || names == form.column_names),
-                ScoreFileError::MatrixNotSquare {
-                    name: file,
-                    rows: lines.len() as u64,
-                    columns: width as u64
-                }
+                MissingOption,
+                "{file} has {} rows and {width} columns, which are not the same samples, so the \
+                 columns need labels too; give them with --column-labels",
+                lines.len()
             );
             (subjects.clone(), true)
         };
@@ -195,7 +198,12 @@ impl Reader {
                 && options.group_by.is_none()
                 && options.fold_column.is_none()
                 && options.label_values.is_none(),
-            Error::from(ScoreFileError::MatrixHasNoColumns).at(&file)
+            error!(
+                ConflictingOptions,
+                "a matrix of scores has no columns to filter, group or take labels from; for \
+                 groups, add --subject-table"
+            )
+            .at(&file)
         );
         let mut matrix = ScoreMatrix {
             form,
@@ -235,13 +243,24 @@ impl Reader {
         };
         ensure!(
             is_filler(0) == is_filler(1),
-            Error::from(ScoreFileError::MatrixHalfEmpty).at(&file)
+            error!(
+                Implausible,
+                "one side of the diagonal holds only one value; mirror the other side, as \
+                 numpy.triu(m) + numpy.triu(m, 1).T does with the upper one"
+            )
+            .at(&file)
         );
         let collected =
             Collector::finish_all(shares.into_iter().map(|share| share.collector).collect())?;
         ensure!(
             self_pairs == 0 || collected.whole.genuine.attempts() > 0,
-            Error::from(ScoreFileError::MatrixOfSelfPairs).at(&file)
+            error!(
+                Implausible,
+                "the matrix compares samples with themselves, which proves nothing, and no two \
+                 others have one subject; cut the subjects out of the names with --id-pattern, or \
+                 give them with --row-labels"
+            )
+            .at(&file)
         );
         let layout = format!(
             "a matrix with a row for each probe, and {}",
@@ -266,10 +285,19 @@ impl Reader {
 
 impl ScoreMatrix<'_> {
     fn subject_of<'n>(&self, name: &'n str) -> Result<&'n str> {
-        ensure!(!name.is_empty(), ScoreFileError::IdLacking);
+        ensure!(
+            !name.is_empty(),
+            MalformedRow,
+            "the row lacks its model or its subject; fill that in, or start the row with # if it \
+             is a remark"
+        );
         match &self.reader.options.id_pattern {
-            Some(pattern) => subject_in(name, pattern).or_fail(|| ScoreFileError::NoSubjectInId {
-                id: name.to_owned(),
+            Some(pattern) => subject_in(name, pattern).or_fail(|| {
+                error!(
+                    InvalidValue,
+                    "--id-pattern finds no subject in {}",
+                    quoted(&name)
+                )
             }),
             None => Ok(name),
         }
@@ -279,12 +307,11 @@ impl ScoreMatrix<'_> {
         let (form, width) = (self.form, self.form.profile.width());
         ensure!(
             row.has_width(width),
-            InputError::RowWidth {
-                first_field: lossy(row.field(0)),
-                fields: row.filled_width() as u64,
-                width: width as u64,
-                advice: String::new()
-            }
+            MalformedRow,
+            "the row of {} has {}, but the other rows have {width}{}",
+            quoted(row.field(0)),
+            counted(row.filled_width(), "field"),
+            String::new()
         );
         let name = form
             .names

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use regex::Regex;
 
-use super::labels::kind_in;
 use crate::error::Result;
-use crate::input::header::HeaderRule;
 use crate::input::ids::subject_in;
-use crate::input::profile::{Content, Profile};
-use crate::input::{SampleRow, Table, Use, number};
+use crate::input::tables::header::HeaderRule;
+use crate::input::tables::profile::{Content, Profile};
+use crate::input::text::number;
+use crate::input::trials::labels::kind_in;
+use crate::input::{SampleRow, Table, Use};
 
 pub struct MatrixForm {
     pub profile: Profile,

@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
-use crate::error::{Result, ScoreFileError, ensure};
+use crate::error::{Result, ensure};
 use crate::input::arrays::NamedArrays;
-use crate::input::header::HeaderRule;
+use crate::input::tables::header::HeaderRule;
+use crate::input::trials::layout::Layout;
+use crate::input::trials::options::Purpose;
+use crate::input::trials::{choose, decode};
 use crate::input::{Opened, Table, Use};
-use crate::scores::measure::collector::{Collected, Collecting, Collector};
-use crate::scores::measure::trial::{Class, Trial};
 use crate::scores::read::class_arrays::class_of_array;
-use crate::scores::read::layout::Layout;
-use crate::scores::read::options::Purpose;
 use crate::scores::read::reader::{ReadSet, Reader};
-use crate::scores::read::{choose, decode};
-use crate::text::lossy;
+use crate::support::text::{lossy, quoted};
+use crate::trials::batch::{Class, Trial};
+use crate::trials::collect::collector::{Collected, Collecting, Collector};
 
 impl Reader {
     pub(super) fn read_separate(
@@ -181,9 +181,9 @@ fn read_histogram(
     table.for_each(|row| {
         ensure!(
             row.filled_width() == 1,
-            ScoreFileError::NotOneCount {
-                row: lossy(row.raw())
-            }
+            MalformedRow,
+            "{} is not one count; for a score and its count, use --columns score,count",
+            quoted(row.raw())
         );
         collector.add(Trial {
             class,

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use regex::Regex;
 
-use crate::error::{Error, OrFail, Result, UsageError, ensure};
+use crate::error::{Error, OrFail, Result, ensure, error};
 use crate::report::Place;
 
 /// Such as `{system}/{dataset}` or `*/{dataset}_{system}.txt`.
@@ -22,13 +22,29 @@ impl FromStr for PathPattern {
         let mut regex = regex::escape(text).replace(r"\*", "[^/]*");
         for name in ["system", "dataset"] {
             let escaped = format!(r"\{{{name}\}}");
-            ensure!(regex.matches(&escaped).count() == 1, UsageError::BadPattern);
+            ensure!(
+                regex.matches(&escaped).count() == 1,
+                InvalidOption,
+                "a pattern has {{system}} and {{dataset}} once each, and * for any other part of \
+                 a name, as in '{{system}}/{{dataset}}'"
+            );
             regex = regex.replace(&escaped, &format!("(?<{name}>[^/]+)"));
         }
-        ensure!(!regex.contains(r"\{"), UsageError::BadPattern);
+        ensure!(
+            !regex.contains(r"\{"),
+            InvalidOption,
+            "a pattern has {{system}} and {{dataset}} once each, and * for any other part of a \
+             name, as in '{{system}}/{{dataset}}'"
+        );
         let extension = text.rsplit_once('.').map(|(_, extension)| extension);
         Ok(Self {
-            regex: Regex::new(&format!("^{regex}$")).or_fail(|| UsageError::BadPattern)?,
+            regex: Regex::new(&format!("^{regex}$")).or_fail(|| {
+                error!(
+                    InvalidOption,
+                    "a pattern has {{system}} and {{dataset}} once each, and * for any other part \
+                     of a name, as in '{{system}}/{{dataset}}'"
+                )
+            })?,
             names_files: extension.is_some_and(|extension| {
                 extension.chars().all(|c| c.is_alphanumeric() || c == '*')
             }),

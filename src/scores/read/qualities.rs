@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use crate::error::{Error, OrFail, Result, ScoreFileError, ensure};
-use crate::input::header::HeaderRule;
+use crate::error::{Error, OrFail, Result, ensure, error};
 use crate::input::ids::without_extension;
-use crate::input::matrix::{Matrix, Quantity, Selection, heads_names};
-use crate::input::profile::Content;
+use crate::input::tables::header::HeaderRule;
+use crate::input::tables::profile::Content;
+use crate::input::vectors::matrix::{Matrix, Quantity, Selection, heads_names};
 use crate::input::{Files, Table};
-use crate::names::Names;
-use crate::scores::measure::discard::Qualities;
+use crate::metrics::verification::discard::Qualities;
+use crate::support::names::Names;
+use crate::support::text::quoted;
 
 impl Qualities {
     pub fn read(files: &Files, path: &Path) -> Result<Self> {
@@ -26,8 +27,12 @@ impl Qualities {
             .clone()
             .find(|&&column| !columns[column].has_repeats())
             .or(texts.chain(&open).next());
-        let name = *name.or_fail(|| ScoreFileError::NoQualities {
-            file: profile.file.clone(),
+        let name = *name.or_fail(|| {
+            error!(
+                MissingColumn,
+                "{} needs a column of the samples' names, and one of numbers for each quality",
+                profile.file
+            )
         })?;
         let is_measure = |&column: &usize| {
             column != name
@@ -37,7 +42,9 @@ impl Qualities {
         let numbers: Vec<_> = open.iter().copied().filter(is_measure).collect();
         ensure!(
             !numbers.is_empty(),
-            ScoreFileError::NoQualities { file: profile.file }
+            MissingColumn,
+            "{} needs a column of the samples' names, and one of numbers for each quality",
+            profile.file
         );
         let measure = |&column: &usize| match &*columns[column].heading {
             "" => format!("column {}", column + 1),
@@ -67,10 +74,8 @@ impl Qualities {
             let is_new = samples.number([stem]) as usize == row;
             ensure!(
                 is_new,
-                Error::from(ScoreFileError::SampleRepeated {
-                    sample: name.clone()
-                })
-                .at(matrix.place(row))
+                error!(DuplicateId, "the sample {} is listed again", quoted(&name))
+                    .at(matrix.place(row))
             );
             values.extend(matrix.row(row));
         }

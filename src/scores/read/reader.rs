@@ -3,21 +3,22 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use crate::error::{Error, InputError, OrFail, Result, ScoreFileError, bail, ensure};
+use crate::error::{Error, OrFail, Result, bail, ensure, error};
+use crate::input::trials::decode::{Decoder, Part};
+use crate::input::trials::layout::Layout;
+use crate::input::trials::options::{Purpose, ReadOptions};
+use crate::input::trials::roles::is_known_heading;
+use crate::input::trials::tally::Tally;
+use crate::input::trials::{choose, plausibility};
 use crate::input::{self, Array, Files, Head, Opened, Table};
-use crate::parallel::in_lanes;
 use crate::report::Reading;
-use crate::scores::measure::collector::{Collected, Collecting, Collector};
-use crate::scores::measure::trial::Class;
 use crate::scores::read::class_arrays::has_an_array_per_class;
-use crate::scores::read::decode::{Decoder, Part};
-use crate::scores::read::layout::Layout;
-use crate::scores::read::options::{Purpose, ReadOptions};
 use crate::scores::read::origin::Origin;
-use crate::scores::read::roles::is_known_heading;
-use crate::scores::read::tally::Tally;
 use crate::scores::read::trial_list::TrialList;
-use crate::scores::read::{choose, plausibility};
+use crate::support::parallel::in_lanes;
+use crate::support::text::quoted;
+use crate::trials::batch::Class;
+use crate::trials::collect::collector::{Collected, Collecting, Collector};
 
 /// An array with more columns than the widest known layout is a matrix of scores.
 const WIDEST_UNNAMED_TABLE: usize = 5;
@@ -101,33 +102,35 @@ impl Reader {
         if let Some(name) = &self.options.group_by
             && layouts.iter().all(|layout| layout.groups.is_empty())
         {
-            bail!(ScoreFileError::NoGroupColumn {
-                file: last.file.clone(),
-                column: name.clone(),
-                columns: last.list_columns()
-            });
+            bail!(
+                MissingColumn,
+                "{} has no column {} to group by; {}; for a table of subjects, add --subject-table",
+                last.file,
+                quoted(&name),
+                last.list_columns()
+            );
         }
         if let Some(name) = &self.options.fold_column
             && layouts.iter().all(|layout| layout.fold.is_none())
         {
-            bail!(InputError::NoColumn {
-                file: last.file.clone(),
-                column: name.clone(),
-                option: "--folds".to_owned(),
-                columns: last.list_columns()
-            });
+            bail!(
+                MissingColumn,
+                "{} has no column {} for --folds; {}",
+                last.file,
+                quoted(&name),
+                last.list_columns()
+            );
         }
         for condition in &self.options.conditions {
             ensure!(
                 layouts
                     .iter()
                     .any(|layout| layout.filter.applies(condition)),
-                InputError::NoColumn {
-                    file: last.file.clone(),
-                    column: condition.column.clone(),
-                    option: "--where".to_owned(),
-                    columns: last.list_columns()
-                }
+                MissingColumn,
+                "{} has no column {} for --where; {}",
+                last.file,
+                quoted(&condition.column),
+                last.list_columns()
             );
         }
         let tells_classes = layouts
@@ -136,7 +139,12 @@ impl Reader {
         ensure!(
             self.options.id_pattern.is_none()
                 || tells_classes.is_some_and(|layout| layout.pattern_columns().is_some()),
-            Error::from(ScoreFileError::PatternNeedsIds).at(&last.file)
+            error!(
+                MissingColumn,
+                "--id-pattern needs two columns of ids that it matches; name them as model and \
+                 probe in --columns or --key-columns"
+            )
+            .at(&last.file)
         );
         Ok(())
     }
@@ -157,10 +165,21 @@ impl Reader {
                 return self.read_class_arrays(arrays, collecting);
             }
             Opened::Array(array) if array.is_list() => {
-                bail!(ScoreFileError::ScoresAlone { name: array.name })
+                bail!(
+                    MissingOption,
+                    "{} is one list of numbers, which does not say which scores are genuine; give \
+                     the labels with --dev-keys or --eval-keys, or a file for each class with \
+                     --genuine-files and --impostor-files",
+                    array.name
+                )
             }
             Opened::Array(array) if self.is_matrix(&array) => {
-                bail!(ScoreFileError::MatrixUnlabelled { name: array.name })
+                bail!(
+                    MissingOption,
+                    "{} seems to be a matrix of scores, but names no subjects; give them with \
+                     --row-labels and --column-labels, or if each row is a trial, use --columns",
+                    array.name
+                )
             }
             opened => opened,
         };
@@ -214,15 +233,14 @@ impl Reader {
         parts.retain(|path| input::is_part(path));
         ensure!(
             !parts.is_empty(),
-            ScoreFileError::NoParts {
-                name: name.to_string()
-            }
+            NotFound,
+            "{name} is a directory with no part files (part* or data_*); name a score file, or \
+             use `evaluate collect {name}`"
         );
         ensure!(
             !directory.join("_temporary").exists(),
-            InputError::PartsUnfinished {
-                name: name.to_string()
-            }
+            DamagedFile,
+            "{name} holds _temporary, so the job that writes it has not finished"
         );
         let read_part = |path: &PathBuf| {
             let table = Table::open_maybe_empty(&self.files, path)?;
@@ -242,9 +260,9 @@ impl Reader {
         let mut read = in_lanes(&parts, read_part)
             .into_iter()
             .filter_map(Result::transpose);
-        let mut whole = read.next().or_fail(|| ScoreFileError::PartsEmpty {
-            name: name.to_string(),
-        })??;
+        let mut whole = read
+            .next()
+            .or_fail(|| error!(EmptyInput, "every part file in {name} is empty"))??;
         let mut collected = vec![whole.collected];
         for part in read {
             let mut part = part?;
@@ -256,11 +274,9 @@ impl Reader {
             let (ours, theirs) = (&whole.readings[0].layout, &part.readings[0].layout);
             ensure!(
                 is_alike,
-                ScoreFileError::PartsDiffer {
-                    name: name.to_string(),
-                    ours: ours.clone(),
-                    theirs: theirs.clone()
-                }
+                ShapeMismatch,
+                "the part files in {name} differ: some are {ours} and some {theirs}; name the \
+                 columns with --columns"
             );
             collected.push(part.collected);
             whole.readings.append(&mut part.readings);

@@ -2,22 +2,23 @@
 
 use std::path::PathBuf;
 
-use crate::error::{Error, OrFail, Result, ScoreFileError, UsageError, ensure};
+use crate::error::{Error, OrFail, Result, ensure, error};
 use crate::input::Files;
+use crate::input::trials::layout::SUBSET;
+use crate::input::trials::options::{ReadOptions, TableOptions};
+use crate::metrics::catalogue::BY_ATTACK_TYPE;
+use crate::metrics::verification::folds::Folds;
 use crate::options::own_or_shared;
 use crate::report::Set;
 use crate::scores::input::{Input, Source};
-use crate::scores::measure::collector::{Collected, Collecting};
-use crate::scores::measure::folds::Folds;
-use crate::scores::measure::slices::ClassSlices;
-use crate::scores::measure::source::TrialSource;
-use crate::scores::metrics::BY_ATTACK_TYPE;
 use crate::scores::options::InputOptions;
 use crate::scores::presets::{Settled, picks_subsets};
-use crate::scores::read::layout::SUBSET;
-use crate::scores::read::options::{ReadOptions, TableOptions};
 use crate::scores::read::origin::Origin;
 use crate::scores::read::reader::Reader;
+use crate::support::text::counted;
+use crate::trials::collect::collector::{Collected, Collecting};
+use crate::trials::slices::ClassSlices;
+use crate::trials::source::TrialSource;
 
 /// The sets of every input. Each score column of an input is a system.
 pub struct Sets<'a> {
@@ -127,11 +128,10 @@ impl<'a> Sets<'a> {
         let (keys, set) = (self.keys(set).len(), set.name());
         ensure!(
             keys == 0 || keys == files || (keys == 1 && files > 0),
-            ScoreFileError::KeyCount {
-                set: set.to_string(),
-                keys: keys as u64,
-                files: files as u64
-            }
+            InvalidOption,
+            "--{set}-keys names {} for {}; give one for all, or one for each",
+            counted(keys, "key"),
+            counted(files, &format!("{set} score file"))
         );
         Ok(())
     }
@@ -153,7 +153,8 @@ impl<'a> Sets<'a> {
         let has_classes = matches!(source, Source::FilePerClass { .. });
         ensure!(
             !has_classes || self.keys(set).is_empty(),
-            ScoreFileError::KeyForClasses
+            ConflictingOptions,
+            "each class has a file of its own, so there is nothing for a key to label"
         );
         let InputOptions {
             row_labels,
@@ -162,12 +163,13 @@ impl<'a> Sets<'a> {
         } = self.options;
         ensure!(
             column_labels.is_empty() || !row_labels.is_empty(),
-            UsageError::Needs("column_labels", "row_labels")
+            Error::needs("column_labels", "row_labels")
         );
         ensure!(
             row_labels.is_empty()
                 || (matches!(source, Source::File(_)) && self.keys(set).is_empty()),
-            ScoreFileError::LabelsNeedMatrix
+            ConflictingOptions,
+            "labels of rows are for a matrix in a file, without a key"
         );
         let reader = self.reader(system, set);
         if let Some(origin) = self.origin(self.input_of(system), set, source) {
@@ -187,7 +189,8 @@ impl<'a> Sets<'a> {
                 && reader.options.histograms.is_empty()
                 && self.options.classes.is_none()
                 && self.options.columns.is_none(),
-            ScoreFileError::OptionsNeedFiles
+            ConflictingOptions,
+            "options for reading files do not apply to scores in memory"
         );
         Ok(match *source {
             Source::Scores { genuine, impostor } => Box::new(ClassSlices { genuine, impostor }),
@@ -217,7 +220,12 @@ impl<'a> Sets<'a> {
             let Some(reader) = reader else {
                 return Ok(None);
             };
-            let origin = origin.or_fail(|| ScoreFileError::OptionsNeedFiles)?;
+            let origin = origin.or_fail(|| {
+                error!(
+                    ConflictingOptions,
+                    "options for reading files do not apply to scores in memory"
+                )
+            })?;
             Ok::<Option<Box<dyn TrialSource>>, Error>(Some(Box::new(FileTrials { reader, origin })))
         };
         Ok([

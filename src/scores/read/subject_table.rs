@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use crate::error::question::Answer;
-use crate::error::{OrFail, Result, ScoreFileError, ensure};
-use crate::input::columns::find_all;
-use crate::input::header::{HeaderRule, normalise};
-use crate::input::profile::{Content, Profile};
+use crate::error::{OrFail, Result, ensure, error};
+use crate::input::tables::columns::find_all;
+use crate::input::tables::header::{HeaderRule, normalise};
+use crate::input::tables::profile::{Content, Profile};
 use crate::input::{Files, Table};
-use crate::names::Names;
 use crate::scores::measure::groups::{SubjectTable, joined_group};
-use crate::text::lossy;
+use crate::support::names::Names;
+use crate::support::text::{counted, lossy, quoted};
 
 impl SubjectTable {
     /// The subjects are in `subject_column`, or else in the column that the profile points to.
@@ -32,9 +32,11 @@ impl SubjectTable {
             .profiles(HeaderRule::knowing(&is_name))
             .find(|profile| profile.width() > 1 && groups_in(profile).is_some());
         let name = table.name.clone();
-        let profile = profile.or_fail(|| ScoreFileError::NoSubjectHeader {
-            name: name.clone(),
-            group_column: group_column.to_string(),
+        let profile = profile.or_fail(|| {
+            error!(
+                MissingColumn,
+                "{name} has no header with a column of subjects and the column `{group_column}`"
+            )
         })?;
         let groups = groups_in(&profile).unwrap_or_default();
         let id = match subject_column {
@@ -59,11 +61,10 @@ impl SubjectTable {
             .for_each(|row| {
                 ensure!(
                     row.has_width(width),
-                    ScoreFileError::SubjectRowWidth {
-                        row: lossy(row.raw()),
-                        fields: row.width() as u64,
-                        width: width as u64
-                    }
+                    MalformedRow,
+                    "{} has {}, but the header has {width}; write - for no group",
+                    quoted(row.raw()),
+                    counted(row.width(), "field")
                 );
                 let subject = read.subjects.number([row.field(id)]) as usize;
                 joined_group(groups.iter().map(|&column| row.field(column)), &mut group);
@@ -72,9 +73,9 @@ impl SubjectTable {
                 }
                 ensure!(
                     *read.groups[subject] == *group,
-                    ScoreFileError::SubjectRepeated {
-                        subject: lossy(row.field(id))
-                    }
+                    DuplicateId,
+                    "{} is listed again with another group",
+                    quoted(row.field(id))
                 );
                 Ok(())
             })?;
@@ -109,9 +110,9 @@ fn find_subjects(profile: &Profile, groups: &[usize]) -> Result<usize> {
     {
         return Ok(*named);
     }
-    let first = *others.first().or_fail(|| ScoreFileError::NoSubjectColumn {
-        file: profile.file.clone(),
-    })?;
+    let first = *others
+        .first()
+        .or_fail(|| error!(MissingColumn, "{} has no column of subjects", profile.file))?;
     others.retain(|&other| {
         other == first
             || (!columns[other].has_repeats() && columns[other].content != Content::Fractions)

@@ -2,19 +2,19 @@
 
 use std::sync::{Mutex, OnceLock};
 
-use crate::error::{Result, ScoreFileError, ensure};
+use crate::error::{Result, ensure};
 use crate::input::ids::without_extension;
+use crate::input::trials::decode::{Decoder, Part};
+use crate::input::trials::layout::Layout;
+use crate::input::trials::pairing::{IdColumns, JOINT, joined, parts_of};
+use crate::input::trials::roles::Role;
+use crate::input::trials::tally::Tally;
 use crate::input::{Head, Table};
-use crate::memory::Memory;
-use crate::names::{Names, SharedNames};
-use crate::scores::measure::trial::{Class, Trial};
-use crate::scores::read::decode::{Decoder, Part};
-use crate::scores::read::layout::Layout;
-use crate::scores::read::pairing::{IdColumns, JOINT, joined, parts_of};
-use crate::scores::read::partitioned::Partitioned;
-use crate::scores::read::roles::Role;
-use crate::scores::read::tally::Tally;
-use crate::text::lossy;
+use crate::support::memory::Memory;
+use crate::support::names::{Names, SharedNames};
+use crate::support::text::{lossy, quoted};
+use crate::trials::batch::{Class, Trial};
+use crate::trials::join::partitioned::Partitioned;
 
 /// The numbers of a trial's model and probe.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -106,7 +106,9 @@ impl Ids {
         let found = stems.names.find([id]).map(|stem| stems.ids[stem as usize]);
         ensure!(
             found != Some(None),
-            ScoreFileError::AmbiguousId { id: lossy(id) }
+            Ambiguous,
+            "{} could mean several ids of the key; write its extension",
+            quoted(id)
         );
         Ok(found.flatten())
     }
@@ -163,7 +165,11 @@ impl TrialList {
                         };
                         if let Part::Trials(batch) = part {
                             let trial = batch.trial(index);
-                            ensure!(trial.count == 1, ScoreFileError::CountsInKey);
+                            ensure!(
+                                trial.count == 1,
+                                InsufficientData,
+                                "a key lists each trial, so it cannot have counts"
+                            );
                             row.traits = trial.class as u32;
                             if has_traits {
                                 let owner = if has_owner { trial.model } else { &[] };
@@ -245,6 +251,10 @@ impl TrialList {
 
 #[inline(always)]
 pub fn short_line(line: u64) -> Result<u32> {
-    ensure!(line < 1 << 30, ScoreFileError::KeyTooLong);
+    ensure!(
+        line < 1 << 30,
+        LimitExceeded,
+        "a key can be joined with at most 2^30 rows; label the scores before evaluating them"
+    );
     Ok(line as u32)
 }

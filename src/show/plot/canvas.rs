@@ -14,7 +14,7 @@ use plotters_backend::{
 
 use super::font::Font;
 use super::scene::{self, Drawn, Ink, Item, Owner, Scene, Stroke, Xy};
-use crate::text::printable;
+use crate::support::text::printable;
 
 /// plotters places everything on whole units, so a unit must be far smaller than a line is wide.
 const UNITS_PER_POINT: f64 = 20.0;

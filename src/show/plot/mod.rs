@@ -23,19 +23,18 @@ mod ticks;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-
-use crate::error::{Cause, UsageError};
-use crate::parallel;
-use crate::report::figure::Panel;
-use crate::report::{Figure, Report};
-use crate::show::plot::chart::Page;
-use crate::text::extension;
-
 pub use legend_position::LegendPosition;
 pub use look::Look;
 pub use options::{Limits, PageSize, PlotOptions, PlotStyle};
 pub use png::is_own_png;
 pub use scene::Scene;
+
+use crate::error::error;
+use crate::report::figure::Panel;
+use crate::report::{Figure, Report};
+use crate::show::plot::chart::Page;
+use crate::support::parallel;
+use crate::support::text::{extension, quoted};
 
 /// A kind of picture file.
 #[derive(Clone, Copy, PartialEq)]
@@ -95,12 +94,11 @@ impl Report {
         options: &PlotOptions,
     ) -> crate::error::Result<Vec<u8>> {
         let figure = self.figures.iter().find(|figure| figure.name == name);
-        let figure = figure.ok_or_else(|| UsageError::NoSuchFigure {
-            figure: name.to_owned(),
-        })?;
+        let figure =
+            figure.ok_or_else(|| error!(NotFound, "the report has no figure {}", quoted(&name)))?;
         let pages = Look::new(options).and_then(|look| format.pages(figure, &look));
         let file = pages.and_then(|pages| format.encode(&pages));
-        file.map_err(|error| Cause::Drawing(format!("{error:#}")).into())
+        file.map_err(|error| error!(Drawing, "{error:#}"))
     }
 }
 

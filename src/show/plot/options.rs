@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::amount::parse_amount;
-use crate::error::{Error, OrFail, Result, UsageError, ensure};
+use crate::error::{Error, OrFail, Result, ensure, error};
 use crate::options::options;
 use crate::show::plot::legend_position::LegendPosition;
+use crate::support::amount::parse_amount;
 
 options! {
     /// How figures are drawn.
@@ -134,7 +134,13 @@ impl FromStr for PageSize {
                 .all(|side| (36.0..=7200.0).contains(side))
                 .then_some(Self(sides[0], sides[1]))
         };
-        parse(&text.to_lowercase()).or_fail(|| UsageError::NotAPageSize)
+        parse(&text.to_lowercase()).or_fail(|| {
+            error!(
+                InvalidOption,
+                "write a size like 3.5x2.5in, in in, cm, mm or pt, with sides from 0.5 to 100 \
+                 inches"
+            )
+        })
     }
 }
 
@@ -146,7 +152,12 @@ impl FromStr for Limits {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (low, high) = text.split_once(',').or_fail(|| UsageError::NotLimits)?;
+        let (low, high) = text.split_once(',').or_fail(|| {
+            error!(
+                InvalidOption,
+                "write the lower and then the higher end, like 1e-6,1 or 0.1%,40%"
+            )
+        })?;
         let end = |text: &str| {
             (!text.trim().is_empty())
                 .then(|| parse_amount(text.trim()))
@@ -156,7 +167,8 @@ impl FromStr for Limits {
         let rises = ends[0].zip(ends[1]).is_none_or(|(low, high)| low < high);
         ensure!(
             rises && ends.iter().flatten().all(|end| end.abs() < 1e100),
-            UsageError::NotLimits
+            InvalidOption,
+            "write the lower and then the higher end, like 1e-6,1 or 0.1%,40%"
         );
         Ok(Self(ends))
     }
@@ -164,6 +176,10 @@ impl FromStr for Limits {
 
 fn font_size(text: &str) -> Result<f64> {
     let size = parse_amount(text.strip_suffix("pt").unwrap_or(text))?;
-    ensure!((1.0..=72.0).contains(&size), UsageError::NotAFontSize);
+    ensure!(
+        (1.0..=72.0).contains(&size),
+        InvalidOption,
+        "a font size is from 1 to 72 points"
+    );
     Ok(size)
 }

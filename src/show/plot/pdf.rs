@@ -1,5 +1,7 @@
 //! Scenes as the pages of a PDF, with the font embedded and the text selectable.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, anyhow};
 use krilla::color::rgb;
 use krilla::configure::{ConfigurationBuilder, PdfVersion};
@@ -11,7 +13,6 @@ use krilla::paint::{Fill, LineJoin, Paint, Stroke, StrokeDash};
 use krilla::surface::Surface;
 use krilla::text::{Font, GlyphId, KrillaGlyph};
 use krilla::{Document, SerializeSettings};
-use std::sync::Arc;
 
 use super::font::{FaceBytes, Glyph};
 use super::scene::{Drawn, Ink, Path, Photo, Scene, Text};

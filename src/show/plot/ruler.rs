@@ -12,8 +12,8 @@ use super::options::Limits;
 use super::ticks::{Notation, Ticks};
 use crate::report::Unit;
 use crate::report::figure::{Axis, Scale};
-use crate::statistics::probit;
-use crate::text::shift_point;
+use crate::support::statistics::probit;
+use crate::support::text::shift_point;
 
 #[derive(Clone)]
 pub struct Ruler {

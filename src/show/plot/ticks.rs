@@ -2,7 +2,7 @@
 
 use crate::report::Unit;
 use crate::report::figure::{Axis, Scale};
-use crate::text::shift_point;
+use crate::support::text::shift_point;
 
 /// One for a whole axis.
 #[derive(Clone, Copy, PartialEq)]

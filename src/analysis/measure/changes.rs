@@ -1,0 +1,61 @@
+//! The trials that two systems decide differently.
+
+use crate::metrics::direction::Direction;
+use crate::report::{Entry, Listing, Unit};
+use crate::support::text::{counted, lossy};
+use crate::trials::batch::Class;
+use crate::trials::table::TrialTable;
+
+/// One system's scores on the trials of a table.
+pub struct Decisions<'a> {
+    pub name: &'a str,
+    pub scores: &'a [f64],
+    pub threshold: f64,
+    pub direction: Direction,
+}
+
+/// At most `most` of the trials, those that `after` gets wrong first. A failure is a rejection.
+pub fn listing(table: &TrialTable, before: &Decisions, after: &Decisions, most: usize) -> Listing {
+    let is_right = |system: &Decisions, row: usize| {
+        (system.scores[row] >= system.threshold) == (table.classes[row] == Class::Genuine)
+    };
+    let changed = (0..table.len()).filter(|&row| is_right(before, row) != is_right(after, row));
+    let (fixed, broken): (Vec<_>, Vec<_>) = changed.partition(|&row| is_right(after, row));
+    let row =
+        |&row: &usize| {
+            let trial = table.trial(row);
+            let change = if is_right(after, row) {
+                "now right"
+            } else {
+                "now wrong"
+            };
+            let mut entries = vec![Entry::Count(trial.line)];
+            entries.extend(
+                [
+                    trial.model_id(),
+                    trial.probe,
+                    trial.class.name().as_bytes(),
+                    change.as_bytes(),
+                ]
+                .map(|text| Entry::Text(lossy(text))),
+            );
+            entries.extend([before, after].map(|system| {
+                Entry::Number(system.direction.orient(system.scores[row]), Unit::Score)
+            }));
+            entries
+        };
+    Listing {
+        code: "changes",
+        title: format!(
+            "From {} to {}, {} now wrong and {} now right",
+            before.name,
+            after.name,
+            counted(broken.len(), "trial"),
+            fixed.len()
+        ),
+        columns: vec![
+            "Line", "Model", "Probe", "Class", "Decision", "Before", "After",
+        ],
+        rows: broken.iter().chain(&fixed).take(most).map(row).collect(),
+    }
+}

@@ -1,0 +1,11 @@
+//! Measuring one system: each step turns collected trials into rows of the report.
+
+pub(crate) mod changes;
+pub(crate) mod cross_groups;
+pub(crate) mod identification;
+pub(crate) mod operating_point;
+pub(crate) mod set;
+pub(crate) mod spoofing;
+pub(crate) mod system;
+pub(crate) mod trial_set;
+pub(crate) mod verification;

@@ -1,0 +1,77 @@
+//! Evaluating one system: dev sets the operating point, and both sets are measured there.
+
+use std::time::Instant;
+
+use crate::analysis::findings::Findings;
+use crate::analysis::measure::operating_point::OperatingPoint;
+use crate::analysis::measure::trial_set::{SetInput, TrialSet};
+use crate::analysis::measure::{identification, set};
+use crate::analysis::plan::{Plan, Rule};
+use crate::error::Result;
+use crate::metrics::catalogue::{ACER, BPCER, DIR, FALSE_NON_MATCHES, FNMR, FRR, HTER, THRESHOLD};
+use crate::metrics::ranks::Ranks;
+use crate::metrics::verification::rounding::SameCounts;
+use crate::report::ResultRow;
+
+/// Only one set is in memory at a time.
+pub fn evaluate(
+    name: &str,
+    dev: SetInput,
+    eval: Option<SetInput>,
+    plan: &Plan,
+) -> Result<Findings> {
+    let dev = TrialSet::collect(dev, None, plan)?;
+    let point = OperatingPoint::fit(&dev, plan)?;
+    let mut same_counts = SameCounts::ANY;
+    let mut measure = |set: TrialSet| {
+        let (source, started) = (set.source.clone(), Instant::now());
+        same_counts.narrow(&set.collected.whole, point.threshold);
+        let findings = set::measure(name, set, &point, plan);
+        log::debug!(
+            "{source}: measured in {:.3} s",
+            started.elapsed().as_secs_f64()
+        );
+        findings
+    };
+    let mut findings = measure(dev)?;
+    if let Some(eval) = eval {
+        findings.append(measure(TrialSet::collect(eval, point.calibration, plan)?)?);
+    }
+    for row in &mut findings.results {
+        finish(row, &point, &same_counts, plan);
+    }
+    Ok(findings)
+}
+
+/// For a system of which only the ranks are known.
+pub fn evaluate_ranks(name: &str, source: &str, ranks: &Ranks, plan: &Plan) -> Result<Findings> {
+    let mut row = ResultRow::new(name, source);
+    let findings = identification::measure(&mut row, ranks, f64::NAN, plan)?;
+    Ok(Findings {
+        results: vec![row],
+        ..findings
+    })
+}
+
+/// Adds what is known only once both sets are measured, and drops the resamples that no comparison
+/// needs.
+fn finish(row: &mut ResultRow, point: &OperatingPoint, same_counts: &SameCounts, plan: &Plan) {
+    let compares = plan.bootstrap.is_some_and(|bootstrap| bootstrap.compares);
+    for measured in row.metrics.values_mut() {
+        if [&FALSE_NON_MATCHES, &FNMR, &FRR, &HTER, &DIR, &BPCER, &ACER]
+            .contains(&measured.key.metric)
+        {
+            measured.unresolved = point.unresolved;
+        }
+        if !compares {
+            measured.replicates = None;
+        }
+    }
+    if !matches!(plan.rule, Rule::Fixed(_))
+        && let Some(threshold) = row.get_mut(&THRESHOLD)
+    {
+        threshold.rounded = same_counts
+            .shorten(point.threshold)
+            .map(|short| plan.direction().orient(short));
+    }
+}

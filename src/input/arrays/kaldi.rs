@@ -1,0 +1,191 @@
+//! Kaldi's binary archives of vectors, and its `.scp` lists of places in them.
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Locate, OrFail, Result, bail, ensure, error};
+use crate::input::arrays::array::{Array, Element, Kind};
+use crate::input::bytes::files::Files;
+use crate::input::bytes::open::Source;
+use crate::input::bytes::stored::Stored;
+use crate::support::memory::Allowance;
+use crate::support::text::{lossy, quoted};
+
+const BINARY_MARK: &[u8] = b"\0B";
+const LONGEST_KEY: u64 = 4096;
+const FORMAT: &str = "Kaldi";
+
+pub fn is_archive(head: &[u8]) -> bool {
+    let key_length = head.iter().take_while(|&&byte| byte > b' ').count();
+    key_length > 0 && head[key_length..].starts_with(b" \0B")
+}
+
+/// Each vector's key, and the vectors.
+pub fn read_archive(source: Source) -> Result<(Vec<String>, Array)> {
+    let (mut vectors, mut input) = (
+        Gathered::new(&source.files),
+        BufReader::with_capacity(1 << 18, source.bytes),
+    );
+    let mut read_all = || loop {
+        let mut key = Vec::new();
+        input
+            .by_ref()
+            .take(LONGEST_KEY)
+            .read_until(b' ', &mut key)?;
+        if key.trim_ascii().is_empty() && input.fill_buf()?.is_empty() {
+            return Ok(());
+        }
+        vectors.add(lossy(key.trim_ascii()), &mut input)?;
+    };
+    let read: Result<()> = read_all();
+    read.at(|| &source.name)?;
+    vectors.finish(source.name)
+}
+
+/// From rows of `key path:offset`. A path starts from the current directory, or else from that of
+/// the list.
+pub fn read_list(files: &Files, list: &Path) -> Result<(Vec<String>, Array)> {
+    let source = Source::open(files, list)?;
+    let (name, text) = (source.name.clone(), source.read_text()?);
+    let (mut vectors, mut archives) = (
+        Gathered::new(files),
+        foldhash::HashMap::<&str, Stored>::default(),
+    );
+    for (line, row) in (1..)
+        .zip(text.lines())
+        .filter(|(_, row)| !row.trim().is_empty())
+    {
+        let mut add = || {
+            let (key, path, offset) = parse_row(row).or_fail(|| {
+                error!(
+                    MalformedRow,
+                    "{} is not `key path:offset`; a command in its place is not run, so write an \
+                     archive with it first",
+                    quoted(&row)
+                )
+            })?;
+            if !archives.contains_key(path) {
+                // A process may have only so many files open.
+                if archives.len() == 200 {
+                    archives.clear();
+                }
+                let beside = list.with_file_name(path);
+                let found = if !Path::new(path).exists() && beside.exists() {
+                    beside
+                } else {
+                    PathBuf::from(path)
+                };
+                archives.insert(path, Source::open(files, &found)?.into_stored()?);
+            }
+            vectors.add(
+                key.to_owned(),
+                &mut BufReader::with_capacity(2560, archives[path].after(offset)?.reader()),
+            )
+        };
+        add().map_err(|error| error.at_line(&name, line))?;
+    }
+    vectors.finish(name)
+}
+
+fn parse_row(row: &str) -> Option<(&str, &str, u64)> {
+    let (key, place) = row.trim().split_once(char::is_whitespace)?;
+    let (path, offset) = place.trim().rsplit_once(':')?;
+    Some((key, path, offset.parse().ok()?))
+}
+
+struct Gathered {
+    keys: Vec<String>,
+    bytes: Vec<u8>,
+    /// The number of values in the first vector, and the bytes of each.
+    form: Option<[usize; 2]>,
+    allowance: Allowance,
+}
+
+impl Gathered {
+    fn new(files: &Files) -> Self {
+        Self {
+            keys: Vec::new(),
+            bytes: Vec::new(),
+            form: None,
+            allowance: files.memory().allowance("holding the vectors"),
+        }
+    }
+
+    /// Reads one vector, from its binary mark on.
+    fn add(&mut self, key: String, input: &mut impl Read) -> Result<()> {
+        let [mark @ .., precision, shape, _] = next::<5>(input)?;
+        ensure!(mark == BINARY_MARK, Error::damaged(FORMAT));
+        let (size, sides) = match [precision, shape] {
+            [b'F', b'V'] => (4, 1),
+            [b'D', b'V'] => (8, 1),
+            [b'F', b'M'] => (4, 2),
+            [b'D', b'M'] => (8, 2),
+            _ => bail!(
+                NotFound,
+                "{} is not one plain vector; pool frames into a vector for each utterance, and \
+                 save it uncompressed",
+                quoted(&key)
+            ),
+        };
+        let sides = (0..sides)
+            .map(|_| length(input))
+            .collect::<Result<Vec<_>>>()?;
+        ensure!(
+            sides.len() == 1 || sides.contains(&1),
+            NotFound,
+            "{} is not one plain vector; pool frames into a vector for each utterance, and save \
+             it uncompressed",
+            quoted(&key)
+        );
+        let form = [sides.iter().product(), size];
+        let first = *self.form.get_or_insert(form);
+        let describe = |[count, size]: [usize; 2]| format!("{count} numbers of {} bits", 8 * size);
+        ensure!(
+            form == first,
+            ShapeMismatch,
+            "the vector {} has {}, but those before it have {}",
+            quoted(&key),
+            describe(form),
+            describe(first)
+        );
+
+        let wanted = form[0] * size;
+        self.allowance
+            .hold(self.bytes.len() + wanted + 64 * self.keys.len())?;
+        ensure!(
+            input.take(wanted as u64).read_to_end(&mut self.bytes)? == wanted,
+            Error::damaged(FORMAT)
+        );
+        self.keys.push(key);
+        Ok(())
+    }
+
+    fn finish(self, name: String) -> Result<(Vec<String>, Array)> {
+        let [width, size] = self.form.unwrap_or([0, 4]);
+        let bytes = Stored::of_bytes(self.bytes, self.allowance)?;
+        let array = Array::new(
+            name.clone(),
+            vec![self.keys.len(), width],
+            Element::new(Kind::Float, size),
+            bytes,
+        );
+        Ok((self.keys, array.at(|| name)?))
+    }
+}
+
+fn length(input: &mut impl Read) -> Result<usize> {
+    let [4, length @ ..] = next::<5>(input)? else {
+        bail!(Error::damaged(FORMAT));
+    };
+    usize::try_from(i32::from_le_bytes(length))
+        .ok()
+        .or_fail(|| Error::damaged(FORMAT))
+}
+
+fn next<const N: usize>(input: &mut impl Read) -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    match input.read_exact(&mut bytes) {
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(Error::damaged(FORMAT)),
+        read => Ok(read.map(|()| bytes)?),
+    }
+}

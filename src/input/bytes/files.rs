@@ -1,0 +1,156 @@
+//! What the readers of one run share: a record of how each file was read, and copies of pipes.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use crate::error::{OrFail, Result, ensure, error};
+use crate::input::bytes::container::Stream;
+use crate::input::bytes::paths::{is_stdin, name_of, split_array_names};
+use crate::input::bytes::stored::Stored;
+use crate::input::host::{Export, Host, NoHost, Writer};
+use crate::report::{Note, Reading, Report};
+use crate::support::memory::Memory;
+
+/// A handle that is cheap to clone. Every input of a run is opened through it.
+#[derive(Clone)]
+pub struct Files {
+    state: Arc<Mutex<State>>,
+    memory: Memory,
+    host: Arc<dyn Host>,
+}
+
+/// With no limit on memory.
+impl Default for Files {
+    fn default() -> Self {
+        Self::new(Memory::new(usize::MAX), Arc::new(NoHost))
+    }
+}
+
+#[derive(Default)]
+struct State {
+    readings: Vec<Reading>,
+    notes: Vec<Note>,
+    copies: foldhash::HashMap<PathBuf, Stored>,
+    is_stdin_taken: bool,
+}
+
+impl Files {
+    pub fn new(memory: Memory, host: Arc<dyn Host>) -> Self {
+        Self {
+            state: Arc::default(),
+            memory,
+            host,
+        }
+    }
+
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("no holder panics")
+    }
+
+    /// The bytes as they are stored: as a stream, and unless it is a pipe, in any order too.
+    pub fn open(&self, path: &Path) -> Result<(Stream, Option<Stored>)> {
+        if let Some(copy) = self.state().copies.get(path) {
+            return Ok((Box::new(copy.reader()), Some(copy.clone())));
+        }
+        let name = &name_of(path);
+        self.host.check_input(path)?;
+        if is_stdin(path) {
+            let taken = std::mem::replace(&mut self.state().is_stdin_taken, true);
+            ensure!(
+                !taken,
+                ConflictingOptions,
+                "standard input (`-`) is named twice, but can be read only once"
+            );
+            widen_pipe(&io::stdin());
+            return Ok((self.host.watch(name, None, Box::new(io::stdin())), None));
+        }
+        let file = File::open(path).or_fail(|| error!(Io, "cannot open {name}"))?;
+        let metadata = file
+            .metadata()
+            .or_fail(|| error!(Io, "cannot open {name}"))?;
+        ensure!(
+            !metadata.is_dir(),
+            Io,
+            "{name} is a directory; name a file in it, or use `evaluate collect` for a tree of \
+             score files"
+        );
+        if !metadata.is_file() {
+            widen_pipe(&file);
+            return Ok((self.host.watch(name, None, Box::new(file)), None));
+        }
+        let file = Arc::new(file);
+        let in_place = Stored::of_file(file.clone(), metadata.len());
+        let stream = self.host.watch(name, Some(metadata.len()), Box::new(file));
+        Ok((stream, Some(in_place)))
+    }
+
+    pub fn host(&self) -> &dyn Host {
+        &*self.host
+    }
+
+    /// Hands a table to the host, if that wants it.
+    pub fn export(&self, export: Export, write: Writer) -> Result<()> {
+        if self.host.wants(export) {
+            self.host.take(export, write)?;
+        }
+        Ok(())
+    }
+
+    /// Lets `path` be read several times. A pipe is copied to a temporary file for that.
+    pub fn keep_for_rereading(&self, path: &Path) -> Result<()> {
+        if self.host.lend(path).is_some() {
+            return Ok(());
+        }
+        let (path, _) = split_array_names(path);
+        if path.is_file() || path.is_dir() || self.state().copies.contains_key(path) {
+            return Ok(());
+        }
+        let copy = copy_to_temporary(self.open(path)?.0, &name_of(path))?;
+        self.state().copies.insert(path.to_owned(), copy);
+        Ok(())
+    }
+
+    pub fn record(&self, reading: Reading) {
+        self.state().readings.push(reading);
+    }
+
+    pub fn note(&self, note: Note) {
+        self.state().notes.push(note);
+    }
+
+    /// Moves the readings and notes into `report`, in an order that does not depend on the threads.
+    pub fn publish(&self, report: &mut Report) {
+        let State {
+            readings, notes, ..
+        } = &mut *self.state();
+        readings.sort();
+        readings.dedup();
+        report.readings.append(readings);
+        notes.sort_by_cached_key(Note::to_string);
+        notes.dedup();
+        report.notes.splice(..0, notes.drain(..));
+    }
+}
+
+pub fn copy_to_temporary(mut pipe: impl Read, name: &str) -> Result<Stored> {
+    let mut copy = tempfile::tempfile().or_fail(|| error!(Io, "cannot make a temporary file"))?;
+    let length = io::copy(&mut pipe, &mut copy)
+        .or_fail(|| error!(Io, "cannot copy {name} to a temporary file"))?;
+    Ok(Stored::of_file(Arc::new(copy), length))
+}
+
+/// With room for several blocks, the writer goes on while we parse. Anything but a pipe refuses, to
+/// no harm.
+#[cfg(target_os = "linux")]
+fn widen_pipe(pipe: &impl std::os::fd::AsFd) {
+    rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20).ok();
+}
+
+#[cfg(not(target_os = "linux"))]
+fn widen_pipe<Pipe>(_: &Pipe) {}

@@ -1,0 +1,192 @@
+//! The first rows of a table, on which readings are tried.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::input::tables::body::{Batches, Parsing, Store, VisitRows};
+use crate::input::tables::frame::Frame;
+use crate::input::tables::profile::Profile;
+use crate::input::text::blocks::Block;
+use crate::input::text::lines::{Separated, Syntax};
+use crate::input::text::sample::{Sample, SampleRow, likely_separators};
+use crate::input::text::separator::Separator;
+
+/// Stands in where a file has types, since no rule treats tabs as a reason for doubt.
+const NO_SEPARATOR: Separator = Separator::Tab;
+
+#[derive(Clone)]
+pub struct Head {
+    pub name: String,
+    /// Every plausible separator, the likeliest first.
+    pub separators: Vec<Separator>,
+    pub rows: FirstRows,
+    pub is_whole_file: bool,
+}
+
+#[derive(Clone)]
+pub enum FirstRows {
+    Text(Arc<Block>),
+    Typed(TypedRows),
+}
+
+#[derive(Clone)]
+pub struct TypedRows {
+    pub headings: Option<Arc<[String]>>,
+    pub width: usize,
+    pub frames: Arc<[Frame]>,
+}
+
+impl Head {
+    pub fn of_text(name: String, block: Arc<Block>, is_whole_file: bool) -> Self {
+        Self {
+            name,
+            separators: likely_separators(&block),
+            rows: FirstRows::Text(block),
+            is_whole_file,
+        }
+    }
+
+    pub fn of_typed(name: String, rows: TypedRows, is_whole_file: bool) -> Self {
+        Self {
+            name,
+            separators: vec![NO_SEPARATOR],
+            rows: FirstRows::Typed(rows),
+            is_whole_file,
+        }
+    }
+
+    /// About as much as a block of text holds, and enough rows to judge wide ones by.
+    pub fn of_store(name: String, store: &dyn Store) -> Result<Self> {
+        let width = store.width();
+        let parsing = Parsing {
+            separator: NO_SEPARATOR,
+            lines: 1..u64::MAX,
+            width,
+            uses: Vec::new(),
+        };
+        let (mut frames, mut rows, mut bytes) = (Vec::new(), 0, 0);
+        let mut is_whole_file = true;
+        'pieces: for piece in 0..store.pieces() {
+            let mut batches = store.open(piece, &parsing)?;
+            while let Some(frame) = batches.next()? {
+                if rows >= 8 && (rows * width >= 32 << 10 || bytes >= 1 << 20) {
+                    is_whole_file = false;
+                    break 'pieces;
+                }
+                let copy = Frame::of(&frame.rows());
+                rows += copy.rows().len();
+                bytes += copy.text_length();
+                frames.push(copy);
+            }
+        }
+        let rows = TypedRows {
+            headings: store.headings().map(without_common_parent),
+            width,
+            frames: frames.into(),
+        };
+        Ok(Self::of_typed(name, rows, is_whole_file))
+    }
+
+    /// Whether the file has types, and so neither titles, comments nor empty rows.
+    pub fn is_typed(&self) -> bool {
+        matches!(self.rows, FirstRows::Typed(_))
+    }
+
+    pub fn sample(&self, separator: Separator, most_rows: usize) -> Sample {
+        let sample = match &self.rows {
+            FirstRows::Text(block) => Sample::first_rows(block, separator, most_rows),
+            FirstRows::Typed(typed) => typed.sample(most_rows),
+        };
+        Sample {
+            is_complete: self.is_whole_file && sample.rows.len() < most_rows,
+            ..sample
+        }
+    }
+
+    /// Visits the rows that `profile` was made from.
+    pub fn visit(&self, profile: &Profile, visit: VisitRows) -> Result<()> {
+        let end = profile.rows.last().map_or(0, |row| row.line + 1);
+        let lines = profile.preamble.first_line_of_data()..end;
+        let visited = match &self.rows {
+            FirstRows::Text(block) => {
+                let parsing = Parsing {
+                    separator: profile.separator,
+                    lines,
+                    width: profile.width(),
+                    uses: Vec::new(),
+                };
+                let file = self.name.clone();
+                Separated { file }.parse(block, &parsing, visit)
+            }
+            FirstRows::Typed(typed) => {
+                let batches = typed
+                    .frames
+                    .iter()
+                    .map(|frame| frame.rows().on_lines(lines.clone()));
+                batches
+                    .filter(|rows| rows.len() > 0)
+                    .try_for_each(|rows| visit(&rows))
+            }
+        };
+        visited.map_err(|error| error.in_file(&self.name))
+    }
+}
+
+/// Takes off what every heading starts with, where all the columns lie in one struct or object.
+pub fn without_common_parent(mut headings: Vec<String>) -> Arc<[String]> {
+    while let Some(dot) = headings.first().and_then(|first| first.find('.'))
+        && headings
+            .iter()
+            .all(|heading| heading.get(..=dot) == headings[0].get(..=dot))
+    {
+        headings
+            .iter_mut()
+            .for_each(|heading| heading.replace_range(..=dot, ""));
+    }
+    headings.into()
+}
+
+impl TypedRows {
+    fn sample(&self, most_rows: usize) -> Sample {
+        let mut rows = Vec::new();
+        for batch in self.frames.iter().map(Frame::rows) {
+            let wanted = batch.len().min(most_rows - rows.len());
+            rows.extend((0..wanted).map(|index| SampleRow::of(&batch.row(index))));
+        }
+        let header = self.headings.as_ref().map(|headings| SampleRow {
+            line: 0,
+            is_quoted: false,
+            fields: headings.to_vec(),
+        });
+        Sample {
+            separator: NO_SEPARATOR,
+            rows,
+            is_complete: false,
+            known_header: Some(header),
+        }
+    }
+}
+
+impl Store for TypedRows {
+    fn headings(&self) -> Option<Vec<String>> {
+        self.headings.as_deref().map(<[String]>::to_vec)
+    }
+
+    fn width(&self) -> usize {
+        self.width
+    }
+
+    fn pieces(&self) -> usize {
+        1
+    }
+
+    fn open(&self, _: usize, _: &Parsing) -> Result<Box<dyn Batches + '_>> {
+        Ok(Box::new(self.frames.iter()))
+    }
+}
+
+impl Batches for std::slice::Iter<'_, Frame> {
+    fn next(&mut self) -> Result<Option<&Frame>> {
+        Ok(Iterator::next(self))
+    }
+}

@@ -1,0 +1,266 @@
+//! JSON Lines: an object on each line, whose keys are the columns.
+
+use indexmap::IndexSet;
+use jiter::{Jiter, Peek};
+
+use crate::error::{Error, ErrorKind, OrFail, Result, ensure, error};
+use crate::input::bytes::foreign::json_document;
+use crate::input::tables::body::{Parsing, VisitRows};
+use crate::input::tables::cell::Cell;
+use crate::input::tables::frame;
+use crate::input::tables::frame::{Frame, Use};
+use crate::input::tables::head::{TypedRows, without_common_parent};
+use crate::input::tables::row::RowError;
+use crate::input::text::blocks::{Block, Blocks};
+use crate::input::text::lines::Syntax;
+use crate::support::text::{lossy, quoted};
+
+const DEEPEST: usize = 16;
+
+/// A `.pts` file may start with a brace too, but not with a key.
+pub fn starts_an_object(head: &[u8]) -> bool {
+    let text = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
+    let rest = text.trim_ascii_start().strip_prefix(b"{");
+    rest.is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
+}
+
+/// Fails on a whole document, which is spread over lines or has its columns in long lists.
+pub fn first_block(name: &str, blocks: &mut Blocks) -> Result<Block> {
+    let (mut block, document) = (Block::default(), || json_document().at(name));
+    blocks
+        .fill(&mut block)
+        .map_err(|error| match error.kind() {
+            ErrorKind::LimitExceeded => document(),
+            _ => error,
+        })?;
+    let text = block.text().trim_ascii();
+    let first = lines(text).next().unwrap_or_default().trim_ascii();
+    let (mut has_plain_value, mut lists) = (false, 0);
+    let is_object = visit_values(first, &mut Vec::new(), &mut |key, _| {
+        has_plain_value |= !key.contains(&b'[') && !key.contains(&b'.');
+        lists += usize::from(key.ends_with(b"[8]"));
+        Ok(())
+    });
+    let is_alone = blocks.ended() && first.len() == text.len();
+    let is_spread = is_object.is_err() && matches!(first.last(), Some(b'{' | b'[' | b','));
+    ensure!(
+        !is_spread && (!is_alone || (has_plain_value && lists < 2)),
+        document()
+    );
+    Ok(block)
+}
+
+/// The columns. A nested value is named like `pair.label` or `box[0]`.
+pub struct JsonKeys(IndexSet<Vec<u8>, foldhash::fast::RandomState>);
+
+impl JsonKeys {
+    /// Every key in `block`, and its rows.
+    pub fn of(block: &Block) -> Result<(Self, TypedRows), RowError> {
+        let (mut keys, mut key) = (IndexSet::default(), Vec::new());
+        let mut filled = foldhash::HashSet::<Vec<u8>>::default();
+        for (text, line) in lines(block.text()).zip(block.first_line..) {
+            let added = visit_values(text, &mut key, &mut |key, cell| {
+                if cell != Cell::Missing && !filled.contains(key) {
+                    filled.insert(key.to_vec());
+                }
+                if !keys.contains(key) {
+                    keys.insert(key.to_vec());
+                }
+                frame::check_width(keys.len())
+            });
+            added.map_err(|error| RowError { line, error })?;
+        }
+        // A null that stands for a whole list or object is no column of its own.
+        let parents: foldhash::HashSet<_> = keys
+            .iter()
+            .flat_map(|key| parents(key))
+            .map(<[u8]>::to_vec)
+            .collect();
+        keys.retain(|key| filled.contains(key) || !parents.contains(key));
+        if keys.is_empty() {
+            let error = error!(
+                MalformedRow,
+                "the lines have too few keys in common to make a table"
+            )
+            .into();
+            return Err(RowError { line: 1, error });
+        }
+        let (keys, mut frames) = (Self(keys), Vec::new());
+        let (width, mut cells) = (keys.0.len(), 0);
+        keys.visit_rows(block, &|_| Use::Text, &mut |rows| {
+            cells += rows.len() * width;
+            // Lines with keys of their own would make a table of mostly nothing.
+            frame::check_width(cells / 8).map_err(|_| RowError {
+                line: rows.line(0),
+                error: error!(
+                    MalformedRow,
+                    "the lines have too few keys in common to make a table"
+                )
+                .into(),
+            })?;
+            frames.push(Frame::of(rows));
+            Ok(())
+        })?;
+        let rows = TypedRows {
+            headings: Some(without_common_parent(keys.0.iter().map(lossy).collect())),
+            width,
+            frames: frames.into(),
+        };
+        Ok((keys, rows))
+    }
+
+    fn visit_rows(
+        &self,
+        block: &Block,
+        use_of: &dyn Fn(usize) -> Use,
+        visit: VisitRows,
+    ) -> Result<(), RowError> {
+        let (width, mut key) = (self.0.len(), Vec::new());
+        let is_used: Vec<_> = (0..width)
+            .map(|column| use_of(column) != Use::Nothing)
+            .collect();
+        let (mut frame, mut last_lines) = (Frame::new(vec![false; width]), vec![0; width]);
+        let (batch, mut count) = (frame::rows_in_batch(width), 0);
+        // An empty line ends a batch, whose lines must follow each other.
+        for (text, line) in lines(block.text()).chain([&[][..]]).zip(block.first_line..) {
+            let is_empty = text.trim_ascii().is_empty();
+            if count == batch || (is_empty && count > 0) {
+                frame.truncate(std::mem::take(&mut count));
+                visit(&frame.rows())?;
+            }
+            if is_empty {
+                continue;
+            }
+            if count == 0 {
+                frame.start(line, batch);
+            }
+            (0..width).for_each(|column| frame.cells().point(count, column, (0, 0)));
+            let mut expected = 0;
+            let filled = visit_values(text, &mut key, &mut |key, cell| {
+                let Some(column) = self.find(key, expected) else {
+                    ensure!(
+                        cell == Cell::Missing,
+                        MalformedRow,
+                        "{} is not in the first 256 KiB, which settle the columns; give it in the \
+                         first line too, if only as null",
+                        quoted(key)
+                    );
+                    return Ok(());
+                };
+                ensure!(
+                    last_lines[column] != line,
+                    MalformedRow,
+                    "{} occurs twice in the line",
+                    quoted(key)
+                );
+                (last_lines[column], expected) = (line, column + 1);
+                if is_used[column] {
+                    frame.cells().put(count, column, cell);
+                }
+                Ok(())
+            });
+            filled.map_err(|error| RowError { line, error })?;
+            count += 1;
+        }
+        Ok(())
+    }
+
+    /// The keys of most lines come in the same order.
+    fn find(&self, key: &[u8], expected: usize) -> Option<usize> {
+        if self.0.get_index(expected).is_some_and(|other| other == key) {
+            Some(expected)
+        } else {
+            self.0.get_index_of(key)
+        }
+    }
+}
+
+impl Syntax for JsonKeys {
+    fn parse(&self, block: &Block, parsing: &Parsing, visit: VisitRows) -> Result<(), RowError> {
+        self.visit_rows(block, &|column| parsing.use_of(column), visit)
+    }
+}
+
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', text).chain([text.len()]);
+    ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
+}
+
+/// The names of the lists and objects that the value named `key` lies in.
+fn parents(key: &[u8]) -> impl Iterator<Item = &[u8]> {
+    memchr::memchr2_iter(b'[', b'.', key).map(|end| &key[..end])
+}
+
+type VisitValue<'v> = &'v mut dyn FnMut(&[u8], Cell) -> Result<()>;
+
+/// Visits each plain value of a line with its name. `key` is only room to work in.
+fn visit_values(line: &[u8], key: &mut Vec<u8>, visit: VisitValue) -> Result<()> {
+    let line = line.trim_ascii();
+    if line.is_empty() {
+        return Ok(());
+    }
+    ensure!(
+        line.starts_with(b"{"),
+        MalformedRow,
+        "the line is not one JSON object"
+    );
+    // Python writes NaN and Infinity, which JSON lacks.
+    let mut json = Jiter::new(line).with_allow_inf_nan();
+    key.clear();
+    let first = sound(json.peek())?;
+    visit_value(&mut json, first, key, 0, visit)?;
+    sound(json.finish())
+}
+
+fn visit_value(
+    json: &mut Jiter,
+    peek: Peek,
+    key: &mut Vec<u8>,
+    depth: usize,
+    visit: VisitValue,
+) -> Result<()> {
+    ensure!(
+        depth <= DEEPEST,
+        LimitExceeded,
+        "{} is nested more than {DEEPEST} deep",
+        quoted(key)
+    );
+    let length = key.len();
+    match peek {
+        Peek::Object => {
+            let mut name = sound(json.known_object())?;
+            while let Some(part) = name {
+                key.extend((depth > 0).then_some(b'.'));
+                key.extend_from_slice(part.as_bytes());
+                let peek = sound(json.peek())?;
+                visit_value(json, peek, key, depth + 1, visit)?;
+                key.truncate(length);
+                name = sound(json.next_key())?;
+            }
+            Ok(())
+        }
+        Peek::Array => {
+            let (mut next, mut index) = (sound(json.known_array())?, 0_u32);
+            while let Some(peek) = next {
+                key.push(b'[');
+                key.extend_from_slice(itoa::Buffer::new().format(index).as_bytes());
+                key.push(b']');
+                visit_value(json, peek, key, depth + 1, visit)?;
+                key.truncate(length);
+                (next, index) = (sound(json.array_step())?, index + 1);
+            }
+            Ok(())
+        }
+        Peek::Null => sound(json.known_null()).and_then(|()| visit(key, Cell::Missing)),
+        Peek::True | Peek::False => visit(key, Cell::Flag(sound(json.known_bool(peek))?)),
+        Peek::String => visit(key, Cell::Text(sound(json.known_str())?.as_bytes())),
+        _ => visit(key, Cell::Text(sound(json.known_number_bytes(peek))?)),
+    }
+}
+
+#[inline(always)]
+fn sound<T, E>(step: Result<T, E>) -> Result<T> {
+    step.ok()
+        .or_fail(|| error!(MalformedRow, "the line is not one JSON object"))
+}

@@ -1,0 +1,47 @@
+//! Finding a column of the types of attack that has no heading to say so, as in ASVspoof's files.
+
+use crate::input::SampleRow;
+use crate::input::tables::profile::Profile;
+use crate::input::trials::labels::{names_an_attack, usual_class};
+use crate::input::trials::layout::Layout;
+use crate::input::trials::roles::Role;
+use crate::trials::batch::Class;
+
+/// The column that names an attack in just the rows that the labels make attacks, and that has the
+/// most names. `profile` may have more rows than that of `layout`.
+pub fn find(layout: &Layout, profile: &Profile) -> Option<usize> {
+    let label = layout.column(Role::Label)?;
+    let class_of = |row: &SampleRow| match &layout.label_values {
+        Some(values) => values.class_of(row.field(label).as_bytes()),
+        None => usual_class(row.field(label).as_bytes()),
+    };
+    let has_attacks = profile
+        .rows
+        .iter()
+        .any(|row| class_of(row) == Some(Class::Attack));
+    let attacks = Some(if has_attacks {
+        Class::Attack
+    } else {
+        Class::Impostor
+    });
+    let names = |column: usize| {
+        profile.columns[column]
+            .distinct()
+            .filter(|name| names_an_attack(name.as_bytes()))
+            .count()
+    };
+    let fits = |&column: &usize| {
+        let agrees = |row: &SampleRow| {
+            names_an_attack(row.field(column).as_bytes()) == (class_of(row) == attacks)
+        };
+        column < profile.width() && names(column) > 0 && profile.rows.iter().all(agrees)
+    };
+    let columns = (0..layout.width)
+        .filter(|&column| matches!(layout.role_of(column), None | Some(Role::Attack)));
+    let best = columns.filter(fits).max_by_key(|&column| names(column))?;
+    // A column that is known to name several types is not second-guessed.
+    let is_named = layout
+        .column(Role::Attack)
+        .is_some_and(|column| column < profile.width() && names(column) > 1);
+    (!is_named).then_some(best)
+}

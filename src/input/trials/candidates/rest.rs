@@ -1,0 +1,92 @@
+//! Roles for the columns that give neither the classes nor the score.
+
+use crate::input::tables::header::outline;
+use crate::input::tables::profile::{Column, Content};
+use crate::input::trials::candidates::candidate::{Candidate, Evidence, sometimes_agree};
+use crate::input::trials::labels::{LabelKind, kind_in, usual_class};
+use crate::input::trials::layout::Layout;
+use crate::input::trials::options::Purpose;
+use crate::input::trials::roles::Role;
+use crate::input::trials::roles::Role::{Count, Label, Model, Probe, Score, Subject};
+use crate::trials::batch::Class;
+
+/// `candidate` with its ids. A last column that could as well hold counts makes a second reading.
+pub fn with_roles(mut candidate: Candidate) -> Vec<Candidate> {
+    let layout = &candidate.layout;
+    if layout.is_fully_given
+        || layout.known.is_some()
+        || matches!(layout.purpose, Purpose::TrialList | Purpose::ScoresForKey)
+    {
+        return vec![candidate];
+    }
+    let mut readings = Vec::new();
+    if let Some(column) = possible_counts(layout)
+        && candidate.score_evidence > Evidence::Guess
+    {
+        let mut with_counts = candidate.clone();
+        with_counts.layout.assign(Count, column);
+        readings.push(with_counts);
+    }
+    let mut ids = layout.free_columns();
+    ids.retain(|&id| {
+        let column = &layout.profile.columns[id];
+        // Ids often start at 1, which is also a label.
+        column.content != Content::Fractions
+            && (kind_in(column).is_none() || column.distinct().eq(["1"]))
+    });
+    for (&role, &column) in id_roles(layout, &ids).iter().zip(&ids) {
+        candidate.layout.assign(role, column);
+    }
+    readings.push(candidate);
+    readings
+}
+
+fn possible_counts(layout: &Layout) -> Option<usize> {
+    let [last] = layout.free_columns()[..] else {
+        return None;
+    };
+    let column = &layout.profile.columns[last];
+    let is_whole = column.content == Content::WholeNumbers && kind_in(column).is_none();
+    let is_open = !layout.profile.has_names() && !layout.is_given(Score);
+    (is_whole && is_open && Some(last) > layout.column(Score)).then_some(last)
+}
+
+/// The roles of the first few of `ids`.
+fn id_roles(layout: &Layout, ids: &[usize]) -> &'static [Role] {
+    let (columns, has_names) = (&layout.profile.columns, layout.profile.has_names());
+    let label_kind = layout
+        .column(Label)
+        .and_then(|label| kind_in(&columns[label]));
+    match *ids {
+        _ if layout.purpose != Purpose::Trials || layout.has(Probe) => &[],
+        [_] if !has_names => &[Probe],
+        _ if layout.has(Model) || layout.has(Subject) => &[],
+        [a, b] | [a, b, _]
+            if label_kind == Some(LabelKind::Flag) && agree_where_genuine(layout, a, b) =>
+        {
+            &[Model, Subject, Probe]
+        }
+        // A countermeasure's scores name an utterance and its attack type.
+        [_, _] if label_kind == Some(LabelKind::Liveness) && !has_names => &[Probe],
+        [a, b] if !has_names || look_alike(&columns[a], &columns[b]) => &[Model, Probe],
+        _ => &[],
+    }
+}
+
+fn agree_where_genuine(layout: &Layout, a: usize, b: usize) -> bool {
+    let Some(label) = layout.column(Label) else {
+        return false;
+    };
+    let is_genuine = |label: &str| usual_class(label.as_bytes()) == Some(Class::Genuine);
+    let mut rows = layout.profile.rows.iter();
+    sometimes_agree(layout, a, b)
+        && rows.all(|row| (row.field(a) == row.field(b)) == is_genuine(row.field(label)))
+}
+
+/// Whether two columns hold names of one kind, as `img1` and `img2` do.
+fn look_alike(a: &Column, b: &Column) -> bool {
+    let outlines: foldhash::HashSet<_> = a.distinct().map(outline).collect();
+    let is_alike = outline(&a.name) == outline(&b.name)
+        || b.distinct().any(|id| outlines.contains(&outline(id)));
+    a.content == Content::Text && b.content == Content::Text && is_alike
+}

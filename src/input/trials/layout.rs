@@ -1,0 +1,410 @@
+//! A layout is data: which column plays which role.
+
+use std::sync::Arc;
+
+use regex::Regex;
+
+use crate::error::{Error, Result, ensure, error};
+use crate::input::tables::columns::{Columns, find_all};
+use crate::input::tables::filter::Filter;
+use crate::input::tables::header::normalise;
+use crate::input::tables::profile::{Content, Profile};
+use crate::input::trials::labels::LabelValues;
+use crate::input::trials::options::{Parser, Purpose, ReadOptions};
+use crate::input::trials::roles::Role::{Attack, Count, Model, Probe, Score, Subject};
+use crate::input::trials::roles::{Meaning, Role};
+use crate::input::{Separator, Table, Use};
+use crate::report::Reading;
+
+/// What options may call a column of those.
+pub const SUBSET: &str = "subset";
+pub const SUBSETS: [&str; 12] = [
+    "train",
+    "training",
+    "dev",
+    "devel",
+    "development",
+    "val",
+    "validation",
+    "test",
+    "eval",
+    "progress",
+    "hidden",
+    "hidden_track",
+];
+
+/// A layout that is known by its number of columns.
+pub struct KnownLayout {
+    pub name: &'static str,
+    pub parser: Parser,
+    pub roles: &'static [Option<Role>],
+}
+
+pub const KNOWN_LAYOUTS: [KnownLayout; 2] = [
+    KnownLayout {
+        name: "four columns",
+        parser: Parser::FourColumn,
+        roles: &[Some(Model), Some(Subject), Some(Probe), Some(Score)],
+    },
+    KnownLayout {
+        name: "five columns",
+        parser: Parser::FiveColumn,
+        roles: &[Some(Model), None, Some(Subject), Some(Probe), Some(Score)],
+    },
+];
+
+#[derive(Clone)]
+pub struct Layout {
+    pub purpose: Purpose,
+    pub profile: Arc<Profile>,
+    pub known: Option<&'static KnownLayout>,
+    pub width: usize,
+    roles: [Option<usize>; Role::ALL.len()],
+    /// The words that the user gave to columns, roles among them.
+    pub given: Vec<(String, usize)>,
+    /// Whether the user has accounted for every column.
+    pub is_fully_given: bool,
+    /// Whether surplus fields are spaces in the probe's path.
+    pub probe_has_spaces: bool,
+    pub label_values: Option<LabelValues>,
+    pub impostors_are_genuine: bool,
+    pub id_pattern: Option<Regex>,
+    /// The columns that together give the group.
+    pub groups: Vec<usize>,
+    pub fold: Option<usize>,
+    /// A column of the types of attack that has no role, since it does not give the classes.
+    pub attack_types: Option<usize>,
+    pub filter: Filter,
+}
+
+impl Layout {
+    /// The layout as far as the options and the names of the ids settle it.
+    pub fn new(profile: Profile, purpose: Purpose, options: &ReadOptions) -> Result<Self> {
+        let mut layout = Self {
+            purpose,
+            width: profile.width(),
+            profile: Arc::new(profile),
+            known: None,
+            roles: Default::default(),
+            given: Vec::new(),
+            is_fully_given: false,
+            probe_has_spaces: false,
+            label_values: options.label_values.clone(),
+            impostors_are_genuine: options.impostors_are_genuine,
+            id_pattern: if purpose == Purpose::ScoresForKey {
+                None
+            } else {
+                options.id_pattern.clone()
+            },
+            groups: Vec::new(),
+            fold: None,
+            attack_types: None,
+            filter: Filter::default(),
+        };
+        layout.take_given_columns(options)?;
+        if !layout.is_fully_given {
+            layout.take_named_columns();
+        }
+        layout.find_group_and_filter(options);
+        if !layout.filter.is_empty() {
+            let filter = &layout.filter;
+            Arc::make_mut(&mut layout.profile)
+                .narrow(|row| filter.keeps(|column| row.field(column).as_bytes()));
+        }
+        Ok(layout)
+    }
+
+    fn take_given_columns(&mut self, options: &ReadOptions) -> Result<()> {
+        let profile = self.profile.clone();
+        let is_key = self.purpose == Purpose::TrialList;
+        let mut words = Vec::new();
+        if let Some(columns) = &options.table(self.purpose).columns {
+            self.is_fully_given = matches!(columns, Columns::ByPosition(_));
+            words = columns.locate(&profile, if is_key { "--key-columns" } else { "--columns" })?;
+        } else if let Some(known) = KNOWN_LAYOUTS
+            .iter()
+            .find(|known| options.parser == Some(known.parser) && !is_key)
+        {
+            self.probe_has_spaces = profile.separator == Separator::Spaces;
+            let (needed, found) = (known.roles.len(), self.width);
+            ensure!(
+                found == needed || (self.probe_has_spaces && found > needed),
+                error!(
+                    ShapeMismatch,
+                    "--parser asks for {needed} columns, but the rows have {found}"
+                )
+                .at(&profile.file)
+            );
+            (self.known, self.width, self.is_fully_given) = (Some(known), needed, true);
+            words.extend(
+                known
+                    .roles
+                    .iter()
+                    .zip(0..)
+                    .filter_map(|(role, column)| Some(((*role)?.name(), column))),
+            );
+        }
+        if let Some(name) = &options.score_column
+            && !is_key
+        {
+            words.retain(|(word, _)| *word != Score.name());
+            words.push((Score.name(), profile.require(name, "--score-columns")?));
+        }
+        for (word, column) in words {
+            self.given.push((word.to_owned(), column));
+            if let Some(role) = Role::named(word) {
+                self.roles[role as usize] = Some(column);
+            }
+        }
+        Ok(())
+    }
+
+    /// The label and the score are left open, since a wrong choice of those would go unnoticed.
+    fn take_named_columns(&mut self) {
+        for role in [Model, Subject, Probe, Attack, Count] {
+            let is_open = |column: &usize| self.role_of(*column).is_none() && !self.has(role);
+            let named = |name: &&str| {
+                self.profile
+                    .columns
+                    .iter()
+                    .position(|column| column.name == **name)
+            };
+            if let Some(column) = role.header_names().iter().filter_map(named).find(is_open) {
+                self.assign(role, column);
+            }
+        }
+    }
+
+    /// These may name a role, so they are looked up again once every role is known.
+    pub fn find_group_and_filter(&mut self, options: &ReadOptions) {
+        self.filter = Filter::default();
+        let groups = options
+            .group_by
+            .as_deref()
+            .and_then(|names| find_all(names, |name| self.find(name)));
+        self.groups = groups.unwrap_or_default();
+        self.fold = options
+            .fold_column
+            .as_ref()
+            .and_then(|name| self.find(name));
+        self.filter = Filter::new(&options.conditions, |name| self.find(name));
+    }
+
+    /// The column that has this name, role or number. Where there is a key, a number means its
+    /// column.
+    fn find(&self, name: &str) -> Option<usize> {
+        if self.purpose == Purpose::ScoresForKey && name.parse::<usize>().is_ok() {
+            return None;
+        }
+        let word = normalise(name);
+        let given = self
+            .given
+            .iter()
+            .find(|(given, _)| *given == word)
+            .map(|(_, column)| *column);
+        let found = given
+            .or_else(|| self.profile.find(name))
+            .or_else(|| self.column(Role::named(&word)?))
+            .or_else(|| self.subset_column().filter(|_| word == SUBSET));
+        found.filter(|&column| column < self.width)
+    }
+
+    #[inline(always)]
+    pub fn column(&self, role: Role) -> Option<usize> {
+        self.roles[role as usize]
+    }
+
+    pub fn has(&self, role: Role) -> bool {
+        self.column(role).is_some()
+    }
+
+    pub fn is_given(&self, role: Role) -> bool {
+        self.given.iter().any(|(word, _)| word == role.name())
+    }
+
+    /// The column loses any other role.
+    pub fn assign(&mut self, role: Role, column: usize) {
+        if let Some(earlier) = self.role_of(column) {
+            self.roles[earlier as usize] = None;
+        }
+        self.roles[role as usize] = Some(column);
+    }
+
+    pub fn role_of(&self, column: usize) -> Option<Role> {
+        Role::ALL
+            .into_iter()
+            .find(|&role| self.column(role) == Some(column))
+    }
+
+    pub fn has_roles_of(&self, other: &Self) -> bool {
+        // The keys of JSON Lines may come in any order.
+        let headings = |layout: &Self| {
+            let heading = |column: usize| layout.profile.columns[column].name.clone();
+            layout.roles.map(|column| column.map(heading))
+        };
+        self.roles == other.roles || (self.profile.is_typed && headings(self) == headings(other))
+    }
+
+    /// The columns that hold anything, apart from an index.
+    pub fn filled_columns(&self) -> Vec<usize> {
+        let mut columns = self
+            .profile
+            .columns_where(|column| column.content != Content::Empty);
+        columns.retain(|&column| column < self.width && !self.profile.is_index(column));
+        columns
+    }
+
+    /// Those of them that are not accounted for.
+    pub fn free_columns(&self) -> Vec<usize> {
+        let mut columns = self.filled_columns();
+        columns.retain(|&column| {
+            let is_given = self.given.iter().any(|(_, given)| *given == column);
+            // Labels stay labels when a condition leaves out one class.
+            let is_label = Meaning::of(&self.profile.columns[column].heading) == Meaning::Label;
+            self.role_of(column).is_none() && !is_given && (is_label || !self.filter.uses(column))
+        });
+        columns
+    }
+
+    /// The columns that `id_pattern` cuts the two subjects from.
+    pub fn pattern_columns(&self) -> Option<[usize; 2]> {
+        self.id_pattern.as_ref()?;
+        Some([
+            self.column(Model)?,
+            self.column(Subject).or(self.column(Probe))?,
+        ])
+    }
+
+    /// Makes `table` hand over its rows as this layout needs them. `ids` are the columns that it is
+    /// joined by.
+    pub fn prepare(&self, table: &mut Table, ids: &[usize], needs_ids: bool) {
+        let ids_give_classes = !self.has(Role::Label) || self.id_pattern.is_some();
+        let subsets = self.subset_column();
+        let use_of = |column: usize| match self.role_of(column) {
+            _ if ids.contains(&column) || self.filter.uses(column) => Use::Text,
+            _ if self.is_tag(column) || subsets == Some(column) => Use::Text,
+            Some(Score) => Use::Numbers,
+            Some(Model | Subject) if !needs_ids && !ids_give_classes => Use::Nothing,
+            Some(Probe) if !needs_ids && self.id_pattern.is_none() => Use::Nothing,
+            Some(_) => Use::Text,
+            None => Use::Nothing,
+        };
+        table.follow(&self.profile);
+        table.read_only((0..self.width).map(use_of).collect());
+    }
+
+    /// Whether a column sorts the trials into groups, folds or types of attack.
+    pub fn is_tag(&self, column: usize) -> bool {
+        self.groups.contains(&column) || [self.fold, self.attack_types].contains(&Some(column))
+    }
+
+    /// Under a heading such as `is_bonafide`, a negative is an attack even if it has no type.
+    pub fn negatives_are_attacks(&self) -> bool {
+        let is_liveness = |column: usize| {
+            let name = &self.profile.columns[column].name;
+            ["bonafide", "live", "real"]
+                .iter()
+                .any(|word| name.ends_with(word))
+        };
+        self.has(Attack)
+            && self.label_values.is_none()
+            && self.column(Role::Label).is_some_and(is_liveness)
+    }
+
+    pub fn has_tags(&self) -> bool {
+        self.has(Attack) || (0..self.width).any(|column| self.is_tag(column))
+    }
+
+    /// A column that has no role, and values such as `train` and `test`.
+    pub fn subset_column(&self) -> Option<usize> {
+        let is_subset = |value: &str| {
+            SUBSETS
+                .iter()
+                .any(|subset| value.eq_ignore_ascii_case(subset))
+        };
+        let names_subsets =
+            |&column: &usize| self.profile.columns[column].distinct().all(is_subset);
+        self.free_columns().into_iter().find(names_subsets)
+    }
+
+    /// The `given` options, and what it takes to get this layout from them.
+    pub fn as_options(&self, given: &ReadOptions) -> ReadOptions {
+        let mut words: Vec<_> = self
+            .given
+            .iter()
+            .map(|(word, column)| (word.as_str(), *column))
+            .collect();
+        words.retain(|(word, _)| Role::named(word).is_none());
+        let is_left_unsaid = |role: Role, column: usize| {
+            let is_named = role
+                .header_names()
+                .contains(&self.profile.columns[column].name.as_str());
+            let is_class_id = matches!(role, Model | Subject) && !self.has(Role::Label);
+            match role {
+                Score => given.score_column.is_some(),
+                Role::Label => false,
+                _ => is_named && !is_class_id && !self.is_given(role),
+            }
+        };
+        let roles = Role::ALL
+            .into_iter()
+            .filter_map(|role| Some((role, self.column(role)?)));
+        words.extend(
+            roles
+                .filter(|&(role, column)| !is_left_unsaid(role, column))
+                .map(|(role, column)| (role.name(), column)),
+        );
+        let mut options = given.clone();
+        if !self.is_fully_given {
+            options = given.changed(self.purpose, |table| {
+                table.columns = Some(Columns::of(&words, &self.profile))
+            });
+        }
+        ReadOptions {
+            label_values: self.label_values.clone(),
+            ..options
+        }
+    }
+
+    /// The record of having read a file so. `ids` are the columns that it was joined by.
+    pub fn reading(&self, ids: &[usize]) -> Reading {
+        let word = |column: usize| match self.role_of(column) {
+            Some(role) => Some(role.name()),
+            None if ids.contains(&column) => Some("id"),
+            None if self.groups.contains(&column) => Some("group"),
+            None if self.fold == Some(column) => Some("fold"),
+            None if self.attack_types == Some(column) => Some("attack type"),
+            None => None,
+        };
+        let mut unused = Vec::new();
+        let mut parts = Vec::new();
+        if self.profile.has_names() || self.width > 8 {
+            for column in self.filled_columns() {
+                match word(column) {
+                    Some(word) if self.profile.columns[column].name == word => {
+                        parts.push(word.to_owned())
+                    }
+                    Some(word) => parts.push(format!("{word} in {}", self.profile.mention(column))),
+                    None if self.filter.uses(column) => {}
+                    None => unused.push(column),
+                }
+            }
+        } else {
+            parts.extend((0..self.width).map(|column| word(column).unwrap_or("-").to_owned()));
+        }
+        let kind = match (self.known, self.purpose) {
+            (Some(known), _) => known.name.to_owned(),
+            (None, Purpose::Trials) => "trials".to_owned(),
+            (None, Purpose::OneClass(class)) => format!("{} scores", class.name()),
+            (None, Purpose::ScoresForKey) => "scores".to_owned(),
+            (None, Purpose::TrialList) => "a key".to_owned(),
+        };
+        let mut layout = format!("{kind} ({})", parts.join(", "));
+        if let Some(values) = &self.label_values
+            && self.has(Role::Label)
+        {
+            layout += &format!(" with {values}");
+        }
+        self.profile.reading(layout, &unused)
+    }
+}

@@ -1,0 +1,19 @@
+//! Tables of trials, which are score files and key files: the role of each column, and the
+//! decoding of rows into batches.
+
+pub(crate) mod ambiguity;
+pub(crate) mod attack_types;
+pub(crate) mod candidates;
+pub(crate) mod choose;
+pub(crate) mod decode;
+pub(crate) mod labels;
+pub(crate) mod layout;
+pub(crate) mod lfw;
+pub(crate) mod options;
+pub(crate) mod pairing;
+pub(crate) mod plausibility;
+pub(crate) mod rehearsal;
+pub(crate) mod roles;
+pub(crate) mod tally;
+#[cfg(test)]
+mod tests;

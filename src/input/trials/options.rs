@@ -1,0 +1,126 @@
+//! What the user has said about reading score files and keys.
+
+use std::path::PathBuf;
+
+use regex::Regex;
+
+use crate::error::question::Answer;
+use crate::input::tables::columns::Columns;
+use crate::input::tables::filter::Condition;
+use crate::input::trials::labels::LabelValues;
+use crate::trials::batch::Class;
+
+/// FaceRecLib's layouts.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Parser {
+    /// Model, subject, probe and score
+    #[cfg_attr(feature = "cli", value(name = "4column"))]
+    FourColumn,
+    /// Model, the model's label, subject, probe and score
+    #[cfg_attr(feature = "cli", value(name = "5column"))]
+    FiveColumn,
+}
+
+/// What a file is read for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// Scores, and the class of each.
+    Trials,
+    /// Scores that all belong to this class.
+    OneClass(Class),
+    /// Scores whose classes a key gives.
+    ScoresForKey,
+    /// The ids of trials, with their classes but no scores.
+    TrialList,
+}
+
+/// What can be said of score files and of keys separately.
+#[derive(Clone, Default)]
+pub struct TableOptions {
+    pub columns: Option<Columns>,
+    pub has_header: Option<bool>,
+}
+
+#[derive(Clone, Default)]
+pub struct ReadOptions {
+    pub scores: TableOptions,
+    pub key: TableOptions,
+    pub parser: Option<Parser>,
+    /// The column of the score, where each of several is a system.
+    pub score_column: Option<String>,
+    pub label_values: Option<LabelValues>,
+    /// Whether a set that turns out to have three classes is read again with the next option.
+    pub is_countermeasure: bool,
+    pub impostors_are_genuine: bool,
+    pub conditions: Vec<Condition>,
+    pub id_pattern: Option<Regex>,
+    /// Whether every field in a file of one class is a score.
+    pub flatten: bool,
+    /// The classes whose files hold the counts of the scores 0, 1, 2 and so on.
+    pub histograms: Vec<Class>,
+    /// Whether a key lists only the genuine trials.
+    pub mates_only: bool,
+    pub ignores_extra_scores: bool,
+    /// The column to take each trial's group from.
+    pub group_by: Option<String>,
+    pub fold_column: Option<String>,
+    pub wants_attack_types: bool,
+    /// The subjects of the rows and of the columns of a matrix.
+    pub row_labels: Option<PathBuf>,
+    pub column_labels: Option<PathBuf>,
+}
+
+impl ReadOptions {
+    pub fn table(&self, purpose: Purpose) -> &TableOptions {
+        if purpose == Purpose::TrialList {
+            &self.key
+        } else {
+            &self.scores
+        }
+    }
+
+    /// These options with a change to those of one kind of table.
+    pub fn changed(&self, purpose: Purpose, change: impl FnOnce(&mut TableOptions)) -> Self {
+        let mut changed = self.clone();
+        change(if purpose == Purpose::TrialList {
+            &mut changed.key
+        } else {
+            &mut changed.scores
+        });
+        changed
+    }
+
+    /// What to add to the `given` options to make them these.
+    pub fn answer_beyond(&self, given: &Self) -> Answer {
+        let mut answer = Answer::default();
+        let tables = [
+            (&self.scores, &given.scores, "header", "columns"),
+            (&self.key, &given.key, "key-header", "key-columns"),
+        ];
+        for (ours, given, header_option, columns_option) in tables {
+            if let Some(has_header) = ours.has_header
+                && given.has_header.is_none()
+            {
+                answer = answer.with(header_option, if has_header { "yes" } else { "no" });
+            }
+            if let Some(columns) = &ours.columns
+                && ours.columns != given.columns
+            {
+                answer = answer.with(columns_option, columns);
+            }
+        }
+        if let Some(values) = &self.label_values
+            && given.label_values.is_none()
+        {
+            answer = answer.with("classes", values);
+        }
+        if self.flatten && !given.flatten {
+            answer = answer.with_flag("flatten");
+        }
+        if self.mates_only && !given.mates_only {
+            answer = answer.with_flag("mates-only");
+        }
+        answer
+    }
+}

@@ -1,0 +1,123 @@
+//! Looking at what was read, and stopping where it cannot be a system's true result.
+
+use crate::error::{Error, Question, Result, bail, ensure, error};
+use crate::input::Head;
+use crate::input::trials::choose;
+use crate::input::trials::layout::Layout;
+use crate::input::trials::options::{Purpose, ReadOptions};
+use crate::input::trials::roles::Role;
+use crate::metrics::sweep::{ClassScores, Sorted, sort_key};
+use crate::trials::batch::Class;
+use crate::trials::collect::collector::Collected;
+
+/// `name` is what messages call the set. `classes_from` is the file that gave the classes, if one
+/// did.
+pub fn check(
+    collected: &Collected,
+    name: &str,
+    classes_from: Option<&(Head, Layout)>,
+    options: &ReadOptions,
+) -> Result<()> {
+    if let Some(class) = [Class::Genuine, Class::Impostor]
+        .into_iter()
+        .find(|&class| collected.valid(class) == 0)
+    {
+        let kind = class.name();
+        ensure!(
+            collected.failed(class) == 0,
+            error!(
+                InsufficientData,
+                "every {kind} comparison failed (nan), so there are no error rates"
+            )
+            .at(name)
+        );
+        let among = if options.conditions.is_empty() {
+            ""
+        } else {
+            " among the rows that --where keeps"
+        };
+        let Some((head, layout)) =
+            classes_from.filter(|(_, layout)| layout.purpose == Purpose::Trials)
+        else {
+            bail!(
+                InsufficientData,
+                "{name} has no {kind} scores{among}; error rates need both classes"
+            );
+        };
+        let cause = format!(
+            "there are no {kind} scores{among} when it is read as {}",
+            layout.reading(&[]).layout
+        );
+        let hint = if layout.has(Role::Label) {
+            "Error rates need both classes."
+        } else {
+            "A row is genuine when its model and subject are the same text, so 1 is not 1.0. For \
+             other classes, use --columns or --dev-keys."
+        };
+        let question = Question {
+            hint: Some(hint),
+            ..layout.profile.question(cause, Vec::new())
+        };
+        return Err(choose::ask_again(head, layout, options, question));
+    }
+    let Some((head, layout)) = classes_from else {
+        return Ok(());
+    };
+    let [genuine, impostor] =
+        [Class::Genuine, Class::Impostor].map(|class| collected.scores(class));
+    let is_only = |scores: &ClassScores, values: &[f64]| {
+        scores.range().iter().all(|score| values.contains(score))
+    };
+    if layout.purpose == Purpose::TrialList
+        && is_only(genuine, &[1.0])
+        && is_only(impostor, &[0.0, -1.0])
+    {
+        bail!(
+            error!(
+                Implausible,
+                "every score is the label that the key {} gives it; is this the key, and not a \
+                 system's scores?",
+                head.name
+            )
+            .at(name)
+        );
+    }
+    if let Some(label) = layout.column(Role::Label)
+        && !layout.is_given(Role::Label)
+        && (is_one_cut(impostor, genuine) || is_one_cut(genuine, impostor))
+    {
+        let cause = format!(
+            "the classes in {} are exactly a cut through the thick of the scores, so they seem to \
+             be a system's decisions and not the truth",
+            layout.profile.mention(label)
+        );
+        let hint = "Give the true classes with --dev-keys or --eval-keys. If these are true, \
+                    confirm that by naming the `label` with --columns, or for a key, \
+                    --key-columns.";
+        let question = Question {
+            hint: Some(hint),
+            ..layout.profile.question(cause, Vec::new())
+        };
+        return Err(choose::ask_again(head, layout, options, question));
+    }
+    Ok(())
+}
+
+/// Whether all of `low` lies below all of `high`, with scores as dense at the cut as around it.
+///
+/// Classes that are truly apart thin out towards each other. The innermost quarter of the nearest
+/// scores then spans most of their range, and in one distribution that was cut, a quarter of it.
+fn is_one_cut(low: &ClassScores, high: &ClassScores) -> bool {
+    const NEAREST: usize = 32;
+    if low.range()[1] >= high.range()[0] {
+        return false;
+    }
+    let falling =
+        std::iter::successors(low.place(u64::MAX).previous, |&key| low.place(key).previous);
+    let rising = std::iter::successors(high.place(0).next, |&key| high.place(key + 1).next);
+    let below: Vec<_> = falling.take(NEAREST).map(sort_key::score).collect();
+    let above: Vec<_> = rising.take(NEAREST).map(sort_key::score).collect();
+    let count = below.len().min(above.len());
+    let span = |nearest: usize| above[nearest - 1] - below[nearest - 1];
+    count >= 8 && span(count).is_finite() && span(count / 4) < 0.45 * span(count)
+}

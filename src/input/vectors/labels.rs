@@ -1,0 +1,294 @@
+//! A label for each row of a matrix.
+
+use regex::Regex;
+
+use crate::error::question::Answer;
+use crate::error::{Error, OrFail, Result, bail, ensure, error};
+use crate::input::bytes::files::Files;
+use crate::input::ids::subject_in;
+use crate::input::opened::Opened;
+use crate::input::tables::frame::Use;
+use crate::input::tables::header::{HeaderRule, Preamble, normalise};
+use crate::input::tables::profile::{Column, Profile};
+use crate::input::tables::table::Table;
+use crate::input::text::sample::SampleRow;
+use crate::input::text::separator::Separator;
+use crate::input::vectors::data::Data;
+use crate::input::vectors::matrix::{RowNames, heads_names};
+use crate::report::Reading;
+use crate::support::text::{counted, lossy, quoted};
+
+#[derive(Clone, Copy, Default)]
+pub struct LabelOptions<'a> {
+    pub column: Option<&'a str>,
+    pub skip_columns: &'a [String],
+    /// What will cut the identities out of the labels.
+    pub pattern: Option<&'a Regex>,
+}
+
+/// Whether a heading is one that a column of identities has.
+pub fn heads_labels(heading: &str) -> bool {
+    const NAMES: [&str; 10] = [
+        "label", "labels", "identity", "subject", "person", "user", "speaker", "class", "gesture",
+        "target",
+    ];
+    let name = normalise(heading);
+    NAMES.contains(&name.strip_suffix("id").unwrap_or(&name))
+}
+
+/// Whether a column gives every row an identity, and, as far as can be seen, two rows the same.
+pub fn could_be_labels(column: &Column, pattern: Option<&Regex>, is_complete: bool) -> bool {
+    let identities: Option<foldhash::HashSet<_>> = match pattern {
+        Some(pattern) => column
+            .distinct()
+            .map(|value| subject_in(value, pattern))
+            .collect(),
+        None => Some(column.distinct().collect()),
+    };
+    identities.is_some_and(|identities| !is_complete || identities.len() < column.count(|_| true))
+}
+
+/// From an array, or from text with a row for each label.
+pub fn read(
+    files: &Files,
+    data: &Data,
+    names: RowNames,
+    options: LabelOptions,
+) -> Result<Vec<String>> {
+    let (name, labels) = match data.open(files)? {
+        Opened::Array(array) => {
+            array.expect_list("labels")?;
+            files.record(Reading::new(&array.name, "labels, in order"));
+            (array.name.clone(), array.texts()?)
+        }
+        opened => {
+            let table = opened.into_table(files, &heads_labels)?;
+            (table.name.clone(), read_table(table, names, options)?)
+        }
+    };
+    let (found, needed) = (
+        counted(labels.len(), "label"),
+        counted(names.count, names.noun),
+    );
+    ensure!(
+        labels.len() == names.count,
+        ShapeMismatch,
+        "{name} has {found}, but {} has {needed}; give one for each, in the same order",
+        names.source
+    );
+    Ok(labels.into_iter().map(without_fraction).collect())
+}
+
+/// NumPy and pandas write the label 3 as `3.000000000000000000e+00` or `3.0`.
+pub fn without_fraction(label: String) -> String {
+    if !label.contains("e+") && !label.ends_with(".0") {
+        return label;
+    }
+    match label.parse::<f64>() {
+        Ok(number) if number.fract() == 0.0 && number.abs() < 1e15 => (number + 0.0).to_string(),
+        _ => label,
+    }
+}
+
+fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Result<Vec<String>> {
+    let is_name = |heading: &str| {
+        heads_labels(heading)
+            || ["id", "name", "file", "filename", "path", "image"].contains(&&*normalise(heading))
+            || options.column == Some(heading)
+    };
+    let mut profile = table.profile(HeaderRule::knowing(&is_name));
+    // `Ann Lee` above single words is no title, and `0` above `1.0` no header. The count below
+    // tells.
+    if !profile.has_names()
+        && !profile.is_typed
+        && (profile.separator == Separator::Spaces || profile.preamble.header.is_some())
+    {
+        profile.preamble = Preamble::default();
+    }
+    table.follow(&profile);
+    // The file may be that of the vectors too.
+    let mut uses = vec![Use::Text; profile.width()];
+    for list in profile.lists() {
+        uses[list.columns].fill(Use::Nothing);
+    }
+    table.read_only(uses);
+    let (files, mut rows) = (table.files.clone(), Vec::new());
+    table
+        .kept_in_memory("holding the labels", 128, 64)
+        .for_each(|row| {
+            let mut kept = SampleRow::of(row);
+            kept.fields.truncate(row.filled_width());
+            rows.push(kept);
+            Ok(())
+        })?;
+    if profile.preamble.header.is_none()
+        && !profile.is_typed
+        && rows.len() == names.count + 1
+        && could_be_header(&rows[0])
+    {
+        profile.preamble.header = Some(rows.remove(0));
+    }
+    if rows.is_empty() {
+        return Ok(Vec::new());
+    }
+    let row_names: foldhash::HashSet<_> = (0..names.count).map(|row| names.name(row)).collect();
+    let values_in = |column: usize| {
+        rows.iter()
+            .map(|row| row.field(column))
+            .collect::<foldhash::HashSet<_>>()
+    };
+    let covers_names = |column: &usize| {
+        let values = values_in(*column);
+        row_names.len() == names.count
+            && row_names.iter().all(|name| values.contains(name.as_str()))
+    };
+    let name_column = if rows.iter().all(|row| row.fields.len() > 1) {
+        (0..profile.width().min(8)).find(covers_names)
+    } else {
+        None
+    };
+    // A label may hold spaces, as `Ann Lee` does. Names of rows, unlike its first word, are
+    // numbered and all differ.
+    let firsts = values_in(0);
+    let starts_with_names = firsts.len() == rows.len()
+        && firsts
+            .iter()
+            .all(|first| first.contains(|c: char| c.is_ascii_digit() || c == '/'));
+    let is_free_text = profile.separator == Separator::Spaces
+        && options.column.is_none()
+        && profile.columns.iter().any(|column| !column.holds_numbers())
+        && (!profile.has_names() || profile.width() == 1);
+    let is_one_label = if is_free_text {
+        name_column.is_none() && !starts_with_names
+    } else {
+        profile.width() == 1
+    };
+    if is_one_label || rows.iter().any(|row| row.fields.len() == 1 && is_free_text) {
+        files.record(profile.reading("labels, in order", &[]));
+        return Ok(rows.iter().map(|row| row.fields.join(" ")).collect());
+    }
+    let column = if is_free_text && name_column.unwrap_or(0) == 0 {
+        1
+    } else {
+        find_labels(&profile, name_column, options)?
+    };
+    let label = |row: &SampleRow| {
+        if is_free_text && column == 1 {
+            row.fields[1..].join(" ")
+        } else {
+            row.field(column).to_owned()
+        }
+    };
+    if let Some(row) = rows.iter().find(|row| {
+        !is_free_text && (row.fields.len() > profile.width() || row.field(column).is_empty())
+    }) {
+        bail!(
+            error!(
+                MalformedRow,
+                "{} lacks its label, or has more fields than the other rows",
+                quoted(row.fields.join(" "))
+            )
+            .at_line(&profile.file, row.line)
+        );
+    }
+    // Names on both sides must match, unless the first column is no column of names.
+    let has_own_names = !names.names.is_empty()
+        && row_names.len() == names.count
+        && column != 0
+        && firsts.len() == rows.len();
+    let Some(name_column) = name_column.or((has_own_names && !profile.is_index(0)).then_some(0))
+    else {
+        files.record(profile.reading(
+            format!("labels in {}, in order", profile.mention(column)),
+            &[],
+        ));
+        return Ok(rows.iter().map(label).collect());
+    };
+    files.record(profile.reading(
+        format!(
+            "labels in {}, by the names in {}",
+            profile.mention(column),
+            profile.mention(name_column)
+        ),
+        &[],
+    ));
+    let mut by_name = foldhash::HashMap::default();
+    for row in &rows {
+        let name = row.field(name_column);
+        let earlier = by_name.entry(name).or_insert_with(|| label(row));
+        ensure!(
+            *earlier == label(row),
+            error!(
+                DuplicateId,
+                "{} is listed again with another label",
+                quoted(name)
+            )
+            .at_line(&profile.file, row.line)
+        );
+    }
+    let label_of = |row: usize| {
+        let name = names.name(row);
+        by_name.get(name.as_str()).cloned().or_fail(|| {
+            error!(
+                UnmatchedId,
+                "{} has no label in {}",
+                quoted(&name),
+                profile.file
+            )
+            .at(names.place(row))
+        })
+    };
+    (0..names.count).map(label_of).collect()
+}
+
+/// A person may be called Y or 0, so these are headers only where there is a row too many.
+fn could_be_header(row: &SampleRow) -> bool {
+    row.filled()
+        .all(|field| heads_names(field) || ["x", "y", "Y"].contains(&field))
+        || HeaderRule::knowing(&|_| false).is_numbering(row)
+}
+
+fn find_labels(
+    profile: &Profile,
+    name_column: Option<usize>,
+    options: LabelOptions,
+) -> Result<usize> {
+    if let Some(name) = options.column {
+        return profile.require(name, "--label-column");
+    }
+    let columns = &profile.columns;
+    let skipped = profile.require_each(options.skip_columns, "--skip-columns")?;
+    let mut candidates = profile.columns_where(|column| !column.values.is_empty());
+    candidates.retain(|&column| {
+        Some(column) != name_column && !profile.is_index(column) && !skipped.contains(&column)
+    });
+    let is_named = |column: &usize| heads_labels(&columns[*column].heading);
+    let matches_pattern = |column: &usize| {
+        options.pattern.is_some() && could_be_labels(&columns[*column], options.pattern, false)
+    };
+    let repeats = |column: &usize| columns[*column].has_repeats();
+    for test in [
+        &matches_pattern as &dyn Fn(&usize) -> bool,
+        &is_named,
+        &repeats,
+    ] {
+        if candidates.iter().any(test) {
+            candidates.retain(test);
+        }
+    }
+    match candidates[..] {
+        [only] => Ok(only),
+        [0, 1] if !columns[0].has_repeats() => Ok(1),
+        _ => {
+            let answers = candidates
+                .iter()
+                .map(|&column| Answer::default().with("label-column", profile.reference(column)));
+            Err(profile
+                .question(
+                    "no one column is sure to hold the labels",
+                    answers.collect(),
+                )
+                .into())
+        }
+    }
+}

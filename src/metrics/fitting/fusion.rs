@@ -1,0 +1,191 @@
+//! Making one score of those of several systems.
+
+use rayon::prelude::*;
+
+use crate::error::{OrFail, Result, ensure, error};
+use crate::metrics::fitting::logistic::{Slope, minimise, terms};
+use crate::support::parallel;
+use crate::support::statistics::mean;
+use crate::support::sums::dot;
+use crate::trials::batch::Class;
+
+/// Sums are made over so many trials, and then added in order, so that threads change nothing.
+const BATCH: usize = 512;
+const BATCHES_IN_PIECE: usize = 64;
+/// A first fit on about so many trials leaves few steps to take on all.
+const FIRST_FIT: usize = 200_000;
+
+/// How the scores of several systems become one.
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Fuse {
+    /// By logistic regression, which gives log-likelihood ratios
+    Logistic,
+    /// The mean, once each system's scores are standardised
+    Mean,
+}
+
+pub struct Fusion {
+    pub weights: Vec<f64>,
+    pub offset: f64,
+}
+
+impl Fusion {
+    /// `systems` have a score for each of `classes`, and come with their `names`.
+    pub fn fit(
+        method: Fuse,
+        classes: &[Class],
+        systems: &[Vec<f64>],
+        names: &[String],
+    ) -> Result<Self> {
+        let mut scales = Vec::new();
+        for (scores, name) in systems.iter().zip(names) {
+            let valid = || scores.iter().filter(|score| !score.is_nan());
+            let centre = mean(valid().copied());
+            let deviation = mean(valid().map(|score| (score - centre).powi(2))).sqrt();
+            ensure!(
+                deviation.is_normal(),
+                Degenerate,
+                "the scores of {name} are all equal, or not all finite, so they cannot be fused"
+            );
+            scales.push((centre, deviation));
+        }
+        let mut point = vec![1.0 / systems.len() as f64; systems.len()];
+        point.push(0.0);
+        if method == Fuse::Logistic {
+            point = Trials {
+                classes,
+                systems,
+                scales: &scales,
+            }
+            .fit()?;
+        }
+        let weights: Vec<_> = point
+            .iter()
+            .zip(&scales)
+            .map(|(weight, (_, deviation))| weight / deviation)
+            .collect();
+        let shift: f64 = weights
+            .iter()
+            .zip(&scales)
+            .map(|(weight, (centre, _))| weight * centre)
+            .sum();
+        Ok(Self {
+            offset: point[systems.len()] - shift,
+            weights,
+        })
+    }
+
+    /// A trial that any system failed is a failure.
+    pub fn scores(&self, systems: &[Vec<f64>]) -> Vec<f64> {
+        let score = |row: usize| {
+            let terms = self
+                .weights
+                .iter()
+                .zip(systems)
+                .map(|(weight, scores)| weight * scores[row]);
+            terms.fold(self.offset, |sum, term| sum + term)
+        };
+        (0..systems[0].len()).into_par_iter().map(score).collect()
+    }
+}
+
+struct Trials<'a> {
+    classes: &'a [Class],
+    systems: &'a [Vec<f64>],
+    /// The mean and the deviation of each system.
+    scales: &'a [(f64, f64)],
+}
+
+impl Trials<'_> {
+    /// The weights of the standardised scores, and then the offset. Each class has half of the
+    /// weight, as in a calibration.
+    fn fit(&self) -> Result<Vec<f64>> {
+        let has_impostors = self.classes.contains(&Class::Impostor);
+        let negative = if has_impostors {
+            Class::Impostor
+        } else {
+            Class::Attack
+        };
+        let rows_of = |class: Class| {
+            let is_valid = |row: usize| self.systems.iter().all(|scores| !scores[row].is_nan());
+            (0..self.classes.len())
+                .into_par_iter()
+                .filter(|&row| self.classes[row] == class && is_valid(row))
+                .collect::<Vec<_>>()
+        };
+        let all = [rows_of(Class::Genuine), rows_of(negative)];
+        let fit = |rows: &[Vec<usize>; 2], start: Vec<f64>| {
+            let at = |point: &[f64]| {
+                self.mean_slope(&rows[0], -1.0, point)
+                    .plus(&self.mean_slope(&rows[1], 1.0, point), 1.0)
+            };
+            // Where a plane parts the classes, the loss falls without end.
+            minimise(start, at).filter(|best| at(best).loss > 1e-12)
+        };
+        let mut start = vec![0.0; self.systems.len() + 1];
+        if all[0].len() + all[1].len() > 2 * FIRST_FIT {
+            let few = all.each_ref().map(|rows| {
+                rows.iter()
+                    .copied()
+                    .step_by(1 + 2 * rows.len() / FIRST_FIT)
+                    .collect()
+            });
+            start = fit(&few, start.clone()).unwrap_or(start);
+        }
+        fit(&all, start).or_fail(|| {
+            error!(
+                Degenerate,
+                "together the systems make no error on the development set, so no weights are the \
+                 best; use --fuse mean"
+            )
+        })
+    }
+
+    fn mean_slope(&self, rows: &[usize], sign: f64, point: &[f64]) -> Slope {
+        let of_piece = |rows: &[usize]| sum_slope(self, rows, sign, point);
+        let pieces = parallel::map(rows.chunks(BATCH * BATCHES_IN_PIECE), of_piece);
+        let share = 1.0 / rows.len() as f64;
+        pieces.iter().fold(Slope::zero(point.len()), |sum, piece| {
+            sum.plus(piece, share)
+        })
+    }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2+fma"))]
+fn sum_slope(trials: &Trials, rows: &[usize], sign: f64, point: &[f64]) -> Slope {
+    let mut slope = Slope::zero(point.len());
+    // The last input is 1, for the offset.
+    let mut inputs = vec![[1.0; BATCH]; point.len()];
+    for rows in rows.chunks(BATCH) {
+        for ((input, scores), (centre, deviation)) in
+            inputs.iter_mut().zip(trials.systems).zip(trials.scales)
+        {
+            input
+                .iter_mut()
+                .zip(rows)
+                .for_each(|(input, &row)| *input = (scores[row] - centre) / deviation);
+        }
+        let (mut ratios, [mut losses, mut errors, mut curvatures]) =
+            ([0.0; BATCH], [[0.0; BATCH]; 3]);
+        for (input, weight) in inputs.iter().zip(point) {
+            ratios
+                .iter_mut()
+                .zip(input)
+                .for_each(|(ratio, input)| *ratio += weight * input);
+        }
+        for row in 0..rows.len().min(BATCH) {
+            [losses[row], errors[row], curvatures[row]] = terms(ratios[row], sign);
+        }
+        slope.loss += dot(&losses, &[1.0; BATCH]);
+        for (index, input) in inputs.iter().enumerate() {
+            slope.gradient[index] += dot(&errors, input);
+            let weighted: [f64; BATCH] = std::array::from_fn(|row| curvatures[row] * input[row]);
+            for (sum, other) in slope.curvature[index].iter_mut().zip(&inputs) {
+                *sum += dot(&weighted, other);
+            }
+        }
+    }
+    slope
+}

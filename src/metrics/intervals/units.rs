@@ -1,0 +1,411 @@
+//! What a bootstrap of trials draws: subjects wherever they can be known, and else samples or rows.
+
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use crate::error::Result;
+use crate::metrics::intervals::bootstrap::{digest, units_named};
+use crate::metrics::sweep::sort_key;
+use crate::report::Units;
+use crate::support::memory::{Allowance, Memory};
+use crate::support::names::{Names, SharedNames};
+use crate::trials::batch::{Class, Trial};
+
+/// Rows or samples are put at random into this many bundles, which are drawn in their place.
+const BUNDLES: u32 = 4096;
+/// More subjects than this are bundled too, since each has a weight in every resample.
+const MOST_SUBJECTS: u32 = 1 << 16;
+/// With fewer different ids than this in a class, they are placeholders or an attribute.
+const FEWEST_SAMPLES: usize = 5;
+
+/// Marks the first of a row's units where the second is the hash of a sample's id.
+const UNKNOWN: u32 = u32::MAX;
+/// Marks it where the second is the hash of a line, which is the same trial for every system.
+const LINE: u32 = u32::MAX - 1;
+/// Marks the second of a row's units where both are recordings, whose subjects are still to be
+/// found.
+const RECORDING: u32 = 1 << 31;
+
+/// A trial for resampling. Its weight is the product of the weights of its two units.
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub key: u64,
+    /// The numbers of ids, until `prepare` turns them into units.
+    pub units: [u32; 2],
+}
+
+pub struct RowMaker<'a> {
+    ids: SharedNames<'a>,
+    pairs_by_line: bool,
+    made: usize,
+    allowance: Allowance,
+}
+
+impl<'a> RowMaker<'a> {
+    pub fn new(ids: &'a Mutex<Names>, pairs_by_line: bool, memory: &Memory) -> Self {
+        Self {
+            ids: SharedNames::new(ids),
+            pairs_by_line,
+            made: 0,
+            allowance: memory.allowance("--ci"),
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, trial: &Trial, rows: &mut [Vec<Row>; 3]) -> Result<()> {
+        if trial.score.is_nan() {
+            return Ok(());
+        }
+        let units = match (trial.model, trial.subject, trial.probe) {
+            ([], [], []) if self.pairs_by_line => [LINE, 0],
+            ([], [], probe) => [UNKNOWN, digest(0, probe) as u32],
+            (model, [], []) => [self.ids.number(model); 2],
+            (model, [], probe) => [self.ids.number(model), self.ids.number(probe) | RECORDING],
+            ([], subject, _) => [self.ids.number(subject); 2],
+            (model, subject, _) => match trial.class {
+                Class::Genuine => [self.ids.number(subject); 2],
+                Class::Impostor => [self.ids.number(model), self.ids.number(subject)],
+                Class::Attack => [self.ids.number(model); 2],
+            },
+        };
+        let count = usize::try_from(trial.count).unwrap_or(usize::MAX);
+        self.made = self.made.saturating_add(count);
+        // Joining the threads' rows copies half of them.
+        let bytes = self.made.saturating_mul(size_of::<Row>() * 3 / 2);
+        self.allowance
+            .hold(bytes.saturating_add(2 * self.ids.bytes_held()))?;
+        let key = sort_key::of(trial.score);
+        for copy in 0..trial.count {
+            let mut row = Row { key, units };
+            if units[0] == LINE {
+                row.units[1] = digest(copy, &trial.line.to_le_bytes()) as u32;
+            }
+            rows[trial.class as usize].push(row);
+        }
+        Ok(())
+    }
+
+    pub fn into_allowance(self) -> Allowance {
+        self.allowance
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Drawn {
+    Subjects,
+    /// Subjects that were found as the recordings that genuine trials link.
+    LinkedSubjects,
+    Samples,
+    /// Rows, by their place in a table or a key that the systems share.
+    Lines,
+    Rows,
+}
+
+/// What is resampled in one set.
+#[derive(Clone, Copy)]
+pub struct Scheme {
+    pub drawn: Drawn,
+    pub units: Units,
+    /// How many subjects have genuine trials.
+    pub subjects: usize,
+}
+
+/// The genuine, impostor and attack rows of a set or a group.
+pub type RowsByClass<'a> = [&'a mut Vec<Row>; 3];
+
+/// Gives the rows their units, numbered in a way that does not depend on the order of arrival, and
+/// sorts them. The first of `pools` is the whole set. The unit after the last always has the weight
+/// 1.
+pub fn prepare(pools: &mut [RowsByClass], ids: &Names) -> Scheme {
+    let whole = pools[0].each_ref().map(|rows| &rows[..]);
+    let all = || whole.into_iter().flatten();
+    let subjects = if all().all(|row| row.units[0] < LINE) {
+        Subjects::find(whole, ids)
+    } else {
+        None
+    };
+    let has_samples = all().all(|row| row.units[0] == UNKNOWN)
+        && whole[..2].iter().all(|rows| has_many_samples(rows));
+    // Sets are resampled alike if they have the same digest.
+    let bundled = |drawn: Drawn, identity: fn(&Row) -> u64| {
+        let digests = all().map(|row| digest(0, &identity(row).to_le_bytes()));
+        Scheme {
+            drawn,
+            units: Units::new(BUNDLES as usize, digests.fold(0, u64::wrapping_add)),
+            subjects: 0,
+        }
+    };
+    let scheme = if let Some(subjects) = &subjects {
+        subjects.scheme
+    } else if has_samples {
+        bundled(Drawn::Samples, |row| row.units[1].into())
+    } else if all().all(|row| row.units[0] == LINE) {
+        Scheme {
+            drawn: Drawn::Lines,
+            units: Units::new(BUNDLES as usize, 0),
+            subjects: 0,
+        }
+    } else {
+        bundled(Drawn::Rows, |row| row.key)
+    };
+    for (class, rows) in pools.iter_mut().flat_map(|pool| (0..).zip(pool)) {
+        rows.par_iter_mut().for_each(|row| {
+            row.units = match &subjects {
+                Some(subjects) => subjects.units_of(row),
+                None => [BUNDLES, row.units[1] % BUNDLES],
+            };
+        });
+        rows.par_sort_unstable_by_key(|row| {
+            u128::from(row.key) << 64 | u128::from(row.units[0]) << 32 | u128::from(row.units[1])
+        });
+        if scheme.drawn == Drawn::Rows {
+            let bundle =
+                |index: usize| digest(class, &(index as u64).to_le_bytes()) as u32 % BUNDLES;
+            rows.par_iter_mut()
+                .enumerate()
+                .for_each(|(index, row)| row.units[1] = bundle(index));
+        }
+    }
+    scheme
+}
+
+fn has_many_samples(rows: &[Row]) -> bool {
+    let mut seen = foldhash::HashSet::default();
+    rows.iter()
+        .any(|row| seen.insert(row.units[1]) && seen.len() >= FEWEST_SAMPLES)
+}
+
+/// How many units of equal size would hold as much information as those of `rows` do (Kish, 1965).
+pub fn effective_count(rows: &[Row], units: Units) -> f64 {
+    let mut sizes = vec![0.0_f64; units.count + 1];
+    for row in rows {
+        sizes[row.units[1] as usize] += 1.0;
+    }
+    (rows.len() as f64).powi(2) / sizes.iter().map(|size| size * size).sum::<f64>()
+}
+
+/// The unit of each id.
+struct Subjects {
+    links: Links,
+    /// For each node of the links. None for a recording of an unknown person that is in only one
+    /// trial.
+    units: Vec<Option<u32>>,
+    scheme: Scheme,
+}
+
+impl Subjects {
+    /// None if the ids are placeholders, which would give every resample the same rates.
+    fn find([genuine, impostor, attack]: [&[Row]; 3], ids: &Names) -> Option<Self> {
+        let links = Links::of(genuine, impostor, ids.len());
+        let vary = |rows: &[Row]| {
+            rows.iter()
+                .any(|row| links.people(row) != links.people(&rows[0]))
+        };
+        if !vary(genuine) || !vary(impostor) {
+            return None;
+        }
+        let mut trials = vec![0_u8; links.nodes()];
+        for person in [genuine, impostor, attack]
+            .into_iter()
+            .flatten()
+            .flat_map(|row| links.people(row))
+        {
+            trials[person] = trials[person].saturating_add(1);
+        }
+        // A trial's weight would otherwise vary with both of its ends, though they tie it to no
+        // other.
+        let mut is_drawn: Vec<_> = trials.iter().map(|&trials| trials > 1).collect();
+        for row in impostor.iter().chain(attack) {
+            let [model, probe] = links.people(row);
+            is_drawn[model] |= row.units[1] & RECORDING == 0 || trials[probe] == 1;
+            is_drawn[probe] |= row.units[1] & RECORDING == 0;
+        }
+        let (mut units, mut names) = (vec![None; links.nodes()], Vec::new());
+        for id in ids.in_order() {
+            for person in links.people_called(id) {
+                if is_drawn[person] && units[person].is_none() {
+                    units[person] = Some(names.len() as u32 % MOST_SUBJECTS);
+                    names.push(ids.get(id)[0]);
+                }
+            }
+        }
+        let named = units_named(names);
+        let is_linked = genuine.iter().any(|row| row.units[1] & RECORDING != 0);
+        let scheme = Scheme {
+            drawn: if is_linked {
+                Drawn::LinkedSubjects
+            } else {
+                Drawn::Subjects
+            },
+            units: Units::new(named.count.min(MOST_SUBJECTS as usize), named.digest),
+            subjects: genuine
+                .iter()
+                .map(|row| links.people(row)[0])
+                .collect::<foldhash::HashSet<_>>()
+                .len(),
+        };
+        Some(Self {
+            links,
+            units,
+            scheme,
+        })
+    }
+
+    /// A row of one unit has it second.
+    fn units_of(&self, row: &Row) -> [u32; 2] {
+        let constant = self.scheme.units.count as u32;
+        match self.links.people(row).map(|person| self.units[person]) {
+            [Some(model), Some(probe)] if model != probe => [model, probe],
+            [model, probe] => [constant, probe.or(model).unwrap_or(constant)],
+        }
+    }
+}
+
+/// Which ids are one person, because genuine trials link them.
+struct Links {
+    /// Each id's node is its number. A probe's is higher by this, where models and probes are
+    /// numbered apart.
+    probe_offset: usize,
+    /// The node that stands for each node's person.
+    person: Vec<u32>,
+}
+
+impl Links {
+    fn of(genuine: &[Row], impostor: &[Row], ids: usize) -> Self {
+        // If model 7 and probe 7 are not one recording, taking them for one merges people, and
+        // makes impostors of themselves.
+        let errors = |links: &Self| {
+            impostor
+                .iter()
+                .filter(|row| matches!(links.people(row), [a, b] if a == b))
+                .count()
+        };
+        let together = Self::with_offset(genuine, ids, 0);
+        if 100 * errors(&together) <= impostor.len() {
+            return together;
+        }
+        let apart = Self::with_offset(genuine, ids, ids);
+        if 2 * errors(&apart) < errors(&together) {
+            apart
+        } else {
+            together
+        }
+    }
+
+    fn with_offset(genuine: &[Row], ids: usize, probe_offset: usize) -> Self {
+        let mut links = Self {
+            probe_offset,
+            person: (0..(ids + probe_offset) as u32).collect(),
+        };
+        for row in genuine {
+            let [a, b] = links.nodes_of(row).map(|node| links.root(node));
+            links.person[a.max(b)] = a.min(b) as u32;
+        }
+        for node in 0..links.nodes() {
+            links.person[node] = links.root(node) as u32;
+        }
+        links
+    }
+
+    /// Halves the path on its way, so that later searches are short.
+    fn root(&mut self, mut node: usize) -> usize {
+        while self.person[node] as usize != node {
+            self.person[node] = self.person[self.person[node] as usize];
+            node = self.person[node] as usize;
+        }
+        node
+    }
+
+    fn nodes(&self) -> usize {
+        self.person.len()
+    }
+
+    fn nodes_of(
+        &self,
+        &Row {
+            units: [model, probe],
+            ..
+        }: &Row,
+    ) -> [usize; 2] {
+        let offset = if probe & RECORDING == 0 {
+            0
+        } else {
+            self.probe_offset
+        };
+        [model as usize, (probe & !RECORDING) as usize + offset]
+    }
+
+    fn people(&self, row: &Row) -> [usize; 2] {
+        self.nodes_of(row).map(|node| self.person[node] as usize)
+    }
+
+    /// The person of an id as a model, and as a probe.
+    fn people_called(&self, id: u32) -> [usize; 2] {
+        [0, self.probe_offset].map(|offset| self.person[id as usize + offset] as usize)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each trial is a model, a probe, and whether it is genuine.
+    fn scheme(trials: &[(&str, &str, bool)]) -> Scheme {
+        let (ids, mut rows) = (Mutex::default(), [Vec::new(), Vec::new(), Vec::new()]);
+        let mut maker = RowMaker::new(&ids, false, &Memory::new(1 << 20));
+        for &(model, probe, is_genuine) in trials {
+            let class = if is_genuine {
+                Class::Genuine
+            } else {
+                Class::Impostor
+            };
+            let trial = Trial {
+                class,
+                count: 1,
+                model: model.as_bytes(),
+                probe: probe.as_bytes(),
+                ..Trial::default()
+            };
+            maker.add(&trial, &mut rows).unwrap();
+        }
+        drop(maker);
+        prepare(&mut [rows.each_mut()], &ids.into_inner().unwrap())
+    }
+
+    #[test]
+    fn recordings_that_genuine_trials_link_are_one_subject() {
+        let found = scheme(&[
+            ("a1", "a2", true),
+            ("a3", "a2", true),
+            ("b1", "b2", true),
+            ("a3", "b1", false),
+            ("b2", "a1", false),
+            ("a1", "x", false),
+        ]);
+        assert_eq!(
+            (found.drawn, found.subjects, found.units.count),
+            (Drawn::LinkedSubjects, 2, 2)
+        );
+    }
+
+    #[test]
+    fn a_model_and_a_probe_with_the_same_number_may_be_different_people() {
+        let found = scheme(&[
+            ("1", "2", true),
+            ("2", "3", true),
+            ("3", "1", true),
+            ("1", "3", false),
+            ("2", "1", false),
+        ]);
+        assert_eq!((found.drawn, found.subjects), (Drawn::LinkedSubjects, 3));
+    }
+
+    #[test]
+    fn placeholders_are_no_subjects() {
+        assert_eq!(
+            scheme(&[("x", "y", true), ("x", "y", true), ("x", "z", false)]).drawn,
+            Drawn::Rows
+        );
+    }
+}

@@ -1,0 +1,187 @@
+//! All the scores of one class.
+
+use rayon::prelude::*;
+
+use crate::metrics::sweep::run::{Piece, Run};
+use crate::metrics::sweep::sort_key;
+use crate::metrics::sweep::sorted::{Place, Sorted};
+use crate::metrics::sweep::sum::FixedSum;
+use crate::support::parallel;
+
+/// Keys that a thread takes at a time, and of those, keys that it sums at a time.
+const STRETCH: usize = 1 << 16;
+const BATCH: usize = 1 << 10;
+
+/// Sorted runs, which are never merged.
+#[derive(Default)]
+pub struct ClassScores {
+    pub(super) runs: Vec<Run>,
+    total: u64,
+    /// Where the runs hold only stand-ins for most scores, the means of the real ones.
+    pub summary: Option<Summary>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Summary {
+    pub mean: f64,
+    pub variance: f64,
+    /// The mean of ln(1 + eˢ), if Cllr is wanted.
+    pub softplus: f64,
+}
+
+impl Sorted for ClassScores {
+    fn total(&self) -> u64 {
+        self.total
+    }
+
+    fn place(&self, key: u64) -> Place {
+        let in_run = |run: &Run| {
+            let (index, previous, next) = run.keys.split_at(key);
+            Place {
+                below: run.total_before(index),
+                previous,
+                next,
+            }
+        };
+        self.runs
+            .iter()
+            .map(in_run)
+            .fold(Place::default(), Place::joined)
+    }
+}
+
+impl ClassScores {
+    pub fn new(runs: Vec<Run>) -> Self {
+        Self {
+            total: runs.iter().map(Run::total).sum(),
+            runs,
+            summary: None,
+        }
+    }
+
+    pub fn absorb(&mut self, mut other: Self) {
+        self.total += other.total;
+        self.runs.append(&mut other.runs);
+    }
+
+    /// The least and the greatest finite score; NaN if there are none.
+    pub fn finite_range(&self) -> [f64; 2] {
+        let ends = [
+            self.place(sort_key::of(f64::MIN)).next,
+            self.place(sort_key::of(f64::INFINITY)).previous,
+        ];
+        ends.map(|end| {
+            end.map(sort_key::score)
+                .filter(|score| score.is_finite())
+                .unwrap_or(f64::NAN)
+        })
+    }
+
+    /// The least and the greatest score; NaN if there are none.
+    pub fn range(&self) -> [f64; 2] {
+        [self.place(0).next, self.place(u64::MAX).previous]
+            .map(|key| key.map_or(f64::NAN, sort_key::score))
+    }
+
+    /// The score that has `share` of the scores below it.
+    pub fn quantile(&self, share: f64) -> f64 {
+        let rank = ((share * self.total as f64) as u64).min(self.total.saturating_sub(1));
+        let [mut low, mut high] = self.range().map(sort_key::of);
+        while low < high {
+            let place = self.place(low + (high - low).div_ceil(2));
+            if place.below <= rank {
+                low = place.next.unwrap_or(high);
+            } else {
+                high = place.previous.unwrap_or(low);
+            }
+        }
+        sort_key::score(low)
+    }
+
+    /// The mean of each of `terms`, whose sizes stay within `bounds`. The result does not depend
+    /// on how the scores were dealt into runs. A term with no finite bound has that as its mean.
+    pub fn means<const N: usize>(
+        &self,
+        bounds: [f64; N],
+        terms: impl Fn(f64) -> [f64; N] + Sync,
+    ) -> [f64; N] {
+        if bounds.iter().any(|bound| !bound.is_finite()) {
+            return [bounds.iter().sum(); N];
+        }
+        let zero = bounds.map(FixedSum::up_to);
+        let sums = parallel::map(self.stretches(), |stretch| {
+            sum_piece(&stretch(), zero, &terms)
+        });
+        std::array::from_fn(|term| {
+            let whole = sums
+                .iter()
+                .fold(zero[term], |whole, piece| whole.plus(piece[term]));
+            whole.mean(self.total)
+        })
+    }
+
+    /// The mean and the population variance.
+    pub fn moments(&self) -> (f64, f64) {
+        if let Some(summary) = self.summary {
+            return (summary.mean, summary.variance);
+        }
+        // The median is within one deviation of the mean, so nothing cancels in the variance.
+        let median = self.quantile(0.5);
+        let [low, high] = self.range();
+        let reach = (median - low).max(high - median);
+        let [offset, square] = self.means([reach, reach * reach], |score| {
+            [score - median, (score - median).powi(2)]
+        });
+        (median + offset, square - offset * offset)
+    }
+
+    /// Each distinct key, rising, with how many scores have it.
+    pub fn distinct(&self) -> Vec<(u64, u64)> {
+        let mut entries = Vec::new();
+        self.stretches()
+            .for_each(|stretch| entries.extend(stretch().entries()));
+        entries.par_sort_by_key(|&(key, _)| key);
+        entries.dedup_by(|later, first| {
+            first.1 += if later.0 == first.0 { later.1 } else { 0 };
+            later.0 == first.0
+        });
+        entries
+    }
+
+    /// All the scores in pieces, each of which is fetched when it is called.
+    pub fn stretches<'a>(&'a self) -> impl Iterator<Item = impl Fn() -> Piece<'a> + Send> {
+        let starts = self.runs.iter().flat_map(|run| {
+            (0..run.keys.len())
+                .step_by(STRETCH)
+                .map(move |start| (run, start))
+        });
+        starts.map(|(run, start)| move || run.piece(start..run.keys.len().min(start + STRETCH)))
+    }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2+fma"))]
+fn sum_piece<const N: usize, F: Fn(f64) -> [f64; N]>(
+    piece: &Piece,
+    mut sums: [FixedSum; N],
+    terms: &F,
+) -> [FixedSum; N] {
+    let mut batch = [[0.0; BATCH]; N];
+    for (start, keys) in (0..).step_by(BATCH).zip(piece.keys.chunks(BATCH)) {
+        for (index, &key) in keys.iter().enumerate().take(BATCH) {
+            for (column, term) in batch.iter_mut().zip(terms(sort_key::score(key))) {
+                column[index] = term;
+            }
+        }
+        for (sum, column) in sums.iter_mut().zip(&batch) {
+            let column = column[..keys.len()].iter().copied();
+            if piece.totals.is_some() {
+                (start..)
+                    .zip(column)
+                    .for_each(|(index, term)| sum.add(term, piece.count(index..index + 1)));
+            } else {
+                sum.add_each(column);
+            }
+        }
+    }
+    sums
+}

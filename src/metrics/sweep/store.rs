@@ -1,0 +1,153 @@
+//! Where sorted keys live: in memory while the limit allows, and then in a temporary file.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
+use positioned_io::{RandomAccessFile, ReadAt, WriteAt};
+
+use crate::error::{OrFail, Result, error};
+use crate::support::buffer::Buffer;
+use crate::support::memory::{Lease, Memory};
+
+/// A column on disk keeps one value in this many in memory, so that a search needs one read.
+pub const PAGE: usize = 1024;
+
+/// Shared by everything that is collected from one set of scores.
+pub struct Store {
+    pub memory: Memory,
+    /// The file and its length. It has no name, so it vanishes however the program ends.
+    spill: Mutex<Option<(Arc<RandomAccessFile>, u64)>>,
+}
+
+impl Store {
+    pub fn new(memory: &Memory) -> Self {
+        Self {
+            memory: memory.clone(),
+            spill: Mutex::default(),
+        }
+    }
+
+    pub fn keep(&self, values: Buffer<u64>) -> Result<Column> {
+        if let Some(lease) = self.memory.try_lease(size_of_val(&values[..])) {
+            return Ok(Column::Memory {
+                values,
+                _lease: lease,
+            });
+        }
+        self.spill(&values).or_fail(|| {
+            let directory = std::env::temp_dir();
+            error!(
+                Io,
+                "the scores do not fit in memory, and cannot be written to {}; free some space, \
+                 point TMPDIR elsewhere or raise --max-memory",
+                directory.display()
+            )
+        })
+    }
+
+    fn spill(&self, values: &[u64]) -> Result<Column> {
+        let bytes: &[u8] = bytemuck::cast_slice(values);
+        let mut spill = self.spill.lock().expect("no holder panics");
+        let (file, offset) = match spill.take() {
+            Some(open) => open,
+            None => {
+                log::info!(
+                    "writing scores to a temporary file in {}",
+                    std::env::temp_dir().display()
+                );
+                (
+                    Arc::new(RandomAccessFile::try_new(tempfile::tempfile()?)?),
+                    0,
+                )
+            }
+        };
+        *spill = Some((file.clone(), offset + bytes.len() as u64));
+        drop(spill);
+        (&*file).write_all_at(offset, bytes)?;
+        let page_starts = values.iter().copied().step_by(PAGE).collect();
+        Ok(Column::Disk {
+            file,
+            offset,
+            length: values.len(),
+            page_starts,
+        })
+    }
+}
+
+/// Keys or counts in rising order, in memory or in a temporary file.
+pub enum Column {
+    Memory {
+        values: Buffer<u64>,
+        _lease: Lease,
+    },
+    Disk {
+        file: Arc<RandomAccessFile>,
+        offset: u64,
+        length: usize,
+        page_starts: Vec<u64>,
+    },
+}
+
+impl Column {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Memory { values, .. } => values.len(),
+            Self::Disk { length, .. } => *length,
+        }
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Cow<'_, [u64]> {
+        match self {
+            Self::Memory { values, .. } => values[range].into(),
+            Self::Disk { file, offset, .. } => {
+                let mut values = vec![0; range.len()];
+                let read = file.read_exact_at(
+                    offset + 8 * range.start as u64,
+                    bytemuck::cast_slice_mut(&mut values),
+                );
+                // Every metric reads through here, and none could carry on. So this unwinds to
+                // `run`, which returns the error.
+                if let Err(error) = read.or_fail(|| error!(Io, "cannot read back a temporary file"))
+                {
+                    std::panic::resume_unwind(Box::new(error));
+                }
+                values.into()
+            }
+        }
+    }
+
+    pub fn get(&self, index: usize) -> u64 {
+        self.slice(index..index + 1)[0]
+    }
+
+    /// The first value of each page.
+    pub fn page_starts(&self) -> Vec<u64> {
+        match self {
+            Self::Memory { values, .. } => values.iter().copied().step_by(PAGE).collect(),
+            Self::Disk { page_starts, .. } => page_starts.clone(),
+        }
+    }
+
+    /// How many values are below `value`, the last of them, and the first of the others.
+    pub fn split_at(&self, value: u64) -> (usize, Option<u64>, Option<u64>) {
+        let range = match self {
+            Self::Memory { values, .. } => 0..values.len(),
+            Self::Disk {
+                page_starts,
+                length,
+                ..
+            } => {
+                let pages = page_starts.partition_point(|&start| start < value);
+                pages.saturating_sub(1) * PAGE..(pages * PAGE + 1).min(*length)
+            }
+        };
+        let near = self.slice(range.clone());
+        let below = near.partition_point(|&other| other < value);
+        (
+            range.start + below,
+            near[..below].last().copied(),
+            near.get(below).copied(),
+        )
+    }
+}

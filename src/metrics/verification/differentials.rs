@@ -1,0 +1,226 @@
+//! How unequally the groups fare, by the measures of ISO/IEC 19795-10.
+
+use crate::metrics::catalogue::{
+    FMR_GINI, FMR_MAX_OVER_GEOMEAN, FMR_MAX_OVER_MIN, FNMR_GINI, FNMR_MAX_OVER_GEOMEAN,
+    FNMR_MAX_OVER_MIN,
+};
+use crate::metrics::intervals::bootstrap::Bootstrap;
+use crate::report::{Measured, Metric, Replicates, ResultRow, Units};
+use crate::support::statistics::{mean, quantile};
+
+/// The metrics of one kind of error.
+pub struct DifferentialMetrics {
+    max_over_min: &'static Metric,
+    max_over_geomean: &'static Metric,
+    gini: &'static Metric,
+}
+
+pub static OF_FMR: DifferentialMetrics = DifferentialMetrics {
+    max_over_min: &FMR_MAX_OVER_MIN,
+    max_over_geomean: &FMR_MAX_OVER_GEOMEAN,
+    gini: &FMR_GINI,
+};
+pub static OF_FNMR: DifferentialMetrics = DifferentialMetrics {
+    max_over_min: &FNMR_MAX_OVER_MIN,
+    max_over_geomean: &FNMR_MAX_OVER_GEOMEAN,
+    gini: &FNMR_GINI,
+};
+
+#[derive(Clone, Copy)]
+enum Differential {
+    MaxOverMin,
+    MaxOverGeomean,
+    Gini,
+}
+
+impl Differential {
+    /// NaN for fewer than two groups.
+    fn of(self, rates: &[f64]) -> f64 {
+        if rates.len() < 2 || rates.iter().any(|rate| rate.is_nan()) {
+            return f64::NAN;
+        }
+        let highest = rates.iter().copied().fold(0.0, f64::max);
+        match self {
+            Self::MaxOverMin => highest / rates.iter().copied().fold(f64::INFINITY, f64::min),
+            Self::MaxOverGeomean => highest / mean(rates.iter().map(|rate| rate.ln())).exp(),
+            Self::Gini => spread(rates.to_vec()) / rates.iter().sum::<f64>(),
+        }
+    }
+
+    /// How far the differential can be moved by the error that takes `observed` to `resampled`: a
+    /// factor, or for Gini an amount.
+    fn error(self, observed: &[f64], resampled: &[f64]) -> f64 {
+        let pairs = observed.iter().zip(resampled);
+        if let Self::Gini = self {
+            let [before, after] = [observed, resampled].map(|rates| rates.iter().sum::<f64>());
+            return spread(pairs.map(|(a, b)| b / after - a / before).collect());
+        }
+        let (up, down): (Vec<_>, Vec<_>) = pairs.map(|(a, b)| (b / a, a / b)).unzip();
+        self.of(&up).max(self.of(&down))
+    }
+
+    /// Noise makes equal groups look unequal, so the resamples' own percentiles would never reach
+    /// down to equality.
+    /// Each differential obeys the triangle inequality, though, so it is off by no more than its
+    /// value for the error.
+    fn interval(
+        self,
+        observed: &[f64],
+        resamples: &[Vec<f64>],
+        share_within: f64,
+    ) -> Option<[f64; 2]> {
+        let value = self.of(observed);
+        if value.is_nan() {
+            return None;
+        }
+        // A rate of 0 could stand for any small one.
+        let error = |resampled: &Vec<f64>| {
+            if observed.iter().chain(resampled).all(|&rate| rate > 0.0) {
+                self.error(observed, resampled)
+            } else {
+                f64::INFINITY
+            }
+        };
+        let mut errors: Vec<_> = resamples.iter().map(error).collect();
+        errors.sort_unstable_by(f64::total_cmp);
+        let error = quantile(&errors, share_within);
+        Some(match self {
+            Self::Gini => [(value - error).max(0.0), (value + error).min(1.0)],
+            _ => [(value / error).max(1.0), value * error],
+        })
+    }
+}
+
+/// The sum of the differences between all pairs, over n − 1. With that factor, one group with all
+/// the errors has a Gini of 1.
+fn spread(mut values: Vec<f64>) -> f64 {
+    values.sort_unstable_by(f64::total_cmp);
+    let last = values.len() as f64 - 1.0;
+    let differences: f64 = values
+        .iter()
+        .zip(0..)
+        .map(|(value, index)| value * (2.0 * f64::from(index) - last))
+        .sum();
+    differences.max(0.0) / last
+}
+
+/// Adds the mean of `rates`, of which each group has one.
+pub fn add_mean(
+    whole: &mut ResultRow,
+    metric: &'static Metric,
+    rates: &[&Measured],
+    bootstrap: Option<&Bootstrap>,
+) {
+    let measured = whole.add(metric, mean(rates.iter().map(|rate| rate.value.number())));
+    let replicates: Vec<_> = rates
+        .iter()
+        .filter_map(|rate| rate.replicates.as_ref())
+        .collect();
+    let units = whole_units(&replicates);
+    if let Some((bootstrap, units)) = bootstrap.zip(units) {
+        // A resample leaves some groups out, if each is one subject.
+        let of_resample = |index: usize| {
+            mean(
+                replicates
+                    .iter()
+                    .map(|group| group.values[index])
+                    .filter(|rate| !rate.is_nan()),
+            )
+        };
+        let values = (0..bootstrap.resamples).map(of_resample).collect();
+        bootstrap.attach(measured, Replicates { units, values });
+    }
+}
+
+/// The units of all the groups together.
+fn whole_units(groups: &[&Replicates]) -> Option<Units> {
+    let units = groups.first()?.units;
+    let effective_count: f64 = groups.iter().map(|group| group.units.effective_count).sum();
+    Some(Units {
+        effective_count: effective_count.min(units.count as f64),
+        ..units
+    })
+}
+
+/// Adds the differentials of `rates`, of which each group has one.
+pub fn add(
+    whole: &mut ResultRow,
+    metrics: &DifferentialMetrics,
+    rates: &[&Measured],
+    bootstrap: Option<&Bootstrap>,
+) {
+    let observed: Vec<_> = rates.iter().map(|rate| rate.value.number()).collect();
+    let replicates: Vec<_> = rates
+        .iter()
+        .filter_map(|rate| rate.replicates.as_ref())
+        .collect();
+    let fewest_units = replicates
+        .iter()
+        .map(|replicates| replicates.units)
+        .min_by(|a, b| a.effective_count.total_cmp(&b.effective_count));
+    let resample = |index: usize| {
+        replicates
+            .iter()
+            .map(|replicates| replicates.values[index])
+            .collect()
+    };
+    let resamples: Vec<Vec<f64>> = (0..bootstrap.map_or(0, |bootstrap| bootstrap.resamples))
+        .map(resample)
+        .collect();
+    let kinds = [
+        (metrics.max_over_min, Differential::MaxOverMin),
+        (metrics.max_over_geomean, Differential::MaxOverGeomean),
+        (metrics.gini, Differential::Gini),
+    ];
+    for (metric, differential) in kinds {
+        let measured = whole.add(metric, differential.of(&observed));
+        if let Some((bootstrap, units)) = bootstrap.zip(fewest_units) {
+            measured.interval =
+                differential.interval(&observed, &resamples, 1.0 - 2.0 * bootstrap.tail(units));
+            // A group without errors has none in any resample, which would make a difference look
+            // certain.
+            let has_errors = observed.iter().all(|&rate| rate > 0.0);
+            let value = |rates: &Vec<f64>| {
+                if has_errors {
+                    differential.of(rates)
+                } else {
+                    f64::NAN
+                }
+            };
+            measured.replicates = Some(Replicates {
+                units,
+                values: resamples.iter().map(value).collect(),
+            });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Differential::{Gini, MaxOverGeomean, MaxOverMin};
+
+    #[test]
+    fn the_differentials_of_two_groups() {
+        let values =
+            [MaxOverMin, MaxOverGeomean, Gini].map(|differential| differential.of(&[0.01, 0.04]));
+        assert!(
+            values
+                .iter()
+                .zip([4.0, 2.0, 0.6])
+                .all(|(value, expected)| (value - expected).abs() < 1e-12)
+        );
+    }
+
+    #[test]
+    fn an_interval_reaches_as_far_as_the_error_could_move_the_value() {
+        let resamples = [vec![0.02, 0.04]];
+        assert_eq!(
+            MaxOverMin.interval(&[0.01, 0.04], &resamples, 0.95),
+            Some([2.0, 8.0])
+        );
+        assert_eq!(
+            MaxOverMin.interval(&[0.0, 0.04], &resamples, 0.95),
+            Some([1.0, f64::INFINITY])
+        );
+    }
+}

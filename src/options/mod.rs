@@ -1,0 +1,112 @@
+//! Declaring each option once, for the library and the command line alike.
+
+pub(crate) mod values;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::error::{Locate, Result, ensure};
+
+/// Declares a struct of options with its defaults, its checks and its flags.
+///
+/// A field may end in `= DEFAULT`, and then in `=> PARSER`. The parser reads the flag's value on
+/// the command line, and `check` holds a value that a program has set to the same rule.
+macro_rules! options {
+    (
+        $(#[doc = $doc:literal])*
+        $(#[command($($command:tt)*)])?
+        pub struct $name:ident {
+            $(
+                $(#[doc = $help:literal])*
+                $(#[arg($($arg:tt)*)])*
+                $(#[command($($group:tt)*)])?
+                pub $field:ident: $type:ty $(= $default:expr)? $(=> $parser:expr)?,
+            )*
+        }
+    ) => {
+        $(#[doc = $doc])*
+        #[derive(Clone)]
+        #[cfg_attr(feature = "cli", derive(clap::Args))]
+        $(#[cfg_attr(feature = "cli", command($($command)*))])?
+        pub struct $name {
+            $(
+                $(#[doc = $help])*
+                $(#[cfg_attr(feature = "cli", arg($($arg)*))])*
+                $(#[cfg_attr(feature = "cli", command($($group)*))])?
+                $(#[cfg_attr(feature = "cli", arg(default_value_t = $default))])?
+                $(#[cfg_attr(feature = "cli", arg(value_parser = $parser))])?
+                pub $field: $type,
+            )*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: options!(@default $($default)?),)* }
+            }
+        }
+
+        impl $name {
+            /// Fails if a number of this struct, apart from those of its groups, is out of range.
+            #[allow(dead_code, reason = "some structs hold no numbers")]
+            pub(crate) fn check(&self) -> $crate::error::Result<()> {
+                $($($crate::options::check(stringify!($field), &self.$field, $parser)?;)?)*
+                Ok(())
+            }
+        }
+    };
+    (@default) => { Default::default() };
+    (@default $default:expr) => { $default };
+}
+
+pub(crate) use options;
+
+/// An option's value, which may be one number, none or several.
+pub trait Numbers<T> {
+    fn numbers(&self) -> &[T];
+}
+
+impl<T> Numbers<T> for T {
+    fn numbers(&self) -> &[T] {
+        std::slice::from_ref(self)
+    }
+}
+
+impl<T> Numbers<T> for Option<T> {
+    fn numbers(&self) -> &[T] {
+        self.as_slice()
+    }
+}
+
+impl<T> Numbers<T> for Vec<T> {
+    fn numbers(&self) -> &[T] {
+        self
+    }
+}
+
+/// Fails unless `parse` would give each number of the option, if it were typed.
+pub fn check<T: ToString + PartialEq>(
+    option: &'static str,
+    value: &impl Numbers<T>,
+    parse: fn(&str) -> Result<T>,
+) -> Result<()> {
+    for number in value.numbers() {
+        let text = number.to_string();
+        let parsed = parse(&text).at(|| format!("the option `{option}`"))?;
+        ensure!(
+            parsed == *number,
+            InvalidOption,
+            "the option `{option}` is {text}, but must be a fraction"
+        );
+    }
+    Ok(())
+}
+
+/// A choice as it is typed, such as `delta-distance`.
+pub fn choice_name(choice: impl Serialize) -> String {
+    serde_json::from_value(serde_json::json!(choice)).expect("a choice is serialised as its name")
+}
+
+/// The file with this number, of an option that takes one for each system or set, or one for all.
+pub fn own_or_shared(paths: &[PathBuf], number: usize) -> Option<&PathBuf> {
+    paths.get(number).or(paths.first())
+}

@@ -1,0 +1,180 @@
+//! Numbering ids, so that rows can be kept and compared without their text.
+
+use std::hash::{BuildHasher, Hasher};
+use std::sync::Mutex;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use crate::support::text::lossy;
+
+/// Distinct names of `N` parts each, numbered from 0 in order of arrival.
+pub struct Names<const N: usize = 1> {
+    text: Vec<u8>,
+    /// Where each part starts, and where the last one ends.
+    bounds: Vec<usize>,
+    numbers: HashTable<u32>,
+    hasher: RandomState,
+}
+
+impl<const N: usize> Default for Names<N> {
+    fn default() -> Self {
+        Self {
+            text: Vec::new(),
+            bounds: vec![0],
+            numbers: HashTable::new(),
+            hasher: RandomState::default(),
+        }
+    }
+}
+
+impl<const N: usize> Names<N> {
+    pub fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.numbers.is_empty()
+    }
+
+    pub fn bytes_held(&self) -> usize {
+        self.text.len() + 8 * self.bounds.len() + 5 * self.numbers.capacity()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, number: u32) -> [&[u8]; N] {
+        parts(&self.text, &self.bounds, number)
+    }
+
+    #[inline(always)]
+    pub fn is(&self, number: u32, name: [&[u8]; N]) -> bool {
+        if number as usize >= self.len() {
+            return false;
+        }
+        let known = self.get(number);
+        for part in 0..N {
+            if !same(known[part], name[part]) {
+                return false;
+            }
+        }
+        true
+    }
+
+    #[inline(always)]
+    pub fn find(&self, name: [&[u8]; N]) -> Option<u32> {
+        self.numbers
+            .find(hash(&self.hasher, name), |&number| self.is(number, name))
+            .copied()
+    }
+
+    /// The name's number, which is new if the name is.
+    #[inline(always)]
+    pub fn number(&mut self, name: [&[u8]; N]) -> u32 {
+        self.find(name).unwrap_or_else(|| self.add(name))
+    }
+
+    /// The same, and quicker if the number is `likely`.
+    #[inline(always)]
+    pub fn number_like(&mut self, likely: u32, name: [&[u8]; N]) -> u32 {
+        if self.is(likely, name) {
+            likely
+        } else {
+            self.number(name)
+        }
+    }
+
+    /// Adds the names of `other`, and gives the number that each has here.
+    pub fn absorb(&mut self, other: &Self) -> Vec<u32> {
+        (0..other.len() as u32)
+            .map(|number| self.number(other.get(number)))
+            .collect()
+    }
+
+    fn add(&mut self, name: [&[u8]; N]) -> u32 {
+        let number = self.len() as u32;
+        for part in name {
+            self.text.extend_from_slice(part);
+            self.bounds.push(self.text.len());
+        }
+        let rehash =
+            |&number: &u32| hash::<N>(&self.hasher, parts(&self.text, &self.bounds, number));
+        self.numbers
+            .insert_unique(hash(&self.hasher, name), number, rehash);
+        number
+    }
+}
+
+impl Names {
+    pub fn text(&self, number: u32) -> String {
+        lossy(self.get(number)[0])
+    }
+
+    /// The numbers in the order of their names, which does not depend on who arrived first.
+    pub fn in_order(&self) -> Vec<u32> {
+        let mut numbers: Vec<_> = (0..self.len() as u32).collect();
+        numbers.sort_unstable_by_key(|&number| self.get(number));
+        numbers
+    }
+}
+
+#[inline(always)]
+fn parts<'a, const N: usize>(text: &'a [u8], bounds: &[usize], number: u32) -> [&'a [u8]; N] {
+    let bounds = &bounds[N * number as usize..][..=N];
+    std::array::from_fn(|part| &text[bounds[part]..bounds[part + 1]])
+}
+
+#[inline(always)]
+fn hash<const N: usize>(state: &RandomState, name: [&[u8]; N]) -> u64 {
+    let mut hasher = state.build_hasher();
+    name.into_iter().for_each(|part| hasher.write(part));
+    hasher.finish()
+}
+
+/// `a == b`, without a call to `memcmp` for ids of the usual lengths.
+#[inline(always)]
+pub fn same(a: &[u8], b: &[u8]) -> bool {
+    #[inline(always)]
+    fn at_both_ends<const W: usize>(a: &[u8], b: &[u8]) -> bool {
+        (a.first_chunk::<W>() == b.first_chunk::<W>())
+            & (a.last_chunk::<W>() == b.last_chunk::<W>())
+    }
+    a.len() == b.len()
+        && match a.len() {
+            4..8 => at_both_ends::<4>(a, b),
+            8..16 => at_both_ends::<8>(a, b),
+            16..=32 => at_both_ends::<16>(a, b),
+            _ => a == b,
+        }
+}
+
+/// One thread's view of names that all threads number alike. It locks only for a new name.
+pub struct SharedNames<'a> {
+    shared: &'a Mutex<Names>,
+    seen: Names,
+    shared_numbers: Vec<u32>,
+}
+
+impl<'a> SharedNames<'a> {
+    pub fn new(shared: &'a Mutex<Names>) -> Self {
+        Self {
+            shared,
+            seen: Names::default(),
+            shared_numbers: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn number(&mut self, name: &[u8]) -> u32 {
+        let seen = self.seen.number([name]) as usize;
+        if seen == self.shared_numbers.len() {
+            self.shared_numbers
+                .push(self.shared.lock().expect("no holder panics").number([name]));
+        }
+        self.shared_numbers[seen]
+    }
+
+    /// Counts this thread's names twice, for their shared copies.
+    pub fn bytes_held(&self) -> usize {
+        2 * self.seen.bytes_held()
+    }
+}

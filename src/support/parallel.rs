@@ -1,0 +1,74 @@
+//! Running whole jobs side by side.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+use crate::support::stop;
+
+/// The result of each job, in the order of the jobs.
+///
+/// Prefer this to `par_iter` unless a job takes only nanoseconds: each `par_iter` compiles rayon's
+/// scheduling again, which lengthens the build.
+pub fn map<J: Send, T: Send>(
+    jobs: impl IntoIterator<Item = J>,
+    run: impl Fn(J) -> T + Sync,
+) -> Vec<T> {
+    let slot = |job: J| Mutex::new((Some(job), None));
+    let slots: Vec<_> = jobs.into_iter().map(slot).collect();
+    for_each_index(slots.len(), &|index| {
+        let (job, result) = &mut *slots[index].lock().expect("each slot is locked once");
+        *result = job.take().map(&run);
+    });
+    let mut results = Vec::with_capacity(slots.len());
+    for slot in slots {
+        let (_, result) = slot.into_inner().expect("no job has panicked");
+        results.push(result.expect("every job has run"));
+    }
+    results
+}
+
+/// As `map`. The error is that of the first job to have one, whichever thread was quicker.
+pub fn try_map<J: Send, T: Send, E: Send>(
+    jobs: impl IntoIterator<Item = J>,
+    run: impl Fn(J) -> Result<T, E> + Sync,
+) -> Result<Vec<T>, E> {
+    map(jobs, run).into_iter().collect()
+}
+
+fn for_each_index(count: usize, run: &(dyn Fn(usize) + Sync)) {
+    // Few jobs are dealt out one by one, so that a slow one holds up no other.
+    let most_together = count / (64 * rayon::current_num_threads()) + 1;
+    (0..count)
+        .into_par_iter()
+        .with_max_len(most_together)
+        .for_each(run);
+}
+
+/// Maps `jobs` in order, with at most one job in flight per thread. `map` would let
+/// a thread that waits inside one job start another, and memory would grow with each.
+pub fn in_lanes<J: Sync, T: Send>(jobs: &[J], run: impl Fn(&J) -> T + Sync) -> Vec<T> {
+    in_lanes_with(jobs, || (), |(), job| run(job))
+}
+
+/// As `in_lanes`, with scratch space that each thread keeps from job to job.
+pub fn in_lanes_with<J: Sync, S, T: Send>(
+    jobs: &[J],
+    new_scratch: impl Fn() -> S + Sync,
+    run: impl Fn(&mut S, &J) -> T + Sync,
+) -> Vec<T> {
+    let next = AtomicUsize::new(0);
+    let lane = |_| {
+        let mut scratch = new_scratch();
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        indices
+            .inspect(|_| stop::if_requested())
+            .map_while(|index| Some((index, run(&mut scratch, jobs.get(index)?))))
+            .collect::<Vec<_>>()
+    };
+    let lanes = rayon::current_num_threads().min(jobs.len());
+    let mut done: Vec<_> = map(0..lanes, lane).into_iter().flatten().collect();
+    done.sort_unstable_by_key(|(index, _)| *index);
+    done.into_iter().map(|(_, result)| result).collect()
+}

@@ -1,0 +1,150 @@
+//! The worst few trials of each class, with their ids.
+
+use std::cmp::Ordering;
+
+use crate::error::Result;
+use crate::metrics::direction::Direction;
+use crate::report::{Entry, Listing, Unit};
+use crate::support::memory::{Allowance, Memory};
+use crate::support::text::lossy;
+use crate::trials::batch::{Class, Trial};
+
+/// The lowest genuine trials, and the highest of the other classes.
+pub struct Worst {
+    wanted: usize,
+    kept: [Vec<WorstTrial>; 3],
+    /// A trial less bad than this is no longer among the worst.
+    floors: [f64; 3],
+    bytes_held: usize,
+    allowance: Allowance,
+}
+
+impl Worst {
+    pub fn new(wanted: usize, memory: &Memory) -> Self {
+        Self {
+            bytes_held: 0,
+            allowance: memory.allowance("--worst"),
+            wanted,
+            kept: Default::default(),
+            floors: [if wanted == 0 {
+                f64::NAN
+            } else {
+                f64::NEG_INFINITY
+            }; 3],
+        }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, trial: &Trial) -> Result<()> {
+        let badness = badness_per_point(trial.class) * trial.score + 0.0;
+        if badness >= self.floors[trial.class as usize] && trial.count > 0 {
+            self.keep(trial, badness);
+            self.allowance.hold(self.bytes_held)?;
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, trial: &Trial, badness: f64) {
+        let ids = [trial.model, trial.subject, trial.probe].map(lossy);
+        let kept = &mut self.kept[trial.class as usize];
+        kept.push(WorstTrial {
+            badness,
+            line: trial.line,
+            ids,
+        });
+        self.bytes_held += kept[kept.len() - 1].bytes();
+        if kept.len() / 2 >= self.wanted {
+            self.trim(trial.class as usize);
+        }
+    }
+
+    fn trim(&mut self, class: usize) {
+        let order = |a: &WorstTrial, b: &WorstTrial| -> Ordering {
+            b.badness
+                .total_cmp(&a.badness)
+                .then((a.line, &a.ids).cmp(&(b.line, &b.ids)))
+        };
+        let kept = &mut self.kept[class];
+        kept.sort_by(order);
+        let dropped: usize = kept
+            .drain(self.wanted.min(kept.len())..)
+            .map(|trial| trial.bytes())
+            .sum();
+        self.bytes_held = self.bytes_held.saturating_sub(dropped);
+        if let Some(last) = kept.get(self.wanted.wrapping_sub(1)) {
+            self.floors[class] = last.badness;
+        }
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.kept
+            .iter_mut()
+            .zip(other.kept)
+            .for_each(|(ours, theirs)| ours.extend(theirs));
+    }
+
+    pub fn take_attacks_as_impostors(&mut self) {
+        self.kept
+            .swap(Class::Impostor as usize, Class::Attack as usize);
+    }
+
+    pub fn listings(mut self, whose: &str, direction: Direction) -> Vec<Listing> {
+        (0..3).for_each(|class| self.trim(class));
+        let listing = |(class, kept): (Class, Vec<WorstTrial>)| {
+            let named: Vec<_> = (0..3)
+                .filter(|&id| kept.iter().any(|trial| !trial.ids[id].is_empty()))
+                .collect();
+            let has_lines = kept.iter().any(|trial| trial.line > 0);
+            let row = |trial: &WorstTrial| {
+                let ids = named.iter().map(|&id| Entry::Text(trial.ids[id].clone()));
+                let score = Entry::Number(
+                    direction.orient(badness_per_point(class) * trial.badness),
+                    Unit::Score,
+                );
+                has_lines
+                    .then_some(Entry::Count(trial.line))
+                    .into_iter()
+                    .chain(ids)
+                    .chain([score])
+                    .collect()
+            };
+            let ids = named.iter().map(|&id| ["Model", "Subject", "Probe"][id]);
+            Listing {
+                code: ["worst-genuine", "worst-impostor", "worst-attack"][class as usize],
+                title: format!("Worst {} trials of {whose}", class.name()),
+                columns: has_lines
+                    .then_some("Line")
+                    .into_iter()
+                    .chain(ids)
+                    .chain(["Score"])
+                    .collect(),
+                rows: kept.iter().map(row).collect(),
+            }
+        };
+        Class::ALL
+            .into_iter()
+            .zip(self.kept)
+            .filter(|(_, kept)| !kept.is_empty())
+            .map(listing)
+            .collect()
+    }
+}
+
+struct WorstTrial {
+    /// The score, negated for a genuine trial.
+    badness: f64,
+    line: u64,
+    ids: [String; 3],
+}
+
+impl WorstTrial {
+    /// With the copies that showing it takes.
+    fn bytes(&self) -> usize {
+        1024 + 4 * self.ids.iter().map(String::len).sum::<usize>()
+    }
+}
+
+/// A genuine trial is the worse the lower its score, and any other the higher.
+fn badness_per_point(class: Class) -> f64 {
+    if class == Class::Genuine { -1.0 } else { 1.0 }
+}
