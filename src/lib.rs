@@ -29,7 +29,7 @@
 //!
 //! The cargo features `plot` (pictures of figures) and `cli` (the command) are on by default.
 
-#![deny(missing_docs)]
+#![deny(missing_docs, missing_debug_implementations)]
 #![forbid(unsafe_code)]
 #![cfg_attr(
     not(feature = "cli"),
@@ -39,6 +39,10 @@
 mod analysis;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
+#[allow(
+    missing_debug_implementations,
+    reason = "it is not part of the interface"
+)]
 pub mod cli;
 pub mod detections;
 pub mod error;
@@ -60,7 +64,9 @@ pub use input::host::{Export, Host, LentArray, Writer};
 pub use input::tables::columns::Columns;
 pub use input::tables::filter::Condition;
 pub use input::{Data, LabelledVectors};
-pub use report::{Note, Report, ResultRow, Set, Terms};
+pub use report::checks::Check;
+pub use report::figure::Point;
+pub use report::{Curve, Note, Report, ResultRow, Set, Terms};
 pub use run::options::{IntervalOptions, RunOptions, VectorColumns};
 pub use show::format::Format;
 #[cfg(feature = "plot")]

@@ -141,7 +141,7 @@ fn two_rules_for_the_threshold_are_refused() {
     .unwrap();
     assert_eq!(
         error.to_string(),
-        "the options `threshold` and `far_value` exclude each other"
+        "--threshold and --far-value exclude each other; leave one out"
     );
 }
 
@@ -232,5 +232,48 @@ fn what_has_no_meaning_gives_no_number() {
     let mut options = Options::default();
     options.run.tolerance.push("1%".to_owned());
     let error = evaluate(source, &options).err().unwrap();
-    assert_eq!(error.to_string(), "the option `tolerance` needs `baseline`");
+    assert_eq!(
+        error.to_string(),
+        "--tolerance has no effect without --baseline"
+    );
+}
+
+#[test]
+fn a_report_gives_its_metrics_curves_and_checks() {
+    let source = Source::Scores {
+        genuine: &[2.0, 4.0],
+        impostor: &[1.0, 3.0],
+    };
+    let mut options = Options::default();
+    options.run.figures.push("det".to_owned());
+    options.run.require.push("eer <= 10%".to_owned());
+    let report = evaluate(source, &options).unwrap();
+
+    let row = &report.results()[0];
+    assert_eq!(
+        [
+            row.value("fnmr@1e-3"),
+            row.value("FNMR@0.1%"),
+            row.value("fnmr@0.2")
+        ],
+        [Some(0.5), Some(0.5), None]
+    );
+    assert!(
+        row.metrics()
+            .any(|metric| metric == ("auc".to_owned(), 0.75))
+    );
+    let checks: Vec<_> = report
+        .checks()
+        .iter()
+        .map(|check| (&*check.rule, check.value, check.passed))
+        .collect();
+    assert_eq!(checks, [("eer <= 10%", 0.5, false)]);
+    let curve = report.curves().next().unwrap();
+    assert_eq!((curve.figure, curve.axes), ("det", ["fmr", "fnmr"]));
+    assert!(
+        curve
+            .points
+            .iter()
+            .any(|point| (point.x, point.y, point.threshold) == (0.5, 0.5, 2.5))
+    );
 }

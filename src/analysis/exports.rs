@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use crate::metrics::class::Class;
 use crate::support::text::{csv_number, csv_text};
-use crate::trials::batch::{Class, Trial};
+use crate::trials::batch::{Batch, Field, group_name};
 use crate::trials::table::TrialTable;
 
 /// An id must read back as it is, so only one that a spreadsheet would run gains an apostrophe.
@@ -17,70 +18,121 @@ fn id_for_csv(id: &[u8]) -> String {
     }
 }
 
-/// Writes the trials with these scores: in four columns where those can hold them, and
-/// else as CSV.
-pub fn write_trials(table: &TrialTable, scores: &[f64], out: &mut dyn Write) -> io::Result<()> {
-    let all = || (0..table.len()).map(|row| table.trial_with(scores, row));
-    if all().all(|trial| trial.fits_four_columns()) {
-        return all().try_for_each(|trial| trial.write_four_columns(out));
+/// The columns that written trials have, beside their `groups`.
+pub fn written_fields(groups: &[Field]) -> Vec<Field> {
+    [&Field::IDS[..], &[Field::AttackType], groups].concat()
+}
+
+/// Writes the trials of `tables` with the scores that those hold: in four columns where the
+/// trials fit them, and else as CSV.
+pub fn write_trials(
+    tables: &[&TrialTable],
+    groups: &[Field],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let wanted = written_fields(groups);
+    let batches = || tables.iter().flat_map(|table| table.batches(&wanted));
+    if groups.is_empty() && batches().all(|batch| fits_four_columns(&batch)) {
+        return batches().try_for_each(|batch| write_four_columns(&batch, out));
     }
-    let fields = |trial: &Trial| {
-        let text = id_for_csv;
-        let attack = match (trial.class, trial.attack_type) {
+    let mut is_used = [false; 7];
+    for row in batches().flat_map(|batch| csv_rows(&batch, groups)) {
+        is_used
+            .iter_mut()
+            .zip(&row)
+            .for_each(|(is_used, field)| *is_used |= !field.is_empty());
+    }
+    is_used[6] = tables
+        .iter()
+        .any(|table| table.counts.iter().any(|&count| count != 1));
+    let mut writer = ::csv::WriterBuilder::new()
+        .comment(Some(b'#'))
+        .from_writer(out);
+    let header = [
+        "model", "subject", "probe", "group", "attack", "label", "count", "score",
+    ]
+    .map(String::from);
+    for row in std::iter::once(header).chain(batches().flat_map(|batch| csv_rows(&batch, groups))) {
+        writer.write_record(
+            row.iter()
+                .enumerate()
+                .filter(|(column, _)| is_used.get(*column) != Some(&false))
+                .map(|(_, field)| field),
+        )?;
+    }
+    writer.flush()
+}
+
+fn csv_rows(batch: &Batch, groups: &[Field]) -> Vec<[String; 8]> {
+    let (ids, attack_types, mut group) =
+        (batch.ids(), batch.column(&Field::AttackType), Vec::new());
+    let groups: Vec<_> = groups.iter().map(|field| batch.column(field)).collect();
+    let row = |index: usize| {
+        let [model, subject, probe] = ids.four_columns(index).map(id_for_csv);
+        group_name(&groups, index, &mut group);
+        let attack = match (batch.classes[index], attack_types.get(index)) {
             (Class::Attack, []) => "attack".to_owned(),
-            (Class::Attack, named) => text(named),
+            (Class::Attack, named) => id_for_csv(named),
             _ => String::new(),
         };
-        let label = if trial.class == Class::Genuine {
+        let label = if batch.classes[index] == Class::Genuine {
             "genuine"
         } else {
             "impostor"
         };
-        let count = if trial.count == 1 {
-            String::new()
-        } else {
-            trial.count.to_string()
-        };
         [
-            text(trial.model),
-            text(trial.subject),
-            text(trial.probe),
-            text(trial.group),
+            model,
+            subject,
+            probe,
+            id_for_csv(&group),
             attack,
-            label.into(),
-            count,
+            label.to_owned(),
+            batch.count(index).to_string(),
+            csv_number(batch.scores[index]),
         ]
     };
-    let mut is_used = [false; 7];
-    all().for_each(|trial| {
-        is_used
-            .iter_mut()
-            .zip(fields(&trial))
-            .for_each(|(used, field)| *used |= !field.is_empty())
+    (0..batch.len()).map(row).collect()
+}
+
+/// Whether rows of `model subject probe score` would be read back as these trials.
+fn fits_four_columns(batch: &Batch) -> bool {
+    let (ids, is_word) = (batch.ids(), |id: &[u8]| {
+        !id.is_empty() && !id.iter().copied().any(is_punctuation)
     });
-    let mut writer = ::csv::WriterBuilder::new()
-        .comment(Some(b'#'))
-        .from_writer(out);
-    let mut write = |fields: [String; 7], score: String| {
-        writer.write_record(
-            fields
-                .into_iter()
-                .zip(is_used)
-                .filter_map(|(field, used)| used.then_some(field))
-                .chain([score]),
-        )
-    };
-    write(
-        [
-            "model", "subject", "probe", "group", "attack", "label", "count",
-        ]
-        .map(String::from),
-        "score".to_owned(),
-    )?;
-    for trial in all() {
-        let mut row = fields(&trial);
-        row[6] = trial.count.to_string();
-        write(row, csv_number(trial.score))?;
+    (0..batch.len()).all(|index| {
+        let ids @ [model, subject, _] = ids.four_columns(index);
+        let class = if model == subject {
+            Class::Genuine
+        } else {
+            Class::Impostor
+        };
+        (batch.classes[index], batch.count(index)) == (class, 1) && ids.into_iter().all(is_word)
+    })
+}
+
+pub fn write_four_columns(batch: &Batch, out: &mut (impl Write + ?Sized)) -> io::Result<()> {
+    let ids = batch.ids();
+    for (index, &score) in batch.scores.iter().enumerate() {
+        for id in ids.four_columns(index) {
+            out.write_all(id)?;
+            out.write_all(b" ")?;
+        }
+        out.write_all(zmij::Buffer::new().format(score).as_bytes())?;
+        out.write_all(b"\n")?;
     }
-    writer.flush()
+    Ok(())
+}
+
+/// Whether a reader could take this byte for something other than part of an id.
+fn is_punctuation(byte: u8) -> bool {
+    byte <= b' ' || b"\",;|#".contains(&byte)
+}
+
+/// A name as one field of a score file. Different names stay different.
+pub fn as_word(name: &str) -> String {
+    let spell = |character: char| match u8::try_from(character) {
+        Ok(byte) if is_punctuation(byte) || byte == b'%' => format!("%{byte:02X}"),
+        _ => character.to_string(),
+    };
+    name.chars().map(spell).collect()
 }

@@ -2,6 +2,7 @@
 
 use crate::analysis::publish::plots::{Curve, Plot};
 use crate::metrics::direction::Direction;
+use crate::metrics::fitting::calibration::Calibration;
 use crate::report::figure::Series;
 use crate::report::{Listing, Note, ResultRow, Set};
 use crate::trials::table::TrialTable;
@@ -13,20 +14,27 @@ pub struct Findings {
     pub notes: Vec<Note>,
     pub listings: Vec<Listing>,
     pub curves: Vec<Curve>,
-    /// For each set, if the systems are to be joined.
+    /// What joining the systems needs of each set.
     pub kept: Vec<KeptTrials>,
 }
 
 pub struct KeptTrials {
     pub set: Option<Set>,
-    /// Higher scores mean more alike, here and in `threshold`.
-    pub table: TrialTable,
+    /// The trials, if the systems are to be joined. Higher scores mean more alike, here and in
+    /// `threshold`.
+    pub table: Option<TrialTable>,
     pub threshold: f64,
+    pub calibration: Option<Calibration>,
     /// That of the user's own scores.
     pub direction: Direction,
 }
 
 impl Findings {
+    /// The rows that are not of a group.
+    pub fn whole_sets(&self) -> impl Iterator<Item = &ResultRow> {
+        self.results.iter().filter(|row| row.group.is_none())
+    }
+
     pub fn append(&mut self, mut later: Self) {
         self.results.append(&mut later.results);
         self.notes.append(&mut later.notes);

@@ -1,72 +1,86 @@
 //! What needs the trials of several systems side by side: fusion, and changed decisions.
 
-use crate::analysis::exports::write_trials;
 use crate::analysis::findings::{Findings, KeptTrials};
 use crate::analysis::measure::changes::Decisions;
 use crate::analysis::measure::trial_set::SetInput;
 use crate::analysis::measure::{changes, system};
 use crate::analysis::plan::Plan;
 use crate::error::{Result, ensure};
-use crate::input::Files;
 use crate::input::host::Export;
-use crate::metrics::direction::Direction;
 use crate::metrics::fitting::fusion::{Fuse, Fusion};
 use crate::options::choice_name;
 use crate::report::result_row::result_name;
 use crate::report::{Entry, Listing, Report, Set, Unit};
-use crate::scores::measure::aligned;
-use crate::scores::measure::replay::Replay;
-use crate::scores::options::MetricOptions;
+use crate::trials::ids::LooseMatch;
+use crate::trials::join::systems::align;
+use crate::trials::table::TrialTable;
 
 /// The fit takes time in the square of their number.
 const MOST_SYSTEMS: usize = 100;
 
 /// One set of every system, in the order of the first one's trials.
-struct Joined {
-    first: KeptTrials,
+struct JoinedSet {
+    table: TrialTable,
+    /// Each system's scores, as they were measured.
     scores: Vec<Vec<f64>>,
-    /// Of each system, its threshold and the direction of its own scores.
-    points: Vec<(f64, Direction)>,
+    systems: Vec<KeptTrials>,
 }
 
 /// Adds the fused system to `systems`, and the changed trials to the listings of each.
-pub fn join(
-    systems: &mut Vec<Findings>,
-    options: &MetricOptions,
-    plan: &Plan,
-    files: &Files,
-    report: &mut Report,
-) -> Result<()> {
+pub fn join(systems: &mut Vec<Findings>, plan: &Plan, report: &mut Report) -> Result<()> {
     if !plan.joins_systems {
         return Ok(());
     }
-    let names: Vec<_> = systems
+    let mut names: Vec<_> = systems
         .iter()
         .map(|system| system.results[0].system.clone())
         .collect();
     let set_count = systems.first().map_or(0, |first| first.kept.len());
+    let option = if plan.options.changes.is_some() {
+        "--changes"
+    } else {
+        "--fuse"
+    };
     ensure!(
         (2..=MOST_SYSTEMS).contains(&names.len())
             && systems.iter().all(|system| system.kept.len() == set_count),
         MissingOption,
-        "{} needs from 2 to {MOST_SYSTEMS} systems, all with the same sets",
-        if options.changes.is_some() {
-            "--changes"
-        } else {
-            "--fuse"
-        }
+        "{option} needs from 2 to {MOST_SYSTEMS} systems, all with the same sets"
     );
     let mut sets = Vec::new();
-    for _ in 0..set_count {
-        sets.push(Joined::new(
+    for set in 0..set_count {
+        let sources: Vec<_> = systems
+            .iter()
+            .map(|system| {
+                system
+                    .whole_sets()
+                    .nth(set)
+                    .map_or("", |row| &row.source)
+                    .to_owned()
+            })
+            .collect();
+        sets.push(JoinedSet::new(
             systems
                 .iter_mut()
                 .map(|system| system.kept.remove(0))
                 .collect(),
             &names,
+            &sources,
+            plan,
         )?);
     }
-    if let Some(most) = options.changes {
+    if let Some(method) = plan.options.benchmarks.fuse {
+        let numbered = (2..).map(|number| format!("fusion ({number})"));
+        let name = std::iter::once("fusion".to_owned())
+            .chain(numbered)
+            .find(|name| !names.contains(name))
+            .expect("there is no end to the numbers");
+        systems.push(fuse(method, &name, &mut sets, &names, plan)?);
+        report.set("fuse", choice_name(method));
+        report.view.short_names.insert(name.clone(), name.clone());
+        names.push(name);
+    }
+    if let Some(most) = plan.options.changes {
         for (index, system) in systems.iter_mut().enumerate().skip(1) {
             system.listings.extend(
                 sets.iter()
@@ -74,94 +88,99 @@ pub fn join(
             );
         }
     }
-    if let Some(method) = options.benchmarks.fuse {
-        let numbered = (2..).map(|number| format!("fusion ({number})"));
-        let name = std::iter::once("fusion".to_owned())
-            .chain(numbered)
-            .find(|name| !names.contains(name));
-        let name = name.expect("there is no end to the numbers");
-        systems.push(fuse(method, &name, &sets, &names, plan, files)?);
-        report.set("fuse", choice_name(method));
-        report.view.short_names.insert(name.clone(), name);
-    }
     Ok(())
 }
 
-impl Joined {
-    fn new(mut kept: Vec<KeptTrials>, names: &[String]) -> Result<Self> {
-        let points = kept
-            .iter()
-            .map(|system| (system.threshold, system.direction))
-            .collect();
-        let first = kept.remove(0);
-        let mut scores = vec![first.table.scores.clone()];
-        for (other, name) in kept.into_iter().zip(&names[1..]) {
-            scores.push(aligned::scores_of(
-                (name, &other.table),
-                (&names[0], &first.table),
-            )?);
+impl JoinedSet {
+    fn new(
+        mut systems: Vec<KeptTrials>,
+        names: &[String],
+        sources: &[String],
+        plan: &Plan,
+    ) -> Result<Self> {
+        let mut tables = systems
+            .iter_mut()
+            .map(|system| system.table.take().expect("the plan keeps the trials"));
+        let table = tables.next().expect("there are several systems");
+        let mut scores = vec![table.scores.clone()];
+        for (number, other) in (1..).zip(tables) {
+            let aligned = align((&names[0], &table), (&names[number], &other), plan.memory())?;
+            plan.files
+                .record_loose_match(aligned.loose_match.map(|found| LooseMatch {
+                    source: sources[0].clone(),
+                    ..found
+                }));
+            if aligned.is_by_position && sources[number] != sources[0] {
+                plan.files
+                    .add_to_reading(&sources[number], format!("in the order of {}", sources[0]));
+            }
+            scores.push(aligned.scores);
         }
         Ok(Self {
-            first,
+            table,
             scores,
-            points,
+            systems,
         })
     }
 
     fn changes(&self, system: usize, names: &[String], names_set: bool, most: usize) -> Listing {
-        let name = result_name(&names[system], self.first.set.filter(|_| names_set), None);
+        let name = result_name(
+            &names[system],
+            self.systems[0].set.filter(|_| names_set),
+            None,
+        );
         let [before, after] = [(0, &names[0]), (system, &name)].map(|(index, name)| Decisions {
             name,
             scores: &self.scores[index],
-            threshold: self.points[index].0,
-            direction: self.points[index].1,
+            threshold: self.systems[index].threshold,
+            direction: self.systems[index].direction,
         });
-        changes::listing(&self.first.table, &before, &after, most)
+        changes::listing(&self.table, &before, &after, most)
     }
 }
 
+/// Evaluates the fusion as any other system is evaluated, and adds its scores to the `sets`.
 fn fuse(
     method: Fuse,
     name: &str,
-    sets: &[Joined],
+    sets: &mut [JoinedSet],
     names: &[String],
     plan: &Plan,
-    files: &Files,
 ) -> Result<Findings> {
-    let fusion = Fusion::fit(method, &sets[0].first.table.classes, &sets[0].scores, names)?;
-    let scores: Vec<_> = sets.iter().map(|set| fusion.scores(&set.scores)).collect();
-    let mut sources = Vec::new();
-    for (Joined { first, .. }, scores) in sets.iter().zip(&scores) {
-        let table = &first.table;
-        files.export(Export::FusedScores(first.set.unwrap_or(Set::Dev)), &|out| {
-            write_trials(table, scores, out)
-        })?;
-        sources.push((
-            first.set,
-            Replay {
-                name: names.join(" + "),
-                table,
-                scores,
-            },
-        ));
-    }
+    let fusion = Fusion::fit(method, &sets[0].table.classes, &sets[0].scores, names)?;
+    let fused: Vec<_> = sets.iter().map(|set| fusion.scores(&set.scores)).collect();
+    // The trials have their attributes and their final classes already, and a logistic fusion is calibrated.
     let plan = Plan {
+        subjects: None,
+        is_countermeasure: false,
         is_distance: false,
         calibrates: plan.calibrates && method == Fuse::Mean,
         joins_systems: false,
         ..plan.clone()
     };
-    let mut inputs = sources
-        .iter()
-        .map(|(set, source)| SetInput::new(*set, source));
-    let dev = inputs.next().expect("every system has a set");
-    let mut findings = system::evaluate(name, dev, inputs.next(), &plan)?;
-
+    let mut findings = {
+        let sources: Vec<_> = sets
+            .iter()
+            .zip(&fused)
+            .map(|(set, scores)| {
+                (
+                    set.systems[0].set,
+                    set.table.with_scores(names.join(" + "), scores),
+                )
+            })
+            .collect();
+        let inputs = sources.iter().map(|(set, source)| SetInput {
+            shares_rows: true,
+            export: Some(Export::FusedScores(set.unwrap_or(Set::Dev))),
+            ..SetInput::new(*set, source)
+        });
+        system::evaluate(name, inputs.collect(), &plan)?
+    };
     let weights = fusion
         .weights
         .iter()
-        .zip(&sets[0].points)
-        .map(|(&weight, (_, direction))| direction.orient(weight));
+        .zip(&sets[0].systems)
+        .map(|(&weight, system)| system.direction.orient(weight));
     let terms = names
         .iter()
         .map(String::as_str)
@@ -180,5 +199,14 @@ fn fuse(
             })
             .collect(),
     });
+    for ((set, mut scores), kept) in sets.iter_mut().zip(fused).zip(findings.kept.drain(..)) {
+        if let Some(calibration) = kept.calibration {
+            scores
+                .iter_mut()
+                .for_each(|score| *score = calibration.map(*score));
+        }
+        set.scores.push(scores);
+        set.systems.push(kept);
+    }
     Ok(findings)
 }

@@ -5,6 +5,8 @@ pub(crate) mod exports;
 pub(crate) mod findings;
 pub(crate) mod joining;
 pub(crate) mod measure;
+pub(crate) mod options;
 pub(crate) mod plan;
 pub(crate) mod protocol;
 pub(crate) mod publish;
+pub(crate) mod resolve;

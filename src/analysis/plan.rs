@@ -2,18 +2,21 @@
 
 use std::sync::Arc;
 
+use crate::analysis::measure::folds::Folds;
+use crate::analysis::options::MetricOptions;
 use crate::analysis::publish::plots::Plot;
+use crate::input::Files;
+use crate::input::trials::side_tables::Qualities;
 use crate::metrics::catalogue::*;
 use crate::metrics::direction::Direction;
 use crate::metrics::intervals::bootstrap::Bootstrap;
 use crate::metrics::verification::cut_metrics::Costs;
-use crate::metrics::verification::discard::Qualities;
-use crate::metrics::verification::folds::Folds;
 use crate::report::stored::json_number;
 use crate::report::{Report, Requested};
-use crate::scores::measure::groups::SubjectTable;
 use crate::support::memory::Memory;
 use crate::support::text::{shift_point, shortest};
+use crate::trials::attributes::{SubjectTable, of_side};
+use crate::trials::batch::Field;
 use crate::trials::table::Keep;
 
 /// Each system has charts of its own, and those of more would swamp a report.
@@ -31,34 +34,49 @@ pub enum Rule {
     Fixed(f64),
 }
 
+/// The resolved options of a run, with what follows from them.
 #[derive(Clone)]
 pub struct Plan {
+    pub options: MetricOptions,
+    pub requested: Requested,
+    pub files: Files,
     pub rule: Rule,
+    pub costs: Costs,
+    pub bootstrap: Option<Bootstrap>,
+    /// The steps of the folds' thresholds: for similarities, and for distances.
+    pub threshold_steps: Option<[f64; 2]>,
+    pub group_by: Vec<Field>,
+    pub subjects: Option<Arc<SubjectTable>>,
+    pub qualities: Option<Arc<Qualities>>,
     pub systems: usize,
     pub has_eval: bool,
-    /// Lower scores mean more alike.
+    /// This and the fields below it may differ between the systems of a run.
     pub is_distance: bool,
-    /// If empty, the powers of ten that the impostor count can resolve.
-    pub fmr_targets: Vec<f64>,
-    pub costs: Costs,
-    pub folds: Option<Folds>,
-    /// For similarities, and for distances.
-    pub threshold_steps: Option<[f64; 2]>,
-    pub qualities: Option<Arc<Qualities>>,
-    pub discard_limit: f64,
-    pub has_cross_groups: bool,
+    pub is_countermeasure: bool,
+    pub calibrates: bool,
     /// Whether the trials of the systems are joined afterwards.
     pub joins_systems: bool,
-    pub calibrates: bool,
-    pub group_by: Option<String>,
-    pub subject_table: Option<Arc<SubjectTable>>,
-    pub worst: usize,
-    pub bootstrap: Option<Bootstrap>,
-    pub memory: Memory,
-    pub requested: Requested,
 }
 
 impl Plan {
+    pub fn memory(&self) -> &Memory {
+        self.files.memory()
+    }
+
+    /// How many of the worst trials are listed.
+    pub fn worst(&self) -> usize {
+        self.options.worst.unwrap_or(0)
+    }
+
+    /// The attributes that give the group of one side of a trial, `model` or `probe`.
+    pub fn groups_of(&self, side: &str) -> Vec<Field> {
+        self.group_by
+            .iter()
+            .filter_map(Field::attribute)
+            .map(|name| of_side(side, name))
+            .collect()
+    }
+
     /// Calibrated scores are never distances.
     pub fn direction(&self) -> Direction {
         if self.is_distance && !self.calibrates {
@@ -68,19 +86,28 @@ impl Plan {
         }
     }
 
-    /// What must be kept of every trial, if anything.
-    pub fn table(&self) -> Option<Keep> {
-        let ids = self.joins_systems
-            || self.has_cross_groups
-            || self.qualities.is_some()
-            || matches!(self.folds, Some(Folds::Column(_)));
-        let key_order = self.folds.is_some();
-        let only_genuine = !(self.joins_systems || self.has_cross_groups || key_order);
-        (ids || key_order).then_some(Keep {
-            ids,
-            key_order,
-            only_genuine,
-        })
+    /// The columns and the trials that must be kept in a table, if any.
+    pub fn table(&self) -> Option<(Vec<Field>, Keep)> {
+        let (folds, mut fields) = (&self.options.benchmarks.folds, Vec::new());
+        if self.joins_systems || self.qualities.is_some() {
+            fields.extend(Field::IDS);
+        }
+        if self.joins_systems {
+            fields.push(Field::Index);
+        }
+        if self.options.cross_groups {
+            fields.extend([self.groups_of("model"), self.groups_of("probe")].concat());
+        }
+        if let Some(Folds::Column(name)) = folds {
+            fields.push(Field::Attribute(name.clone()));
+        }
+        if self.joins_systems || self.options.cross_groups || folds.is_some() {
+            Some((fields, Keep::All))
+        } else {
+            self.qualities
+                .is_some()
+                .then_some((fields, Keep::OnlyGenuine))
+        }
     }
 
     pub fn threshold_step(&self) -> Option<f64> {
@@ -90,7 +117,7 @@ impl Plan {
 
     /// The FMRs at which FNMR is given, from the highest down.
     pub fn fmr_targets(&self, impostors: u64) -> Vec<f64> {
-        let mut usual = self.fmr_targets.clone();
+        let mut usual = self.options.fmr.clone();
         if usual.is_empty() {
             usual.extend(
                 (2..=impostors.ilog10().max(3) as i32).map(|exponent| shift_point(1.0, -exponent)),
@@ -116,8 +143,8 @@ impl Plan {
                 .any(|&name| name != Plot::Cmc.name())
             || self.calibrates
             || self.table().is_some()
-            || self.worst > 0
-            || self.group_by.is_some()
+            || self.worst() > 0
+            || !self.group_by.is_empty()
     }
 
     pub fn wants_open_set(&self) -> bool {
@@ -202,19 +229,19 @@ impl Plan {
                  {attack:.2}%."
             );
         }
-        if let Some(folds) = &self.folds {
+        if let Some(folds) = &self.options.benchmarks.folds {
             report.set("folds", folds.to_string());
             report.set("threshold_step", self.threshold_step());
             caption += " Each fold is judged at the best threshold of the others.";
         }
         if self.qualities.is_some() {
-            report.set("discard_limit", self.discard_limit);
+            report.set("discard_limit", self.options.benchmarks.discard_limit);
             caption += &format!(
                 " The pAUC is up to {}% discarded; a whole set has that of its worst measure.",
-                shift_point(self.discard_limit, 2)
+                shift_point(self.options.benchmarks.discard_limit, 2)
             );
         }
-        if let Some(column) = &self.group_by {
+        if let Some(column) = &self.options.group_by {
             report.set("group_by", column.to_lowercase());
         }
         report.caption = Some(caption);

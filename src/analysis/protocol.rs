@@ -2,8 +2,14 @@
 
 use serde::Serialize;
 
+use crate::error::Result;
+use crate::input::tables::filter::Condition;
+use crate::input::trials::layout::{SUBSET, picks_subsets};
+use crate::metrics::catalogue::CATALOGUE;
+use crate::report::MetricKey;
+
 /// A benchmark.
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
@@ -132,6 +138,36 @@ static TABLE: [Settings; 10] = [
         ..showing(Protocol::Pad, &["apcer", "bpcer", "acer", "eer"])
     },
 ];
+
+impl Settings {
+    /// The metrics to show.
+    pub fn metric_keys(&self, has_verifier: bool) -> Result<Vec<MetricKey>> {
+        let of_verifier = if has_verifier {
+            self.with_verifier
+        } else {
+            &[]
+        };
+        self.metrics
+            .iter()
+            .chain(of_verifier)
+            .map(|key| MetricKey::parse(key, CATALOGUE))
+            .collect()
+    }
+
+    /// Keeps the protocol's subset of the key, unless the user picks subsets or groups by them.
+    pub fn add_subset(&self, conditions: &mut Vec<Condition>, group_by: Option<&str>) {
+        if let Some(subset) = self.subset
+            && !conditions.iter().any(picks_subsets)
+            && group_by != Some(SUBSET)
+        {
+            conditions.push(Condition {
+                column: SUBSET.to_owned(),
+                value: subset.to_owned(),
+                excludes: false,
+            });
+        }
+    }
+}
 
 impl Protocol {
     /// Whether the settings depend on the columns of the files.

@@ -159,7 +159,7 @@ impl Call {
         report
             .notes
             .extend(show::note_on_font(&report, shared, &look, &plots));
-        stop::if_requested();
+        stop::check()?;
         show::write(&host.outputs, &report, shared, &look, &plots)?;
         let inputs = host
             .inputs

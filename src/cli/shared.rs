@@ -9,9 +9,10 @@ use log::LevelFilter;
 
 use super::report_file::ReportFile;
 use crate::Format;
+use crate::options::require_for;
 use crate::run::options::RunOptions;
 use crate::show::plot::PlotOptions;
-use crate::support::text::printable;
+use crate::support::text::{extension, printable};
 
 #[derive(Args)]
 pub struct Shared {
@@ -60,6 +61,41 @@ impl Shared {
             .num_threads(self.threads.map_or(0, usize::from))
             .use_current_thread()
             .build_global()?)
+    }
+
+    /// Fails if an option would change only an output that is not asked for. The two options for
+    /// legends that FaceRecLib has are exempt.
+    pub fn check_combinations(&self, has_plots: bool) -> Result<()> {
+        let plot = &self.plot;
+        let of_plots = [
+            ("style", plot.style.is_some()),
+            ("size", plot.size.is_some()),
+            ("font", plot.font.is_some()),
+            ("font_size", plot.font_size.is_some()),
+            ("title", plot.title.is_some()),
+            ("xlabel", plot.xlabel.is_some()),
+            ("ylabel", plot.ylabel.is_some()),
+            ("xlim", plot.xlim.is_some()),
+            ("ylim", plot.ylim.is_some()),
+            ("no_markers", plot.no_markers),
+            ("one_page", plot.one_page),
+            ("legend_metric", self.run.legend_metric.is_some()),
+        ];
+        require_for(
+            &of_plots,
+            "a plot, or a --report with figures",
+            has_plots || self.report.iter().any(ReportFile::holds_figures),
+        )?;
+        let has_latex = self.format == Format::Latex
+            || self
+                .report
+                .iter()
+                .any(|report| extension(&report.path) == "tex");
+        Ok(require_for(
+            &[("latex_name", !self.run.latex_name.is_empty())],
+            "a LaTeX table",
+            has_latex,
+        )?)
     }
 
     pub fn outputs(&self) -> impl Iterator<Item = &Path> {

@@ -52,6 +52,8 @@ pub fn run(task: &dyn Task) -> Result<Verdict> {
 
 fn evaluate_and_show(task: &dyn Task, host: &Arc<CommandLine>) -> Result<Verdict> {
     task.shared().set_up()?;
+    task.shared()
+        .check_combinations(!wanted_plots(task).is_empty())?;
     let look = claim_outputs(task, host)?;
     let mut report = evaluate(task, host, task.shared().run.clone())?;
     show::everything(

@@ -17,8 +17,9 @@ pub use read::source::{BoundingBox, Source};
 use crate::detections::measure::run::{Plan, Run};
 use crate::detections::metrics::{CATALOGUE, PRECISION_AT, RECALL_AT, TPR_AT};
 use crate::detections::read::published::Published;
-use crate::error::{Error, Result, ensure};
+use crate::error::{Result, ensure};
 use crate::input::host::Export;
+use crate::options::{exclude, require_for};
 use crate::report::{MetricKey, Report, ResultRow};
 use crate::run::{Task, run};
 
@@ -44,10 +45,21 @@ const TASK: Task = Task {
 /// ```
 pub fn evaluate(annotations: &Source, detectors: &[Source], options: &Options) -> Result<Report> {
     options.check()?;
-    ensure!(
-        !options.no_clip || options.image_sizes.is_none(),
-        Error::conflict("no_clip", "image_sizes")
+    let (no_clip, image_sizes) = (
+        ("no_clip", options.no_clip),
+        ("image_sizes", options.image_sizes.is_some()),
     );
+    exclude(&[no_clip, image_sizes])?;
+    require_for(
+        &[
+            ("allow_missing", options.allow_missing),
+            ("nms", options.nms.is_some()),
+            ("shape", options.shape.is_some()),
+            ("columns", options.columns.is_some()),
+        ],
+        "detections to evaluate",
+        !detectors.is_empty(),
+    )?;
     run(
         &TASK,
         &options.run,
@@ -98,7 +110,7 @@ pub fn evaluate(annotations: &Source, detectors: &[Source], options: &Options) -
                     bootstrap.as_ref(),
                     options,
                     report,
-                ));
+                )?);
                 report.notes.extend_from_slice(&detections.notes);
                 let (discrete, continuous) = rayon::join(
                     || {

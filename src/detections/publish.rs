@@ -9,7 +9,7 @@ use crate::detections::metrics::{AP, DETECTIONS, FACES, IMAGES};
 use crate::detections::options::Options;
 use crate::detections::pictures::ErrorPictures;
 use crate::detections::read::inputs::Inputs;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::metrics::intervals::bootstrap::Bootstrap;
 use crate::report::{Figure, Note, Report, ResultRow};
 use crate::support::parallel;
@@ -64,7 +64,7 @@ pub fn add_results(
     bootstrap: Option<&Bootstrap>,
     options: &Options,
     report: &mut Report,
-) -> Vec<Detector> {
+) -> Result<Vec<Detector>> {
     let measure = |group: Option<&str>, run: &Run, bootstrap: Option<&Bootstrap>| {
         let mut row = ResultRow {
             group: group.map(str::to_owned),
@@ -72,13 +72,13 @@ pub fn add_results(
         };
         run.measure(&mut row, plan);
         if let Some(bootstrap) = bootstrap {
-            run.add_interval(&mut row, bootstrap);
+            run.add_interval(&mut row, bootstrap)?;
         }
-        row
+        Ok::<_, Error>(row)
     };
     let draws = plan.requested.wants_figure("roc") || plan.requested.wants_figure("pr");
     let with_curves = |setting: Option<&'static str>, run: &Run| {
-        let result = measure(setting, run, bootstrap);
+        let result = measure(setting, run, bootstrap)?;
         let curves = draws.then(|| Detector {
             name: row.system.clone(),
             setting,
@@ -86,15 +86,15 @@ pub fn add_results(
             curve_of_ap: run.curve_of_ap(),
             ap: result.number(&AP),
         });
-        (result, curves)
+        Ok::<_, Error>((result, curves))
     };
     let (results, curves): (Vec<_>, Vec<_>) = if dataset.settings.is_empty() {
-        [with_curves(None, run)].into_iter().unzip()
+        [with_curves(None, run)?].into_iter().unzip()
     } else {
         let settings = dataset.settings.iter().enumerate();
-        parallel::map(settings, |(number, name)| {
+        parallel::try_map(settings, |(number, name)| {
             with_curves(Some(name), &run.in_setting(number))
-        })
+        })?
         .into_iter()
         .unzip()
     };
@@ -108,7 +108,7 @@ pub fn add_results(
         let folds: Vec<_> = run
             .folds()
             .map(|(name, fold)| measure(Some(name), &fold, None))
-            .collect();
+            .collect::<Result<_>>()?;
         report.listings.push(fold_summary(&row.system, &folds));
         report.results.extend(folds);
     }
@@ -125,7 +125,7 @@ pub fn add_results(
                 .push(breakdown::listing(&row.system, dataset, &run.found, lowest));
         }
     }
-    curves.into_iter().flatten().collect()
+    Ok(curves.into_iter().flatten().collect())
 }
 
 /// Lists the worst images and draws the images, as far as that is asked for.

@@ -72,20 +72,6 @@ impl Error {
         }))
     }
 
-    /// The options are named as their fields are, as in `dev_keys`.
-    pub(crate) fn needs(option: &str, needed: &str) -> Self {
-        error!(MissingOption, "{} needs {}", flag(option), flag(needed))
-    }
-
-    pub(crate) fn conflict(first: &str, second: &str) -> Self {
-        error!(
-            ConflictingOptions,
-            "{} and {} exclude each other; leave one out",
-            flag(first),
-            flag(second)
-        )
-    }
-
     pub(crate) fn damaged(format: &str) -> Self {
         error!(
             DamagedFile,
@@ -121,10 +107,6 @@ impl Error {
         self.0.context.push(Where::Line(file.to_string(), line));
         self
     }
-}
-
-fn flag(option: &str) -> String {
-    format!("--{}", option.replace('_', "-"))
 }
 
 impl From<io::Error> for Error {

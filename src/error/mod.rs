@@ -3,8 +3,10 @@
 mod context;
 mod kind;
 pub(crate) mod question;
+mod row;
 
 pub use context::{Error, Result};
 pub(crate) use context::{Locate, OrFail, bail, ensure, error};
 pub use kind::ErrorKind;
 pub use question::Question;
+pub(crate) use row::RowError;

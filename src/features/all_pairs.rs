@@ -1,7 +1,5 @@
 //! Evaluating a system on every probe against the whole gallery.
 
-use std::cell::Cell;
-
 use crate::analysis::findings::Findings;
 use crate::analysis::measure::system;
 use crate::analysis::measure::trial_set::SetInput;
@@ -11,15 +9,15 @@ use crate::features::exports;
 use crate::features::measure::counting::Counter;
 use crate::features::measure::estimates::Estimates;
 use crate::features::measure::factors::Precision;
-use crate::features::measure::pairs::{Pairs, RankedPairs};
+use crate::features::measure::pairs::Pairs;
 use crate::features::measure::samples::Matchup;
 use crate::features::measure::search::{self, Wanted};
+use crate::features::measure::state::ProbeState;
 use crate::features::measure::verification;
-use crate::features::measure::watch::Watch;
 use crate::features::read::system::System;
 use crate::input::Files;
 use crate::input::host::Export;
-use crate::input::ids::{near_twins, near_twins_note};
+use crate::input::spellings::{near_twins, near_twins_note};
 use crate::metrics::catalogue::MAP;
 use crate::report::Note;
 use crate::support::names::Names;
@@ -65,27 +63,30 @@ pub fn evaluate(
     )?;
 
     let counts = verifies && Counter::suits(plan) && verification::is_worth_counting(matchup);
-    let (watches, counter) = run_search(matchup, wanted, counts, plan)?;
+    let (states, counter) = run_search(matchup, wanted, counts, plan)?;
     files.export(Export::TopMatches(number), &|out| {
-        exports::write_top_matches(matchup, identities, &watches, out)
+        exports::write_top_matches(matchup, identities, &states, out)
     })?;
     files.export(Export::PairScores(number), &|out| {
         exports::write_scores(matchup, identities, verifies, out)
     })?;
 
     let (ranks, source) = (
-        search::ranks(matchup, &watches, identities, wanted),
+        search::ranks(matchup, &states, identities, wanted),
         matchup.gallery.matrix.source.clone(),
     );
     let mut findings = if verifies {
         let pairs = Pairs::new(matchup, identities, true, str::to_owned);
-        let pairs = RankedPairs {
-            name: source,
-            pairs,
-            ranks: Cell::new(Some(ranks)),
-            counter,
-        };
-        system::evaluate(name, SetInput::new(None, &pairs), None, plan)?
+        let collected = counter.map(Counter::collect).transpose()?.flatten();
+        system::evaluate(
+            name,
+            vec![SetInput {
+                ranks: Some(ranks),
+                collected,
+                ..SetInput::new(None, &pairs)
+            }],
+            plan,
+        )?
     } else {
         system::evaluate_ranks(name, &source, &ranks, plan)?
     };
@@ -99,8 +100,8 @@ fn run_search<'p>(
     wanted: Wanted,
     counts: bool,
     plan: &'p Plan,
-) -> Result<(Vec<Watch>, Option<Counter<'p>>)> {
-    let mut allowance = plan.memory.allowance("matching the vectors");
+) -> Result<(Vec<ProbeState>, Option<Counter<'p>>)> {
+    let mut allowance = plan.memory().allowance("matching the vectors");
     let mut estimates = |precision: Precision| {
         allowance.hold(Estimates::bytes_needed(matchup, precision))?;
         Ok::<_, Error>(Estimates::new(matchup, precision, TILE))
@@ -108,10 +109,10 @@ fn run_search<'p>(
     if wanted.suits_bytes() && !counts {
         // Past this, the exact scores take longer than finer estimates would.
         let most_scores = matchup.probes.len() * matchup.gallery.len() / 32;
-        if let Some(watches) =
-            search::search(&estimates(Precision::Bytes)?, wanted, most_scores, |_| {})
+        if let Some(states) =
+            search::search(&estimates(Precision::Bytes)?, wanted, most_scores, |_| {})?
         {
-            return Ok((watches, None));
+            return Ok((states, None));
         }
     }
     let estimates = if counts {
@@ -120,12 +121,12 @@ fn run_search<'p>(
         estimates(Precision::Single)?
     };
     let counter = counts.then(|| verification::counter(&estimates, plan));
-    let watches = search::search(&estimates, wanted, usize::MAX, |tile| {
+    let states = search::search(&estimates, wanted, usize::MAX, |tile| {
         if let Some(counter) = &counter {
             verification::count_impostors(counter, &estimates, tile);
         }
-    });
-    Ok((watches.expect("it has no limit to pass"), counter))
+    })?;
+    Ok((states.expect("it has no limit to pass"), counter))
 }
 
 /// Fails if the probes cannot be matched with the gallery, and notes what is only unusual.

@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
+use crate::analysis::exports::{as_word, write_four_columns};
 use crate::features::measure::pairs::Pairs;
 use crate::features::measure::samples::{Matchup, Measure};
-use crate::features::measure::watch::{Match, Watch};
+use crate::features::measure::state::{Match, ProbeState};
 use crate::support::names::Names;
 use crate::support::parallel;
 use crate::support::text::{csv_number, csv_text};
-use crate::trials::batch::{Batch, as_word};
+use crate::trials::batch::Field;
 
 pub fn write_scores(
     matchup: Matchup,
@@ -21,9 +22,8 @@ pub fn write_scores(
         let text_of = |probes| {
             let mut text = Vec::new();
             pairs
-                .visit(probes, |batch| {
-                    (0..batch.scores().len())
-                        .try_for_each(|row| batch.trial(row).write_four_columns(&mut text))
+                .visit(probes, &Field::IDS, |batch| {
+                    write_four_columns(&batch, &mut text)
                 })
                 .map(|()| text)
         };
@@ -38,7 +38,7 @@ pub fn write_scores(
 pub fn write_top_matches(
     matchup: Matchup,
     identities: &Names,
-    watches: &[Watch],
+    states: &[ProbeState],
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let Matchup {
@@ -64,7 +64,7 @@ pub fn write_top_matches(
     let mut order: Vec<_> = (0..probes.len()).collect();
     order.sort_unstable_by_key(|&probe| probes.rows[probe]);
     for probe in order {
-        for (rank, &Match { score, sample }) in (1_u64..).zip(&watches[probe].best) {
+        for (rank, &Match { score, sample }) in (1_u64..).zip(&states[probe].best) {
             let (ours, theirs) = (probes.identities[probe], gallery.identities[sample]);
             writer.write_record([
                 csv_text(&probes.matrix.name(probes.rows[probe])),

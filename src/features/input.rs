@@ -3,7 +3,7 @@
 use crate::input::LabelledVectors;
 
 /// The vectors of one system.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Input<'a> {
     /// What the probes are matched against. The first id of a listed trial is among these.
     pub gallery: LabelledVectors<'a>,

@@ -16,21 +16,20 @@ pub use options::{ListOptions, Options, ReidOptions};
 
 use crate::analysis::joining::join;
 use crate::analysis::measure::identification::USUAL_RANKS;
+use crate::analysis::plan::Plan;
+use crate::analysis::protocol::Settings;
 use crate::analysis::publish::plots::Plot;
-use crate::error::{Error, Result, ensure};
+use crate::analysis::publish::results::publish;
+use crate::analysis::resolve::Experiment;
+use crate::error::Result;
 use crate::features::read::system::System;
 use crate::input::host::Export;
+use crate::input::trials::options::{ReadOptions, TableOptions};
 use crate::input::{Data, Files};
 use crate::metrics::catalogue::{CATALOGUE, MAP, RANK_AT};
-use crate::options::choice_name;
+use crate::options::{choice_name, require_for};
 use crate::report::{MetricKey, Report};
 use crate::run::{Task, run};
-use crate::scores::InputOptions;
-use crate::scores::planning::Experiment;
-use crate::scores::presets::Settled;
-use crate::scores::publish::publish;
-use crate::scores::read::ReadOptions;
-use crate::scores::read::sets::Sets;
 
 const TASK: Task = Task {
     name: "match",
@@ -71,26 +70,30 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                 .chain(&lists.eval_trials)
                 .map(|key| key.as_path())
                 .collect();
-            let settled = Settled::new(
+            let settings = options
+                .metrics
+                .benchmarks
+                .protocol
+                .map(|protocol| protocol.settings(|_| false));
+            let is_countermeasure = settings.is_some_and(|settings| settings.is_countermeasure);
+            let experiment = Experiment {
+                is_countermeasure,
+                ..Experiment::new(inputs.len(), keys.len() > 1)
+            };
+            let plan = Plan::new(
                 files,
-                (&key_options(options), &options.metrics),
+                &options.metrics,
+                settings,
+                &experiment,
                 requested,
-                None,
                 report,
             )?;
-            let experiment = Experiment {
-                systems: inputs.len(),
-                has_eval: keys.len() > 1,
-                is_distance: false,
-            };
-            let (plan, sets) = (
-                settled.plan(files, &experiment)?,
-                Sets::new(files, &settled, ReadOptions::default()),
-            );
-            ensure!(
-                plan.folds.is_none() || !keys.is_empty(),
-                Error::needs("folds", "trials")
-            );
+            require_for(
+                &[("folds", plan.options.benchmarks.folds.is_some())],
+                "--trials",
+                !keys.is_empty(),
+            )?;
+            let stated = stated_about_lists(options, settings);
             keep_shared_pipes(files, inputs, &keys, options)?;
 
             let verifies = options.verify || plan.needs_trials() || !keys.is_empty();
@@ -102,10 +105,17 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                 findings.push(if keys.is_empty() {
                     all_pairs::evaluate(files, (number, name), &system, verifies, &plan)?
                 } else {
-                    trial_list::evaluate(files, (number, name), &system, &keys, &sets, &plan)?
+                    trial_list::evaluate(
+                        (number, name),
+                        &system,
+                        &keys,
+                        &stated,
+                        lists.first_row,
+                        &plan,
+                    )?
                 });
             }
-            join(&mut findings, &settled.metrics, &plan, files, report)?;
+            join(&mut findings, &plan, report)?;
             if verifies {
                 plan.describe_in(report);
             }
@@ -125,16 +135,21 @@ fn asked(options: &Options) -> Vec<MetricKey> {
     keys
 }
 
-fn key_options(options: &Options) -> InputOptions {
+fn stated_about_lists(options: &Options, settings: Option<&Settings>) -> ReadOptions {
     let lists = &options.lists;
-    InputOptions {
-        dev_keys: lists.trials.iter().cloned().collect(),
-        key_columns: lists.key_columns.clone(),
-        key_header: lists.key_header,
-        classes: lists.classes.clone(),
-        conditions: lists.conditions.clone(),
+    let mut conditions = lists.conditions.clone();
+    if let Some(settings) = settings {
+        settings.add_subset(&mut conditions, options.metrics.group_by.as_deref());
+    }
+    ReadOptions {
+        key: TableOptions {
+            columns: lists.key_columns.clone(),
+            has_header: lists.key_header,
+        },
+        label_values: lists.classes.clone(),
         id_pattern: options.id_pattern.clone(),
-        ..InputOptions::default()
+        conditions,
+        ..ReadOptions::default()
     }
 }
 

@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use regex::Regex;
 
-use crate::error::{Error, Result, ensure};
+use crate::analysis::options::MetricOptions;
+use crate::error::{Result, ensure};
 use crate::features::input::Input;
 use crate::features::measure::samples::Measure;
 use crate::input::tables::columns::Columns;
 use crate::input::tables::filter::Condition;
-use crate::options::{options, values};
+use crate::input::trials::labels::LabelValues;
+use crate::options::{exclude, options, require_for, values};
 use crate::run::options::{RunOptions, VectorColumns};
-use crate::scores::{LabelValues, MetricOptions};
 
 options! {
     /// The options of [`evaluate`](super::evaluate).
@@ -68,7 +69,9 @@ options! {
         /// The name of each vector, in order [default: their own, or their rows from 0]
         #[arg(long, value_name = "FILE")]
         pub names: Vec<PathBuf>,
-        /// The same for the probes
+        /// The number by which the trials call the first row of vectors that have no names [default: 0]
+#[arg(long, value_name = "0|1")] pub first_row: Option<u32> => values::zero_or_one,
+/// The names of the probes
         #[arg(long, value_name = "FILE")]
         pub probe_names: Vec<PathBuf>,
         /// Pool the vectors by these rows of `image template [medium]`; the trials then name templates
@@ -116,6 +119,7 @@ impl Options {
     /// Fails if an option lacks another, would have no effect, or has the wrong number of files.
     pub(crate) fn check_for(&self, inputs: &[Input]) -> Result<()> {
         let Self { lists, reid, .. } = self;
+        lists.check()?;
         ensure!(
             !inputs.is_empty(),
             MissingOption,
@@ -125,34 +129,41 @@ impl Options {
             lists.trials.is_some(),
             inputs.iter().all(|input| input.probes.is_some()),
         );
-        let needs = |option: &'static str, needed: &'static str, is_met: bool| {
-            ensure!(is_met, Error::needs(option, needed));
-            Ok::<_, Error>(())
-        };
-        if !has_trials {
-            needs("eval_trials", "trials", lists.eval_trials.is_none())?;
-            needs("key_columns", "trials", lists.key_columns.is_none())?;
-            needs("key_header", "trials", lists.key_header.is_none())?;
-            needs("classes", "trials", lists.classes.is_none())?;
-            needs("where", "trials", lists.conditions.is_empty())?;
-            needs("templates", "trials", lists.templates.is_none())?;
-        }
-        if !lists.weights.is_empty() {
-            needs("weights", "templates", lists.templates.is_some())?;
-        }
-        if lists.cohort_top.is_some() {
-            needs("cohort_top", "cohort", !lists.cohort.is_empty())?;
-        }
-        if !lists.probe_names.is_empty() {
-            needs("probe_names", "probes", has_probes)?;
-        }
-        if !reid.probe_cameras.is_empty() {
-            needs("probe_cameras", "probes", has_probes)?;
-            needs("probe_cameras", "cameras", !reid.cameras.is_empty())?;
-        }
-        if !reid.cameras.is_empty() && has_probes {
-            needs("cameras", "probe_cameras", !reid.probe_cameras.is_empty())?;
-        }
+        let of_trials = [
+            ("eval_trials", lists.eval_trials.is_some()),
+            ("key_columns", lists.key_columns.is_some()),
+            ("key_header", lists.key_header.is_some()),
+            ("classes", lists.classes.is_some()),
+            ("where", !lists.conditions.is_empty()),
+            ("templates", lists.templates.is_some()),
+            ("first_row", lists.first_row.is_some()),
+        ];
+        require_for(&of_trials, "--trials", has_trials)?;
+        require_for(
+            &[("weights", !lists.weights.is_empty())],
+            "--templates",
+            lists.templates.is_some(),
+        )?;
+        require_for(
+            &[("cohort_top", lists.cohort_top.is_some())],
+            "--cohort",
+            !lists.cohort.is_empty(),
+        )?;
+        let probe_cameras = ("probe_cameras", !reid.probe_cameras.is_empty());
+        require_for(
+            &[
+                ("probe_names", !lists.probe_names.is_empty()),
+                probe_cameras,
+            ],
+            "--probes",
+            has_probes,
+        )?;
+        require_for(&[probe_cameras], "--cameras", !reid.cameras.is_empty())?;
+        require_for(
+            &[("cameras", !reid.cameras.is_empty() && has_probes)],
+            "--probe-cameras",
+            probe_cameras.1,
+        )?;
         let only_for_all_pairs = [
             (
                 "labels",
@@ -169,9 +180,13 @@ impl Options {
             ("camera_pattern", reid.camera_pattern.is_some()),
             ("junk", !reid.junk.is_empty()),
         ];
-        for (option, is_given) in only_for_all_pairs {
-            ensure!(!is_given || !has_trials, Error::conflict("trials", option));
-        }
+        only_for_all_pairs
+            .into_iter()
+            .try_for_each(|option| exclude(&[("trials", has_trials), option]))?;
+        exclude(&[
+            ("first_row", lists.first_row.is_some()),
+            ("templates", lists.templates.is_some()),
+        ])?;
         // Vectors of one system say nothing of another's, so those cannot be shared.
         for (option, paths) in [("--center", &lists.center), ("--cohort", &lists.cohort)] {
             check_file_count(option, paths.len(), inputs.len(), false)?;

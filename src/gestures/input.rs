@@ -6,7 +6,7 @@ use super::measure::gestures::Gesture;
 use crate::input::{Data, LabelledVectors};
 
 /// The gestures, with their true error rates.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Source<'a> {
     /// A table with the columns `gesture` and `eer`, and perhaps `score` and `name`.
@@ -16,7 +16,7 @@ pub enum Source<'a> {
 }
 
 /// Gestures, and perhaps their embeddings.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Input<'a> {
     /// The ground truth, and perhaps the scores.
     pub gestures: Source<'a>,

@@ -19,7 +19,7 @@ use self::measure::quantifiers::Estimates;
 use self::measure::ranking::{Ranking, Weights};
 use self::metrics::CATALOGUE;
 use crate::error::{Locate, Result, bail};
-use crate::options::choice_name;
+use crate::options::{choice_name, require_for};
 use crate::report::{Note, Report, ResultRow};
 use crate::run::{Task, run};
 
@@ -44,6 +44,14 @@ const TASK: Task = Task {
 /// ```
 pub fn evaluate(input: &Input, options: &Options) -> Result<Report> {
     options.check()?;
+    let columns = &options.columns;
+    let of_embeddings = [
+        ("skip_columns", !columns.skip_columns.is_empty()),
+        ("label_column", columns.label_column.is_some()),
+        ("name_column", columns.name_column.is_some()),
+        ("header", columns.header.is_some()),
+    ];
+    require_for(&of_embeddings, "--embeddings", input.embeddings.is_some())?;
     run(
         &TASK,
         &options.run,
@@ -70,7 +78,7 @@ pub fn evaluate(input: &Input, options: &Options) -> Result<Report> {
             } = systems(input, &table, embeddings.as_ref(), options)?;
             let names = options.run.names(names)?;
 
-            let icgd = embeddings.map_or(f64::NAN, Embeddings::icgd);
+            let icgd = embeddings.map_or(Ok(f64::NAN), Embeddings::icgd)?;
             let weights = Weights {
                 lambda: options.lambda,
                 kappa: options.kappa,

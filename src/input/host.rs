@@ -1,5 +1,6 @@
 //! What a program can do for an evaluation: guard its inputs, show progress, and take its exports.
 
+use std::fmt;
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -44,6 +45,16 @@ pub struct LentArray {
     pub bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,
 }
 
+impl fmt::Debug for LentArray {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("LentArray")
+            .field("heading", &self.heading)
+            .field("dtype", &self.dtype)
+            .field("shape", &self.shape)
+            .finish_non_exhaustive()
+    }
+}
+
 /// The program that runs an evaluation. The library itself writes no output, and uses no terminal.
 pub trait Host: Send + Sync {
     /// May refuse an input, such as one that the program is about to replace. `-` is standard
@@ -82,3 +93,9 @@ pub trait Host: Send + Sync {
 pub struct NoHost;
 
 impl Host for NoHost {}
+
+impl fmt::Debug for dyn Host {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("Host")
+    }
+}

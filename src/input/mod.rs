@@ -1,11 +1,12 @@
 //! The one door for input: bytes from files, pipes and archives, then arrays or rows of fields.
 
 pub mod arrays;
+pub mod attributes;
 pub(crate) mod bytes;
 pub(crate) mod host;
-pub mod ids;
 mod opened;
 pub mod photos;
+pub(crate) mod spellings;
 pub(crate) mod tables;
 pub(crate) mod text;
 pub(crate) mod trials;
@@ -13,13 +14,13 @@ pub mod vectors;
 
 pub use arrays::Array;
 pub use bytes::files::Files;
-pub use bytes::open::Source;
+pub use bytes::open::ByteSource;
 pub use bytes::paths::{files_in, is_hidden, is_part, name_of};
 pub use opened::Opened;
 pub use tables::frame::Use;
 pub use tables::head::Head;
 pub use tables::parquet::has_parquet_parts;
-pub use tables::row::{Row, RowError, Rows};
+pub use tables::row::{Row, Rows};
 pub use tables::table::{SAMPLE_ROWS, Table};
 pub use text::sample::SampleRow;
 pub use text::separator::Separator;

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::error::{Error, Locate, Result, bail, ensure, error};
+use crate::error::{Locate, Result, bail, ensure, error};
 use crate::input::arrays::{Array, ArrayColumns, NamedArrays, kaldi, mat, npy};
 use crate::input::bytes::files::Files;
-use crate::input::bytes::open::Source;
+use crate::input::bytes::open::ByteSource;
 use crate::input::bytes::paths::{name_of, split_array_names};
 use crate::input::bytes::{foreign, zip};
 use crate::input::tables::header::outline;
@@ -50,7 +50,7 @@ impl Opened {
             let (keys, vectors) = kaldi::read_list(files, path)?;
             return Ok(Self::NamedRows(keys, vectors));
         }
-        let source = Source::open(files, path)?;
+        let source = ByteSource::open(files, path)?;
         if !source.head.starts_with(b"PK\x03\x04") {
             return Self::of_source(source, wanted);
         }
@@ -67,13 +67,16 @@ impl Opened {
         let stream = only_member(&members)
             .and_then(zip::Member::stream)
             .at(|| &name)?;
-        Self::of_source(Source::new(files, name, stream)?.within_archive(), wanted)
+        Self::of_source(
+            ByteSource::new(files, name, stream)?.within_archive(),
+            wanted,
+        )
     }
 
-    fn of_source(source: Source, wanted: Option<&str>) -> Result<Self> {
+    fn of_source(source: ByteSource, wanted: Option<&str>) -> Result<Self> {
         let (name, files) = (source.name.clone(), &source.files.clone());
         if let Some(format) = foreign::of_head(&source.head) {
-            bail!(Error::from(format).at(name));
+            bail!(format.at(name));
         }
         if mat::is_mat(&source.head) {
             let stored = source.into_stored().at(|| &name)?;

@@ -1,88 +1,26 @@
-//! Photographs: how files name them, where they are, and their sizes.
+//! Photographs: where they are, and their sizes.
 
 use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::{Component, Path, PathBuf};
 
-use crate::error::{Error, OrFail, Result, bail, ensure, error};
+use crate::error::{OrFail, Result, bail, ensure, error};
 use crate::support::text::{lossy, quoted};
+use crate::trials::ids::stem;
 
 const EXTENSIONS: [&str; 10] = [
     "jpg", "png", "jpeg", "ppm", "pgm", "bmp", "gif", "tif", "tiff", "webp",
 ];
 
-/// The name without the extension of a photograph, and that extension in lower case.
-pub fn split_extension(name: &str, also: Option<&str>) -> (String, String) {
-    let name = name.replace('\\', "/");
-    let name = name.trim_start_matches("./");
-    let is_known = |ending: &str| {
-        EXTENSIONS
-            .iter()
-            .copied()
-            .chain(also)
-            .any(|known| known.eq_ignore_ascii_case(ending))
-    };
-    let (stem, extension) = name
-        .rsplit_once('.')
-        .filter(|(_, ending)| is_known(ending))
-        .unwrap_or((name, ""));
-    (stem.to_owned(), extension.to_lowercase())
-}
-
-/// Numbered names, which match with or without their extension.
-pub struct PhotoNames {
-    also: Option<String>,
-    by_stem: foldhash::HashMap<String, Vec<(String, usize)>>,
-    count: usize,
-    /// Whether a name is known by its last part alone.
-    pub ignores_folders: bool,
-}
-
-impl PhotoNames {
-    pub fn new(extension: Option<&str>) -> Self {
-        Self {
-            also: extension.map(|ending| ending.trim_start_matches('.').to_owned()),
-            by_stem: Default::default(),
-            count: 0,
-            ignores_folders: false,
+/// `name` without the `extension` that the user has said photographs have, which may be any.
+pub fn without_given_extension<'a>(name: &'a str, extension: Option<&str>) -> &'a str {
+    match name.rsplit_once('.').zip(extension) {
+        Some(((stem, ending), given))
+            if ending.eq_ignore_ascii_case(given.trim_start_matches('.')) =>
+        {
+            stem
         }
-    }
-
-    fn split(&self, name: &str) -> (String, String) {
-        let last = name
-            .rsplit(['/', '\\'])
-            .next()
-            .filter(|_| self.ignores_folders);
-        split_extension(last.unwrap_or(name), self.also.as_deref())
-    }
-
-    pub fn add(&mut self, name: &str) -> usize {
-        let (stem, extension) = self.split(name);
-        self.by_stem
-            .entry(stem)
-            .or_default()
-            .push((extension, self.count));
-        self.count += 1;
-        self.count - 1
-    }
-
-    /// `file` and `line` are where the name was read.
-    pub fn find(&self, name: &str, file: &str, line: u64) -> Result<Option<usize>> {
-        let (stem, extension) = self.split(name);
-        let known = self.by_stem.get(&stem).into_iter().flatten();
-        let mut matching = known
-            .filter(|(other, _)| *other == extension || other.is_empty() || extension.is_empty());
-        let first = matching.next();
-        ensure!(
-            matching.next().is_none(),
-            error!(
-                Ambiguous,
-                "{} could mean several images; write its extension",
-                quoted(name)
-            )
-            .at_line(file, line)
-        );
-        Ok(first.map(|(_, number)| *number))
+        _ => name,
     }
 }
 
@@ -118,14 +56,16 @@ impl PhotoDirectory {
             quoted(name),
             self.directory.display()
         );
-        let (stem, written) = split_extension(&relative, self.extension.as_deref());
+        let stem = lossy(stem(
+            without_given_extension(&relative, self.extension.as_deref()).as_bytes(),
+        ));
         let endings = self
             .extension
             .iter()
             .map(String::as_str)
             .chain(EXTENSIONS)
             .flat_map(|ending| [ending.to_owned(), ending.to_uppercase()]);
-        let candidates = (!written.is_empty())
+        let candidates = (stem != relative)
             .then(|| relative.clone())
             .into_iter()
             .chain(endings.map(|ending| format!("{stem}.{ending}")));

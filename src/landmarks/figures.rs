@@ -12,7 +12,7 @@ use crate::report::{Figure, Unit};
 use crate::support::statistics::mean;
 
 /// How a shape is drawn.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Mask {
     /// The lines of the --markup; without one, each point joined to its truth

@@ -25,9 +25,9 @@ use crate::landmarks::measure::comparison::Comparison;
 use crate::landmarks::measure::mistakes::{self, Transform};
 use crate::landmarks::measure::truth::Truth;
 use crate::landmarks::metrics::CATALOGUE;
-use crate::landmarks::options::Settled;
+use crate::landmarks::options::ResolvedOptions;
 use crate::landmarks::read::forms::stem;
-use crate::options::choice_name;
+use crate::options::{choice_name, require_for};
 use crate::report::{Figure, Report, ResultRow};
 use crate::run::{Task, run};
 use crate::support::text::shift_point;
@@ -53,7 +53,7 @@ const TASK: Task = Task {
 /// ```
 pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Report> {
     options.check()?;
-    let settled = Settled::new(options);
+    let resolved = ResolvedOptions::new(options);
     ensure!(
         !fitted.is_empty(),
         MissingOption,
@@ -64,14 +64,23 @@ pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Repo
         &options.run,
         Vec::new(),
         |files, requested, report| {
+            let draws = requested.names_figure("draw");
+            require_for(
+                &[
+                    ("images", options.images.is_some()),
+                    ("mask", options.mask != Mask::Outline),
+                ],
+                "--draw",
+                draws,
+            )?;
             let names = options.run.names(fitted.iter().map(Data::system_name))?;
             let bootstrap = options.intervals.bootstrap(&requested, names.len())?;
-            let normaliser = settled.normalize.with(settled.markup)?;
+            let normaliser = resolved.normalize.with(resolved.markup)?;
             let excluded: Vec<_> = options.exclude.iter().map(|name| stem(name)).collect();
             let (truth, fitted) = read::shapes(files, truth, fitted, &excluded, options)?;
-            let truth = Truth::new(truth, &excluded, settled.markup, &normaliser)?;
+            let truth = Truth::new(truth, &excluded, resolved.markup, &normaliser)?;
 
-            describe(options, &settled, report);
+            describe(options, &resolved, report);
             let transform = Transform {
                 truth_scale: options.truth_scale,
                 fitted_scale: options.fitted_scale,
@@ -79,17 +88,17 @@ pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Repo
             };
             let mut comparisons = Vec::new();
             for (name, shapes) in names.iter().zip(&fitted) {
-                let comparison = truth.compare(name, shapes, &excluded)?;
+                let comparison = truth.compare(files, name, shapes, &excluded)?;
                 report
                     .results
-                    .push(comparison.measure(settled.cutoff, bootstrap.as_ref()));
+                    .push(comparison.measure(resolved.cutoff, bootstrap.as_ref())?);
                 for group in &truth.shapes.groups {
-                    report
-                        .results
-                        .extend(comparison.of_group(group).map(|part| ResultRow {
+                    if let Some(part) = comparison.of_group(group) {
+                        report.results.push(ResultRow {
                             group: Some(group.clone()),
-                            ..part.measure(settled.cutoff, bootstrap.as_ref())
-                        }));
+                            ..part.measure(resolved.cutoff, bootstrap.as_ref())?
+                        });
+                    }
                 }
                 report.notes.extend(mistakes::notes(&comparison, transform));
                 report
@@ -104,17 +113,17 @@ pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Repo
             if requested.wants_figure("ced") {
                 report
                     .figures
-                    .push(figures::cumulative_errors(&comparisons, settled.cutoff));
+                    .push(figures::cumulative_errors(&comparisons, resolved.cutoff));
             }
             if requested.wants_figure("per-point") {
                 report
                     .figures
-                    .push(figures::per_point(&comparisons, &truth, settled.markup));
+                    .push(figures::per_point(&comparisons, &truth, resolved.markup));
             }
-            if requested.names_figure("draw") {
+            if draws {
                 report
                     .figures
-                    .push(pictures(options, &settled, &comparisons, &truth)?);
+                    .push(pictures(options, &resolved, &comparisons, &truth)?);
             }
             files.export(Export::PerFace, &|out| {
                 exports::write_per_face(&comparisons, out)
@@ -125,10 +134,10 @@ pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Repo
 
 /// The fits' scale and offset only mend a method's convention, so a baseline does not depend on
 /// them.
-fn describe(options: &Options, settled: &Settled, report: &mut Report) {
-    report.set("normalize", choice_name(settled.normalize));
-    if matches!(settled.normalize, Normalize::Corners | Normalize::Pupils) {
-        report.set("markup", settled.markup.map(choice_name));
+fn describe(options: &Options, resolved: &ResolvedOptions, report: &mut Report) {
+    report.set("normalize", choice_name(resolved.normalize));
+    if matches!(resolved.normalize, Normalize::Corners | Normalize::Pupils) {
+        report.set("markup", resolved.markup.map(choice_name));
     }
     if let Some(mark) = options.absent.filter(|&mark| mark != AbsentMark::None) {
         report.set("absent", mark.to_string());
@@ -136,19 +145,19 @@ fn describe(options: &Options, settled: &Settled, report: &mut Report) {
     if let Some(column) = &options.group_by {
         report.set("group_by", column.to_lowercase());
     }
-    report.set("cutoff", settled.cutoff);
+    report.set("cutoff", resolved.cutoff);
     report.set("truth_scale", options.truth_scale);
     report.caption = Some(format!(
         "NME is the mean error over {}; AUC and failures are up to an NME of {}%. ave_err is \
          √(Σd²)/n, which is about √n times smaller than the mean error.",
-        settled.normalize.description(),
-        shift_point(settled.cutoff, 2)
+        resolved.normalize.description(),
+        shift_point(resolved.cutoff, 2)
     ));
 }
 
 fn pictures(
     options: &Options,
-    settled: &Settled,
+    resolved: &ResolvedOptions,
     comparisons: &[Comparison],
     truth: &Truth,
 ) -> Result<Figure> {
@@ -159,7 +168,7 @@ fn pictures(
         .transpose()?;
     let pictures = FitPictures::new(
         truth,
-        settled.markup,
+        resolved.markup,
         options.mask,
         photo_directory.as_ref(),
         options.truth_scale,

@@ -77,13 +77,13 @@ options! {
 }
 
 /// How errors are measured, once a protocol has filled in what the user left open.
-pub struct Settled {
+pub struct ResolvedOptions {
     pub markup: Option<Markup>,
     pub normalize: Normalize,
     pub cutoff: f64,
 }
 
-impl Settled {
+impl ResolvedOptions {
     pub fn new(options: &Options) -> Self {
         let (markup, normalize, cutoff) = match options.protocol {
             Some(Protocol::ThreeHundredW) => (Some(Markup::Ibug68), Normalize::Corners, 0.08),

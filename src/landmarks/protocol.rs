@@ -1,7 +1,7 @@
 //! The benchmarks, each as a set of ordinary options.
 
 /// A benchmark.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Protocol {

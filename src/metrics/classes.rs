@@ -1,8 +1,8 @@
 //! The three classes of trials that a result is measured on.
 
+use crate::metrics::class::Class;
 use crate::metrics::pool::{Pool, Trials};
 use crate::metrics::sweep::{ClassScores, Sorted, Sweep};
-use crate::trials::batch::Class;
 
 /// The trials that a result is measured on.
 pub struct Classes<'a> {

@@ -1,11 +1,11 @@
 //! The points of each figure, for one system on one set.
 
+use crate::metrics::class::Class;
 use crate::metrics::classes::Classes;
 use crate::metrics::direction::Direction;
 use crate::metrics::ranks::Ranks;
 use crate::metrics::sweep::{ClassScores, Cost, Cut, Hull, Sorted, Sweep};
 use crate::report::figure::{Mark, MarkKind, Point, Series, Shape, extent};
-use crate::trials::batch::Class;
 
 /// FNMR against FMR.
 pub fn errors(sweep: &Sweep, threshold: f64, direction: Direction) -> Series {

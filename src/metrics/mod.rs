@@ -3,6 +3,7 @@
 
 pub(crate) mod attacks;
 pub(crate) mod catalogue;
+pub(crate) mod class;
 pub(crate) mod classes;
 pub(crate) mod curves;
 pub(crate) mod direction;

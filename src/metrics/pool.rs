@@ -3,30 +3,29 @@
 use std::collections::BTreeMap;
 
 use crate::error::{Result, ensure};
-use crate::metrics::direction::Direction;
+use crate::metrics::class::Class;
 use crate::metrics::intervals::units;
 use crate::metrics::sweep::{ClassScores, RunBuilder, Sorted, Store};
 use crate::support::names::Names;
-use crate::trials::batch::Class;
 
 const MOST_ATTACK_TYPES: usize = 1000;
 
-pub struct PoolBuilder<'c> {
-    builders: [RunBuilder<'c>; 3],
+pub struct PoolBuilder {
+    builders: [RunBuilder; 3],
     failed: [u64; 3],
-    pub rows: [Vec<units::Row>; 3],
-    store: &'c Store,
+    pub rows: [Vec<units::UnitRow>; 3],
+    store: Store,
     type_names: Names,
     attack_types: Vec<Self>,
 }
 
-impl<'c> PoolBuilder<'c> {
-    pub fn new(store: &'c Store) -> Self {
+impl PoolBuilder {
+    pub fn new(store: &Store) -> Self {
         Self {
             builders: Class::ALL.map(|_| RunBuilder::new(store)),
             failed: [0; 3],
             rows: Default::default(),
-            store,
+            store: store.clone(),
             type_names: Names::default(),
             attack_types: Vec::new(),
         }
@@ -42,7 +41,7 @@ impl<'c> PoolBuilder<'c> {
                 LimitExceeded,
                 "there are more than {limit} types of attack; is that column an id?"
             );
-            self.attack_types.push(Self::new(self.store));
+            self.attack_types.push(Self::new(&self.store));
         }
         Ok(&mut self.attack_types[number])
     }
@@ -56,13 +55,8 @@ impl<'c> PoolBuilder<'c> {
         self.builders[class as usize].push(score, count)
     }
 
-    /// Adds each score once, turned so that higher means more alike.
-    pub fn add_each(
-        &mut self,
-        classes: &[Class],
-        scores: &[f64],
-        direction: Direction,
-    ) -> Result<()> {
+    /// Adds each score once.
+    pub fn add_each(&mut self, classes: &[Class], scores: &[f64]) -> Result<()> {
         for (class, (builder, failed)) in Class::ALL
             .into_iter()
             .zip(self.builders.iter_mut().zip(&mut self.failed))
@@ -72,9 +66,10 @@ impl<'c> PoolBuilder<'c> {
                 .map(|&other| u32::from(other == class))
                 .sum::<u32>() as usize;
             if attempts > 0 {
-                let offered = classes.iter().zip(scores).map(|(&other, &score)| {
-                    (direction.orient(score), (other == class) & !score.is_nan())
-                });
+                let offered = classes
+                    .iter()
+                    .zip(scores)
+                    .map(|(&other, &score)| (score, (other == class) & !score.is_nan()));
                 *failed += (attempts - builder.push_chosen(offered)?) as u64;
             }
         }
@@ -109,7 +104,7 @@ impl<'c> PoolBuilder<'c> {
 pub struct Trials {
     pub scores: ClassScores,
     pub failed: u64,
-    pub rows: Vec<units::Row>,
+    pub rows: Vec<units::UnitRow>,
 }
 
 impl Trials {

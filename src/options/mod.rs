@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::error::{Locate, Result, ensure};
+use crate::error::{Locate, Result, bail, ensure};
 
 /// Declares a struct of options with its defaults, its checks and its flags.
 ///
@@ -25,7 +25,7 @@ macro_rules! options {
         }
     ) => {
         $(#[doc = $doc])*
-        #[derive(Clone)]
+        #[derive(Clone, Debug)]
         #[cfg_attr(feature = "cli", derive(clap::Args))]
         $(#[cfg_attr(feature = "cli", command($($command)*))])?
         pub struct $name {
@@ -61,23 +61,23 @@ macro_rules! options {
 pub(crate) use options;
 
 /// An option's value, which may be one number, none or several.
-pub trait Numbers<T> {
+pub trait OptionValues<T> {
     fn numbers(&self) -> &[T];
 }
 
-impl<T> Numbers<T> for T {
+impl<T> OptionValues<T> for T {
     fn numbers(&self) -> &[T] {
         std::slice::from_ref(self)
     }
 }
 
-impl<T> Numbers<T> for Option<T> {
+impl<T> OptionValues<T> for Option<T> {
     fn numbers(&self) -> &[T] {
         self.as_slice()
     }
 }
 
-impl<T> Numbers<T> for Vec<T> {
+impl<T> OptionValues<T> for Vec<T> {
     fn numbers(&self) -> &[T] {
         self
     }
@@ -86,7 +86,7 @@ impl<T> Numbers<T> for Vec<T> {
 /// Fails unless `parse` would give each number of the option, if it were typed.
 pub fn check<T: ToString + PartialEq>(
     option: &'static str,
-    value: &impl Numbers<T>,
+    value: &impl OptionValues<T>,
     parse: fn(&str) -> Result<T>,
 ) -> Result<()> {
     for number in value.numbers() {
@@ -109,4 +109,38 @@ pub fn choice_name(choice: impl Serialize) -> String {
 /// The file with this number, of an option that takes one for each system or set, or one for all.
 pub fn own_or_shared(paths: &[PathBuf], number: usize) -> Option<&PathBuf> {
     paths.get(number).or(paths.first())
+}
+
+/// An option's name, and whether the user has set it.
+pub type Given = (&'static str, bool);
+
+/// Fails if one of `options` is set although what it `needs` is not, since it would do nothing.
+pub fn require_for(options: &[Given], needs: &str, is_met: bool) -> Result<()> {
+    match options.iter().find(|(_, is_set)| *is_set) {
+        Some((option, _)) if !is_met => bail!(
+            MissingOption,
+            "{} has no effect without {needs}",
+            flag(option)
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// Fails if more than one of `options` is set.
+pub fn exclude(options: &[Given]) -> Result<()> {
+    let mut set = options
+        .iter()
+        .filter(|(_, is_set)| *is_set)
+        .map(|(option, _)| flag(option));
+    match set.next().zip(set.next()) {
+        Some((first, second)) => bail!(
+            ConflictingOptions,
+            "{first} and {second} exclude each other; leave one out"
+        ),
+        None => Ok(()),
+    }
+}
+
+fn flag(option: &str) -> String {
+    format!("--{}", option.replace('_', "-"))
 }

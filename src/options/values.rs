@@ -126,3 +126,10 @@ pub fn cohort_size(text: &str) -> Result<usize> {
         )
     })
 }
+
+pub fn zero_or_one(text: &str) -> Result<u32> {
+    text.parse()
+        .ok()
+        .filter(|&number| number <= 1)
+        .or_fail(|| error!(InvalidOption, "write 0 or 1"))
+}

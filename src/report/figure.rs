@@ -237,16 +237,19 @@ pub enum Shape {
     Bars,
 }
 
+/// A point of a curve.
 #[derive(Clone, Copy, Debug)]
 pub struct Point {
+    /// The value on the x axis.
     pub x: f64,
+    /// The value on the y axis.
     pub y: f64,
     /// NaN where the point does not come from a threshold.
     pub threshold: f64,
 }
 
 impl Point {
-    pub fn new(x: f64, y: f64) -> Self {
+    pub(crate) fn new(x: f64, y: f64) -> Self {
         Self {
             x,
             y,

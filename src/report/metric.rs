@@ -222,7 +222,7 @@ impl From<&'static Metric> for MetricKey {
 }
 
 impl MetricKey {
-    pub fn parse(text: &str, catalogue: Catalogue) -> Result<Self> {
+    pub fn parse(text: &str, catalogue: &[&[&'static Metric]]) -> Result<Self> {
         let lower = text.trim().to_lowercase();
         let (is_delta, rest) = lower
             .strip_prefix("delta_")
@@ -291,7 +291,7 @@ impl fmt::Display for MetricKey {
     }
 }
 
-fn alternatives(typed: &str, catalogue: Catalogue) -> String {
+fn alternatives(typed: &str, catalogue: &[&[&'static Metric]]) -> String {
     let metrics = || catalogue.iter().copied().flatten();
     let spelled = |metric: &Metric| {
         format!(

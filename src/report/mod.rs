@@ -1,6 +1,7 @@
 //! What every command ends in. It is plain data, which checks judge and formats show.
 
 pub mod checks;
+mod curve;
 pub mod figure;
 mod legends;
 pub(crate) mod listing;
@@ -17,6 +18,9 @@ mod terms;
 mod value;
 mod view;
 
+use std::fmt;
+
+pub use curve::Curve;
 pub use figure::Figure;
 pub use listing::{Entry, Listing};
 pub use metric::{Better, Catalogue, Metric, MetricKey, Parameter, Prominence, Unit};
@@ -50,7 +54,23 @@ pub struct Report {
     pub(crate) errors: Vec<Error>,
 }
 
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Report")
+            .field("results", &self.results)
+            .field("checks", &self.checks)
+            .field("notes", &self.notes)
+            .field("errors", &self.errors)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Report {
+    /// The verdict of each requirement, and of each comparison with a baseline.
+    pub fn checks(&self) -> &[Check] {
+        &self.checks
+    }
+
     /// A row for each system and set, each followed by the rows of its groups.
     pub fn results(&self) -> &[ResultRow] {
         &self.results

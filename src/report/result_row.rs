@@ -1,5 +1,7 @@
 //! The metrics of one system on one set.
 
+use std::fmt;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -44,8 +46,15 @@ pub struct ResultRow {
     pub(crate) failure_share: f64,
 }
 
+impl fmt::Debug for ResultRow {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} ", self.name())?;
+        f.debug_map().entries(self.metrics()).finish()
+    }
+}
+
 impl ResultRow {
-    /// The metric with this key, as JSON reports spell it: `eer` or `fnmr@0.001`, for example.
+    /// The metric with this key, such as `eer`, or `fnmr@0.001`, `fnmr@1e-3` and `fnmr@0.1%` alike.
     /// Rates are fractions, and an undefined value is NaN.
     pub fn value(&self, key: &str) -> Option<f64> {
         self.find(key).map(|measured| measured.value.number())
@@ -56,10 +65,16 @@ impl ResultRow {
         self.find(key)?.interval
     }
 
-    fn find(&self, key: &str) -> Option<&Measured> {
+    /// The key and the value of every metric, with the keys spelled as in JSON reports.
+    pub fn metrics(&self) -> impl Iterator<Item = (String, f64)> {
         self.metrics
             .values()
-            .find(|measured| measured.key.to_string() == key)
+            .map(|measured| (measured.key.to_string(), measured.value.number()))
+    }
+
+    fn find(&self, key: &str) -> Option<&Measured> {
+        let known: Vec<_> = self.metrics.keys().map(|key| key.metric).collect();
+        self.get(MetricKey::parse(key, &[&known]).ok()?)
     }
 
     pub(crate) fn get_mut(&mut self, key: impl Into<MetricKey>) -> Option<&mut Measured> {

@@ -1,7 +1,7 @@
 //! The words that each field has for the two errors.
 
 /// The words for the two errors, in figures and tables. Keys stay the same.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Terms {
     /// FMR and FNMR, as in ISO/IEC 19795

@@ -4,7 +4,6 @@ use super::metric::MetricKey;
 use super::note::Note;
 use super::result_row::Set;
 use super::terms::Terms;
-use crate::error::Error;
 
 #[derive(Default)]
 pub struct View {

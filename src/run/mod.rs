@@ -2,17 +2,18 @@
 
 pub(crate) mod options;
 
-use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use self::options::RunOptions;
-use crate::error::{Error, Locate, OrFail, Result, ensure, error};
+use crate::error::{Locate, OrFail, Result, ensure, error};
 use crate::input::host::NoHost;
-use crate::input::{Files, Source, name_of};
+use crate::input::{ByteSource, Files, name_of};
+use crate::options::require_for;
 use crate::report::checks::{Baseline, Requirement, Tolerance};
 use crate::report::{Catalogue, MetricKey, Report, Requested};
 use crate::support::memory::Memory;
-use crate::support::text::{lossy, quoted};
+use crate::support::stop;
+use crate::support::text::quoted;
 
 /// What a kind of evaluation can produce.
 pub struct Task {
@@ -32,10 +33,12 @@ pub fn run(
     measure: impl FnOnce(&Files, Requested, &mut Report) -> Result<()>,
 ) -> Result<Report> {
     options.check()?;
-    ensure!(
-        options.tolerance.is_empty() || options.baseline.is_some(),
-        Error::needs("tolerance", "baseline")
-    );
+    require_for(
+        &[("tolerance", !options.tolerance.is_empty())],
+        "--baseline",
+        options.baseline.is_some(),
+    )?;
+
     let catalogue = task.catalogue;
     let only = parse_each("--metrics", &options.metrics, |text| {
         MetricKey::parse(text, catalogue)
@@ -58,7 +61,7 @@ pub fn run(
     let files = Files::new(memory, options.host.clone().unwrap_or(Arc::new(NoHost)));
     let mut baseline = None;
     if let Some(path) = &options.baseline {
-        let text = Source::open(&files, path)?.read_text()?;
+        let text = ByteSource::open(&files, path)?.read_text()?;
         baseline = Some(Baseline::parse(
             name_of(path),
             &text,
@@ -91,7 +94,11 @@ pub fn run(
         wants_all_figures: options.all_figures,
         wants_intervals: requirements.iter().any(Requirement::needs_intervals),
     };
-    catching_errors(|| measure(&files, requested, &mut report))?;
+    let measured = measure(&files, requested, &mut report);
+    // Either of these would be the cause of any error in measuring.
+    files.memory().check_reads()?;
+    stop::check()?;
+    measured?;
     files.publish(&mut report);
     if options.legends.is_empty() {
         report.shorten_names();
@@ -109,17 +116,6 @@ pub fn run(
         judged => judged?,
     }
     Ok(report)
-}
-
-/// Also returns an error that was thrown, as one is when a temporary file cannot be read back.
-fn catching_errors(work: impl FnOnce() -> Result<()>) -> Result<()> {
-    match panic::catch_unwind(AssertUnwindSafe(work)) {
-        Ok(result) => result,
-        Err(thrown) => match thrown.downcast::<Error>() {
-            Ok(error) => Err(*error),
-            Err(other) => panic::resume_unwind(other),
-        },
-    }
 }
 
 impl Task {

@@ -9,7 +9,7 @@ use crate::error::{Result, ensure};
 use crate::input::host::Host;
 use crate::input::vectors::VectorOptions;
 use crate::metrics::intervals::bootstrap::Bootstrap;
-use crate::options::{options, values};
+use crate::options::{options, require_for, values};
 use crate::report::{Requested, Terms};
 use crate::support::text::counted;
 
@@ -124,6 +124,15 @@ impl IntervalOptions {
         let level = self
             .ci
             .or((compares || requested.wants_intervals).then_some(0.95));
+        let usual = Self::default();
+        require_for(
+            &[
+                ("resamples", self.resamples != usual.resamples),
+                ("seed", self.seed != usual.seed),
+            ],
+            "--ci or --compare",
+            level.is_some(),
+        )?;
         Ok(level.map(|level| Bootstrap {
             level,
             resamples: self.resamples as usize,

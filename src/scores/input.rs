@@ -6,7 +6,7 @@ use crate::report::Set;
 use crate::trials::slices::TrialColumns;
 
 /// One set of one system's scores. A score of NaN is a failure to acquire.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Source<'a> {
     /// A score file in any layout, a directory of part files, or `-` for standard input.
@@ -30,7 +30,7 @@ pub enum Source<'a> {
 }
 
 /// The scores of one system.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Input<'a> {
     /// What the report calls the system.
     pub name: String,

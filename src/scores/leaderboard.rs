@@ -4,17 +4,18 @@ use std::path::PathBuf;
 
 use crate::analysis::findings::Findings;
 use crate::analysis::joining::join;
-use crate::error::{Error, Locate, Result, bail, ensure};
+use crate::analysis::publish::results::publish;
+use crate::analysis::resolve::Experiment;
+use crate::error::{Locate, Result, bail, ensure};
 use crate::metrics::catalogue::CATALOGUE;
+use crate::options::exclude;
 use crate::report::checks::parse_scoped_key;
 use crate::report::{MetricKey, Note, Report, Set, View};
 use crate::run::run;
 use crate::scores::options::CollectOptions;
-use crate::scores::presets::Settled;
-use crate::scores::publish::publish;
+use crate::scores::read::PathPattern;
 use crate::scores::read::discover::{self, ResultDirectory};
-use crate::scores::read::{PathPattern, ReadOptions};
-use crate::scores::systems::{Systems, TASK};
+use crate::scores::systems::{ResolvedOptions, Systems, TASK};
 use crate::support::parallel::in_lanes;
 
 /// Evaluates every directory under `directories` that holds score files.
@@ -44,22 +45,15 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
                 file_pattern,
             )?;
             if let Some(pattern) = &options.pattern {
-                ensure!(
-                    options.run.legends.is_empty(),
-                    Error::conflict("pattern", "legends")
-                );
-                ensure!(
-                    input.score_columns.is_empty(),
-                    Error::conflict("pattern", "score_columns")
-                );
-                ensure!(
-                    metrics.benchmarks.fuse.is_none(),
-                    Error::conflict("pattern", "fuse")
-                );
-                ensure!(
-                    metrics.changes.is_none(),
-                    Error::conflict("pattern", "changes")
-                );
+                let others = [
+                    ("legends", !options.run.legends.is_empty()),
+                    ("score_columns", !input.score_columns.is_empty()),
+                    ("fuse", metrics.benchmarks.fuse.is_some()),
+                    ("changes", metrics.changes.is_some()),
+                ];
+                others
+                    .into_iter()
+                    .try_for_each(|other| exclude(&[("pattern", true), other]))?;
                 place(&mut found, pattern, report)?;
             }
             report.errors = errors;
@@ -75,28 +69,28 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
                 .collect();
             let has_eval = readable.iter().any(|(_, input)| input.eval.is_some());
             let example = readable.first().and_then(|(_, input)| input.file());
-            let settled = Settled::new(files, (input, metrics), requested, example, report)?;
-            let systems = Systems::new(
+            let resolved = ResolvedOptions::new(
                 files,
-                &settled,
-                ReadOptions::default(),
-                names,
-                has_eval,
+                (input, metrics),
+                Experiment::new(names.len(), has_eval),
+                example,
+                requested,
                 report,
             )?;
-            let (sets, plan) = (&systems.sets, &systems.plan);
+            let systems = Systems::new(&resolved, names, report)?;
+            let (sets, plan) = (&systems.sets, &resolved.plan);
             Set::BOTH
                 .into_iter()
                 .try_for_each(|set| sets.check_keys(set, found.len()))?;
-            sets.keep_shared_pipes(
-                files,
-                readable.iter().map(|(number, input)| (*number, input)),
-            )?;
+            sets.keep_shared_pipes(readable.iter().map(|(number, input)| (*number, input)))?;
 
-            let evaluate =
-                |&system: &usize| systems.evaluate(system, &found[sets.input_of(system)].input()?);
+            let evaluate = |&system: &usize| {
+                Ok(found[sets.input_of(system)]
+                    .input()
+                    .and_then(|input| systems.evaluate(system, &input)))
+            };
             let mut findings = Vec::new();
-            for result in in_lanes(&Vec::from_iter(0..systems.names.len()), evaluate) {
+            for result in in_lanes(&Vec::from_iter(0..systems.names.len()), evaluate)? {
                 match result {
                     Ok(of_system) => findings.push(of_system),
                     // A fusion of only the others would be taken for one of all.
@@ -104,7 +98,7 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
                     Err(error) => report.errors.push(error),
                 }
             }
-            join(&mut findings, &settled.metrics, plan, files, report)?;
+            join(&mut findings, plan, report)?;
             if let Some((set, key)) = order
                 && !findings.is_empty()
             {

@@ -5,35 +5,35 @@
 
 pub(crate) mod input;
 pub(crate) mod leaderboard;
-pub(crate) mod measure;
 pub(crate) mod options;
-pub(crate) mod planning;
-pub(crate) mod presets;
-pub(crate) mod publish;
 pub(crate) mod read;
+mod resolve;
 pub(crate) mod sorted_scores;
 pub(crate) mod systems;
 
 pub use input::{Input, Source};
 pub use leaderboard::collect;
-pub use options::{
-    BenchmarkOptions, CollectOptions, Criterion, InputOptions, MetricOptions, Options,
-};
-pub use read::{LabelValues, Parser, PathPattern};
+pub use options::{CollectOptions, InputOptions, Options};
+pub use read::PathPattern;
 pub use sorted_scores::Scores;
 
-use self::presets::Settled;
-use self::read::ReadOptions;
 use self::systems::{Systems, TASK};
 use crate::analysis::joining;
+pub use crate::analysis::measure::folds::Folds;
+pub use crate::analysis::options::{BenchmarkOptions, Criterion, MetricOptions};
 pub use crate::analysis::protocol::Protocol;
+use crate::analysis::publish::results::publish;
+use crate::analysis::resolve::Experiment;
 use crate::error::{Result, ensure};
+pub use crate::input::trials::labels::LabelValues;
+pub use crate::input::trials::options::Parser;
+pub use crate::metrics::class::Class;
 pub use crate::metrics::fitting::fusion::Fuse;
 pub use crate::metrics::sweep::Cost;
-pub use crate::metrics::verification::folds::Folds;
+use crate::options::exclude;
 use crate::report::{Report, Set};
 use crate::run::run;
-pub use crate::trials::batch::Class;
+use crate::scores::systems::ResolvedOptions;
 pub use crate::trials::slices::TrialColumns;
 
 /// Sets each system's threshold on its development scores, and measures both of its sets there.
@@ -61,16 +61,19 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
         MissingOption,
         "there is no system to evaluate"
     );
+    let by_class = inputs
+        .iter()
+        .flat_map(Input::sets)
+        .all(|(_, source)| matches!(source, Source::FilePerClass { .. }));
+    exclude(&[
+        ("genuine_files", by_class),
+        ("classes", input.classes.is_some()),
+    ])?;
     run(
         &TASK,
         &options.run,
         metrics.asked(),
         |files, requested, report| {
-            let by_class = ReadOptions {
-                flatten: options.flatten,
-                histograms: options.histograms.clone(),
-                ..ReadOptions::default()
-            };
             let with_dev = inputs.iter().filter(|input| input.dev.is_some()).count();
             let with_eval = inputs.iter().filter(|input| input.eval.is_some()).count();
             ensure!(
@@ -80,28 +83,30 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
             );
             let input_names: Vec<_> = inputs.iter().map(|input| input.name.clone()).collect();
             let names = options.run.names(input.system_names(&input_names))?;
-            let settled =
-                Settled::new(files, (input, metrics), requested, inputs[0].file(), report)?;
-            let systems = Systems::new(
+            let experiment = Experiment::new(names.len(), with_dev > 0 && with_eval > 0);
+            let resolved = ResolvedOptions::new(
                 files,
-                &settled,
-                by_class,
-                names,
-                with_dev > 0 && with_eval > 0,
+                (input, metrics),
+                experiment,
+                inputs[0].file(),
+                requested,
                 report,
             )?;
-            let (sets, plan) = (&systems.sets, &systems.plan);
+            let mut systems = Systems::new(&resolved, names, report)?;
+            (systems.sets.flatten, systems.sets.histograms) =
+                (options.flatten, &options.histograms);
+            let (sets, plan) = (&systems.sets, &resolved.plan);
             sets.check_keys(Set::Dev, with_dev)?;
             sets.check_keys(Set::Eval, with_eval)?;
-            sets.keep_shared_pipes(files, inputs.iter().enumerate())?;
+            sets.keep_shared_pipes(inputs.iter().enumerate())?;
 
             let evaluate = |system: usize| systems.evaluate(system, &inputs[sets.input_of(system)]);
             let mut findings = (0..systems.names.len())
                 .map(evaluate)
                 .collect::<Result<_>>()?;
-            joining::join(&mut findings, &settled.metrics, plan, files, report)?;
+            joining::join(&mut findings, plan, report)?;
             plan.describe_in(report);
-            publish::publish(findings, plan, report);
+            publish(findings, plan, report);
             Ok(())
         },
     )

@@ -1,16 +1,17 @@
 //! The metrics of two slices of scores, one call each.
 
+use std::fmt;
 use std::sync::OnceLock;
 
 use crate::error::Result;
 use crate::metrics::classes::Classes;
 use crate::metrics::pool::Pool;
-use crate::metrics::sweep::{Cost, Hull, Sweep};
+use crate::metrics::sweep::{Cost, Hull, Sorted, Sweep};
 use crate::metrics::verification::cllr::cllr;
 use crate::support::memory::Memory;
-use crate::trials::collect::collector::{Collecting, Needs};
+use crate::trials::collect::collector::Needs;
 use crate::trials::slices::ClassSlices;
-use crate::trials::source::TrialSource;
+use crate::trials::source::collect;
 
 /// Genuine and impostor scores, sorted once for every metric.
 ///
@@ -32,11 +33,24 @@ pub struct Scores {
     hull: OnceLock<Hull>,
 }
 
+impl fmt::Debug for Scores {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [genuine, impostor, _] = self.pool.classes().map(|class| class.scores.total());
+        f.debug_struct("Scores")
+            .field("genuine", &genuine)
+            .field("impostor", &impostor)
+            .finish()
+    }
+}
+
 impl Scores {
     /// Fails if a class has no score.
     pub fn new(genuine: &[f64], impostor: &[f64]) -> Result<Self> {
-        let collecting = Collecting::new(Needs::default(), &Memory::new(usize::MAX));
-        let collected = ClassSlices { genuine, impostor }.collect(&collecting)?;
+        let collected = collect(
+            &ClassSlices { genuine, impostor },
+            Needs::default(),
+            &Memory::new(usize::MAX),
+        )?;
         Ok(Self {
             pool: collected.whole,
             hull: OnceLock::new(),

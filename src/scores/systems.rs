@@ -1,99 +1,135 @@
-//! The systems of a run, each with its name and its plan.
+//! The systems of a run, each with its name and its sources.
 
-use super::input::Input;
-use super::planning::Experiment;
-use super::presets::Settled;
-use super::read::ReadOptions;
-use super::read::sets::Sets;
-use crate::analysis::exports::write_trials;
+use std::path::Path;
+
 use crate::analysis::findings::Findings;
 use crate::analysis::measure::system;
 use crate::analysis::measure::trial_set::SetInput;
+use crate::analysis::options::MetricOptions;
 use crate::analysis::plan::Plan;
 use crate::analysis::publish::plots::Plot;
-use crate::error::{Error, Result, ensure};
+use crate::analysis::resolve::Experiment;
+use crate::error::Result;
 use crate::input::Files;
 use crate::input::host::Export;
-use crate::metrics::catalogue::CATALOGUE;
-use crate::report::Report;
+use crate::metrics::catalogue::{CATALOGUE, MIN_TDCF, MIN_TDCF_2019, T_EER};
+use crate::options::{exclude, require_for};
+use crate::report::{Report, Requested};
 use crate::run::Task;
-use crate::trials::table::TrialTable;
-
+use crate::scores::InputOptions;
+use crate::scores::input::Input;
+use crate::scores::read::reader::KeyCache;
+use crate::scores::read::sets::Sets;
 pub const TASK: Task = Task {
     name: "scores",
     catalogue: CATALOGUE,
     figures: &Plot::NAMES,
 };
 
+/// The options of a run, resolved against its protocol.
+pub struct ResolvedOptions {
+    pub input: InputOptions,
+    pub plan: Plan,
+}
+
+impl ResolvedOptions {
+    /// `example` is one of the score files.
+    pub fn new(
+        files: &Files,
+        (input, metrics): (&InputOptions, &MetricOptions),
+        experiment: Experiment,
+        example: Option<&Path>,
+        requested: Requested,
+        report: &mut Report,
+    ) -> Result<Self> {
+        let settings = InputOptions::settings_of(files, metrics.benchmarks.protocol, example)?;
+        let (resolved, states_verifier) =
+            (input.resolved(settings, metrics)?, input.has_verifier());
+        exclude(&[
+            ("fuse", metrics.benchmarks.fuse.is_some()),
+            (
+                "asv_scores",
+                resolved.cm_column.is_some() || resolved.has_verifier(),
+            ),
+        ])?;
+        let experiment = Experiment {
+            is_distance: input.distance,
+            is_countermeasure: resolved.countermeasure,
+            states_verifier,
+            has_verifier: resolved.has_verifier(),
+            ..experiment
+        };
+        let plan = Plan::new(files, metrics, settings, &experiment, requested, report)?;
+        let has_tandem = plan.requested.any_of(&[&T_EER, &MIN_TDCF, &MIN_TDCF_2019]);
+        require_for(
+            &[("cm_column", input.cm_column.is_some())],
+            "--asv-scores, --asv-column or --asv-rates",
+            has_tandem,
+        )?;
+        Ok(Self {
+            input: resolved,
+            plan,
+        })
+    }
+}
+
 pub struct Systems<'a> {
-    files: &'a Files,
     pub sets: Sets<'a>,
     pub names: Vec<String>,
-    pub plan: Plan,
-    /// These differ from it only in the direction of the scores.
-    plans: Vec<Plan>,
+    plan: &'a Plan,
+    /// Whether each system's scores are distances.
+    distances: Vec<bool>,
 }
 
 impl<'a> Systems<'a> {
-    /// `base` holds the options for reading that `settled` does not.
     pub fn new(
-        files: &'a Files,
-        settled: &'a Settled,
-        base: ReadOptions,
+        options: &'a ResolvedOptions,
         names: Vec<String>,
-        has_eval: bool,
         report: &mut Report,
     ) -> Result<Self> {
-        let input = &settled.input;
-        let has_scores_of_tandem =
-            input.cm_column.is_some() || input.asv_column.is_some() || !input.asv_scores.is_empty();
-        ensure!(
-            !has_scores_of_tandem || settled.metrics.benchmarks.fuse.is_none(),
-            Error::conflict("fuse", "asv_scores")
-        );
-        let experiment = Experiment {
-            systems: names.len(),
-            has_eval,
-            is_distance: input.distance,
+        let sets = Sets {
+            files: &options.plan.files,
+            options: &options.input,
+            flatten: false,
+            histograms: &[],
+            keeps_key_order: options.plan.options.benchmarks.folds.is_some(),
+            keys: KeyCache::default(),
         };
-        let plan = settled.plan(files, &experiment)?;
         Ok(Self {
-            files,
-            sets: Sets::new(files, settled, base),
-            plans: input.plans(&plan, &names, report)?,
+            sets,
+            distances: options.input.distances(&names, report)?,
             names,
-            plan,
+            plan: &options.plan,
         })
     }
 
     /// Evaluates the system with this number, whose scores are in `input`.
     pub fn evaluate(&self, system: usize, input: &Input) -> Result<Findings> {
-        let mut parts = Vec::new();
+        let mut sources = Vec::new();
         for (set, source) in input.sets() {
-            let export = Export::CalibratedScores(system, set);
-            let take = move |table: &TrialTable, scores: &[f64]| {
-                self.files
-                    .export(export, &|out| write_trials(table, scores, out))
-            };
-            let take = self.files.host().wants(export).then_some(take);
-            parts.push((
+            sources.push((
                 set,
                 self.sets.source(system, set, source)?,
                 self.sets.tandem(system, set, source)?,
-                take,
             ));
         }
-        let mut sets = parts
+        let sets = sources
             .iter()
-            .map(|(set, source, [countermeasure, verifier], take)| SetInput {
-                set: Some(*set),
-                source: &**source,
+            .map(|(set, source, [countermeasure, verifier])| SetInput {
                 shares_rows: self.sets.share_rows(*set, self.names.len()),
-                take_calibrated: take.as_ref().map(|take| take as _),
+                export: Some(Export::CalibratedScores(system, *set))
+                    .filter(|_| self.plan.calibrates),
                 countermeasure: countermeasure.as_deref(),
                 verifier: verifier.as_deref(),
+                ..SetInput::new(Some(*set), &**source)
             });
-        let dev = sets.next().expect("every input has a set");
-        system::evaluate(&self.names[system], dev, sets.next(), &self.plans[system])
+        system::evaluate(
+            &self.names[system],
+            sets.collect(),
+            &Plan {
+                is_distance: self.distances[system],
+                ..self.plan.clone()
+            },
+        )
     }
 }

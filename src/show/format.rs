@@ -4,7 +4,7 @@ use super::{csv, facereclib, json, junit, latex, markdown, table};
 use crate::report::{Note, Report};
 
 /// A form of text for a report.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Format {

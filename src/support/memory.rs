@@ -1,11 +1,11 @@
 //! The memory limit of a run, shared out in leases.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use sysinfo::{MemoryRefreshKind, Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::error::{Result, ensure};
+use crate::error::{Error, Result, ensure};
 
 #[derive(Clone)]
 pub struct Memory {
@@ -16,6 +16,8 @@ pub struct Memory {
     essential: Arc<AtomicUsize>,
     /// The part of that which no allowance holds.
     reserved: Arc<AtomicUsize>,
+    /// The first failure to read back data that went to disk.
+    read_failure: Arc<Mutex<Option<Error>>>,
 }
 
 impl Memory {
@@ -25,6 +27,7 @@ impl Memory {
             spillable: Arc::default(),
             essential: Arc::default(),
             reserved: Arc::default(),
+            read_failure: Arc::default(),
         }
     }
 
@@ -74,6 +77,23 @@ impl Memory {
             self.limit.div_ceil(1 << 20)
         );
         Ok(())
+    }
+
+    /// Keeps an error for `check_reads`, as a C stream keeps its error flag.
+    pub fn record_read_failure(&self, error: Error) {
+        self.read_failure
+            .lock()
+            .expect("no holder panics")
+            .get_or_insert(error);
+    }
+
+    /// Fails if data that went to disk could not be read back. Every result since is then void.
+    pub fn check_reads(&self) -> Result<()> {
+        self.read_failure
+            .lock()
+            .expect("no holder panics")
+            .take()
+            .map_or(Ok(()), Err)
     }
 
     /// An empty allowance for a `feature` that works only in memory.

@@ -1,7 +1,7 @@
 //! Numbering ids, so that rows can be kept and compared without their text.
 
 use std::hash::{BuildHasher, Hasher};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -9,6 +9,7 @@ use hashbrown::HashTable;
 use crate::support::text::lossy;
 
 /// Distinct names of `N` parts each, numbered from 0 in order of arrival.
+#[derive(Clone)]
 pub struct Names<const N: usize = 1> {
     text: Vec<u8>,
     /// Where each part starts, and where the last one ends.
@@ -109,6 +110,10 @@ impl Names {
         lossy(self.get(number)[0])
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        (0..self.len() as u32).map(|number| self.get(number)[0])
+    }
+
     /// The numbers in the order of their names, which does not depend on who arrived first.
     pub fn in_order(&self) -> Vec<u32> {
         let mut numbers: Vec<_> = (0..self.len() as u32).collect();
@@ -148,16 +153,21 @@ pub fn same(a: &[u8], b: &[u8]) -> bool {
 }
 
 /// One thread's view of names that all threads number alike. It locks only for a new name.
-pub struct SharedNames<'a> {
-    shared: &'a Mutex<Names>,
+pub struct SharedNames {
+    shared: Arc<Mutex<Names>>,
     seen: Names,
     shared_numbers: Vec<u32>,
 }
 
-impl<'a> SharedNames<'a> {
-    pub fn new(shared: &'a Mutex<Names>) -> Self {
+impl SharedNames {
+    /// Takes the names out of `shared`, once every thread is done with them.
+    pub fn take(shared: &Mutex<Names>) -> Names {
+        std::mem::take(&mut shared.lock().expect("no holder panics"))
+    }
+
+    pub fn new(shared: &Arc<Mutex<Names>>) -> Self {
         Self {
-            shared,
+            shared: shared.clone(),
             seen: Names::default(),
             shared_numbers: Vec::new(),
         }

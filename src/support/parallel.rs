@@ -1,10 +1,11 @@
 //! Running whole jobs side by side.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard};
 
 use rayon::prelude::*;
 
+use crate::error::Result;
 use crate::support::stop;
 
 /// The result of each job, in the order of the jobs.
@@ -48,7 +49,10 @@ fn for_each_index(count: usize, run: &(dyn Fn(usize) + Sync)) {
 
 /// Maps `jobs` in order, with at most one job in flight per thread. `map` would let
 /// a thread that waits inside one job start another, and memory would grow with each.
-pub fn in_lanes<J: Sync, T: Send>(jobs: &[J], run: impl Fn(&J) -> T + Sync) -> Vec<T> {
+pub fn in_lanes<J: Sync, T: Send>(
+    jobs: &[J],
+    run: impl Fn(&J) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
     in_lanes_with(jobs, || (), |(), job| run(job))
 }
 
@@ -56,19 +60,55 @@ pub fn in_lanes<J: Sync, T: Send>(jobs: &[J], run: impl Fn(&J) -> T + Sync) -> V
 pub fn in_lanes_with<J: Sync, S, T: Send>(
     jobs: &[J],
     new_scratch: impl Fn() -> S + Sync,
-    run: impl Fn(&mut S, &J) -> T + Sync,
-) -> Vec<T> {
+    run: impl Fn(&mut S, &J) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
     let next = AtomicUsize::new(0);
     let lane = |_| {
-        let mut scratch = new_scratch();
-        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indices
-            .inspect(|_| stop::if_requested())
-            .map_while(|index| Some((index, run(&mut scratch, jobs.get(index)?))))
-            .collect::<Vec<_>>()
+        let (mut scratch, mut done) = (new_scratch(), Vec::new());
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(job) = jobs.get(index) else {
+                return done;
+            };
+            let result = stop::check().and_then(|()| run(&mut scratch, job));
+            if result.is_err() {
+                next.store(jobs.len(), Ordering::Relaxed);
+            }
+            done.push((index, result));
+        }
     };
     let lanes = rayon::current_num_threads().min(jobs.len());
     let mut done: Vec<_> = map(0..lanes, lane).into_iter().flatten().collect();
     done.sort_unstable_by_key(|(index, _)| *index);
     done.into_iter().map(|(_, result)| result).collect()
+}
+
+/// A value for each thread of the pool, so that threads add to a shared result without waiting.
+pub struct PerThread<T>(Vec<Padded<T>>);
+
+/// Keeps the values of two threads out of one cache line.
+#[repr(align(128))]
+struct Padded<T>(Mutex<T>);
+
+impl<T> PerThread<T> {
+    pub fn new(new: impl Fn() -> T) -> Self {
+        Self(
+            (0..rayon::current_num_threads())
+                .map(|_| Padded(Mutex::new(new())))
+                .collect(),
+        )
+    }
+
+    /// This thread's value. Its holder must start no parallel work, which could lock it again.
+    pub fn lock(&self) -> MutexGuard<'_, T> {
+        let thread = rayon::current_thread_index().unwrap_or(0) % self.0.len();
+        self.0[thread].0.lock().expect("no holder panics")
+    }
+
+    pub fn into_values(self) -> Vec<T> {
+        self.0
+            .into_iter()
+            .map(|value| value.0.into_inner().expect("no holder panics"))
+            .collect()
+    }
 }

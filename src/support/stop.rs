@@ -4,14 +4,14 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::error::{Error, error};
+use crate::error::{Result, ensure};
 
 thread_local! {
     static OBEYED: OnceCell<Stop> = const { OnceCell::new() };
 }
 
 /// A switch that ends the evaluations on some threads, soon and with an error.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Stop(Arc<AtomicBool>);
 
 impl Stop {
@@ -26,13 +26,13 @@ impl Stop {
     }
 }
 
-/// Every long loop calls this. It unwinds to `run`, so that no loop needs a way out of its own.
-pub fn if_requested() {
-    if OBEYED.with(|obeyed| {
+/// Fails once this thread's switch has been thrown. Every long loop calls this.
+pub fn check() -> Result<()> {
+    let is_requested = OBEYED.with(|obeyed| {
         obeyed
             .get()
             .is_some_and(|stop| stop.0.load(Ordering::Relaxed))
-    }) {
-        std::panic::resume_unwind(Box::new(error!(Stopped, "the evaluation was stopped")));
-    }
+    });
+    ensure!(!is_requested, Stopped, "the evaluation was stopped");
+    Ok(())
 }

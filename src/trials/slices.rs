@@ -1,16 +1,17 @@
 //! Trials that are in memory already.
 
 use crate::error::{Result, ensure};
+use crate::metrics::class::Class;
+use crate::metrics::pool::Pool;
+use crate::metrics::sweep::sort_key;
+use crate::support::parallel;
 use crate::support::text::counted;
-use crate::trials::batch::{Batch, Class, Trial};
-use crate::trials::collect::collector::{Collected, Collecting};
+use crate::trials::batch::{Batch, Field, Numbers};
+use crate::trials::sink::{Sink, scan_ranges};
 use crate::trials::source::TrialSource;
 
-/// So many trials make a batch.
-const BATCH: usize = 1 << 12;
-
 /// Trials as columns of one length. A column of ids may also be empty.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct TrialColumns<'a> {
     /// The class of each trial.
     pub classes: &'a [Class],
@@ -26,64 +27,51 @@ pub struct TrialColumns<'a> {
     pub groups: &'a [&'a str],
 }
 
-impl<'a> TrialColumns<'a> {
-    fn batches(self) -> impl Iterator<Item = Self> {
-        (0..self.scores.len()).step_by(BATCH).map(move |start| {
-            let rows = start..self.scores.len().min(start + BATCH);
-            let ids = |column: &'a [&'a str]| column.get(rows.clone()).unwrap_or_default();
-            Self {
-                classes: &self.classes[rows.clone()],
-                scores: &self.scores[rows.clone()],
-                models: ids(self.models),
-                subjects: ids(self.subjects),
-                probes: ids(self.probes),
-                groups: ids(self.groups),
-            }
-        })
-    }
-}
-
-impl Batch for TrialColumns<'_> {
-    fn classes(&self) -> &[Class] {
-        self.classes
-    }
-
-    fn scores(&self) -> &[f64] {
-        self.scores
-    }
-
-    fn trial(&self, row: usize) -> Trial<'_> {
-        let [model, subject, probe, group] = [self.models, self.subjects, self.probes, self.groups]
-            .map(|column| column.get(row).copied().unwrap_or_default().as_bytes());
-        Trial {
-            class: self.classes[row],
-            score: self.scores[row],
-            count: 1,
-            model,
-            subject,
-            probe,
-            group,
-            ..Trial::default()
-        }
-    }
-}
-
 impl TrialSource for TrialColumns<'_> {
     fn name(&self) -> String {
         "trials".to_owned()
     }
 
-    fn collect(&self, collecting: &Collecting) -> Result<Collected> {
+    fn scan(&self, sink: &dyn Sink) -> Result<()> {
         let count = self.scores.len();
-        let ids = [self.models, self.subjects, self.probes, self.groups];
+        let texts = [self.models, self.subjects, self.probes, self.groups];
         ensure!(
             self.classes.len() == count
-                && ids.iter().all(|ids| ids.is_empty() || ids.len() == count),
+                && texts
+                    .iter()
+                    .all(|texts| texts.is_empty() || texts.len() == count),
             ShapeMismatch,
             "there are {}, but another column has another length",
             counted(count, "score")
         );
-        collect_batches(&self.batches().collect::<Vec<_>>(), collecting)
+        ensure!(
+            sink.wanted().iter().filter_map(Field::attribute).count() <= 1,
+            MissingColumn,
+            "trials in memory have only one column of attributes, `groups`"
+        );
+        scan_ranges(&self.name(), count, sink, |range| {
+            let batch = Batch::new(
+                Numbers::From(range.start as u64),
+                &self.classes[range.clone()],
+                &self.scores[range.clone()],
+            );
+            batch.with_columns(sink.wanted(), |field| {
+                let column = match field {
+                    Field::Model => self.models,
+                    Field::ProbeSubject => self.subjects,
+                    Field::Probe => self.probes,
+                    Field::Attribute(_) => self.groups,
+                    _ => &[],
+                };
+                Some(
+                    column
+                        .get(range.clone())?
+                        .iter()
+                        .map(|text| text.as_bytes())
+                        .collect(),
+                )
+            })
+        })
     }
 }
 
@@ -98,36 +86,60 @@ impl TrialSource for ClassSlices<'_> {
         "scores".to_owned()
     }
 
-    fn collect(&self, collecting: &Collecting) -> Result<Collected> {
-        let mut batches = Vec::new();
-        for (classes, all) in [
-            (&[Class::Genuine; BATCH], self.genuine),
-            (&[Class::Impostor; BATCH], self.impostor),
+    fn scan(&self, sink: &dyn Sink) -> Result<()> {
+        for (class, scores, first_row) in [
+            (Class::Genuine, self.genuine, 0),
+            (Class::Impostor, self.impostor, self.genuine.len()),
         ] {
-            for scores in all.chunks(BATCH) {
-                batches.push(TrialColumns {
-                    classes: &classes[..scores.len()],
-                    scores,
-                    ..TrialColumns::default()
-                });
-            }
+            scan_ranges(&self.name(), scores.len(), sink, |range| {
+                Batch::new(
+                    Numbers::From((first_row + range.start) as u64),
+                    vec![class; range.len()],
+                    &scores[range],
+                )
+            })?;
         }
-        collect_batches(&batches, collecting)
+        Ok(())
     }
 }
 
-fn collect_batches(batches: &[TrialColumns], collecting: &Collecting) -> Result<Collected> {
-    let mut collected = collecting.in_parallel(batches, |collector, batch| {
-        collector.add_batch(batch).map_err(|(_, error)| error)
-    })?;
-    collected.take_attacks_as_impostors()?;
-    for class in [Class::Genuine, Class::Impostor] {
-        ensure!(
-            collected.valid(class) > 0,
-            InsufficientData,
-            "there are no {} scores; error rates need both classes",
-            class.name()
-        );
+/// The scores of a collected set under a function. They have lost their ids and their order, so
+/// they are only fit to be collected again.
+pub struct MappedScores<'a> {
+    pub name: String,
+    pub set: &'a Pool,
+    pub map: &'a (dyn Fn(f64) -> f64 + Sync),
+}
+
+impl TrialSource for MappedScores<'_> {
+    fn name(&self) -> String {
+        self.name.clone()
     }
-    Ok(collected)
+
+    fn scan(&self, sink: &dyn Sink) -> Result<()> {
+        let add = |class: Class, entries: &[(f64, u64)]| {
+            let (scores, counts): (Vec<_>, Vec<_>) = entries.iter().copied().unzip();
+            let batch = Batch::new(Numbers::Same(0), vec![class; scores.len()], scores);
+            sink.add(Batch {
+                counts: counts.into(),
+                ..batch
+            })
+            .map_err(|error| error.in_file(&self.name))
+        };
+        for class in Class::ALL {
+            let trials = self.set.of(class);
+            add(class, &[(f64::NAN, trials.failed)])?;
+            let map = self.map;
+            parallel::try_map(trials.scores.stretches(), |stretch| {
+                add(
+                    class,
+                    &stretch()
+                        .entries()
+                        .map(|(key, count)| (map(sort_key::score(key)), count))
+                        .collect::<Vec<_>>(),
+                )
+            })?;
+        }
+        Ok(())
+    }
 }

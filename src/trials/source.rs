@@ -1,20 +1,35 @@
-//! Where trials come from. Every kind of input feeds the one collector.
+//! Where trials come from.
 
-use crate::error::Result;
-use crate::metrics::ranks::Ranks;
-use crate::trials::collect::collector::{Collected, Collecting};
-
-/// One set of one system, not yet read.
+use crate::error::{Locate, Result};
+use crate::support::memory::Memory;
+use crate::trials::collect::collector::{Collected, Collector, Needs};
+use crate::trials::sink::Sink;
+/// One set of one system's trials, from a file, from memory or from pairs of vectors.
 pub trait TrialSource {
-    /// What messages and reports call it.
+    /// What messages and reports call the source.
     fn name(&self) -> String;
 
-    /// Hands every trial, in batches, to collectors of `collecting`. Both classes must have a
-    /// score.
-    fn collect(&self, collecting: &Collecting) -> Result<Collected>;
+    /// Hands every trial to `sink`, in batches, from any thread and in any order.
+    fn scan(&self, sink: &dyn Sink) -> Result<()>;
 
-    /// The ranks, if the source has a faster way to them than through its trials.
-    fn take_ranks(&self) -> Option<Ranks> {
-        None
+    /// Looks at what the last scan gave. A source whose layout was recognised fails here if the
+    /// result shows that it was misread.
+    fn check(&self, _collected: &Collected) -> Result<()> {
+        Ok(())
     }
+}
+
+/// Collects every trial of `source`, which must have both classes.
+pub fn collect(source: &dyn TrialSource, needs: Needs, memory: &Memory) -> Result<Collected> {
+    let collector = Collector::new(needs, memory);
+    source.scan(&collector)?;
+    let collected = collector.finish()?;
+    check(source, &collected)?;
+    Ok(collected)
+}
+
+/// Fails unless what was collected from `source` is fit to be measured.
+pub fn check(source: &dyn TrialSource, collected: &Collected) -> Result<()> {
+    source.check(collected)?;
+    collected.require_both_classes().at(|| source.name())
 }

@@ -1,244 +1,324 @@
-//! A table of trials with their ids, for features that must go through them again.
+//! Every trial of a set, held in memory for the steps that go through the trials again.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::error::Result;
+use crate::error::{Result, RowError, ensure};
+use crate::metrics::class::Class;
 use crate::support::memory::{Allowance, Memory};
-use crate::support::names::Names;
-use crate::trials::batch::{Class, Trial};
-
-/// The memory is counted once in so many trials.
-const BATCH: usize = 1 << 12;
-
-/// What a table keeps.
-#[derive(Clone, Copy)]
-pub struct Keep {
-    pub ids: bool,
-    /// Whether the trials of a key come in its order, rather than in that of the scores.
-    pub key_order: bool,
-    pub only_genuine: bool,
-}
-
-impl Keep {
-    /// Every trial with its ids, in the order of the scores.
-    pub const IDS: Self = Self {
-        ids: true,
-        key_order: false,
-        only_genuine: false,
-    };
-}
-
-/// The trials that one thread met, or after `in_order`, those of a set.
+use crate::support::parallel::PerThread;
+use crate::trials::batch::{Batch, Field, Numbers};
+use crate::trials::sink::{Sink, ranges, scan_ranges};
+use crate::trials::source::TrialSource;
+use crate::trials::text_column::TextColumn;
+/// Trials as columns of one length.
 pub struct TrialTable {
-    keep: Keep,
+    rows: Vec<u64>,
+    pub lines: Vec<u64>,
     pub classes: Vec<Class>,
     pub scores: Vec<f64>,
-    lines: Vec<u64>,
-    /// Each of these is empty while no trial has any, or any other than 1.
+    /// It is empty while each trial stands for one comparison.
     pub counts: Vec<u64>,
-    key_lines: Vec<u64>,
-    /// The numbers of each trial's model, probe and tags. Empty unless they are kept.
-    pub ids: Vec<[u32; 3]>,
-    /// Each is an id and its subject.
-    pub models: Names<2>,
-    pub probes: Names<2>,
-    pub tags: Names<3>,
-    /// Of several files of one set, the one that the trials are from.
-    pub part: usize,
+    /// It is empty while no row has been left out.
+    pub is_left_out: Vec<bool>,
+    columns: Vec<(Field, TextColumn)>,
     allowance: Allowance,
 }
 
 impl TrialTable {
-    pub fn new(keep: Keep, memory: &Memory) -> Self {
+    pub fn new(fields: &[Field], memory: &Memory) -> Self {
         Self {
-            keep,
+            rows: Vec::new(),
+            lines: Vec::new(),
             classes: Vec::new(),
             scores: Vec::new(),
-            lines: Vec::new(),
             counts: Vec::new(),
-            key_lines: Vec::new(),
-            ids: Vec::new(),
-            models: Names::default(),
-            probes: Names::default(),
-            tags: Names::default(),
-            part: 0,
+            is_left_out: Vec::new(),
+            columns: fields
+                .iter()
+                .map(|field| (field.clone(), TextColumn::default()))
+                .collect(),
             allowance: memory.allowance("keeping every trial"),
         }
     }
 
     pub fn len(&self) -> usize {
-        self.scores.len()
+        self.classes.len()
     }
 
-    #[inline(always)]
-    pub fn add(&mut self, trial: &Trial) -> Result<()> {
-        if self.keep.only_genuine && trial.class != Class::Genuine {
-            return Ok(());
+    /// The column of `field`, unless the trials lack it.
+    pub fn column(&self, field: &Field) -> Option<&TextColumn> {
+        let (_, column) = self.columns.iter().find(|(other, _)| other == field)?;
+        (!column.is_absent()).then_some(column)
+    }
+
+    /// The value of `field` in one row; empty if the trials lack it.
+    pub fn text(&self, field: &Field, row: usize) -> &[u8] {
+        self.column(field).map_or(&[], |column| column.get(row))
+    }
+
+    /// Fails if a trial stands for several comparisons. `feature` is what cannot work with those.
+    pub fn require_single_trials(&self, feature: &str) -> Result<()> {
+        ensure!(
+            self.counts.iter().all(|&count| count == 1),
+            InsufficientData,
+            "{feature} need a row for each trial, and cannot come from counts"
+        );
+        Ok(())
+    }
+
+    pub fn append(&mut self, batch: &Batch) -> Result<()> {
+        let start = self.len();
+        batch.rows.append_to(&mut self.rows, batch.len());
+        batch.lines.append_to(&mut self.lines, batch.len());
+        self.classes.extend_from_slice(&batch.classes);
+        self.scores.extend_from_slice(&batch.scores);
+        if !batch.counts.is_empty() {
+            self.counts.resize(start, 1);
+            self.counts.extend_from_slice(&batch.counts);
         }
-        if trial.count != 1 || !self.counts.is_empty() {
-            self.counts.resize(self.len(), 1);
-            self.counts.push(trial.count);
+        if batch.is_left_out {
+            self.is_left_out.resize(start, false);
+            self.is_left_out.resize(start + batch.len(), true);
         }
-        if self.keep.key_order && trial.key_line > 0 {
-            self.key_lines.push(trial.key_line);
+        for (field, column) in &mut self.columns {
+            let texts = batch.column(field);
+            if (0..batch.len()).any(|index| !texts.get(index).is_empty()) {
+                column.pad(start);
+                (0..batch.len()).for_each(|index| column.push(texts.get(index)));
+            }
         }
-        self.classes.push(trial.class);
-        self.scores.push(trial.score);
-        self.lines.push(trial.line);
-        if self.keep.ids {
-            // Neighbouring trials mostly share a model or a probe.
-            let [model, probe, tags] = self.ids.last().copied().unwrap_or_default();
-            self.ids.push([
-                self.models
-                    .number_like(model, [trial.model_id(), trial.model]),
-                self.probes.number_like(probe, [trial.probe, trial.subject]),
-                self.tags.number_like(tags, trial.tags()),
-            ]);
+        self.pad_like(None);
+        self.account()
+    }
+
+    /// Gives the full length to each optional column that this table or `other` has begun.
+    fn pad_like(&mut self, other: Option<&Self>) {
+        let length = self.len();
+        if !self.counts.is_empty() || other.is_some_and(|other| !other.counts.is_empty()) {
+            self.counts.resize(length, 1);
         }
-        if self.len() % BATCH == 1 {
-            self.account()
-        } else {
-            Ok(())
+        if !self.is_left_out.is_empty() || other.is_some_and(|other| !other.is_left_out.is_empty())
+        {
+            self.is_left_out.resize(length, false);
+        }
+        for (field, column) in &mut self.columns {
+            if !column.is_absent() || other.is_some_and(|other| other.column(field).is_some()) {
+                column.pad(length);
+            }
         }
     }
 
     fn account(&mut self) -> Result<()> {
-        let numbers = 2 * self.len() + self.counts.len() + self.key_lines.len();
-        let names = self.models.bytes_held() + self.probes.bytes_held() + self.tags.bytes_held();
+        let columns: usize = self
+            .columns
+            .iter()
+            .map(|(_, column)| column.bytes_held())
+            .sum();
         self.allowance
-            .hold(self.len() + 8 * numbers + size_of_val(&self.ids[..]) + names)
+            .hold(25 * self.len() + 8 * self.counts.len() + columns)
     }
 
-    pub fn has_counts(&self) -> bool {
-        !self.counts.is_empty()
+    /// Removes the trials, and keeps the room that they took.
+    pub fn clear(&mut self) {
+        self.rows.clear();
+        self.lines.clear();
+        self.classes.clear();
+        self.scores.clear();
+        self.counts.clear();
+        self.is_left_out.clear();
+        self.columns
+            .iter_mut()
+            .for_each(|(_, column)| *column = TextColumn::default());
     }
 
-    /// With these scores, which are this table's own or others in their place.
-    #[inline(always)]
-    pub fn trial_with(&self, scores: &[f64], row: usize) -> Trial<'_> {
-        let mut trial = Trial {
-            class: self.classes[row],
-            score: scores[row],
-            count: self.counts.get(row).copied().unwrap_or(1),
-            line: self.lines[row],
-            // Whoever keeps these trials again then has them in this order.
-            key_line: row as u64 + 1,
-            ..Trial::default()
+    /// The trials in `range`, with the `wanted` columns.
+    pub fn batch<'a>(&'a self, range: Range<usize>, wanted: &'a [Field]) -> Batch<'a> {
+        let rows = match self.rows.get(range.clone()) {
+            Some(rows) => Numbers::Listed(rows.into()),
+            None => Numbers::From(range.start as u64),
         };
-        if let Some(&[model, probe, tags]) = self.ids.get(row) {
-            [trial.reference, trial.model] = self.models.get(model);
-            [trial.probe, trial.subject] = self.probes.get(probe);
-            trial = trial.tagged(self.tags.get(tags));
+        let batch = Batch::new(
+            rows,
+            &self.classes[range.clone()],
+            &self.scores[range.clone()],
+        )
+        .on_lines(Numbers::Listed(self.lines[range.clone()].into()))
+        .with_columns(wanted, |field| self.column(field)?.texts(range.clone()));
+        Batch {
+            counts: self.counts.get(range).unwrap_or_default().into(),
+            ..batch
         }
-        trial
     }
 
-    pub fn trial(&self, row: usize) -> Trial<'_> {
-        self.trial_with(&self.scores, row)
+    /// Every trial in order, on this thread.
+    pub fn batches<'a>(&'a self, wanted: &'a [Field]) -> impl Iterator<Item = Batch<'a>> + Clone {
+        ranges(self.len()).map(|range| self.batch(range, wanted))
     }
 
-    pub fn trials(&self) -> impl Iterator<Item = Trial<'_>> + Clone {
-        (0..self.len()).map(|row| self.trial(row))
+    /// The trials as a source, with `scores` in place of their own.
+    pub fn with_scores<'a>(&'a self, name: String, scores: &'a [f64]) -> impl TrialSource + 'a {
+        Rescored {
+            name,
+            table: self,
+            scores,
+        }
     }
 
-    /// One table of all the trials, by file and by line. None if there are no `tables`.
-    pub fn in_order(mut tables: Vec<Self>, memory: &Memory) -> Result<Option<Self>> {
-        let Some(first) = tables.first() else {
-            return Ok(None);
-        };
-        let mut whole = Self::new(first.keep, memory);
-        let stretches = stretches_by_line(&tables);
-        let total: usize = tables.iter().map(Self::len).sum();
-        for table in &mut tables {
-            whole.take_names_of(table);
+    /// One table of the trials of all `parts`, sorted by row and numbered again from 0.
+    fn sorted(mut parts: Vec<Self>, mut whole: Self) -> Result<Self> {
+        for pass in [
+            (0..parts.len()).collect::<Vec<_>>(),
+            (0..parts.len()).rev().collect(),
+        ] {
+            for pair in pass.windows(2) {
+                let [earlier, later] = parts
+                    .get_disjoint_mut([pair[0], pair[1]])
+                    .expect("the parts differ");
+                later.pad_like(Some(earlier));
+            }
         }
-        if tables.iter().any(Self::has_counts) {
-            tables
-                .iter_mut()
-                .for_each(|table| table.counts.resize(table.scores.len(), 1));
+        for (index, (_, column)) in whole.columns.iter_mut().enumerate() {
+            for part in &mut parts {
+                let theirs = &mut part.columns[index].1;
+                let names = std::mem::take(&mut theirs.names);
+                if column.names.is_empty() {
+                    column.names = names;
+                    continue;
+                }
+                let codes = column.names.absorb(&names);
+                theirs
+                    .codes
+                    .iter_mut()
+                    .for_each(|code| *code = codes[*code as usize]);
+            }
         }
-        whole.allowance.hold(21 * total)?;
-        let (tables, stretches) = (&tables[..], &stretches[..]);
+        whole
+            .allowance
+            .hold(17 * parts.iter().map(Self::len).sum::<usize>())?;
+        let runs = &Runs::of(&parts);
         rayon::scope(|scope| {
-            scope.spawn(|_| whole.classes = gathered(tables, stretches, |table| &table.classes));
-            scope.spawn(|_| whole.scores = gathered(tables, stretches, |table| &table.scores));
-            scope.spawn(|_| whole.lines = gathered(tables, stretches, |table| &table.lines));
-            scope.spawn(|_| whole.counts = gathered(tables, stretches, |table| &table.counts));
-            scope.spawn(|_| whole.ids = gathered(tables, stretches, |table| &table.ids));
+            scope.spawn(|_| whole.lines = runs.gather(|part| &part.lines));
+            scope.spawn(|_| whole.classes = runs.gather(|part| &part.classes));
+            scope.spawn(|_| whole.scores = runs.gather(|part| &part.scores));
+            scope.spawn(|_| whole.counts = runs.gather(|part| &part.counts));
+            scope.spawn(|_| whole.is_left_out = runs.gather(|part| &part.is_left_out));
+            for (index, (_, column)) in whole.columns.iter_mut().enumerate() {
+                scope.spawn(move |_| {
+                    column.codes = runs.gather(|part| &part.columns[index].1.codes)
+                });
+            }
         });
         whole.account()?;
-        Ok(Some(whole))
-    }
-
-    /// Renumbers the ids of `other` as this table has them.
-    fn take_names_of(&mut self, other: &mut Self) {
-        if self.models.is_empty() {
-            self.models = std::mem::take(&mut other.models);
-            self.probes = std::mem::take(&mut other.probes);
-            self.tags = std::mem::take(&mut other.tags);
-            return;
-        }
-        let numbers = [
-            self.models.absorb(&other.models),
-            self.probes.absorb(&other.probes),
-            self.tags.absorb(&other.tags),
-        ];
-        for ids in &mut other.ids {
-            *ids = [0, 1, 2].map(|kind| numbers[kind][ids[kind] as usize]);
-        }
-    }
-
-    fn order(&self) -> &[u64] {
-        if self.key_lines.len() == self.len() {
-            &self.key_lines
-        } else {
-            &self.lines
-        }
+        Ok(whole)
     }
 }
 
-/// Trials of one table that are on neighbouring lines.
-struct Stretch {
-    /// The file, and the first line.
-    place: (usize, u64),
-    table: usize,
-    rows: Range<usize>,
+/// The runs of consecutive rows in some tables, in the order of their rows. A file gives long
+/// runs, so sorting these is far less work than sorting the trials.
+struct Runs<'a> {
+    parts: &'a [TrialTable],
+    /// Each has its first row, its part, and its place in that part.
+    runs: Vec<(u64, usize, Range<usize>)>,
 }
 
-/// The trials of one line, as in a matrix, keep their order.
-fn stretches_by_line(tables: &[TrialTable]) -> Vec<Stretch> {
-    let mut stretches = Vec::new();
-    for (number, table) in tables.iter().enumerate() {
-        let mut start = 0;
-        for lines in table.order().chunk_by(|a, b| b.wrapping_sub(*a) <= 1) {
-            let rows = start..start + lines.len();
-            start = rows.end;
-            stretches.push(Stretch {
-                place: (table.part, lines[0]),
-                table: number,
-                rows,
-            });
+impl<'a> Runs<'a> {
+    fn of(parts: &'a [TrialTable]) -> Self {
+        let mut runs = Vec::new();
+        for (number, part) in parts.iter().enumerate() {
+            let mut start = 0;
+            for rows in part.rows.chunk_by(|a, b| a + 1 == *b) {
+                runs.push((rows[0], number, start..start + rows.len()));
+                start += rows.len();
+            }
+        }
+        runs.par_sort_unstable_by_key(|run| run.0);
+        Self { parts, runs }
+    }
+
+    /// The result is empty if the parts lack the `column`.
+    fn gather<T: Copy>(&self, column: impl Fn(&TrialTable) -> &Vec<T>) -> Vec<T> {
+        let mut all = Vec::with_capacity(self.parts.iter().map(|part| column(part).len()).sum());
+        for (_, part, range) in &self.runs {
+            all.extend_from_slice(
+                column(&self.parts[*part])
+                    .get(range.clone())
+                    .unwrap_or_default(),
+            );
+        }
+        all
+    }
+}
+
+struct Rescored<'a> {
+    name: String,
+    table: &'a TrialTable,
+    scores: &'a [f64],
+}
+
+impl TrialSource for Rescored<'_> {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn scan(&self, sink: &dyn Sink) -> Result<()> {
+        scan_ranges(&self.name, self.table.len(), sink, |range| Batch {
+            scores: self.scores[range.clone()].into(),
+            ..self.table.batch(range, sink.wanted())
+        })
+    }
+}
+
+/// Which trials a table keeps.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keep {
+    All,
+    OnlyGenuine,
+    AlsoLeftOut,
+}
+
+/// Builds a table from batches.
+pub struct TableSink {
+    fields: Vec<Field>,
+    keep: Keep,
+    memory: Memory,
+    parts: PerThread<TrialTable>,
+}
+
+impl TableSink {
+    pub fn new(fields: Vec<Field>, keep: Keep, memory: &Memory) -> Self {
+        Self {
+            parts: PerThread::new(|| TrialTable::new(&fields, memory)),
+            fields,
+            keep,
+            memory: memory.clone(),
         }
     }
-    stretches.par_sort_by_key(|stretch| stretch.place);
-    stretches
+
+    /// The trials in the order of their source.
+    pub fn finish(self) -> Result<TrialTable> {
+        TrialTable::sorted(
+            self.parts.into_values(),
+            TrialTable::new(&self.fields, &self.memory),
+        )
+    }
 }
 
-/// Empty if the tables have no such `column`.
-fn gathered<T: Copy>(
-    tables: &[TrialTable],
-    stretches: &[Stretch],
-    column: impl Fn(&TrialTable) -> &Vec<T>,
-) -> Vec<T> {
-    let mut all = Vec::with_capacity(tables.iter().map(|table| column(table).len()).sum());
-    for Stretch { table, rows, .. } in stretches {
-        all.extend_from_slice(
-            column(&tables[*table])
-                .get(rows.clone())
-                .unwrap_or_default(),
-        );
+impl Sink for TableSink {
+    fn wanted(&self) -> &[Field] {
+        &self.fields
     }
-    all
+
+    fn wants_left_out(&self) -> bool {
+        self.keep == Keep::AlsoLeftOut
+    }
+
+    fn add(&self, mut batch: Batch) -> Result<(), RowError> {
+        if self.keep == Keep::OnlyGenuine {
+            let classes = batch.classes.clone();
+            batch = batch.filter(|index| classes[index] == Class::Genuine);
+        }
+        Ok(self.parts.lock().append(&batch)?)
+    }
 }

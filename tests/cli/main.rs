@@ -12,6 +12,8 @@ mod features;
 mod formats;
 mod gestures;
 mod inputs;
+mod invariance;
+mod joins;
 mod landmarks;
 mod limits;
 mod paper;

@@ -1,9 +1,10 @@
 //! The trials that two systems decide differently.
 
+use crate::metrics::class::Class;
 use crate::metrics::direction::Direction;
 use crate::report::{Entry, Listing, Unit};
 use crate::support::text::{counted, lossy};
-use crate::trials::batch::Class;
+use crate::trials::batch::JOIN_FIELDS;
 use crate::trials::table::TrialTable;
 
 /// One system's scores on the trials of a table.
@@ -20,21 +21,34 @@ pub fn listing(table: &TrialTable, before: &Decisions, after: &Decisions, most: 
         (system.scores[row] >= system.threshold) == (table.classes[row] == Class::Genuine)
     };
     let changed = (0..table.len()).filter(|&row| is_right(before, row) != is_right(after, row));
-    let (fixed, broken): (Vec<_>, Vec<_>) = changed.partition(|&row| is_right(after, row));
+    let (mut fixed, mut broken): (Vec<_>, Vec<_>) = changed.partition(|&row| is_right(after, row));
+    let (counts, columns) = (
+        [broken.len(), fixed.len()],
+        JOIN_FIELDS.map(|field| table.column(&field)),
+    );
+    let ids = |row: usize| columns.map(|column| column.map_or(&[][..], |column| column.get(row)));
+    // Sorting by the ids keeps the listing apart from the order of the rows.
+    for rows in [&mut broken, &mut fixed] {
+        if rows.len() > most {
+            rows.select_nth_unstable_by_key(most, |&row| (ids(row), row));
+            rows.truncate(most);
+        }
+        rows.sort_unstable_by_key(|&row| (ids(row), row));
+    }
     let row =
         |&row: &usize| {
-            let trial = table.trial(row);
+            let [model, probe] = ids(row);
             let change = if is_right(after, row) {
                 "now right"
             } else {
                 "now wrong"
             };
-            let mut entries = vec![Entry::Count(trial.line)];
+            let mut entries = vec![Entry::Count(table.lines[row])];
             entries.extend(
                 [
-                    trial.model_id(),
-                    trial.probe,
-                    trial.class.name().as_bytes(),
+                    model,
+                    probe,
+                    table.classes[row].name().as_bytes(),
                     change.as_bytes(),
                 ]
                 .map(|text| Entry::Text(lossy(text))),
@@ -50,8 +64,8 @@ pub fn listing(table: &TrialTable, before: &Decisions, after: &Decisions, most: 
             "From {} to {}, {} now wrong and {} now right",
             before.name,
             after.name,
-            counted(broken.len(), "trial"),
-            fixed.len()
+            counted(counts[0], "trial"),
+            counts[1]
         ),
         columns: vec![
             "Line", "Model", "Probe", "Class", "Decision", "Before", "After",

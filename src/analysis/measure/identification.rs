@@ -28,7 +28,7 @@ pub fn measure(
         requested: &plan.requested,
         bootstrap: plan.bootstrap.as_ref(),
     };
-    identification.closed_set(row);
+    identification.closed_set(row)?;
     if plan.requested.any_of(&[&MAP]) {
         ensure!(
             !ranks.precisions.is_empty(),
@@ -37,7 +37,7 @@ pub fn measure(
             MAP.name
         );
         let measured = row.add(&MAP, mean(ranks.precisions.iter().copied()));
-        identification.add_interval(measured, &ranks.mated, ranks.precisions.iter().copied());
+        identification.add_interval(measured, &ranks.mated, ranks.precisions.iter().copied())?;
     }
     let ([fewest, most], result) = (ranks.models_met, row.name());
     if fewest != most {
@@ -48,7 +48,7 @@ pub fn measure(
         });
     }
     if plan.wants_open_set() {
-        identification.open_set(row, threshold);
+        identification.open_set(row, threshold)?;
         if ranks.unmated.is_empty() {
             ensure!(
                 !plan.requested.names_figure(Plot::OpenSet.name()),
@@ -80,7 +80,7 @@ struct Identification<'a> {
 }
 
 impl Identification<'_> {
-    fn closed_set(&self, result: &mut ResultRow) {
+    fn closed_set(&self, result: &mut ResultRow) -> Result<()> {
         result.add(&PROBES, self.ranks.mated.len());
         result.add(&UNMATED_PROBES, self.ranks.unmated.len());
         let names_a_rank = self.requested.any_of(&[&RANK_AT]);
@@ -90,18 +90,19 @@ impl Identification<'_> {
         {
             self.add_share(result, RANK_AT.at(rank), &self.ranks.mated, |probe| {
                 probe.rank <= rank as u64
-            });
+            })?;
         }
+        Ok(())
     }
 
-    fn open_set(&self, result: &mut ResultRow, threshold: f64) {
+    fn open_set(&self, result: &mut ResultRow, threshold: f64) -> Result<()> {
         let Ranks { mated, unmated, .. } = self.ranks;
         let is_identified_at =
             |threshold: f64| move |probe: &Probe| probe.rank == 1 && probe.score >= threshold;
         self.add_share(result, (&FPIR).into(), unmated, |probe| {
             probe.score >= threshold
-        });
-        self.add_share(result, (&DIR).into(), mated, is_identified_at(threshold));
+        })?;
+        self.add_share(result, (&DIR).into(), mated, is_identified_at(threshold))?;
         for target in self.requested.parameters(&DIR_AT, &[]).into_iter().rev() {
             let value = if unmated.is_empty() {
                 f64::NAN.into()
@@ -114,6 +115,7 @@ impl Identification<'_> {
             result.add(DIR_AT.at(target), value).unresolved =
                 Unresolved::of(target, unmated.len() as u64);
         }
+        Ok(())
     }
 
     fn add_share(
@@ -122,13 +124,13 @@ impl Identification<'_> {
         key: MetricKey,
         probes: &[Probe],
         counts: impl Fn(&Probe) -> bool,
-    ) {
+    ) -> Result<()> {
         let measured = result.add(key, share(probes, &counts));
         self.add_interval(
             measured,
             probes,
             probes.iter().map(|probe| f64::from(counts(probe))),
-        );
+        )
     }
 
     /// For the mean of `values`, of which each probe has one.
@@ -137,9 +139,9 @@ impl Identification<'_> {
         measured: &mut Measured,
         probes: &[Probe],
         values: impl Iterator<Item = f64>,
-    ) {
+    ) -> Result<()> {
         let Some(bootstrap) = self.bootstrap else {
-            return;
+            return Ok(());
         };
         let subjects = &self.ranks.subjects;
         let mut parts = vec![(0.0, 0.0); subjects.len()];
@@ -157,7 +159,7 @@ impl Identification<'_> {
                 .iter()
                 .map(|&subject| parts[subject as usize])
                 .collect::<Vec<_>>(),
-        );
+        )
     }
 }
 

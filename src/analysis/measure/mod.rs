@@ -2,8 +2,11 @@
 
 pub(crate) mod changes;
 pub(crate) mod cross_groups;
+pub(crate) mod discard;
+pub(crate) mod folds;
 pub(crate) mod identification;
 pub(crate) mod operating_point;
+pub(crate) mod scanning;
 pub(crate) mod set;
 pub(crate) mod spoofing;
 pub(crate) mod system;

@@ -3,24 +3,26 @@
 use crate::analysis::findings::{Findings, KeptTrials};
 use crate::analysis::measure::operating_point::OperatingPoint;
 use crate::analysis::measure::trial_set::TrialSet;
-use crate::analysis::measure::{cross_groups, identification, spoofing, verification};
+use crate::analysis::measure::{
+    cross_groups, discard, folds, identification, spoofing, verification,
+};
 use crate::analysis::plan::Plan;
 use crate::analysis::publish::plots::Plot;
-use crate::error::{Error, Locate, Result, ensure, error};
-use crate::input::ids::near_twins;
+use crate::error::{Locate, Result, ensure, error};
+use crate::input::spellings::near_twins;
 use crate::metrics::attacks::pad;
 use crate::metrics::catalogue::{
     CALIBRATION_OFFSET, CALIBRATION_SLOPE, EER, EER_GROUP_MEAN, FMR, FNMR,
 };
+use crate::metrics::class::Class;
 use crate::metrics::classes::Classes;
 use crate::metrics::curves;
 use crate::metrics::intervals::resampler;
 use crate::metrics::sweep::{Hull, Sorted};
-use crate::metrics::verification::{differentials, discard, folds};
+use crate::metrics::verification::differentials;
 use crate::report::figure::{Point, Series};
 use crate::report::{Metric, Note, ResultRow, Set};
 use crate::support::text::lossy;
-use crate::trials::batch::Class;
 use crate::trials::table::TrialTable;
 
 pub fn measure(
@@ -91,14 +93,13 @@ pub fn measure(
     findings
         .results
         .extend(std::iter::once(whole).chain(groups));
-    if let (true, Some(table)) = (plan.joins_systems, set.table) {
-        findings.kept.push(KeptTrials {
-            set: set.set,
-            table,
-            threshold: point.threshold,
-            direction: plan.direction(),
-        });
-    }
+    findings.kept.push(KeptTrials {
+        set: set.set,
+        table: set.table.filter(|_| plan.joins_systems),
+        threshold: point.threshold,
+        calibration: set.calibration,
+        direction: plan.direction(),
+    });
     Ok(findings)
 }
 
@@ -113,29 +114,26 @@ fn measure_on_table(
         threshold, plan, ..
     } = setting;
     let bootstrap = plan.bootstrap.as_ref();
-    if let Some(division) = &plan.folds {
-        let pools = folds::divide(table, division, &plan.memory)?;
+    if let Some(division) = &plan.options.benchmarks.folds {
+        let pools = folds::divide(table, division, plan.memory())?;
         findings.notes.extend(folds::measure(
             whole,
             &pools,
             plan.threshold_step(),
             bootstrap,
-        ));
-    }
-    if let (true, Some(subjects)) = (plan.has_cross_groups, &plan.subject_table) {
-        findings.listings.push(cross_groups::listing(
-            &whole.name(),
-            table,
-            subjects,
-            threshold,
         )?);
+    }
+    if plan.options.cross_groups {
+        findings
+            .listings
+            .push(cross_groups::listing(&whole.name(), table, threshold, plan));
     }
     let Some(qualities) = &plan.qualities else {
         return Ok(Vec::new());
     };
     let mut rows = Vec::new();
-    let measured = discard::measure(table, qualities, threshold, plan.discard_limit, bootstrap)?;
-    for (name, (area, series)) in qualities.measures.iter().zip(measured) {
+    let measured = discard::measure(table, qualities, threshold, plan)?;
+    for ((name, _), (area, series)) in qualities.measures.iter().zip(measured) {
         let mut row = ResultRow {
             set: whole.set,
             group: Some(name.clone()),
@@ -207,7 +205,7 @@ fn verify(
             threshold,
             !plots.is_empty(),
             &plan.requested,
-        );
+        )?;
     }
     if !plots.is_empty() {
         let series = Series {
@@ -228,7 +226,7 @@ fn measure_groups(
     findings: &mut Findings,
 ) -> Result<Vec<ResultRow>> {
     let Setting { set, plan, .. } = setting;
-    let Some(column) = &plan.group_by else {
+    let Some(column) = &plan.options.group_by else {
         return Ok(Vec::new());
     };
     let groups = &set.collected.groups;

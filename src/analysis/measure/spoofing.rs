@@ -25,7 +25,7 @@ pub fn measure(
     let is_possible = |has_input: bool, key: MetricKey, lack: fn(String) -> Error| {
         ensure!(
             has_input || !is_whole,
-            Error::from(lack(key.to_string())).at(&set.source)
+            lack(key.to_string()).at(&set.source)
         );
         Ok::<_, Error>(has_input)
     };

@@ -13,14 +13,10 @@ use crate::metrics::ranks::Ranks;
 use crate::metrics::verification::rounding::SameCounts;
 use crate::report::ResultRow;
 
-/// Only one set is in memory at a time.
-pub fn evaluate(
-    name: &str,
-    dev: SetInput,
-    eval: Option<SetInput>,
-    plan: &Plan,
-) -> Result<Findings> {
-    let dev = TrialSet::collect(dev, None, plan)?;
+/// The first of `sets` sets the threshold. Only one set is in memory at a time.
+pub fn evaluate(name: &str, sets: Vec<SetInput>, plan: &Plan) -> Result<Findings> {
+    let mut sets = sets.into_iter();
+    let dev = TrialSet::collect(sets.next().expect("every system has a set"), None, plan)?;
     let point = OperatingPoint::fit(&dev, plan)?;
     let mut same_counts = SameCounts::ANY;
     let mut measure = |set: TrialSet| {
@@ -34,7 +30,7 @@ pub fn evaluate(
         findings
     };
     let mut findings = measure(dev)?;
-    if let Some(eval) = eval {
+    for eval in sets {
         findings.append(measure(TrialSet::collect(eval, point.calibration, plan)?)?);
     }
     for row in &mut findings.results {

@@ -145,7 +145,7 @@ pub fn axes(plot: Plot, series: &[&Series], plan: &Plan) -> (Axis, Axis) {
             ),
         ),
         Plot::Edc => {
-            let shown = points().filter(|point| point.x <= plan.discard_limit);
+            let shown = points().filter(|point| point.x <= plan.options.benchmarks.discard_limit);
             let [low, high] = extent(shown.map(|point| point.y));
             let margin = ((high - low) / 20.0).max(1e-5);
             (
@@ -153,7 +153,7 @@ pub fn axes(plot: Plot, series: &[&Series], plan: &Plan) -> (Axis, Axis) {
                     "discarded",
                     "Genuine trials discarded",
                     Scale::Linear,
-                    [0.0, plan.discard_limit],
+                    [0.0, plan.options.benchmarks.discard_limit],
                 ),
                 rate(
                     "fnmr",

@@ -3,3 +3,4 @@
 pub(crate) mod axes;
 pub(crate) mod figures;
 pub(crate) mod plots;
+pub(crate) mod results;

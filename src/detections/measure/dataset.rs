@@ -1,9 +1,9 @@
 //! The annotated images, and each detector's regions laid beside them by name.
 
 use super::region::Region;
-use crate::input::photos::PhotoNames;
 use crate::input::tables::filter::Filter;
 use crate::report::Note;
+use crate::support::names::Names;
 
 pub struct Image {
     pub name: String,
@@ -41,7 +41,10 @@ pub struct Dataset {
     pub is_relative: bool,
     /// What was asked of the rows of each file so far.
     pub filters: Vec<Filter>,
-    pub names: PhotoNames,
+    /// The id of each image, in their order.
+    pub ids: Names,
+    /// The photographs' extension, if the user has named it.
+    pub extension: Option<String>,
     pub source: String,
     pub has_list: bool,
 }

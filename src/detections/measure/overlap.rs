@@ -10,7 +10,7 @@ use super::mask::{Frame, Mask};
 use super::region::{Corners, Region, Shape};
 
 /// How detections are matched with faces.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Protocol {
     /// The best one-to-one matching, on pixels inside the image

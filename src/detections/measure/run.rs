@@ -75,7 +75,7 @@ impl Plan {
 
     /// With the detections from `lowest` up.
     pub fn matching(&self, scene: &Scene, lowest: f64, image: usize) -> Result<Matching> {
-        stop::if_requested();
+        stop::check()?;
         let admitted = scene
             .detections
             .partition_point(|detection| detection.region.score >= lowest);
@@ -302,7 +302,7 @@ impl<'a> Run<'a> {
     }
 
     /// Resamples the images that any system is measured on, so that systems are paired.
-    pub fn add_interval(&self, result: &mut ResultRow, bootstrap: &Bootstrap) {
+    pub fn add_interval(&self, result: &mut ResultRow, bootstrap: &Bootstrap) -> Result<()> {
         let mut images: Vec<_> = self.dataset.wanted().collect();
         images.sort_unstable_by_key(|(_, image)| &image.name);
         let mut unit_of = vec![0; self.dataset.images.len()];
@@ -312,7 +312,7 @@ impl<'a> Run<'a> {
             .for_each(|(unit, (image, _))| unit_of[*image] = unit);
         let units = units_named(images.iter().map(|(_, image)| image.name.as_bytes()));
         let Some(ap) = result.get_mut(&AP) else {
-            return;
+            return Ok(());
         };
         bootstrap.add_interval(ap, units, |weights| {
             let faces = images
@@ -327,7 +327,7 @@ impl<'a> Run<'a> {
                 faces,
             )
             .area()
-        });
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::detections::measure::region::Corners;
 use crate::error::question::Answer;
-use crate::error::{Error, Result, ensure, error};
+use crate::error::{Result, ensure, error};
 use crate::input::SampleRow;
 use crate::input::tables::columns::Columns;
 use crate::input::tables::header::{normalise, words};

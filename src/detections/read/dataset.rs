@@ -7,11 +7,13 @@ use super::region_file::RegionFile;
 use super::source::Source;
 use crate::detections::measure::dataset::{Dataset, Detections, Image};
 use crate::detections::measure::region::{Region, Shape};
-use crate::error::{Error, Result, bail, ensure, error};
-use crate::input::photos::PhotoNames;
+use crate::error::{Result, bail, ensure, error};
+use crate::input::photos::without_given_extension;
 use crate::input::{Files, Table, name_of};
 use crate::report::{Note, Reading};
-use crate::support::text::{counted_names, lossy, quoted};
+use crate::support::names::Names;
+use crate::support::text::{counted_names, quoted};
+use crate::trials::ids::{IdIndex, Lookup};
 
 impl Dataset {
     pub fn read(
@@ -30,23 +32,22 @@ impl Dataset {
             settings: files[0].settings,
             is_relative: false,
             filters: files.iter().map(|file| file.filter.clone()).collect(),
-            names: PhotoNames::new(extension),
+            ids: Names::default(),
+            extension: extension.map(str::to_owned),
             source: source.name(),
             has_list: list.is_some(),
         };
-        dataset.names.ignores_folders = dataset.is_wider;
+
         let mut places = Vec::new();
         for fold in 0..files.len() {
             for entry in std::mem::take(&mut files[fold].entries) {
-                let known = dataset
-                    .names
-                    .find(&entry.image, &files[fold].name, entry.line)?;
-                let image = known.unwrap_or_else(|| dataset.add(&entry.image, Some(fold)));
+                let image = dataset.add(&entry.image, Some(fold));
                 places.resize(dataset.images.len(), None);
                 record_place(&mut places[image], (fold, entry.line), &files, &entry.image)?;
                 dataset.images[image].faces.extend(entry.regions);
             }
         }
+        dataset.index().require_one_spelling()?;
         dataset.is_relative = are_relative(dataset.images.iter().flat_map(|image| &image.faces));
         list.map_or(Ok(()), |list| dataset.restrict(opener, list))?;
         ensure!(
@@ -58,15 +59,49 @@ impl Dataset {
         Ok(dataset)
     }
 
+    /// What an image is known by. WIDER FACE's names are distinct without their folders, which
+    /// detectors name as they like.
+    pub fn id_of<'a>(&self, name: &'a str) -> &'a [u8] {
+        let name = without_given_extension(name, self.extension.as_deref());
+        name.rsplit(['/', '\\'])
+            .next()
+            .filter(|_| self.is_wider)
+            .unwrap_or(name)
+            .as_bytes()
+    }
+
+    /// The images so far, to match those of another file with.
+    pub fn index(&self) -> IdIndex {
+        IdIndex::new(&self.source, self.ids.clone())
+    }
+
+    /// The number of the image with just this name, which is new if the name is.
     fn add(&mut self, name: &str, fold: Option<usize>) -> usize {
-        self.images.push(Image {
-            name: name.to_owned(),
-            faces: Vec::new(),
-            fold,
-            is_wanted: !self.has_list,
-            size: None,
-        });
-        self.names.add(name)
+        let image = self.ids.number([self.id_of(name)]) as usize;
+        if image == self.images.len() {
+            self.images.push(Image {
+                name: name.to_owned(),
+                faces: Vec::new(),
+                fold,
+                is_wanted: !self.has_list,
+                size: None,
+            });
+        }
+        image
+    }
+
+    /// The number of the image that `name` means. It was read at this line of `file`.
+    pub fn find(
+        &self,
+        lookup: &Lookup,
+        name: &str,
+        file: &str,
+        line: u64,
+    ) -> Result<Option<usize>> {
+        let found = lookup
+            .find(self.id_of(name))
+            .map_err(|error| error.at_line(file, line))?;
+        Ok(found.map(|image| image as usize))
     }
 
     fn restrict(&mut self, files: &Files, list: &Path) -> Result<()> {
@@ -77,8 +112,10 @@ impl Dataset {
             listed.push((row.as_name(), row.line));
             Ok(())
         })?;
+        let index = self.index();
+        let lookup = index.lookup();
         for (name, line) in listed {
-            let known = self.names.find(&name, &file, line)?;
+            let known = self.find(&lookup, &name, &file, line)?;
             ensure!(
                 known.is_some() || self.is_box_list,
                 error!(
@@ -92,6 +129,7 @@ impl Dataset {
             let image = known.unwrap_or_else(|| self.add(&name, None));
             self.images[image].is_wanted = true;
         }
+        files.record_loose_match(lookup.finish()?);
         Ok(())
     }
 
@@ -106,10 +144,12 @@ impl Dataset {
         self.filters
             .extend(files.iter().map(|file| file.filter.clone()));
         let (mut by_image, mut places) = (Vec::<Option<Vec<Region>>>::new(), Vec::new());
+        let index = self.index();
+        let lookup = index.lookup();
         for fold in 0..files.len() {
             for mut entry in std::mem::take(&mut files[fold].entries) {
                 let file = &files[fold].name;
-                let image = match self.names.find(&entry.image, file, entry.line)? {
+                let image = match self.find(&lookup, &entry.image, file, entry.line)? {
                     Some(image) => image,
                     None if self.is_box_list || self.has_list => self.add(&entry.image, None),
                     None => bail!(
@@ -131,6 +171,7 @@ impl Dataset {
                 }
             }
         }
+        opener.record_loose_match(lookup.finish()?);
         let mut regions = by_image.iter().flatten().flatten().peekable();
         if regions.peek().is_some() && are_relative(regions) != self.is_relative {
             let (relative, absolute) = if self.is_relative {

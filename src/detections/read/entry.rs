@@ -5,7 +5,7 @@ use crate::input::tables::columns::Columns;
 use crate::input::tables::filter::Condition;
 
 /// The shape of the regions in a file of FDDB's format.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum ShapeKind {
     /// Left, top, width and height

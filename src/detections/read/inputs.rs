@@ -10,7 +10,7 @@ use crate::error::{Result, ensure};
 use crate::input::Files;
 use crate::input::photos::PhotoDirectory;
 use crate::report::Note;
-use crate::support::text::{lossy, quoted};
+use crate::support::text::quoted;
 
 pub struct Inputs {
     pub dataset: Dataset,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::error::{Result, bail};
 use crate::input::Files;
-use crate::input::bytes::open::Source;
+use crate::input::bytes::open::ByteSource;
 use crate::input::text::number::Decimal;
 use crate::support::text::lossy;
 
@@ -13,7 +13,7 @@ pub fn refuse(files: &Files, file: &Path, has_siblings: bool) -> Result<()> {
     // A pipe cannot be looked at twice, and what cannot be opened is reported when it is read.
     let Some(source) = file
         .is_file()
-        .then(|| Source::open(files, file).ok())
+        .then(|| ByteSource::open(files, file).ok())
         .flatten()
     else {
         return Ok(());

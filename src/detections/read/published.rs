@@ -6,7 +6,7 @@ use crate::error::{Result, ensure};
 use crate::input::tables::header::HeaderRule;
 use crate::input::{Files, Table};
 use crate::report::figure::Point;
-use crate::support::text::{lossy, quoted};
+use crate::support::text::quoted;
 
 /// Someone else's curve.
 pub struct Published {

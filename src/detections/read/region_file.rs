@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::detections::measure::region::{Region, Shape, Traits};
 use crate::detections::read::box_list;
 use crate::detections::read::entry::{Entry, RegionOptions, ShapeKind};
-use crate::error::{Error, Locate, OrFail, Result, bail, ensure, error};
+use crate::error::{Locate, OrFail, Result, bail, ensure, error};
 use crate::input::tables::filter::Filter;
 use crate::input::text::number::{Decimal, is_number};
 use crate::input::{self, Files, Row, Table};

@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 use crate::detections::measure::dataset::{Dataset, Image};
 use crate::detections::measure::overlap::Protocol;
 use crate::detections::options::Options;
-use crate::error::{Error, OrFail, Result, bail, ensure, error};
+use crate::error::{OrFail, Result, bail, ensure, error};
+use crate::input::attributes::find_rows;
 use crate::input::host::Export;
 use crate::input::photos::{self, PhotoDirectory};
 use crate::input::tables::header::HeaderRule;
 use crate::input::text::number::Decimal;
+use crate::input::vectors::matrix::RowNames;
 use crate::input::{Files, Table};
 use crate::support::parallel;
 use crate::support::text::{counted, first_few, lossy, quoted};
+use crate::trials::attributes::Attributes;
 
 /// FDDB's own layout has `originalPics` beside `FDDB-folds`.
 pub fn photos_beside(annotations: &Path) -> Option<PathBuf> {
@@ -56,7 +59,7 @@ pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Res
         "width, height"
     };
     files.record(profile.reading(format!("sizes (name, {sides})"), &[]));
-    let mut rows = Vec::new();
+    let mut sizes = Attributes::new(&name, 2);
     table
         .kept_in_memory("--image-sizes", 64, 0)
         .for_each(|row| {
@@ -67,43 +70,46 @@ pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Res
                 "{} is not `name width height`",
                 quoted(row.raw())
             );
-            let side = |column: usize| {
-                let side = Decimal::Point
-                    .parse(row.field(column))
-                    .filter(|side| (1.0..=1e6).contains(side) && side.fract() == 0.0);
-                side.map(|side| side as u32).or_fail(|| {
-                    error!(
-                        InvalidValue,
-                        "{} is not a width or a height from 1 to 1,000,000",
-                        quoted(row.field(column))
-                    )
-                })
-            };
-            let (first, second) = (side(width - 2)?, side(width - 1)?);
-            let image = lossy(row.fields_between(0, width - 3));
-            rows.push((
-                image,
+            let [first, second] = [width - 2, width - 1].map(|column| row.field(column));
+            sizes.push(
                 row.line,
+                Some(dataset.id_of(&lossy(row.fields_between(0, width - 3)))),
                 if is_height_first {
                     [second, first]
                 } else {
                     [first, second]
                 },
-            ));
+            );
             Ok(())
         })?;
-    for (image, line, size) in rows {
-        if let Some(index) = dataset.names.find(&image, &name, line)? {
-            ensure!(
-                *dataset.images[index].size.get_or_insert(size) == size,
-                error!(
-                    DuplicateId,
-                    "{} is listed again with another size",
-                    quoted(&image)
-                )
-                .at_line(&name, line)
-            );
-        }
+    let side = |text: &[u8]| {
+        let side = Decimal::Point
+            .parse(text)
+            .filter(|side| (1.0..=1e6).contains(side) && side.fract() == 0.0);
+        side.map(|side| side as u32).or_fail(|| {
+            error!(
+                InvalidValue,
+                "{} is not a side of an image; write a whole number of pixels, up to 1000000",
+                quoted(text)
+            )
+        })
+    };
+    let (widths, heights) = (sizes.convert(0, side)?, sizes.convert(1, side)?);
+    let names: Vec<_> = dataset.ids.iter().map(lossy).collect();
+    let images = RowNames {
+        source: &dataset.source,
+        noun: "image",
+        count: names.len(),
+        names: &names,
+        lines: &[],
+    };
+    let rows = if sizes.len() == 0 {
+        Vec::new()
+    } else {
+        find_rows(files, &sizes, images)?
+    };
+    for (image, row) in dataset.images.iter_mut().zip(rows) {
+        image.size = row.map(|row| [widths[row], heights[row]]);
     }
     let lacking: Vec<_> = dataset
         .wanted()

@@ -11,7 +11,7 @@ use crate::input::{Files, name_of};
 use crate::support::parallel;
 
 /// The true faces, or one detector's output.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Source<'a> {
     /// A file in FDDB's format, a directory of such folds, a list of boxes, or WIDER FACE's files.
@@ -21,7 +21,7 @@ pub enum Source<'a> {
 }
 
 /// A true face or a detection.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct BoundingBox<'a> {
     /// The name of the image.
     pub image: &'a str,

@@ -7,7 +7,7 @@ use crate::detections::read::entry::{Entry, RegionOptions};
 use crate::detections::read::region_file::{RegionFile, read_blocks};
 use crate::error::{Error, Locate, Result, ensure, error};
 use crate::input::arrays::mat::{self, Value};
-use crate::input::bytes::open::Source;
+use crate::input::bytes::open::ByteSource;
 use crate::input::bytes::tree::{Leaf, text_files};
 use crate::input::{Files, name_of};
 use crate::report::Reading;
@@ -35,7 +35,7 @@ struct Variables {
 
 impl Variables {
     fn read(files: &Files, path: &Path, names: &[&str]) -> Result<Self> {
-        let stored = Source::open(files, path)?.into_stored()?;
+        let stored = ByteSource::open(files, path)?.into_stored()?;
         let values = mat::read_some(&stored, &|name| names.contains(&name), files.memory())
             .at(|| name_of(path))?;
         Ok(Self {
@@ -51,7 +51,6 @@ impl Variables {
              from the official kit",
             self.file
         )
-        .into()
     }
 
     fn events(&self, name: &str) -> Result<&[Value]> {

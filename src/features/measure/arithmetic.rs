@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use crate::features::measure::panels::{ColumnPanels, RowPanels, multiply};
-use crate::support::stop;
 
 /// Vectors of one width, one after another.
 pub struct Vectors {
@@ -29,7 +28,6 @@ impl Vectors {
         columns: &Range<usize>,
         buffer: &'b mut Vec<f64>,
     ) -> &'b mut [f64] {
-        stop::if_requested();
         let values = |vectors: &'_ Self, rows: &Range<usize>| {
             rows.start * vectors.width..rows.end * vectors.width
         };

@@ -1,6 +1,6 @@
 //! S-norm and AS-norm: each sample's scores against a cohort (Matějka et al., 2017).
 
-use crate::error::{Error, Result, bail, error};
+use crate::error::{Result, bail, error};
 use crate::features::measure::estimates::Estimates;
 use crate::features::measure::factors::{Precision, Products};
 use crate::features::measure::samples::{Matchup, Measure, Norm, Samples};
@@ -41,15 +41,16 @@ pub fn norms(
                 all.extend(&scores);
             }
         }
-        all.iter_mut()
+        Ok(all
+            .iter_mut()
             .map(|scores| norm_of_highest(scores, top))
-            .collect::<Vec<_>>()
+            .collect::<Vec<_>>())
     };
     let norms = in_lanes_with(
         &(0..estimates.rows.len()).collect::<Vec<_>>(),
         Default::default,
         of_block,
-    )
+    )?
     .concat();
     if let Some(sample) = norms
         .iter()

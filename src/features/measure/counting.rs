@@ -3,23 +3,24 @@
 //! Most metrics need only how many impostors lie between each two genuine scores. The scores
 //! themselves are needed only around a chosen threshold, whose place a sample foretells.
 
-use std::sync::Mutex;
-
 use rayon::prelude::*;
 
 use crate::analysis::plan::{Plan, Rule};
 use crate::analysis::publish::plots::Plot;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::features::measure::grid::Grid;
 use crate::metrics::catalogue::{
     ACT_DCF, COSTS_AT_A_PRIOR, DETECTION_COSTS, LIKELIHOOD_RATIO_COSTS,
 };
+use crate::metrics::class::Class;
 use crate::metrics::sweep::{Summary, Sweep};
 use crate::metrics::verification::cllr::softplus;
 use crate::report::MetricKey;
+use crate::support::parallel::PerThread;
 use crate::support::sums::sum_over;
-use crate::trials::batch::{Class, Trial};
-use crate::trials::collect::collector::{Collected, Collecting, Collector};
+use crate::trials::batch::{Batch, Numbers};
+use crate::trials::collect::collector::{Collected, Collector, Needs};
+use crate::trials::sink::{Sink, ranges};
 
 pub struct Counter<'a> {
     plan: &'a Plan,
@@ -33,8 +34,7 @@ pub struct Counter<'a> {
     /// Sums are taken around this, so that nothing cancels in the variance.
     centre: f64,
     wants_cllr: bool,
-    /// One for each thread.
-    tallies: Vec<Mutex<Counts>>,
+    counts: PerThread<Counts>,
 }
 
 #[derive(Default)]
@@ -76,9 +76,9 @@ impl<'a> Counter<'a> {
             plan.rule,
             Rule::EqualError | Rule::FmrAtMost(_) | Rule::Fixed(_)
         ) && plan.bootstrap.is_none()
-            && plan.group_by.is_none()
+            && plan.group_by.is_empty()
             && plan.table().is_none()
-            && plan.worst == 0
+            && plan.worst() == 0
             && !plan.calibrates
             && !plan.draws(Plot::Hist)
             && !plan.draws(Plot::Ape)
@@ -132,9 +132,7 @@ impl<'a> Counter<'a> {
         Self {
             centre: sample[sample.len() / 2],
             wants_cllr: plan.requested.any_of(&LIKELIHOOD_RATIO_COSTS),
-            tallies: (0..rayon::current_num_threads())
-                .map(|_| Mutex::default())
-                .collect(),
+            counts: PerThread::new(Counts::default),
             plan,
             genuine,
             edges,
@@ -147,8 +145,7 @@ impl<'a> Counter<'a> {
     /// Counts some impostors of the part with this number, which one thread must give whole.
     /// `exact` gives the true score of one of `estimates`, by its place.
     pub fn count(&self, part: usize, estimates: &[f64], exact: impl Fn(usize) -> f64) {
-        let thread = rayon::current_thread_index().unwrap_or(0) % self.tallies.len();
-        let counts = &mut *self.tallies[thread].lock().expect("no holder panics");
+        let counts = &mut *self.counts.lock();
         counts.stretches.resize(self.grid.edges_below.len(), 0);
         counts.gaps.resize(self.edges.len(), 0);
         counts.ties.resize(self.edges.len(), 0);
@@ -191,26 +188,33 @@ impl<'a> Counter<'a> {
     }
 
     /// None in the rare case that the sample misled, and a threshold lies among counted scores.
-    pub fn collect(&self, collecting: &Collecting) -> Result<Option<Collected>> {
-        let (mut collector, mut sums) = (collecting.collector(), Vec::new());
-        let mut add = |class: Class, score: f64, count: u64| {
-            collector.add(Trial {
-                class,
-                score,
-                count,
-                ..Trial::default()
-            })
+    pub fn collect(mut self) -> Result<Option<Collected>> {
+        let (collector, mut sums) = (
+            Collector::new(Needs::default(), self.plan.memory()),
+            Vec::new(),
+        );
+        let add = |class: Class, scores: &[f64], counts: &[u64]| {
+            for range in ranges(scores.len()) {
+                let batch = Batch::new(
+                    Numbers::Same(0),
+                    vec![class; range.len()],
+                    &scores[range.clone()],
+                );
+                collector
+                    .add(Batch {
+                        counts: counts.get(range).unwrap_or_default().into(),
+                        ..batch
+                    })
+                    .map_err(|error| error.error)?;
+            }
+            Ok::<_, Error>(())
         };
-        self.genuine
-            .iter()
-            .try_for_each(|&score| add(Class::Genuine, score, 1))?;
+        add(Class::Genuine, &self.genuine, &[])?;
         let (mut gaps, mut ties) = (vec![0; self.edges.len()], vec![0; self.edges.len()]);
-        for tally in &self.tallies {
-            let counts = tally.lock().expect("no holder panics");
-            counts
-                .kept
-                .iter()
-                .try_for_each(|&score| add(Class::Impostor, score, 1))?;
+        for counts in
+            std::mem::replace(&mut self.counts, PerThread::new(Counts::default)).into_values()
+        {
+            add(Class::Impostor, &counts.kept, &[])?;
             gaps.iter_mut()
                 .zip(&counts.gaps)
                 .for_each(|(all, count)| *all += count);
@@ -222,14 +226,14 @@ impl<'a> Counter<'a> {
             }
             sums.extend(counts.sums.iter().copied());
         }
+        let (mut scores, mut counts) = (Vec::new(), Vec::new());
         for above in 1..self.edges.len() {
-            let [low, high] = [self.edges[above - 1], self.edges[above]];
-            let ends = stand_ins(low, high);
-            add(Class::Impostor, ends[0], gaps[above] / 2)?;
-            add(Class::Impostor, ends[1], gaps[above].div_ceil(2))?;
-            add(Class::Impostor, high, ties[above])?;
+            let [first, last] = stand_ins(self.edges[above - 1], self.edges[above]);
+            scores.extend([first, last, self.edges[above]]);
+            counts.extend([gaps[above] / 2, gaps[above].div_ceil(2), ties[above]]);
         }
-        let mut collected = Collector::finish_all(vec![collector])?;
+        add(Class::Impostor, &scores, &counts)?;
+        let mut collected = collector.finish()?;
 
         sums.sort_unstable_by_key(|&(part, _)| part);
         let total = collected.valid(Class::Impostor) as f64;

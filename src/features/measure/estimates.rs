@@ -9,6 +9,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use crate::error::{Error, Result};
 use crate::features::measure::arithmetic::blocks;
 use crate::features::measure::factors::{Factor, Multiplier, Precision, Products, Side};
 use crate::features::measure::samples::{Matchup, Measure, Samples};
@@ -146,7 +147,7 @@ impl<'a> Estimates<'a> {
 
     pub fn tile<'t>(&'t self, place: [usize; 2], products: &'t mut Products) -> Tile<'t> {
         let (rows, columns) = (&self.rows[place[0]], &self.columns[place[1]]);
-        stop::if_requested();
+
         self.multiplier
             .multiply(&rows.factor, &columns.factor, products);
         Tile {
@@ -163,7 +164,7 @@ impl<'a> Estimates<'a> {
         &self,
         wanted: impl Fn(&Block, &Block) -> bool + Sync,
         visit: impl Fn(&Tile) + Sync,
-    ) {
+    ) -> Result<()> {
         let (height, width, next) = (self.rows.len(), self.columns.len(), AtomicUsize::new(0));
         let lane = |_| {
             let mut products = Products::default();
@@ -174,11 +175,14 @@ impl<'a> Estimates<'a> {
                 if (column >= row || !self.matchup.leaves_one_out())
                     && wanted(&self.rows[row], &self.columns[column])
                 {
+                    stop::check()?;
                     visit(&self.tile([row, column], &mut products));
                 }
             }
+            Ok::<_, Error>(())
         };
-        parallel::map(0..rayon::current_num_threads(), lane);
+        parallel::try_map(0..rayon::current_num_threads(), lane)?;
+        Ok(())
     }
 
     /// How far one of `scores` can be from the true score.

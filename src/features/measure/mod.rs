@@ -14,8 +14,8 @@ pub(crate) mod pooling;
 pub(crate) mod samples;
 pub(crate) mod search;
 pub(crate) mod space;
+pub(crate) mod state;
 pub(crate) mod verification;
-pub(crate) mod watch;
 
 #[cfg(test)]
 mod tests;

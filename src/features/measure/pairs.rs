@@ -1,18 +1,18 @@
 //! Every pair of samples as a trial.
 
-use std::cell::Cell;
 use std::ops::Range;
 
-use crate::error::{Result, ensure};
+use crate::error::{Result, bail, ensure};
 use crate::features::measure::arithmetic::{Vectors, blocks};
-use crate::features::measure::counting::Counter;
 use crate::features::measure::samples::{Matchup, Samples};
 use crate::input::vectors::matrix::Vector;
-use crate::metrics::ranks::Ranks;
-use crate::scores::Class;
+use crate::metrics::class::Class;
 use crate::support::names::Names;
-use crate::trials::batch::{Batch, Trial};
-use crate::trials::collect::collector::{Collected, Collecting};
+use crate::support::parallel::in_lanes;
+use crate::support::text::{lossy, quoted};
+use crate::trials::batch::{Batch, Field, Numbers};
+use crate::trials::collect::collector::Collected;
+use crate::trials::sink::Sink;
 use crate::trials::source::TrialSource;
 
 /// So many probes stay in a core's cache while the gallery goes by.
@@ -22,8 +22,9 @@ pub struct Pairs<'a> {
     matchup: Matchup<'a>,
     /// Leaving one out, whether a pair comes once rather than in both orders.
     is_unordered: bool,
-    identities: Vec<Vec<u8>>,
-    probe_names: Vec<Vec<u8>>,
+    identities: Vec<String>,
+    model_names: Vec<String>,
+    probe_names: Vec<String>,
 }
 
 impl<'a> Pairs<'a> {
@@ -34,17 +35,20 @@ impl<'a> Pairs<'a> {
         once: bool,
         spell: fn(&str) -> String,
     ) -> Self {
-        let identities = (0..identities.len() as u32)
-            .map(|identity| spell(&identities.text(identity)).into_bytes())
-            .collect();
-        let probe_names = distinct_names(matchup.probes)
-            .iter()
-            .map(|name| spell(name).into_bytes())
-            .collect();
+        let [model_names, probe_names] = [matchup.gallery, matchup.probes].map(|samples| {
+            distinct_names(samples)
+                .iter()
+                .map(|name| spell(name))
+                .collect()
+        });
         Self {
             matchup,
             is_unordered: once && matchup.leaves_one_out(),
-            identities,
+            identities: identities
+                .iter()
+                .map(|identity| spell(&lossy(identity)))
+                .collect(),
+            model_names,
             probe_names,
         }
     }
@@ -53,7 +57,8 @@ impl<'a> Pairs<'a> {
     pub fn visit<E>(
         &self,
         probes: &Range<usize>,
-        mut visit: impl FnMut(&SampleTrials) -> Result<(), E>,
+        wanted: &[Field],
+        mut visit: impl FnMut(Batch) -> Result<(), E>,
     ) -> Result<(), E> {
         let (matchup, width) = (self.matchup, self.matchup.width());
         let (mut ours, mut theirs) = (
@@ -66,39 +71,51 @@ impl<'a> Pairs<'a> {
         for (probe, row) in probes.clone().zip(ours.values.chunks_mut(width)) {
             matchup.probes.load(probe, row);
         }
-        let mut batch = SampleTrials {
-            pairs: self,
-            model: 0,
-            probes: Vec::new(),
-            classes: Vec::new(),
-            scores: Vec::new(),
-        };
+        let (mut met, mut classes, mut scores) = (Vec::new(), Vec::new(), Vec::new());
         let first_sample = if self.is_unordered { probes.start } else { 0 };
         for sample in first_sample..matchup.gallery.len() {
             matchup.gallery.load(sample, &mut theirs);
-            let meets = |&probe: &usize| {
+            met.clear();
+            classes.clear();
+            scores.clear();
+            for probe in probes.clone().filter(|&probe| {
                 (probe < sample || !self.is_unordered) && matchup.meets(probe, sample)
-            };
-            batch.model = matchup.gallery.identities[sample];
-            batch.probes.clear();
-            batch.classes.clear();
-            batch.scores.clear();
-            for probe in probes.clone().filter(meets) {
-                let is_genuine = batch.model == matchup.probes.identities[probe];
-                batch.probes.push(probe);
-                batch.classes.push(if is_genuine {
+            }) {
+                met.push(probe);
+                classes.push(if matchup.are_mates(probe, sample) {
                     Class::Genuine
                 } else {
                     Class::Impostor
                 });
-                batch.scores.push(matchup.score_of(
+                scores.push(matchup.score_of(
                     (probe, Vector::Double(ours.row(probe - probes.start))),
                     (sample, Vector::Double(&theirs)),
                 ));
             }
-            visit(&batch)?;
+            let first_row = probes.start * matchup.gallery.len() + sample * probes.len();
+            let batch = Batch::new(Numbers::From(first_row as u64), &classes[..], &scores[..]);
+            visit(batch.with_columns(wanted, |field| self.column(field, sample, &met)))?;
         }
         Ok(())
+    }
+
+    fn column(&self, field: &Field, sample: usize, probes: &[usize]) -> Option<Vec<&[u8]>> {
+        let identity = |samples: &Samples, sample: usize| {
+            self.identities[samples.identities[sample] as usize].as_bytes()
+        };
+        Some(match field {
+            Field::Model => vec![self.model_names[sample].as_bytes(); probes.len()],
+            Field::ModelSubject => vec![identity(self.matchup.gallery, sample); probes.len()],
+            Field::Probe => probes
+                .iter()
+                .map(|&probe| self.probe_names[probe].as_bytes())
+                .collect(),
+            Field::ProbeSubject => probes
+                .iter()
+                .map(|&probe| identity(self.matchup.probes, probe))
+                .collect(),
+            _ => return None,
+        })
     }
 
     /// The probes, in parts that are visited together.
@@ -107,75 +124,34 @@ impl<'a> Pairs<'a> {
     }
 }
 
-/// The trials of one sample of the gallery with some probes.
-pub struct SampleTrials<'a> {
-    pairs: &'a Pairs<'a>,
-    model: u32,
-    probes: Vec<usize>,
-    classes: Vec<Class>,
-    scores: Vec<f64>,
-}
-
-impl Batch for SampleTrials<'_> {
-    fn classes(&self) -> &[Class] {
-        &self.classes
-    }
-
-    fn scores(&self) -> &[f64] {
-        &self.scores
-    }
-
-    fn trial(&self, row: usize) -> Trial<'_> {
-        let (pairs, probe) = (self.pairs, self.probes[row]);
-        Trial {
-            class: self.classes[row],
-            score: self.scores[row],
-            count: 1,
-            model: &pairs.identities[self.model as usize],
-            subject: &pairs.identities[pairs.matchup.probes.identities[probe] as usize],
-            probe: &pairs.probe_names[probe],
-            ..Trial::default()
-        }
-    }
-}
-
-/// The pairs as a source of trials, whose ranks the search has found already.
-pub struct RankedPairs<'a> {
-    pub name: String,
-    pub pairs: Pairs<'a>,
-    pub ranks: Cell<Option<Ranks>>,
-    /// If the search has counted the impostors too.
-    pub counter: Option<Counter<'a>>,
-}
-
-impl TrialSource for RankedPairs<'_> {
+impl TrialSource for Pairs<'_> {
     fn name(&self) -> String {
-        self.name.clone()
+        self.matchup.gallery.matrix.source.clone()
     }
 
-    fn collect(&self, collecting: &Collecting) -> Result<Collected> {
-        if let Some(counter) = &self.counter
-            && let Some(counted) = counter.collect(collecting)?
-        {
-            return Ok(counted);
+    fn scan(&self, sink: &dyn Sink) -> Result<()> {
+        if let Some(name) = sink.wanted().iter().find_map(Field::attribute) {
+            bail!(
+                MissingColumn,
+                "pairs of vectors have no column {}; give it in a --subject-table",
+                quoted(name)
+            );
         }
-        let pairs = &self.pairs;
-        let collected = collecting.in_parallel(&pairs.blocks(), |collector, probes| {
-            pairs.visit(probes, |batch| {
-                collector.add_batch(batch).map_err(|(_, error)| error)
-            })
+        in_lanes(&self.blocks(), |probes| {
+            self.visit(probes, sink.wanted(), |batch| sink.add(batch))
+                .map_err(|error| error.error)
         })?;
+        Ok(())
+    }
+
+    fn check(&self, collected: &Collected) -> Result<()> {
         ensure!(
-            collected.valid(Class::Impostor) > 0,
+            collected.has(Class::Impostor),
             InsufficientData,
             "{} has only one identity, so there are no impostor pairs to verify",
-            pairs.matchup.gallery.matrix.source
+            self.name()
         );
-        Ok(collected)
-    }
-
-    fn take_ranks(&self) -> Option<Ranks> {
-        self.ranks.take()
+        Ok(())
     }
 }
 

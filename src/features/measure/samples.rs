@@ -5,13 +5,13 @@ use std::ops::Range;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::error::{Error, Result, bail, error};
+use crate::error::{Result, bail, error};
 use crate::input::vectors::matrix::{Matrix, Vector};
 use crate::support::parallel;
 use crate::support::sums::{dot, squared_distance};
 
 /// How two vectors are compared.
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum Measure {

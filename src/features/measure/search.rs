@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
+use crate::error::Result;
 use crate::features::measure::estimates::{Block, Estimates, Tile};
 use crate::features::measure::factors::Side;
 use crate::features::measure::samples::{Matchup, Samples};
-use crate::features::measure::watch::Watch;
+use crate::features::measure::state::ProbeState;
 use crate::metrics::ranks::{Probe, Ranks};
 use crate::support::names::Names;
 use crate::support::parallel;
@@ -33,32 +34,32 @@ impl Wanted {
     }
 }
 
-/// Gives a watch for each probe, and shows every tile to `also`. Gives up once more than
+/// Gives a state for each probe, and shows every tile to `also`. Gives up once more than
 /// `most_scores` pairs have needed their exact score.
 pub fn search(
     estimates: &Estimates,
     wanted: Wanted,
     most_scores: usize,
     also: impl Fn(&Tile) + Sync,
-) -> Option<Vec<Watch>> {
-    let watch = |scores: Vec<f64>| {
+) -> Result<Option<Vec<ProbeState>>> {
+    let state = |scores: Vec<f64>| {
         let needs_top = scores.is_empty() && wanted.unmated_scores;
         let depth = if wanted.precisions {
             u32::MAX
         } else {
             wanted.depth
         };
-        Watch::new(
+        ProbeState::new(
             estimates,
             scores,
             depth,
             wanted.matches.max(needs_top.into()),
         )
     };
-    let watches = mate_scores(estimates, wanted.precisions)
+    let states = mate_scores(estimates, wanted.precisions)?
         .into_iter()
-        .map(watch);
-    let pass = Pass::new(estimates, watches, false);
+        .map(state);
+    let pass = Pass::new(estimates, states, false);
     let goes_on = || pass.scored.load(Ordering::Relaxed) <= most_scores;
     estimates.for_each_tile(
         |_, _| goes_on(),
@@ -66,12 +67,12 @@ pub fn search(
             pass.offer(tile);
             also(tile);
         },
-    );
-    goes_on().then(|| pass.into_watches())
+    )?;
+    Ok(goes_on().then(|| pass.into_states()))
 }
 
 /// Of each probe, from the highest down: those of `all` its mates, or else of the best.
-fn mate_scores(estimates: &Estimates, all: bool) -> Vec<Vec<f64>> {
+fn mate_scores(estimates: &Estimates, all: bool) -> Result<Vec<Vec<f64>>> {
     const FEW: usize = 16;
     let matchup @ Matchup {
         probes, gallery, ..
@@ -87,11 +88,11 @@ fn mate_scores(estimates: &Estimates, all: bool) -> Vec<Vec<f64>> {
             scores.truncate(if all { usize::MAX } else { 1 });
             scores
         };
-        return parallel::map(0..probes.len(), of_probe);
+        return Ok(parallel::map(0..probes.len(), of_probe));
     }
     let pass = Pass::new(
         estimates,
-        (0..probes.len()).map(|_| Watch::new(estimates, Vec::new(), 0, 1)),
+        (0..probes.len()).map(|_| ProbeState::new(estimates, Vec::new(), 0, 1)),
         true,
     );
     let ends = |samples: &Samples, block: &Block| {
@@ -101,14 +102,15 @@ fn mate_scores(estimates: &Estimates, all: bool) -> Vec<Vec<f64>> {
         let (ours, theirs) = (ends(probes, rows), ends(gallery, columns));
         ours[0] <= theirs[1] && theirs[0] <= ours[1]
     };
-    estimates.for_each_tile(has_mates, |tile| pass.offer(tile));
-    pass.into_watches()
+    estimates.for_each_tile(has_mates, |tile| pass.offer(tile))?;
+    Ok(pass
+        .into_states()
         .iter()
-        .map(|watch| watch.best.iter().map(|mate| mate.score).collect())
-        .collect()
+        .map(|state| state.best.iter().map(|mate| mate.score).collect())
+        .collect())
 }
 
-pub fn ranks(matchup: Matchup, watches: &[Watch], identities: &Names, wanted: Wanted) -> Ranks {
+pub fn ranks(matchup: Matchup, states: &[ProbeState], identities: &Names, wanted: Wanted) -> Ranks {
     let met = (matchup.gallery.len() - usize::from(matchup.leaves_one_out())) as u64;
     let mut ranks = Ranks {
         models_met: [met; 2],
@@ -117,21 +119,21 @@ pub fn ranks(matchup: Matchup, watches: &[Watch], identities: &Names, wanted: Wa
         unmated: Vec::new(),
         precisions: Vec::new(),
     };
-    for (watch, &identity) in watches.iter().zip(&matchup.probes.identities) {
+    for (state, &identity) in states.iter().zip(&matchup.probes.identities) {
         let subject = ranks.subjects.number(identities.get(identity));
-        if let Some(&score) = watch.mates.first() {
+        if let Some(&score) = state.mates.first() {
             ranks.mated.push(Probe {
-                rank: 1 + u64::from(watch.rivals[0]),
+                rank: 1 + u64::from(state.rivals[0]),
                 score,
                 subject,
             });
             ranks
                 .precisions
-                .extend(wanted.precisions.then(|| watch.average_precision()));
+                .extend(wanted.precisions.then(|| state.average_precision()));
         } else {
             ranks.unmated.push(Probe {
                 rank: u64::MAX,
-                score: watch.best.first().map_or(f64::NAN, |top| top.score),
+                score: state.best.first().map_or(f64::NAN, |top| top.score),
                 subject,
             });
         }
@@ -142,14 +144,14 @@ pub fn ranks(matchup: Matchup, watches: &[Watch], identities: &Names, wanted: Wa
 struct Pass<'a> {
     estimates: &'a Estimates<'a>,
     /// For each block of probes.
-    blocks: Vec<Mutex<Watches>>,
+    blocks: Vec<Mutex<ProbeStates>>,
     only_mates: bool,
     /// How many pairs have needed their exact score.
     scored: AtomicUsize,
 }
 
-struct Watches {
-    watches: Vec<Watch>,
+struct ProbeStates {
+    states: Vec<ProbeState>,
     /// The floor of each, where the processor can compare many at once.
     floors: Vec<f32>,
 }
@@ -157,14 +159,14 @@ struct Watches {
 impl<'a> Pass<'a> {
     fn new(
         estimates: &'a Estimates,
-        mut watches: impl Iterator<Item = Watch>,
+        mut states: impl Iterator<Item = ProbeState>,
         only_mates: bool,
     ) -> Self {
         let of_block = |block: &Block| {
-            let watches: Vec<_> = watches.by_ref().take(block.samples.len()).collect();
-            Mutex::new(Watches {
-                floors: watches.iter().map(Watch::floor).collect(),
-                watches,
+            let states: Vec<_> = states.by_ref().take(block.samples.len()).collect();
+            Mutex::new(ProbeStates {
+                floors: states.iter().map(ProbeState::floor).collect(),
+                states,
             })
         };
         Self {
@@ -187,7 +189,7 @@ impl<'a> Pass<'a> {
     #[inline(always)]
     fn offer_to(&self, simd: impl Simd, side: Side, tile: &Tile) {
         let (Tile { rows, columns, .. }, matchup) = (tile, &self.estimates.matchup);
-        let Watches { watches, floors } = &mut *self.blocks[tile.place[side as usize]]
+        let ProbeStates { states, floors } = &mut *self.blocks[tile.place[side as usize]]
             .lock()
             .expect("no holder panics");
         let mut margins = columns.high.clone();
@@ -221,28 +223,28 @@ impl<'a> Pass<'a> {
                         rows.low[row] + columns.low[column],
                         rows.high[row] + columns.high[column],
                     ];
-                    scored += watches[own].offer(
+                    scored += states[own].offer(
                         self.estimates,
                         pair,
                         bracket.map(|end| products[column] + end),
                     );
-                    floors[own] = watches[own].floor();
+                    floors[own] = states[own].floor();
                 }
             }
         }
         self.scored.fetch_add(scored, Ordering::Relaxed);
     }
 
-    fn into_watches(self) -> Vec<Watch> {
+    fn into_states(self) -> Vec<ProbeState> {
         let blocks = self
             .blocks
             .into_iter()
             .map(|block| block.into_inner().expect("no holder panics"));
-        let mut watches: Vec<_> = blocks.flat_map(|block| block.watches).collect();
-        parallel::map(watches.iter_mut().enumerate(), |(probe, watch)| {
-            watch.settle(self.estimates, probe);
+        let mut states: Vec<_> = blocks.flat_map(|block| block.states).collect();
+        parallel::map(states.iter_mut().enumerate(), |(probe, state)| {
+            state.settle(self.estimates, probe);
         });
-        watches
+        states
     }
 }
 

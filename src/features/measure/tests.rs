@@ -6,7 +6,7 @@ use super::estimates::Estimates;
 use super::factors::Precision;
 use super::samples::{Matchup, Measure, Samples};
 use super::search::{Wanted, search};
-use super::watch::Match;
+use super::state::Match;
 use crate::input::vectors::matrix::Matrix;
 
 /// Of a kind that is hard on estimates: full of ties, far from the origin, spiky, or of every size.
@@ -56,7 +56,7 @@ proptest! {
 
         for precision in [Precision::Bytes, Precision::Single, Precision::Double] {
             let estimates = Estimates::new(matchup, precision, [side + 3; 2]);
-            let watches = search(&estimates, wanted, usize::MAX, |tile| {
+            let states = search(&estimates, wanted, usize::MAX, |tile| {
                 for (place, product) in tile.products.singles.iter().enumerate() {
                     let [row, column] = [place / tile.columns.samples.len(), place % tile.columns.samples.len()];
                     let level = estimates.level(matchup.score(tile.rows.samples.start + row, tile.columns.samples.start + column));
@@ -64,18 +64,18 @@ proptest! {
                     assert!(product + (tile.rows.high[row] + tile.columns.high[column]) >= level);
                 }
             });
-            for (probe, watch) in watches.unwrap().iter().enumerate() {
+            for (probe, state) in states.unwrap().unwrap().iter().enumerate() {
                 let met = (0..gallery.len()).filter(|&sample| matchup.meets(probe, sample));
                 let mut all: Vec<_> = met.map(|sample| Match { score: matchup.score(probe, sample), sample }).collect();
                 all.sort_by(|a, b| b.score.total_cmp(&a.score).then(gallery.rows[a.sample].cmp(&gallery.rows[b.sample])));
-                prop_assert_eq!(&watch.best[..], &all[..matches.min(all.len())]);
+                prop_assert_eq!(&state.best[..], &all[..matches.min(all.len())]);
 
                 let (mates, others): (Vec<Match>, Vec<_>) = all.iter().partition(|other| matchup.are_mates(probe, other.sample));
                 let mut rivals = 0;
                 for (place, mate) in mates.iter().enumerate().take(if precisions { usize::MAX } else { 1 }) {
                     let reaching = others.iter().filter(|other| other.score >= mate.score).count() as u32;
-                    rivals += watch.rivals[place];
-                    prop_assert_eq!((watch.mates[place], rivals), (mate.score, if precisions { reaching } else { reaching.min(depth) }));
+                    rivals += state.rivals[place];
+                    prop_assert_eq!((state.mates[place], rivals), (mate.score, if precisions { reaching } else { reaching.min(depth) }));
                 }
             }
         }

@@ -4,14 +4,17 @@ use std::path::Path;
 
 use crate::error::{Result, bail, ensure};
 use crate::features::measure::pooling::Member;
-use crate::features::read::directory::{Directory, could_be_one};
+use crate::features::read::listed::VectorIndex;
+use crate::input::attributes::{find_rows, values_for};
 use crate::input::tables::header::{HeaderRule, normalise};
 use crate::input::tables::profile::{Content, Profile};
 use crate::input::vectors::labels::without_fraction;
-use crate::input::vectors::matrix::{Quantity, RowNames, check_width, heads_names};
-use crate::input::{Files, Row, Table, name_of};
-use crate::support::names::Names;
-use crate::support::text::quoted;
+use crate::input::vectors::matrix::{Quantity, RowNames, heads_names};
+use crate::input::{Files, Table, attributes};
+use crate::support::text::{lossy, quoted};
+use crate::trials::attributes::Attributes;
+use crate::trials::ids::could_be_same;
+use crate::trials::text_column::TextColumn;
 
 struct List {
     table: Table,
@@ -20,14 +23,14 @@ struct List {
 
 impl List {
     fn open(files: &Files, path: &Path) -> Result<Self> {
-        let mut table = Table::open(files, path)?.kept_in_memory("holding a list", 64, 0);
+        let table = Table::open(files, path)?;
         let is_heading = |heading: &str| {
             heads_names(heading)
                 || ["template", "media", "medium", "weight", "score"]
                     .contains(&&*normalise(heading))
         };
         let profile = table.profile(HeaderRule::knowing(&is_heading));
-        table.follow(&profile);
+
         Ok(Self { table, profile })
     }
 
@@ -49,43 +52,25 @@ impl List {
         columns
     }
 
-    /// Visits each row with the row of `vectors` that it is about: the one that the column `names`
-    /// names, or without that or names of theirs, the next.
-    fn for_each(
+    /// Reads some `columns`. The rows go by the column `names` if the vectors have names too.
+    fn read(
         self,
         vectors: RowNames,
         names: Option<usize>,
+        columns: &[usize],
         layout: &str,
-        mut visit: impl FnMut(&Row, usize) -> Result<()>,
-    ) -> Result<()> {
-        let Self { table, profile } = self;
+    ) -> Result<Attributes> {
         let names = names.filter(|_| !vectors.names.is_empty());
-        let directory = names.map(|_| Directory::new(vectors)).transpose()?;
         let order = names.map_or("in order".to_owned(), |column| {
-            format!("by the names in {}", profile.mention(column))
+            format!("by the names in {}", self.profile.mention(column))
         });
-        table
-            .files
-            .record(profile.reading(format!("{layout}, {order}"), &[]));
-        let mut count = 0;
-        table.for_each(|row| {
-            check_width(row, &profile)?;
-            count += 1;
-            match directory.as_ref().zip(names) {
-                Some((directory, names)) => visit(row, directory.find(row.field(names))? as usize),
-                None if count <= vectors.count => visit(row, count - 1),
-                None => Ok(()),
-            }
-        })?;
-        ensure!(
-            names.is_some() || count == vectors.count,
-            ShapeMismatch,
-            "{} has {count} rows, which go in order with those of {}, but that has {}",
-            profile.file,
-            vectors.source,
-            vectors.count
-        );
-        Ok(())
+        attributes::read(
+            self.table,
+            &self.profile,
+            names,
+            columns,
+            format!("{layout}, {order}"),
+        )
     }
 }
 
@@ -93,33 +78,34 @@ const NAME_HEADINGS: [&str; 5] = ["name", "file", "path", "image", "utt"];
 
 /// From the column that is headed as names, or else the first.
 pub fn read_names(files: &Files, path: &Path, vectors: RowNames) -> Result<Vec<String>> {
-    let (list, mut names) = (List::open(files, path)?, Vec::new());
+    let list = List::open(files, path)?;
     let column = list
         .headed(&NAME_HEADINGS)
         .or(list.filled().first().copied())
         .unwrap_or(0);
     let layout = format!("names in {}", list.profile.mention(column));
-    list.for_each(vectors, None, &layout, |row, _| {
-        names.push(without_fraction(row.text(column)));
-        Ok(())
-    })?;
-    Ok(names)
+    let names = values_for(
+        files,
+        &list.read(vectors, None, &[column], &layout)?,
+        vectors,
+    )?;
+    Ok(names.into_iter().map(without_fraction).collect())
 }
 
-pub struct Weights {
+pub struct VectorWeights {
     /// A vector that has no row has NaN.
     values: Vec<f64>,
     /// The image that each row names, where the rows go in order.
-    images: Vec<String>,
+    images: TextColumn,
 }
 
 /// From the column that is headed `weight`, or else the last.
-pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<Weights> {
+pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<VectorWeights> {
     const WEIGHT: Quantity = Quantity {
         name: "a weight",
         may_be_absent: false,
     };
-    let (list, mut weights) = (List::open(files, path)?, vec![f64::NAN; vectors.count]);
+    let list = List::open(files, path)?;
     let (filled, decimal) = (list.filled(), list.profile.decimal);
     let column = list
         .headed(&["weight"])
@@ -131,31 +117,30 @@ pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<Wei
         .filter(|&names| names != column)
         .or(first_other);
     let is_text = |column: &usize| list.profile.columns[*column].content == Content::Text;
-    let (image, mut images) = (
-        names.filter(|column| vectors.names.is_empty() && is_text(column)),
-        Vec::new(),
-    );
+    let image = names.filter(|column| vectors.names.is_empty() && is_text(column));
     let layout = format!("weights in {}", list.profile.mention(column));
-    list.for_each(vectors, names, &layout, |row, vector| {
-        let weight = WEIGHT.check(decimal.finite(row.field(column), WEIGHT.name)?)?;
+    let mut table = list.read(
+        vectors,
+        names,
+        &Vec::from_iter(std::iter::once(column).chain(image)),
+        &layout,
+    )?;
+    let weights = table.convert(0, |text| {
+        let weight = WEIGHT.parse(text, decimal)?;
         ensure!(
             weight >= 0.0,
             InvalidValue,
             "the weight {weight} would reverse its vector; give weights of 0 or more"
         );
-        ensure!(
-            weights[vector].is_nan() || weights[vector] == weight,
-            DuplicateId,
-            "{} has another weight on an earlier row; keep one",
-            quoted(vectors.name(vector))
-        );
-        weights[vector] = weight;
-        images.extend(image.map(|column| row.text(column)));
-        Ok(())
+        Ok(weight)
     })?;
-    Ok(Weights {
-        values: weights,
-        images,
+    let values = find_rows(files, &table, vectors)?
+        .into_iter()
+        .map(|row| row.map_or(f64::NAN, |row| weights[row]))
+        .collect();
+    Ok(VectorWeights {
+        values,
+        images: table.columns.drain(1..).next().unwrap_or_default(),
     })
 }
 
@@ -194,20 +179,12 @@ impl TemplateColumns {
     }
 }
 
-/// A row of the list, by the numbers of what it names.
-#[derive(Clone, Copy, Default)]
-struct TemplateRow {
-    vector: usize,
-    template: u32,
-    medium: u32,
-}
-
 /// The name and the members of each template. Each medium of a template has the same weight in it.
 pub fn read_templates(
     files: &Files,
     path: &Path,
     vectors: RowNames,
-    weights: Option<&Weights>,
+    weights: Option<&VectorWeights>,
 ) -> Result<(Vec<String>, Vec<Vec<Member>>)> {
     let list = List::open(files, path)?;
     let Some(TemplateColumns {
@@ -226,63 +203,94 @@ pub fn read_templates(
     let mut layout = format!("templates in {}", list.profile.mention(template));
     layout.extend(medium.map(|column| format!(" with media in {}", list.profile.mention(column))));
 
-    let (mut templates, mut media) = (Names::<1>::default(), Names::<2>::default());
-    let (mut rows, mut sizes) = (Vec::<TemplateRow>::new(), Vec::new());
-    list.for_each(vectors, image, &layout, |row, vector| {
-        let (name, medium) = (row.field(template), medium.map(|column| row.field(column)));
-        ensure!(
-            !name.is_empty() && medium != Some(&[]),
-            MalformedRow,
-            "the template or the medium is empty; fill it in"
-        );
-        ensure!(
-            weights.is_none_or(|weights| !weights.values[vector].is_nan()),
-            UnmatchedId,
-            "{} has no weight; add a row for it",
-            quoted(vectors.name(vector))
-        );
-        if let Some((weighed, image)) = weights
-            .and_then(|weights| weights.images.get(vector))
-            .zip(image)
-        {
+    let checked_image =
+        image.filter(|_| weights.is_some_and(|weights| !weights.images.is_absent()));
+    let columns: Vec<_> = [Some(template), medium, checked_image]
+        .into_iter()
+        .flatten()
+        .collect();
+    let table = list.read(vectors, image, &columns, &layout)?;
+    ensure!(table.len() > 0, EmptyInput, "{} has no rows", table.source);
+    let (templates, vector_of) = (&table.columns[0], vectors_named_in(files, &table, vectors)?);
+
+    // Each row's medium is numbered within its template. Without media, each image is its own.
+    let (mut numbers, mut sizes, mut medium_of) =
+        (foldhash::HashMap::default(), Vec::new(), Vec::new());
+    for (row, &vector) in vector_of.iter().enumerate() {
+        let check = || {
             ensure!(
-                could_be_one(weighed.as_bytes(), row.field(image)),
+                !templates.get(row).is_empty()
+                    && (medium.is_none() || !table.columns[1].get(row).is_empty()),
+                MalformedRow,
+                "the template or the medium is empty; fill it in"
+            );
+            let Some(weights) = weights else {
+                return Ok(());
+            };
+            ensure!(
+                !weights.values[vector].is_nan(),
+                UnmatchedId,
+                "{} has no weight; add a row for it",
+                quoted(vectors.name(vector))
+            );
+            let [image, weighed] = [
+                table.columns[columns.len() - 1].get(row),
+                weights.images.get(vector),
+            ];
+            ensure!(
+                checked_image.is_none() || could_be_same(image, weighed),
                 UnmatchedId,
                 "this row is about {}, but the same row of the weights about {}; vectors with no \
                  names need both lists in their order",
-                quoted(row.text(image)),
-                quoted(&weighed)
+                quoted(image),
+                quoted(weighed)
             );
-        }
-        let last = rows.last().copied().unwrap_or_default();
-        // Without media, each image is its own.
-        let number = medium.map_or(sizes.len() as u32, |medium| {
-            media.number_like(last.medium, [name, medium])
-        });
-        sizes.resize(sizes.len().max(number as usize + 1), 0.0);
-        sizes[number as usize] += 1.0;
-        rows.push(TemplateRow {
-            vector,
-            template: templates.number_like(last.template, [name]),
-            medium: number,
-        });
-        Ok(())
-    })?;
-    ensure!(
-        !rows.is_empty(),
-        EmptyInput,
-        "{} has no rows",
-        name_of(path)
-    );
-    let mut members = vec![Vec::new(); templates.len()];
-    for row in rows {
-        let weight = weights.map_or(1.0, |weights| weights.values[row.vector]);
-        members[row.template as usize].push((row.vector, weight / sizes[row.medium as usize]));
+            Ok(())
+        };
+        check().map_err(|error| table.locate(error, row))?;
+        let own_medium = if medium.is_some() {
+            table.columns[1].codes[row]
+        } else {
+            row as u32
+        };
+        let number = *numbers
+            .entry((templates.codes[row], own_medium))
+            .or_insert(sizes.len());
+        sizes.resize(sizes.len().max(number + 1), 0.0);
+        sizes[number] += 1.0;
+        medium_of.push(number);
+    }
+    let mut members = vec![Vec::new(); templates.names.len()];
+    for (row, &vector) in vector_of.iter().enumerate() {
+        let weight = weights.map_or(1.0, |weights| weights.values[vector]);
+        members[templates.codes[row] as usize].push((vector, weight / sizes[medium_of[row]]));
     }
     Ok((
-        (0..templates.len() as u32)
-            .map(|template| without_fraction(templates.text(template)))
+        templates
+            .names
+            .iter()
+            .map(|name| without_fraction(lossy(name)))
             .collect(),
         members,
     ))
+}
+
+/// The vector that each row of `table` names, or without names, the vector at the row's position.
+fn vectors_named_in(files: &Files, table: &Attributes, vectors: RowNames) -> Result<Vec<usize>> {
+    if table.ids.is_absent() {
+        table.require_length(vectors.count, "vector", vectors.source)?;
+        return Ok((0..vectors.count).collect());
+    }
+    let index = VectorIndex::new(vectors, None)?;
+    let lookup = index.ids.lookup();
+    let rows = (0..table.len())
+        .map(|row| {
+            index
+                .find(&lookup, table.ids.get(row))
+                .map(|vector| vector as usize)
+                .map_err(|error| table.locate(error, row))
+        })
+        .collect::<Result<_>>()?;
+    files.record_loose_match(lookup.finish()?);
+    Ok(rows)
 }

@@ -1,5 +1,5 @@
 //! Files of vectors, and the lists that go with them.
 
-pub(crate) mod directory;
+pub(crate) mod listed;
 pub(crate) mod lists;
 pub(crate) mod system;

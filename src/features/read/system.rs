@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-use crate::error::{Error, OrFail, Result, ensure, error};
+use crate::error::{OrFail, Result, ensure, error};
 use crate::features::input::Input;
 use crate::features::measure::samples::{Matchup, Measure, Samples};
 use crate::features::measure::{cohort, pooling};
 use crate::features::options::Options;
 use crate::features::read::lists;
-use crate::input::ids::{loose_form, subject_in};
+use crate::input::spellings::{loose_form, subject_in};
 use crate::input::vectors::labels::LabelOptions;
 use crate::input::vectors::matrix::Matrix;
 use crate::input::vectors::vector_file::VectorFile;
@@ -40,6 +40,7 @@ impl System {
             identities: Names::default(),
             cameras: Names::default(),
             has_met_junk: false,
+            leaves_one_out: input.probes.is_none(),
         };
         let lists = &options.lists;
         let mut gallery =
@@ -104,6 +105,7 @@ struct SystemReader<'a> {
     identities: Names,
     cameras: Names,
     has_met_junk: bool,
+    leaves_one_out: bool,
 }
 
 impl<'a> SystemReader<'a> {
@@ -240,6 +242,13 @@ impl<'a> SystemReader<'a> {
             "every sample of {} is junk",
             matrix.source
         );
+        // Among the samples themselves, their order decides which one of a pair is the probe. So it
+        // follows their names, and not their rows.
+        if self.leaves_one_out {
+            rows.sort_by(|&a, &b| {
+                (identities[a], matrix.names.get(a)).cmp(&(identities[b], matrix.names.get(b)))
+            });
+        }
         let mut numbers = vec![0; matrix.rows()];
         for &row in &rows {
             numbers[row] = self.identities.number([identities[row].as_bytes()]);
@@ -323,8 +332,7 @@ fn cut_out<'t>(
             .filter(|found| !["", "nan", "NaN"].contains(found));
         found.or_fail(|| {
             let advice = pattern.map_or("fill it in".to_owned(), |_| format!("check {option}"));
-            error!(InvalidValue, "{} gives no {what}; {advice}", quoted(&text))
-                .at(matrix.place(row))
+            error!(InvalidValue, "{} gives no {what}; {advice}", quoted(text)).at(matrix.place(row))
         })
     };
     texts.iter().enumerate().map(cut).collect()

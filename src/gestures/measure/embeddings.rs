@@ -39,7 +39,7 @@ impl Embeddings {
 
     /// Of all cosines, with those within a gesture set to 0, the mean of the ones that are at least
     /// 0.
-    pub fn icgd(mut self) -> f64 {
+    pub fn icgd(mut self) -> Result<f64> {
         let width = self.vectors.width;
         for (vector, squared) in self
             .vectors
@@ -68,15 +68,15 @@ impl Embeddings {
             .flat_map(|gesture| blocks(gesture.clone(), BLOCK).map(|rows| (rows, gesture.end)))
             .collect();
         let parts = parallel::in_lanes_with(&jobs, Vec::new, |buffer, job| {
-            against_later_gestures(buffer, job.clone())
-        });
+            Ok(against_later_gestures(buffer, job.clone()))
+        })?;
         let zeros: usize = self
             .gestures
             .iter()
             .map(|gesture| gesture.len().pow(2))
             .sum();
-        2.0 * parts.iter().map(|part| part.0).sum::<f64>()
-            / (2 * parts.iter().map(|part| part.1).sum::<usize>() + zeros) as f64
+        Ok(2.0 * parts.iter().map(|part| part.0).sum::<f64>()
+            / (2 * parts.iter().map(|part| part.1).sum::<usize>() + zeros) as f64)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Gestures with their true error rates.
 
 /// A gesture with its true error rate.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Gesture {
     /// What the embeddings' labels call it.
     pub id: String,

@@ -16,7 +16,7 @@ use crate::support::sums::squared_distance;
 use crate::support::text::quoted;
 
 /// A way to estimate a gesture's biometric quality from its embeddings.
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum Quantifier {
@@ -277,10 +277,10 @@ fn half_angle(vectors: &Vectors, all: Range<usize>) -> Result<f64> {
                 .zip(products)
                 .for_each(|(least, row)| *least = row.iter().copied().fold(*least, f64::min));
         }
-        least
+        Ok(least)
     };
     let jobs: Vec<_> = blocks(all.clone(), BLOCK).collect();
-    let mut least = parallel::in_lanes_with(&jobs, Vec::new, least_of).concat();
+    let mut least = parallel::in_lanes_with(&jobs, Vec::new, least_of)?.concat();
     least.sort_unstable_by(f64::total_cmp);
     // Unit vectors that were saved in half or in single precision are this far from unit length.
     const HALF_ROUNDING: f64 = 2e-3;

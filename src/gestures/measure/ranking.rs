@@ -11,7 +11,7 @@ use crate::report::ResultRow;
 use crate::support::statistics::mean;
 
 /// What becomes of gestures with the same EER.
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum Ties {

@@ -1,6 +1,6 @@
 //! Sorting embeddings by their gestures and subjects.
 
-use crate::error::{Error, OrFail, Result, ensure, error};
+use crate::error::{OrFail, Result, ensure, error};
 use crate::features::measure::arithmetic::Vectors;
 use crate::features::measure::samples::{require_directions, squared_lengths};
 use crate::gestures::measure::embeddings::Embeddings;
@@ -8,7 +8,7 @@ use crate::gestures::measure::gestures::Gestures;
 use crate::input::vectors::labels::LabelOptions;
 use crate::input::vectors::{self, VectorOptions, labels};
 use crate::input::{Data, Files, LabelledVectors};
-use crate::support::text::{lossy, quoted};
+use crate::support::text::quoted;
 
 impl Embeddings {
     /// Without `labels`, the rows' names are their gestures.

@@ -7,7 +7,7 @@ use crate::gestures::measure::gestures::{Gesture, Gestures};
 use crate::input::tables::header::{HeaderRule, normalise, refuse_total};
 use crate::input::text::number::Decimal;
 use crate::input::{Files, Table};
-use crate::support::text::{counted, lossy, quoted, shift_point};
+use crate::support::text::{counted, quoted, shift_point};
 
 const MOST_GESTURES: usize = 10_000;
 

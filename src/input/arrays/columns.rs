@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::array::Array;
 use crate::error::Result;
-use crate::input::tables::body::{Batches, Parsing, Store};
+use crate::input::tables::body::{Batches, Parsing, StoredTable};
 use crate::input::tables::frame;
 use crate::input::tables::frame::{Frame, Use};
 
@@ -49,7 +49,7 @@ impl ArrayColumns {
     }
 }
 
-impl Store for ArrayColumns {
+impl StoredTable for ArrayColumns {
     fn headings(&self) -> Option<Vec<String>> {
         self.headings.clone()
     }

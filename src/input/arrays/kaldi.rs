@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Locate, OrFail, Result, bail, ensure, error};
 use crate::input::arrays::array::{Array, Element, Kind};
 use crate::input::bytes::files::Files;
-use crate::input::bytes::open::Source;
+use crate::input::bytes::open::ByteSource;
 use crate::input::bytes::stored::Stored;
 use crate::support::memory::Allowance;
 use crate::support::text::{lossy, quoted};
@@ -21,7 +21,7 @@ pub fn is_archive(head: &[u8]) -> bool {
 }
 
 /// Each vector's key, and the vectors.
-pub fn read_archive(source: Source) -> Result<(Vec<String>, Array)> {
+pub fn read_archive(source: ByteSource) -> Result<(Vec<String>, Array)> {
     let (mut vectors, mut input) = (
         Gathered::new(&source.files),
         BufReader::with_capacity(1 << 18, source.bytes),
@@ -45,7 +45,7 @@ pub fn read_archive(source: Source) -> Result<(Vec<String>, Array)> {
 /// From rows of `key path:offset`. A path starts from the current directory, or else from that of
 /// the list.
 pub fn read_list(files: &Files, list: &Path) -> Result<(Vec<String>, Array)> {
-    let source = Source::open(files, list)?;
+    let source = ByteSource::open(files, list)?;
     let (name, text) = (source.name.clone(), source.read_text()?);
     let (mut vectors, mut archives) = (
         Gathered::new(files),
@@ -61,7 +61,7 @@ pub fn read_list(files: &Files, list: &Path) -> Result<(Vec<String>, Array)> {
                     MalformedRow,
                     "{} is not `key path:offset`; a command in its place is not run, so write an \
                      archive with it first",
-                    quoted(&row)
+                    quoted(row)
                 )
             })?;
             if !archives.contains_key(path) {
@@ -75,7 +75,7 @@ pub fn read_list(files: &Files, list: &Path) -> Result<(Vec<String>, Array)> {
                 } else {
                     PathBuf::from(path)
                 };
-                archives.insert(path, Source::open(files, &found)?.into_stored()?);
+                archives.insert(path, ByteSource::open(files, &found)?.into_stored()?);
             }
             vectors.add(
                 key.to_owned(),

@@ -1,6 +1,6 @@
 //! The arrays of an `.npz` or a `.mat` file, and choosing among them.
 
-use crate::error::{Error, Locate, Result, ensure, error};
+use crate::error::{Locate, Result, ensure, error};
 use crate::input::arrays::array::Array;
 use crate::input::arrays::{mat, npy};
 use crate::input::bytes::files::Files;
@@ -214,7 +214,7 @@ fn choose<T>(mut all: Vec<(String, T)>, wanted: Option<&str>) -> Result<Vec<(Str
             chosen.len() > before,
             NotFound,
             "it has no array named {}, only {arrays}",
-            quoted(&wanted)
+            quoted(wanted)
         );
     }
     Ok(chosen)

@@ -88,7 +88,7 @@ fn element_type(value: &str) -> Result<Element> {
             _ => bail!(
                 UnsupportedFormat,
                 "arrays of type {} are not supported; save it with astype(float)",
-                quoted(&descr)
+                quoted(descr)
             ),
         },
         _ => bail!(DamagedFile, "the array's header is truncated or damaged"),

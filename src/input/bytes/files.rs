@@ -1,5 +1,6 @@
 //! What the readers of one run share: a record of how each file was read, and copies of pipes.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -12,6 +13,8 @@ use crate::input::bytes::stored::Stored;
 use crate::input::host::{Export, Host, NoHost, Writer};
 use crate::report::{Note, Reading, Report};
 use crate::support::memory::Memory;
+use crate::support::text::quoted;
+use crate::trials::ids::LooseMatch;
 
 /// A handle that is cheap to clone. Every input of a run is opened through it.
 #[derive(Clone)]
@@ -32,6 +35,8 @@ impl Default for Files {
 struct State {
     readings: Vec<Reading>,
     notes: Vec<Note>,
+    /// What joins have found out about files after they were read.
+    additions: BTreeMap<String, BTreeSet<String>>,
     copies: foldhash::HashMap<PathBuf, Stored>,
     is_stdin_taken: bool,
 }
@@ -120,6 +125,34 @@ impl Files {
         self.state().readings.push(reading);
     }
 
+    /// Adds a phrase to the reading of `file`.
+    pub fn add_to_reading(&self, file: &str, phrase: String) {
+        self.state()
+            .additions
+            .entry(file.to_owned())
+            .or_default()
+            .insert(phrase);
+    }
+
+    /// Records that ids were matched without their extensions or folders.
+    pub fn record_loose_match(&self, found: Option<LooseMatch>) {
+        if let Some(LooseMatch {
+            source,
+            indexed,
+            sought,
+        }) = found
+        {
+            self.add_to_reading(
+                &source,
+                format!(
+                    "with ids such as {} for {}",
+                    quoted(indexed),
+                    quoted(sought)
+                ),
+            );
+        }
+    }
+
     pub fn note(&self, note: Note) {
         self.state().notes.push(note);
     }
@@ -127,8 +160,16 @@ impl Files {
     /// Moves the readings and notes into `report`, in an order that does not depend on the threads.
     pub fn publish(&self, report: &mut Report) {
         let State {
-            readings, notes, ..
+            readings,
+            notes,
+            additions,
+            ..
         } = &mut *self.state();
+        for reading in readings.iter_mut() {
+            for phrase in additions.get(&reading.file).into_iter().flatten() {
+                reading.layout += &format!(", {phrase}");
+            }
+        }
         readings.sort();
         readings.dedup();
         report.readings.append(readings);

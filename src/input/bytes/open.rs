@@ -14,7 +14,7 @@ use crate::input::bytes::stored::{Stored, read_within};
 use crate::support::text::lossy;
 
 /// An input's bytes, out of any compression or tar archive.
-pub struct Source {
+pub struct ByteSource {
     pub name: String,
     /// The first bytes, which `bytes` yields too.
     pub head: Vec<u8>,
@@ -25,7 +25,7 @@ pub struct Source {
     was_packed: bool,
 }
 
-impl Source {
+impl ByteSource {
     pub fn open(files: &Files, path: &Path) -> Result<Self> {
         let (stream, in_place) = files.open(path)?;
         let source = Self::new(files, name_of(path), stream)?;

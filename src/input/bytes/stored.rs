@@ -12,12 +12,12 @@ use crate::support::memory::Allowance;
 /// A handle that is cheap to clone.
 #[derive(Clone)]
 pub struct Stored {
-    place: Arc<Place>,
+    place: Arc<Backing>,
     start: u64,
     length: u64,
 }
 
-enum Place {
+enum Backing {
     File(Arc<File>),
     Memory {
         bytes: Vec<u8>,
@@ -29,7 +29,7 @@ enum Place {
 impl Stored {
     pub fn of_file(file: Arc<File>, length: u64) -> Self {
         Self {
-            place: Arc::new(Place::File(file)),
+            place: Arc::new(Backing::File(file)),
             start: 0,
             length,
         }
@@ -39,7 +39,7 @@ impl Stored {
         allowance.hold(bytes.len())?;
         Ok(Self {
             length: bytes.len() as u64,
-            place: Arc::new(Place::Memory {
+            place: Arc::new(Backing::Memory {
                 bytes,
                 _allowance: allowance,
             }),
@@ -50,7 +50,7 @@ impl Stored {
     pub fn of_lent(bytes: Arc<dyn AsRef<[u8]> + Send + Sync>) -> Self {
         Self {
             length: (*bytes).as_ref().len() as u64,
-            place: Arc::new(Place::Lent(bytes)),
+            place: Arc::new(Backing::Lent(bytes)),
             start: 0,
         }
     }
@@ -65,7 +65,7 @@ impl Stored {
     }
 
     pub fn is_in_memory(&self) -> bool {
-        !matches!(*self.place, Place::File(_))
+        !matches!(*self.place, Backing::File(_))
     }
 
     /// Fails if the part does not lie within the whole, so a false length costs no memory.
@@ -87,9 +87,9 @@ impl Stored {
     /// All the bytes. Those of a file are read into `buffer`.
     pub fn bytes<'a>(&'a self, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
         let all = match &*self.place {
-            Place::Memory { bytes, .. } => bytes,
-            Place::Lent(bytes) => (**bytes).as_ref(),
-            Place::File(_) => {
+            Backing::Memory { bytes, .. } => bytes,
+            Backing::Lent(bytes) => (**bytes).as_ref(),
+            Backing::File(_) => {
                 buffer.resize(self.length as usize, 0);
                 self.read_exact_at(0, buffer)?;
                 return Ok(buffer);
@@ -117,9 +117,9 @@ impl ReadAt for Stored {
         let length = (self.length - position).min(buffer.len() as u64) as usize;
         let (position, buffer) = (self.start + position, &mut buffer[..length]);
         match &*self.place {
-            Place::File(file) => file.read_at(position, buffer),
-            Place::Memory { bytes, .. } => bytes.read_at(position, buffer),
-            Place::Lent(bytes) => (**bytes).as_ref().read_at(position, buffer),
+            Backing::File(file) => file.read_at(position, buffer),
+            Backing::Memory { bytes, .. } => bytes.read_at(position, buffer),
+            Backing::Lent(bytes) => (**bytes).as_ref().read_at(position, buffer),
         }
     }
 }

@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use crate::error::{Error, Locate, OrFail, Result, error};
 use crate::input::bytes::files::Files;
-use crate::input::bytes::open::Source;
+use crate::input::bytes::open::ByteSource;
 use crate::input::bytes::paths::{is_hidden, is_macos_companion, name_of};
 use crate::input::bytes::stored::read_within;
 use crate::input::bytes::{container, zip};
@@ -24,7 +24,7 @@ pub struct Leaf {
 impl Leaf {
     pub fn into_table(self, files: &Files) -> Result<Table> {
         match self.bytes {
-            Some(bytes) => Table::of_lines(Source::new(
+            Some(bytes) => Table::of_lines(ByteSource::new(
                 files,
                 name_of(&self.path),
                 Box::new(Cursor::new(bytes)),
@@ -96,7 +96,7 @@ fn members(files: &Files, path: &Path) -> Result<Option<Vec<Leaf>>> {
         // Only at the very end is a checksum around the archive verified.
         io::copy(&mut archive.into_inner(), &mut io::sink())?;
     } else if unpacked.head.starts_with(b"PK\x03\x04") {
-        for member in zip::members(&Source::open(files, path)?.into_stored()?)? {
+        for member in zip::members(&ByteSource::open(files, path)?.into_stored()?)? {
             add(member.name.clone(), &mut member.stream()?)?;
         }
     } else {

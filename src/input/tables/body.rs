@@ -2,9 +2,9 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::error::Result;
+use crate::error::{Result, RowError};
 use crate::input::tables::frame::{Frame, Use};
-use crate::input::tables::row::{RowError, Rows};
+use crate::input::tables::row::Rows;
 use crate::input::text::separator::Separator;
 
 pub type VisitRows<'v> = &'v mut dyn FnMut(&Rows) -> Result<(), RowError>;
@@ -37,7 +37,7 @@ pub trait Body: Send + Sync {
 }
 
 /// A table whose pieces can be read in any order, and more than once. Its rows count as lines.
-pub trait Store: Send + Sync {
+pub trait StoredTable: Send + Sync {
     /// None if the columns have no names.
     fn headings(&self) -> Option<Vec<String>>;
 
@@ -54,12 +54,12 @@ pub trait Batches {
 
 /// A store, read once.
 pub struct StoredBody {
-    store: Box<dyn Store>,
+    store: Box<dyn StoredTable>,
     next_piece: AtomicUsize,
 }
 
 impl StoredBody {
-    pub fn new(store: Box<dyn Store>) -> Self {
+    pub fn new(store: Box<dyn StoredTable>) -> Self {
         Self {
             store,
             next_piece: AtomicUsize::new(0),
@@ -67,8 +67,8 @@ impl StoredBody {
     }
 
     fn read(&self, piece: usize, parsing: &Parsing, visit: VisitRows) -> Result<(), RowError> {
-        let mut batches = self.store.open(piece, parsing).map_err(RowError::placed)?;
-        while let Some(frame) = batches.next().map_err(RowError::placed)? {
+        let mut batches = self.store.open(piece, parsing)?;
+        while let Some(frame) = batches.next()? {
             visit(&frame.rows())?;
         }
         Ok(())

@@ -121,9 +121,3 @@ impl fmt::Display for Columns {
         f.write_str(&items.join(","))
     }
 }
-
-/// The columns that `names` lists with commas between them, unless one column has all that name.
-pub fn find_all(names: &str, find: impl Fn(&str) -> Option<usize>) -> Option<Vec<usize>> {
-    let listed: Option<Vec<_>> = names.split(',').map(&find).collect();
-    listed.or_else(|| Some(vec![find(names)?]))
-}

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::input::tables::body::{Batches, Parsing, Store, VisitRows};
+use crate::input::tables::body::{Batches, Parsing, StoredTable, VisitRows};
 use crate::input::tables::frame::Frame;
 use crate::input::tables::profile::Profile;
 use crate::input::text::blocks::Block;
@@ -56,7 +56,7 @@ impl Head {
     }
 
     /// About as much as a block of text holds, and enough rows to judge wide ones by.
-    pub fn of_store(name: String, store: &dyn Store) -> Result<Self> {
+    pub fn of_store(name: String, store: &dyn StoredTable) -> Result<Self> {
         let width = store.width();
         let parsing = Parsing {
             separator: NO_SEPARATOR,
@@ -167,7 +167,7 @@ impl TypedRows {
     }
 }
 
-impl Store for TypedRows {
+impl StoredTable for TypedRows {
     fn headings(&self) -> Option<Vec<String>> {
         self.headings.as_deref().map(<[String]>::to_vec)
     }

@@ -3,7 +3,7 @@
 use crate::error::{Result, ensure};
 use crate::input::text::number::{is_missing, is_number};
 use crate::input::text::sample::{Sample, SampleRow, filled_width};
-use crate::support::text::{lossy, quoted};
+use crate::support::text::quoted;
 
 /// Nobody writes a longer preamble without marking it as comments.
 const MOST_TITLES: usize = 30;

@@ -8,7 +8,7 @@ use crate::input::text::number::{Decimal, is_missing};
 use crate::input::text::sample::{Sample, SampleRow, filled_width};
 use crate::input::text::separator::Separator;
 use crate::report::Reading;
-use crate::support::text::{first_few, lossy, quoted, suits_an_answer};
+use crate::support::text::{first_few, quoted, suits_an_answer};
 
 /// Judged by most rows, so that one damaged row is reported as such and does not change the
 /// reading.

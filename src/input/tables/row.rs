@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::error::{Error, Result};
+use crate::error::{Result, RowError};
 use crate::support::text::lossy;
 
 /// The start and end of a field.
@@ -33,30 +33,6 @@ pub struct Rows<'a> {
 pub struct Typed<'a> {
     pub numbers: &'a [f64],
     pub is_numeric: &'a [bool],
-}
-
-/// An error in one of some rows.
-pub struct RowError {
-    pub line: u64,
-    pub error: Error,
-}
-
-impl RowError {
-    /// For an error that already says where it is. Any in a row is reported before it.
-    pub fn placed(error: Error) -> Self {
-        Self {
-            line: u64::MAX,
-            error,
-        }
-    }
-
-    pub fn in_file(self, name: &str) -> Error {
-        if self.line == u64::MAX {
-            self.error
-        } else {
-            self.error.at_line(name, self.line)
-        }
-    }
 }
 
 impl<'a> Rows<'a> {

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::error::{Result, bail, ensure};
+use crate::error::{Result, RowError, bail, ensure};
 use crate::input::bytes::files::Files;
-use crate::input::bytes::open::Source;
-use crate::input::tables::body::{Body, Parsing, Store, StoredBody, VisitRows};
+use crate::input::bytes::open::ByteSource;
+use crate::input::tables::body::{Body, Parsing, StoredBody, StoredTable, VisitRows};
 use crate::input::tables::frame::Use;
 use crate::input::tables::head::{FirstRows, Head};
 use crate::input::tables::header::HeaderRule;
 use crate::input::tables::profile::Profile;
-use crate::input::tables::row::{Row, RowError, Rows};
+use crate::input::tables::row::{Row, Rows};
 use crate::input::text::blocks::{BLOCK_SIZE, Block, Blocks};
 use crate::input::text::json_lines;
 use crate::input::text::json_lines::JsonKeys;
@@ -39,6 +39,8 @@ pub struct Table {
     pub separator: Separator,
     /// Whether the line of each row is its number, so that any thread knows its place.
     pub has_row_numbers: bool,
+    /// Whether `scan` uses only one thread, which then gets the rows in order.
+    pub is_read_in_order: bool,
     /// Lines above this one are titles or a header.
     first_line: u64,
     uses: Vec<Use>,
@@ -54,6 +56,7 @@ impl Table {
             head,
             files: files.clone(),
             has_row_numbers: false,
+            is_read_in_order: false,
             first_line: 1,
             uses: Vec::new(),
             footprint: None,
@@ -61,7 +64,11 @@ impl Table {
         }
     }
 
-    pub fn of_store(name: String, store: impl Store + 'static, files: &Files) -> Result<Self> {
+    pub fn of_store(
+        name: String,
+        store: impl StoredTable + 'static,
+        files: &Files,
+    ) -> Result<Self> {
         let head = Head::of_store(name, &store)?;
         Ok(Self {
             has_row_numbers: true,
@@ -70,7 +77,7 @@ impl Table {
     }
 
     /// For text with separators, or JSON Lines.
-    pub fn of_lines(source: Source) -> Result<Self> {
+    pub fn of_lines(source: ByteSource) -> Result<Self> {
         Self::with_block_size(source, BLOCK_SIZE)
     }
 
@@ -83,14 +90,14 @@ impl Table {
         match &head.rows {
             FirstRows::Text(block) => {
                 let text = Box::new(std::io::Cursor::new(block.text().to_vec()));
-                Self::of_lines(Source::new(files, name, text).ok()?).ok()
+                Self::of_lines(ByteSource::new(files, name, text).ok()?).ok()
             }
             FirstRows::Typed(rows) => Self::of_store(name, rows.clone(), files).ok(),
         }
     }
 
     pub fn of_string(name: String, text: String, files: &Files) -> Result<Self> {
-        Self::of_lines(Source::new(
+        Self::of_lines(ByteSource::new(
             files,
             name,
             Box::new(std::io::Cursor::new(text)),
@@ -102,7 +109,7 @@ impl Table {
         Self::of_string("text".to_owned(), text.to_owned(), &Files::default()).unwrap()
     }
 
-    fn with_block_size(source: Source, block_size: usize) -> Result<Self> {
+    fn with_block_size(source: ByteSource, block_size: usize) -> Result<Self> {
         let (name, files) = (source.name.clone(), source.files.clone());
         let is_json = json_lines::starts_an_object(&source.head);
         let mut blocks = Blocks::new(source, block_size);
@@ -232,7 +239,7 @@ impl Table {
         visit: impl Fn(&mut S, &Rows) -> Result<(), RowError> + Sync,
     ) -> Result<Vec<S>> {
         let parsing = self.parsing();
-        let workers = if self.body.is_large() {
+        let workers = if self.body.is_large() && !self.is_read_in_order {
             rayon::current_num_threads()
         } else {
             1
@@ -266,7 +273,7 @@ impl Table {
 
     fn drain(&self, parsing: &Parsing, visit: VisitRows) -> Result<(), RowError> {
         self.body.drain(parsing, &mut |rows| {
-            stop::if_requested();
+            stop::check()?;
             self.reserve_for(rows)?;
             visit(rows)
         })
@@ -326,7 +333,7 @@ mod tests {
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(text.as_bytes()).unwrap();
         let mut table = Table::with_block_size(
-            Source::open(&Files::default(), file.path()).unwrap(),
+            ByteSource::open(&Files::default(), file.path()).unwrap(),
             block_size,
         )
         .unwrap();

@@ -4,10 +4,10 @@ use std::io::{ErrorKind, Read};
 
 use memchr::{memchr, memchr_iter, memchr2, memrchr2};
 
-use crate::error::{Error, Locate, Result, ensure, error};
+use crate::error::{Locate, Result, ensure, error};
 use crate::input::bytes::container::Stream;
 use crate::input::bytes::files::Files;
-use crate::input::bytes::open::Source;
+use crate::input::bytes::open::ByteSource;
 use crate::input::text::index::LOOKAHEAD;
 use crate::input::text::python;
 use crate::report::Note;
@@ -46,8 +46,8 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    pub fn new(source: Source, block_size: usize) -> Self {
-        let Source {
+    pub fn new(source: ByteSource, block_size: usize) -> Self {
+        let ByteSource {
             name,
             bytes: text,
             files,

@@ -3,14 +3,13 @@
 use indexmap::IndexSet;
 use jiter::{Jiter, Peek};
 
-use crate::error::{Error, ErrorKind, OrFail, Result, ensure, error};
+use crate::error::{ErrorKind, OrFail, Result, RowError, ensure, error};
 use crate::input::bytes::foreign::json_document;
 use crate::input::tables::body::{Parsing, VisitRows};
 use crate::input::tables::cell::Cell;
 use crate::input::tables::frame;
 use crate::input::tables::frame::{Frame, Use};
 use crate::input::tables::head::{TypedRows, without_common_parent};
-use crate::input::tables::row::RowError;
 use crate::input::text::blocks::{Block, Blocks};
 use crate::input::text::lines::Syntax;
 use crate::support::text::{lossy, quoted};
@@ -81,8 +80,7 @@ impl JsonKeys {
             let error = error!(
                 MalformedRow,
                 "the lines have too few keys in common to make a table"
-            )
-            .into();
+            );
             return Err(RowError { line: 1, error });
         }
         let (keys, mut frames) = (Self(keys), Vec::new());
@@ -95,8 +93,7 @@ impl JsonKeys {
                 error: error!(
                     MalformedRow,
                     "the lines have too few keys in common to make a table"
-                )
-                .into(),
+                ),
             })?;
             frames.push(Frame::of(rows));
             Ok(())
@@ -208,9 +205,9 @@ fn visit_values(line: &[u8], key: &mut Vec<u8>, visit: VisitValue) -> Result<()>
     // Python writes NaN and Infinity, which JSON lacks.
     let mut json = Jiter::new(line).with_allow_inf_nan();
     key.clear();
-    let first = sound(json.peek())?;
+    let first = or_invalid_json(json.peek())?;
     visit_value(&mut json, first, key, 0, visit)?;
-    sound(json.finish())
+    or_invalid_json(json.finish())
 }
 
 fn visit_value(
@@ -229,38 +226,44 @@ fn visit_value(
     let length = key.len();
     match peek {
         Peek::Object => {
-            let mut name = sound(json.known_object())?;
+            let mut name = or_invalid_json(json.known_object())?;
             while let Some(part) = name {
                 key.extend((depth > 0).then_some(b'.'));
                 key.extend_from_slice(part.as_bytes());
-                let peek = sound(json.peek())?;
+                let peek = or_invalid_json(json.peek())?;
                 visit_value(json, peek, key, depth + 1, visit)?;
                 key.truncate(length);
-                name = sound(json.next_key())?;
+                name = or_invalid_json(json.next_key())?;
             }
             Ok(())
         }
         Peek::Array => {
-            let (mut next, mut index) = (sound(json.known_array())?, 0_u32);
+            let (mut next, mut index) = (or_invalid_json(json.known_array())?, 0_u32);
             while let Some(peek) = next {
                 key.push(b'[');
                 key.extend_from_slice(itoa::Buffer::new().format(index).as_bytes());
                 key.push(b']');
                 visit_value(json, peek, key, depth + 1, visit)?;
                 key.truncate(length);
-                (next, index) = (sound(json.array_step())?, index + 1);
+                (next, index) = (or_invalid_json(json.array_step())?, index + 1);
             }
             Ok(())
         }
-        Peek::Null => sound(json.known_null()).and_then(|()| visit(key, Cell::Missing)),
-        Peek::True | Peek::False => visit(key, Cell::Flag(sound(json.known_bool(peek))?)),
-        Peek::String => visit(key, Cell::Text(sound(json.known_str())?.as_bytes())),
-        _ => visit(key, Cell::Text(sound(json.known_number_bytes(peek))?)),
+        Peek::Null => or_invalid_json(json.known_null()).and_then(|()| visit(key, Cell::Missing)),
+        Peek::True | Peek::False => visit(key, Cell::Flag(or_invalid_json(json.known_bool(peek))?)),
+        Peek::String => visit(
+            key,
+            Cell::Text(or_invalid_json(json.known_str())?.as_bytes()),
+        ),
+        _ => visit(
+            key,
+            Cell::Text(or_invalid_json(json.known_number_bytes(peek))?),
+        ),
     }
 }
 
 #[inline(always)]
-fn sound<T, E>(step: Result<T, E>) -> Result<T> {
+fn or_invalid_json<T, E>(step: Result<T, E>) -> Result<T> {
     step.ok()
         .or_fail(|| error!(MalformedRow, "the line is not one JSON object"))
 }

@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, Mutex};
 
-use crate::error::{Result, ensure};
+use crate::error::{Result, RowError, ensure};
 use crate::input::tables::body::{Body, Parsing, VisitRows};
-use crate::input::tables::row::{Row, RowError};
+use crate::input::tables::row::Row;
 use crate::input::text::blocks::{Block, Blocks};
 use crate::input::text::number::is_number;
 use crate::input::text::split::split;
-use crate::support::text::{lossy, quoted};
+use crate::support::text::quoted;
 
 /// How the lines of a block become rows.
 pub trait Syntax: Send + Sync {
@@ -50,7 +50,7 @@ impl<S: Syntax> Body for Lines<S> {
             rest.fill(block).inspect_err(|_| rest.stop())
         };
         let mut block = Block::default();
-        while refill(&mut block).map_err(RowError::placed)? {
+        while refill(&mut block)? {
             parse(&block)?;
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use crate::error::{Result, bail};
 use crate::input::text::python;
-use crate::support::text::{lossy, quoted};
+use crate::support::text::quoted;
 
 /// A file's decimal mark. The other mark is read too, unless it could separate thousands.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,8 +2,8 @@
 
 use csv_core::ReadRecordResult;
 
-use crate::error::{Error, Result, bail, error};
-use crate::input::tables::row::{RowError, Rows, Span, Visit};
+use crate::error::{Result, RowError, bail, error};
+use crate::input::tables::row::{Rows, Span, Visit};
 use crate::input::text::index::Index;
 use crate::input::text::separator::Separator;
 

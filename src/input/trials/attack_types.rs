@@ -5,7 +5,7 @@ use crate::input::tables::profile::Profile;
 use crate::input::trials::labels::{names_an_attack, usual_class};
 use crate::input::trials::layout::Layout;
 use crate::input::trials::roles::Role;
-use crate::trials::batch::Class;
+use crate::metrics::class::Class;
 
 /// The column that names an attack in just the rows that the labels make attacks, and that has the
 /// most names. `profile` may have more rows than that of `layout`.

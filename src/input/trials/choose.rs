@@ -8,7 +8,7 @@ use crate::input::trials::candidates::{Candidate, Evidence};
 use crate::input::trials::labels::{LabelValues, is_label_word};
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::{Purpose, ReadOptions};
-use crate::input::trials::rehearsal::Rehearsal;
+use crate::input::trials::rehearsal::DryRun;
 use crate::input::trials::roles::{Role, is_known_heading};
 use crate::input::trials::{ambiguity, attack_types, candidates};
 use crate::input::{Head, SAMPLE_ROWS, Separator};
@@ -99,7 +99,7 @@ fn working(
         for &(head, purpose) in inputs {
             match choose_on(usize::MAX, (head, purpose), &options) {
                 Ok(Choice::Sure(layout))
-                    if Rehearsal::of(head, &layout, &options).is_ok_and(|r| r.would_succeed) => {}
+                    if DryRun::of(head, &layout, &options).is_ok_and(|r| r.would_succeed) => {}
                 Ok(Choice::Unsure(_, further)) => return working(further, inputs, fits),
                 _ => return Vec::new(),
             }
@@ -159,10 +159,9 @@ pub fn profile(
     let others = options
         .score_column
         .iter()
-        .chain(&options.fold_column)
+        .chain(&options.attributes)
         .chain(options.conditions.iter().map(|c| &c.column))
-        .map(String::as_str)
-        .chain(options.group_by.iter().flat_map(|names| names.split(',')));
+        .map(String::as_str);
     let is_name = |heading: &str| {
         is_known_heading(heading)
             || table
@@ -219,7 +218,7 @@ fn choose_by(
         && best.is_usable
     {
         // No reading gets through the sample, so the fault of the likeliest is the thing to report.
-        Rehearsal::of(head, &best.layout, options)?;
+        DryRun::of(head, &best.layout, options)?;
     }
     let floor = all
         .first()
@@ -283,9 +282,8 @@ fn settle<'a>(head: &Head, all: &'a [Candidate]) -> Option<&'a Candidate> {
     if rivals.len() == 1 && (weaker.is_empty() || !rests_on_values) {
         return Some(chosen);
     }
-    let rehearse = |candidate: &Candidate| {
-        Rehearsal::of(head, &candidate.layout, &ReadOptions::default()).ok()
-    };
+    let rehearse =
+        |candidate: &Candidate| DryRun::of(head, &candidate.layout, &ReadOptions::default()).ok();
     let Some(ours) = rehearse(chosen) else {
         return (rivals.len() == 1).then_some(chosen);
     };
@@ -330,9 +328,9 @@ fn settle<'a>(head: &Head, all: &'a [Candidate]) -> Option<&'a Candidate> {
 
 /// The candidates that get through the sample, and give trials of their own. Of those with equal
 /// evidence, the one that separates the classes best comes first.
-fn rehearse(head: &Head, candidates: Vec<Candidate>) -> Vec<(Candidate, Rehearsal)> {
+fn rehearse(head: &Head, candidates: Vec<Candidate>) -> Vec<(Candidate, DryRun)> {
     let rehearse = |candidate: Candidate| {
-        let rehearsal = Rehearsal::of(head, &candidate.layout, &ReadOptions::default()).ok()?;
+        let rehearsal = DryRun::of(head, &candidate.layout, &ReadOptions::default()).ok()?;
         Some((candidate, rehearsal))
     };
     let mut passed: Vec<_> = candidates
@@ -350,7 +348,7 @@ fn rehearse(head: &Head, candidates: Vec<Candidate>) -> Vec<(Candidate, Rehearsa
             .then(by_evidence)
             .then(by_separation)
     });
-    let mut distinct: Vec<(Candidate, Rehearsal)> = Vec::new();
+    let mut distinct: Vec<(Candidate, DryRun)> = Vec::new();
     for (candidate, rehearsal) in passed {
         if !distinct
             .iter()

@@ -1,23 +1,29 @@
 //! Turning rows into trials. One decoder serves every layout, a column at a time.
 
-use crate::error::{Error, OrFail, Result, bail, error};
-use crate::input::ids::subject_in;
+use std::borrow::Cow;
+
+use crate::error::{Error, OrFail, Result, RowError, bail, error};
+use crate::input::spellings::subject_in;
 use crate::input::text::number::{Decimal, complaint};
 use crate::input::trials::labels::{is_attacker, names_an_attack, usual_class};
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::Purpose;
 use crate::input::trials::roles::Role;
-use crate::input::trials::tally::Tally;
-use crate::input::{Row, RowError, Rows, Separator};
-use crate::scores::measure::groups::joined_group;
+use crate::input::trials::warnings::ReadWarnings;
+use crate::input::{Row, Rows, Separator};
+use crate::metrics::class::Class;
 use crate::support::names::{Names, same};
-use crate::support::text::{counted, lossy, quoted};
-use crate::trials::batch::{Batch, Class, Trial};
-use crate::trials::collect::collector::Collector;
+use crate::support::text::{counted, quoted};
+use crate::trials::batch::{Batch, Field, Numbers};
+use crate::trials::ids::join_fields;
+use crate::trials::text_column::TextColumn;
 
 /// One thread's decoder. Its lists are used again for the next rows.
 pub struct Decoder<'l> {
     layout: &'l Layout,
+    wanted: &'l [Field],
+    /// Added to each line to give its row, so that the files of one set follow each other.
+    first_row: u64,
     classes: Vec<Class>,
     scores: Vec<f64>,
     /// Empty where each row is one trial.
@@ -25,166 +31,172 @@ pub struct Decoder<'l> {
     /// The subjects that a pattern has cut from the ids of each row. Empty without a pattern.
     subject_pairs: Vec<[u32; 2]>,
     subjects: SubjectCache,
-    /// The group of each row, where several columns give it.
-    group_numbers: Vec<u32>,
-    group_names: Names,
-    pub tally: Tally<'l>,
+    /// The probe of each row, where several columns name it.
+    probes: TextColumn,
+    pub warnings: ReadWarnings<'l>,
 }
 
-#[derive(Clone, Copy)]
-pub enum Part<'a> {
-    Trials(&'a DecodedRows<'a>),
-    /// Rows that the user has ruled out, or that compare a sample with itself.
-    LeftOut(&'a Rows<'a>),
-}
-
-impl<'a> Part<'a> {
-    #[inline(always)]
-    pub fn rows(self) -> &'a Rows<'a> {
-        match self {
-            Self::Trials(batch) => batch.rows,
-            Self::LeftOut(rows) => rows,
-        }
-    }
-}
-
-type Take<'t> = &'t mut dyn FnMut(Part) -> Result<(), RowError>;
-
-/// Rows that are all sound trials.
-pub struct DecodedRows<'a> {
-    pub rows: &'a Rows<'a>,
-    decoder: &'a Decoder<'a>,
-    /// The first and the last field of each id.
-    model: Option<[usize; 2]>,
-    subject: Option<[usize; 2]>,
-    probe: Option<[usize; 2]>,
-    group: Option<[usize; 2]>,
-    attack_type: Option<[usize; 2]>,
-    fold: Option<[usize; 2]>,
-}
-
-impl<'a> DecodedRows<'a> {
-    #[inline(always)]
-    pub fn trial(&self, row: usize) -> Trial<'a> {
-        let Decoder {
-            classes,
-            scores,
-            counts,
-            subject_pairs,
-            subjects,
-            group_numbers,
-            group_names,
-            ..
-        } = self.decoder;
-        let [model, subject] = match subject_pairs.get(row) {
-            Some(pair) => pair.map(|number| subjects.names.get(number)[0]),
-            None => [self.id(row, self.model), self.id(row, self.subject)],
-        };
-        let attack_type = match (classes[row], self.id(row, self.attack_type)) {
-            (Class::Attack, []) => subject.strip_prefix(b"attack/").unwrap_or_default(),
-            (_, named) if self.attack_type.is_some() && names_an_attack(named) => named,
-            _ => &[],
-        };
-        Trial {
-            class: classes[row],
-            score: scores[row],
-            count: counts.get(row).copied().unwrap_or(1),
-            model,
-            subject,
-            probe: self.id(row, self.probe),
-            reference: if subject_pairs.is_empty() {
-                &[]
-            } else {
-                self.id(row, self.model)
-            },
-            group: group_numbers.get(row).map_or_else(
-                || self.id(row, self.group),
-                |&number| group_names.get(number)[0],
-            ),
-            attack_type,
-            fold: self.id(row, self.fold),
-            key_line: 0,
-            line: self.rows.line(row),
-        }
-    }
-
-    #[inline(always)]
-    fn id(&self, row: usize, fields: Option<[usize; 2]>) -> &'a [u8] {
-        if let Some(fields) = fields {
-            self.rows.cell(row, fields)
-        } else {
-            &[]
-        }
-    }
-}
+type Take<'t> = &'t mut dyn FnMut(Batch) -> Result<(), RowError>;
 
 impl<'l> Decoder<'l> {
-    pub fn new(layout: &'l Layout) -> Self {
+    pub fn new(layout: &'l Layout, wanted: &'l [Field], first_row: u64) -> Self {
         Self {
             layout,
+            wanted,
+            first_row,
             classes: Vec::new(),
             scores: Vec::new(),
             counts: Vec::new(),
             subject_pairs: Vec::new(),
             subjects: SubjectCache::default(),
-            group_numbers: Vec::new(),
-            group_names: Names::default(),
-            tally: Tally::new(layout),
+            probes: TextColumn::default(),
+            warnings: ReadWarnings::new(layout),
         }
     }
 
-    /// Passes on the rows in order.
+    /// Passes on the rows in order. Those that the user has ruled out, or that compare a sample with
+    /// itself, come in batches that are marked as left out.
     pub fn decode(&mut self, rows: &Rows, take: Take) -> Result<(), RowError> {
         let layout = self.layout;
         let samples = layout
             .pattern_columns()
-            .and(layout.column(Role::Model).zip(layout.column(Role::Probe)));
+            .and(layout.column(Role::Model).zip(layout.column(Role::Probe)))
+            .filter(|_| !layout.has(Role::Subject));
         if (layout.filter.is_empty() && samples.is_none()) || rows.width() < layout.width {
             return self.decode_kept(rows, take);
         }
         let cell = |row: usize, column: usize| rows.cell(row, layout.fields_of(column, rows));
-        let is_wanted = |row: usize| layout.filter.keeps(|column| cell(row, column));
-        let is_self_pair = |row: usize| {
-            samples.is_some_and(|(a, b)| cell(row, a) == cell(row, b) && !layout.has(Role::Subject))
+        let mut is_kept = |row: usize| {
+            let is_wanted = layout.filter.keeps(|column| cell(row, column));
+            let is_kept = is_wanted && samples.is_none_or(|(a, b)| cell(row, a) != cell(row, b));
+            if !is_kept {
+                self.warnings.leave_out(is_wanted);
+            }
+            is_kept
         };
-        let mut start = 0;
-        for row in (0..rows.len()).filter(|&row| !is_wanted(row) || is_self_pair(row)) {
-            self.decode_kept(&rows.on_lines(rows.line(start)..rows.line(row)), take)?;
-            self.tally.leave_out(is_wanted(row));
-            take(Part::LeftOut(
-                &rows.on_lines(rows.line(row)..rows.line(row + 1)),
-            ))?;
-            start = row + 1;
+        let (kept, mut line): (Vec<_>, _) =
+            ((0..rows.len()).map(&mut is_kept).collect(), rows.line(0));
+        for run in kept.chunk_by(bool::eq) {
+            let part = rows.on_lines(line..line + run.len() as u64);
+            line += run.len() as u64;
+            if run[0] {
+                self.decode_kept(&part, take)?;
+            } else {
+                self.join_probes(&part);
+                let batch = self.batch(
+                    &part,
+                    vec![Class::Impostor; run.len()].into(),
+                    vec![f64::NAN; run.len()].into(),
+                );
+                take(
+                    Batch {
+                        is_left_out: true,
+                        ..batch
+                    }
+                    .with_columns(self.wanted, |field| self.id_column(field, &part)),
+                )?;
+            }
         }
-        self.decode_kept(&rows.on_lines(rows.line(start)..u64::MAX), take)
+        Ok(())
     }
 
     /// Skips any repeat of the header, as files that were joined by `cat` have.
     fn decode_kept(&mut self, rows: &Rows, take: Take) -> Result<(), RowError> {
-        let (layout, mut rest) = (self.layout, *rows);
+        let mut rest = *rows;
         while rest.len() > 0 {
             let Err(RowError { line, error }) = self.fill(&rest) else {
-                self.tally.observe(&rest, &self.scores);
-                let fields = |column: Option<usize>| Some(layout.fields_of(column?, &rest));
-                return take(Part::Trials(&DecodedRows {
-                    rows: &rest,
-                    decoder: self,
-                    model: fields(layout.column(Role::Model)),
-                    subject: fields(layout.column(Role::Subject)),
-                    probe: fields(layout.column(Role::Probe)),
-                    group: fields(layout.groups.first().copied()),
-                    attack_type: fields(layout.attack_types.or(layout.column(Role::Attack))),
-                    fold: fields(layout.fold),
-                }));
+                self.warnings.observe(&rest, &self.scores);
+                let batch = self.batch(&rest, self.classes[..].into(), self.scores[..].into());
+                return take(
+                    Batch {
+                        counts: self.counts[..].into(),
+                        ..batch
+                    }
+                    .with_columns(self.wanted, |field| self.column(field, &rest)),
+                );
             };
             // A later column may have a fault on an earlier line.
             self.decode_kept(&rest.on_lines(0..line), take)?;
-            if !layout.repeats_header(&rest.on_lines(line..line + 1).row(0)) {
+            if !self
+                .layout
+                .repeats_header(&rest.on_lines(line..line + 1).row(0))
+            {
                 return Err(RowError { line, error });
             }
             rest = rest.on_lines(line + 1..u64::MAX);
         }
         Ok(())
+    }
+
+    fn batch<'a>(
+        &self,
+        rows: &Rows,
+        classes: Cow<'a, [Class]>,
+        scores: Cow<'a, [f64]>,
+    ) -> Batch<'a> {
+        Batch::new(
+            Numbers::From(self.first_row + rows.line(0)),
+            classes,
+            scores,
+        )
+        .on_lines(Numbers::From(rows.line(0)))
+    }
+
+    /// A column that the rows have as it is, without any decoding.
+    fn id_column<'a>(&'a self, field: &Field, rows: &Rows<'a>) -> Option<Vec<&'a [u8]>> {
+        if *field == Field::Probe && !self.probes.is_absent() {
+            return self.probes.texts(0..rows.len());
+        }
+        Some(
+            rows.column(self.layout.fields_of(self.layout.column_of(field)?, rows))
+                .collect(),
+        )
+    }
+
+    fn column<'a>(&'a self, field: &Field, rows: &Rows<'a>) -> Option<Vec<&'a [u8]>> {
+        let cut = |side: usize| {
+            self.subject_pairs
+                .iter()
+                .map(|pair| self.subjects.names.get(pair[side])[0])
+                .collect()
+        };
+        match field {
+            Field::ModelSubject if !self.subject_pairs.is_empty() => Some(cut(0)),
+            Field::ProbeSubject if !self.subject_pairs.is_empty() => Some(cut(1)),
+            Field::AttackType => {
+                let (named, subjects) = (
+                    self.id_column(field, rows),
+                    self.column(&Field::ProbeSubject, rows),
+                );
+                let attack_type =
+                    |row: usize| match (named.as_ref().map(|named| named[row]), &subjects) {
+                        (Some(named), _) if names_an_attack(named) => named,
+                        (_, Some(subjects)) if self.classes[row] == Class::Attack => {
+                            subjects[row].strip_prefix(b"attack/").unwrap_or_default()
+                        }
+                        _ => &[],
+                    };
+                (named.is_some() || self.classes.contains(&Class::Attack))
+                    .then(|| (0..rows.len()).map(attack_type).collect())
+            }
+            _ => self.id_column(field, rows),
+        }
+    }
+
+    fn join_probes(&mut self, rows: &Rows) {
+        let [_, columns @ ..] = &self.layout.ids[..] else {
+            return;
+        };
+        if columns.len() > 1 {
+            let mut scratch = Vec::new();
+            self.probes = TextColumn::default();
+            for row in 0..rows.len() {
+                self.probes.push(join_fields(
+                    columns.iter().map(|&column| rows.cell(row, [column; 2])),
+                    &mut scratch,
+                ));
+            }
+        }
     }
 
     fn fill(&mut self, rows: &Rows) -> Result<(), RowError> {
@@ -199,14 +211,7 @@ impl<'l> Decoder<'l> {
         };
         self.cut_subjects(rows)?;
         self.fill_classes(rows)?;
-        if layout.impostors_are_genuine {
-            for class in &mut self.classes {
-                if *class == Class::Impostor {
-                    *class = Class::Genuine;
-                }
-            }
-        }
-        self.join_groups(rows);
+        self.join_probes(rows);
         self.scores.resize(rows.len(), f64::NAN);
         if let Some(numbers) = layout
             .column(Role::Score)
@@ -227,24 +232,6 @@ impl<'l> Decoder<'l> {
             convert(rows, counts, &mut self.counts, |text, _| count(text))?;
         }
         Ok(())
-    }
-
-    fn join_groups(&mut self, rows: &Rows) {
-        let (layout, mut name) = (self.layout, Vec::new());
-        if layout.groups.len() < 2 {
-            return;
-        }
-        self.group_numbers.clear();
-        for row in 0..rows.len() {
-            joined_group(
-                layout
-                    .groups
-                    .iter()
-                    .map(|&column| rows.cell(row, layout.fields_of(column, rows))),
-                &mut name,
-            );
-            self.group_numbers.push(self.group_names.number([&name]));
-        }
     }
 
     fn cut_subjects(&mut self, rows: &Rows) -> Result<(), RowError> {
@@ -407,7 +394,7 @@ impl Layout {
             }
             _ => "complete the row, or start it with # if it is a remark",
         };
-        let (found, layout) = (counted(row.width(), "field"), self.reading(&[]).layout);
+        let (found, layout) = (counted(row.width(), "field"), self.reading().layout);
         bail!(
             MalformedRow,
             "{} has {found}, not the {} of {layout}; {advice}",
@@ -527,32 +514,4 @@ fn no_id() -> Error {
         "the row lacks its model or its subject; fill that in, or start the row with # if it is a \
          remark"
     )
-}
-
-impl DecodedRows<'_> {
-    pub fn add_to(&self, collector: &mut Collector) -> Result<(), RowError> {
-        collector.add_batch(self).map_err(|(row, error)| RowError {
-            line: self.rows.line(row),
-            error,
-        })
-    }
-}
-
-impl Batch for DecodedRows<'_> {
-    fn classes(&self) -> &[Class] {
-        &self.decoder.classes
-    }
-
-    fn scores(&self) -> &[f64] {
-        &self.decoder.scores
-    }
-
-    fn counts(&self) -> &[u64] {
-        &self.decoder.counts
-    }
-
-    #[inline(always)]
-    fn trial(&self, row: usize) -> Trial<'_> {
-        DecodedRows::trial(self, row)
-    }
 }

@@ -8,8 +8,8 @@ use crate::input::tables::filter::is_value;
 use crate::input::tables::profile::Column;
 use crate::input::text::number::{Decimal, is_missing};
 use crate::input::text::python;
-use crate::trials::batch::Class;
-use crate::trials::batch::Class::{Attack, Genuine, Impostor};
+use crate::metrics::class::Class;
+use crate::metrics::class::Class::{Attack, Genuine, Impostor};
 
 /// How much a label says by itself.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use regex::Regex;
 
-use crate::error::{Error, Result, ensure, error};
-use crate::input::tables::columns::{Columns, find_all};
-use crate::input::tables::filter::Filter;
+use crate::error::{Result, ensure, error};
+use crate::input::tables::columns::Columns;
+use crate::input::tables::filter::{Condition, Filter};
 use crate::input::tables::header::normalise;
 use crate::input::tables::profile::{Content, Profile};
 use crate::input::trials::labels::LabelValues;
@@ -15,6 +15,7 @@ use crate::input::trials::roles::Role::{Attack, Count, Model, Probe, Score, Subj
 use crate::input::trials::roles::{Meaning, Role};
 use crate::input::{Separator, Table, Use};
 use crate::report::Reading;
+use crate::trials::batch::Field;
 
 /// What options may call a column of those.
 pub const SUBSET: &str = "subset";
@@ -67,11 +68,12 @@ pub struct Layout {
     /// Whether surplus fields are spaces in the probe's path.
     pub probe_has_spaces: bool,
     pub label_values: Option<LabelValues>,
-    pub impostors_are_genuine: bool,
+
     pub id_pattern: Option<Regex>,
-    /// The columns that together give the group.
-    pub groups: Vec<usize>,
-    pub fold: Option<usize>,
+    /// The columns that a join goes by. The first of several is the model, and the rest the probe.
+    pub ids: Vec<usize>,
+    /// The attributes that are wanted and that the table has, each with its column.
+    pub attributes: Vec<(String, usize)>,
     /// A column of the types of attack that has no role, since it does not give the classes.
     pub attack_types: Option<usize>,
     pub filter: Filter,
@@ -90,14 +92,14 @@ impl Layout {
             is_fully_given: false,
             probe_has_spaces: false,
             label_values: options.label_values.clone(),
-            impostors_are_genuine: options.impostors_are_genuine,
+
             id_pattern: if purpose == Purpose::ScoresForKey {
                 None
             } else {
                 options.id_pattern.clone()
             },
-            groups: Vec::new(),
-            fold: None,
+            ids: Vec::new(),
+            attributes: Vec::new(),
             attack_types: None,
             filter: Filter::default(),
         };
@@ -178,15 +180,11 @@ impl Layout {
     /// These may name a role, so they are looked up again once every role is known.
     pub fn find_group_and_filter(&mut self, options: &ReadOptions) {
         self.filter = Filter::default();
-        let groups = options
-            .group_by
-            .as_deref()
-            .and_then(|names| find_all(names, |name| self.find(name)));
-        self.groups = groups.unwrap_or_default();
-        self.fold = options
-            .fold_column
-            .as_ref()
-            .and_then(|name| self.find(name));
+        self.attributes = options
+            .attributes
+            .iter()
+            .filter_map(|name| Some((name.clone(), self.find(name)?)))
+            .collect();
         self.filter = Filter::new(&options.conditions, |name| self.find(name));
     }
 
@@ -245,12 +243,41 @@ impl Layout {
         self.roles == other.roles || (self.profile.is_typed && headings(self) == headings(other))
     }
 
+    /// The column of a data frame's index, if that holds numbers. One of text is like any other id.
+    pub fn index_column(&self) -> Option<usize> {
+        (self.profile.is_index(0) && self.profile.columns[0].content != Content::Text).then_some(0)
+    }
+
+    /// The column that holds `field`.
+    pub fn column_of(&self, field: &Field) -> Option<usize> {
+        match (field, &self.ids[..]) {
+            (Field::Model, []) => self.column(Model),
+            (Field::Probe, []) => self.column(Probe),
+            (Field::Model, [model, _, ..]) => Some(*model),
+            (Field::Probe, [.., probe]) => Some(*probe),
+            (Field::ModelSubject, [_, ..]) => {
+                self.column(Model).filter(|model| !self.ids.contains(model))
+            }
+            (Field::Model | Field::ModelSubject, _) => None,
+            (Field::ProbeSubject, _) => self.column(Subject),
+            (Field::AttackType, _) => self.attack_types.or(self.column(Attack)),
+            (Field::Index, _) => self
+                .index_column()
+                .filter(|_| !self.is_fully_given && self.ids.is_empty() && !self.has(Probe)),
+            (Field::Attribute(name), _) => self
+                .attributes
+                .iter()
+                .find(|(known, _)| known == name)
+                .map(|(_, column)| *column),
+        }
+    }
+
     /// The columns that hold anything, apart from an index.
     pub fn filled_columns(&self) -> Vec<usize> {
         let mut columns = self
             .profile
             .columns_where(|column| column.content != Content::Empty);
-        columns.retain(|&column| column < self.width && !self.profile.is_index(column));
+        columns.retain(|&column| column < self.width && Some(column) != self.index_column());
         columns
     }
 
@@ -275,17 +302,22 @@ impl Layout {
         ])
     }
 
-    /// Makes `table` hand over its rows as this layout needs them. `ids` are the columns that it is
-    /// joined by.
-    pub fn prepare(&self, table: &mut Table, ids: &[usize], needs_ids: bool) {
+    /// Makes `table` hand over just the columns that give the trials and the `wanted` fields.
+    pub fn prepare(&self, table: &mut Table, wanted: &[Field]) {
         let ids_give_classes = !self.has(Role::Label) || self.id_pattern.is_some();
-        let subsets = self.subset_column();
+        let mut texts: Vec<_> = wanted
+            .iter()
+            .filter_map(|field| self.column_of(field))
+            .chain(self.subset_column())
+            .collect();
+        if wanted.contains(&Field::Probe) {
+            texts.extend(&self.ids);
+        }
         let use_of = |column: usize| match self.role_of(column) {
-            _ if ids.contains(&column) || self.filter.uses(column) => Use::Text,
-            _ if self.is_tag(column) || subsets == Some(column) => Use::Text,
+            _ if texts.contains(&column) || self.filter.uses(column) => Use::Text,
             Some(Score) => Use::Numbers,
-            Some(Model | Subject) if !needs_ids && !ids_give_classes => Use::Nothing,
-            Some(Probe) if !needs_ids && self.id_pattern.is_none() => Use::Nothing,
+            Some(Model | Subject) if !ids_give_classes => Use::Nothing,
+            Some(Probe) if self.id_pattern.is_none() => Use::Nothing,
             Some(_) => Use::Text,
             None => Use::Nothing,
         };
@@ -295,7 +327,8 @@ impl Layout {
 
     /// Whether a column sorts the trials into groups, folds or types of attack.
     pub fn is_tag(&self, column: usize) -> bool {
-        self.groups.contains(&column) || [self.fold, self.attack_types].contains(&Some(column))
+        self.attributes.iter().any(|(_, known)| *known == column)
+            || self.attack_types == Some(column)
     }
 
     /// Under a heading such as `is_bonafide`, a negative is an attack even if it has no type.
@@ -309,10 +342,6 @@ impl Layout {
         self.has(Attack)
             && self.label_values.is_none()
             && self.column(Role::Label).is_some_and(is_liveness)
-    }
-
-    pub fn has_tags(&self) -> bool {
-        self.has(Attack) || (0..self.width).any(|column| self.is_tag(column))
     }
 
     /// A column that has no role, and values such as `train` and `test`.
@@ -366,14 +395,13 @@ impl Layout {
         }
     }
 
-    /// The record of having read a file so. `ids` are the columns that it was joined by.
-    pub fn reading(&self, ids: &[usize]) -> Reading {
+    /// The record of having read a file so.
+    pub fn reading(&self) -> Reading {
         let word = |column: usize| match self.role_of(column) {
             Some(role) => Some(role.name()),
-            None if ids.contains(&column) => Some("id"),
-            None if self.groups.contains(&column) => Some("group"),
-            None if self.fold == Some(column) => Some("fold"),
+            None if self.ids.contains(&column) => Some("id"),
             None if self.attack_types == Some(column) => Some("attack type"),
+            None if self.is_tag(column) => Some("group"),
             None => None,
         };
         let mut unused = Vec::new();
@@ -407,4 +435,9 @@ impl Layout {
         }
         self.profile.reading(layout, &unused)
     }
+}
+
+/// Whether a condition keeps or leaves out a subset such as `eval`.
+pub fn picks_subsets(condition: &Condition) -> bool {
+    SUBSETS.contains(&&*condition.value.to_lowercase())
 }

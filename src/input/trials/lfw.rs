@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use crate::error::{Error, OrFail, Result, ensure, error};
+use crate::error::{OrFail, Result, ensure, error};
 use crate::input::{Separator, Table};
-use crate::support::text::{lossy, quoted};
+use crate::support::text::quoted;
 
 /// `table` as it is, unless it is such a file. That becomes a key of `image image label`, with each
 /// pair on its own line.

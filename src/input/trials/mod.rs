@@ -6,6 +6,7 @@ pub(crate) mod attack_types;
 pub(crate) mod candidates;
 pub(crate) mod choose;
 pub(crate) mod decode;
+pub(crate) mod key;
 pub(crate) mod labels;
 pub(crate) mod layout;
 pub(crate) mod lfw;
@@ -14,6 +15,8 @@ pub(crate) mod pairing;
 pub(crate) mod plausibility;
 pub(crate) mod rehearsal;
 pub(crate) mod roles;
-pub(crate) mod tally;
+pub(crate) mod scan;
+pub(crate) mod side_tables;
 #[cfg(test)]
 mod tests;
+pub(crate) mod warnings;

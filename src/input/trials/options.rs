@@ -1,17 +1,16 @@
 //! What the user has said about reading score files and keys.
 
-use std::path::PathBuf;
-
 use regex::Regex;
 
 use crate::error::question::Answer;
 use crate::input::tables::columns::Columns;
 use crate::input::tables::filter::Condition;
 use crate::input::trials::labels::LabelValues;
-use crate::trials::batch::Class;
+use crate::metrics::class::Class;
+use crate::trials::batch::Field;
 
 /// FaceRecLib's layouts.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Parser {
     /// Model, subject, probe and score
@@ -50,28 +49,33 @@ pub struct ReadOptions {
     /// The column of the score, where each of several is a system.
     pub score_column: Option<String>,
     pub label_values: Option<LabelValues>,
-    /// Whether a set that turns out to have three classes is read again with the next option.
-    pub is_countermeasure: bool,
-    pub impostors_are_genuine: bool,
+
     pub conditions: Vec<Condition>,
     pub id_pattern: Option<Regex>,
     /// Whether every field in a file of one class is a score.
     pub flatten: bool,
-    /// The classes whose files hold the counts of the scores 0, 1, 2 and so on.
-    pub histograms: Vec<Class>,
+
     /// Whether a key lists only the genuine trials.
     pub mates_only: bool,
-    pub ignores_extra_scores: bool,
-    /// The column to take each trial's group from.
-    pub group_by: Option<String>,
-    pub fold_column: Option<String>,
+    /// The names of the columns that are wanted as attributes.
+    pub attributes: Vec<String>,
     pub wants_attack_types: bool,
-    /// The subjects of the rows and of the columns of a matrix.
-    pub row_labels: Option<PathBuf>,
-    pub column_labels: Option<PathBuf>,
 }
 
 impl ReadOptions {
+    /// These options, for a scan that must give the `wanted` columns.
+    pub fn wanting(&self, wanted: &[Field]) -> Self {
+        Self {
+            attributes: wanted
+                .iter()
+                .filter_map(Field::attribute)
+                .map(str::to_owned)
+                .collect(),
+            wants_attack_types: wanted.contains(&Field::AttackType),
+            ..self.clone()
+        }
+    }
+
     pub fn table(&self, purpose: Purpose) -> &TableOptions {
         if purpose == Purpose::TrialList {
             &self.key

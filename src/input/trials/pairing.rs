@@ -1,85 +1,46 @@
 //! Which columns of the scores and of their key name the same thing.
 
-use crate::input::Row;
-use crate::input::ids::without_extension;
+use std::borrow::Cow;
+
 use crate::input::tables::header::outline;
 use crate::input::tables::profile::{Column, Content};
 use crate::input::trials::labels::kind_in;
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::Purpose;
 use crate::input::trials::roles::Role;
+use crate::trials::ids::stem;
 
-/// Stands between the fields of an id that has several.
-pub const JOINT: u8 = 0x1f;
 const ID_ROLES: [Role; 3] = [Role::Model, Role::Probe, Role::Subject];
 
-/// The columns that together name a trial.
-#[derive(Clone, Debug, PartialEq)]
-pub struct IdColumns(pub Vec<usize>);
-
-impl IdColumns {
-    /// The first of several ids is the model, and the rest are the probe.
-    #[inline(always)]
-    pub fn of<'a>(&self, row: &Row<'_, 'a>, scratch: &'a mut Vec<u8>) -> (&'a [u8], &'a [u8]) {
-        if self.0.len() <= 2 {
-            return self.first_two(row);
-        }
-        let probe = joined(self.0[1..].iter().map(|&column| row.field(column)), scratch);
-        (row.field(self.0[0]), probe)
+/// The ids of a key that must name both samples of each trial, even if they count up.
+pub fn ids_of_pairs(layout: &Layout) -> Vec<usize> {
+    let ids = layout
+        .column(Role::Model)
+        .zip(layout.column(Role::Probe))
+        .map_or_else(|| unnamed_ids(layout), |(model, probe)| vec![model, probe]);
+    if ids.len() == 2 {
+        return ids;
     }
-
-    #[inline(always)]
-    pub fn first_two<'a>(&self, row: &Row<'_, 'a>) -> (&'a [u8], &'a [u8]) {
-        match self.0[..] {
-            [] => (&[], &[]),
-            [probe] => (&[], row.field(probe)),
-            [model, probe, ..] => (row.field(model), row.field(probe)),
-        }
-    }
-
-    /// The ids of a key that must name both samples of each trial, even if they count up.
-    pub fn of_pairs(layout: &Layout) -> Self {
-        let ids = Self::alone(layout);
-        if ids.0.len() == 2 {
-            return ids;
-        }
-        let mut columns = layout.filled_columns();
-        columns.retain(|&column| {
-            layout
-                .role_of(column)
-                .is_none_or(|role| ID_ROLES.contains(&role))
-                && !layout.is_tag(column)
-                && !layout.filter.uses(column)
-        });
-        Self(columns)
-    }
-
-    /// The ids of a table that is joined by position.
-    pub fn alone(layout: &Layout) -> Self {
-        let named: Vec<_> = [Role::Model, Role::Probe]
-            .into_iter()
-            .filter_map(|role| layout.column(role))
-            .collect();
-        if !named.is_empty() {
-            return Self(named);
-        }
-        let mut ids = id_columns(layout);
-        ids.retain(|&id| {
-            layout.profile.columns[id].content != Content::Counter && !layout.is_tag(id)
-        });
-        ids.truncate(2);
-        Self(ids)
-    }
+    let mut columns = layout.filled_columns();
+    columns.retain(|&column| {
+        layout
+            .role_of(column)
+            .is_none_or(|role| ID_ROLES.contains(&role))
+            && !layout.is_tag(column)
+            && !layout.filter.uses(column)
+    });
+    columns
 }
 
-#[inline(always)]
-pub fn joined<'a>(fields: impl IntoIterator<Item = &'a [u8]>, scratch: &mut Vec<u8>) -> &[u8] {
-    scratch.clear();
-    for field in fields {
-        scratch.extend_from_slice(field);
-        scratch.push(JOINT);
+/// The ids of a table that is joined by position, unless its columns have the roles of ids already.
+pub fn unnamed_ids(layout: &Layout) -> Vec<usize> {
+    if layout.has(Role::Model) || layout.has(Role::Probe) {
+        return Vec::new();
     }
-    &scratch[..scratch.len() - 1]
+    let mut ids = id_columns(layout);
+    ids.retain(|&id| layout.profile.columns[id].content != Content::Counter && !layout.is_tag(id));
+    ids.truncate(2);
+    ids
 }
 
 /// The columns that could be ids.
@@ -125,7 +86,7 @@ struct Likeness {
 
 /// The ids of the scores and of the key, pair by pair. Both are empty if one side has none.
 /// A wrong pairing cannot pass the join.
-pub fn pair_ids(scores: &Layout, key: &Layout) -> (IdColumns, IdColumns) {
+pub fn pair_ids(scores: &Layout, key: &Layout) -> (Vec<usize>, Vec<usize>) {
     let (our_ids, their_ids) = (id_columns(scores), id_columns(key));
     // Sorting a data frame moves its index along with its rows.
     if (our_ids.is_empty() || their_ids.is_empty())
@@ -137,7 +98,7 @@ pub fn pair_ids(scores: &Layout, key: &Layout) -> (IdColumns, IdColumns) {
                 || layout.profile.columns[0].has_repeats()
         };
         if !counts_up(scores) || !counts_up(key) {
-            return (IdColumns(vec![0]), IdColumns(vec![0]));
+            return (vec![0], vec![0]);
         }
     }
     let (ours, theirs) = (Side::all(scores, &our_ids), Side::all(key, &their_ids));
@@ -211,25 +172,24 @@ pub fn pair_ids(scores: &Layout, key: &Layout) -> (IdColumns, IdColumns) {
             b.place,
         )
     });
-    let (ours, theirs) = pairs
+    pairs
         .iter()
         .map(|(a, b)| (our_ids[a.place], their_ids[b.place]))
-        .unzip();
-    (IdColumns(ours), IdColumns(theirs))
+        .unzip()
 }
 
 /// ASVspoof's keys name the speaker before the utterance that they are joined by.
-pub fn speaker_column(key: &Layout, ids: &IdColumns) -> Option<usize> {
+pub fn speaker_column(key: &Layout) -> Option<usize> {
     let first = &key.profile.columns[0];
     let is_like_ids = first.content == Content::Text
         && first
             .distinct()
             .all(|id| id.contains(|c: char| c.is_ascii_digit()));
-    (ids.0 == [1]
+    (key.ids == [1]
         && is_like_ids
         && first.name.is_empty()
         && key.free_columns().contains(&0)
-        && !key.groups.contains(&0))
+        && !key.is_tag(0))
     .then_some(0)
 }
 
@@ -241,7 +201,7 @@ struct Side<'a> {
     role: Option<Role>,
     /// False for what may as well be a row number, a decision or a constant.
     is_essential: bool,
-    stems: foldhash::HashSet<&'a [u8]>,
+    stems: foldhash::HashSet<Cow<'a, [u8]>>,
     forms: foldhash::HashSet<String>,
 }
 
@@ -252,10 +212,8 @@ impl<'a> Side<'a> {
             let is_incidental = column.content == Content::Counter
                 || kind_in(column).is_some()
                 || layout.is_tag(index);
-            let stems: foldhash::HashSet<_> = column
-                .distinct()
-                .map(|id| without_extension(id.as_bytes()).unwrap_or(id.as_bytes()))
-                .collect();
+            let stems: foldhash::HashSet<_> =
+                column.distinct().map(|id| stem(id.as_bytes())).collect();
             let forms = stems
                 .iter()
                 .map(|stem| outline(&String::from_utf8_lossy(stem)))
@@ -274,11 +232,4 @@ impl<'a> Side<'a> {
         };
         ids.iter().enumerate().map(side).collect()
     }
-}
-
-/// The parts of what `joined` has made.
-#[inline(always)]
-pub fn parts_of<const N: usize>(joined: &[u8]) -> [&[u8]; N] {
-    let mut parts = joined.splitn(N, |&byte| byte == JOINT);
-    std::array::from_fn(|_| parts.next().unwrap_or_default())
 }

@@ -1,18 +1,41 @@
 //! Looking at what was read, and stopping where it cannot be a system's true result.
 
-use crate::error::{Error, Question, Result, bail, ensure, error};
-use crate::input::Head;
+use crate::error::{Question, Result, bail, ensure, error};
 use crate::input::trials::choose;
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::{Purpose, ReadOptions};
 use crate::input::trials::roles::Role;
+use crate::input::trials::scan::ReadSet;
+use crate::input::{Files, Head};
+use crate::metrics::class::Class;
 use crate::metrics::sweep::{ClassScores, Sorted, sort_key};
-use crate::trials::batch::Class;
 use crate::trials::collect::collector::Collected;
+
+impl ReadSet {
+    /// Checks what the set called `name` gave, and records how it was read.
+    pub fn conclude(
+        self,
+        collected: &Collected,
+        name: &str,
+        options: &ReadOptions,
+        files: &Files,
+    ) -> Result<()> {
+        check(collected, name, self.classes_from.as_ref(), options)?;
+        for mut reading in self.readings {
+            if collected.impostors_are_genuine {
+                reading.layout += ", with all bona fide rows against the attacks";
+            } else if collected.attacks_are_impostors {
+                reading.layout += ", with the attacks as impostors";
+            }
+            files.record(reading);
+        }
+        Ok(())
+    }
+}
 
 /// `name` is what messages call the set. `classes_from` is the file that gave the classes, if one
 /// did.
-pub fn check(
+fn check(
     collected: &Collected,
     name: &str,
     classes_from: Option<&(Head, Layout)>,
@@ -46,7 +69,7 @@ pub fn check(
         };
         let cause = format!(
             "there are no {kind} scores{among} when it is read as {}",
-            layout.reading(&[]).layout
+            layout.reading().layout
         );
         let hint = if layout.has(Role::Label) {
             "Error rates need both classes."

@@ -2,13 +2,14 @@
 
 use crate::error::Result;
 use crate::input::Head;
-use crate::input::trials::decode::{Decoder, Part};
+use crate::input::trials::decode::Decoder;
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::{Purpose, ReadOptions};
-use crate::trials::batch::Class;
+use crate::metrics::class::Class;
+use crate::trials::batch::Batch;
 
 /// The trials that a layout makes of the sample.
-pub struct Rehearsal {
+pub struct DryRun {
     /// Each one's class, the bits of its score, and its count.
     trials: Vec<(Class, u64, u64)>,
     /// The scores of the genuine trials, and of the others, rising.
@@ -18,7 +19,7 @@ pub struct Rehearsal {
     pub would_succeed: bool,
 }
 
-impl Rehearsal {
+impl DryRun {
     pub fn of(head: &Head, layout: &Layout, options: &ReadOptions) -> Result<Self> {
         let mut rehearsal = Self {
             trials: Vec::new(),
@@ -26,21 +27,18 @@ impl Rehearsal {
             others: Vec::new(),
             would_succeed: true,
         };
-        let mut decoder = Decoder::new(layout);
-        let mut keep = |part: Part| {
-            let Part::Trials(batch) = part else {
-                return Ok(());
-            };
-            for trial in (0..batch.rows.len()).map(|row| batch.trial(row)) {
+        let mut decoder = Decoder::new(layout, &[], 0);
+        let mut keep = |batch: Batch| {
+            for index in (0..batch.len()).filter(|_| !batch.is_left_out) {
+                let (class, score) = (batch.classes[index], batch.scores[index]);
                 rehearsal
                     .trials
-                    .push((trial.class, trial.score.to_bits(), trial.count));
-                let scores = if trial.class == Class::Genuine {
-                    &mut rehearsal.genuine
+                    .push((class, score.to_bits(), batch.count(index)));
+                if class == Class::Genuine {
+                    rehearsal.genuine.push(score)
                 } else {
-                    &mut rehearsal.others
-                };
-                scores.push(trial.score);
+                    rehearsal.others.push(score)
+                }
             }
             Ok(())
         };

@@ -65,7 +65,7 @@ fn the_reading_that_explains_every_column_is_used() {
     ];
     for (text, expected) in cases {
         assert_eq!(
-            layout(text, Purpose::Trials).unwrap().reading(&[]).layout,
+            layout(text, Purpose::Trials).unwrap().reading().layout,
             expected,
             "{text}"
         );
@@ -164,6 +164,6 @@ fn ids_are_paired_by_role_name_order_or_look() {
             &layout(scores, Purpose::ScoresForKey).unwrap(),
             &layout(key, Purpose::TrialList).unwrap(),
         );
-        assert_eq!((&a.0[..], &b.0[..]), (ours, theirs), "{scores}");
+        assert_eq!((&a[..], &b[..]), (ours, theirs), "{scores}");
     }
 }

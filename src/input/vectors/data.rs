@@ -9,7 +9,7 @@ use crate::input::bytes::paths::name_of;
 use crate::input::opened::Opened;
 
 /// Vectors, shapes or labels.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Data<'a> {
     /// A file, in any form that the command line reads.
@@ -56,7 +56,7 @@ impl Data<'_> {
 }
 
 /// Vectors with a label each: an identity, or a gesture.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct LabelledVectors<'a> {
     /// A row for each sample.
     pub vectors: Data<'a>,

@@ -3,10 +3,11 @@
 use regex::Regex;
 
 use crate::error::question::Answer;
-use crate::error::{Error, OrFail, Result, bail, ensure, error};
+use crate::error::{Result, bail, ensure, error};
+use crate::input::attributes::values_for;
 use crate::input::bytes::files::Files;
-use crate::input::ids::subject_in;
 use crate::input::opened::Opened;
+use crate::input::spellings::subject_in;
 use crate::input::tables::frame::Use;
 use crate::input::tables::header::{HeaderRule, Preamble, normalise};
 use crate::input::tables::profile::{Column, Profile};
@@ -16,7 +17,8 @@ use crate::input::text::separator::Separator;
 use crate::input::vectors::data::Data;
 use crate::input::vectors::matrix::{RowNames, heads_names};
 use crate::report::Reading;
-use crate::support::text::{counted, lossy, quoted};
+use crate::support::text::{counted, quoted};
+use crate::trials::attributes::Attributes;
 
 #[derive(Clone, Copy, Default)]
 pub struct LabelOptions<'a> {
@@ -212,33 +214,15 @@ fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Resul
         ),
         &[],
     ));
-    let mut by_name = foldhash::HashMap::default();
+    let mut labels = Attributes::new(&profile.file, 1);
     for row in &rows {
-        let name = row.field(name_column);
-        let earlier = by_name.entry(name).or_insert_with(|| label(row));
-        ensure!(
-            *earlier == label(row),
-            error!(
-                DuplicateId,
-                "{} is listed again with another label",
-                quoted(name)
-            )
-            .at_line(&profile.file, row.line)
+        labels.push(
+            row.line,
+            Some(row.field(name_column).as_bytes()),
+            [label(row).as_bytes()],
         );
     }
-    let label_of = |row: usize| {
-        let name = names.name(row);
-        by_name.get(name.as_str()).cloned().or_fail(|| {
-            error!(
-                UnmatchedId,
-                "{} has no label in {}",
-                quoted(&name),
-                profile.file
-            )
-            .at(names.place(row))
-        })
-    };
-    (0..names.count).map(label_of).collect()
+    values_for(&files, &labels, names)
 }
 
 /// A person may be called Y or 0, so these are headers only where there is a row too many.

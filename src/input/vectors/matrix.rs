@@ -11,11 +11,11 @@ use crate::input::tables::header::refuse_total;
 use crate::input::tables::profile::Profile;
 use crate::input::tables::row::Row;
 use crate::input::tables::table::Table;
-use crate::input::text::number::is_missing;
+use crate::input::text::number::{Decimal, is_missing};
 use crate::input::text::separator::Separator;
 use crate::support::buffer::Buffer;
 use crate::support::sums::add_weighted;
-use crate::support::text::{counted, lossy, quoted};
+use crate::support::text::{counted, quoted};
 
 /// Products of four such numbers do not overflow.
 const LARGEST: f64 = 1e60;
@@ -91,6 +91,14 @@ impl Quantity {
     #[inline(always)]
     fn allows(self, value: f64) -> bool {
         (value.abs() <= LARGEST) | (self.may_be_absent & value.is_nan())
+    }
+
+    #[inline]
+    pub fn parse(self, field: &[u8], decimal: Decimal) -> Result<f64> {
+        if self.may_be_absent && is_missing(field) {
+            return Ok(f64::NAN);
+        }
+        self.check(decimal.finite(field, self.name)?)
     }
 
     pub fn check(self, value: f64) -> Result<f64> {
@@ -286,16 +294,13 @@ impl Matrix {
         );
         table.follow(profile);
         table.read_only(selection.uses(profile));
-        let add = |part: &mut Part, row: &Row| {
+        let add = |part: &mut RowsRead, row: &Row| {
             check_width(row, profile)?;
             for &column in &selection.numbers {
-                let field = row.field(column);
-                let value = match row.number(column) {
-                    Some(number) => number,
-                    None if quantity.may_be_absent && is_missing(field) => f64::NAN,
-                    None => profile.decimal.finite(field, quantity.name)?,
-                };
-                part.values.push(quantity.check(value)?);
+                part.values.push(match row.number(column) {
+                    Some(number) => quantity.check(number)?,
+                    None => quantity.parse(row.field(column), profile.decimal)?,
+                });
             }
             let [name, label] = [selection.name, selection.label]
                 .map(|column| column.map(|column| row.text(column)));
@@ -309,7 +314,7 @@ impl Matrix {
         };
         let parts = table
             .kept_in_memory("holding the vectors", BYTES_PER_ROW, 24)
-            .scan(Part::default, |part, rows| {
+            .scan(RowsRead::default, |part, rows| {
                 rows.each(|index| add(part, &rows.row(index)))
             })?;
         let mut rows: Vec<_> = parts
@@ -359,7 +364,7 @@ pub fn check_width(row: &Row, profile: &Profile) -> Result<()> {
 
 /// The rows that one thread read.
 #[derive(Default)]
-struct Part {
+struct RowsRead {
     rows: Vec<NamedRow>,
     values: Vec<f64>,
 }

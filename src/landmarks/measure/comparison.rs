@@ -1,6 +1,7 @@
 //! The errors of one method's fits.
 
 use super::shapes::{Face, Point};
+use crate::error::Result;
 use crate::landmarks::metrics::{AUC, FACES, FAILURE_RATE, MEAN_ERROR, MISSING, NME, PER_FACE};
 use crate::metrics::intervals::bootstrap::{Bootstrap, units_named};
 use crate::report::{Entry, Listing, ResultRow, Value};
@@ -117,7 +118,7 @@ impl Comparison<'_> {
             / self.total() as f64
     }
 
-    pub fn measure(&self, cutoff: f64, bootstrap: Option<&Bootstrap>) -> ResultRow {
+    pub fn measure(&self, cutoff: f64, bootstrap: Option<&Bootstrap>) -> Result<ResultRow> {
         let mut result = ResultRow::new(self.system, self.source);
         result.failure_share = self.missing.len() as f64 / self.total() as f64;
         result.add(&FACES, self.fits.len());
@@ -152,9 +153,9 @@ impl Comparison<'_> {
                 nme,
                 units,
                 &parts.iter().map(|(_, part)| *part).collect::<Vec<_>>(),
-            );
+            )?;
         }
-        result
+        Ok(result)
     }
 
     /// The worst first; or without a number, all in their order.
@@ -220,7 +221,7 @@ mod tests {
             missing: vec![&truth, &truth],
         };
         // Of four faces, only the one with an NME of 1/8 is within the cut-off, and for half of it.
-        let row = comparison.measure(0.25, None);
+        let row = comparison.measure(0.25, None).unwrap();
         assert_eq!(
             [&NME, &AUC, &FAILURE_RATE].map(|metric| row.number(metric)),
             [0.375, 0.125, 0.75]

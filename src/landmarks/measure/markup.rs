@@ -9,7 +9,7 @@ use crate::error::{OrFail, Result, ensure, error};
 
 /// What each point means. It is never guessed from their number: iBUG's indices on an XM2VTS shape
 /// make the error 3.6 times too large.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum Markup {
@@ -84,7 +84,7 @@ impl Markup {
 }
 
 /// The size of a face that its error is divided by.
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum Normalize {

@@ -3,8 +3,11 @@
 use super::comparison::{Comparison, Fit};
 use super::markup::{Markup, Normaliser};
 use super::shapes::{Face, Shapes, is_present};
-use crate::error::{Error, OrFail, Result, bail, ensure, error};
-use crate::support::text::{counted, first_few, lossy, quoted};
+use crate::error::{Locate, OrFail, Result, bail, ensure, error};
+use crate::input::Files;
+use crate::support::names::Names;
+use crate::support::text::{counted, first_few, quoted};
+use crate::trials::ids::IdIndex;
 
 /// The true shapes that fits are judged by.
 pub struct Truth {
@@ -12,6 +15,7 @@ pub struct Truth {
     /// The faces that count, each with its index and its normaliser.
     judged: Vec<(usize, f64)>,
     pub points: usize,
+    index: IdIndex,
 }
 
 impl Truth {
@@ -21,7 +25,7 @@ impl Truth {
         markup: Option<Markup>,
         normaliser: &Normaliser,
     ) -> Result<Self> {
-        index_by_name(&shapes)?;
+        let index = index_by_name(&shapes)?;
         let mut counted_faces: Vec<_> = shapes
             .faces
             .iter()
@@ -62,6 +66,7 @@ impl Truth {
             judged: counted_faces.iter().map(judge).collect::<Result<_>>()?,
             shapes,
             points,
+            index,
         })
     }
 
@@ -73,12 +78,14 @@ impl Truth {
 
     pub fn compare<'a>(
         &'a self,
+        files: &Files,
         system: &'a str,
         fitted: &'a Shapes,
         excluded: &[String],
     ) -> Result<Comparison<'a>> {
         let (ours, theirs) = (&self.shapes, &fitted.source);
-        let by_name = index_by_name(fitted)?;
+        index_by_name(fitted)?;
+        let mut fit_of: Vec<_> = fitted.faces.iter().map(Some).collect();
         let by_position = ours.is_nameless || fitted.is_nameless;
         if by_position {
             let (found, needed) = (counted(fitted.faces.len(), "face"), ours.faces.len());
@@ -89,12 +96,16 @@ impl Truth {
                 ours.source
             );
         } else {
-            let known = index_by_name(ours)?;
-            let strangers: Vec<_> = fitted
-                .faces
-                .iter()
-                .filter(|face| !known.contains_key(&*face.name) && !excluded.contains(&face.name))
-                .collect();
+            let (lookup, mut strangers) = (self.index.lookup(), Vec::new());
+            fit_of = vec![None; ours.faces.len()];
+            for face in &fitted.faces {
+                match lookup.find(face.name.as_bytes()).at(|| &face.place)? {
+                    Some(index) => fit_of[index as usize] = Some(face),
+                    None if excluded.contains(&face.name) => {}
+                    None => strangers.push(face),
+                }
+            }
+            files.record_loose_match(lookup.finish()?);
             let (examples, ours) = (
                 first_few(
                     strangers.iter().map(|face| quoted(&face.name)),
@@ -124,12 +135,7 @@ impl Truth {
         };
         for &(index, size) in &self.judged {
             let truth = &ours.faces[index];
-            let fit = if by_position {
-                fitted.faces.get(index)
-            } else {
-                by_name.get(&*truth.name).copied()
-            };
-            match fit.filter(|fit| !fit.points.is_empty()) {
+            match fit_of[index].filter(|fit| !fit.points.is_empty()) {
                 Some(fit) => {
                     require_points(fit, self.points)?;
                     require_fitted_where_true(fit, truth)?;
@@ -148,22 +154,20 @@ impl Truth {
     }
 }
 
-fn index_by_name(shapes: &Shapes) -> Result<foldhash::HashMap<&str, &Face>> {
-    let mut by_name = foldhash::HashMap::default();
-    for face in &shapes.faces {
-        if let Some(earlier) = by_name.insert(&*face.name, face) {
-            bail!(
-                error!(
-                    DuplicateId,
-                    "the face {} comes again, after {}; keep one",
-                    quoted(&face.name),
-                    earlier.place
-                )
-                .at(&face.place)
-            );
-        }
+fn index_by_name(shapes: &Shapes) -> Result<IdIndex> {
+    let mut names = Names::default();
+    for (index, face) in shapes.faces.iter().enumerate() {
+        let first = names.number([face.name.as_bytes()]) as usize;
+        ensure!(
+            first == index,
+            DuplicateId,
+            "{}: the face {} is listed again, after {}; keep one",
+            face.place,
+            quoted(&face.name),
+            shapes.faces[first].place
+        );
     }
-    Ok(by_name)
+    Ok(IdIndex::new(&shapes.source, names))
 }
 
 fn require_points(face: &Face, points: usize) -> Result<()> {

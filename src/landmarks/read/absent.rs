@@ -9,7 +9,7 @@ use crate::landmarks::measure::shapes::{ABSENT, Face, Point, Shapes, bounds, is_
 use crate::support::text::{counted, quoted};
 
 /// What marks a true point as absent.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AbsentMark {
     /// Every number is a coordinate.
     None,

@@ -1,6 +1,6 @@
 //! Which columns of a table hold the points of a shape, and in what order.
 
-use crate::error::{Error, Result, bail, ensure, error};
+use crate::error::{Result, bail, ensure, error};
 use crate::input::tables::header::{normalise, words};
 use crate::input::tables::lists::List;
 use crate::input::tables::profile::{Content, Profile};

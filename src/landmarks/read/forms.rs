@@ -5,7 +5,6 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use crate::error::{Locate, OrFail, Result, bail, ensure, error};
-use crate::input::photos::split_extension;
 use crate::input::tables::header::HeaderRule;
 use crate::input::tables::profile::Profile;
 use crate::input::text::number::Decimal;
@@ -19,6 +18,7 @@ use crate::landmarks::read::{columns, wflw};
 use crate::report::Reading;
 use crate::support::parallel;
 use crate::support::text::{counted, extension, lossy, quoted};
+use crate::trials::ids;
 
 #[derive(Clone, Copy)]
 pub struct ShapeOptions<'a> {
@@ -29,9 +29,9 @@ pub struct ShapeOptions<'a> {
     pub axes: Option<AxisOrder>,
 }
 
-/// The name by which a face is paired.
+/// What a face is called: its name without its extension, or the two of `a.jpg.pts`.
 pub fn stem(name: &str) -> String {
-    split_extension(&split_extension(name, Some("pts")).0, None).0
+    lossy(ids::stem(&ids::stem(name.as_bytes())))
 }
 
 impl Shapes {

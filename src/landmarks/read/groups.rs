@@ -4,27 +4,29 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use crate::error::{Error, OrFail, Result, bail, ensure, error};
-use crate::input::ids::without_extension;
+use crate::error::{Result, bail, ensure};
+use crate::input::attributes::values_for;
 use crate::input::tables::header::HeaderRule;
 use crate::input::tables::profile::Content;
-use crate::input::vectors::matrix::{check_width, heads_names};
-use crate::input::{Data, Files, Table};
+use crate::input::vectors::matrix::{RowNames, heads_names};
+use crate::input::{Data, Files, Table, attributes};
 use crate::landmarks::measure::shapes::Shapes;
 use crate::landmarks::options::Options;
 use crate::landmarks::protocol::Protocol;
-use crate::landmarks::read::forms::stem;
 use crate::landmarks::read::wflw;
-use crate::support::text::{counted, quoted};
+use crate::options::require_for;
+use crate::support::text::lossy;
+use crate::trials::ids::without_extension;
 
 const MOST_GROUPS: usize = 1000;
 
 /// `data` is what `truth` was read from.
 pub fn assign(files: &Files, truth: &mut Shapes, data: &Data, options: &Options) -> Result<()> {
-    ensure!(
-        options.face_table.is_none() || options.group_by.is_some(),
-        Error::needs("face_table", "group_by")
-    );
+    require_for(
+        &[("face_table", options.face_table.is_some())],
+        "--group-by",
+        options.group_by.is_some(),
+    )?;
     let names = || {
         truth
             .faces
@@ -43,7 +45,10 @@ pub fn assign(files: &Files, truth: &mut Shapes, data: &Data, options: &Options)
         (Some(column), None, Data::File(path)) if !truth.is_directory => {
             of_table(files, path, column, truth)?
         }
-        (Some(_), ..) => bail!(Error::needs("group_by", "face_table")),
+        (Some(_), ..) => bail!(
+            MissingOption,
+            "these faces have no columns to group by; add --face-table"
+        ),
         (None, ..) if options.protocol == Some(Protocol::ThreeHundredW) => {
             let subsets: Vec<_> = names().map(|name| subset_of_300w(name)).collect();
             if !(subsets.contains(&"common") && subsets.contains(&"challenging")) {
@@ -89,7 +94,7 @@ fn subset_of_300w(name: &str) -> &'static str {
 
 /// By the names in the table, or if it or the faces have none, in order.
 fn of_table(files: &Files, path: &Path, heading: &str, truth: &Shapes) -> Result<Vec<String>> {
-    let mut table = Table::open(files, path)?.kept_in_memory("--group-by", 128, 0);
+    let table = Table::open(files, path)?;
     let profile = table.profile(HeaderRule::knowing(&|other| {
         heads_names(other) || other.eq_ignore_ascii_case(heading)
     }));
@@ -104,59 +109,38 @@ fn of_table(files: &Files, path: &Path, heading: &str, truth: &Shapes) -> Result
     } else {
         "in order"
     };
-    files.record(profile.reading(
+    let columns: Vec<_> = std::iter::once(column)
+        .chain(listed.filter(|_| names.is_none()))
+        .collect();
+    let groups = attributes::read(
+        table,
+        &profile,
+        names,
+        &columns,
         format!("groups in {}, {order}", profile.mention(column)),
-        &[],
-    ));
-    table.follow(&profile);
-
-    let (mut in_order, mut by_name) = (Vec::new(), foldhash::HashMap::default());
-    table.for_each(|row| {
-        check_width(row, &profile)?;
-        let group = row.text(column);
-        if let Some(name) = names.map(|names| stem(&row.text(names))) {
-            ensure!(
-                *by_name.entry(name.clone()).or_insert(group.clone()) == group,
-                DuplicateId,
-                "an earlier row gives {} another group; keep one",
-                quoted(&name)
-            );
-        }
-        // The faces of a WFLW list go in order, since their paths repeat. But those must agree.
-        if names.is_none()
-            && let Some(path) = listed.map(|listed| row.text(listed))
-            && without_extension(path.as_bytes()).is_some()
-            && let Some(face) = truth.faces.get(in_order.len())
+    )?;
+    // The faces of a WFLW list go in order, since their paths repeat. But those must agree.
+    if let Some(paths) = groups.columns.get(1) {
+        for (row, face) in truth
+            .faces
+            .iter()
+            .enumerate()
+            .filter(|(row, _)| without_extension(paths.get(*row)).is_some())
         {
-            wflw::check_photo(face.photo.as_deref(), &path)?;
+            wflw::check_photo(face.photo.as_deref(), &lossy(paths.get(row)))
+                .map_err(|error| groups.locate(error, row))?;
         }
-        in_order.push(group);
-        Ok(())
-    })?;
-    if names.is_none() {
-        let (found, needed) = (counted(in_order.len(), "row"), truth.faces.len() as u64);
-        ensure!(
-            in_order.len() == truth.faces.len(),
-            ShapeMismatch,
-            "{} has {found}, but {} has {needed}; an array is paired by position",
-            profile.file,
-            truth.source
-        );
-        return Ok(in_order);
     }
-    let group_of = |name: &String| {
-        by_name.get(name).cloned().or_fail(|| {
-            error!(
-                UnmatchedId,
-                "{} has no row for {}; add one, with - for no group",
-                profile.file,
-                quoted(&name)
-            )
-        })
-    };
-    truth
-        .faces
-        .iter()
-        .map(|face| group_of(&face.name))
-        .collect()
+    let names: Vec<_> = truth.faces.iter().map(|face| face.name.clone()).collect();
+    values_for(
+        files,
+        &groups,
+        RowNames {
+            source: &truth.source,
+            noun: "face",
+            count: names.len(),
+            names: &names,
+            lines: &[],
+        },
+    )
 }

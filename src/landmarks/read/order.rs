@@ -6,7 +6,7 @@ use crate::landmarks::measure::shapes::{Face, Shapes, centre};
 use crate::support::statistics::mean;
 
 /// The order of `.pts` files against faces that have no names.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum FileOrder {
     /// 2 before 10

@@ -1,12 +1,13 @@
 //! WFLW's lists: 196 coordinates, perhaps a rectangle and six flags, and last a path.
 
-use crate::error::{Error, Locate, Result, ensure, error};
+use crate::error::{Locate, Result, ensure, error};
 use crate::input::Table;
 use crate::input::tables::profile::{Content, Profile};
 use crate::input::vectors::matrix::{Matrix, Selection};
 use crate::landmarks::measure::shapes::{Face, Shapes};
 use crate::landmarks::read::coordinates::COORDINATE;
 use crate::support::text::quoted;
+use crate::trials::ids::could_be_same;
 
 const COORDINATES: usize = 196;
 const RECTANGLE: usize = 4;
@@ -93,15 +94,14 @@ pub fn check_order(truth: &Shapes, fitted: &Shapes) -> Result<()> {
 
 /// Fails if the truth names a photograph, and it is not `found`.
 pub fn check_photo(expected: Option<&str>, found: &str) -> Result<()> {
-    let last_part = |path: &str| path.rsplit(['/', '\\']).next().map(str::to_owned);
     if let Some(expected) = expected {
         ensure!(
-            last_part(expected) == last_part(found),
+            could_be_same(expected.as_bytes(), found.as_bytes()),
             UnmatchedId,
             "this row is about {}, but that of the truth about {}; the rows must be in the same \
              order",
-            quoted(&found),
-            quoted(&expected)
+            quoted(found),
+            quoted(expected)
         );
     }
     Ok(())

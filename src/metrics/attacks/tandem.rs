@@ -1,7 +1,7 @@
 //! A countermeasure in front of a verifier: the t-DCF (Kinnunen et al., 2020) and the t-EER
 //! (Kinnunen et al., 2024).
 
-use crate::metrics::attacks::three_classes::Weights;
+use crate::metrics::attacks::three_classes::ClassWeights;
 use crate::metrics::classes::ByClass;
 use crate::metrics::sweep::{ClassScores, Cost, Pooled, Sorted, Sweep};
 
@@ -41,7 +41,7 @@ fn bona_fide_and_spoofs<'a, S: Sorted>(scores: &ByClass<'a, S>) -> [Pooled<'a, S
 pub fn min_tdcf<S: Sorted>(
     countermeasure: &ByClass<S>,
     verifier: VerifierRates,
-    weights: Weights,
+    weights: ClassWeights,
     is_of_2019: bool,
 ) -> f64 {
     let of_verifier = weights.miss * verifier.miss + weights.impostor * verifier.impostor;

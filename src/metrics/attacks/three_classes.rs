@@ -5,7 +5,7 @@ use crate::metrics::sweep::{Parts, Pooled, Sorted, Sweep};
 
 /// The weights of a miss, and of accepting an impostor or an attack: each a prior times a cost.
 #[derive(Clone, Copy)]
-pub struct Weights {
+pub struct ClassWeights {
     pub miss: f64,
     pub impostor: f64,
     pub attack: f64,
@@ -23,7 +23,7 @@ pub fn sasv_eer<S: Sorted>(scores: &ByClass<S>) -> f64 {
 }
 
 /// The least a-DCF (Shim et al., 2024), over the cost of accepting or rejecting all.
-pub fn min_adcf<S: Sorted>(scores: &ByClass<S>, weights: Weights) -> f64 {
+pub fn min_adcf<S: Sorted>(scores: &ByClass<S>, weights: ClassWeights) -> f64 {
     let (genuine, impostor) = &against_both(scores);
     let sweep = Sweep { genuine, impostor };
     let (_, cost) = sweep.cheapest(|cut| {

@@ -2,10 +2,8 @@
 
 use crate::error::{OrFail, Result, ensure, error};
 use crate::metrics::fitting::logistic::{Slope, minimise, terms};
-use crate::metrics::sweep::{ClassScores, Sweep, sort_key};
+use crate::metrics::sweep::{ClassScores, Sweep};
 use crate::metrics::verification::cllr::softplus;
-use crate::trials::batch::{Class, Trial};
-use crate::trials::collect::collector::{Collected, Collecting};
 
 #[derive(Clone, Copy)]
 pub struct Calibration {
@@ -57,31 +55,6 @@ impl Calibration {
     pub fn map(self, score: f64) -> f64 {
         self.slope * score + self.offset
     }
-
-    /// Collects the mapped scores anew, without any ids. A negative slope turns every order around,
-    /// so nothing can be reused.
-    pub fn apply(self, raw: &Collected, collecting: &Collecting) -> Result<Collected> {
-        let mut collected = collecting.in_parallel(&Class::ALL, |collector, &class| {
-            let trials = raw.whole.of(class);
-            let mut add = |score: f64, count: u64| {
-                collector.add(Trial {
-                    class,
-                    score,
-                    count,
-                    ..Trial::default()
-                })
-            };
-            add(f64::NAN, trials.failed)?;
-            for piece in trials.scores.stretches().map(|stretch| stretch()) {
-                piece
-                    .entries()
-                    .try_for_each(|(key, count)| add(self.map(sort_key::score(key)), count))?;
-            }
-            Ok(())
-        })?;
-        collected.attacks_are_impostors = raw.attacks_are_impostors;
-        Ok(collected)
-    }
 }
 
 fn slope_at(sweep: &Sweep, [slope, offset]: [f64; 2], centre: f64, reach: f64) -> Slope {
@@ -117,13 +90,14 @@ mod tests {
     use crate::support::memory::Memory;
     use crate::trials::collect::collector::Needs;
     use crate::trials::slices::ClassSlices;
-    use crate::trials::source::TrialSource;
 
     fn fit(genuine: &[f64], impostor: &[f64]) -> Result<Calibration> {
-        let collecting = Collecting::new(Needs::default(), &Memory::new(usize::MAX));
-        let pool = ClassSlices { genuine, impostor }
-            .collect(&collecting)?
-            .whole;
+        let pool = crate::trials::source::collect(
+            &ClassSlices { genuine, impostor },
+            Needs::default(),
+            &Memory::new(usize::MAX),
+        )?
+        .whole;
         Calibration::fit(&Classes::of(&pool, &pool).sweep())
     }
 

@@ -3,11 +3,11 @@
 use rayon::prelude::*;
 
 use crate::error::{OrFail, Result, ensure, error};
+use crate::metrics::class::Class;
 use crate::metrics::fitting::logistic::{Slope, minimise, terms};
+use crate::metrics::sweep::{FixedSum, sort_key};
 use crate::support::parallel;
-use crate::support::statistics::mean;
 use crate::support::sums::dot;
-use crate::trials::batch::Class;
 
 /// Sums are made over so many trials, and then added in order, so that threads change nothing.
 const BATCH: usize = 512;
@@ -16,7 +16,7 @@ const BATCHES_IN_PIECE: usize = 64;
 const FIRST_FIT: usize = 200_000;
 
 /// How the scores of several systems become one.
-#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Fuse {
@@ -40,10 +40,10 @@ impl Fusion {
         names: &[String],
     ) -> Result<Self> {
         let mut scales = Vec::new();
-        for (scores, name) in systems.iter().zip(names) {
-            let valid = || scores.iter().filter(|score| !score.is_nan());
-            let centre = mean(valid().copied());
-            let deviation = mean(valid().map(|score| (score - centre).powi(2))).sqrt();
+        for ((centre, deviation), name) in parallel::map(systems, |scores| moments(scores))
+            .into_iter()
+            .zip(names)
+        {
             ensure!(
                 deviation.is_normal(),
                 Degenerate,
@@ -91,6 +91,29 @@ impl Fusion {
     }
 }
 
+/// The mean and the population deviation of the scores that are not NaN, whatever their order.
+fn moments(scores: &[f64]) -> (f64, f64) {
+    let valid = || scores.iter().copied().filter(|score| !score.is_nan());
+    let mean_of = |term: &dyn Fn(f64) -> f64| {
+        let bound = valid().map(|score| term(score).abs()).fold(0.0, f64::max);
+        if !bound.is_finite() {
+            return f64::NAN;
+        }
+        let mut sum = FixedSum::up_to(bound);
+        for chunk in scores.chunks(4096) {
+            sum.add_each(
+                chunk
+                    .iter()
+                    .filter(|score| !score.is_nan())
+                    .map(|&score| term(score)),
+            );
+        }
+        sum.mean(valid().count() as u64)
+    };
+    let centre = mean_of(&|score| score);
+    (centre, mean_of(&|score| (score - centre).powi(2)).sqrt())
+}
+
 struct Trials<'a> {
     classes: &'a [Class],
     systems: &'a [Vec<f64>],
@@ -108,15 +131,8 @@ impl Trials<'_> {
         } else {
             Class::Attack
         };
-        let rows_of = |class: Class| {
-            let is_valid = |row: usize| self.systems.iter().all(|scores| !scores[row].is_nan());
-            (0..self.classes.len())
-                .into_par_iter()
-                .filter(|&row| self.classes[row] == class && is_valid(row))
-                .collect::<Vec<_>>()
-        };
-        let all = [rows_of(Class::Genuine), rows_of(negative)];
-        let fit = |rows: &[Vec<usize>; 2], start: Vec<f64>| {
+        let all = [Class::Genuine, negative].map(|class| self.standardised(class));
+        let fit = |rows: &[Vec<f64>; 2], start: Vec<f64>| {
             let at = |point: &[f64]| {
                 self.mean_slope(&rows[0], -1.0, point)
                     .plus(&self.mean_slope(&rows[1], 1.0, point), 1.0)
@@ -125,11 +141,13 @@ impl Trials<'_> {
             minimise(start, at).filter(|best| at(best).loss > 1e-12)
         };
         let mut start = vec![0.0; self.systems.len() + 1];
-        if all[0].len() + all[1].len() > 2 * FIRST_FIT {
+        let width = self.systems.len();
+        if all[0].len() + all[1].len() > 2 * FIRST_FIT * width {
             let few = all.each_ref().map(|rows| {
-                rows.iter()
+                rows.chunks(width)
+                    .step_by(1 + 2 * rows.len() / width / FIRST_FIT)
+                    .flatten()
                     .copied()
-                    .step_by(1 + 2 * rows.len() / FIRST_FIT)
                     .collect()
             });
             start = fit(&few, start.clone()).unwrap_or(start);
@@ -143,10 +161,42 @@ impl Trials<'_> {
         })
     }
 
-    fn mean_slope(&self, rows: &[usize], sign: f64, point: &[f64]) -> Slope {
-        let of_piece = |rows: &[usize]| sum_slope(self, rows, sign, point);
-        let pieces = parallel::map(rows.chunks(BATCH * BATCHES_IN_PIECE), of_piece);
-        let share = 1.0 / rows.len() as f64;
+    /// The standardised scores of the trials of `class` that no system failed, a trial after another.
+    /// They are sorted, so that the order of the rows changes no sum.
+    fn standardised(&self, class: Class) -> Vec<f64> {
+        let scores_of = |row: usize| self.systems.iter().map(move |scores| scores[row]);
+        let is_valid = |&row: &usize| {
+            self.classes[row] == class && scores_of(row).all(|score| !score.is_nan())
+        };
+        let mut rows: Vec<_> = (0..self.classes.len())
+            .filter(is_valid)
+            .map(|row| (sort_key::of(self.systems[0][row]), row))
+            .collect();
+        rows.par_sort_unstable_by(|a, b| {
+            a.0.cmp(&b.0).then_with(|| {
+                scores_of(a.1)
+                    .map(sort_key::of)
+                    .cmp(scores_of(b.1).map(sort_key::of))
+            })
+        });
+        let of_rows = |rows: &[(u64, usize)]| {
+            rows.iter()
+                .flat_map(|&(_, row)| {
+                    scores_of(row)
+                        .zip(self.scales)
+                        .map(|(score, (centre, deviation))| (score - centre) / deviation)
+                })
+                .collect::<Vec<_>>()
+        };
+        parallel::map(rows.chunks(1 << 16), of_rows).concat()
+    }
+
+    fn mean_slope(&self, trials: &[f64], sign: f64, point: &[f64]) -> Slope {
+        let width = self.systems.len();
+        let pieces = parallel::map(trials.chunks(width * BATCH * BATCHES_IN_PIECE), |trials| {
+            sum_slope(trials, sign, point)
+        });
+        let share = 1.0 / (trials.len() / width) as f64;
         pieces.iter().fold(Slope::zero(point.len()), |sum, piece| {
             sum.plus(piece, share)
         })
@@ -154,18 +204,17 @@ impl Trials<'_> {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2+fma"))]
-fn sum_slope(trials: &Trials, rows: &[usize], sign: f64, point: &[f64]) -> Slope {
+fn sum_slope(trials: &[f64], sign: f64, point: &[f64]) -> Slope {
+    let width = point.len() - 1;
     let mut slope = Slope::zero(point.len());
     // The last input is 1, for the offset.
     let mut inputs = vec![[1.0; BATCH]; point.len()];
-    for rows in rows.chunks(BATCH) {
-        for ((input, scores), (centre, deviation)) in
-            inputs.iter_mut().zip(trials.systems).zip(trials.scales)
-        {
+    for trials in trials.chunks(width * BATCH) {
+        for (system, input) in inputs[..width].iter_mut().enumerate() {
             input
                 .iter_mut()
-                .zip(rows)
-                .for_each(|(input, &row)| *input = (scores[row] - centre) / deviation);
+                .zip(trials.chunks_exact(width))
+                .for_each(|(input, scores)| *input = scores[system]);
         }
         let (mut ratios, [mut losses, mut errors, mut curvatures]) =
             ([0.0; BATCH], [[0.0; BATCH]; 3]);
@@ -175,7 +224,7 @@ fn sum_slope(trials: &Trials, rows: &[usize], sign: f64, point: &[f64]) -> Slope
                 .zip(input)
                 .for_each(|(ratio, input)| *ratio += weight * input);
         }
-        for row in 0..rows.len().min(BATCH) {
+        for row in 0..(trials.len() / width).min(BATCH) {
             [losses[row], errors[row], curvatures[row]] = terms(ratios[row], sign);
         }
         slope.loss += dot(&losses, &[1.0; BATCH]);

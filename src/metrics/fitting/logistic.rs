@@ -9,7 +9,7 @@ const MOST_STEPS: usize = 200;
 pub struct Slope {
     pub loss: f64,
     pub gradient: Vec<f64>,
-    /// Row `i` has the first `i + 1` columns.
+    /// UnitRow `i` has the first `i + 1` columns.
     pub curvature: Vec<Vec<f64>>,
 }
 

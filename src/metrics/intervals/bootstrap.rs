@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
+use crate::error::Result;
 use crate::metrics::intervals::binomial;
 use crate::report::result_row::result_name;
 use crate::report::{Better, Entry, Listing, Measured, Note, Replicates, Report, Units, Value};
@@ -56,16 +57,21 @@ impl Bootstrap {
         measured: &mut Measured,
         units: Units,
         statistic: impl Fn(&[u32]) -> f64 + Sync,
-    ) {
-        let values = parallel::map(0..self.resamples, |resample| {
-            stop::if_requested();
-            statistic(&self.weights(units, resample))
-        });
+    ) -> Result<()> {
+        let values = parallel::try_map(0..self.resamples, |resample| {
+            stop::check().map(|()| statistic(&self.weights(units, resample)))
+        })?;
         self.attach(measured, Replicates { units, values });
+        Ok(())
     }
 
     /// Gives `measured` the interval of a ratio of sums. Each unit adds its pair to the two sums.
-    pub fn add_ratio_interval(&self, measured: &mut Measured, units: Units, parts: &[(f64, f64)]) {
+    pub fn add_ratio_interval(
+        &self,
+        measured: &mut Measured,
+        units: Units,
+        parts: &[(f64, f64)],
+    ) -> Result<()> {
         self.add_interval(measured, units, |weights| {
             let add = |sum: (f64, f64), (&weight, part): (&u32, &(f64, f64))| {
                 (
@@ -75,7 +81,7 @@ impl Bootstrap {
             };
             let (above, below) = weights.iter().zip(parts).fold((0.0, 0.0), add);
             above / below
-        });
+        })
     }
 
     /// No interval of a share is narrower than the binomial one, which resampling falls short of

@@ -4,8 +4,8 @@
 //! in.
 
 use crate::metrics::intervals::bootstrap::Bootstrap;
-use crate::metrics::intervals::units::Row;
-use crate::metrics::sweep::{Cost, Place, Sorted, sort_key};
+use crate::metrics::intervals::units::UnitRow;
+use crate::metrics::sweep::{Cost, KeyPlace, Sorted, sort_key};
 use crate::report::Units;
 
 /// Resamples in a batch.
@@ -16,9 +16,9 @@ const LONGEST_BUCKET: usize = 512;
 type Lanes<T> = [T; LANES];
 
 /// Each unit's weight in each resample of a batch.
-pub struct Weights(Vec<Lanes<f32>>);
+pub struct UnitWeights(Vec<Lanes<f32>>);
 
-impl Weights {
+impl UnitWeights {
     pub fn of_batch(bootstrap: &Bootstrap, units: Units, batch: usize) -> Self {
         let mut table = vec![[1.0; LANES]; units.count + 1];
         for lane in 0..LANES {
@@ -32,7 +32,7 @@ impl Weights {
     }
 
     #[inline(always)]
-    fn of(&self, row: &Row) -> Lanes<f32> {
+    fn of(&self, row: &UnitRow) -> Lanes<f32> {
         let (a, b) = (
             &self.0[row.units[0] as usize],
             &self.0[row.units[1] as usize],
@@ -42,7 +42,7 @@ impl Weights {
 
     /// Of at most a bucket of rows.
     #[inline(always)]
-    fn sum(&self, rows: &[Row]) -> Lanes<f32> {
+    fn sum(&self, rows: &[UnitRow]) -> Lanes<f32> {
         let mut sum = [0.0; LANES];
         for row in rows {
             sum.iter_mut()
@@ -60,8 +60,8 @@ fn plus(total: &Lanes<f64>, part: Lanes<f32>) -> Lanes<f64> {
 
 /// The rows of one class under a batch of weights.
 pub struct Weighed<'a> {
-    rows: &'a [Row],
-    weights: &'a Weights,
+    rows: &'a [UnitRow],
+    weights: &'a UnitWeights,
     bucket: usize,
     /// The weight before each bucket, and then the total.
     before: Vec<Lanes<f64>>,
@@ -70,7 +70,7 @@ pub struct Weighed<'a> {
 
 impl<'a> Weighed<'a> {
     /// `costs` is empty, or holds a number for each row.
-    pub fn new(rows: &'a [Row], costs: &[f32], weights: &'a Weights) -> Self {
+    pub fn new(rows: &'a [UnitRow], costs: &[f32], weights: &'a UnitWeights) -> Self {
         let bucket = (rows.len() / 2048).clamp(16, LONGEST_BUCKET);
         let (before, cost) = weigh(rows, costs, weights, bucket);
         Self {
@@ -108,9 +108,9 @@ impl<'a> Weighed<'a> {
 
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
 fn weigh(
-    rows: &[Row],
+    rows: &[UnitRow],
     costs: &[f32],
-    weights: &Weights,
+    weights: &UnitWeights,
     bucket: usize,
 ) -> (Vec<Lanes<f64>>, Lanes<f64>) {
     let (mut before, mut total, mut cost) = (
@@ -191,7 +191,7 @@ pub fn compare_classes(
 }
 
 #[inline(always)]
-fn count_below(rows: &[Row], key: u64) -> usize {
+fn count_below(rows: &[UnitRow], key: u64) -> usize {
     sort_key::count_below(rows, |row| row.key < key)
 }
 
@@ -212,7 +212,7 @@ impl Sorted for Resample<'_> {
         self.weighed.before[self.weighed.before.len() - 1][self.lane] as u64
     }
 
-    fn place(&self, key: u64) -> Place {
+    fn place(&self, key: u64) -> KeyPlace {
         let Weighed {
             rows,
             weights,
@@ -221,7 +221,7 @@ impl Sorted for Resample<'_> {
             ..
         } = self.weighed;
         let index = rows.partition_point(|row| row.key < key);
-        let weight = |row: &Row| {
+        let weight = |row: &UnitRow| {
             row.units
                 .map(|unit| weights.0[unit as usize][self.lane])
                 .into_iter()
@@ -232,7 +232,7 @@ impl Sorted for Resample<'_> {
                 .iter()
                 .map(weight)
                 .sum::<u64>();
-        Place {
+        KeyPlace {
             below,
             previous: rows[..index].last().map(|row| row.key),
             next: rows.get(index).map(|row| row.key),
@@ -246,10 +246,10 @@ mod tests {
 
     use super::*;
 
-    fn sorted(rows: Vec<(u8, u32, u32)>) -> Vec<Row> {
+    fn sorted(rows: Vec<(u8, u32, u32)>) -> Vec<UnitRow> {
         let mut rows: Vec<_> = rows
             .into_iter()
-            .map(|(score, a, b)| Row {
+            .map(|(score, a, b)| UnitRow {
                 key: sort_key::of(score.into()),
                 units: [a, b],
             })
@@ -258,7 +258,7 @@ mod tests {
         rows
     }
 
-    fn rows() -> impl Strategy<Value = Vec<Row>> {
+    fn rows() -> impl Strategy<Value = Vec<UnitRow>> {
         prop::collection::vec((0..30_u8, 0..6_u32, 0..5_u32), 1..90).prop_map(sorted)
     }
 
@@ -278,7 +278,7 @@ mod tests {
                 compares: false,
             };
             let units = Units::new(5, 0);
-            let weights = Weights::of_batch(&bootstrap, units, 0);
+            let weights = UnitWeights::of_batch(&bootstrap, units, 0);
             let classes = [&genuine, &impostor].map(|rows| Weighed::new(rows, &[], &weights));
             let cost = Cost {
                 miss: 0.3,
@@ -287,7 +287,7 @@ mod tests {
             let (aucs, least_costs) = compare_classes(&classes[0], &classes[1], Some(cost));
             for lane in 0..LANES {
                 let drawn = [bootstrap.weights(units, lane), vec![1]].concat();
-                let weight = |row: &Row| {
+                let weight = |row: &UnitRow| {
                     u64::from(drawn[row.units[0] as usize] * drawn[row.units[1] as usize])
                 };
                 let accepted = impostor

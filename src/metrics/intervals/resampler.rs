@@ -4,12 +4,12 @@ use std::f64::consts::LN_2;
 
 use rayon::prelude::*;
 
-use crate::error::{OrFail, Result, error};
+use crate::error::{Error, OrFail, Result, error};
 use crate::metrics::catalogue::*;
 use crate::metrics::classes::{ByClass, Classes};
 use crate::metrics::intervals::binomial;
 use crate::metrics::intervals::bootstrap::Bootstrap;
-use crate::metrics::intervals::resample::{LANES, Resample, Weighed, Weights, compare_classes};
+use crate::metrics::intervals::resample::{LANES, Resample, UnitWeights, Weighed, compare_classes};
 use crate::metrics::intervals::units::{Drawn, Scheme, effective_count};
 use crate::metrics::intervals::widening::{Widening, widen_acer};
 use crate::metrics::sweep::{Cut, Hull, Sorted, sort_key};
@@ -71,7 +71,7 @@ impl<'a> Resampler<'a> {
         threshold: f64,
         with_band: bool,
         requested: &Requested,
-    ) -> Vec<[Point; 2]> {
+    ) -> Result<Vec<[Point; 2]>> {
         let mut covered = vec![
             &FMR, &FNMR, &HTER, &EER, &FNMR_AT, &TAR_AT, &AUC, &CLLR, &IAPMR, &IAPAR,
         ];
@@ -115,7 +115,7 @@ impl<'a> Resampler<'a> {
                 .iter()
                 .map(|&key| self.statistic(key, replicate, threshold))
                 .collect::<Vec<_>>()
-        });
+        })?;
         let widening = Widening {
             classes: self.classes,
             costs: self.costs,
@@ -153,7 +153,7 @@ impl<'a> Resampler<'a> {
                     .map(|fnmr| Point::new(fmr, fnmr)),
             )
         };
-        (keys.len()..).zip(band_fmrs).filter_map(edges).collect()
+        Ok((keys.len()..).zip(band_fmrs).filter_map(edges).collect())
     }
 
     /// The lowest threshold at which the interval of the FMR ends at or below `target`.
@@ -177,7 +177,7 @@ impl<'a> Resampler<'a> {
             cuts.iter()
                 .map(|cut| self.statistic((&FMR).into(), replicate, cut.threshold()))
                 .collect::<Vec<_>>()
-        });
+        })?;
         let is_bounded = |(index, cut): &(usize, &Cut)| {
             let mut fmr = Measured::new((&FMR).into(), Value::Share(cut.false_matches, impostors));
             let values = resamples.iter().map(|values| values[*index]).collect();
@@ -204,7 +204,7 @@ impl<'a> Resampler<'a> {
         &self,
         keys: &[MetricKey],
         measure: impl Fn(&Replicate) -> T + Sync,
-    ) -> Vec<T> {
+    ) -> Result<Vec<T>> {
         let Classes {
             genuine,
             impostor,
@@ -224,8 +224,8 @@ impl<'a> Resampler<'a> {
                     .collect::<Vec<_>>()
             });
         let of_batch = |batch: usize| {
-            stop::if_requested();
-            let weights = Weights::of_batch(self.bootstrap, self.units, batch);
+            stop::check()?;
+            let weights = UnitWeights::of_batch(self.bootstrap, self.units, batch);
             let genuine = Weighed::new(&genuine.rows, &genuine_costs, &weights);
             let impostor = Weighed::new(&impostor.rows, &impostor_costs, &weights);
             let attack = Weighed::new(&attack.rows, &[], &weights);
@@ -252,15 +252,15 @@ impl<'a> Resampler<'a> {
                     least_cost: least_costs[lane],
                 })
             };
-            (0..LANES).map(of_lane).collect::<Vec<_>>()
+            Ok::<Vec<_>, Error>((0..LANES).map(of_lane).collect())
         };
         let batches = self.bootstrap.resamples.div_ceil(LANES);
-        let mut resamples: Vec<_> = parallel::map(0..batches, of_batch)
+        let mut resamples: Vec<_> = parallel::try_map(0..batches, of_batch)?
             .into_iter()
             .flatten()
             .collect();
         resamples.truncate(self.bootstrap.resamples);
-        resamples
+        Ok(resamples)
     }
 
     fn statistic(&self, key: MetricKey, replicate: &Replicate, threshold: f64) -> f64 {

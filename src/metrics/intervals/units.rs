@@ -1,16 +1,10 @@
 //! What a bootstrap of trials draws: subjects wherever they can be known, and else samples or rows.
 
-use std::sync::Mutex;
-
 use rayon::prelude::*;
 
-use crate::error::Result;
 use crate::metrics::intervals::bootstrap::{digest, units_named};
-use crate::metrics::sweep::sort_key;
 use crate::report::Units;
-use crate::support::memory::{Allowance, Memory};
-use crate::support::names::{Names, SharedNames};
-use crate::trials::batch::{Class, Trial};
+use crate::support::names::Names;
 
 /// Rows or samples are put at random into this many bundles, which are drawn in their place.
 const BUNDLES: u32 = 4096;
@@ -20,75 +14,19 @@ const MOST_SUBJECTS: u32 = 1 << 16;
 const FEWEST_SAMPLES: usize = 5;
 
 /// Marks the first of a row's units where the second is the hash of a sample's id.
-const UNKNOWN: u32 = u32::MAX;
-/// Marks it where the second is the hash of a line, which is the same trial for every system.
-const LINE: u32 = u32::MAX - 1;
+pub const UNKNOWN: u32 = u32::MAX;
+/// Marks it where the second is the hash of a position, which is the same trial for every system.
+pub const POSITION: u32 = u32::MAX - 1;
 /// Marks the second of a row's units where both are recordings, whose subjects are still to be
 /// found.
-const RECORDING: u32 = 1 << 31;
+pub const RECORDING: u32 = 1 << 31;
 
 /// A trial for resampling. Its weight is the product of the weights of its two units.
 #[derive(Clone, Copy, Debug)]
-pub struct Row {
+pub struct UnitRow {
     pub key: u64,
     /// The numbers of ids, until `prepare` turns them into units.
     pub units: [u32; 2],
-}
-
-pub struct RowMaker<'a> {
-    ids: SharedNames<'a>,
-    pairs_by_line: bool,
-    made: usize,
-    allowance: Allowance,
-}
-
-impl<'a> RowMaker<'a> {
-    pub fn new(ids: &'a Mutex<Names>, pairs_by_line: bool, memory: &Memory) -> Self {
-        Self {
-            ids: SharedNames::new(ids),
-            pairs_by_line,
-            made: 0,
-            allowance: memory.allowance("--ci"),
-        }
-    }
-
-    #[inline]
-    pub fn add(&mut self, trial: &Trial, rows: &mut [Vec<Row>; 3]) -> Result<()> {
-        if trial.score.is_nan() {
-            return Ok(());
-        }
-        let units = match (trial.model, trial.subject, trial.probe) {
-            ([], [], []) if self.pairs_by_line => [LINE, 0],
-            ([], [], probe) => [UNKNOWN, digest(0, probe) as u32],
-            (model, [], []) => [self.ids.number(model); 2],
-            (model, [], probe) => [self.ids.number(model), self.ids.number(probe) | RECORDING],
-            ([], subject, _) => [self.ids.number(subject); 2],
-            (model, subject, _) => match trial.class {
-                Class::Genuine => [self.ids.number(subject); 2],
-                Class::Impostor => [self.ids.number(model), self.ids.number(subject)],
-                Class::Attack => [self.ids.number(model); 2],
-            },
-        };
-        let count = usize::try_from(trial.count).unwrap_or(usize::MAX);
-        self.made = self.made.saturating_add(count);
-        // Joining the threads' rows copies half of them.
-        let bytes = self.made.saturating_mul(size_of::<Row>() * 3 / 2);
-        self.allowance
-            .hold(bytes.saturating_add(2 * self.ids.bytes_held()))?;
-        let key = sort_key::of(trial.score);
-        for copy in 0..trial.count {
-            let mut row = Row { key, units };
-            if units[0] == LINE {
-                row.units[1] = digest(copy, &trial.line.to_le_bytes()) as u32;
-            }
-            rows[trial.class as usize].push(row);
-        }
-        Ok(())
-    }
-
-    pub fn into_allowance(self) -> Allowance {
-        self.allowance
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,7 +50,7 @@ pub struct Scheme {
 }
 
 /// The genuine, impostor and attack rows of a set or a group.
-pub type RowsByClass<'a> = [&'a mut Vec<Row>; 3];
+pub type RowsByClass<'a> = [&'a mut Vec<UnitRow>; 3];
 
 /// Gives the rows their units, numbered in a way that does not depend on the order of arrival, and
 /// sorts them. The first of `pools` is the whole set. The unit after the last always has the weight
@@ -120,7 +58,7 @@ pub type RowsByClass<'a> = [&'a mut Vec<Row>; 3];
 pub fn prepare(pools: &mut [RowsByClass], ids: &Names) -> Scheme {
     let whole = pools[0].each_ref().map(|rows| &rows[..]);
     let all = || whole.into_iter().flatten();
-    let subjects = if all().all(|row| row.units[0] < LINE) {
+    let subjects = if all().all(|row| row.units[0] < POSITION) {
         Subjects::find(whole, ids)
     } else {
         None
@@ -128,7 +66,7 @@ pub fn prepare(pools: &mut [RowsByClass], ids: &Names) -> Scheme {
     let has_samples = all().all(|row| row.units[0] == UNKNOWN)
         && whole[..2].iter().all(|rows| has_many_samples(rows));
     // Sets are resampled alike if they have the same digest.
-    let bundled = |drawn: Drawn, identity: fn(&Row) -> u64| {
+    let bundled = |drawn: Drawn, identity: fn(&UnitRow) -> u64| {
         let digests = all().map(|row| digest(0, &identity(row).to_le_bytes()));
         Scheme {
             drawn,
@@ -140,7 +78,7 @@ pub fn prepare(pools: &mut [RowsByClass], ids: &Names) -> Scheme {
         subjects.scheme
     } else if has_samples {
         bundled(Drawn::Samples, |row| row.units[1].into())
-    } else if all().all(|row| row.units[0] == LINE) {
+    } else if all().all(|row| row.units[0] == POSITION) {
         Scheme {
             drawn: Drawn::Lines,
             units: Units::new(BUNDLES as usize, 0),
@@ -170,14 +108,14 @@ pub fn prepare(pools: &mut [RowsByClass], ids: &Names) -> Scheme {
     scheme
 }
 
-fn has_many_samples(rows: &[Row]) -> bool {
+fn has_many_samples(rows: &[UnitRow]) -> bool {
     let mut seen = foldhash::HashSet::default();
     rows.iter()
         .any(|row| seen.insert(row.units[1]) && seen.len() >= FEWEST_SAMPLES)
 }
 
 /// How many units of equal size would hold as much information as those of `rows` do (Kish, 1965).
-pub fn effective_count(rows: &[Row], units: Units) -> f64 {
+pub fn effective_count(rows: &[UnitRow], units: Units) -> f64 {
     let mut sizes = vec![0.0_f64; units.count + 1];
     for row in rows {
         sizes[row.units[1] as usize] += 1.0;
@@ -196,9 +134,9 @@ struct Subjects {
 
 impl Subjects {
     /// None if the ids are placeholders, which would give every resample the same rates.
-    fn find([genuine, impostor, attack]: [&[Row]; 3], ids: &Names) -> Option<Self> {
+    fn find([genuine, impostor, attack]: [&[UnitRow]; 3], ids: &Names) -> Option<Self> {
         let links = Links::of(genuine, impostor, ids.len());
-        let vary = |rows: &[Row]| {
+        let vary = |rows: &[UnitRow]| {
             rows.iter()
                 .any(|row| links.people(row) != links.people(&rows[0]))
         };
@@ -253,7 +191,7 @@ impl Subjects {
     }
 
     /// A row of one unit has it second.
-    fn units_of(&self, row: &Row) -> [u32; 2] {
+    fn units_of(&self, row: &UnitRow) -> [u32; 2] {
         let constant = self.scheme.units.count as u32;
         match self.links.people(row).map(|person| self.units[person]) {
             [Some(model), Some(probe)] if model != probe => [model, probe],
@@ -272,7 +210,7 @@ struct Links {
 }
 
 impl Links {
-    fn of(genuine: &[Row], impostor: &[Row], ids: usize) -> Self {
+    fn of(genuine: &[UnitRow], impostor: &[UnitRow], ids: usize) -> Self {
         // If model 7 and probe 7 are not one recording, taking them for one merges people, and
         // makes impostors of themselves.
         let errors = |links: &Self| {
@@ -293,7 +231,7 @@ impl Links {
         }
     }
 
-    fn with_offset(genuine: &[Row], ids: usize, probe_offset: usize) -> Self {
+    fn with_offset(genuine: &[UnitRow], ids: usize, probe_offset: usize) -> Self {
         let mut links = Self {
             probe_offset,
             person: (0..(ids + probe_offset) as u32).collect(),
@@ -323,10 +261,10 @@ impl Links {
 
     fn nodes_of(
         &self,
-        &Row {
+        &UnitRow {
             units: [model, probe],
             ..
-        }: &Row,
+        }: &UnitRow,
     ) -> [usize; 2] {
         let offset = if probe & RECORDING == 0 {
             0
@@ -336,7 +274,7 @@ impl Links {
         [model as usize, (probe & !RECORDING) as usize + offset]
     }
 
-    fn people(&self, row: &Row) -> [usize; 2] {
+    fn people(&self, row: &UnitRow) -> [usize; 2] {
         self.nodes_of(row).map(|node| self.person[node] as usize)
     }
 
@@ -349,28 +287,31 @@ impl Links {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::metrics::class::Class;
+    use crate::support::memory::Memory;
+    use crate::trials::collect::rows::RowMaker;
 
     /// Each trial is a model, a probe, and whether it is genuine.
     fn scheme(trials: &[(&str, &str, bool)]) -> Scheme {
-        let (ids, mut rows) = (Mutex::default(), [Vec::new(), Vec::new(), Vec::new()]);
-        let mut maker = RowMaker::new(&ids, false, &Memory::new(1 << 20));
+        let (ids, mut rows) = (
+            std::sync::Arc::default(),
+            [Vec::new(), Vec::new(), Vec::new()],
+        );
+        let mut maker = RowMaker::new(&ids, &Memory::new(1 << 20));
         for &(model, probe, is_genuine) in trials {
             let class = if is_genuine {
                 Class::Genuine
             } else {
                 Class::Impostor
             };
-            let trial = Trial {
-                class,
-                count: 1,
-                model: model.as_bytes(),
-                probe: probe.as_bytes(),
-                ..Trial::default()
-            };
-            maker.add(&trial, &mut rows).unwrap();
+            let units = maker.units(class, [model.as_bytes(), b"", probe.as_bytes()], None);
+            maker.add(&mut rows[class as usize], units, 0.0, 1).unwrap();
         }
-        drop(maker);
-        prepare(&mut [rows.each_mut()], &ids.into_inner().unwrap())
+
+        prepare(
+            &mut [rows.each_mut()],
+            &crate::support::names::SharedNames::take(&ids),
+        )
     }
 
     #[test]

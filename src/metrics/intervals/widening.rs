@@ -80,7 +80,7 @@ impl Widening<'_> {
         measured.widen([low, high]);
     }
 
-    /// A weighted sum of FMR and FNMR. The reaches of their two intervals add as squares (Zou and
+    /// A weighted sum of FMR and FNMR. Their half-widths are added in quadrature (Zou and
     /// Donner, 2008).
     fn interval_of_sum(&self, sweep: &Sweep, weights: Cost, cut: &Cut) -> [f64; 2] {
         let level = self.level;
@@ -94,7 +94,8 @@ impl Widening<'_> {
         [(value - reach(0)).max(0.0), value + reach(1)]
     }
 
-    /// The doubt about the FNMR at a cut, and about which cut has the FMR `target`, add as squares.
+    /// Adds in quadrature the uncertainty of the FNMR at a cut, and that of which cut has the FMR
+    /// `target`.
     fn interval_at_fmr(&self, target: f64) -> [f64; 2] {
         let (sweep, level) = (self.classes.sweep(), self.level);
         let (cut, impostors) = (sweep.cut_at_fmr(target), sweep.impostor.total());
@@ -119,7 +120,7 @@ impl Widening<'_> {
     }
 }
 
-/// The reaches of the intervals of its two rates add as squares.
+/// Adds APCER's and BPCER's half-widths in quadrature.
 pub fn widen_acer(result: &mut ResultRow) {
     let reaches = [&APCER, &BPCER].map(|rate| {
         let measured = result.get(rate)?;

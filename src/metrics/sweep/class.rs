@@ -3,9 +3,8 @@
 use rayon::prelude::*;
 
 use crate::metrics::sweep::run::{Piece, Run};
-use crate::metrics::sweep::sort_key;
-use crate::metrics::sweep::sorted::{Place, Sorted};
-use crate::metrics::sweep::sum::FixedSum;
+use crate::metrics::sweep::sorted::{KeyPlace, Sorted};
+use crate::metrics::sweep::{FixedSum, sort_key};
 use crate::support::parallel;
 
 /// Keys that a thread takes at a time, and of those, keys that it sums at a time.
@@ -34,10 +33,10 @@ impl Sorted for ClassScores {
         self.total
     }
 
-    fn place(&self, key: u64) -> Place {
+    fn place(&self, key: u64) -> KeyPlace {
         let in_run = |run: &Run| {
             let (index, previous, next) = run.keys.split_at(key);
-            Place {
+            KeyPlace {
                 below: run.total_before(index),
                 previous,
                 next,
@@ -46,7 +45,7 @@ impl Sorted for ClassScores {
         self.runs
             .iter()
             .map(in_run)
-            .fold(Place::default(), Place::joined)
+            .fold(KeyPlace::default(), KeyPlace::joined)
     }
 }
 

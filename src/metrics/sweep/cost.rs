@@ -1,7 +1,7 @@
 //! The detection cost function of the NIST speaker recognition evaluations.
 
 /// The weights of the two error rates in a detection cost.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Cost {
     pub(crate) miss: f64,
     pub(crate) false_alarm: f64,

@@ -73,7 +73,7 @@ impl Sweep<'_> {
         if keys.is_empty() {
             return (Vec::new(), 0);
         }
-        let mut impostors = vec![Tally::default(); keys.len()];
+        let mut impostors = vec![ImpostorCounts::default(); keys.len()];
         self.impostor
             .runs
             .iter()
@@ -120,13 +120,13 @@ impl Sweep<'_> {
 
 /// The impostor scores between a genuine score and the one before it, and those equal to it.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct ImpostorCounts {
     just_below: u64,
     equal: u64,
 }
 
 /// Leaps through both lists, so that the shorter one sets the cost.
-fn tally(impostors: &Piece, genuine: &[u64], tallies: &mut [Tally]) {
+fn tally(impostors: &Piece, genuine: &[u64], tallies: &mut [ImpostorCounts]) {
     let (mut start, mut slot) = (0, 0);
     while let Some(&lowest) = impostors.keys.get(start) {
         slot += count_below(&genuine[slot..], lowest);

@@ -21,8 +21,9 @@ pub use hull::Hull;
 pub use least::{Parts, least};
 pub use run::RunBuilder;
 pub use sort::whole_up_to;
-pub use sorted::{Place, Pooled, Sorted};
-pub use store::{Column, Store};
+pub use sorted::{KeyPlace, Pooled, Sorted};
+pub use store::{SpillColumn, Store};
+pub use sum::FixedSum;
 
 #[cfg(test)]
 mod tests;

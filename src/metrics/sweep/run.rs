@@ -6,17 +6,17 @@ use std::ops::Range;
 use crate::error::Result;
 use crate::metrics::sweep::sort::sorted;
 use crate::metrics::sweep::sort_key;
-use crate::metrics::sweep::store::{Column, Store};
+use crate::metrics::sweep::store::{SpillColumn, Store};
 use crate::support::buffer::HUGE_PAGE_BYTES;
 
 /// A run is sealed with this much room left, which the last rows to come in may take up.
 const SLACK: usize = 4096;
 
 pub struct Run {
-    pub keys: Column,
+    pub keys: SpillColumn,
     /// If keys stand for several scores each: how many come before each key, and then how many in
     /// all.
-    totals: Option<Column>,
+    totals: Option<SpillColumn>,
 }
 
 impl Run {
@@ -72,8 +72,8 @@ impl Piece<'_> {
 }
 
 /// One thread's scores of one class.
-pub struct RunBuilder<'a> {
-    store: &'a Store,
+pub struct RunBuilder {
+    store: Store,
     singles: Vec<u64>,
     counted: Vec<(u64, u64)>,
     run_length: usize,
@@ -81,11 +81,11 @@ pub struct RunBuilder<'a> {
     runs: Vec<Run>,
 }
 
-impl<'a> RunBuilder<'a> {
-    pub fn new(store: &'a Store) -> Self {
+impl RunBuilder {
+    pub fn new(store: &Store) -> Self {
         let run_length = next_run_length(store, 0);
         Self {
-            store,
+            store: store.clone(),
             singles: Vec::new(),
             counted: Vec::new(),
             run_length,
@@ -142,7 +142,7 @@ impl<'a> RunBuilder<'a> {
         let (singles, mut counted) = (sorted(&mut self.singles), std::mem::take(&mut self.counted));
         self.singles.clear();
         self.sealed += singles.len() + 4 * counted.len();
-        self.run_length = next_run_length(self.store, self.sealed);
+        self.run_length = next_run_length(&self.store, self.sealed);
         counted.sort_unstable_by_key(|&(key, _)| key);
         self.keep_counted(counted.into_iter())?;
         // Where most scores are tied, counting them saves memory and every later pass.

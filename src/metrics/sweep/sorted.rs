@@ -6,7 +6,7 @@ use crate::metrics::sweep::sort_key;
 pub trait Sorted {
     fn total(&self) -> u64;
 
-    fn place(&self, key: u64) -> Place;
+    fn place(&self, key: u64) -> KeyPlace;
 
     /// How many scores are at least `threshold`.
     fn accepted(&self, threshold: f64) -> u64 {
@@ -16,14 +16,14 @@ pub trait Sorted {
 
 /// Where a key falls among the scores.
 #[derive(Clone, Copy, Default)]
-pub struct Place {
+pub struct KeyPlace {
     pub below: u64,
     /// The greatest key below, and the least key that is not.
     pub previous: Option<u64>,
     pub next: Option<u64>,
 }
 
-impl Place {
+impl KeyPlace {
     pub fn joined(self, other: Self) -> Self {
         let next = self.next.into_iter().chain(other.next).min();
         Self {
@@ -42,8 +42,8 @@ impl<S: Sorted> Sorted for Pooled<'_, S> {
         self.0.iter().map(|part| part.total()).sum()
     }
 
-    fn place(&self, key: u64) -> Place {
+    fn place(&self, key: u64) -> KeyPlace {
         let places = self.0.iter().map(|part| part.place(key));
-        places.fold(Place::default(), Place::joined)
+        places.fold(KeyPlace::default(), KeyPlace::joined)
     }
 }

@@ -14,23 +14,26 @@ use crate::support::memory::{Lease, Memory};
 pub const PAGE: usize = 1024;
 
 /// Shared by everything that is collected from one set of scores.
+#[derive(Clone)]
 pub struct Store {
     pub memory: Memory,
     /// The file and its length. It has no name, so it vanishes however the program ends.
-    spill: Mutex<Option<(Arc<RandomAccessFile>, u64)>>,
+    spill: Arc<Mutex<Option<SpillFile>>>,
 }
+
+type SpillFile = (Arc<RandomAccessFile>, u64);
 
 impl Store {
     pub fn new(memory: &Memory) -> Self {
         Self {
             memory: memory.clone(),
-            spill: Mutex::default(),
+            spill: Arc::default(),
         }
     }
 
-    pub fn keep(&self, values: Buffer<u64>) -> Result<Column> {
+    pub fn keep(&self, values: Buffer<u64>) -> Result<SpillColumn> {
         if let Some(lease) = self.memory.try_lease(size_of_val(&values[..])) {
-            return Ok(Column::Memory {
+            return Ok(SpillColumn::Memory {
                 values,
                 _lease: lease,
             });
@@ -46,7 +49,7 @@ impl Store {
         })
     }
 
-    fn spill(&self, values: &[u64]) -> Result<Column> {
+    fn spill(&self, values: &[u64]) -> Result<SpillColumn> {
         let bytes: &[u8] = bytemuck::cast_slice(values);
         let mut spill = self.spill.lock().expect("no holder panics");
         let (file, offset) = match spill.take() {
@@ -66,17 +69,18 @@ impl Store {
         drop(spill);
         (&*file).write_all_at(offset, bytes)?;
         let page_starts = values.iter().copied().step_by(PAGE).collect();
-        Ok(Column::Disk {
+        Ok(SpillColumn::Disk {
             file,
             offset,
             length: values.len(),
             page_starts,
+            memory: self.memory.clone(),
         })
     }
 }
 
 /// Keys or counts in rising order, in memory or in a temporary file.
-pub enum Column {
+pub enum SpillColumn {
     Memory {
         values: Buffer<u64>,
         _lease: Lease,
@@ -86,10 +90,11 @@ pub enum Column {
         offset: u64,
         length: usize,
         page_starts: Vec<u64>,
+        memory: Memory,
     },
 }
 
-impl Column {
+impl SpillColumn {
     pub fn len(&self) -> usize {
         match self {
             Self::Memory { values, .. } => values.len(),
@@ -97,23 +102,35 @@ impl Column {
         }
     }
 
+    pub fn read(&self, range: Range<usize>) -> Result<Cow<'_, [u64]>> {
+        match self {
+            Self::Memory { values, .. } => Ok(values[range].into()),
+            Self::Disk { file, offset, .. } => {
+                let mut values = vec![0; range.len()];
+                file.read_exact_at(
+                    offset + 8 * range.start as u64,
+                    bytemuck::cast_slice_mut(&mut values),
+                )
+                .or_fail(|| error!(Io, "cannot read back a temporary file"))?;
+                Ok(values.into())
+            }
+        }
+    }
+
+    /// As `read`, for the searches behind every metric, which have no way to fail. A failure is
+    /// recorded for the run to report, and each value is then stood in for by the first of its page,
+    /// which keeps the column sorted.
     pub fn slice(&self, range: Range<usize>) -> Cow<'_, [u64]> {
         match self {
             Self::Memory { values, .. } => values[range].into(),
-            Self::Disk { file, offset, .. } => {
-                let mut values = vec![0; range.len()];
-                let read = file.read_exact_at(
-                    offset + 8 * range.start as u64,
-                    bytemuck::cast_slice_mut(&mut values),
-                );
-                // Every metric reads through here, and none could carry on. So this unwinds to
-                // `run`, which returns the error.
-                if let Err(error) = read.or_fail(|| error!(Io, "cannot read back a temporary file"))
-                {
-                    std::panic::resume_unwind(Box::new(error));
-                }
-                values.into()
-            }
+            Self::Disk {
+                page_starts,
+                memory,
+                ..
+            } => self.read(range.clone()).unwrap_or_else(|error| {
+                memory.record_read_failure(error);
+                range.map(|index| page_starts[index / PAGE]).collect()
+            }),
         }
     }
 
@@ -149,5 +166,29 @@ impl Column {
             near[..below].last().copied(),
             near.get(below).copied(),
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_temporary_file_that_cannot_be_read_back_is_an_error() {
+        let memory = Memory::new(0);
+        let column = SpillColumn::Disk {
+            file: Arc::new(RandomAccessFile::try_new(tempfile::tempfile().unwrap()).unwrap()),
+            offset: 0,
+            length: 3,
+            page_starts: vec![7],
+            memory: memory.clone(),
+        };
+        assert!(column.read(0..3).is_err());
+        assert!(memory.check_reads().is_ok());
+        assert_eq!(*column.slice(0..3), [7; 3]);
+        assert_eq!(
+            memory.check_reads().unwrap_err().kind(),
+            crate::error::ErrorKind::Io
+        );
     }
 }

@@ -2,7 +2,7 @@
 //! this code.
 
 use crate::metrics::attacks::tandem::VerifierRates;
-use crate::metrics::attacks::three_classes::Weights;
+use crate::metrics::attacks::three_classes::ClassWeights;
 use crate::metrics::attacks::{pad, tandem, three_classes};
 use crate::metrics::catalogue::*;
 use crate::metrics::classes::ByClass;
@@ -15,7 +15,7 @@ pub struct Costs {
     pub p_target: f64,
     pub c_miss: f64,
     pub c_fa: f64,
-    pub of_three_classes: Weights,
+    pub of_three_classes: ClassWeights,
     /// Of the verifier behind a countermeasure.
     pub verifier: Option<VerifierRates>,
 }

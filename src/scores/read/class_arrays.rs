@@ -3,7 +3,7 @@
 use crate::input::arrays::{NamedArrays, heading};
 use crate::input::tables::header::words;
 use crate::input::trials::labels::{is_label_word, usual_class};
-use crate::trials::batch::Class;
+use crate::scores::Class;
 
 /// Whether one array is named for the genuine scores, and others for the other classes. A second
 /// array of a class would be of another set or system.

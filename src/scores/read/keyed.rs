@@ -1,35 +1,43 @@
 //! Reading scores whose classes are in a key.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::{Result, bail, ensure};
+use crate::error::{Question, Result, bail, ensure};
 use crate::input::tables::columns::Columns;
 use crate::input::tables::profile::Content;
+use crate::input::trials::choose;
+use crate::input::trials::key::{layout_alone, open_key};
 use crate::input::trials::labels::kind_in;
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::{Purpose, ReadOptions};
-use crate::input::trials::pairing::{IdColumns, pair_ids, speaker_column};
+use crate::input::trials::pairing::{pair_ids, speaker_column, unnamed_ids};
 use crate::input::trials::roles::{Role, is_known_heading};
-use crate::input::trials::tally::Tally;
-use crate::input::trials::{choose, lfw};
+use crate::input::trials::scan::{ReadSet, require_named_columns, scan};
 use crate::input::{Head, Opened, SAMPLE_ROWS, Table};
-use crate::scores::read::by_position::ScoreList;
-use crate::scores::read::join::{Join, Joined};
-use crate::scores::read::reader::{ReadSet, Reader};
-use crate::scores::read::trial_list::TrialList;
-use crate::trials::batch::Class;
-use crate::trials::collect::collector::{Collecting, Collector, Needs};
+use crate::report::{Note, Reading};
+use crate::scores::read::reader::{KeyCache, LoadedKey, Reader};
+use crate::trials::batch::Field;
+use crate::trials::collect::collector::{Collector, Needs};
+use crate::trials::join::by_id::ById;
+use crate::trials::join::by_position::{ByPosition, ScoreList, has_shuffled_index};
+use crate::trials::join::key::Key;
 use crate::trials::join::mismatches::Mismatches;
+use crate::trials::sink::{FnSink, Sink};
+use crate::trials::table::{Keep, TableSink, TrialTable};
 
-impl Reader {
+impl Reader<'_> {
     pub(super) fn read_keyed(
         &self,
         scores: &Path,
         key_path: &Path,
-        collecting: &Collecting,
+        sink: &dyn Sink,
     ) -> Result<ReadSet> {
-        let scores = Opened::open(&self.files, scores)?;
+        let is_in_memory = [scores, key_path]
+            .iter()
+            .any(|path| self.files.host().lend(path).is_some());
+        let scores = Opened::open(self.files, scores)?;
         let list = match &scores {
             Opened::Array(array) if array.is_list() && !array.holds_text() => Some(array.clone()),
             Opened::Array(array) if self.is_matrix(array) => bail!(
@@ -45,121 +53,134 @@ impl Reader {
             Some(array) => Opened::Array(array.first_of_list(SAMPLE_ROWS)?),
             None => scores,
         };
-        let table = scores.into_table(&self.files, &is_known_heading)?;
-        let key_table = lfw::as_key(self.open_table(key_path)?)?;
-        self.refuse_swapped(&table.head, &key_table.head)?;
+        let (table, key) = (
+            scores.into_table(self.files, &is_known_heading)?,
+            open_key(self.files, key_path)?,
+        );
+        self.refuse_swapped(&table.head, &key.head)?;
         if let Some(array) = list {
-            let key_layout = choose::layouts_checked_by(
-                &[(&key_table.head, Purpose::TrialList)],
-                &self.options,
-                &|answer| !answer.mates_only,
-            )?
-            .remove(0);
-            self.require_named_columns(&[&key_layout])?;
-            let scores = ScoreList::of_array(array, &self.files);
-            return self.join_by_position(&scores, key_table, key_layout, collecting);
+            let layout = layout_alone(&key, &self.options)?;
+            self.files.record(Reading::new(
+                &array.name,
+                "an array of scores, in the order of the key",
+            ));
+            let read = |range: Range<usize>| {
+                let mut scores = vec![f64::NAN; range.len()];
+                array.visit(range, &mut Vec::new(), |index, cell| {
+                    scores[index] = cell.number()
+                })?;
+                Ok(scores)
+            };
+            return self.join_by_position(
+                (&array.name, ScoreList::Array(array.len(), &read)),
+                key,
+                layout,
+                !is_in_memory,
+                sink,
+            );
         }
-        let heads = [table.head.clone(), key_table.head.clone()];
-        self.join_tables(table, key_table, key_path, collecting, &|options| {
-            Self::would_join(&heads, options, collecting)
+        let heads = [table.head.clone(), key.head.clone()];
+        self.join_tables(table, key, key_path, sink, &|options| {
+            self.would_join(&heads, options)
         })
     }
 
     /// Tries the whole join, where both files are small enough to be at hand.
-    fn would_join(
-        [scores, key]: &[Head; 2],
-        options: &ReadOptions,
-        collecting: &Collecting,
-    ) -> bool {
+    fn would_join(&self, [scores, key]: &[Head; 2], options: &ReadOptions) -> bool {
         let Some((scores, key)) = Table::of_head(scores).zip(Table::of_head(key)) else {
             return true;
         };
-        let (reader, collecting) = (
-            Self::new(&scores.files, options.clone()),
-            Collecting::new(Needs::default(), collecting.memory()),
-        );
-        let read = reader.join_tables(scores, key, Path::new(""), &collecting, &|_| false);
-        read.is_ok_and(|read| {
-            read.collected.valid(Class::Genuine) > 0
-                && read.collected.valid(Class::Impostor) + read.collected.valid(Class::Attack) > 0
-        })
+        let reader = Reader {
+            files: &scores.files.clone(),
+            options: options.clone(),
+            keys: &KeyCache::default(),
+            ..*self
+        };
+        let collector = Collector::new(Needs::default(), reader.files.memory());
+        reader
+            .join_tables(scores, key, Path::new(""), &collector, &|_| false)
+            .is_ok()
+            && collector
+                .finish()
+                .is_ok_and(|collected| collected.require_both_classes().is_ok())
     }
 
     /// `fits` says whether an answer to a question would work.
     fn join_tables(
         &self,
-        mut table: Table,
-        key_table: Table,
+        table: Table,
+        key: Table,
         key_path: &Path,
-        collecting: &Collecting,
+        sink: &dyn Sink,
         fits: &dyn Fn(&ReadOptions) -> bool,
     ) -> Result<ReadSet> {
         let mut layouts = choose::layouts_checked_by(
             &[
                 (&table.head, Purpose::ScoresForKey),
-                (&key_table.head, Purpose::TrialList),
+                (&key.head, Purpose::TrialList),
             ],
             &self.options,
             fits,
         )?;
-        let (mut key_layout, layout) = (layouts.remove(1), layouts.remove(0));
-        self.require_named_columns(&[&layout, &key_layout])?;
-        let (ids, key_ids) = pair_ids(&layout, &key_layout);
-        self.require_one_score(&layout, &ids, fits)?;
-        if ids.0.is_empty() {
+        let (mut key_layout, mut layout) = (layouts.remove(1), layouts.remove(0));
+        require_named_columns(&[&layout, &key_layout], &self.options)?;
+        (layout.ids, key_layout.ids) = pair_ids(&layout, &key_layout);
+        self.require_one_score(&layout, fits)?;
+        let (name, memory) = (table.name.clone(), self.files.memory());
+        if layout.ids.is_empty() {
+            layout.ids = unnamed_ids(&layout);
+            let scores = TableSink::new(
+                Field::union(sink.wanted(), index_to_check(&layout)),
+                Keep::AlsoLeftOut,
+                memory,
+            );
+            let mut reading = scan(table, &layout, 0, &scores)?;
+            reading.layout += ", in the order of the key";
+            self.files.record(reading);
+            let scores = scores.finish()?;
+            scores.require_single_trials("scores with a key")?;
+            self.require_original_order(&scores, &layout)?;
             return self.join_by_position(
-                &ScoreList::of_table(table, &layout, collecting.memory())?,
-                key_table,
+                (&name, ScoreList::Table(&scores)),
+                key,
                 key_layout,
-                collecting,
+                true,
+                sink,
             );
         }
-        if let Some(column) = speaker_column(&key_layout, &key_ids) {
+        if let Some(column) = speaker_column(&key_layout) {
             key_layout.assign(Role::Model, column);
         }
-        let key = self.load_key(key_path, key_table, key_layout, key_ids, collecting)?;
-        layout.prepare(&mut table, &ids.0, true);
-        let (name, join) = (
-            table.name.clone(),
-            Join {
-                key: &key,
-                layout: &layout,
-                ids: &ids,
-                collecting,
-            },
+        let head = key.head.clone();
+        let (loaded, mut readings) = (
+            self.load_key(key_path, key, &key_layout, sink.wanted())?,
+            Vec::new(),
         );
-        let Joined {
-            collectors,
-            mismatches,
-            tallies,
-        } = if self.options.mates_only {
-            join.mates(table)
-        } else {
-            join.all_trials(table)
-        }?;
-        Mismatches::judge(
-            &mismatches,
-            &name,
-            &key.head.name,
-            self.options.ignores_extra_scores,
-            &self.files,
-        )?;
-        let mut reading = layout.reading(&ids.0);
-        Tally::publish(&tallies, &mut reading, &self.files);
-        let classes_from = Some((key.head.clone(), key.layout.clone()));
+        let join = ById {
+            key: &loaded.key,
+            lists_only_mates: self.options.mates_only,
+            keeps_key_order: self.keeps_key_order,
+            memory,
+        };
+        let (mismatches, loose_match) = join.join(&name, sink, |sink| {
+            readings.push(scan(table, &layout, 0, sink)?);
+            Ok(())
+        })?;
+        self.judge(&mismatches, &name, &head.name)?;
+        self.files.record_loose_match(loose_match);
         Ok(ReadSet {
-            collected: Collector::finish_all(collectors)?,
-            classes_from,
-            readings: vec![reading],
+            classes_from: Some((head, key_layout)),
+            readings,
         })
     }
 
     fn join_by_position(
         &self,
-        scores: &ScoreList,
-        key: Table,
-        layout: Layout,
-        collecting: &Collecting,
+        (name, scores): (&str, ScoreList),
+        mut key: Table,
+        mut layout: Layout,
+        checks_index: bool,
+        sink: &dyn Sink,
     ) -> Result<ReadSet> {
         ensure!(
             !self.options.mates_only,
@@ -167,49 +188,147 @@ impl Reader {
             "with --mates-only, the scores need the ids that {} has",
             key.name
         );
-        let head = key.head.clone();
+        layout.ids = unnamed_ids(&layout);
+        key.is_read_in_order = !key.has_row_numbers;
+        let (head, join) = (
+            key.head.clone(),
+            ByPosition::new(scores, key.has_row_numbers, sink),
+        );
+        let index = if checks_index {
+            index_to_check(&layout)
+        } else {
+            &[]
+        };
+        let indices = TableSink::new(index.to_vec(), Keep::All, self.files.memory());
+        let both = FnSink::new(Field::union(sink.wanted(), index), |batch| {
+            if !index.is_empty() {
+                indices.add(batch.clone())?;
+            }
+            join.add(batch)
+        });
+        self.files
+            .record(scan(key, &layout, 0, &both.with_left_out())?);
+        join.finish(name, &head.name)?;
+        self.require_original_order(&indices.finish()?, &layout)?;
         Ok(ReadSet {
-            collected: scores.join(key, &layout, collecting)?,
             classes_from: Some((head, layout)),
             readings: Vec::new(),
         })
+    }
+
+    /// Asks if a table that is to be paired by position was sorted or shuffled before it was saved.
+    fn require_original_order(&self, trials: &TrialTable, layout: &Layout) -> Result<()> {
+        if !has_shuffled_index(trials) {
+            return Ok(());
+        }
+        let word = |column| layout.role_of(column).map_or("", Role::name).to_owned();
+        let as_it_is = self.options.changed(layout.purpose, |table| {
+            table.columns = Some(Columns::ByPosition((0..layout.width).map(word).collect()))
+        });
+        let cause = "its index shows that its rows were reordered, and the other file has no ids \
+                     to join them by";
+        let hint = "That pairs the rows as they stand. To pair them by the index, save both \
+                    tables with it, or call sort_index() first.";
+        Err(choose::ask(
+            Question {
+                hint: Some(hint),
+                ..layout.profile.question(cause, Vec::new())
+            },
+            vec![as_it_is],
+            &self.options,
+        ))
     }
 
     fn load_key(
         &self,
         path: &Path,
         table: Table,
-        layout: Layout,
-        ids: IdColumns,
-        collecting: &Collecting,
-    ) -> Result<Arc<TrialList>> {
+        layout: &Layout,
+        wanted: &[Field],
+    ) -> Result<Arc<LoadedKey>> {
         let keys = || self.keys.lock().expect("no holder panics");
-        if let Some((_, key)) = keys()
+        if let Some(known) = keys()
             .iter()
-            .find(|(known, key)| known == path && key.ids == ids)
+            .find(|known| known.path == path && known.ids == layout.ids && known.wanted == wanted)
         {
-            return Ok(key.clone());
+            return Ok(known.clone());
         }
-        let key = Arc::new(TrialList::read(table, layout, ids, collecting.memory())?);
-        // One for dev and one for eval; systems with a key each need no more.
+        let key = Key::load(&table.name.clone(), wanted, self.files.memory(), |sink| {
+            self.files.record(scan(table, layout, 0, sink)?);
+            Ok(())
+        })?;
+        let loaded = Arc::new(LoadedKey {
+            path: path.to_owned(),
+            ids: layout.ids.clone(),
+            wanted: wanted.to_vec(),
+            key,
+        });
+        // Dev and eval have one each, and systems with a key each need no more.
         let mut keys = keys();
-        keys.insert(0, (path.to_owned(), key.clone()));
+        keys.insert(0, loaded.clone());
         keys.truncate(2);
-        Ok(key)
+        Ok(loaded)
+    }
+
+    /// Fails on a mismatch between the files `scores` and `key`, and notes what is only unusual.
+    fn judge(&self, found: &Mismatches, scores: &str, key: &str) -> Result<()> {
+        let mut faults = Vec::new();
+        faults.extend(
+            found
+                .unscored
+                .describe("trial", "with no score", key)
+                .map(|fault| fault + "; write nan for a trial that failed"),
+        );
+        match found
+            .unlisted
+            .describe("score", "with no trial in the key", scores)
+        {
+            Some(scores) if self.ignores_extra_scores => {
+                self.files.note(Note::IgnoredScores { scores })
+            }
+            Some(fault) => {
+                faults.push(fault + "; to score a subset on purpose, add --ignore-extra-scores")
+            }
+            None => {}
+        }
+        faults.extend(found.scored_twice.describe(
+            "trial",
+            "scored twice with different values",
+            scores,
+        ));
+        faults.extend(found.labelled_twice.describe(
+            "trial",
+            "listed twice with different labels",
+            key,
+        ));
+        ensure!(
+            faults.is_empty(),
+            UnmatchedId,
+            "{scores} does not match the key {key}:\n  {}\nIf they were joined by the wrong ids, \
+             name those as model and probe in --columns and --key-columns.",
+            faults.join("\n  ")
+        );
+        if let Some(trials) =
+            found
+                .listed_twice
+                .describe("trial", "listed again, and counted again", key)
+        {
+            self.files.note(Note::RepeatedInKey { trials });
+        }
+        Ok(())
     }
 
     /// Whole numbers that the key has no use for are no ids, and could as well be the score.
     fn require_one_score(
         &self,
         layout: &Layout,
-        ids: &IdColumns,
         fits: &dyn Fn(&ReadOptions) -> bool,
     ) -> Result<()> {
         let is_rival = |&index: &usize| {
             let column = &layout.profile.columns[index];
             column.content == Content::WholeNumbers
                 && column.values.len() > 3
-                && !ids.0.contains(&index)
+                && !layout.ids.contains(&index)
         };
         let rivals: Vec<_> = layout.free_columns().into_iter().filter(is_rival).collect();
         if rivals.is_empty()
@@ -264,5 +383,122 @@ impl Reader {
             key.name
         );
         Ok(())
+    }
+}
+
+/// The index as a field to read, unless the first rows show that it only counts them from 0.
+fn index_to_check(layout: &Layout) -> &'static [Field] {
+    let counts_rows = layout
+        .profile
+        .rows
+        .iter()
+        .zip(0_u64..)
+        .all(|(row, number)| row.field(0) == number.to_string());
+    if layout.column_of(&Field::Index).is_none() || counts_rows {
+        &[]
+    } else {
+        &[Field::Index]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::Files;
+    use crate::input::trials::options::ReadOptions;
+    use crate::metrics::class::Class;
+    use crate::trials::collect::collector::Needs;
+
+    /// The lowest and the highest genuine score, and then the same of the impostors.
+    fn join(scores: &str, key: &str, conditions: &[&str]) -> Result<[[f64; 2]; 2]> {
+        let options = ReadOptions {
+            conditions: conditions
+                .iter()
+                .map(|text| text.parse().unwrap())
+                .collect(),
+            ..Default::default()
+        };
+        let reader = Reader {
+            files: &Files::default(),
+            options,
+            histograms: &[],
+            ignores_extra_scores: false,
+            keeps_key_order: false,
+            keys: &KeyCache::default(),
+        };
+        let collector = Collector::new(Needs::default(), reader.files.memory());
+        reader.join_tables(
+            Table::of_text(scores),
+            Table::of_text(key),
+            Path::new("key"),
+            &collector,
+            &|_| true,
+        )?;
+        let collected = collector.finish()?;
+        Ok([Class::Genuine, Class::Impostor].map(|class| collected.scores(class).range()))
+    }
+
+    #[test]
+    fn an_extension_on_one_side_does_not_matter() {
+        let expected = [[0.9, 0.9], [0.1, 0.1]];
+        assert_eq!(
+            join(
+                "x/a.wav .9\nx/b.wav .1\n",
+                "a.mp3 target\nb.mp3 nontarget\n",
+                &[]
+            )
+            .unwrap(),
+            expected
+        );
+        assert_eq!(
+            join("b.wav .1\na.wav .9\n", "a target\nb nontarget\n", &[]).unwrap(),
+            expected
+        );
+        assert_eq!(
+            join("b .1\na .9\n", "a.wav target\nb.wav nontarget\n", &[]).unwrap(),
+            expected
+        );
+        assert_eq!(
+            join(
+                "a.mp3 .1\na.wav .9\n",
+                "a.wav target\na.mp3 nontarget\n",
+                &[]
+            )
+            .unwrap(),
+            expected
+        );
+    }
+
+    #[test]
+    fn ids_that_only_their_extension_tells_apart_are_not_merged() {
+        let error = |scores, key| join(scores, key, &[]).unwrap_err().to_string();
+        assert!(
+            error(
+                "a .9\nb .1\n",
+                "a.wav target\na.mp3 target\nb.wav nontarget\n"
+            )
+            .contains("several ids")
+        );
+        assert!(
+            error("a.wav .9\na.mp3 .8\nb.wav .1\n", "a target\nb nontarget\n")
+                .contains("would both be `a`")
+        );
+        assert!(
+            error("a.wav .9\nb.wav .1\n", "a.left target\nb.left nontarget\n").contains("no score")
+        );
+    }
+
+    #[test]
+    fn a_row_that_is_left_out_on_one_side_is_not_missed_on_the_other() {
+        let key = "id,set,label\na,eval,1\nb,eval,0\nc,dev,1\nd,dev,0\n";
+        assert_eq!(
+            join("a .9\nb .1\nc .5\n", key, &["set=eval"]).unwrap(),
+            [[0.9, 0.9], [0.1, 0.1]]
+        );
+        let scores = "id,run,score\na,x,.3\na,y,.9\nb,y,.1\nc,x,.5\n";
+        assert_eq!(
+            join(scores, "a 1\nb 0\nc 1\n", &["run=y"]).unwrap(),
+            [[0.9, 0.9], [0.1, 0.1]]
+        );
     }
 }

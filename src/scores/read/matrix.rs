@@ -2,27 +2,35 @@
 
 use std::path::Path;
 
+use regex::Regex;
+
 use super::matrix_form::MatrixForm;
-use super::reader::{ReadSet, Reader};
-use crate::error::{Error, OrFail, Result, ensure, error};
-use crate::input::ids::subject_in;
+use super::reader::Reader;
+use crate::error::{OrFail, Result, ensure, error};
+use crate::input::spellings::subject_in;
 use crate::input::tables::header::HeaderRule;
 use crate::input::trials::decode;
+use crate::input::trials::key::open_table;
+use crate::input::trials::scan::ReadSet;
 use crate::input::vectors::labels;
 use crate::input::vectors::labels::LabelOptions;
 use crate::input::vectors::matrix::RowNames;
 use crate::input::{Data, Row, Table, Use};
 use crate::report::Note;
+use crate::scores::Class;
+use crate::scores::read::reader::unlabelled_matrix;
 use crate::support::names::Names;
-use crate::support::text::{counted, lossy, quoted};
-use crate::trials::batch::{Batch, Class, Trial};
-use crate::trials::collect::collector::{Collecting, Collector};
+use crate::support::text::{counted, quoted};
+use crate::trials::batch::{Batch, Field, Numbers};
+use crate::trials::sink::Sink;
 
 /// The subjects of the rows, where a file of labels gives them.
 struct RowLabels {
     subjects: Vec<String>,
     /// The line of each row.
     lines: Vec<u64>,
+    /// Whether the columns have no labels of their own.
+    are_also_columns: bool,
 }
 
 struct ScoreMatrix<'a> {
@@ -33,15 +41,17 @@ struct ScoreMatrix<'a> {
     rows: Option<RowLabels>,
     /// Whether the rows and the columns are the same samples, so that some meet themselves.
     meets_itself: bool,
-    reader: &'a Reader,
+    pattern: Option<&'a Regex>,
+    sink: &'a dyn Sink,
 }
 
 /// One thread's share of the rows.
-struct Share<'a> {
-    collector: Collector<'a>,
+#[derive(Default)]
+struct Share {
     classes: Vec<Class>,
     scores: Vec<f64>,
     self_pairs: u64,
+    has_genuine: bool,
     /// The scores left of the diagonal, and those right of it.
     halves: [Half; 2],
 }
@@ -86,7 +96,7 @@ impl Half {
     }
 }
 
-impl Reader {
+impl Reader<'_> {
     /// The form of a table whose header repeats its row names.
     pub(super) fn named_matrix(&self, table: &Table) -> Option<MatrixForm> {
         let is_given = self.options.scores.columns.is_some() || self.options.parser.is_some();
@@ -103,34 +113,28 @@ impl Reader {
         &self,
         table: Table,
         form: MatrixForm,
-        collecting: &Collecting,
+        sink: &dyn Sink,
     ) -> Result<ReadSet> {
         ensure!(
             !form.has_only_default_names(),
-            MissingOption,
-            "{} seems to be a matrix of scores, but names no subjects; give them with \
-             --row-labels and --column-labels, or if each row is a trial, use --columns",
-            table.name
+            unlabelled_matrix(&table.name)
         );
         let meets_itself =
             self.options.id_pattern.is_some() || form.compares_samples_with_themselves();
         let models = form.column_names.clone();
-        self.read_matrix(table, &form, models, None, meets_itself, collecting)
+        self.read_matrix(table, &form, models, None, meets_itself, sink)
     }
 
     pub(super) fn read_labelled_matrix(
         &self,
         path: &Path,
-        collecting: &Collecting,
+        row_labels: &Path,
+        column_labels: Option<&Path>,
+        sink: &dyn Sink,
     ) -> Result<ReadSet> {
-        let row_labels = self
-            .options
-            .row_labels
-            .as_ref()
-            .expect("the caller has checked");
         // Labels are paired with the rows before any score is read.
         self.files.keep_for_rereading(path)?;
-        let table = self.open_table(path)?;
+        let table = open_table(self.files, path)?;
         let form = MatrixForm::with_repeated_names(&table, None).unwrap_or_else(|| {
             MatrixForm::of(table.profile(HeaderRule {
                 given: self.options.scores.has_header,
@@ -147,7 +151,7 @@ impl Reader {
                 lines: if noun == "row" { &lines } else { &[] },
             };
             labels::read(
-                &self.files,
+                self.files,
                 &Data::File(path.to_owned()),
                 names,
                 LabelOptions::default(),
@@ -155,7 +159,7 @@ impl Reader {
         };
         let subjects = labels_of(row_labels, lines.len(), &names, "row")?;
         let width = form.scores.len();
-        let (models, meets_itself) = if let Some(path) = &self.options.column_labels {
+        let (models, meets_itself) = if let Some(path) = column_labels {
             let models = labels_of(path, width, &form.column_names, "column")?;
             let meets_itself = models == subjects && form.has_scores_of_samples_with_themselves();
             (models, meets_itself)
@@ -172,14 +176,18 @@ impl Reader {
             );
             (subjects.clone(), true)
         };
-        let rows = Some(RowLabels { subjects, lines });
+        let rows = Some(RowLabels {
+            subjects,
+            lines,
+            are_also_columns: column_labels.is_none(),
+        });
         self.read_matrix(
-            self.open_table(path)?,
+            open_table(self.files, path)?,
             &form,
             models,
             rows,
             meets_itself,
-            collecting,
+            sink,
         )
     }
 
@@ -190,13 +198,12 @@ impl Reader {
         models: Vec<String>,
         rows: Option<RowLabels>,
         meets_itself: bool,
-        collecting: &Collecting,
+        sink: &dyn Sink,
     ) -> Result<ReadSet> {
         let (file, options) = (table.name.clone(), &self.options);
         ensure!(
             options.conditions.is_empty()
-                && options.group_by.is_none()
-                && options.fold_column.is_none()
+                && options.attributes.is_empty()
                 && options.label_values.is_none(),
             error!(
                 ConflictingOptions,
@@ -211,7 +218,8 @@ impl Reader {
             subjects: Names::default(),
             rows,
             meets_itself,
-            reader: self,
+            pattern: options.id_pattern.as_ref(),
+            sink,
         };
         for name in &models {
             let subject = matrix.subject_of(name).map_err(|error| error.at(&file))?;
@@ -222,14 +230,7 @@ impl Reader {
         }
         table.follow(&form.profile);
         table.read_only(form.uses(Use::Numbers));
-        let new_share = || Share {
-            collector: collecting.collector(),
-            classes: Vec::new(),
-            scores: Vec::new(),
-            self_pairs: 0,
-            halves: Default::default(),
-        };
-        let shares = table.scan(new_share, |share, rows| {
+        let shares = table.scan(Share::default, |share, rows| {
             rows.each(|index| matrix.add(share, &rows.row(index)))
         })?;
 
@@ -250,10 +251,8 @@ impl Reader {
             )
             .at(&file)
         );
-        let collected =
-            Collector::finish_all(shares.into_iter().map(|share| share.collector).collect())?;
         ensure!(
-            self_pairs == 0 || collected.whole.genuine.attempts() > 0,
+            self_pairs == 0 || shares.iter().any(|share| share.has_genuine),
             error!(
                 Implausible,
                 "the matrix compares samples with themselves, which proves nothing, and no two \
@@ -267,7 +266,7 @@ impl Reader {
             counted(models.len(), "model")
         );
         let mut reading = form.profile.reading(layout, &[]);
-        if self_pairs > 0 && matrix.rows.is_some() && options.column_labels.is_none() {
+        if self_pairs > 0 && matrix.rows.is_some_and(|rows| rows.are_also_columns) {
             reading.left_out.push("the diagonal".to_owned());
         } else if self_pairs > 0 {
             self.files.note(Note::SelfPairs {
@@ -276,7 +275,6 @@ impl Reader {
             });
         }
         Ok(ReadSet {
-            collected,
             classes_from: None,
             readings: vec![reading],
         })
@@ -291,12 +289,12 @@ impl ScoreMatrix<'_> {
             "the row lacks its model or its subject; fill that in, or start the row with # if it \
              is a remark"
         );
-        match &self.reader.options.id_pattern {
+        match self.pattern {
             Some(pattern) => subject_in(name, pattern).or_fail(|| {
                 error!(
                     InvalidValue,
                     "--id-pattern finds no subject in {}",
-                    quoted(&name)
+                    quoted(name)
                 )
             }),
             None => Ok(name),
@@ -359,55 +357,30 @@ impl ScoreMatrix<'_> {
             .enumerate()
             .filter(|(_, columns)| !columns.is_empty())
         {
-            let batch = MatrixRow {
-                classes: &share.classes[columns.clone()],
-                scores: &share.scores[columns.clone()],
-                models: &self.models[columns],
-                subject,
-                probe: &probe,
-                line: row.line,
-            };
+            let (classes, scores) = (
+                &share.classes[columns.clone()],
+                &share.scores[columns.clone()],
+            );
+            share.has_genuine = share.has_genuine || classes.contains(&Class::Genuine);
             if diagonal.is_some() {
-                share.halves[half].add(batch.scores);
+                share.halves[half].add(scores);
             }
-            share
-                .collector
-                .add_batch(&batch)
-                .map_err(|(_, error)| error)?;
+            let first_row = row.line * count as u64 + columns.start as u64;
+            let batch = Batch::new(Numbers::From(first_row), classes, scores)
+                .on_lines(Numbers::Same(row.line))
+                .with_columns(self.sink.wanted(), |field| match field {
+                    Field::Model => Some(
+                        self.models[columns.clone()]
+                            .iter()
+                            .map(|(model, _)| model.as_bytes())
+                            .collect(),
+                    ),
+                    Field::ProbeSubject => Some(vec![subject.as_bytes(); columns.len()]),
+                    Field::Probe => Some(vec![probe.as_bytes(); columns.len()]),
+                    _ => None,
+                });
+            self.sink.add(batch).map_err(|error| error.error)?;
         }
         Ok(())
-    }
-}
-
-/// The trials of one probe.
-struct MatrixRow<'a> {
-    classes: &'a [Class],
-    scores: &'a [f64],
-    models: &'a [(String, u32)],
-    subject: &'a str,
-    probe: &'a str,
-    line: u64,
-}
-
-impl Batch for MatrixRow<'_> {
-    fn classes(&self) -> &[Class] {
-        self.classes
-    }
-
-    fn scores(&self) -> &[f64] {
-        self.scores
-    }
-
-    fn trial(&self, column: usize) -> Trial<'_> {
-        Trial {
-            class: self.classes[column],
-            score: self.scores[column],
-            count: 1,
-            model: self.models[column].0.as_bytes(),
-            subject: self.subject.as_bytes(),
-            probe: self.probe.as_bytes(),
-            line: self.line,
-            ..Trial::default()
-        }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use regex::Regex;
 
 use crate::error::Result;
-use crate::input::ids::subject_in;
+use crate::input::spellings::subject_in;
 use crate::input::tables::header::HeaderRule;
 use crate::input::tables::profile::{Content, Profile};
 use crate::input::text::number;

@@ -5,59 +5,59 @@ use std::path::Path;
 use crate::error::{Result, ensure};
 use crate::input::arrays::NamedArrays;
 use crate::input::tables::header::HeaderRule;
+use crate::input::trials::key::open_table;
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::Purpose;
+use crate::input::trials::scan::{ReadSet, require_named_columns, scan};
 use crate::input::trials::{choose, decode};
 use crate::input::{Opened, Table, Use};
+use crate::scores::Class;
 use crate::scores::read::class_arrays::class_of_array;
-use crate::scores::read::reader::{ReadSet, Reader};
-use crate::support::text::{lossy, quoted};
-use crate::trials::batch::{Class, Trial};
-use crate::trials::collect::collector::{Collected, Collecting, Collector};
+use crate::scores::read::reader::{Reader, first_row_of_file};
+use crate::support::text::quoted;
+use crate::trials::batch::{Batch, Numbers};
+use crate::trials::sink::Sink;
 
-impl Reader {
+impl Reader<'_> {
     pub(super) fn read_separate(
         &self,
         genuine: &Path,
         impostor: &Path,
-        collecting: &Collecting,
+        sink: &dyn Sink,
     ) -> Result<ReadSet> {
         let tables = vec![
-            (self.open_table(genuine)?, Class::Genuine),
-            (self.open_table(impostor)?, Class::Impostor),
+            (open_table(self.files, genuine)?, Class::Genuine),
+            (open_table(self.files, impostor)?, Class::Impostor),
         ];
-        self.read_classes(tables, collecting)
+        self.read_classes(tables, sink)
     }
 
     pub(super) fn read_class_arrays(
         &self,
         arrays: NamedArrays,
-        collecting: &Collecting,
+        sink: &dyn Sink,
     ) -> Result<ReadSet> {
         let mut tables = Vec::new();
         for (name, array) in arrays.take(|_, name, _| class_of_array(name).is_some())? {
             let class = class_of_array(&name).expect("only such arrays were taken");
             tables.push((
-                Opened::Array(array).into_table(&self.files, &|_| false)?,
+                Opened::Array(array).into_table(self.files, &|_| false)?,
                 class,
             ));
         }
-        self.read_classes(tables, collecting)
+        self.read_classes(tables, sink)
     }
 
-    fn read_classes(
-        &self,
-        of_classes: Vec<(Table, Class)>,
-        collecting: &Collecting,
-    ) -> Result<ReadSet> {
+    fn read_classes(&self, of_classes: Vec<(Table, Class)>, sink: &dyn Sink) -> Result<ReadSet> {
         let mut tables = Vec::new();
-        let mut collector = collecting.collector();
+
         let (mut options, has_header) = (self.options.clone(), self.options.scores.has_header);
         for (table, class) in of_classes {
-            if options.histograms.contains(&class) {
-                read_histogram(table, class, has_header, &mut collector)?;
+            let first_row = first_row_of_file(class as usize);
+            if self.histograms.contains(&class) {
+                read_histogram(table, class, has_header, first_row, sink)?;
             } else if options.flatten {
-                read_flattened(table, class, has_header, &mut collector)?;
+                read_flattened(table, class, has_header, first_row, sink)?;
             } else {
                 tables.push((table, Purpose::OneClass(class)));
             }
@@ -110,14 +110,20 @@ impl Reader {
             });
             return Err(choose::ask(question, choices.into(), &options));
         }
-        let (mut parts, mut readings) = (vec![Collector::finish_all(vec![collector])?], Vec::new());
-        for ((table, _), layout) in tables.into_iter().zip(layouts) {
-            let mut read = self.read_table(table, layout, collecting)?;
-            parts.push(read.collected);
-            readings.append(&mut read.readings);
+        let mut readings = Vec::new();
+        for ((table, purpose), layout) in tables.into_iter().zip(layouts) {
+            let Purpose::OneClass(class) = purpose else {
+                continue;
+            };
+            require_named_columns(&[&layout], &options)?;
+            readings.push(scan(
+                table,
+                &layout,
+                first_row_of_file(class as usize),
+                sink,
+            )?);
         }
         Ok(ReadSet {
-            collected: Collected::of_files(parts)?,
             classes_from: None,
             readings,
         })
@@ -129,7 +135,8 @@ fn read_flattened(
     mut table: Table,
     class: Class,
     has_header: Option<bool>,
-    collector: &mut Collector,
+    mut next_row: u64,
+    sink: &dyn Sink,
 ) -> Result<()> {
     let profile = table.profile(HeaderRule {
         given: has_header,
@@ -140,23 +147,24 @@ fn read_flattened(
     table
         .files
         .record(profile.reading(format!("{} scores in every field", class.name()), &[]));
-    table.for_each(|row| {
-        let width = if profile.is_typed {
-            row.width()
-        } else {
-            row.filled_width()
-        };
-        for column in 0..width {
-            let score = decode::score_in(row, column, profile.decimal)?;
-            collector.add(Trial {
-                class,
-                score,
-                count: 1,
-                line: row.line,
-                ..Trial::default()
-            })?;
-        }
-        Ok(())
+    table.for_each_batch(|rows| {
+        let (mut scores, mut lines) = (Vec::new(), Vec::new());
+        rows.each(|index| {
+            let row = rows.row(index);
+            let width = if profile.is_typed {
+                row.width()
+            } else {
+                row.filled_width()
+            };
+            for column in 0..width {
+                scores.push(decode::score_in(&row, column, profile.decimal)?);
+            }
+            lines.resize(scores.len(), row.line);
+            Ok(())
+        })?;
+        let batch = Batch::new(Numbers::From(next_row), vec![class; scores.len()], scores);
+        next_row += batch.len() as u64;
+        sink.add(batch.on_lines(Numbers::Listed(lines.into())))
     })
 }
 
@@ -166,7 +174,8 @@ fn read_histogram(
     mut table: Table,
     class: Class,
     has_header: Option<bool>,
-    collector: &mut Collector,
+    mut next_row: u64,
+    sink: &dyn Sink,
 ) -> Result<()> {
     let profile = table.profile(HeaderRule {
         given: has_header,
@@ -177,22 +186,30 @@ fn read_histogram(
         format!("the counts of the {} scores from 0", class.name()),
         &[],
     ));
-    let mut score = 0.0;
-    table.for_each(|row| {
-        ensure!(
-            row.filled_width() == 1,
-            MalformedRow,
-            "{} is not one count; for a score and its count, use --columns score,count",
-            quoted(row.raw())
-        );
-        collector.add(Trial {
-            class,
-            score,
-            count: decode::count(row.field(0))?,
-            line: row.line,
-            ..Trial::default()
+    let first_row = next_row;
+    table.for_each_batch(|rows| {
+        let mut counts = Vec::new();
+        rows.each(|index| {
+            let row = rows.row(index);
+            ensure!(
+                row.filled_width() == 1,
+                MalformedRow,
+                "{} is not one count; for a score and its count, use --columns score,count",
+                quoted(row.raw())
+            );
+            counts.push(decode::count(row.field(0))?);
+            Ok(())
         })?;
-        score += 1.0;
-        Ok(())
+        let scores: Vec<_> = (next_row - first_row..)
+            .take(rows.len())
+            .map(|score| score as f64)
+            .collect();
+        let batch = Batch::new(Numbers::From(next_row), vec![class; rows.len()], scores)
+            .on_lines(Numbers::From(rows.line(0)));
+        next_row += rows.len() as u64;
+        sink.add(Batch {
+            counts: counts.into(),
+            ..batch
+        })
     })
 }

@@ -17,12 +17,20 @@ pub enum Origin {
         genuine: PathBuf,
         impostor: PathBuf,
     },
+    /// A matrix, with the files of its rows' and perhaps its columns' subjects.
+    Matrix {
+        scores: PathBuf,
+        rows: PathBuf,
+        columns: Option<PathBuf>,
+    },
 }
 
 impl Origin {
     pub fn name(&self) -> String {
         match self {
-            Self::Trials(path) | Self::Keyed { scores: path, .. } => input::name_of(path),
+            Self::Trials(path)
+            | Self::Keyed { scores: path, .. }
+            | Self::Matrix { scores: path, .. } => input::name_of(path),
             Self::Separate { genuine, impostor } => {
                 format!("{} + {}", input::name_of(genuine), input::name_of(impostor))
             }
@@ -31,7 +39,7 @@ impl Origin {
 
     pub fn paths(&self) -> Vec<&Path> {
         match self {
-            Self::Trials(path) => vec![path],
+            Self::Trials(path) | Self::Matrix { scores: path, .. } => vec![path],
             Self::Keyed { scores, key } => vec![scores, key],
             Self::Separate { genuine, impostor } => vec![genuine, impostor],
         }

@@ -8,7 +8,7 @@ use crate::error::{Error, OrFail, Result, ensure, error};
 use crate::report::Place;
 
 /// Such as `{system}/{dataset}` or `*/{dataset}_{system}.txt`.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct PathPattern {
     regex: Regex,
     names_files: bool,

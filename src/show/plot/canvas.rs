@@ -44,6 +44,10 @@ pub fn stroke(color: impl Color, width: f64) -> ShapeStyle {
 
 /// The scene so far, and the state that plotters has no words for.
 #[derive(Default)]
+#[allow(
+    missing_debug_implementations,
+    reason = "it is public only as the backend of plotters"
+)]
 pub struct Recording {
     scene: RefCell<Scene>,
     dashes: Cell<&'static [f32]>,

@@ -4,7 +4,7 @@ use crate::show::plot::scene::Xy;
 
 /// Where a legend goes: below the chart, or at one of matplotlib's positions.
 #[allow(missing_docs, reason = "the names say it")]
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum LegendPosition {
     #[cfg_attr(feature = "cli", value(alias = "0"))]

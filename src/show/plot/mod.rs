@@ -37,7 +37,7 @@ use crate::support::parallel;
 use crate::support::text::{extension, quoted};
 
 /// A kind of picture file.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PlotFormat {
     /// A page for each panel, unless the options ask for one page.
     Pdf,
@@ -95,7 +95,7 @@ impl Report {
     ) -> crate::error::Result<Vec<u8>> {
         let figure = self.figures.iter().find(|figure| figure.name == name);
         let figure =
-            figure.ok_or_else(|| error!(NotFound, "the report has no figure {}", quoted(&name)))?;
+            figure.ok_or_else(|| error!(NotFound, "the report has no figure {}", quoted(name)))?;
         let pages = Look::new(options).and_then(|look| format.pages(figure, &look));
         let file = pages.and_then(|pages| format.encode(&pages));
         file.map_err(|error| error!(Drawing, "{error:#}"))

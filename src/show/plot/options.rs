@@ -71,7 +71,7 @@ impl PlotOptions {
 }
 
 /// A ready set of options.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum PlotStyle {
     /// For a paper of one column: 4.8x3.2in, serif, 9 pt

@@ -1,288 +1,254 @@
-//! Taking in trials on many threads, and keeping of them only what the plan asks for.
+//! The sink at the end of every scan. It sorts the scores, and keeps ids only where they are needed.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
-use crate::error::{Error, Result, ensure};
+use crate::error::{Result, RowError, ensure};
+use crate::metrics::class::Class;
+use crate::metrics::classes::Classes;
 use crate::metrics::direction::Direction;
-use crate::metrics::intervals::units::RowMaker;
 use crate::metrics::pool::{Pool, PoolBuilder};
-use crate::metrics::ranks::ProbeTable;
+use crate::metrics::ranks::Ranks;
 use crate::metrics::sweep::{ClassScores, Sorted, Store};
-use crate::scores::measure::groups::SubjectTable;
 use crate::support::memory::{Allowance, Memory};
-use crate::support::names::Names;
-use crate::support::{parallel, stop};
-use crate::trials::batch::{Batch, Class, Trial};
+use crate::support::names::{Names, SharedNames};
+use crate::support::parallel;
+use crate::support::parallel::PerThread;
+use crate::support::text::lossy;
+use crate::trials::batch::{Batch, Field, group_name};
+use crate::trials::collect::probes::ProbeTable;
+use crate::trials::collect::rows::RowMaker;
 use crate::trials::collect::worst::Worst;
-use crate::trials::table::{Keep, TrialTable};
-
-/// More than this, and the column is an id rather than a group.
+use crate::trials::sink::Sink;
+/// A column with more values than this is an id rather than a group.
 const MOST_GROUPS: usize = 1000;
 
 /// What to keep besides the scores.
 #[derive(Clone, Copy, Default)]
 pub struct Needs<'a> {
     pub direction: Direction,
+    /// The highest rank that must be known, if probes are ranked at all.
     pub rank_depth: Option<usize>,
-    pub groups: bool,
-    pub subject_table: Option<&'a SubjectTable>,
+    /// The attributes that together give a trial's group.
+    pub group_by: &'a [Field],
+    /// How many of the worst trials to keep.
     pub worst: usize,
     pub resampling: bool,
-    /// Whether a resample must draw the same lines for each system, where trials have no ids.
-    pub pairs_by_line: bool,
+    /// Whether a resample must draw the same positions for each system, where trials have no ids.
+    pub pairs_by_position: bool,
     pub attack_types: bool,
-    pub trial_table: Option<Keep>,
 }
 
 impl Needs<'_> {
-    pub fn has_ids(&self) -> bool {
-        self.rank_depth.is_some() || self.has_other_ids()
-    }
-
-    /// Apart from those that ranks need.
-    fn has_other_ids(&self) -> bool {
-        self.groups
-            || self.worst > 0
-            || self.resampling
-            || self.attack_types
-            || self.trial_table.is_some_and(|keep| keep.ids)
-    }
-}
-
-/// What the collectors of one set share.
-pub struct Collecting<'a> {
-    needs: Needs<'a>,
-    store: Store,
-    subjects: Mutex<Names>,
-}
-
-impl<'a> Collecting<'a> {
-    pub fn new(needs: Needs<'a>, memory: &Memory) -> Self {
-        Self {
-            needs,
-            store: Store::new(memory),
-            subjects: Mutex::default(),
+    pub fn fields(&self) -> Vec<Field> {
+        let mut fields = self.group_by.to_vec();
+        if self.worst > 0 || self.resampling {
+            fields.extend(Field::IDS);
+        } else if self.rank_depth.is_some() {
+            fields.extend([Field::Probe, Field::ProbeSubject]);
         }
+        fields.extend(self.attack_types.then_some(Field::AttackType));
+        fields.extend(self.pairs_by_position.then_some(Field::Index));
+        fields
     }
+}
 
-    pub fn memory(&self) -> &Memory {
-        &self.store.memory
-    }
+pub struct Collector<'a> {
+    needs: Needs<'a>,
+    wanted: Vec<Field>,
+    /// The ids that the rows for resampling refer to by number.
+    subjects: Arc<Mutex<Names>>,
+    shares: PerThread<Share>,
+}
 
-    /// Whether trials must carry their ids.
-    pub fn needs_ids(&self) -> bool {
-        self.needs.has_ids()
-    }
-
-    /// Whether anything is kept of a trial beyond its class and its score.
-    pub fn needs_each_trial(&self) -> bool {
-        self.needs.has_ids() || self.needs.trial_table.is_some()
-    }
-
-    pub fn collector(&self) -> Collector<'_> {
-        let needs = &self.needs;
-        Collector {
-            collecting: self,
-            direction: needs.direction,
-            needs_more_than_ranks: needs.has_other_ids() || needs.trial_table.is_some(),
-            rows: 0,
-            whole: PoolBuilder::new(&self.store),
+impl<'a> Collector<'a> {
+    pub fn new(needs: Needs<'a>, memory: &Memory) -> Self {
+        let (store, subjects) = (Store::new(memory), Arc::default());
+        let new_share = || Share {
+            trials: 0,
+            whole: PoolBuilder::new(&store),
             group_names: Names::default(),
             groups: Vec::new(),
-            group_allowance: self.memory().allowance("--group-by"),
-            row_maker: needs
-                .resampling
-                .then(|| RowMaker::new(&self.subjects, needs.pairs_by_line, self.memory())),
+            group_allowance: memory.allowance("--group-by"),
+            row_maker: needs.resampling.then(|| RowMaker::new(&subjects, memory)),
             probes: needs
                 .rank_depth
-                .map(|depth| ProbeTable::new(depth, self.memory())),
-            attack_probes: needs
-                .rank_depth
-                .map(|depth| ProbeTable::new(depth, self.memory())),
-            worst: Worst::new(needs.worst, self.memory()),
-            trial_table: needs
-                .trial_table
-                .map(|keep| TrialTable::new(keep, self.memory())),
+                .map(|depth| [(); 2].map(|()| ProbeTable::new(depth, memory))),
+            worst: Worst::new(needs.worst, memory),
+            store: store.clone(),
+        };
+        Self {
+            needs,
+            wanted: needs.fields(),
+            shares: PerThread::new(new_share),
+            subjects,
         }
     }
 
-    /// Collects on every thread. `add` hands the trials of one job to that thread's collector.
-    pub fn in_parallel<Job: Sync>(
-        &self,
-        jobs: &[Job],
-        add: impl Fn(&mut Collector, &Job) -> Result<()> + Sync,
-    ) -> Result<Collected> {
-        let next = AtomicUsize::new(0);
-        let work = |_| {
-            let mut collector = self.collector();
-            while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
-                stop::if_requested();
-                add(&mut collector, job)?;
-            }
-            Ok(collector)
-        };
-        let collectors: Result<_> = parallel::try_map(0..rayon::current_num_threads(), work);
-        Collector::finish_all(collectors?)
-    }
-
-    /// The subjects that the rows for resampling refer to by number.
-    pub fn into_subjects(self) -> Names {
-        self.subjects.into_inner().expect("no holder panics")
+    pub fn finish(self) -> Result<Collected> {
+        let mut parts = parallel::try_map(self.shares.into_values(), Share::finish)?.into_iter();
+        let mut all = parts.next().expect("there is a thread");
+        parts.try_for_each(|part| all.absorb(part))?;
+        all.take_attacks_as_impostors();
+        all.subjects = SharedNames::take(&self.subjects);
+        Ok(all)
     }
 }
 
-/// One thread's share of a set.
-pub struct Collector<'c> {
-    collecting: &'c Collecting<'c>,
-    direction: Direction,
-    needs_more_than_ranks: bool,
+impl Sink for Collector<'_> {
+    fn wanted(&self) -> &[Field] {
+        &self.wanted
+    }
+
+    fn add(&self, mut batch: Batch) -> Result<(), RowError> {
+        let (needs, mut share) = (&self.needs, self.shares.lock());
+        if needs.direction == Direction::Distance {
+            batch.scores = batch
+                .scores
+                .iter()
+                .map(|&score| needs.direction.orient(score))
+                .collect();
+        }
+        share.add_scores(&batch)?;
+        share.add_to_probes(&batch)?;
+        if needs.worst > 0 {
+            share.worst.add(&batch)?;
+        }
+        if needs.resampling || needs.attack_types || !needs.group_by.is_empty() {
+            share.add_to_subsets(&batch, needs)?;
+        }
+        Ok(())
+    }
+}
+
+/// What one thread has collected.
+struct Share {
+    store: Store,
     /// How many trials there are so far, each taken as often as its count says.
-    rows: u64,
-    whole: PoolBuilder<'c>,
+    trials: u64,
+    whole: PoolBuilder,
     group_names: Names,
-    groups: Vec<PoolBuilder<'c>>,
+    groups: Vec<PoolBuilder>,
     group_allowance: Allowance,
-    row_maker: Option<RowMaker<'c>>,
-    probes: Option<ProbeTable>,
-    attack_probes: Option<ProbeTable>,
+    row_maker: Option<RowMaker>,
+    /// The second table has the attacks, which are ranked only if there are no impostors.
+    probes: Option<[ProbeTable; 2]>,
     worst: Worst,
-    trial_table: Option<TrialTable>,
 }
 
-impl Collector<'_> {
-    #[inline(always)]
-    pub fn add(&mut self, trial: Trial) -> Result<()> {
-        self.rows = add_counts(self.rows, trial.count)?;
-        self.whole
-            .add(trial.class, self.direction.orient(trial.score), trial.count)?;
-        if self.probes.is_some() {
-            self.add_to_probe(trial)?;
+impl Share {
+    fn add_scores(&mut self, batch: &Batch) -> Result<(), RowError> {
+        if batch.counts.is_empty() {
+            self.trials = add_counts(self.trials, batch.len() as u64)?;
+            return Ok(self.whole.add_each(&batch.classes, &batch.scores)?);
         }
-        if self.needs_more_than_ranks {
-            self.add_ids(trial)?;
-        }
-        Ok(())
+        batch.each(|index| {
+            self.trials = add_counts(self.trials, batch.counts[index])?;
+            self.whole.add(
+                batch.classes[index],
+                batch.scores[index],
+                batch.counts[index],
+            )
+        })
     }
 
-    /// An error comes with the row that it arose at.
-    #[inline]
-    pub fn add_batch(&mut self, batch: &impl Batch) -> Result<(), (usize, Error)> {
-        let rows = batch.scores().len();
-        self.add_scores(batch.classes(), batch.scores(), batch.counts())
-            .map_err(|error| (rows - 1, error))?;
-        // Ranks have a loop of their own, in which no whole trial has to be put together.
-        if self.probes.is_some() {
-            for row in 0..rows {
-                self.add_to_probe(batch.trial(row))
-                    .map_err(|error| (row, error))?;
-            }
-        }
-        if self.needs_more_than_ranks {
-            for row in 0..rows {
-                self.add_ids(batch.trial(row))
-                    .map_err(|error| (row, error))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Without `counts`, each trial occurs once. This is enough unless each trial is needed.
-    pub fn add_scores(&mut self, classes: &[Class], scores: &[f64], counts: &[u64]) -> Result<()> {
-        if counts.is_empty() {
-            self.rows = add_counts(self.rows, scores.len() as u64)?;
-            return self.whole.add_each(classes, scores, self.direction);
-        }
-        for ((&class, &score), &count) in classes.iter().zip(scores).zip(counts) {
-            self.rows = add_counts(self.rows, count)?;
-            self.whole.add(class, self.direction.orient(score), count)?;
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn add_to_probe(&mut self, mut trial: Trial) -> Result<()> {
-        trial.score = self.direction.orient(trial.score);
-        let probes = if trial.class == Class::Attack {
-            &mut self.attack_probes
-        } else {
-            &mut self.probes
+    fn add_to_probes(&mut self, batch: &Batch) -> Result<(), RowError> {
+        let Some(tables) = &mut self.probes else {
+            return Ok(());
         };
-        if let Some(probes) = probes {
-            probes.add(&trial)?;
-        }
-        Ok(())
+        let (ids, classes, scores) = (batch.ids(), &*batch.classes, &*batch.scores);
+        batch.each(|index| {
+            ensure!(
+                batch.count(index) == 1,
+                InsufficientData,
+                "ranks need a row for each comparison, so they cannot be had from counts"
+            );
+            let table = &mut tables[usize::from(classes[index] == Class::Attack)];
+            table.add(
+                ids.probe_subject.get(index),
+                ids.probe.get(index),
+                classes[index],
+                scores[index],
+            )
+        })
     }
 
-    /// Hands a trial to the other features that need its ids.
-    #[inline(always)]
-    fn add_ids(&mut self, mut trial: Trial) -> Result<()> {
-        trial.score = self.direction.orient(trial.score);
-        let trial = &trial;
-        let group = if self.collecting.needs.groups {
-            self.add_to_group(trial)?
-        } else {
-            None
-        };
-        if let Some(maker) = &mut self.row_maker {
-            maker.add(trial, &mut self.whole.rows)?;
-            group.map_or(Ok(()), |group| {
-                maker.add(trial, &mut self.groups[group].rows)
-            })?;
-        }
-        let has_type = trial.class == Class::Attack
-            || (trial.class == Class::Impostor && !trial.attack_type.is_empty());
-        if self.collecting.needs.attack_types && has_type {
-            self.add_to_attack_type(trial, group)?;
-        }
-        self.worst.add(trial)?;
-        if let Some(table) = &mut self.trial_table {
-            table.add(trial)?;
-        }
-        Ok(())
-    }
-
-    fn add_to_attack_type(&mut self, trial: &Trial, group: Option<usize>) -> Result<()> {
-        let attack = Trial {
-            class: Class::Attack,
-            ..*trial
-        };
-        for pool in
-            std::iter::once(&mut self.whole).chain(group.map(|group| &mut self.groups[group]))
-        {
-            let of_type = pool.of_attack_type(trial.attack_type)?;
-            of_type.add(Class::Attack, trial.score, trial.count)?;
-            if let Some(maker) = &mut self.row_maker {
-                maker.add(&attack, &mut of_type.rows)?;
+    /// Adds each trial to its group and its type of attack, and makes its rows for resampling.
+    fn add_to_subsets(&mut self, batch: &Batch, needs: &Needs) -> Result<(), RowError> {
+        let group_columns: Vec<_> = needs
+            .group_by
+            .iter()
+            .map(|field| batch.column(field))
+            .collect();
+        let (ids, attack_types, frame_index) = (
+            batch.ids(),
+            batch.column(&Field::AttackType),
+            batch.column(&Field::Index),
+        );
+        let mut name = Vec::new();
+        batch.each(|index| {
+            let (class, score, count) = (
+                batch.classes[index],
+                batch.scores[index],
+                batch.count(index),
+            );
+            group_name(&group_columns, index, &mut name);
+            let group = if name.is_empty() {
+                None
+            } else {
+                Some(self.group(&name)?)
+            };
+            if let Some(group) = group {
+                self.groups[group].add(class, score, count)?;
             }
-        }
-        Ok(())
+            let position = needs.pairs_by_position.then(|| {
+                lossy(frame_index.get(index))
+                    .parse()
+                    .unwrap_or(batch.rows.get(index))
+            });
+            let units_as =
+                |maker: &mut RowMaker, class| maker.units(class, ids.four_columns(index), position);
+            let attack_type = attack_types.get(index);
+            let has_type =
+                class == Class::Attack || (class == Class::Impostor && !attack_type.is_empty());
+            for pool in
+                std::iter::once(&mut self.whole).chain(group.map(|group| &mut self.groups[group]))
+            {
+                if let Some(maker) = &mut self.row_maker {
+                    let units = units_as(maker, class);
+                    maker.add(&mut pool.rows[class as usize], units, score, count)?;
+                }
+                if needs.attack_types && has_type {
+                    let of_type = pool.of_attack_type(attack_type)?;
+                    of_type.add(Class::Attack, score, count)?;
+                    if let Some(maker) = &mut self.row_maker {
+                        let units = units_as(maker, Class::Attack);
+                        maker.add(
+                            &mut of_type.rows[Class::Attack as usize],
+                            units,
+                            score,
+                            count,
+                        )?;
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        // Each group fills runs of its own, which cannot go to disk until they are full.
+        Ok(self
+            .group_allowance
+            .hold(8 * (self.trials as usize).min(self.groups.len() << 18))?)
     }
 
-    fn add_to_group(&mut self, trial: &Trial) -> Result<Option<usize>> {
-        let name = self
-            .collecting
-            .needs
-            .subject_table
-            .map_or(Ok(trial.group), |table| table.group_of(trial))?;
-        if matches!(name, b"" | b"-") {
-            return Ok(None);
-        }
+    /// The number of the group with this name, which is new if the name is.
+    #[inline(always)]
+    fn group(&mut self, name: &[u8]) -> Result<usize> {
         let group = self.group_names.number([name]) as usize;
         if group == self.groups.len() {
             check_group_count(group + 1)?;
-            self.groups.push(PoolBuilder::new(&self.collecting.store));
+            self.groups.push(PoolBuilder::new(&self.store));
         }
-        self.groups[group].add(trial.class, trial.score, trial.count)?;
-        // Each group fills runs of its own, which cannot go to disk until they are full.
-        self.group_allowance
-            .hold(8 * (self.rows as usize).min(self.groups.len() << 18))?;
-        Ok(Some(group))
-    }
-
-    pub fn finish_all(collectors: Vec<Self>) -> Result<Collected> {
-        Collected::merge(parallel::try_map(collectors, Self::finish)?)
+        Ok(group)
     }
 
     fn finish(self) -> Result<Collected> {
@@ -293,14 +259,14 @@ impl Collector<'_> {
             .zip(0..)
             .map(|(group, number)| Ok((names.text(number), group.finish()?)));
         Ok(Collected {
-            rows: self.rows,
+            trials: self.trials,
             attacks_are_impostors: false,
+            impostors_are_genuine: false,
             whole: self.whole.finish()?,
             groups: groups.collect::<Result<_>>()?,
             probes: self.probes,
-            attack_probes: self.attack_probes,
             worst: self.worst,
-            trial_tables: self.trial_table.into_iter().collect(),
+            subjects: Names::default(),
             allowances: self
                 .row_maker
                 .map(RowMaker::into_allowance)
@@ -330,71 +296,90 @@ fn check_group_count(count: usize) -> Result<()> {
     Ok(())
 }
 
+/// A set of trials, with its scores sorted and turned so that higher means more alike.
 pub struct Collected {
-    rows: u64,
+    trials: u64,
     /// Whether the set has only attacks against its genuine trials, which stand in for impostors.
     pub attacks_are_impostors: bool,
+    /// Whether its impostors were counted as genuine, as they are for a countermeasure.
+    pub impostors_are_genuine: bool,
     pub whole: Pool,
     pub groups: BTreeMap<String, Pool>,
-    pub probes: Option<ProbeTable>,
-    /// These are ranked only if the attacks turn out to be the negative class.
-    attack_probes: Option<ProbeTable>,
+    probes: Option<[ProbeTable; 2]>,
     pub worst: Worst,
-    pub trial_tables: Vec<TrialTable>,
+    /// The ids that the rows for resampling refer to by number.
+    pub subjects: Names,
     allowances: Vec<Allowance>,
 }
 
 impl Collected {
-    /// Of at least one part.
-    pub fn merge(parts: Vec<Self>) -> Result<Self> {
-        let mut parts = parts.into_iter();
-        let mut all = parts.next().expect("something was read");
-        for part in parts {
-            all.rows = add_counts(all.rows, part.rows)?;
-            all.whole.absorb(part.whole);
-            part.groups
-                .into_iter()
-                .for_each(|(name, group)| all.groups.entry(name).or_default().absorb(group));
-            for (ours, theirs) in [
-                (&mut all.probes, part.probes),
-                (&mut all.attack_probes, part.attack_probes),
-            ] {
-                if let Some((ours, theirs)) = ours.as_mut().zip(theirs) {
-                    ours.absorb(theirs)?;
-                }
-            }
-            all.worst.absorb(part.worst);
-            all.trial_tables.extend(part.trial_tables);
-            all.allowances.extend(part.allowances);
+    fn absorb(&mut self, part: Self) -> Result<()> {
+        self.trials = add_counts(self.trials, part.trials)?;
+        self.whole.absorb(part.whole);
+        for (name, group) in part.groups {
+            self.groups.entry(name).or_default().absorb(group);
         }
-        check_group_count(all.groups.len())?;
-        Ok(all)
+        for (ours, theirs) in self
+            .probes
+            .iter_mut()
+            .flatten()
+            .zip(part.probes.into_iter().flatten())
+        {
+            ours.absorb(theirs)?;
+        }
+        self.worst.absorb(part.worst);
+        self.allowances.extend(part.allowances);
+        check_group_count(self.groups.len())
     }
 
-    /// Of the files of one set, in their order.
-    pub fn of_files(mut files: Vec<Self>) -> Result<Self> {
-        for (part, file) in files.iter_mut().enumerate() {
-            file.trial_tables
-                .iter_mut()
-                .for_each(|table| table.part = part);
-        }
-        Self::merge(files)
-    }
-
-    /// Without impostors, the attacks are the negative class. Says whether that was so.
-    pub fn take_attacks_as_impostors(&mut self) -> Result<bool> {
-        if self.whole.impostor.attempts() > 0 || self.whole.attack.attempts() == 0 {
-            return Ok(false);
+    /// Without impostors, the attacks are the negative class.
+    fn take_attacks_as_impostors(&mut self) {
+        if self.has(Class::Impostor) || !self.has(Class::Attack) {
+            return;
         }
         for pool in self.groups.values_mut().chain([&mut self.whole]) {
             std::mem::swap(&mut pool.impostor, &mut pool.attack);
         }
-        if let Some((probes, attack_probes)) = self.probes.as_mut().zip(self.attack_probes.take()) {
-            probes.absorb(attack_probes)?;
-        }
         self.worst.take_attacks_as_impostors();
         self.attacks_are_impostors = true;
-        Ok(true)
+    }
+
+    /// The rank of each probe, if that was needed.
+    pub fn take_ranks(&mut self) -> Result<Option<Ranks>> {
+        let Some([mut probes, of_attacks]) = self.probes.take() else {
+            return Ok(None);
+        };
+        if self.attacks_are_impostors {
+            probes.absorb(of_attacks)?;
+        }
+        Ok(Some(probes.finish()))
+    }
+
+    /// Whether the class has any attempt, even one that failed.
+    pub fn has(&self, class: Class) -> bool {
+        self.whole.of(class).attempts() > 0
+    }
+
+    /// Fails unless there are both genuine and impostor scores.
+    pub fn require_both_classes(&self) -> Result<()> {
+        for class in [Class::Genuine, Class::Impostor] {
+            let name = class.name();
+            ensure!(
+                self.has(class),
+                InsufficientData,
+                "there are no {name} scores; error rates need both classes"
+            );
+            ensure!(
+                self.valid(class) > 0,
+                InsufficientData,
+                "every {name} comparison failed (nan), so there are no error rates"
+            );
+        }
+        Ok(())
+    }
+
+    pub fn classes(&self) -> Classes<'_> {
+        Classes::of(&self.whole, &self.whole)
     }
 
     pub fn scores(&self, class: Class) -> &ClassScores {
@@ -402,7 +387,7 @@ impl Collected {
     }
 
     pub fn valid(&self, class: Class) -> u64 {
-        self.whole.of(class).scores.total()
+        self.scores(class).total()
     }
 
     pub fn failed(&self, class: Class) -> u64 {

@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 
-use crate::error::Result;
+use crate::error::{Result, RowError};
+use crate::metrics::class::Class;
 use crate::metrics::direction::Direction;
 use crate::report::{Entry, Listing, Unit};
 use crate::support::memory::{Allowance, Memory};
 use crate::support::text::lossy;
-use crate::trials::batch::{Class, Trial};
+use crate::trials::batch::Batch;
 
 /// The lowest genuine trials, and the highest of the other classes.
 pub struct Worst {
@@ -26,35 +27,36 @@ impl Worst {
             allowance: memory.allowance("--worst"),
             wanted,
             kept: Default::default(),
-            floors: [if wanted == 0 {
-                f64::NAN
-            } else {
-                f64::NEG_INFINITY
-            }; 3],
+            floors: [f64::NEG_INFINITY; 3],
         }
     }
 
-    #[inline(always)]
-    pub fn add(&mut self, trial: &Trial) -> Result<()> {
-        let badness = badness_per_point(trial.class) * trial.score + 0.0;
-        if badness >= self.floors[trial.class as usize] && trial.count > 0 {
-            self.keep(trial, badness);
-            self.allowance.hold(self.bytes_held)?;
-        }
-        Ok(())
+    pub fn add(&mut self, batch: &Batch) -> Result<(), RowError> {
+        let ids = batch.ids();
+        batch.each(|index| {
+            let class = batch.classes[index];
+            let badness = badness_per_point(class) * batch.scores[index] + 0.0;
+            if badness >= self.floors[class as usize] && batch.count(index) > 0 {
+                self.keep(
+                    class,
+                    WorstTrial {
+                        badness,
+                        line: batch.lines.get(index),
+                        ids: ids.four_columns(index).map(lossy),
+                    },
+                );
+                self.allowance.hold(self.bytes_held)?;
+            }
+            Ok(())
+        })
     }
 
-    fn keep(&mut self, trial: &Trial, badness: f64) {
-        let ids = [trial.model, trial.subject, trial.probe].map(lossy);
-        let kept = &mut self.kept[trial.class as usize];
-        kept.push(WorstTrial {
-            badness,
-            line: trial.line,
-            ids,
-        });
-        self.bytes_held += kept[kept.len() - 1].bytes();
+    fn keep(&mut self, class: Class, trial: WorstTrial) {
+        self.bytes_held += trial.bytes();
+        let kept = &mut self.kept[class as usize];
+        kept.push(trial);
         if kept.len() / 2 >= self.wanted {
-            self.trim(trial.class as usize);
+            self.trim(class as usize);
         }
     }
 
@@ -62,7 +64,7 @@ impl Worst {
         let order = |a: &WorstTrial, b: &WorstTrial| -> Ordering {
             b.badness
                 .total_cmp(&a.badness)
-                .then((a.line, &a.ids).cmp(&(b.line, &b.ids)))
+                .then((&a.ids, a.line).cmp(&(&b.ids, b.line)))
         };
         let kept = &mut self.kept[class];
         kept.sort_by(order);

@@ -1,7 +1,7 @@
 //! Rows divided into parts by their ids, so that a join can take one small part at a time.
 
 use crate::error::Result;
-use crate::metrics::sweep::{Column, Store};
+use crate::metrics::sweep::{SpillColumn, Store};
 use crate::support::buffer::{Buffer, HUGE_PAGE_BYTES};
 use crate::support::memory::{Allowance, Memory};
 
@@ -16,7 +16,7 @@ pub struct Partitioned<const N: usize> {
     length: usize,
     batch: usize,
     /// The earlier ones, a batch at a time, with the word at which each part starts.
-    sealed: Vec<(Column, Vec<u32>)>,
+    sealed: Vec<(SpillColumn, Vec<u32>)>,
     store: Store,
     allowance: Allowance,
 }
@@ -93,11 +93,12 @@ impl<const N: usize> Partitioned<N> {
     }
 
     #[inline(always)]
-    pub fn for_each_in(&self, part: usize, mut visit: impl FnMut([u64; N])) {
+    pub fn for_each_in(&self, part: usize, mut visit: impl FnMut([u64; N])) -> Result<()> {
         for (words, starts) in &self.sealed {
-            let words = words.slice(starts[part] as usize..starts[part + 1] as usize);
+            let words = words.read(starts[part] as usize..starts[part + 1] as usize)?;
             words.as_chunks().0.iter().copied().for_each(&mut visit);
         }
         self.open[part].iter().copied().for_each(visit);
+        Ok(())
     }
 }

@@ -7,14 +7,14 @@ use parquet::basic::Type as Physical;
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor, Type};
 
-use crate::error::{Error, Result, ensure, error};
+use crate::error::{Error, Result, RowError, ensure, error};
 use crate::input::bytes::stored::Stored;
 use crate::input::tables::cell::Cell;
 use crate::input::tables::frame::Frame;
 use crate::input::tables::parquet::file::{FORMAT, cause_of};
 use crate::input::tables::parquet::pages::Pages;
 use crate::input::tables::parquet::values::Values;
-use crate::input::tables::row::{RowError, Span};
+use crate::input::tables::row::Span;
 use crate::support::memory::Memory;
 use crate::support::text::{counted, quoted};
 
@@ -223,7 +223,7 @@ impl<'a> Column<'a> {
                 let error = error!(
                     MalformedRow,
                     "the list {} has {} here, but {} in the first rows",
-                    quoted(&self.name),
+                    quoted(self.name),
                     counted(slots.len(), "value"),
                     self.columns.len()
                 );

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use parquet::file::metadata::ParquetMetaData;
 use parquet::schema::types::{ColumnDescriptor, SchemaDescriptor};
 
-use crate::error::{Error, Locate, OrFail, Result, ensure, error};
+use crate::error::{Error, Locate, OrFail, Result, RowError, ensure, error};
 use crate::input::bytes::files::Files;
-use crate::input::bytes::open::Source;
+use crate::input::bytes::open::ByteSource;
 use crate::input::bytes::paths::name_of;
 use crate::input::bytes::stored::Stored;
-use crate::input::tables::body::{Batches, Parsing, Store};
+use crate::input::tables::body::{Batches, Parsing, StoredTable};
 use crate::input::tables::cell::Cell;
 use crate::input::tables::frame;
 use crate::input::tables::frame::{Frame, Use};
@@ -19,7 +19,7 @@ use crate::input::tables::parquet::column::{Chunk, Column};
 use crate::input::tables::parquet::file::{FORMAT, guarded};
 use crate::input::tables::parquet::values::holds_numbers;
 use crate::input::tables::parquet::{file, parts};
-use crate::input::tables::row::{RowError, Span};
+use crate::input::tables::row::Span;
 use crate::support::parallel::in_lanes;
 
 /// pandas' name for an index that has none. In text, it is the first column, with no heading.
@@ -65,7 +65,7 @@ struct Field {
 }
 
 impl Parquet {
-    pub fn of_source(source: Source) -> Result<Self> {
+    pub fn of_source(source: ByteSource) -> Result<Self> {
         let (name, files) = (source.name.clone(), source.files.clone());
         let stored = source.into_stored().at(|| &name)?;
         let part = Part {
@@ -81,7 +81,7 @@ impl Parquet {
     pub fn of_directory(files: &Files, directory: &Path) -> Result<Option<Self>> {
         let open = |found: &parts::PartFile| {
             let name = name_of(&found.path);
-            let stored = Source::open(files, &found.path)?.into_stored();
+            let stored = ByteSource::open(files, &found.path)?.into_stored();
             let mut part = Part {
                 metadata: stored
                     .and_then(|stored| file::metadata(&stored))
@@ -101,10 +101,7 @@ impl Parquet {
             );
             Ok(part)
         };
-        let parts: Result<Vec<_>> = in_lanes(&parts::find(directory)?, open)
-            .into_iter()
-            .collect();
-        let parts = parts?;
+        let parts = in_lanes(&parts::find(directory)?, open)?;
         if parts.is_empty() {
             return Ok(None);
         }
@@ -199,7 +196,7 @@ impl Parquet {
     fn stored(&self, group: &RowGroup) -> Result<Stored> {
         match &self.parts[group.part].place {
             Place::Open(stored) => Ok(stored.clone()),
-            Place::Closed(path) => Source::open(&self.files, path)?.into_stored(),
+            Place::Closed(path) => ByteSource::open(&self.files, path)?.into_stored(),
         }
     }
 
@@ -301,7 +298,7 @@ fn name_of_column(column: &ColumnDescriptor) -> String {
         .join(".")
 }
 
-impl Store for Parquet {
+impl StoredTable for Parquet {
     fn headings(&self) -> Option<Vec<String>> {
         Some(self.headings.clone())
     }

@@ -1,6 +1,6 @@
 //! Two columns of ids as the source of the classes.
 
-use crate::input::ids::subject_in;
+use crate::input::spellings::subject_in;
 use crate::input::tables::profile::Content;
 use crate::input::trials::candidates::candidate::{
     Candidate, Evidence, MOST_COLUMNS, sometimes_agree,

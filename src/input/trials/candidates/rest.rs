@@ -6,9 +6,9 @@ use crate::input::trials::candidates::candidate::{Candidate, Evidence, sometimes
 use crate::input::trials::labels::{LabelKind, kind_in, usual_class};
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::Purpose;
-use crate::input::trials::roles::Role;
 use crate::input::trials::roles::Role::{Count, Label, Model, Probe, Score, Subject};
-use crate::trials::batch::Class;
+use crate::input::trials::roles::{Meaning, Role};
+use crate::metrics::class::Class;
 
 /// `candidate` with its ids. A last column that could as well hold counts makes a second reading.
 pub fn with_roles(mut candidate: Candidate) -> Vec<Candidate> {
@@ -34,7 +34,12 @@ pub fn with_roles(mut candidate: Candidate) -> Vec<Candidate> {
         column.content != Content::Fractions
             && (kind_in(column).is_none() || column.distinct().eq(["1"]))
     });
-    for (&role, &column) in id_roles(layout, &ids).iter().zip(&ids) {
+    let roles = if layout.profile.has_names() {
+        headed_ids(layout, &ids)
+    } else {
+        id_roles(layout, &ids).iter().copied().zip(ids).collect()
+    };
+    for (role, column) in roles {
         candidate.layout.assign(role, column);
     }
     readings.push(candidate);
@@ -51,15 +56,74 @@ fn possible_counts(layout: &Layout) -> Option<usize> {
     (is_whole && is_open && Some(last) > layout.column(Score)).then_some(last)
 }
 
-/// The roles of the first few of `ids`.
+/// The columns that identify the rows under a header, whatever their headings: two columns of one
+/// kind, or else one whose values all differ.
+fn headed_ids(layout: &Layout, ids: &[usize]) -> Vec<(Role, usize)> {
+    let columns = &layout.profile.columns;
+    let mut ids = ids.to_vec();
+    ids.retain(|&id| {
+        !layout.is_tag(id)
+            && layout.subset_column() != Some(id)
+            && Meaning::of(&columns[id].heading) != Meaning::OtherNumber
+    });
+    let is_unique = |id: &usize| columns[*id].values.len() == layout.profile.rows.len();
+    let partner_of = |known: usize| {
+        ids.iter()
+            .copied()
+            .find(|&id| id != known && look_alike(&columns[known], &columns[id]))
+    };
+    match (layout.column(Model), layout.column(Probe), &ids[..]) {
+        _ if layout.purpose != Purpose::Trials => Vec::new(),
+        (None, None, &[a, b] | &[a, b, _])
+            if !layout.has(Subject) && agree_where_genuine(layout, a, b) =>
+        {
+            [Model, Subject, Probe].into_iter().zip(ids).collect()
+        }
+        (None, Some(probe), _) if !layout.has(Subject) => partner_of(probe)
+            .map(|id| (Model, id))
+            .into_iter()
+            .collect(),
+        (_, Some(_), _) => Vec::new(),
+        (Some(model), None, _) => ids
+            .iter()
+            .copied()
+            .find(is_unique)
+            .or(partner_of(model))
+            .map(|id| (Probe, id))
+            .into_iter()
+            .collect(),
+        (None, None, _) => match ids.iter().find_map(|&id| Some((id, partner_of(id)?))) {
+            Some((model, probe)) => vec![(Model, model), (Probe, probe)],
+            None => match (ids.iter().copied().find(is_unique), &ids[..]) {
+                (Some(id), _) => vec![(Probe, id)],
+                (None, &[model, probe]) if identify_rows(layout, [model, probe]) => {
+                    vec![(Model, model), (Probe, probe)]
+                }
+                _ => Vec::new(),
+            },
+        },
+    }
+}
+
+/// Whether no two rows of the sample agree in both columns.
+fn identify_rows(layout: &Layout, columns: [usize; 2]) -> bool {
+    let mut seen = foldhash::HashSet::default();
+    layout
+        .profile
+        .rows
+        .iter()
+        .all(|row| seen.insert(columns.map(|column| row.field(column))))
+}
+
+/// The roles of the first few of `ids`, in a table without a header.
 fn id_roles(layout: &Layout, ids: &[usize]) -> &'static [Role] {
-    let (columns, has_names) = (&layout.profile.columns, layout.profile.has_names());
+    let columns = &layout.profile.columns;
     let label_kind = layout
         .column(Label)
         .and_then(|label| kind_in(&columns[label]));
     match *ids {
         _ if layout.purpose != Purpose::Trials || layout.has(Probe) => &[],
-        [_] if !has_names => &[Probe],
+        [_] => &[Probe],
         _ if layout.has(Model) || layout.has(Subject) => &[],
         [a, b] | [a, b, _]
             if label_kind == Some(LabelKind::Flag) && agree_where_genuine(layout, a, b) =>
@@ -67,8 +131,8 @@ fn id_roles(layout: &Layout, ids: &[usize]) -> &'static [Role] {
             &[Model, Subject, Probe]
         }
         // A countermeasure's scores name an utterance and its attack type.
-        [_, _] if label_kind == Some(LabelKind::Liveness) && !has_names => &[Probe],
-        [a, b] if !has_names || look_alike(&columns[a], &columns[b]) => &[Model, Probe],
+        [_, _] if label_kind == Some(LabelKind::Liveness) => &[Probe],
+        [_, _] => &[Model, Probe],
         _ => &[],
     }
 }
@@ -86,7 +150,7 @@ fn agree_where_genuine(layout: &Layout, a: usize, b: usize) -> bool {
 /// Whether two columns hold names of one kind, as `img1` and `img2` do.
 fn look_alike(a: &Column, b: &Column) -> bool {
     let outlines: foldhash::HashSet<_> = a.distinct().map(outline).collect();
-    let is_alike = outline(&a.name) == outline(&b.name)
-        || b.distinct().any(|id| outlines.contains(&outline(id)));
-    a.content == Content::Text && b.content == Content::Text && is_alike
+    let are_texts = a.content == Content::Text && b.content == Content::Text;
+    outline(&a.name) == outline(&b.name)
+        || (are_texts && b.distinct().any(|id| outlines.contains(&outline(id))))
 }

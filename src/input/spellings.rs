@@ -1,21 +1,10 @@
-//! Ids as people write them: with extensions, with a subject inside, or spelled in two ways.
+//! Ids as people write them: with a subject inside, or spelled in two ways.
 
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::report::Note;
 use crate::support::text::lossy;
-
-/// `id` without an ending such as `.wav` or `.mp4`, if it has one.
-#[inline]
-pub fn without_extension(id: &[u8]) -> Option<&[u8]> {
-    let dot = memchr::memrchr(b'.', id).filter(|&dot| dot > 0)?;
-    let ending = &id[dot + 1..];
-    let is_extension = (2..=4).contains(&ending.len())
-        && ending[0].is_ascii_alphabetic()
-        && ending.iter().all(u8::is_ascii_alphanumeric);
-    is_extension.then(|| &id[..dot])
-}
 
 /// The first group of the pattern, or without one, all that it matches. Never empty.
 pub fn subject_in<'a>(id: &'a str, pattern: &Regex) -> Option<&'a str> {
@@ -64,15 +53,5 @@ mod tests {
             assert_eq!(loose_form(a.as_bytes()), loose_form(b.as_bytes()));
         }
         assert_ne!(loose_form(b"10"), loose_form(b"1"));
-    }
-
-    #[test]
-    fn only_a_file_ending_is_an_extension() {
-        assert_eq!(without_extension(b"a/b.1.flac"), Some(&b"a/b.1"[..]));
-        assert!(
-            [&b"s1.25"[..], b"a.b/c", b".wav", b"j.smith"]
-                .iter()
-                .all(|id| without_extension(id).is_none())
-        );
     }
 }

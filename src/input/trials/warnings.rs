@@ -1,7 +1,7 @@
 //! What is noticed while rows are read: how many are left out, and signs that a file is not what it
 //! seems.
 
-use crate::input::ids::{loose_form, near_twins_note};
+use crate::input::spellings::{loose_form, near_twins_note};
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::Purpose;
 use crate::input::trials::roles::Role;
@@ -14,7 +14,7 @@ use crate::support::text::{counted, lossy};
 const LINES_FOR_SPELLING: u64 = 1 << 20;
 
 /// One thread's findings, each on the earliest line that it has seen.
-pub struct Tally<'l> {
+pub struct ReadWarnings<'l> {
     layout: &'l Layout,
     unwanted: u64,
     self_pairs: u64,
@@ -29,7 +29,7 @@ pub struct Tally<'l> {
     other_subset: Option<(u64, Vec<u8>)>,
 }
 
-impl<'l> Tally<'l> {
+impl<'l> ReadWarnings<'l> {
     pub fn new(layout: &'l Layout) -> Self {
         let profile = &layout.profile;
         let first_score = if names_trials(layout) {
@@ -48,7 +48,7 @@ impl<'l> Tally<'l> {
             repeat_of_first: None,
             subset_column: layout
                 .subset_column()
-                .filter(|column| !layout.groups.contains(column)),
+                .filter(|column| !layout.is_tag(*column)),
             other_subset: None,
         }
     }
@@ -134,7 +134,7 @@ impl<'l> Tally<'l> {
             return;
         };
         let (file, profile) = (&layout.profile.file, &layout.profile);
-        let unwanted: u64 = all.iter().map(|tally| tally.unwanted).sum();
+        let unwanted: u64 = all.iter().map(|warnings| warnings.unwanted).sum();
         if unwanted > 0 {
             reading.left_out.push(format!(
                 "{} not meeting {}",
@@ -142,7 +142,7 @@ impl<'l> Tally<'l> {
                 layout.filter
             ));
         }
-        let self_pairs: u64 = all.iter().map(|tally| tally.self_pairs).sum();
+        let self_pairs: u64 = all.iter().map(|warnings| warnings.self_pairs).sum();
         if self_pairs > 0 {
             files.note(Note::SelfPairs {
                 file: file.clone(),
@@ -151,7 +151,7 @@ impl<'l> Tally<'l> {
         }
         if let Some((line, [a, b])) = all
             .iter()
-            .filter_map(|tally| tally.near_twins.as_ref())
+            .filter_map(|warnings| warnings.near_twins.as_ref())
             .min()
         {
             files.note(near_twins_note(&format!("{file}:{line}"), [a, b]));
@@ -161,9 +161,10 @@ impl<'l> Tally<'l> {
             .rows
             .iter()
             .find(|row| names_trials(layout) && !seen.insert(&row.fields));
-        if let Some(line) = early_repeat
-            .map(|row| row.line)
-            .or(all.iter().filter_map(|tally| tally.repeat_of_first).min())
+        if let Some(line) = early_repeat.map(|row| row.line).or(all
+            .iter()
+            .filter_map(|warnings| warnings.repeat_of_first)
+            .min())
         {
             files.note(Note::RepeatedRow {
                 file: file.clone(),
@@ -172,7 +173,7 @@ impl<'l> Tally<'l> {
         }
         if let Some((column, (line, other))) = subset_column.zip(
             all.iter()
-                .filter_map(|tally| tally.other_subset.as_ref())
+                .filter_map(|warnings| warnings.other_subset.as_ref())
                 .min(),
         ) {
             files.note(Note::MixedSubsets {

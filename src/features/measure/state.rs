@@ -12,7 +12,7 @@ pub struct Match {
     pub sample: usize,
 }
 
-pub struct Watch {
+pub struct ProbeState {
     /// The scores of the mates that rivals are counted against, from the highest down, and their levels.
     pub mates: Vec<f64>,
     levels: Levels,
@@ -21,26 +21,26 @@ pub struct Watch {
     /// With so many rivals above its best mate, a probe's rank no longer matters.
     depth: u32,
     /// The level that a rival must reach to matter.
-    bar: f32,
+    rank_cutoff: f32,
     /// The best matches so far; of equals, those that come first in their file.
     pub best: Vec<Match>,
     most_matches: usize,
     /// The level that a sample must reach to be among them.
-    entry: f32,
-    /// Samples that only may reach it, each with the most that its level can be. By the end, `entry`
+    top_k_cutoff: f32,
+    /// Samples that only may reach it, each with the most that its level can be. By the end, `top_k_cutoff`
     /// has risen above most of them, and those are never scored.
     waiting: Vec<(u32, f32)>,
 }
 
-impl Watch {
+impl ProbeState {
     pub fn new(estimates: &Estimates, mates: Vec<f64>, depth: u32, most_matches: usize) -> Self {
         let levels = Levels::new(mates.iter().map(|&score| estimates.level(score)));
         Self {
             rivals: vec![0; mates.len() + 1],
-            bar: mates
+            rank_cutoff: mates
                 .last()
                 .map_or(f32::INFINITY, |&lowest| estimates.level(lowest)),
-            entry: if most_matches == 0 {
+            top_k_cutoff: if most_matches == 0 {
                 f32::INFINITY
             } else {
                 f32::NEG_INFINITY
@@ -57,10 +57,10 @@ impl Watch {
     /// No sample below this level is of interest.
     #[inline(always)]
     pub fn floor(&self) -> f32 {
-        if self.bar < self.entry {
-            self.bar
+        if self.rank_cutoff < self.top_k_cutoff {
+            self.rank_cutoff
         } else {
-            self.entry
+            self.top_k_cutoff
         }
     }
 
@@ -73,7 +73,7 @@ impl Watch {
         [low, high]: [f32; 2],
     ) -> usize {
         let (matchup, mut scored) = (&estimates.matchup, 0);
-        if high >= self.bar && !matchup.are_mates(probe, sample) {
+        if high >= self.rank_cutoff && !matchup.are_mates(probe, sample) {
             let mut reached = self.levels.count_above(high);
             if self.levels.0.as_flattened()[reached] >= low {
                 let score = matchup.score(probe, sample);
@@ -81,16 +81,16 @@ impl Watch {
             }
             self.rivals[reached] += 1;
             if self.rivals[0] >= self.depth {
-                self.bar = f32::INFINITY;
+                self.rank_cutoff = f32::INFINITY;
             }
         }
-        if low + high >= 2.0 * self.entry {
+        if low + high >= 2.0 * self.top_k_cutoff {
             self.enter(estimates, probe, sample);
             scored += 1;
-        } else if high >= self.entry {
+        } else if high >= self.top_k_cutoff {
             self.waiting.push((sample as u32, high));
             if self.waiting.len() == MOST_WAITING {
-                self.waiting.retain(|&(_, high)| high >= self.entry);
+                self.waiting.retain(|&(_, high)| high >= self.top_k_cutoff);
                 if self.waiting.len() > MOST_WAITING * 3 / 4 {
                     scored += self.settle(estimates, probe);
                 }
@@ -103,7 +103,7 @@ impl Watch {
     pub fn settle(&mut self, estimates: &Estimates, probe: usize) -> usize {
         let mut scored = 0;
         for (sample, high) in std::mem::take(&mut self.waiting) {
-            if high >= self.entry {
+            if high >= self.top_k_cutoff {
                 self.enter(estimates, probe, sample as usize);
                 scored += 1;
             }
@@ -123,7 +123,7 @@ impl Watch {
             self.best.truncate(self.most_matches - 1);
             self.best.insert(place, Match { score, sample });
             if let Some(last) = self.best.get(self.most_matches - 1) {
-                self.entry = estimates.level(last.score);
+                self.top_k_cutoff = estimates.level(last.score);
             }
         }
     }

@@ -1,0 +1,193 @@
+//! Scanning a source of trials into the collector, and into a table where the plan needs one.
+
+use crate::analysis::exports::{write_trials, written_fields};
+use crate::analysis::plan::Plan;
+use crate::error::{Error, Locate, Result, ensure};
+use crate::input::host::Export;
+use crate::metrics::class::Class;
+use crate::metrics::direction::Direction;
+use crate::metrics::fitting::calibration::Calibration;
+use crate::report::Set;
+use crate::trials::batch::Field;
+use crate::trials::collect::collector::{Collected, Collector, Needs};
+use crate::trials::sink::{FnSink, Sink};
+use crate::trials::slices::MappedScores;
+use crate::trials::source::{TrialSource, check, collect};
+use crate::trials::table::{Keep, TableSink, TrialTable};
+/// Collects `source`, and keeps the trials and columns that `table` names. The table's scores are
+/// turned so that higher means more alike.
+pub fn collect_in_one_pass(
+    source: &dyn TrialSource,
+    needs: Needs,
+    table: Option<(Vec<Field>, Keep)>,
+    plan: &Plan,
+) -> Result<(Collected, Option<TrialTable>)> {
+    let pass = |impostors_are_genuine: bool| {
+        let collector = Collector::new(needs, plan.memory());
+        let kept = table
+            .clone()
+            .map(|(fields, keep)| TableSink::new(fields, keep, plan.memory()));
+        let wanted = Field::union(collector.wanted(), kept.as_ref().map_or(&[], Sink::wanted));
+        let sink = FnSink::new(wanted, |mut batch| {
+            if impostors_are_genuine {
+                batch.classes = batch
+                    .classes
+                    .iter()
+                    .map(|&class| {
+                        if class == Class::Impostor {
+                            Class::Genuine
+                        } else {
+                            class
+                        }
+                    })
+                    .collect();
+            }
+            if let Some(kept) = &kept {
+                kept.add(batch.clone())?;
+            }
+            collector.add(batch)
+        });
+        match &plan.subjects {
+            Some(subjects) => plan
+                .files
+                .record_loose_match(subjects.attach(source, &sink)?),
+            None => source.scan(&sink)?,
+        }
+        let mut collected = collector.finish()?;
+        collected.impostors_are_genuine = impostors_are_genuine;
+        Ok::<_, Error>((collected, kept))
+    };
+    let mut scanned = pass(false)?;
+    // To a countermeasure, impostors are bona fide if there are attacks, and stand for the attacks
+    // if there are none. Which it is shows only after a scan.
+    if plan.is_countermeasure && scanned.0.has(Class::Impostor) && scanned.0.has(Class::Attack) {
+        drop(scanned);
+        scanned = pass(true)?;
+    }
+    let (collected, kept) = scanned;
+    check(source, &collected)?;
+    let mut table = kept.map(TableSink::finish).transpose()?;
+    if needs.direction == Direction::Distance {
+        table
+            .iter_mut()
+            .flat_map(|table| &mut table.scores)
+            .for_each(|score| *score = needs.direction.orient(*score));
+    }
+    Ok((collected, table))
+}
+
+/// Reads the trials first, and then collects them with their scores as they are measured. That is
+/// how they are calibrated, with `of_dev` or else by a fit on themselves, and how the trials of
+/// joined systems get the same positions.
+pub fn collect_in_two_passes(
+    source: &dyn TrialSource,
+    needs: Needs,
+    of_dev: Option<Calibration>,
+    export: Option<Export>,
+    plan: &Plan,
+) -> Result<(Collected, Option<TrialTable>, Option<Calibration>)> {
+    let written_groups = if plan.options.subject_table.is_none() {
+        &plan.group_by[..]
+    } else {
+        &[]
+    };
+    let mut fields = Field::union(
+        &needs.fields(),
+        &plan.table().map_or(Vec::new(), |(fields, _)| fields),
+    );
+    let is_written = export.is_some()
+        || (plan.joins_systems
+            && Set::BOTH
+                .iter()
+                .any(|&set| plan.files.host().wants(Export::FusedScores(set))));
+    if is_written {
+        fields = Field::union(&fields, &written_fields(written_groups));
+    }
+    let needs_table = !fields.is_empty() || plan.table().is_some();
+    let first_needs = Needs {
+        direction: needs.direction,
+        ..Needs::default()
+    };
+    let (raw, mut table) = collect_in_one_pass(
+        source,
+        first_needs,
+        needs_table.then_some((fields, Keep::All)),
+        plan,
+    )?;
+
+    let fit = || {
+        of_dev.map_or_else(
+            || Calibration::fit(&raw.classes().sweep()).at(|| source.name()),
+            Ok,
+        )
+    };
+    let calibration = plan.calibrates.then(fit).transpose()?;
+    let map = |score: f64| calibration.map_or(score, |calibration| calibration.map(score));
+    let (name, needs) = (
+        source.name(),
+        Needs {
+            direction: Direction::Similarity,
+            ..needs
+        },
+    );
+    let mut collected = match &mut table {
+        Some(table) => {
+            table
+                .scores
+                .iter_mut()
+                .for_each(|score| *score = map(*score));
+            if let Some(export) = export {
+                plan.files
+                    .export(export, &|out| write_trials(&[table], written_groups, out))?;
+            }
+            collect(
+                &table.with_scores(name, &table.scores),
+                needs,
+                plan.memory(),
+            )?
+        }
+        None => collect(
+            &MappedScores {
+                name,
+                set: &raw.whole,
+                map: &map,
+            },
+            needs,
+            plan.memory(),
+        )?,
+    };
+    collected.attacks_are_impostors = raw.attacks_are_impostors;
+    Ok((collected, table, calibration))
+}
+
+/// Collects the countermeasure's or the verifier's scores of a tandem.
+pub fn collect_tandem_part(
+    source: &dyn TrialSource,
+    group_by: &[Field],
+    plan: &Plan,
+) -> Result<Collected> {
+    let plan = Plan {
+        is_countermeasure: false,
+        subjects: plan.subjects.clone().filter(|_| !group_by.is_empty()),
+        ..plan.clone()
+    };
+    let (part, _) = collect_in_one_pass(
+        source,
+        Needs {
+            group_by,
+            ..Needs::default()
+        },
+        None,
+        &plan,
+    )?;
+    // Failures would be in no count of the report, and would only make the tandem look better.
+    let failed: u64 = Class::ALL.map(|class| part.failed(class)).iter().sum();
+    ensure!(
+        failed == 0,
+        InsufficientData,
+        "{}: a part of the tandem has no score for {failed} of its trials; write -inf for a trial \
+         that it rejects unscored",
+        source.name()
+    );
+    Ok(part)
+}

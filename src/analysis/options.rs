@@ -1,0 +1,136 @@
+//! What to measure on trials.
+
+use std::path::PathBuf;
+
+use crate::analysis::measure::folds::Folds;
+use crate::analysis::protocol::Protocol;
+use crate::metrics::fitting::fusion::Fuse;
+use crate::options::{options, values};
+use crate::run::options::IntervalOptions;
+use crate::support::amount::parse_amount;
+/// How a threshold is chosen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "cli", value(rename_all = "UPPER"))]
+pub enum Criterion {
+    /// FMR and FNMR as near as can be
+    Eer,
+    /// The least mean of FMR and FNMR
+    Hter,
+    /// FMR at most --far-value
+    Far,
+}
+
+options! {
+    /// What is measured on scores.
+    #[command(next_help_heading = "Metrics")]
+    pub struct MetricOptions {
+        /// How the threshold is set on the development set [default: EER]
+        #[arg(short, long, value_enum, ignore_case = true)]
+        pub criterion: Option<Criterion>,
+        /// The highest FMR allowed under the FAR criterion [default: 0.001]
+        #[arg(long, value_name = "RATE")]
+        pub far_value: Option<f64> => values::rate,
+        /// Set the threshold so that the upper end of the FMR's interval is at most this; implies
+        /// --ci
+        #[arg(long, value_name = "RATE", conflicts_with_all = ["far_value", "threshold"])]
+        pub far_upper: Option<f64> => values::probability,
+        /// A fixed threshold, in place of a criterion
+        #[arg(long, value_name = "SCORE")]
+        #[arg(allow_hyphen_values = true, conflicts_with_all = ["criterion", "far_value"])]
+        pub threshold: Option<f64> => parse_amount,
+        /// Give FNMR at these FMRs [default: 0.01, 0.001 and each further power of ten that can be
+        /// resolved]
+        #[arg(long, value_name = "RATE", num_args = 1.., value_delimiter = ',')]
+        pub fmr: Vec<f64> => values::rate,
+        /// Give Cllr and minCllr
+        #[arg(short = 'x', long)]
+        pub cllr: bool,
+        /// Give minDCF and actDCF
+        #[arg(short, long)]
+        pub mindcf: bool,
+        /// The prior of a genuine trial in the DCF [default: 0.01]
+        #[arg(long, value_name = "P")]
+        pub p_target: Option<f64> => values::probability,
+        /// The cost of a miss [default: 1]
+        #[arg(long, value_name = "COST")]
+        pub c_miss: Option<f64> => values::positive,
+        /// The cost of a false alarm [default: 1]
+        #[arg(long, value_name = "COST")]
+        pub c_fa: Option<f64> => values::positive,
+        /// The same as --p-target 1 − C
+        #[arg(long, value_name = "C", conflicts_with = "p_target")]
+        pub cost: Option<f64> => values::probability,
+        /// Give the recognition rate at ranks 1, 5 and 10
+        #[arg(short, long)]
+        pub rr: bool,
+        /// Give the recognition rate at these ranks
+        #[arg(long, value_name = "K", num_args = 1.., value_delimiter = ',')]
+        pub rank: Vec<f64> => values::rank,
+        /// Give open-set results, with DIR at these FPIRs
+        #[arg(long, value_name = "RATE", num_args = 1.., value_delimiter = ',')]
+        pub fpir: Vec<f64> => values::rate,
+        /// Also give results for each value of this column, or of several together
+        #[arg(long, value_name = "COLUMN,...", help_heading = "Analysis")]
+        pub group_by: Option<String>,
+        /// Take that column from a table with a header and a row per subject
+        #[arg(long, value_name = "FILE", requires = "group_by", help_heading = "Analysis")]
+        pub subject_table: Option<PathBuf>,
+        /// The column of that table which holds the subjects [default: recognised]
+        #[arg(long, value_name = "NAME", requires = "subject_table", help_heading = "Analysis")]
+        pub subject_column: Option<String>,
+        /// Give the FMR between each two groups of that table
+        #[arg(long, requires = "subject_table", help_heading = "Analysis")]
+        pub cross_groups: bool,
+        /// Map the scores to log-likelihood ratios, by a fit on the development set
+        #[arg(long, help_heading = "Analysis")]
+        pub calibrate: bool,
+        /// List the N highest impostor and the N lowest genuine trials
+        #[arg(long, value_name = "N", help_heading = "Analysis")]
+        pub worst: Option<usize> => values::how_many,
+        /// List N trials that each system decides otherwise than the first does
+        #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "20", help_heading = "Analysis")]
+        pub changes: Option<usize> => values::how_many,
+        /// The benchmarks' own metrics.
+        #[command(flatten)]
+        pub benchmarks: BenchmarkOptions,
+        /// Confidence intervals, and comparisons of systems.
+        #[command(flatten)]
+        pub intervals: IntervalOptions,
+    }
+}
+
+options! {
+    /// The benchmarks' own metrics.
+    #[command(next_help_heading = "Benchmarks")]
+    pub struct BenchmarkOptions {
+        /// Use a benchmark's options and metrics; any option that you give wins
+        #[arg(long, value_name = "NAME", value_enum, ignore_case = true)]
+        pub protocol: Option<Protocol>,
+        /// Give the accuracy over so many blocks of the trials, or over the folds in this column
+        #[arg(long, value_name = "N|COLUMN")]
+        pub folds: Option<Folds>,
+        /// For folds, try only multiples of this as thresholds
+        #[arg(long, value_name = "STEP")]
+        pub threshold_step: Option<f64> => values::positive,
+        /// Add a system that fuses the others, as fitted on the development set
+        #[arg(long, value_name = "METHOD", value_enum, ignore_case = true)]
+        pub fuse: Option<Fuse>,
+        /// Give the error against discard, by this table of each sample's qualities
+        #[arg(long, value_name = "FILE")]
+        pub quality: Option<PathBuf>,
+        /// The share of genuine trials discarded, up to which its area is taken
+        #[arg(long, value_name = "SHARE")]
+        pub discard_limit: f64 = 0.2 => values::share,
+        /// The priors of genuine trials, impostors and attacks in a-DCF and t-DCF [default:
+        /// 0.9405,0.0095,0.05]
+        #[arg(long, value_name = "P,P,P", value_delimiter = ',')]
+        pub tandem_priors: Vec<f64> => values::probability,
+        /// The costs of an error on each [default: 1,10,10]
+        #[arg(long, value_name = "C,C,C", value_delimiter = ',')]
+        pub tandem_costs: Vec<f64> => values::positive,
+        /// For t-DCF, the verifier's error rate on each, in place of its scores
+        #[arg(long, value_name = "RATE,RATE,RATE", value_delimiter = ',')]
+        pub asv_rates: Vec<f64> => values::rate,
+    }
+}

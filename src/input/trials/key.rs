@@ -1,0 +1,31 @@
+//! Opening a key file, which lists the trials with their classes.
+
+use std::path::Path;
+
+use crate::error::Result;
+use crate::input::trials::layout::Layout;
+use crate::input::trials::options::{Purpose, ReadOptions};
+use crate::input::trials::roles::is_known_heading;
+use crate::input::trials::scan::require_named_columns;
+use crate::input::trials::{choose, lfw};
+use crate::input::{Files, Opened, Table};
+/// Opens any table of trials. Arrays become its columns.
+pub fn open_table(files: &Files, path: &Path) -> Result<Table> {
+    Opened::open(files, path)?.into_table(files, &is_known_heading)
+}
+
+/// Opens a key, which may be LFW's `pairs.txt`.
+pub fn open_key(files: &Files, path: &Path) -> Result<Table> {
+    lfw::as_key(open_table(files, path)?)
+}
+
+/// The layout of a key that has no score file beside it to be joined with by ids.
+pub fn layout_alone(key: &Table, options: &ReadOptions) -> Result<Layout> {
+    let layout =
+        choose::layouts_checked_by(&[(&key.head, Purpose::TrialList)], options, &|answer| {
+            !answer.mates_only
+        })?
+        .remove(0);
+    require_named_columns(&[&layout], options)?;
+    Ok(layout)
+}
