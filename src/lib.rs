@@ -59,7 +59,7 @@ mod show;
 mod support;
 mod trials;
 
-pub use error::{Error, Result};
+pub use error::{Doubt, Error, Result};
 pub use input::host::{Export, Host, LentArray, Writer};
 pub use input::tables::columns::Columns;
 pub use input::tables::filter::Condition;

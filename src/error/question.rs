@@ -55,6 +55,23 @@ pub struct Question {
 }
 
 impl Question {
+    pub(crate) fn new(file: &str, cause: impl Into<String>, answers: Vec<Answer>) -> Self {
+        Self {
+            file: file.to_owned(),
+            first_row: None,
+            cause: cause.into(),
+            answers,
+            hint: None,
+        }
+    }
+
+    pub(crate) fn with_hint(self, hint: &'static str) -> Self {
+        Self {
+            hint: Some(hint),
+            ..self
+        }
+    }
+
     /// The flags that would each settle the question, as they are typed.
     pub fn answers(&self) -> Vec<String> {
         self.answers

@@ -34,6 +34,9 @@ pub fn read(
             })
             .collect(),
     );
+    table
+        .files
+        .require_original_order(&table.name, id.is_none() && profile.has_shuffled_index())?;
     let mut attributes = Attributes::new(&table.name, columns.len());
     table
         .kept_in_memory("holding a table of attributes", 64, 0)
@@ -54,6 +57,7 @@ pub fn read(
 pub fn find_rows(files: &Files, table: &Attributes, items: RowNames) -> Result<Vec<Option<usize>>> {
     if table.ids.is_absent() {
         table.require_length(items.count, items.noun, items.source)?;
+        items.require_original_order(files)?;
         return Ok((0..items.count).map(Some).collect());
     }
     let index = table.index()?;

@@ -58,7 +58,8 @@ pub fn run(
     let memory = options
         .max_memory
         .map_or_else(Memory::half_of_available, Memory::new);
-    let files = Files::new(memory, options.host.clone().unwrap_or(Arc::new(NoHost)));
+    let mut files = Files::new(memory, options.host.clone().unwrap_or(Arc::new(NoHost)));
+    files.accepted.clone_from(&options.accept);
     let mut baseline = None;
     if let Some(path) = &options.baseline {
         let text = ByteSource::open(&files, path)?.read_text()?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use regex::Regex;
 
-use crate::error::{Result, ensure};
+use crate::error::{Doubt, Result, ensure};
 use crate::input::host::Host;
 use crate::input::vectors::VectorOptions;
 use crate::metrics::intervals::bootstrap::Bootstrap;
@@ -45,7 +45,10 @@ options! {
         #[arg(long, value_name = "[KEY=]VALUE", value_delimiter = ',', requires = "baseline")]
         #[arg(help_heading = "Checks")]
         pub tolerance: Vec<String>,
-        /// Past this size, such as 2G, scores go to temporary files, and other input is refused
+        /// Go on in spite of a finding that would stop the evaluation with a question (repeatable)
+#[arg(long, value_enum, value_name = "FINDING", value_delimiter = ',', help_heading = "Running")]
+pub accept: Vec<Doubt>,
+/// Past this size, such as 2G, scores go to temporary files, and other input is refused
         /// [default: half of the memory available]
         #[arg(long, value_name = "SIZE", help_heading = "Running")]
         pub max_memory: Option<usize> => values::bytes,

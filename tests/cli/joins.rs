@@ -37,6 +37,12 @@ fn systems_are_joined_by_their_ids_under_any_heading() {
         two_systems("utt", |clip| format!("c{clip}.wav")),
         two_systems("clip", |clip| (7 * clip + 20).to_string()),
         two_systems("", |clip| clip.to_string()),
+        two_systems("video,frame,site", |clip| {
+            format!("{},{},xx", ["v", "w"][clip / 3], 20 + clip % 3)
+        }),
+        two_systems("race1,race2,file", |clip| {
+            format!("asian,{},c{clip}.jpg", ["asian", "white"][clip / 5])
+        }),
         two_systems("img1,img2", |clip| {
             format!("{},{}", 10 + clip / 3, 20 + clip % 3)
         }),
@@ -48,6 +54,77 @@ fn systems_are_joined_by_their_ids_under_any_heading() {
             sandbox.text("a")
         );
     }
+}
+
+#[test]
+fn ranks_and_times_are_no_ids() {
+    for (heading, start) in [
+        ("rank", ""),
+        ("latency_ms", "1"),
+        ("created", "2024-03-01 10:00:0"),
+    ] {
+        let file = |rows: [(u8, u8, u8); 4]| {
+            format!(
+                "label,score,{heading}\n{}",
+                rows.map(|(label, score, other)| format!("{label},0.{score},{start}{other}\n"))
+                    .concat()
+            )
+        };
+        let sandbox = Sandbox::with(&[
+            ("a", &file([(1, 9, 1), (1, 4, 3), (0, 5, 2), (0, 1, 4)])),
+            ("b", &file([(1, 4, 3), (1, 9, 1), (0, 1, 4), (0, 5, 2)])),
+        ]);
+        assert_eq!(
+            sandbox.metrics("a b --fuse mean")[2]["eer"],
+            0.0,
+            "{heading}"
+        );
+    }
+}
+
+#[test]
+fn numbered_headings_pair_in_any_order() {
+    let sandbox = Sandbox::with(&[
+        (
+            "a",
+            "img1,img2,label,score\na,b,1,0.9\nb,a,1,0.4\na,c,0,0.5\nc,a,0,0.1\n",
+        ),
+        (
+            "b",
+            "img2,img1,label,score\nb,a,1,0.4\na,b,1,0.9\nc,a,0,0.1\na,c,0,0.5\n",
+        ),
+    ]);
+    assert_eq!(sandbox.metrics("a b --fuse mean")[2]["eer"], 0.0);
+}
+
+#[test]
+fn every_command_asks_about_a_shuffled_index() {
+    let sandbox = Sandbox::with(&[
+        (
+            "vectors",
+            ",0,1\n0,1.0,0.1\n2,0.1,1.0\n1,0.9,0.2\n3,0.2,0.9\n",
+        ),
+        ("labels", "a\na\nb\nb\n"),
+        ("truth", "0.5,0.5,10.5,10.5\n1.5,1.5,11.5,11.5\n"),
+        (
+            "fits",
+            ",x0,y0,x1,y1\n1,1.5,1.5,11.5,11.5\n0,0.5,0.5,10.5,10.5\n",
+        ),
+        ("poses", ",pose\n1,side\n0,front\n"),
+        ("reset", "index,score\n2,0.1\n0,0.8\n3,0.2\n1,0.9\n"),
+        ("bare", "1\n1\n0\n0\n"),
+        ("indexed", ",label\n0,1\n1,1\n2,0\n3,0\n"),
+    ]);
+    for command in [
+        "match vectors --labels labels",
+        "landmarks --truth truth --fitted fits --normalize box",
+        "landmarks --truth truth --fitted truth --normalize box --face-table poses --group-by pose",
+        "reset --dev-keys bare",
+    ] {
+        sandbox.refuses(command, &["--accept shuffled-index"]);
+        sandbox.metrics(&format!("{command} --accept shuffled-index"));
+    }
+    assert_eq!(sandbox.metrics("reset --dev-keys indexed")[0]["eer"], 0.0);
 }
 
 #[test]

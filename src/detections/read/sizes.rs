@@ -97,6 +97,7 @@ pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Res
     let (widths, heights) = (sizes.convert(0, side)?, sizes.convert(1, side)?);
     let names: Vec<_> = dataset.ids.iter().map(lossy).collect();
     let images = RowNames {
+        has_shuffled_index: false,
         source: &dataset.source,
         noun: "image",
         count: names.len(),

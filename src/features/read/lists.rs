@@ -278,8 +278,10 @@ pub fn read_templates(
 /// The vector that each row of `table` names, or without names, the vector at the row's position.
 fn vectors_named_in(files: &Files, table: &Attributes, vectors: RowNames) -> Result<Vec<usize>> {
     if table.ids.is_absent() {
-        table.require_length(vectors.count, "vector", vectors.source)?;
-        return Ok((0..vectors.count).collect());
+        return Ok(find_rows(files, table, vectors)?
+            .into_iter()
+            .flatten()
+            .collect());
     }
     let index = VectorIndex::new(vectors, None)?;
     let lookup = index.ids.lookup();

@@ -6,11 +6,13 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use crate::error::{OrFail, Result, ensure, error};
+use crate::error::question::Answer;
+use crate::error::{Doubt, OrFail, Question, Result, ensure, error};
 use crate::input::bytes::container::Stream;
 use crate::input::bytes::paths::{is_stdin, name_of, split_array_names};
 use crate::input::bytes::stored::Stored;
 use crate::input::host::{Export, Host, NoHost, Writer};
+use crate::options::choice_name;
 use crate::report::{Note, Reading, Report};
 use crate::support::memory::Memory;
 use crate::support::text::quoted;
@@ -22,6 +24,7 @@ pub struct Files {
     state: Arc<Mutex<State>>,
     memory: Memory,
     host: Arc<dyn Host>,
+    pub accepted: Vec<Doubt>,
 }
 
 /// With no limit on memory.
@@ -47,6 +50,7 @@ impl Files {
             state: Arc::default(),
             memory,
             host,
+            accepted: Vec::new(),
         }
     }
 
@@ -151,6 +155,32 @@ impl Files {
                 ),
             );
         }
+    }
+
+    /// Fails with `question`, which gains the answer that goes on, unless `doubt` is accepted.
+    pub fn ask(&self, doubt: Doubt, mut question: Question) -> Result<()> {
+        if self.accepted.contains(&doubt) {
+            return Ok(());
+        }
+        question
+            .answers
+            .push(Answer::default().with("accept", choice_name(doubt)));
+        Err(question.into())
+    }
+
+    /// Asks before the rows of `file` are paired by position, if it `has_shuffled_index`.
+    pub fn require_original_order(&self, file: &str, has_shuffled_index: bool) -> Result<()> {
+        if !has_shuffled_index {
+            return Ok(());
+        }
+        let cause = "its index shows that its rows were reordered, and the other file has no ids \
+                     to join them by";
+        let hint = "That pairs the rows as they stand. To pair them by the index, save both \
+                    tables with it, or call sort_index() first.";
+        self.ask(
+            Doubt::ShuffledIndex,
+            Question::new(file, cause, Vec::new()).with_hint(hint),
+        )
     }
 
     pub fn note(&self, note: Note) {

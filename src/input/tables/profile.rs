@@ -231,6 +231,22 @@ impl Profile {
         column == 0 && self.preamble.header.as_ref().is_some_and(is_unnamed)
     }
 
+    /// Whether the first column holds the numbers that the rows had in a data frame: its index, or what `reset_index` makes of that.
+    pub fn has_row_numbers(&self) -> bool {
+        self.columns.first().is_some_and(|first| {
+            (self.is_index(0) || first.heading == "index") && first.content != Content::Text
+        })
+    }
+
+    /// Whether those numbers show that the rows were sorted or shuffled. Those of frames that were concatenated start again.
+    pub fn has_shuffled_index(&self) -> bool {
+        self.has_row_numbers()
+            && !self.columns[0].has_repeats()
+            && !self.columns[0]
+                .distinct()
+                .is_sorted_by_key(|number| number.parse::<i64>().ok())
+    }
+
     /// The column that the user calls by its heading, or by its number from 1.
     pub fn find(&self, name: &str) -> Option<usize> {
         let name = name.trim();
@@ -322,11 +338,8 @@ impl Profile {
             .first()
             .map(|row| (row.line, quoted(row.fields.join(" "))));
         Question {
-            file: self.file.clone(),
             first_row,
-            cause: cause.into(),
-            answers,
-            hint: None,
+            ..Question::new(&self.file, cause, answers)
         }
     }
 

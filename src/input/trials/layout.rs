@@ -261,9 +261,11 @@ impl Layout {
             (Field::Model | Field::ModelSubject, _) => None,
             (Field::ProbeSubject, _) => self.column(Subject),
             (Field::AttackType, _) => self.attack_types.or(self.column(Attack)),
-            (Field::Index, _) => self
-                .index_column()
-                .filter(|_| !self.is_fully_given && self.ids.is_empty() && !self.has(Probe)),
+            (Field::Index, [] | [0]) => (self.profile.has_row_numbers()
+                && !self.is_fully_given
+                && self.column(Probe).is_none_or(|probe| probe == 0))
+            .then_some(0),
+            (Field::Index, _) => None,
             (Field::Attribute(name), _) => self
                 .attributes
                 .iter()

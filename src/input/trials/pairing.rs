@@ -90,8 +90,9 @@ pub fn pair_ids(scores: &Layout, key: &Layout) -> (Vec<usize>, Vec<usize>) {
     let (our_ids, their_ids) = (id_columns(scores), id_columns(key));
     // Sorting a data frame moves its index along with its rows.
     if (our_ids.is_empty() || their_ids.is_empty())
-        && scores.profile.is_index(0)
-        && key.profile.is_index(0)
+        && [scores, key]
+            .iter()
+            .all(|layout| layout.profile.is_index(0) || layout.profile.has_row_numbers())
     {
         let counts_up = |layout: &Layout| {
             layout.profile.columns[0].content == Content::Counter

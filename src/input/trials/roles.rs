@@ -31,7 +31,12 @@ const SCORE_WORDS: [&str; 14] = [
     "logit",
 ];
 /// Words that make a number something else, as in `quality_score`.
-const OTHER_NUMBERS: [&str; 11] = [
+const OTHER_NUMBERS: [&str; 16] = [
+    "rank",
+    "latency",
+    "elapsed",
+    "timestamp",
+    "date",
     "quality",
     "nfiq",
     "det",

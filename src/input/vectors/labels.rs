@@ -61,6 +61,7 @@ pub fn read(
         Opened::Array(array) => {
             array.expect_list("labels")?;
             files.record(Reading::new(&array.name, "labels, in order"));
+            names.require_original_order(files)?;
             (array.name.clone(), array.texts()?)
         }
         opened => {
@@ -144,7 +145,9 @@ fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Resul
         row_names.len() == names.count
             && row_names.iter().all(|name| values.contains(name.as_str()))
     };
-    let name_column = if rows.iter().all(|row| row.fields.len() > 1) {
+    // The rows of an array have numbers too, but may have been reordered along with the labels.
+    let has_only_index = names.names.is_empty() && profile.has_shuffled_index();
+    let name_column = if !has_only_index && rows.iter().all(|row| row.fields.len() > 1) {
         (0..profile.width().min(8)).find(covers_names)
     } else {
         None
@@ -167,6 +170,7 @@ fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Resul
     };
     if is_one_label || rows.iter().any(|row| row.fields.len() == 1 && is_free_text) {
         files.record(profile.reading("labels, in order", &[]));
+        names.require_original_order(&files)?;
         return Ok(rows.iter().map(|row| row.fields.join(" ")).collect());
     }
     let column = if is_free_text && name_column.unwrap_or(0) == 0 {
@@ -204,6 +208,8 @@ fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Resul
             format!("labels in {}, in order", profile.mention(column)),
             &[],
         ));
+        names.require_original_order(&files)?;
+        files.require_original_order(&profile.file, profile.has_shuffled_index())?;
         return Ok(rows.iter().map(label).collect());
     };
     files.record(profile.reading(

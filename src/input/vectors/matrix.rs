@@ -31,6 +31,8 @@ pub struct Matrix {
     /// Empty where the rows have none.
     pub names: Vec<String>,
     pub labels: Vec<String>,
+    /// Whether the names are only an index that shows the rows to be reordered.
+    pub has_shuffled_index: bool,
     /// Empty for an array.
     lines: Vec<u64>,
 }
@@ -42,6 +44,7 @@ pub struct RowNames<'a> {
     /// What a message calls one: a row, or a column of a matrix of scores.
     pub noun: &'static str,
     pub count: usize,
+    pub has_shuffled_index: bool,
     /// Each of these is empty where the rows have none.
     pub names: &'a [String],
     pub lines: &'a [u64],
@@ -54,6 +57,11 @@ impl RowNames<'_> {
             .get(row)
             .cloned()
             .unwrap_or_else(|| row.to_string())
+    }
+
+    /// Asks before these rows are paired by position, if their index speaks against that.
+    pub fn require_original_order(&self, files: &Files) -> Result<()> {
+        files.require_original_order(self.source, self.has_shuffled_index)
     }
 
     /// Where a message about a row points.
@@ -184,6 +192,7 @@ impl Matrix {
             values: Values::Double(values),
             names,
             labels: Vec::new(),
+            has_shuffled_index: false,
             lines: Vec::new(),
         }
     }
@@ -233,6 +242,7 @@ impl Matrix {
             source: &self.source,
             noun: "row",
             count: self.rows(),
+            has_shuffled_index: self.has_shuffled_index,
             names: &self.names,
             lines: &self.lines,
         }
@@ -269,6 +279,7 @@ impl Matrix {
             values,
             names: Vec::new(),
             labels: Vec::new(),
+            has_shuffled_index: false,
             lines: Vec::new(),
         };
         if let Some(index) = fault {
@@ -340,6 +351,7 @@ impl Matrix {
                 .iter()
                 .filter_map(|(row, _)| row.label.clone())
                 .collect(),
+            has_shuffled_index: selection.name == Some(0) && profile.has_shuffled_index(),
             lines: rows.iter().map(|(row, _)| row.line).collect(),
         })
     }

@@ -35,6 +35,7 @@ impl VectorFile {
                 source: &array.name,
                 noun: "row",
                 count: array.shape[0],
+                has_shuffled_index: false,
                 names,
                 lines: &[],
             },

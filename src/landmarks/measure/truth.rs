@@ -95,6 +95,9 @@ impl Truth {
                 "{theirs} has {found}, but {} has {needed}; an array is paired by position",
                 ours.source
             );
+            for shapes in [ours, fitted] {
+                files.require_original_order(&shapes.source, shapes.has_shuffled_index)?;
+            }
         } else {
             let (lookup, mut strangers) = (self.index.lookup(), Vec::new());
             fit_of = vec![None; ours.faces.len()];

@@ -47,6 +47,7 @@ impl Shapes {
             return Ok(Self {
                 source,
                 is_nameless: !is_directory,
+                has_shuffled_index: false,
                 is_directory,
                 point_names: Vec::new(),
                 faces,
@@ -78,6 +79,7 @@ impl Shapes {
         Ok(Self {
             source,
             is_nameless: matrix.names.is_empty(),
+            has_shuffled_index: matrix.has_shuffled_index,
             is_directory: false,
             point_names,
             faces,

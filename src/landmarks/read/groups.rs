@@ -139,6 +139,7 @@ fn of_table(files: &Files, path: &Path, heading: &str, truth: &Shapes) -> Result
             source: &truth.source,
             noun: "face",
             count: names.len(),
+            has_shuffled_index: truth.has_shuffled_index,
             names: &names,
             lines: &[],
         },

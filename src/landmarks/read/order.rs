@@ -58,14 +58,7 @@ pub fn check_file_order(truth: &Shapes, fitted: &Shapes) -> Result<()> {
         let answers = ["text", "natural"]
             .map(|order| Answer::default().with("file-order", order))
             .into();
-        return Err(Question {
-            file: files.source.clone(),
-            first_row: None,
-            cause,
-            answers,
-            hint: None,
-        }
-        .into());
+        return Err(Question::new(&files.source, cause, answers).into());
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::{Question, Result, bail, ensure};
+use crate::error::{Result, bail, ensure};
 use crate::input::tables::columns::Columns;
 use crate::input::tables::profile::Content;
 use crate::input::trials::choose;
@@ -25,7 +25,7 @@ use crate::trials::join::by_position::{ByPosition, ScoreList, has_shuffled_index
 use crate::trials::join::key::Key;
 use crate::trials::join::mismatches::Mismatches;
 use crate::trials::sink::{FnSink, Sink};
-use crate::trials::table::{Keep, TableSink, TrialTable};
+use crate::trials::table::{Keep, TableSink};
 
 impl Reader<'_> {
     pub(super) fn read_keyed(
@@ -139,7 +139,8 @@ impl Reader<'_> {
             self.files.record(reading);
             let scores = scores.finish()?;
             scores.require_single_trials("scores with a key")?;
-            self.require_original_order(&scores, &layout)?;
+            self.files
+                .require_original_order(&name, has_shuffled_index(&scores))?;
             return self.join_by_position(
                 (&name, ScoreList::Table(&scores)),
                 key,
@@ -209,34 +210,12 @@ impl Reader<'_> {
         self.files
             .record(scan(key, &layout, 0, &both.with_left_out())?);
         join.finish(name, &head.name)?;
-        self.require_original_order(&indices.finish()?, &layout)?;
+        self.files
+            .require_original_order(&head.name, has_shuffled_index(&indices.finish()?))?;
         Ok(ReadSet {
             classes_from: Some((head, layout)),
             readings: Vec::new(),
         })
-    }
-
-    /// Asks if a table that is to be paired by position was sorted or shuffled before it was saved.
-    fn require_original_order(&self, trials: &TrialTable, layout: &Layout) -> Result<()> {
-        if !has_shuffled_index(trials) {
-            return Ok(());
-        }
-        let word = |column| layout.role_of(column).map_or("", Role::name).to_owned();
-        let as_it_is = self.options.changed(layout.purpose, |table| {
-            table.columns = Some(Columns::ByPosition((0..layout.width).map(word).collect()))
-        });
-        let cause = "its index shows that its rows were reordered, and the other file has no ids \
-                     to join them by";
-        let hint = "That pairs the rows as they stand. To pair them by the index, save both \
-                    tables with it, or call sort_index() first.";
-        Err(choose::ask(
-            Question {
-                hint: Some(hint),
-                ..layout.profile.question(cause, Vec::new())
-            },
-            vec![as_it_is],
-            &self.options,
-        ))
     }
 
     fn load_key(

@@ -144,6 +144,7 @@ impl Reader<'_> {
         let (file, (names, lines)) = (table.name.clone(), form.list_rows(table)?);
         let labels_of = |path: &Path, count: usize, names: &[String], noun| {
             let names = RowNames {
+                has_shuffled_index: false,
                 source: &file,
                 noun,
                 count,

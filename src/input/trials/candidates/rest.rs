@@ -2,7 +2,9 @@
 
 use crate::input::tables::header::outline;
 use crate::input::tables::profile::{Column, Content};
-use crate::input::trials::candidates::candidate::{Candidate, Evidence, sometimes_agree};
+use crate::input::trials::candidates::candidate::{
+    Candidate, Evidence, MOST_COLUMNS, sometimes_agree,
+};
 use crate::input::trials::labels::{LabelKind, kind_in, usual_class};
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::Purpose;
@@ -56,8 +58,7 @@ fn possible_counts(layout: &Layout) -> Option<usize> {
     (is_whole && is_open && Some(last) > layout.column(Score)).then_some(last)
 }
 
-/// The columns that identify the rows under a header, whatever their headings: two columns of one
-/// kind, or else one whose values all differ.
+/// The columns that identify the rows under a header, whatever their headings: two columns of one kind, or else one whose values all differ, or else any two.
 fn headed_ids(layout: &Layout, ids: &[usize]) -> Vec<(Role, usize)> {
     let columns = &layout.profile.columns;
     let mut ids = ids.to_vec();
@@ -65,12 +66,17 @@ fn headed_ids(layout: &Layout, ids: &[usize]) -> Vec<(Role, usize)> {
         !layout.is_tag(id)
             && layout.subset_column() != Some(id)
             && Meaning::of(&columns[id].heading) != Meaning::OtherNumber
+            && !holds_dates(&columns[id])
     });
-    let is_unique = |id: &usize| columns[*id].values.len() == layout.profile.rows.len();
+    ids.truncate(MOST_COLUMNS);
+    let unique = ids
+        .iter()
+        .copied()
+        .find(|&id| columns[id].values.len() == layout.profile.rows.len());
     let partner_of = |known: usize| {
         ids.iter()
             .copied()
-            .find(|&id| id != known && look_alike(&columns[known], &columns[id]))
+            .find(|&id| look_alike(&columns[known], &columns[id]))
     };
     match (layout.column(Model), layout.column(Probe), &ids[..]) {
         _ if layout.purpose != Purpose::Trials => Vec::new(),
@@ -84,35 +90,67 @@ fn headed_ids(layout: &Layout, ids: &[usize]) -> Vec<(Role, usize)> {
             .into_iter()
             .collect(),
         (_, Some(_), _) => Vec::new(),
-        (Some(model), None, _) => ids
-            .iter()
-            .copied()
-            .find(is_unique)
+        (Some(model), None, _) => unique
             .or(partner_of(model))
             .map(|id| (Probe, id))
             .into_iter()
             .collect(),
-        (None, None, _) => match ids.iter().find_map(|&id| Some((id, partner_of(id)?))) {
-            Some((model, probe)) => vec![(Model, model), (Probe, probe)],
-            None => match (ids.iter().copied().find(is_unique), &ids[..]) {
-                (Some(id), _) => vec![(Probe, id)],
-                (None, &[model, probe]) if identify_rows(layout, [model, probe]) => {
-                    vec![(Model, model), (Probe, probe)]
-                }
-                _ => Vec::new(),
-            },
-        },
+        (None, None, _) => {
+            let mut pairs = pairs_of(&ids).filter(|&pair| identify_rows(layout, pair));
+            let alike = pairs
+                .clone()
+                .find(|&[a, b]| look_alike(&columns[a], &columns[b]));
+            let Some(mut pair) = alike.or_else(|| pairs.find(|_| unique.is_none())) else {
+                return unique.map(|id| (Probe, id)).into_iter().collect();
+            };
+            // `img1` is the model, wherever it stands.
+            if outline(&columns[pair[0]].name) == outline(&columns[pair[1]].name) {
+                pair.sort_by_key(|&id| &columns[id].name);
+            }
+            [Model, Probe].into_iter().zip(pair).collect()
+        }
     }
 }
 
-/// Whether no two rows of the sample agree in both columns.
-fn identify_rows(layout: &Layout, columns: [usize; 2]) -> bool {
-    let mut seen = foldhash::HashSet::default();
-    layout
-        .profile
-        .rows
+fn pairs_of(columns: &[usize]) -> impl Iterator<Item = [usize; 2]> + Clone {
+    columns
         .iter()
-        .all(|row| seen.insert(columns.map(|column| row.field(column))))
+        .enumerate()
+        .flat_map(|(place, &a)| columns[place + 1..].iter().map(move |&b| [a, b]))
+}
+
+/// Whether hardly any rows of the sample agree in both columns. Published lists repeat a few pairs.
+fn identify_rows(layout: &Layout, columns: [usize; 2]) -> bool {
+    let rows = &layout.profile.rows;
+    let distinct: foldhash::HashSet<_> = rows
+        .iter()
+        .map(|row| columns.map(|column| row.field(column)))
+        .collect();
+    10 * distinct.len() >= 9 * rows.len()
+}
+
+/// Whether the values start as 2024-03-01 does. Those say when a trial was run, and not which it is.
+fn holds_dates(column: &Column) -> bool {
+    column.distinct().all(|value| {
+        matches!(
+            value.as_bytes(),
+            [b'1' | b'2', b'0'..=b'9', _, _, b'-', _, _, b'-', _, _]
+                | [
+                    b'1' | b'2',
+                    b'0'..=b'9',
+                    _,
+                    _,
+                    b'-',
+                    _,
+                    _,
+                    b'-',
+                    _,
+                    _,
+                    b' ' | b'T',
+                    ..
+                ]
+        )
+    })
 }
 
 /// The roles of the first few of `ids`, in a table without a header.

@@ -1,0 +1,11 @@
+//! Findings that make a result unlikely to be meant, and that the user may accept.
+
+/// A finding that stops an evaluation with a question, unless it is accepted.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Doubt {
+    /// Pair rows by position, although a table's index shows that they were reordered
+    ShuffledIndex,
+}
