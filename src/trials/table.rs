@@ -68,10 +68,15 @@ impl TrialTable {
         Ok(())
     }
 
-    pub fn append(&mut self, batch: &Batch) -> Result<()> {
-        let start = self.len();
+    fn append(&mut self, batch: &Batch) -> Result<()> {
         batch.rows.append_to(&mut self.rows, batch.len());
         batch.lines.append_to(&mut self.lines, batch.len());
+        self.append_unnumbered(batch)
+    }
+
+    /// Appends the trials without their rows and lines, which the caller keeps.
+    pub fn append_unnumbered(&mut self, batch: &Batch) -> Result<()> {
+        let start = self.len();
         self.classes.extend_from_slice(&batch.classes);
         self.scores.extend_from_slice(&batch.scores);
         if !batch.counts.is_empty() {
@@ -120,10 +125,8 @@ impl TrialTable {
             .hold(25 * self.len() + 8 * self.counts.len() + columns)
     }
 
-    /// Removes the trials, and keeps the room that they took.
+    /// Removes unnumbered trials, and keeps the room that they took.
     pub fn clear(&mut self) {
-        self.rows.clear();
-        self.lines.clear();
         self.classes.clear();
         self.scores.clear();
         self.counts.clear();
@@ -144,7 +147,9 @@ impl TrialTable {
             &self.classes[range.clone()],
             &self.scores[range.clone()],
         )
-        .on_lines(Numbers::Listed(self.lines[range.clone()].into()))
+        .on_lines(Numbers::Listed(
+            self.lines.get(range.clone()).unwrap_or_default().into(),
+        ))
         .with_columns(wanted, |field| self.column(field)?.texts(range.clone()));
         Batch {
             counts: self.counts.get(range).unwrap_or_default().into(),

@@ -1,5 +1,6 @@
 //! A trial list as a source of trials, whose pairs of vectors are scored as it is read.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -18,7 +19,7 @@ use crate::support::names::{Names, same};
 use crate::support::parallel;
 use crate::support::parallel::PerThread;
 use crate::support::text::quoted;
-use crate::trials::batch::{Batch, Field, JOIN_FIELDS};
+use crate::trials::batch::{Batch, Field, JOIN_FIELDS, Numbers};
 use crate::trials::collect::collector::Collected;
 use crate::trials::ids::{IdIndex, Lookup};
 use crate::trials::sink::{FnSink, Sink};
@@ -89,6 +90,14 @@ impl VectorIndex {
     }
 }
 
+/// One thread's trials that are yet to be scored.
+struct Waiting {
+    pairs: Vec<[u32; 2]>,
+    trials: TrialTable,
+    /// The trials of each batch, with its first row and its first line.
+    batches: Vec<(Range<usize>, u64, u64)>,
+}
+
 pub struct ListedTrials<'a> {
     pub files: &'a Files,
     pub matchup: Matchup<'a>,
@@ -130,13 +139,23 @@ impl TrialSource for ListedTrials<'_> {
         let memory = self.files.memory();
         // A pair that waits takes about 64 bytes at most.
         let most_waiting = PAIRS_AT_ONCE.min(memory.limit() / (256 * rayon::current_num_threads()));
-        let waiting = PerThread::new(|| (Vec::new(), TrialTable::new(sink.wanted(), memory)));
+        let waiting = PerThread::new(|| Waiting {
+            pairs: Vec::new(),
+            trials: TrialTable::new(sink.wanted(), memory),
+            batches: Vec::new(),
+        });
         let add = |batch: Batch| {
-            let (pairs, trials) = &mut *waiting.lock();
-            self.find_pairs(&batch, lookups, pairs)?;
-            trials.append(&batch)?;
-            if pairs.len() >= most_waiting {
-                self.score(pairs, trials, sink)
+            let waiting = &mut *waiting.lock();
+            let start = waiting.pairs.len();
+            self.find_pairs(&batch, lookups, &mut waiting.pairs)?;
+            waiting.trials.append_unnumbered(&batch)?;
+            waiting.batches.push((
+                start..waiting.pairs.len(),
+                batch.rows.get(0),
+                batch.lines.get(0),
+            ));
+            if waiting.pairs.len() >= most_waiting {
+                self.score(waiting, sink)
             } else {
                 Ok(())
             }
@@ -147,8 +166,8 @@ impl TrialSource for ListedTrials<'_> {
             0,
             &FnSink::new(Field::union(&JOIN_FIELDS, sink.wanted()), add),
         )?;
-        parallel::try_map(waiting.into_values(), |(mut pairs, mut trials)| {
-            self.score(&mut pairs, &mut trials, sink)
+        parallel::try_map(waiting.into_values(), |mut waiting| {
+            self.score(&mut waiting, sink)
         })
         .map_err(|error| error.in_file(&head.name))?;
 
@@ -203,17 +222,24 @@ impl ListedTrials<'_> {
         })
     }
 
-    /// Scores the waiting `trials`, and passes them on.
+    /// Scores the waiting trials, and passes them on.
     fn score(
         &self,
-        pairs: &mut Vec<[u32; 2]>,
-        trials: &mut TrialTable,
+        Waiting {
+            pairs,
+            trials,
+            batches,
+        }: &mut Waiting,
         sink: &dyn Sink,
     ) -> Result<(), RowError> {
         score_pairs(self.matchup, pairs, &mut trials.scores);
-        trials
-            .batches(sink.wanted())
-            .try_for_each(|batch| sink.add(batch))?;
+        for (range, row, line) in batches.drain(..) {
+            sink.add(Batch {
+                rows: Numbers::From(row),
+                lines: Numbers::From(line),
+                ..trials.batch(range, sink.wanted())
+            })?;
+        }
         pairs.clear();
         trials.clear();
         Ok(())
