@@ -255,6 +255,7 @@ impl Plan {
             c_fa,
             of_three_classes: weights,
             verifier,
+            ..
         } = self.costs;
         if self
             .requested

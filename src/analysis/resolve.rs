@@ -301,6 +301,7 @@ impl MetricOptions {
                 .or(self.p_target)
                 .unwrap_or(0.01),
             c_miss: self.c_miss.unwrap_or(1.0),
+            log_scale: 1.0,
             c_fa: self.c_fa.unwrap_or(1.0),
             of_three_classes: ClassWeights {
                 miss,

@@ -10,6 +10,7 @@ use super::shared::Shared;
 use super::task::Task;
 use crate::input::bytes::paths::split_array_names;
 use crate::input::host::Export;
+use crate::metrics::class::Class;
 use crate::report::{Report, Set};
 use crate::run::options::RunOptions;
 use crate::scores::{self, Input, InputOptions, Options, Source};
@@ -27,6 +28,7 @@ Exit status: 0 done, 1 a check failed, 2 bad usage or bad input.";
 #[derive(Args)]
 #[command(next_help_heading = "Score files")]
 #[command(group(ArgGroup::new("new_scores").args(["calibrate", "fuse"]).multiple(true)))]
+#[command(group(ArgGroup::new("class_files").args(["genuine_files", "impostor_files"]).multiple(true)))]
 pub struct Command {
     /// Score files, one for each system; the same as --dev-files
     #[arg(value_name = "FILE", conflicts_with_all = ["dev_files", "genuine_files", "impostor_files"])]
@@ -37,7 +39,7 @@ pub struct Command {
         long,
         value_name = "FILE",
         num_args = 1..,
-        required_unless_present_any = ["files", "eval_files", "genuine_files"]
+        required_unless_present_any = ["files", "eval_files", "class_files"]
     )]
     dev_files: Vec<PathBuf>,
     /// The evaluation scores of each system, measured at that threshold, or if alone, at their own
@@ -51,16 +53,16 @@ pub struct Command {
         long,
         value_name = "FILE",
         num_args = 1..,
-        requires = "impostor_files",
+
         conflicts_with_all = ["dev_files", "dev_keys"]
     )]
     genuine_files: Vec<PathBuf>,
-    /// The impostor scores of each system
+    /// The impostor scores of each system; either class alone needs --threshold
     #[arg(
         long,
         value_name = "FILE",
         num_args = 1..,
-        requires = "genuine_files",
+
         conflicts_with = "dev_files"
     )]
     impostor_files: Vec<PathBuf>,
@@ -180,7 +182,12 @@ impl Command {
     }
 
     fn inputs(&self) -> Result<Vec<Input<'static>>> {
-        let dev_files = [&self.files[..], &self.dev_files, &self.genuine_files].concat();
+        let first_class = if self.genuine_files.is_empty() {
+            &self.impostor_files
+        } else {
+            &self.genuine_files
+        };
+        let dev_files = [&self.files[..], &self.dev_files, first_class].concat();
         if !dev_files.is_empty() {
             require_one_each("--eval-files", &self.eval_files, dev_files.len())?;
         }
@@ -189,6 +196,12 @@ impl Command {
             let dev = dev_files
                 .get(index)
                 .map(|file| match self.impostor_files.get(index) {
+                    Some(_) if self.genuine_files.is_empty() => {
+                        Source::FileOfClass(Class::Impostor, self.locate(file))
+                    }
+                    None if !self.genuine_files.is_empty() => {
+                        Source::FileOfClass(Class::Genuine, self.locate(file))
+                    }
                     Some(impostor) => Source::FilePerClass {
                         genuine: self.locate(file),
                         impostor: self.locate(impostor),

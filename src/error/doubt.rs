@@ -8,4 +8,14 @@
 pub enum Doubt {
     /// Pair rows by position, although a table's index shows that they were reordered
     ShuffledIndex,
+    /// Pool the rows of subsets such as `train` and `test`
+    MixedSubsets,
+    /// Match the identity -1 like any other
+    JunkKept,
+    /// Let probes find themselves in the gallery
+    ProbesInGallery,
+    /// Measure fits that seem to be at another scale than the truth
+    ConstantScale,
+    /// Measure fits whose median NME is above 50%
+    LargeErrors,
 }

@@ -4,7 +4,8 @@ use crate::analysis::findings::Findings;
 use crate::analysis::measure::system;
 use crate::analysis::measure::trial_set::SetInput;
 use crate::analysis::plan::Plan;
-use crate::error::{Error, Result, ensure};
+use crate::error::question::Answer;
+use crate::error::{Doubt, Error, Question, Result, ensure};
 use crate::features::exports;
 use crate::features::measure::counting::Counter;
 use crate::features::measure::estimates::Estimates;
@@ -21,6 +22,7 @@ use crate::input::spellings::{near_twins, near_twins_note};
 use crate::metrics::catalogue::MAP;
 use crate::report::Note;
 use crate::support::names::Names;
+use crate::support::text::{counted, quoted};
 
 /// The products of a tile of this size stay in a core's cache.
 const TILE: [usize; 2] = [288; 2];
@@ -34,7 +36,7 @@ pub fn evaluate(
     plan: &Plan,
 ) -> Result<Findings> {
     let (matchup, identities) = (system.matchup(), &system.identities);
-    let notes = check(matchup, identities)?;
+    let notes = check(files, matchup, identities)?;
 
     let wanted = Wanted {
         depth: plan
@@ -130,7 +132,7 @@ fn run_search<'p>(
 }
 
 /// Fails if the probes cannot be matched with the gallery, and notes what is only unusual.
-fn check(matchup: Matchup, identities: &Names) -> Result<Vec<Note>> {
+fn check(files: &Files, matchup: Matchup, identities: &Names) -> Result<Vec<Note>> {
     let (probes, gallery) = (
         matchup.probes.matrix.source.clone(),
         matchup.gallery.matrix.source.clone(),
@@ -139,11 +141,17 @@ fn check(matchup: Matchup, identities: &Names) -> Result<Vec<Note>> {
         matchup.probes_in_gallery(),
         !matchup.gallery.cameras.is_empty(),
     );
+    let first = matchup.gallery.identities[0];
     ensure!(
-        count < matchup.probes.len(),
+        matchup
+            .gallery
+            .identities
+            .iter()
+            .any(|&identity| identity != first),
         Implausible,
-        "every probe in {probes} is also in {gallery}, so each would find itself; leave out \
-         --probes to match each sample against all the others"
+        "every sample of {gallery} has the identity {}, so each match would be right; check the \
+         labels, and that --id-pattern does not match a folder's name",
+        quoted(identities.get(first)[0])
     );
     let advice = if has_cameras {
         "a mate must be from another camera"
@@ -159,6 +167,15 @@ fn check(matchup: Matchup, identities: &Names) -> Result<Vec<Note>> {
 
     let mut notes = Vec::new();
     if count > 0 {
+        let cause = format!(
+            "{} would find themselves in {gallery}",
+            counted(count, "probe")
+        );
+        files.ask(
+            Doubt::ProbesInGallery,
+            Question::new(&probes, cause, Vec::new())
+                .with_hint("To match each sample against all the others, leave out --probes."),
+        )?;
         notes.push(Note::ProbesInGallery {
             probes,
             gallery: gallery.clone(),
@@ -179,7 +196,16 @@ fn check(matchup: Matchup, identities: &Names) -> Result<Vec<Note>> {
             gallery: gallery.clone(),
         });
     }
-    if has_cameras && identities.find([b"-1"]).is_some() {
+    // Two classes may be called 1 and -1.
+    if (has_cameras || identities.len() > 2) && identities.find([b"-1"]).is_some() {
+        files.ask(
+            Doubt::JunkKept,
+            Question::new(
+                &gallery,
+                "it has the identity -1, which marks junk in Market-1501",
+                vec![Answer::default().with("junk", -1)],
+            ),
+        )?;
         notes.push(Note::JunkKept { gallery });
     }
     Ok(notes)

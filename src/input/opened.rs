@@ -7,11 +7,13 @@ use crate::input::arrays::{Array, ArrayColumns, NamedArrays, kaldi, mat, npy};
 use crate::input::bytes::files::Files;
 use crate::input::bytes::open::ByteSource;
 use crate::input::bytes::paths::{name_of, split_array_names};
-use crate::input::bytes::{foreign, zip};
+use crate::input::bytes::{foreign, parts, zip};
 use crate::input::tables::header::outline;
 use crate::input::tables::parquet;
 use crate::input::tables::parquet::Parquet;
 use crate::input::tables::table::Table;
+use crate::input::text::json_document;
+use crate::input::text::json_document::Document;
 use crate::support::text::{first_few, quoted};
 
 pub enum Opened {
@@ -25,7 +27,7 @@ pub enum Opened {
 }
 
 impl Opened {
-    /// `path` may be of the form `file.npz:name`, or a directory of Parquet parts.
+    /// `path` may be of the form `file.npz:name`, or a directory of parts.
     pub fn open(files: &Files, path: &Path) -> Result<Self> {
         if let Some(arrays) = files.host().lend(path) {
             let named = NamedArrays::of_lent(&name_of(path), arrays, files);
@@ -37,11 +39,22 @@ impl Opened {
             };
         }
         let (path, wanted) = split_array_names(path);
-        if path.is_dir()
-            && wanted.is_none()
-            && let Some(parts) = Parquet::of_directory(files, path)?
-        {
-            return Ok(Table::of_store(name_of(path), parts, files)?.into());
+        let parts = if wanted.is_none() {
+            parts::find(path)?
+        } else {
+            Vec::new()
+        };
+        match parts.first() {
+            Some(first) if first.is_parquet() => {
+                return Ok(Table::of_store(
+                    name_of(path),
+                    Parquet::of_parts(files, &parts)?,
+                    files,
+                )?
+                .into());
+            }
+            Some(_) => return Ok(Table::of_text_parts(name_of(path), parts, files)?.into()),
+            None => {}
         }
         if path
             .extension()
@@ -84,11 +97,27 @@ impl Opened {
                 NamedArrays::of_mat(&name, &stored, wanted, files).at(|| &name)?,
             );
         }
+        let (source, is_document) = json_document::recognise(source)?;
+        if is_document {
+            return match json_document::read(source)? {
+                Document::Arrays(arrays) => Self::of_arrays(
+                    NamedArrays::of_json(&name, arrays, wanted, files).at(|| &name)?,
+                ),
+                Document::Records(lines) => {
+                    ensure!(
+                        wanted.is_none(),
+                        NotFound,
+                        "{name} is a list of records, so it has no arrays to name"
+                    );
+                    Ok(Table::of_string(name, lines, files)?.into())
+                }
+            };
+        }
         if let Some(array) = wanted.map(str::to_owned) {
             bail!(
                 error!(
                     NotFound,
-                    "this is not an .npz or .mat file, so it has no array named {}",
+                    "this is not an .npz, .mat or JSON file, so it has no array named {}",
                     quoted(&array)
                 )
                 .at(name)

@@ -1,21 +1,28 @@
 //! Ids as people write them: with a subject inside, or spelled in two ways.
 
+use std::borrow::Cow;
+
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::report::Note;
 use crate::support::text::lossy;
 
-/// The first group of the pattern, or without one, all that it matches. Never empty.
-pub fn subject_in<'a>(id: &'a str, pattern: &Regex) -> Option<&'a str> {
+/// The groups of the pattern with `_` between them, or without any, all that it matches. Never empty.
+pub fn subject_in<'a>(id: &'a str, pattern: &Regex) -> Option<Cow<'a, str>> {
     let captures = pattern.captures(id)?;
-    let found = captures
+    let groups: Vec<_> = captures
         .iter()
         .skip(1)
         .flatten()
-        .next()
-        .or(captures.get(0))?;
-    (!found.is_empty()).then(|| found.as_str())
+        .map(|group| group.as_str())
+        .collect();
+    let found = match groups[..] {
+        [] => captures.get(0)?.as_str().into(),
+        [only] => only.into(),
+        _ => Cow::from(groups.join("_")),
+    };
+    (!found.is_empty()).then_some(found)
 }
 
 /// The same for ids that differ only in letter case, in Unicode form, or as `1`, `01` and `1.0` do.

@@ -77,7 +77,8 @@ pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Repo
             let bootstrap = options.intervals.bootstrap(&requested, names.len())?;
             let normaliser = resolved.normalize.with(resolved.markup)?;
             let excluded: Vec<_> = options.exclude.iter().map(|name| stem(name)).collect();
-            let (truth, fitted) = read::shapes(files, truth, fitted, &excluded, options)?;
+            let (truth, fitted) =
+                read::shapes(files, truth, fitted, &excluded, resolved.markup, options)?;
             let truth = Truth::new(truth, &excluded, resolved.markup, &normaliser)?;
 
             describe(options, &resolved, report);
@@ -100,7 +101,12 @@ pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Repo
                         });
                     }
                 }
-                report.notes.extend(mistakes::notes(&comparison, transform));
+                report.notes.extend(mistakes::check(
+                    files,
+                    &comparison,
+                    transform,
+                    options.axes.is_none() && shapes.is_flat != truth.shapes.is_flat,
+                )?);
                 report
                     .listings
                     .extend(options.worst.map(|count| comparison.listing(count)));

@@ -103,13 +103,13 @@ pub fn priors() -> impl Iterator<Item = (f64, Cost)> {
 }
 
 /// The Bayes error rate of the scores as they are, and after the best calibration.
-pub fn ape(sweep: &Sweep, hull: &Hull, direction: Direction) -> [Series; 2] {
+pub fn ape(sweep: &Sweep, hull: &Hull, direction: Direction, log_scale: f64) -> [Series; 2] {
     let actual = |(log_odds, cost): (f64, Cost)| {
-        let cut = sweep.cut_at(-log_odds);
+        let cut = sweep.cut_at(-log_odds / log_scale);
         Point {
             x: log_odds,
             y: cost.of(sweep.fmr(&cut), sweep.fnmr(&cut)),
-            threshold: direction.orient(-log_odds),
+            threshold: direction.orient(-log_odds / log_scale),
         }
     };
     let least = priors()

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::metrics::class::Class;
 use crate::report::Set;
 use crate::trials::slices::TrialColumns;
 
@@ -18,6 +19,8 @@ pub enum Source<'a> {
         /// The file of the impostor scores.
         impostor: PathBuf,
     },
+    /// A file of one class, whose own rate is measured at a fixed threshold.
+    FileOfClass(Class, PathBuf),
     /// A slice for each class.
     Scores {
         /// The genuine scores.

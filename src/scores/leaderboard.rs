@@ -98,6 +98,7 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
                     Err(error) => report.errors.push(error),
                 }
             }
+            systems.check_directions()?;
             join(&mut findings, plan, report)?;
             if let Some((set, key)) = order
                 && !findings.is_empty()

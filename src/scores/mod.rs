@@ -26,7 +26,7 @@ use crate::analysis::publish::results::publish;
 use crate::analysis::resolve::Experiment;
 use crate::error::{Result, ensure};
 pub use crate::input::trials::labels::LabelValues;
-pub use crate::input::trials::options::Parser;
+pub use crate::input::trials::options::{Diagonal, Parser};
 pub use crate::metrics::class::Class;
 pub use crate::metrics::fitting::fusion::Fuse;
 pub use crate::metrics::sweep::Cost;
@@ -61,10 +61,12 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
         MissingOption,
         "there is no system to evaluate"
     );
-    let by_class = inputs
-        .iter()
-        .flat_map(Input::sets)
-        .all(|(_, source)| matches!(source, Source::FilePerClass { .. }));
+    let by_class = inputs.iter().flat_map(Input::sets).all(|(_, source)| {
+        matches!(
+            source,
+            Source::FilePerClass { .. } | Source::FileOfClass(..)
+        )
+    });
     exclude(&[
         ("genuine_files", by_class),
         ("classes", input.classes.is_some()),
@@ -104,6 +106,7 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
             let mut findings = (0..systems.names.len())
                 .map(evaluate)
                 .collect::<Result<_>>()?;
+            systems.check_directions()?;
             joining::join(&mut findings, plan, report)?;
             plan.describe_in(report);
             publish(findings, plan, report);

@@ -10,7 +10,7 @@ use crate::error::{OrFail, Result, error};
 use crate::input::tables::columns::Columns;
 use crate::input::tables::filter::Condition;
 use crate::input::trials::labels::LabelValues;
-use crate::input::trials::options::Parser;
+use crate::input::trials::options::{Diagonal, Parser};
 use crate::options::options;
 use crate::run::options::RunOptions;
 use crate::scores::Class;
@@ -22,16 +22,25 @@ pub fn class(text: &str) -> Result<Class> {
     class.or_fail(|| error!(InvalidOption, "write genuine or impostor"))
 }
 
-options! {
-    /// The options of [`evaluate`](super::evaluate).
+fn log_base(text: &str) -> Result<f64> {
+    let base = if text == "e" {
+        Some(std::f64::consts::E)
+    } else {
+        text.parse().ok()
+    };
+    base.filter(|base: &f64| base.is_finite() && *base > 1.0)
+        .or_fail(|| error!(InvalidOption, "write e, or a number above 1, such as 10"))
+}
+
+options! { /// The options of [`evaluate`](super::evaluate).
     pub struct Options {
         /// In the files of one class, every field is a score
-        #[arg(long, requires = "genuine_files")]
+        #[arg(long, requires = "class_files")]
         pub flatten: bool,
         /// The files of these classes say how often the scores 0, 1, 2 and so on occur, a count to
         /// a row
         #[arg(long, value_name = "CLASS", num_args = 1.., value_delimiter = ',')]
-        #[arg(value_parser = class, requires = "genuine_files")]
+        #[arg(value_parser = class, requires = "class_files")]
         pub histograms: Vec<Class>,
         /// How the files are read.
         #[command(flatten)]
@@ -119,7 +128,7 @@ options! {
         /// of the key (repeatable)
         #[arg(long = "where", value_name = "COLUMN=VALUE")]
         pub conditions: Vec<Condition>,
-        /// Cut the subject out of both ids: the first group of this regular expression
+        /// Cut the subject out of both ids: the groups of this regular expression, together
         #[arg(long, value_name = "REGEX")]
         pub id_pattern: Option<Regex>,
         /// Take each of these columns as a system
@@ -133,7 +142,9 @@ options! {
         /// diagonal]
         #[arg(long, value_name = "FILE", num_args = 1..=2, requires = "row_labels")]
         pub column_labels: Vec<PathBuf>,
-        /// For t-DCF and t-EER, a verifier's scores in three classes; give two files if the
+        /// The scores are a square matrix, and this is what its diagonal holds
+#[arg(long, value_enum, ignore_case = true)] pub diagonal: Option<Diagonal>,
+/// For t-DCF and t-EER, a verifier's scores in three classes; give two files if the
         /// evaluation set has its own
         #[arg(long, value_name = "FILE", num_args = 1..=2, help_heading = "Benchmarks")]
         pub asv_scores: Vec<PathBuf>,
@@ -149,7 +160,11 @@ options! {
         /// Lower scores mean more alike
         #[arg(long)]
         pub distance: bool,
-        /// Lower scores mean more alike for only these systems, by name or by number from 1
+        /// Higher scores mean more alike, whatever their heading, and even if they are far worse than chance
+#[arg(long, conflicts_with = "distance")] pub similarity: bool,
+/// The scores are logarithms of likelihood ratios in this base, for Cllr and actDCF [default: e]
+#[arg(long, value_name = "BASE")] pub log_base: Option<f64> => log_base,
+/// Lower scores mean more alike for only these systems, by name or by number from 1
         #[arg(long, value_name = "SYSTEM", num_args = 1.., conflicts_with = "distance")]
         pub distance_for: Vec<String>,
     }

@@ -43,6 +43,7 @@ impl InputOptions {
         settings: Option<&Settings>,
         metrics: &MetricOptions,
     ) -> Result<Self> {
+        self.check()?;
         self.check_combinations()?;
         let mut input = self.clone();
         let Some(settings) = settings else {
@@ -100,7 +101,12 @@ impl InputOptions {
             "--asv-scores",
             !self.asv_scores.is_empty(),
         )?;
-        let is_matrix = ("row_labels", !self.row_labels.is_empty());
+        let is_matrix = if self.diagonal.is_some() {
+            ("diagonal", true)
+        } else {
+            ("row_labels", !self.row_labels.is_empty())
+        };
+        exclude(&[("distance", self.distance), ("similarity", self.similarity)])?;
         exclude(&[
             ("distance", self.distance),
             ("distance_for", !self.distance_for.is_empty()),

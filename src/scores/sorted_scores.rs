@@ -116,7 +116,7 @@ impl Scores {
     /// The cost of the scores as natural log-likelihood ratios, in bits (Brümmer and du Preez,
     /// 2006).
     pub fn cllr(&self) -> f64 {
-        cllr(&self.sweep())
+        cllr(&self.sweep(), 1.0)
     }
 
     /// The Cllr after the best calibration that keeps the scores' order.

@@ -1,25 +1,32 @@
 //! The systems of a run, each with its name and its sources.
 
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Mutex;
 
 use crate::analysis::findings::Findings;
-use crate::analysis::measure::system;
 use crate::analysis::measure::trial_set::SetInput;
+use crate::analysis::measure::{one_class, system};
 use crate::analysis::options::MetricOptions;
 use crate::analysis::plan::Plan;
 use crate::analysis::publish::plots::Plot;
 use crate::analysis::resolve::Experiment;
-use crate::error::Result;
+use crate::error::question::Answer;
+use crate::error::{Question, Result, ensure};
 use crate::input::Files;
 use crate::input::host::Export;
-use crate::metrics::catalogue::{CATALOGUE, MIN_TDCF, MIN_TDCF_2019, T_EER};
+use crate::metrics::catalogue::{
+    ACT_DCF, ACT_DCF_AT, AUC, CATALOGUE, CLLR, GENUINE, IMPOSTOR, MIN_TDCF, MIN_TDCF_2019, T_EER,
+};
+use crate::metrics::direction::seems_reversed;
 use crate::options::{exclude, require_for};
-use crate::report::{Report, Requested};
+use crate::report::{Note, Report, Requested, Unit};
 use crate::run::Task;
 use crate::scores::InputOptions;
-use crate::scores::input::Input;
+use crate::scores::input::{Input, Source};
 use crate::scores::read::reader::KeyCache;
 use crate::scores::read::sets::Sets;
+use crate::support::text::{printable, shortest};
 pub const TASK: Task = Task {
     name: "scores",
     catalogue: CATALOGUE,
@@ -66,6 +73,20 @@ impl ResolvedOptions {
             "--asv-scores, --asv-column or --asv-rates",
             has_tandem,
         )?;
+        exclude(&[
+            ("log_base", input.log_base.is_some()),
+            ("calibrate", metrics.calibrate),
+        ])?;
+        let uses_ratios = plan.requested.any_of(&[&CLLR, &ACT_DCF, &ACT_DCF_AT])
+            || plan.requested.names_figure(Plot::Ape.name());
+        require_for(
+            &[("log_base", input.log_base.is_some())],
+            "--cllr, --mindcf or --ape",
+            uses_ratios,
+        )?;
+        if let Some(base) = input.log_base {
+            report.set("log_base", base);
+        }
         Ok(Self {
             input: resolved,
             plan,
@@ -77,8 +98,10 @@ pub struct Systems<'a> {
     pub sets: Sets<'a>,
     pub names: Vec<String>,
     plan: &'a Plan,
-    /// Whether each system's scores are distances.
+    /// Whether the user has said that each system's scores are distances.
     distances: Vec<bool>,
+    /// The systems that are far worse than chance, each with its AUC and any classes that would swap its labels.
+    reversed: Mutex<BTreeMap<usize, (f64, Option<String>)>>,
 }
 
 impl<'a> Systems<'a> {
@@ -100,6 +123,7 @@ impl<'a> Systems<'a> {
             distances: options.input.distances(&names, report)?,
             names,
             plan: &options.plan,
+            reversed: Mutex::default(),
         })
     }
 
@@ -113,6 +137,40 @@ impl<'a> Systems<'a> {
                 self.sets.tandem(system, set, source)?,
             ));
         }
+        let (options, first) = (self.sets.options, &sources[0].1);
+        let (scale, is_stated) = (first.scale()?, self.distances[system] || options.similarity);
+        let mut plan = Plan {
+            is_distance: self.distances[system] || (scale.is_distance && !is_stated),
+            ..self.plan.clone()
+        };
+        if scale.is_distance && !is_stated {
+            plan.files
+                .add_to_reading(&first.name(), "with the scores as distances".to_owned());
+        }
+        if let Some(base) = options
+            .log_base
+            .or(scale.log_base)
+            .filter(|_| !plan.calibrates)
+        {
+            plan.costs.log_scale = base.ln();
+            plan.files.add_to_reading(
+                &first.name(),
+                format!("with likelihood ratios in base {}", shortest(base)),
+            );
+        }
+        if let Some(Source::FileOfClass(class, _)) = input.dev.as_ref().or(input.eval.as_ref()) {
+            ensure!(
+                sources.len() == 1,
+                ConflictingOptions,
+                "scores of one class alone take no second set"
+            );
+            return one_class::evaluate(
+                &self.names[system],
+                (sources[0].0, &**first),
+                *class,
+                &plan,
+            );
+        }
         let sets = sources
             .iter()
             .map(|(set, source, [countermeasure, verifier])| SetInput {
@@ -123,13 +181,56 @@ impl<'a> Systems<'a> {
                 verifier: verifier.as_deref(),
                 ..SetInput::new(Some(*set), &**source)
             });
-        system::evaluate(
-            &self.names[system],
-            sets.collect(),
-            &Plan {
-                is_distance: self.distances[system],
-                ..self.plan.clone()
-            },
+        let findings = system::evaluate(&self.names[system], sets.collect(), &plan)?;
+        let [auc, genuine, impostors] =
+            [&AUC, &GENUINE, &IMPOSTOR].map(|metric| findings.results[0].number(metric));
+        let is_noted = findings
+            .notes
+            .iter()
+            .any(|note| matches!(note, Note::WorseThanChance { .. }));
+        if is_noted
+            && seems_reversed(auc, genuine, impostors)
+            && !is_stated
+            && !plan.is_distance
+            && !first.is_in_memory()
+        {
+            self.reversed
+                .lock()
+                .expect("no holder panics")
+                .insert(system, (auc, first.swapped_labels()));
+        }
+        Ok(findings)
+    }
+
+    /// Asks one question about all the evaluated systems that are far worse than chance.
+    pub fn check_directions(&self) -> Result<()> {
+        let reversed = self.reversed.lock().expect("no holder panics");
+        let Some((&first, (auc, swapped))) = reversed.first_key_value() else {
+            return Ok(());
+        };
+        let mut answers = Vec::new();
+        if reversed.len() == self.names.len() {
+            answers.push(Answer::default().with_flag("distance"));
+            answers.extend(
+                swapped
+                    .iter()
+                    .map(|classes| Answer::default().with("classes", classes)),
+            );
+        } else {
+            answers.push(reversed.keys().fold(Answer::default(), |answer, system| {
+                answer.with("distance-for", system + 1)
+            }));
+        }
+        answers.push(Answer::default().with_flag("similarity"));
+        let cause = format!(
+            "its scores are far worse than chance (AUC {}), so lower ones may mean more alike, or \
+             the classes may be swapped",
+            Unit::Number.show(*auc)
+        );
+        Err(
+            Question::new(&printable(&self.names[first]), cause, answers)
+                .with_hint("--similarity says that they really are so bad.")
+                .into(),
         )
     }
 }

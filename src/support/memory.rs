@@ -176,7 +176,8 @@ impl Allowance {
 
     #[cold]
     fn grow(&mut self, bytes: usize) -> Result<()> {
-        let least_step = (self.memory.limit / 4096).min(1 << 20);
+        // Thousands of small allowances, one for each column of a file, must not add up to the limit.
+        let least_step = (self.memory.limit / 4096).min(1 << 20).min(bytes);
         let step = (bytes - self.lease.bytes)
             .max(least_step)
             .min(usize::MAX / 4096);

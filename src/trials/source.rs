@@ -4,6 +4,14 @@ use crate::error::{Locate, Result};
 use crate::support::memory::Memory;
 use crate::trials::collect::collector::{Collected, Collector, Needs};
 use crate::trials::sink::Sink;
+/// What a file says of its own scores.
+#[derive(Clone, Copy, Default)]
+pub struct ScoreScale {
+    pub is_distance: bool,
+    /// The base, if they are logarithms of likelihood ratios.
+    pub log_base: Option<f64>,
+}
+
 /// One set of one system's trials, from a file, from memory or from pairs of vectors.
 pub trait TrialSource {
     /// What messages and reports call the source.
@@ -11,6 +19,21 @@ pub trait TrialSource {
 
     /// Hands every trial to `sink`, in batches, from any thread and in any order.
     fn scan(&self, sink: &dyn Sink) -> Result<()>;
+
+    /// What the source says of its scores, before they are read.
+    fn scale(&self) -> Result<ScoreScale> {
+        Ok(ScoreScale::default())
+    }
+
+    /// Whether a program handed over the trials, whose roles are then never in doubt.
+    fn is_in_memory(&self) -> bool {
+        true
+    }
+
+    /// The value of `--classes` that swaps the labels of the last scan, if their meaning was assumed.
+    fn swapped_labels(&self) -> Option<String> {
+        None
+    }
 
     /// Looks at what the last scan gave. A source whose layout was recognised fails here if the
     /// result shows that it was misread.

@@ -54,12 +54,24 @@ fn no_bytes_cause_a_panic() {
         ("scored", "m u 0.9\nm v 0.1\n"),
         ("boxes", boxes),
         ("faces", faces),
-        ("labels", "a\na\n"),
+        ("labels", "a\na\nb\n"),
     ]);
     sandbox.exits(0, "-d four --report base.json", &[]);
-    let array = doubles("(2, 2)", &[1.0, 2.0, 3.0, 4.0]);
+    let array = doubles("(3, 2)", &[1.0, 2.0, 3.0, 4.0, 5.0, 1.0]);
     let written = |file: &str| std::fs::read(format!("{ROOT}/testdata/formats/{file}")).unwrap();
-    let readers: [(&str, Vec<u8>); 19] = [
+    let readers: [(&str, Vec<u8>); 22] = [
+        (
+            "x.pts",
+            b"{\"a\": \"b\",\n\"genuine\": [0.9, 1], \"impostor\": [0.1, null]}".into(),
+        ),
+        (
+            "x.pts",
+            b"[{\"label\": 1, \"score\": 0.9},\n{\"label\": 0, \"score\": 0.1}]".into(),
+        ),
+        (
+            "x.pts",
+            b"id,label,score\n\"a\nb\",1,0.9\n\"c\"\"\n\",0,0.1\n".into(),
+        ),
         ("x.pts -r", written("pyarrow.parquet")),
         ("x.pts", written("struct.mat")),
         ("x.pts", written("run.npz")),

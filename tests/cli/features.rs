@@ -239,7 +239,7 @@ fn counted_impostors_give_the_results_of_all_the_scores() {
     // Few steps make ties, and little noise makes classes that do not overlap.
     for (metric, steps, noise, probes) in [
         ("cosine", 1000, 700, ""),
-        ("cosine", 2, 2, "--probes p"),
+        ("cosine", 2, 2, "--probes p --accept probes-in-gallery"),
         ("cosine", 1000, 5, ""),
         ("euclidean", 1000, 900, "--probes p"),
         ("euclidean", 2, 2, ""),
@@ -442,8 +442,8 @@ fn re_identification_leaves_out_the_own_camera_and_junk() {
         &format!("{run} --junk -1"),
         &[("map", 0.5), ("rank@1", 0.0), ("rank@2", 1.0)],
     );
-    sandbox.gives(run, &[("map", (1.0 / 3.0 + 2.0 / 5.0) / 2.0)]);
-    sandbox.exits(0, run, &["--junk -1"]);
+    sandbox.offers(run, &[("map", (1.0 / 3.0 + 2.0 / 5.0) / 2.0)]);
+    sandbox.offers(run, &[("map", 0.5)]);
 }
 
 #[test]
@@ -505,7 +505,14 @@ fn templates_find_named_vectors_under_any_heading() {
         "t.csv",
         "key,site,template\na1,x,A\nb1,x,B\na2,x,A2\nb2,x,B2\n",
     );
-    sandbox.refuses(run, &["image template"]);
+    sandbox.gives(run, &[("eer", 0.0)]);
+    sandbox.write(
+        "t.csv",
+        "site,key,template\nx,a1,A\nx,b1,B\nx,a2,A2\nx,b2,B2\n",
+    );
+    sandbox.refuses(run, &["`x` has no vector"]);
+    sandbox.write("t.csv", "image,template\na1,A\nb1,B\na2,A2\nb2,NaN\n");
+    sandbox.refuses(run, &["t.csv:5", "missing"]);
 }
 
 #[test]

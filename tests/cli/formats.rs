@@ -92,7 +92,7 @@ fn a_shape_that_fits_both_orders_is_asked_about() {
         ),
     );
     sandbox.offers(
-        "landmarks --truth truth --fitted fits --normalize box",
+        "landmarks --truth truth --fitted fits --normalize box --accept large-errors",
         &[("nme", 0.5)],
     );
 }
@@ -361,14 +361,6 @@ fn a_format_that_is_not_read_is_named_with_its_conversion() {
         (b"MATLAB 7.3 MAT-file".to_vec(), ["7.3", "-v7"]),
         (zip(&[("xl/workbook.xml", b"")]), ["workbook", "CSV"]),
         (zip(&[("a/data.pkl", b"")]), ["PyTorch", "numpy.save"]),
-        (
-            b"{\"score\": [0.9, 0.1], \"label\": [1, 0]}".to_vec(),
-            ["JSON document", "lines=True"],
-        ),
-        (
-            b"[\n {\"score\": 0.9}\n]".to_vec(),
-            ["JSON document", "lines=True"],
-        ),
     ] {
         sandbox.write("s", content);
         sandbox.refuses("s", &says);

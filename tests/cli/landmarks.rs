@@ -77,15 +77,15 @@ fn a_face_with_no_fit_is_named_and_fails() {
 
 #[test]
 fn the_flag_that_a_note_names_mends_the_fits() {
-    for (fit, flag) in [
-        ("-1,-1,99,-1,99,99,-1,99", "--fitted-offset 1"),
-        ("0,0,50,0,50,50,0,50", "--fitted-scale 2"),
+    for (fit, flag, status) in [
+        ("-1,-1,99,-1,99,99,-1,99", "--fitted-offset 1", 0),
+        ("0,0,50,0,50,50,0,50", "--fitted-scale 2", 2),
     ] {
         let sandbox = Sandbox::with(&[
             ("t", &format!("a,{SQUARE}\n")),
             ("f", &format!("a,{fit}\n")),
         ]);
-        sandbox.exits(0, "landmarks --truth t --fitted f", &[flag]);
+        sandbox.exits(status, "landmarks --truth t --fitted f", &[flag]);
         sandbox.gives(
             &format!("landmarks --truth t --fitted f {flag}"),
             &[("mean_error", 0.0)],

@@ -15,6 +15,7 @@ mod inputs;
 mod invariance;
 mod joins;
 mod landmarks;
+mod layouts;
 mod limits;
 mod paper;
 mod reading;

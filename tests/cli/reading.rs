@@ -335,10 +335,6 @@ fn what_is_only_suspicious_gets_a_note() {
         (clean.repeat(2), "repeated-trials"),
         ((clean.clone() + &many).repeat(2), "repeated-trials"),
         (clean.clone() + "a b x 0.", "cut-short"),
-        (
-            "set,label,score\ndev,1,.9\neval,0,.1\n".to_owned(),
-            "mixed-subsets",
-        ),
         (format!("A title above the rows\n{clean}"), "skipped-title"),
     ];
     let has_note = |text: &str, code: &str| {
@@ -408,7 +404,8 @@ fn files_of_one_class_take_several_forms() {
     let separate = "--genuine-files g --impostor-files i";
     let with = |genuine: &str, impostor: &str| Sandbox::with(&[("g", genuine), ("i", impostor)]);
     with(".9,.3\n", ".1,.4\n").offers(separate, &CROSSED);
-    with(".9 1\n.3 1\n", ".1 0\n.4 0\n").offers(separate, &CROSSED);
+    with("90 5\n30 2\n", "10 4\n40 3\n").offers(separate, &CROSSED);
+    with(".9 1\n.3 1\n", ".1 0\n.4 0\n").gives(separate, &CROSSED);
     with("0\n.9\n.3\n", "0\n.1\n.4\n").gives(separate, &CROSSED);
     with(".9\n.3\n", "0\n.4\n").gives(separate, &CROSSED);
     with("0\n90\n30\n", "0\n10\n40\n").offers(separate, &CROSSED);

@@ -5,6 +5,7 @@ pub(crate) mod cross_groups;
 pub(crate) mod discard;
 pub(crate) mod folds;
 pub(crate) mod identification;
+pub(crate) mod one_class;
 pub(crate) mod operating_point;
 pub(crate) mod scanning;
 pub(crate) mod set;

@@ -9,6 +9,7 @@ use crate::metrics::fitting::calibration::Calibration;
 use crate::metrics::sweep::Sorted;
 use crate::report::Unresolved;
 
+#[derive(Clone)]
 pub struct OperatingPoint {
     pub calibration: Option<Calibration>,
     /// On the scores as they are measured, where higher means more alike.

@@ -321,7 +321,7 @@ fn draw_whole_set(
         findings.draw(
             Plot::Ape,
             row,
-            curves::ape(&sweep, &set.hull, direction).into(),
+            curves::ape(&sweep, &set.hull, direction, set.costs.log_scale).into(),
         );
     }
     if plan.draws(Plot::Epc) && set.set == Some(Set::Eval) {

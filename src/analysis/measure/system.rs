@@ -10,7 +10,7 @@ use crate::analysis::plan::{Plan, Rule};
 use crate::error::Result;
 use crate::metrics::catalogue::{ACER, BPCER, DIR, FALSE_NON_MATCHES, FNMR, FRR, HTER, THRESHOLD};
 use crate::metrics::ranks::Ranks;
-use crate::metrics::verification::rounding::SameCounts;
+use crate::metrics::verification::rounding::{SameCounts, as_stored};
 use crate::report::ResultRow;
 
 /// The first of `sets` sets the threshold. Only one set is in memory at a time.
@@ -22,7 +22,20 @@ pub fn evaluate(name: &str, sets: Vec<SetInput>, plan: &Plan) -> Result<Findings
     let mut measure = |set: TrialSet| {
         let (source, started) = (set.source.clone(), Instant::now());
         same_counts.narrow(&set.collected.whole, point.threshold);
-        let findings = set::measure(name, set, &point, plan);
+        let threshold = if matches!(plan.rule, Rule::Fixed(_)) {
+            as_stored(point.threshold, &set.collected.whole)
+        } else {
+            point.threshold
+        };
+        let findings = set::measure(
+            name,
+            set,
+            &OperatingPoint {
+                threshold,
+                ..point.clone()
+            },
+            plan,
+        );
         log::debug!(
             "{source}: measured in {:.3} s",
             started.elapsed().as_secs_f64()
@@ -63,11 +76,13 @@ fn finish(row: &mut ResultRow, point: &OperatingPoint, same_counts: &SameCounts,
             measured.replicates = None;
         }
     }
-    if !matches!(plan.rule, Rule::Fixed(_))
-        && let Some(threshold) = row.get_mut(&THRESHOLD)
-    {
-        threshold.rounded = same_counts
-            .shorten(point.threshold)
-            .map(|short| plan.direction().orient(short));
+    match (row.get_mut(&THRESHOLD), plan.rule) {
+        (Some(threshold), Rule::Fixed(typed)) => threshold.value = (typed + 0.0).into(),
+        (Some(threshold), _) => {
+            threshold.rounded = same_counts
+                .shorten(point.threshold)
+                .map(|short| plan.direction().orient(short))
+        }
+        (None, _) => {}
     }
 }

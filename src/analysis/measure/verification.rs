@@ -75,7 +75,7 @@ pub fn measure(
     result.add(&AUC, hull.auc());
     result.add(&D_PRIME, sweep.d_prime());
     if plan.requested.any_of(&LIKELIHOOD_RATIO_COSTS) {
-        result.add(&CLLR, cllr(&sweep));
+        result.add(&CLLR, cllr(&sweep, costs.log_scale));
         result.add(&MIN_CLLR, hull.min_cllr());
     }
     if plan.requested.any_of(&DETECTION_COSTS) {

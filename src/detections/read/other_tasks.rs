@@ -1,25 +1,73 @@
 //! Naming the files of general object detection, which are not read.
 
-use std::path::Path;
+use std::path::PathBuf;
 
-use crate::error::{Result, bail};
+use crate::error::{Result, bail, ensure};
 use crate::input::Files;
 use crate::input::bytes::open::ByteSource;
-use crate::input::text::number::Decimal;
+use crate::input::text::number::{Decimal, is_number};
 use crate::support::text::lossy;
 
-/// Fails if `file` is COCO's, VOC's or YOLO's. `has_siblings` says that it is one of a directory.
-pub fn refuse(files: &Files, file: &Path, has_siblings: bool) -> Result<()> {
+/// Fails if `paths` are COCO's, VOC's or YOLO's files, or hold the boxes of one image each.
+pub fn refuse(files: &Files, paths: &[PathBuf], has_scores: bool) -> Result<()> {
     // A pipe cannot be looked at twice, and what cannot be opened is reported when it is read.
-    let Some(source) = file
-        .is_file()
-        .then(|| ByteSource::open(files, file).ok())
-        .flatten()
-    else {
-        return Ok(());
+    let sources = paths
+        .iter()
+        .take(3)
+        .filter(|path| path.is_file())
+        .filter_map(|path| ByteSource::open(files, path).ok());
+    let heads: Vec<_> = sources
+        .map(|source| {
+            (
+                source.name,
+                lossy(&source.head)
+                    .trim_start_matches('\u{feff}')
+                    .trim_start()
+                    .to_owned(),
+            )
+        })
+        .collect();
+    heads
+        .iter()
+        .try_for_each(|(name, text)| refuse_format(name, text, paths.len() > 1))?;
+    let rows: Vec<Vec<_>> = heads
+        .iter()
+        .filter_map(|(_, text)| {
+            Some(
+                text.lines()
+                    .next()?
+                    .split([' ', '\t', ','])
+                    .filter(|field| !field.is_empty())
+                    .collect(),
+            )
+        })
+        .collect();
+    let numbers = |row: &[&str]| {
+        row.iter()
+            .filter(|field| is_number(field.as_bytes()))
+            .count()
     };
-    let head = lossy(&source.head);
-    let text = head.trim_start_matches('\u{feff}').trim_start();
+    // The rows then name no image, or start with a class where its name would be.
+    let lacks_images = |row: &Vec<&str>| {
+        numbers(row) >= 4
+            && (row.len() == 4 + usize::from(has_scores)
+                || (row[0] == rows[0][0]
+                    && row[0] == rows[1][0]
+                    && !is_number(row[0].as_bytes())
+                    && numbers(&row[1..]) == row.len() - 1))
+    };
+    ensure!(
+        rows.len() < 2 || !rows.iter().all(lacks_images),
+        UnsupportedFormat,
+        "{} and the files beside it seem to hold the boxes of one image each, which is not read; \
+         write one file with rows of `image left top right bottom [score]`",
+        heads[0].0
+    );
+    Ok(())
+}
+
+/// `has_siblings` says that the file, which starts with `text`, is one of a directory.
+fn refuse_format(name: &str, text: &str, has_siblings: bool) -> Result<()> {
     let has_any = |keys: &[&str]| keys.iter().any(|key| text.contains(key));
     let is_yolo_row = |row: &str| {
         let fields: Vec<_> = row.split_whitespace().collect();
@@ -49,7 +97,7 @@ pub fn refuse(files: &Files, file: &Path, has_siblings: bool) -> Result<()> {
         "COCO's JSON"
     } else if has_siblings
         && text.lines().next().is_some_and(is_yolo_row)
-        && !source.name.to_lowercase().contains("fold")
+        && !name.to_lowercase().contains("fold")
     {
         "YOLO's labels"
     } else {
@@ -60,6 +108,6 @@ pub fn refuse(files: &Files, file: &Path, has_siblings: bool) -> Result<()> {
         "{} is in the form of {format}, for general object detection, which is not evaluated \
          here; for that use pycocotools, or for faces write rows of `image left top right bottom \
          [score]`",
-        source.name
+        name
     )
 }

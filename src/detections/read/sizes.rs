@@ -9,9 +9,10 @@ use crate::error::{OrFail, Result, bail, ensure, error};
 use crate::input::attributes::find_rows;
 use crate::input::host::Export;
 use crate::input::photos::{self, PhotoDirectory};
+use crate::input::schema::{ColumnRole, Schema};
 use crate::input::tables::header::HeaderRule;
 use crate::input::text::number::Decimal;
-use crate::input::vectors::matrix::RowNames;
+use crate::input::vectors::matrix::{RowNames, check_width};
 use crate::input::{Files, Table};
 use crate::support::parallel;
 use crate::support::text::{counted, first_few, lossy, quoted};
@@ -45,40 +46,62 @@ pub fn read_from_photos(
 pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Result<()> {
     let mut table = Table::open(files, path)?;
     let name = table.name.clone();
-    let profile = table.profile(HeaderRule::knowing(&|heading| {
-        ["width", "w"].contains(&&*heading.to_lowercase())
-    }));
-    let is_height_first = profile
-        .columns
-        .get(1)
-        .is_some_and(|second| second.name.starts_with('h'));
-    table.follow(&profile);
-    let sides = if is_height_first {
-        "height, width"
-    } else {
-        "width, height"
+    const SIZES: Schema<3> = Schema {
+        roles: [
+            ColumnRole::new("width", &["width w", "*width *w"]),
+            ColumnRole::new("height", &["height h", "*height *h"]),
+            ColumnRole::NAME,
+        ],
+        layouts: &[
+            "name width height",
+            "name height width",
+            "name ... width height",
+        ],
     };
-    files.record(profile.reading(format!("sizes (name, {sides})"), &[]));
+    let profile = table.profile(HeaderRule::knowing(&|heading| {
+        SIZES.roles[0].headings.has(heading)
+    }));
+    let [Some(width), Some(height), Some(image)] = SIZES.resolve(&profile, [None; 3], &[])? else {
+        bail!(
+            MissingColumn,
+            "{name} must have rows of `name width height`, or a header with those words"
+        );
+    };
+    table.follow(&profile); // A name with spaces takes up the surplus fields of its row.
+    let ends_in_sides = !profile.has_names() || (image, profile.width()) == (0, 3);
+    files.record(profile.reading(
+        if height < width {
+            "sizes (name, height, width)"
+        } else {
+            "sizes (name, width, height)"
+        },
+        &[],
+    ));
     let mut sizes = Attributes::new(&name, 2);
     table
         .kept_in_memory("--image-sizes", 64, 0)
         .for_each(|row| {
-            let width = row.filled_width();
+            let length = row.filled_width();
             ensure!(
-                width >= 3,
+                length >= 3,
                 MalformedRow,
                 "{} is not `name width height`",
                 quoted(row.raw())
             );
-            let [first, second] = [width - 2, width - 1].map(|column| row.field(column));
+            let (last_of_name, sides) = match (ends_in_sides, width < height) {
+                (true, true) => (length - 3, [length - 2, length - 1]),
+                (true, false) => (length - 3, [length - 1, length - 2]),
+                (false, _) => {
+                    check_width(row, &profile)?;
+                    (image, [width, height])
+                }
+            };
             sizes.push(
                 row.line,
-                Some(dataset.id_of(&lossy(row.fields_between(0, width - 3)))),
-                if is_height_first {
-                    [second, first]
-                } else {
-                    [first, second]
-                },
+                Some(dataset.id_of(&lossy(
+                    row.fields_between(image.min(last_of_name), last_of_name),
+                ))),
+                sides.map(|column| row.field(column)),
             );
             Ok(())
         })?;

@@ -73,10 +73,7 @@ impl Source<'_> {
                 }
                 let folds = folds_in(path, !options.has_scores)?;
                 if options.columns.is_none() {
-                    folds
-                        .iter()
-                        .take(3)
-                        .try_for_each(|fold| other_tasks::refuse(files, fold, folds.len() > 1))?;
+                    other_tasks::refuse(files, &folds, options.has_scores)?;
                 }
                 parallel::try_map(&folds, |fold| RegionFile::read(files, fold, options))
             }

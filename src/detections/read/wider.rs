@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::detections::measure::region::{Region, Shape, Traits};
 use crate::detections::read::entry::{Entry, RegionOptions};
 use crate::detections::read::region_file::{RegionFile, read_blocks};
-use crate::error::{Error, Locate, Result, ensure, error};
+use crate::error::{Error, Locate, Result, bail, ensure, error};
 use crate::input::arrays::mat::{self, Value};
 use crate::input::bytes::open::ByteSource;
 use crate::input::bytes::tree::{Leaf, text_files};
@@ -250,11 +250,11 @@ pub fn read_predictions(
         let (mut entries, _) = read_blocks(table, decimal, options)?;
         // As in the official kit, a file's own name says which image it is about.
         match &mut entries[..] {
-            [] => entries.push(Entry {
-                image,
-                line: 1,
-                regions: Vec::new(),
-            }),
+            [] => bail!(
+                EmptyInput,
+                "{name} is empty; for an image with no detections, write its name and then 0, on \
+                 a line each"
+            ),
             [only] => only.image = image,
             _ => {}
         }

@@ -2,19 +2,63 @@
 
 use std::path::Path;
 
-use crate::error::{Result, bail, ensure};
+use crate::error::{OrFail, Result, bail, ensure, error};
 use crate::features::measure::pooling::Member;
 use crate::features::read::listed::VectorIndex;
 use crate::input::attributes::{find_rows, values_for};
-use crate::input::tables::header::{HeaderRule, normalise};
-use crate::input::tables::profile::{Content, Profile};
+use crate::input::schema::{ColumnRole, Headings, NAMES, Schema};
+use crate::input::tables::header::HeaderRule;
+use crate::input::tables::profile::{Column, Content, Profile};
+use crate::input::text::number::is_missing;
 use crate::input::vectors::labels::without_fraction;
-use crate::input::vectors::matrix::{Quantity, RowNames, heads_names};
+use crate::input::vectors::matrix::{Quantity, RowNames};
 use crate::input::{Files, Table, attributes};
 use crate::support::text::{lossy, quoted};
 use crate::trials::attributes::Attributes;
 use crate::trials::ids::could_be_same;
 use crate::trials::text_column::TextColumn;
+
+const NAME: ColumnRole = ColumnRole {
+    headings: Headings(&[
+        "filename filepath *file *path",
+        "*image image* img* file* utt* imagename imgname",
+        "*name",
+    ]),
+    ..ColumnRole::NAME
+};
+const NAME_LIST: Schema<1> = Schema {
+    roles: [NAME],
+    layouts: &["name", "name ..."],
+};
+const WEIGHTS: Schema<2> = Schema {
+    roles: [
+        ColumnRole {
+            suits: Column::holds_numbers,
+            ..ColumnRole::new(
+                "weight",
+                &["weight", "weight* weights", "*score faceness quality"],
+            )
+        },
+        NAME,
+    ],
+    layouts: &["weight", "name weight", "name ... weight"],
+};
+const TEMPLATES: Schema<3> = Schema {
+    roles: [
+        ColumnRole::new("template", &["template", "template* templateid"]),
+        ColumnRole::new(
+            "medium",
+            &["medium media", "medium* media* mediaid", "sighting*"],
+        ),
+        NAME,
+    ],
+    layouts: &[
+        "name template",
+        "template name",
+        "name template medium",
+        "template medium name",
+    ],
+};
 
 struct List {
     table: Table,
@@ -22,34 +66,24 @@ struct List {
 }
 
 impl List {
-    fn open(files: &Files, path: &Path) -> Result<Self> {
+    /// Opens a list, and gives the column of each role.
+    fn open<const N: usize>(
+        files: &Files,
+        path: &Path,
+        schema: &Schema<N>,
+    ) -> Result<(Self, [Option<usize>; N])> {
         let table = Table::open(files, path)?;
-        let is_heading = |heading: &str| {
-            heads_names(heading)
-                || ["template", "media", "medium", "weight", "score"]
-                    .contains(&&*normalise(heading))
-        };
-        let profile = table.profile(HeaderRule::knowing(&is_heading));
-
-        Ok(Self { table, profile })
-    }
-
-    /// The column whose heading is one of `words`, or else starts with one.
-    fn headed(&self, words: &[&str]) -> Option<usize> {
-        let names = || self.profile.columns.iter().map(|column| &column.name);
-        let exact = words
-            .iter()
-            .find_map(|word| names().position(|name| name == word));
-        exact.or_else(|| names().position(|name| words.iter().any(|word| name.starts_with(word))))
-    }
-
-    /// The columns that hold anything but an index.
-    fn filled(&self) -> Vec<usize> {
-        let mut columns = self
-            .profile
-            .columns_where(|column| !column.values.is_empty());
-        columns.retain(|&column| !self.profile.is_index(column));
-        columns
+        let profile = table.profile(HeaderRule::knowing(&|heading| {
+            NAMES.has(heading) || schema.knows(heading)
+        }));
+        ensure!(
+            !profile.rows.is_empty(),
+            EmptyInput,
+            "{} has no rows",
+            profile.file
+        );
+        let columns = schema.resolve(&profile, [None; N], &[])?;
+        Ok((Self { table, profile }, columns))
     }
 
     /// Reads some `columns`. The rows go by the column `names` if the vectors have names too.
@@ -74,14 +108,10 @@ impl List {
     }
 }
 
-const NAME_HEADINGS: [&str; 5] = ["name", "file", "path", "image", "utt"];
-
-/// From the column that is headed as names, or else the first.
 pub fn read_names(files: &Files, path: &Path, vectors: RowNames) -> Result<Vec<String>> {
-    let list = List::open(files, path)?;
-    let column = list
-        .headed(&NAME_HEADINGS)
-        .or(list.filled().first().copied())
+    let (list, [column]) = List::open(files, path, &NAME_LIST)?;
+    let column = column
+        .or(list.profile.filled_columns().first().copied())
         .unwrap_or(0);
     let layout = format!("names in {}", list.profile.mention(column));
     let names = values_for(
@@ -99,23 +129,19 @@ pub struct VectorWeights {
     images: TextColumn,
 }
 
-/// From the column that is headed `weight`, or else the last.
 pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<VectorWeights> {
     const WEIGHT: Quantity = Quantity {
         name: "a weight",
         may_be_absent: false,
     };
-    let list = List::open(files, path)?;
-    let (filled, decimal) = (list.filled(), list.profile.decimal);
-    let column = list
-        .headed(&["weight"])
-        .or(filled.last().copied())
-        .unwrap_or(0);
-    let first_other = filled.iter().copied().find(|&other| other != column);
-    let names = list
-        .headed(&NAME_HEADINGS)
-        .filter(|&names| names != column)
-        .or(first_other);
+    let (list, [column, names]) = List::open(files, path, &WEIGHTS)?;
+    let decimal = list.profile.decimal;
+    let column = column.or_fail(|| {
+        error!(
+            MissingColumn,
+            "{} has no column of weights", list.profile.file
+        )
+    })?;
     let is_text = |column: &usize| list.profile.columns[*column].content == Content::Text;
     let image = names.filter(|column| vectors.names.is_empty() && is_text(column));
     let layout = format!("weights in {}", list.profile.mention(column));
@@ -144,41 +170,6 @@ pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<Vec
     })
 }
 
-struct TemplateColumns {
-    image: Option<usize>,
-    template: usize,
-    medium: Option<usize>,
-}
-
-impl TemplateColumns {
-    /// None if it is not clear which columns they are.
-    fn of(list: &List, vectors: RowNames) -> Option<Self> {
-        let mut others = list.filled();
-        let Some(template) = list.headed(&["template"]) else {
-            return (2..=3).contains(&others.len()).then(|| Self {
-                image: Some(others[0]),
-                template: others[1],
-                medium: others.get(2).copied(),
-            });
-        };
-        let medium = list.headed(&["medi", "sighting"]);
-        others.retain(|&column| column != template && Some(column) != medium);
-        let mut image = list.headed(&NAME_HEADINGS);
-        // Vectors that have names are never taken in order beside a column that may name them.
-        if image.is_none() && !vectors.names.is_empty() {
-            if others.len() > 1 {
-                return None;
-            }
-            image = others.first().copied();
-        }
-        Some(Self {
-            image,
-            template,
-            medium,
-        })
-    }
-}
-
 /// The name and the members of each template. Each medium of a template has the same weight in it.
 pub fn read_templates(
     files: &Files,
@@ -186,13 +177,12 @@ pub fn read_templates(
     vectors: RowNames,
     weights: Option<&VectorWeights>,
 ) -> Result<(Vec<String>, Vec<Vec<Member>>)> {
-    let list = List::open(files, path)?;
-    let Some(TemplateColumns {
-        image,
-        template,
-        medium,
-    }) = TemplateColumns::of(&list, vectors)
-    else {
+    let (list, [template, medium, image]) = List::open(files, path, &TEMPLATES)?;
+    // Vectors that have names are never taken in order beside a column that may name them.
+    let may_name_vectors = image.is_none()
+        && !vectors.names.is_empty()
+        && list.profile.filled_columns().len() > template.iter().chain(&medium).count();
+    let Some(template) = template.filter(|_| !may_name_vectors) else {
         bail!(
             MissingColumn,
             "{} must have rows of `image template` or `image template medium`, or a header with \
@@ -210,7 +200,7 @@ pub fn read_templates(
         .flatten()
         .collect();
     let table = list.read(vectors, image, &columns, &layout)?;
-    ensure!(table.len() > 0, EmptyInput, "{} has no rows", table.source);
+
     let (templates, vector_of) = (&table.columns[0], vectors_named_in(files, &table, vectors)?);
 
     // Each row's medium is numbered within its template. Without media, each image is its own.
@@ -219,10 +209,10 @@ pub fn read_templates(
     for (row, &vector) in vector_of.iter().enumerate() {
         let check = || {
             ensure!(
-                !templates.get(row).is_empty()
-                    && (medium.is_none() || !table.columns[1].get(row).is_empty()),
+                !is_missing(templates.get(row))
+                    && (medium.is_none() || !is_missing(table.columns[1].get(row))),
                 MalformedRow,
-                "the template or the medium is empty; fill it in"
+                "the template or the medium is missing; fill it in"
             );
             let Some(weights) = weights else {
                 return Ok(());

@@ -1,5 +1,6 @@
 //! One system's vectors, as the options have them centred, pooled and labelled.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use regex::Regex;
@@ -11,6 +12,7 @@ use crate::features::measure::{cohort, pooling};
 use crate::features::options::Options;
 use crate::features::read::lists;
 use crate::input::spellings::{loose_form, subject_in};
+use crate::input::text::number::is_missing;
 use crate::input::vectors::labels::LabelOptions;
 use crate::input::vectors::matrix::Matrix;
 use crate::input::vectors::vector_file::VectorFile;
@@ -235,6 +237,7 @@ impl<'a> SystemReader<'a> {
             ["identity", "--id-pattern"],
             &matrix,
         )?;
+        let identities: Vec<_> = identities.iter().map(|identity| &**identity).collect();
         let mut rows = self.rows_without_junk(&identities);
         ensure!(
             !rows.is_empty(),
@@ -288,7 +291,10 @@ impl<'a> SystemReader<'a> {
                     self.files,
                     &Data::File(path.to_owned()),
                     matrix.row_names(),
-                    LabelOptions::default(),
+                    LabelOptions {
+                        are_cameras: true,
+                        ..LabelOptions::default()
+                    },
                 )
             })
             .transpose()?;
@@ -325,11 +331,18 @@ fn cut_out<'t>(
     pattern: Option<&Regex>,
     [what, option]: [&'static str; 2],
     matrix: &Matrix,
-) -> Result<Vec<&'t str>> {
+) -> Result<Vec<Cow<'t, str>>> {
     let cut = |(row, text): (usize, &'t String)| {
+        // A person may be called Na or Nan, but no camera is.
+        let is_absent = |found: &str| {
+            ["", "nan", "NaN"].contains(&found)
+                || (what == "camera" && is_missing(found.as_bytes()))
+        };
         let found = pattern
-            .map_or(Some(&**text), |pattern| subject_in(text, pattern))
-            .filter(|found| !["", "nan", "NaN"].contains(found));
+            .map_or(Some(Cow::from(&**text)), |pattern| {
+                subject_in(text, pattern)
+            })
+            .filter(|found| !is_absent(found));
         found.or_fail(|| {
             let advice = pattern.map_or("fill it in".to_owned(), |_| format!("check {option}"));
             error!(InvalidValue, "{} gives no {what}; {advice}", quoted(text)).at(matrix.place(row))

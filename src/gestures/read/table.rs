@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use crate::error::{Error, OrFail, Result, bail, ensure, error};
+use crate::error::{Result, bail, ensure, error};
 use crate::gestures::measure::gestures::{Gesture, Gestures};
+use crate::input::schema::{ColumnRole, Schema};
 use crate::input::tables::header::{HeaderRule, normalise, refuse_total};
 use crate::input::text::number::Decimal;
 use crate::input::{Files, Table};
@@ -11,50 +12,30 @@ use crate::support::text::{counted, quoted, shift_point};
 
 const MOST_GESTURES: usize = 10_000;
 
+const COLUMNS: Schema<4> = Schema {
+    roles: [
+        ColumnRole::new("gesture", &["gesture"]),
+        ColumnRole::new("eer", &["eer", "eer*"]),
+        ColumnRole::new("name", &["name"]),
+        ColumnRole::new("score", &["score scores"]),
+    ],
+    layouts: &[],
+};
+
 impl Gestures {
     pub fn read(files: &Files, path: &Path) -> Result<Self> {
         let mut table = Table::open(files, path)?;
-        let is_truth = |name: &str| name.starts_with("eer");
+
         let profile = table.profile(HeaderRule::knowing(&|heading| {
             normalise(heading) == "gesture"
         }));
         let (source, decimal) = (table.name.clone(), profile.decimal);
-        let names: Vec<_> = profile.columns.iter().map(|column| &column.name).collect();
-        let column = |is_it: &dyn Fn(&str) -> bool| match (0..names.len())
-            .filter(|&column| is_it(names[column]))
-            .collect::<Vec<_>>()[..]
-        {
-            [first, second, ..] => {
-                bail!(
-                    error!(
-                        Ambiguous,
-                        "both `{}` and `{}` could be meant; rename one",
-                        names[first],
-                        names[second]
-                    )
-                    .at(&source)
-                )
-            }
-            ref one => Ok::<_, Error>(one.first().copied()),
-        };
-        let has_exact = names.iter().any(|name| *name == "eer");
-        let needed = column(&|name| name == "gesture")?.zip(column(&|name| {
-            if has_exact {
-                name == "eer"
-            } else {
-                is_truth(name)
-            }
-        })?);
-        let (id, eer) = needed.or_fail(|| {
-            error!(
+        let [Some(id), Some(eer), name, score] = COLUMNS.resolve(&profile, [None; 4], &[])? else {
+            bail!(
                 MissingColumn,
                 "{source} needs a header with the columns `gesture` and `eer`, and perhaps `score`"
-            )
-        })?;
-        let (name, score) = (
-            column(&|name| name == "name")?,
-            column(&|name| name == "score" || name == "scores")?,
-        );
+            );
+        };
         let width = profile.width();
         table.follow(&profile);
         let unused: Vec<_> = (0..width)

@@ -146,6 +146,21 @@ impl Array {
         Ok(Self { bytes, ..self })
     }
 
+    /// The array with its last side moved in front of the others.
+    pub fn with_last_side_first(self, memory: &Memory) -> Result<Self> {
+        let mut shape = self.shape.clone();
+        shape.rotate_right(1);
+        // As a matrix, it is then what Fortran would store.
+        let matrix = Self {
+            shape: vec![shape[0], self.len() / shape[0]],
+            ..self
+        };
+        Ok(Self {
+            shape,
+            ..matrix.reordered_from_fortran(memory)?
+        })
+    }
+
     /// At most so many of the first values of a list.
     pub fn first_of_list(&self, most: usize) -> Result<Self> {
         let length = self.len().min(most);

@@ -65,16 +65,15 @@ pub fn read_some(
     };
     let (mut rest, mut variables) = (file.after(HEADER)?, Vec::new());
     while rest.len() > 0 {
-        let (mut kind, mut data) = parser.next(&mut rest)?;
-        if kind == COMPRESSED {
+        let (name, value) = if parser.word(&rest, 0)? == COMPRESSED {
+            let (_, data) = parser.next(&mut rest)?;
             if parser.name_within(&data).is_some_and(|name| !wanted(&name)) {
                 continue;
             }
-            let mut unpacked = unpack(&data, memory)?;
-            (kind, data) = parser.next(&mut unpacked)?;
-        }
-        ensure!(kind == VARIABLE, Error::damaged(FORMAT));
-        let (name, value) = parser.variable(data, 0)?;
+            parser.next_variable(&mut unpack(&data, memory)?, 0)?
+        } else {
+            parser.next_variable(&mut rest, 0)?
+        };
         // MATLAB keeps the insides of its objects in a variable with no name.
         if !name.is_empty() && wanted(&name) {
             variables.push((name, value));
@@ -153,46 +152,66 @@ impl Parser<'_> {
         self.next_bytes(&mut elements).ok().map(lossy)
     }
 
-    fn variable(&mut self, mut data: Stored, depth: usize) -> Result<(String, Value)> {
+    /// Takes a variable off `rest`. Octave overstates the length of text with three or four characters, and of whatever holds such text, so those end where their content does.
+    fn next_variable(&mut self, rest: &mut Stored, depth: usize) -> Result<(String, Value)> {
+        ensure!(self.word(rest, 0)? == VARIABLE, Error::damaged(FORMAT));
+        let (stated, content) = (u64::from(self.word(rest, 1)?), rest.after(8)?);
+        let mut data = content.part(0, stated.min(content.len()))?;
+        let held = data.len();
+        let (name, value) = self.variable(&mut data, depth)?;
+        let length = if matches!(
+            value,
+            Value::Texts(_) | Value::Cells(..) | Value::Structs(_)
+        ) {
+            held - data.len()
+        } else {
+            stated
+        };
+        ensure!(length <= held, Error::damaged(FORMAT));
+        *rest = content.after(length.next_multiple_of(8).min(content.len()))?;
+        Ok((name, value))
+    }
+
+    fn variable(&mut self, data: &mut Stored, depth: usize) -> Result<(String, Value)> {
         const IS_COMPLEX: u32 = 1 << 11;
         self.hold(2 * size_of::<Value>())?;
         if data.len() == 0 {
             return Ok((String::new(), Value::Empty));
         }
-        let flags = self.word(&self.next(&mut data)?.1, 0)?;
+        let flags = self.word(&self.next(data)?.1, 0)?;
         let class = flags & 0xff;
         // Strings and tables have no shape before their name.
         if class == 17 {
-            let name = lossy(self.next_bytes(&mut data)?);
+            let name = lossy(self.next_bytes(data)?);
             let conversion = "save the result of cellstr or table2struct(t, 'ToScalar', true)";
             return Ok((
                 name,
                 Value::Foreign("a string, a table or an object", conversion),
             ));
         }
-        let (_, sides) = self.next(&mut data)?;
+        let (_, sides) = self.next(data)?;
         ensure!((8..=256).contains(&sides.len()), Error::damaged(FORMAT));
         let shape = (0..sides.len() / 4).map(|index| Ok(self.word(&sides, index)? as usize));
         let shape = shape.collect::<Result<Vec<_>>>()?;
-        let name = lossy(self.next_bytes(&mut data)?);
+        let name = lossy(self.next_bytes(data)?);
         let count = shape
             .iter()
             .try_fold(1, |count: usize, &side| count.checked_mul(side));
         let count = count.or_fail(|| Error::damaged(FORMAT))?;
         // Many small elements are read faster from memory.
         if matches!(class, 1 | 2) && !data.is_in_memory() {
-            data = Stored::of_reader(data.reader(), self.memory.allowance(HOLDING))?;
+            *data = Stored::of_reader(data.reader(), self.memory.allowance(HOLDING))?;
         }
         let value = match class {
             _ if count == 0 => Value::Empty,
             _ if depth > DEEPEST => Value::Foreign("nested too deep", "save its parts one by one"),
             _ if flags & IS_COMPLEX != 0 => Value::Foreign("complex", "save the result of real"),
-            1 => Value::Cells(shape, self.children(&mut data, count, depth)?),
-            2 => self.structs(&mut data, count, depth)?,
-            4 => self.texts(&mut data, shape[0], count)?,
+            1 => Value::Cells(shape, self.children(data, count, depth)?),
+            2 => self.structs(data, count, depth)?,
+            4 => self.texts(data, shape[0], count)?,
             5 => Value::Foreign("sparse", "save the result of full"),
             6..=15 => {
-                let (kind, values) = self.next(&mut data)?;
+                let (kind, values) = self.next(data)?;
                 Value::Numbers(self.array(kind, values, shape)?)
             }
             _ => Value::Foreign("an object or a function", "save plain arrays"),
@@ -201,13 +220,9 @@ impl Parser<'_> {
     }
 
     fn children(&mut self, data: &mut Stored, count: usize, depth: usize) -> Result<Vec<Value>> {
-        let mut children = Vec::new();
-        for _ in 0..count {
-            let (kind, child) = self.next(data)?;
-            ensure!(kind == VARIABLE, Error::damaged(FORMAT));
-            children.push(self.variable(child, depth + 1)?.1);
-        }
-        Ok(children)
+        (0..count)
+            .map(|_| Ok(self.next_variable(data, depth + 1)?.1))
+            .collect()
     }
 
     fn structs(&mut self, data: &mut Stored, count: usize, depth: usize) -> Result<Value> {

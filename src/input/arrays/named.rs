@@ -1,4 +1,4 @@
-//! The arrays of an `.npz` or a `.mat` file, and choosing among them.
+//! The arrays of an `.npz`, a `.mat` or a JSON file, and choosing among them.
 
 use crate::error::{Locate, Result, ensure, error};
 use crate::input::arrays::array::Array;
@@ -51,6 +51,15 @@ impl NamedArrays {
         for (name, value) in variables {
             value.flatten(name, files.memory(), &mut arrays);
         }
+        Ok(Self::new(file, choose(arrays, wanted)?, wanted, files))
+    }
+
+    pub fn of_json(
+        file: &str,
+        arrays: Vec<(String, Result<Array>)>,
+        wanted: Option<&str>,
+        files: &Files,
+    ) -> Result<Self> {
         Ok(Self::new(file, choose(arrays, wanted)?, wanted, files))
     }
 

@@ -86,8 +86,8 @@ impl Files {
         ensure!(
             !metadata.is_dir(),
             Io,
-            "{name} is a directory; name a file in it, or use `evaluate collect` for a tree of \
-             score files"
+            "{name} is a directory with no part files (part* or data_*); name a file in it, or \
+             use `evaluate collect {name}` for a tree of score files"
         );
         if !metadata.is_file() {
             widen_pipe(&file);

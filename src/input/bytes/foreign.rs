@@ -23,22 +23,11 @@ fn pytorch() -> Error {
     )
 }
 
-pub fn json_document() -> Error {
-    foreign(
-        "one JSON document rather than JSON Lines",
-        "convert it with pandas.read_json(FILE).to_json('out.jsonl', orient='records', lines=True)",
-    )
-}
-
 /// The error for a file that starts with `head`, if it is one of those.
 pub fn of_head(head: &[u8]) -> Option<Error> {
     let starts = |signature: &[u8]| head.starts_with(signature);
     // Text may start with the same letters.
     let starts_binary = |signature: &[u8]| starts(signature) && head.contains(&0);
-    let is_json_list = |text: &[u8]| {
-        let rest = text.trim_ascii_start().strip_prefix(b"[");
-        rest.is_some_and(|rest| rest.trim_ascii_start().starts_with(b"{"))
-    };
     Some(if starts(b"\x80\x02\x8a\x0al\xfc\x9cF") {
         pytorch()
     } else if matches!(head, [0x80, 2..=5, ..]) || starts(b"(dp") && head.get(4) == Some(&b'\n') {
@@ -99,8 +88,6 @@ pub fn of_head(head: &[u8]) -> Option<Error> {
         foreign("a 7z or RAR archive", "pipe in its file with 7z e -so FILE")
     } else if starts(b"\x04\x22\x4d\x18") {
         foreign("an LZ4 file", "pipe it in with lz4 -dc FILE")
-    } else if is_json_list(head) {
-        json_document()
     } else {
         return None;
     })

@@ -56,13 +56,3 @@ pub fn is_macos_companion(member: &[u8]) -> bool {
     let mut parts = member.split(|&byte| byte == b'/');
     parts.any(|part| part.starts_with(b"._") || part == b".DS_Store" || part == b"__MACOSX")
 }
-
-/// Whether a file is named as Spark, DuckDB, pyarrow or polars name the parts of one table.
-pub fn is_part(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let is_numbered =
-        |stem: &str| stem.len() == 8 && stem.bytes().all(|byte| byte.is_ascii_digit());
-    name.starts_with("part")
-        || name.starts_with("data_")
-        || name.strip_suffix(".parquet").is_some_and(is_numbered)
-}

@@ -219,6 +219,15 @@ impl Profile {
             .collect()
     }
 
+    /// The columns that hold anything, apart from a data frame's index of numbers.
+    pub fn filled_columns(&self) -> Vec<usize> {
+        let mut columns = self.columns_where(|column| column.content != Content::Empty);
+        columns.retain(|&column| {
+            !self.is_index(column) || self.columns[column].content == Content::Text
+        });
+        columns
+    }
+
     /// Whether a header gives names to the columns.
     pub fn has_names(&self) -> bool {
         self.columns.iter().any(|column| !column.name.is_empty())

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::error::{Result, RowError, bail, ensure};
+use crate::error::{OrFail, Result, RowError, bail, ensure, error};
 use crate::input::bytes::files::Files;
 use crate::input::bytes::open::ByteSource;
+use crate::input::bytes::parts::PartFile;
+use crate::input::schema::NAMES;
 use crate::input::tables::body::{Body, Parsing, StoredBody, StoredTable, VisitRows};
 use crate::input::tables::frame::Use;
 use crate::input::tables::head::{FirstRows, Head};
@@ -12,6 +14,7 @@ use crate::input::tables::header::HeaderRule;
 use crate::input::tables::profile::Profile;
 use crate::input::tables::row::{Row, Rows};
 use crate::input::text::blocks::{BLOCK_SIZE, Block, Blocks};
+use crate::input::text::concatenation::{Concatenation, PartForm, PartStarts};
 use crate::input::text::json_lines;
 use crate::input::text::json_lines::JsonKeys;
 use crate::input::text::lines::{Lines, Separated};
@@ -46,6 +49,7 @@ pub struct Table {
     uses: Vec<Use>,
     footprint: Option<Footprint>,
     body: Box<dyn Body>,
+    part_starts: PartStarts,
 }
 
 impl Table {
@@ -61,6 +65,7 @@ impl Table {
             uses: Vec::new(),
             footprint: None,
             body,
+            part_starts: PartStarts::default(),
         }
     }
 
@@ -79,6 +84,50 @@ impl Table {
     /// For text with separators, or JSON Lines.
     pub fn of_lines(source: ByteSource) -> Result<Self> {
         Self::with_block_size(source, BLOCK_SIZE)
+    }
+
+    /// For the parts of a directory that are such files.
+    pub fn of_text_parts(name: String, parts: Vec<PartFile>, files: &Files) -> Result<Self> {
+        let open = |part: &PartFile| Self::of_lines(ByteSource::open(files, &part.path)?);
+        let filled = parts
+            .iter()
+            .map(open)
+            .filter(|table| !table.as_ref().is_ok_and(Self::is_empty));
+        let firsts = filled.take(2).collect::<Result<Vec<_>>>()?;
+        let first = firsts
+            .first()
+            .or_fail(|| error!(EmptyInput, "every part file in {name} is empty"))?;
+        let first_rows: Vec<_> = firsts
+            .iter()
+            .filter_map(|table| table.head.sample(first.separator, 1).rows.pop())
+            .collect();
+        // A header that is like no other still shows by standing above every part.
+        let is_repeated = matches!(&first_rows[..], [a, b] if a.fields == b.fields && a.fields.len() > 1 && a.has_word() && !a.filled().any(|field| field.contains('.')));
+        let has_header = is_repeated
+            || first
+                .profile(HeaderRule::knowing(&|heading| {
+                    NAMES.has(heading) || heading == "score"
+                }))
+                .preamble
+                .header
+                .is_some();
+        let form = if first.head.is_typed() {
+            PartForm {
+                has_header: false,
+                separator: None,
+            }
+        } else {
+            PartForm {
+                has_header,
+                separator: Some(first.separator.bytes()[0]),
+            }
+        };
+        let stream = Concatenation::new(files, parts, form);
+        let part_starts = stream.starts.clone();
+        Ok(Self {
+            part_starts,
+            ..Self::of_lines(ByteSource::new(files, name, Box::new(stream))?)?
+        })
     }
 
     /// The file once more, if `head` is all of it.
@@ -114,7 +163,9 @@ impl Table {
         let is_json = json_lines::starts_an_object(&source.head);
         let mut blocks = Blocks::new(source, block_size);
         if is_json {
-            let first = json_lines::first_block(&name, &mut blocks)?;
+            blocks.has_quoted_fields = false;
+            let mut first = Block::default();
+            blocks.fill(&mut first)?;
             let (keys, rows) = JsonKeys::of(&first).map_err(|error| error.in_file(&name))?;
             let head = Head::of_typed(name, rows, blocks.ended());
             return Ok(Self::new(
@@ -228,7 +279,7 @@ impl Table {
         mut visit: impl FnMut(&Rows) -> Result<(), RowError>,
     ) -> Result<()> {
         let drained = self.drain(&self.parsing(), &mut visit);
-        drained.map_err(|error| error.in_file(&self.name))
+        drained.map_err(|error| self.part_starts.locate(error, &self.name))
     }
 
     /// Visits the rows on every thread, each with a state of its own. Of several errors, the one
@@ -257,7 +308,7 @@ impl Table {
             }
         }
         match errors.into_iter().min_by_key(|error| error.line) {
-            Some(first) => Err(first.in_file(&self.name)),
+            Some(first) => Err(self.part_starts.locate(first, &self.name)),
             None => Ok(states),
         }
     }

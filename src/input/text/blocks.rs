@@ -9,12 +9,14 @@ use crate::input::bytes::container::Stream;
 use crate::input::bytes::files::Files;
 use crate::input::bytes::open::ByteSource;
 use crate::input::text::index::LOOKAHEAD;
-use crate::input::text::python;
+use crate::input::text::{python, quoted_breaks};
 use crate::report::Note;
 
 /// Small enough to stay in a core's cache between being read and being parsed.
 pub const BLOCK_SIZE: usize = 256 << 10;
-const LONGEST_LINE: usize = 1 << 20;
+pub const LONGEST_LINE: usize = 1 << 20;
+/// The first block grows until it has so many lines, if they are long, since a table is recognised by them.
+const FIRST_LINES: u64 = 12;
 /// Most files in a directory of landmarks or folds are tiny, so a buffer starts small.
 const FIRST_READ: usize = 8 << 10;
 
@@ -43,6 +45,8 @@ pub struct Blocks {
     ended: bool,
     /// Whether the first block has values such as `tensor(0.5)`.
     has_python_calls: bool,
+    /// Whether quotes may hold line breaks, as in CSV.
+    pub has_quoted_fields: bool,
 }
 
 impl Blocks {
@@ -62,6 +66,7 @@ impl Blocks {
             next_line: 1,
             ended: false,
             has_python_calls: false,
+            has_quoted_fields: true,
         }
     }
 
@@ -105,13 +110,29 @@ impl Blocks {
             }
             // A last CR may be half of a CRLF.
             let whole = text.strip_suffix(b"\r").unwrap_or(text);
-            if let Some(end) = memrchr2(b'\n', b'\r', whole) {
+            let wants_more = self.next_line == 1
+                && self.block_size == BLOCK_SIZE
+                && filled < LONGEST_LINE
+                && count_lines(text) < FIRST_LINES;
+            if let Some(end) = memrchr2(b'\n', b'\r', whole)
+                && !wants_more
+            {
                 break end + 1;
             }
         };
+        let mended = self
+            .has_quoted_fields
+            .then(|| quoted_breaks::mend(&buffer[..block.length], self.ended))
+            .flatten();
+        block.length = mended.as_ref().map_or(block.length, |(_, taken)| *taken);
         self.carried.clear();
         self.carried
             .extend_from_slice(&buffer[block.length..filled]);
+        if let Some((text, _)) = mended {
+            make_room(buffer, text.len());
+            buffer[..text.len()].copy_from_slice(&text);
+            block.length = text.len();
+        }
         self.has_python_calls |= self.next_line == 1 && python::has_calls(block.text());
         if self.has_python_calls {
             python::blank_keywords(&mut block.buffer[..block.length]);

@@ -3,14 +3,13 @@
 use indexmap::IndexSet;
 use jiter::{Jiter, Peek};
 
-use crate::error::{ErrorKind, OrFail, Result, RowError, ensure, error};
-use crate::input::bytes::foreign::json_document;
+use crate::error::{OrFail, Result, RowError, bail, ensure, error};
 use crate::input::tables::body::{Parsing, VisitRows};
 use crate::input::tables::cell::Cell;
 use crate::input::tables::frame;
 use crate::input::tables::frame::{Frame, Use};
 use crate::input::tables::head::{TypedRows, without_common_parent};
-use crate::input::text::blocks::{Block, Blocks};
+use crate::input::text::blocks::Block;
 use crate::input::text::lines::Syntax;
 use crate::support::text::{lossy, quoted};
 
@@ -19,34 +18,16 @@ const DEEPEST: usize = 16;
 /// A `.pts` file may start with a brace too, but not with a key.
 pub fn starts_an_object(head: &[u8]) -> bool {
     let text = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
-    let rest = text.trim_ascii_start().strip_prefix(b"{");
+    let mut text = text.trim_ascii_start();
+    while text.starts_with(b"#") {
+        text = text[memchr::memchr(b'\n', text).unwrap_or(text.len())..].trim_ascii_start();
+    }
+    let rest = text.strip_prefix(b"{");
     rest.is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
 }
 
-/// Fails on a whole document, which is spread over lines or has its columns in long lists.
-pub fn first_block(name: &str, blocks: &mut Blocks) -> Result<Block> {
-    let (mut block, document) = (Block::default(), || json_document().at(name));
-    blocks
-        .fill(&mut block)
-        .map_err(|error| match error.kind() {
-            ErrorKind::LimitExceeded => document(),
-            _ => error,
-        })?;
-    let text = block.text().trim_ascii();
-    let first = lines(text).next().unwrap_or_default().trim_ascii();
-    let (mut has_plain_value, mut lists) = (false, 0);
-    let is_object = visit_values(first, &mut Vec::new(), &mut |key, _| {
-        has_plain_value |= !key.contains(&b'[') && !key.contains(&b'.');
-        lists += usize::from(key.ends_with(b"[8]"));
-        Ok(())
-    });
-    let is_alone = blocks.ended() && first.len() == text.len();
-    let is_spread = is_object.is_err() && matches!(first.last(), Some(b'{' | b'[' | b','));
-    ensure!(
-        !is_spread && (!is_alone || (has_plain_value && lists < 2)),
-        document()
-    );
-    Ok(block)
+fn is_blank_or_comment(line: &[u8]) -> bool {
+    matches!(line.trim_ascii_start(), [] | [b'#', ..])
 }
 
 /// The columns. A nested value is named like `pair.label` or `box[0]`.
@@ -56,14 +37,35 @@ impl JsonKeys {
     /// Every key in `block`, and its rows.
     pub fn of(block: &Block) -> Result<(Self, TypedRows), RowError> {
         let (mut keys, mut key) = (IndexSet::default(), Vec::new());
-        let mut filled = foldhash::HashSet::<Vec<u8>>::default();
+        // The keys that have had a value, and the lists and objects that those lie in.
+        let [mut filled, mut parents] = <[foldhash::HashSet<Vec<u8>>; 2]>::default();
+        let mut first_lines = foldhash::HashMap::default();
         for (text, line) in lines(block.text()).zip(block.first_line..) {
             let added = visit_values(text, &mut key, &mut |key, cell| {
                 if cell != Cell::Missing && !filled.contains(key) {
+                    let plain = parents_of(key)
+                        .find(|parent| filled.contains(*parent))
+                        .or(parents.contains(key).then_some(key));
+                    // The name of a plain value may hold a dot too.
+                    if let Some(plain) = plain.filter(|plain| key.get(plain.len()) != Some(&b'.')) {
+                        bail!(
+                            MalformedRow,
+                            "{} is a list in some lines and one value in others; write it alike \
+                             in all",
+                            quoted(plain)
+                        );
+                    }
                     filled.insert(key.to_vec());
+                    parents.extend(memchr::memchr_iter(b'[', key).map(|end| key[..end].to_vec()));
                 }
                 if !keys.contains(key) {
                     keys.insert(key.to_vec());
+                    ensure!(
+                        *first_lines.entry(key.to_ascii_lowercase()).or_insert(line) == line,
+                        MalformedRow,
+                        "{} is in another letter case in earlier lines; write it alike in all",
+                        quoted(key)
+                    );
                 }
                 frame::check_width(keys.len())
             });
@@ -72,7 +74,7 @@ impl JsonKeys {
         // A null that stands for a whole list or object is no column of its own.
         let parents: foldhash::HashSet<_> = keys
             .iter()
-            .flat_map(|key| parents(key))
+            .flat_map(|key| parents_of(key))
             .map(<[u8]>::to_vec)
             .collect();
         keys.retain(|key| filled.contains(key) || !parents.contains(key));
@@ -120,7 +122,7 @@ impl JsonKeys {
         let (batch, mut count) = (frame::rows_in_batch(width), 0);
         // An empty line ends a batch, whose lines must follow each other.
         for (text, line) in lines(block.text()).chain([&[][..]]).zip(block.first_line..) {
-            let is_empty = text.trim_ascii().is_empty();
+            let is_empty = is_blank_or_comment(text);
             if count == batch || (is_empty && count > 0) {
                 frame.truncate(std::mem::take(&mut count));
                 visit(&frame.rows())?;
@@ -185,7 +187,7 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// The names of the lists and objects that the value named `key` lies in.
-fn parents(key: &[u8]) -> impl Iterator<Item = &[u8]> {
+fn parents_of(key: &[u8]) -> impl Iterator<Item = &[u8]> {
     memchr::memchr2_iter(b'[', b'.', key).map(|end| &key[..end])
 }
 
@@ -194,7 +196,7 @@ type VisitValue<'v> = &'v mut dyn FnMut(&[u8], Cell) -> Result<()>;
 /// Visits each plain value of a line with its name. `key` is only room to work in.
 fn visit_values(line: &[u8], key: &mut Vec<u8>, visit: VisitValue) -> Result<()> {
     let line = line.trim_ascii();
-    if line.is_empty() {
+    if is_blank_or_comment(line) {
         return Ok(());
     }
     ensure!(

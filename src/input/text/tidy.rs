@@ -180,7 +180,8 @@ impl Tidier {
         else {
             bail!(
                 MalformedRow,
-                "a quote opens here but does not close; a field cannot hold a line break"
+                "a quote opens here but does not close at the end of a field; close it, or double \
+                 it if it is part of the text"
             );
         };
         let starts = std::iter::once(0).chain(ends.iter().copied());

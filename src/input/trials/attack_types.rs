@@ -2,7 +2,7 @@
 
 use crate::input::SampleRow;
 use crate::input::tables::profile::Profile;
-use crate::input::trials::labels::{names_an_attack, usual_class};
+use crate::input::trials::labels::names_an_attack;
 use crate::input::trials::layout::Layout;
 use crate::input::trials::roles::Role;
 use crate::metrics::class::Class;
@@ -11,10 +11,7 @@ use crate::metrics::class::Class;
 /// most names. `profile` may have more rows than that of `layout`.
 pub fn find(layout: &Layout, profile: &Profile) -> Option<usize> {
     let label = layout.column(Role::Label)?;
-    let class_of = |row: &SampleRow| match &layout.label_values {
-        Some(values) => values.class_of(row.field(label).as_bytes()),
-        None => usual_class(row.field(label).as_bytes()),
-    };
+    let class_of = |row: &SampleRow| layout.class_of(row.field(label));
     let has_attacks = profile
         .rows
         .iter()

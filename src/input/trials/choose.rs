@@ -1,20 +1,28 @@
 //! Using the one reading that the evidence leaves, or else asking which is meant.
 
+use std::cmp::Reverse;
+
 use crate::error::question::MOST_ANSWERS;
 use crate::error::{Error, Question, Result, ensure, error};
 use crate::input::tables::header::{HeaderRule, normalise};
 use crate::input::tables::profile::{Content, Profile};
-use crate::input::trials::candidates::{Candidate, Evidence};
+use crate::input::trials::candidate::{Candidate, Evidence};
+use crate::input::trials::dry_run::DryRun;
 use crate::input::trials::labels::{LabelValues, is_label_word};
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::{Purpose, ReadOptions};
-use crate::input::trials::rehearsal::DryRun;
 use crate::input::trials::roles::{Role, is_known_heading};
-use crate::input::trials::{ambiguity, attack_types, candidates};
+use crate::input::trials::{attack_types, class_columns, id_columns, questions, score_column};
 use crate::input::{Head, SAMPLE_ROWS, Separator};
+use crate::metrics::direction::Direction;
+use crate::support::memory::Memory;
+use crate::trials::source::ScoreScale;
 
 /// Trying a reading takes a pass over the sample, so only the likeliest are tried.
-const MOST_REHEARSALS: usize = 64;
+const MOST_DRY_RUNS: usize = 64;
+
+/// Tries an answer on files that go together. It gives none if they would not, and else whether their scores would seem reversed.
+pub type JoinTest<'a> = &'a dyn Fn(&ReadOptions) -> Option<bool>;
 
 /// The start of a file, and what it is read for.
 pub type Input<'a> = (&'a Head, Purpose);
@@ -28,14 +36,14 @@ enum Choice {
 
 /// The layouts of files that are read together, or one question whose answers settle them all.
 pub fn layouts(inputs: &[Input], options: &ReadOptions) -> Result<Vec<Layout>> {
-    layouts_checked_by(inputs, options, &|_| true)
+    layouts_checked_by(inputs, options, &|_| Some(false))
 }
 
 /// The same, where an answer must also pass a test of how the files go together.
 pub fn layouts_checked_by(
     inputs: &[Input],
     options: &ReadOptions,
-    fits: &dyn Fn(&ReadOptions) -> bool,
+    fits: JoinTest,
 ) -> Result<Vec<Layout>> {
     let mut layouts = Vec::new();
     for &input in inputs {
@@ -57,14 +65,23 @@ pub fn layouts_checked_by(
     Ok(layouts)
 }
 
+/// What the heading of a file's scores says of them. A question about the file is left for when it is read.
+pub fn scale(head: &Head, purpose: Purpose, options: &ReadOptions) -> ScoreScale {
+    match choose((head, purpose), options) {
+        Ok(Choice::Sure(layout)) => layout.scale(),
+        _ => ScoreScale::default(),
+    }
+}
+
 /// A question that offers the readings other than `layout`, which has turned out to be wrong.
 pub fn ask_again(head: &Head, layout: &Layout, options: &ReadOptions, question: Question) -> Error {
     let (purpose, mut choices) = (layout.purpose, Vec::new());
     let profile = profile(head, layout.profile.separator, usize::MAX, purpose, options);
     if let Ok(base) = Layout::new(profile, purpose, options) {
-        let mut others = rehearse(head, candidates::list(&base, true));
-        others.retain(|(other, rehearsal)| {
-            rehearsal.has_both_classes() && class_source(&other.layout) != class_source(layout)
+        let all = candidates(&base, true);
+        let mut others = try_each(head, &all);
+        others.retain(|(other, run)| {
+            run.has_both_classes() && class_source(&other.layout) != class_source(layout)
         });
         choices.extend(
             others
@@ -74,7 +91,7 @@ pub fn ask_again(head: &Head, layout: &Layout, options: &ReadOptions, question: 
     }
     ask(
         question,
-        working(choices, &[(head, purpose)], &|_| true),
+        working(choices, &[(head, purpose)], &|_| Some(false)),
         options,
     )
 }
@@ -90,31 +107,65 @@ pub fn ask(mut question: Question, choices: Vec<ReadOptions>, options: &ReadOpti
 
 /// The first `choices` under which every input can be read, each completed by the answers to any
 /// further question.
-fn working(
-    choices: Vec<ReadOptions>,
-    inputs: &[Input],
-    fits: &dyn Fn(&ReadOptions) -> bool,
-) -> Vec<ReadOptions> {
+pub fn working(choices: Vec<ReadOptions>, inputs: &[Input], fits: JoinTest) -> Vec<ReadOptions> {
     let complete = |options: ReadOptions| {
+        let (mut runs, mut is_distance, mut swapped) = (Vec::new(), false, None);
         for &(head, purpose) in inputs {
             match choose_on(usize::MAX, (head, purpose), &options) {
-                Ok(Choice::Sure(layout))
-                    if DryRun::of(head, &layout, &options).is_ok_and(|r| r.would_succeed) => {}
+                Ok(Choice::Sure(layout)) => {
+                    let Some(run) = DryRun::of(head, &layout, &options)
+                        .ok()
+                        .filter(|run| run.would_succeed)
+                    else {
+                        return Vec::new();
+                    };
+                    is_distance |= layout.scale().is_distance;
+                    swapped = swapped.or(layout.swapped_labels());
+                    runs.extend(
+                        matches!(purpose, Purpose::Trials | Purpose::OneClass(_)).then_some(run),
+                    );
+                }
                 Ok(Choice::Unsure(_, further)) => return working(further, inputs, fits),
-                _ => return Vec::new(),
+                Err(_) => return Vec::new(),
             }
         }
-        if fits(&options) {
-            vec![options]
-        } else {
-            Vec::new()
+        let Some(is_reversed) = fits(&options) else {
+            return Vec::new();
+        };
+        if options.direction.is_some()
+            || is_distance
+            || !(is_reversed || DryRun::seem_reversed(&runs, &Memory::new(usize::MAX)))
+        {
+            return vec![options];
         }
+        let [distance, similarity] =
+            [Direction::Distance, Direction::Similarity].map(|direction| ReadOptions {
+                direction: Some(direction),
+                ..options.clone()
+            });
+        let swapped = swapped.map(|values| ReadOptions {
+            label_values: Some(values),
+            ..options
+        });
+        [Some(distance), swapped, Some(similarity)]
+            .into_iter()
+            .flatten()
+            .collect()
     };
-    choices
+    // Where room is short, the answers about the direction make way for other readings, the last of them first.
+    let mut readings: Vec<_> = choices
         .into_iter()
-        .flat_map(complete)
+        .map(complete)
+        .filter(|answers| !answers.is_empty())
         .take(MOST_ANSWERS)
-        .collect()
+        .collect();
+    while readings.iter().map(Vec::len).sum::<usize>() > MOST_ANSWERS {
+        readings
+            .iter_mut()
+            .max_by_key(|answers| answers.len())
+            .and_then(Vec::pop);
+    }
+    readings.concat()
 }
 
 fn choose(input: Input, options: &ReadOptions) -> Result<Choice> {
@@ -187,7 +238,7 @@ fn choose_by(
     options: &ReadOptions,
 ) -> Result<Choice> {
     let base = Layout::new(profile, purpose, options)?;
-    if let Some((cause, choices)) = ambiguity::about(&base, options) {
+    if let Some((cause, choices)) = questions::about(&base, options) {
         return Ok(Choice::Unsure(
             base.profile.question(cause, Vec::new()),
             choices,
@@ -205,45 +256,66 @@ fn choose_by(
         );
         return Ok(Choice::Sure(Box::new(base)));
     }
-    let needs_classes =
-        purpose == Purpose::Trials || (purpose == Purpose::TrialList && !options.mates_only);
-    let all = candidates::list(&base, needs_classes);
-    if let Some(candidate) = settle(head, &all) {
+    let all = candidates(&base, options.needs_classes(purpose));
+    let evidence = all.first().map_or(Evidence::Guess, |best| best.evidence);
+    let (leaders, weaker) =
+        all.split_at(all.partition_point(|candidate| candidate.evidence == evidence));
+    if let Some(candidate) = only_reading(head, leaders) {
         let mut layout = candidate.layout.clone();
         layout.find_group_and_filter(options);
         return Ok(Choice::Sure(Box::new(layout)));
     }
-    let mut offers = rehearse(head, all.clone());
+    let mut offers = try_each(
+        head,
+        if evidence < Evidence::Words || weaker.is_empty() {
+            &all
+        } else {
+            leaders
+        },
+    );
     if let (Some(best), []) = (all.first(), &offers[..])
-        && best.is_usable
+        && best.is_sure
     {
         // No reading gets through the sample, so the fault of the likeliest is the thing to report.
         DryRun::of(head, &best.layout, options)?;
     }
-    let floor = all
-        .first()
-        .map_or(Evidence::Guess, |best| best.class_evidence);
-    offers.retain(|(offer, _)| floor < Evidence::Words || offer.class_evidence == floor);
-    if offers
-        .iter()
-        .any(|(_, rehearsal)| rehearsal.has_both_classes())
-    {
+    if offers.iter().any(|(_, run)| run.has_both_classes()) {
         // Labels may be sorted, but ids that never agree are no source of classes.
-        offers.retain(|(offer, rehearsal)| {
-            rehearsal.has_both_classes()
-                || offer.layout.has(Role::Label)
-                || (offer.layout.known.is_some() && offer.class_evidence == floor)
+        offers.retain(|(offer, run)| {
+            run.has_both_classes() || offer.layout.has(Role::Label) || offer.is_sure
         });
     }
     let mut choices: Vec<_> = offers
         .iter()
         .map(|(offer, _)| offer.layout.as_options(options))
         .collect();
-    if purpose == Purpose::TrialList && floor == Evidence::Guess && !options.mates_only {
+    if purpose == Purpose::TrialList && evidence == Evidence::Guess && !options.mates_only {
         choices.truncate(MOST_ANSWERS - 2);
-        choices.extend(ambiguity::mates_only(&base, options));
+        choices.extend(questions::mates_only(&base, options));
     }
-    Ok(Choice::Unsure(ambiguity::explain(&base, &all), choices))
+    Ok(Choice::Unsure(questions::explain(&base, leaders), choices))
+}
+
+/// Every reading that fits the table, from the strongest evidence down.
+fn candidates(base: &Layout, needs_classes: bool) -> Vec<Candidate> {
+    let mut sources = if needs_classes {
+        class_columns::sources(base)
+    } else {
+        vec![Candidate::new(base, &[], Evidence::Stated)]
+    };
+    sources.sort_by_key(|source| Reverse(source.evidence));
+    let mut scored: Vec<_> = sources
+        .iter()
+        .take(MOST_DRY_RUNS)
+        .flat_map(|source| score_column::with_each(source).into_iter().enumerate())
+        .collect();
+    // Each source is offered with its likeliest score before any is with its next.
+    scored.sort_by_key(|(place, candidate)| (Reverse(candidate.evidence), *place));
+    scored
+        .into_iter()
+        .take(4 * MOST_DRY_RUNS)
+        .flat_map(|(_, candidate)| id_columns::with_roles(candidate))
+        .collect()
 }
 
 /// What gives a layout its classes: a column with the meaning of its values, or two columns.
@@ -259,103 +331,37 @@ fn class_source(layout: &Layout) -> (Vec<Option<usize>>, Option<&LabelValues>) {
     )
 }
 
-/// The candidate that has no rival, or none that gives other trials.
-fn settle<'a>(head: &Head, all: &'a [Candidate]) -> Option<&'a Candidate> {
-    let best = all.first()?;
-    let is_outranked = |candidate: &Candidate| {
-        candidate.class_evidence < best.class_evidence
-            || all.iter().any(|other| {
-                class_source(&other.layout) == class_source(&candidate.layout)
-                    && other.score_evidence > candidate.score_evidence
-            })
-    };
-    let (rivals, weaker): (Vec<_>, Vec<_>) = all
-        .iter()
-        .take(MOST_REHEARSALS)
-        .partition(|candidate| !is_outranked(candidate));
-    // A label wins over ids that agree with it.
-    let chosen = *rivals
-        .iter()
-        .filter(|rival| rival.is_usable)
-        .min_by_key(|rival| !rival.layout.has(Role::Label))?;
-    let rests_on_values = chosen.class_evidence.min(chosen.score_evidence) <= Evidence::Values;
-    if rivals.len() == 1 && (weaker.is_empty() || !rests_on_values) {
-        return Some(chosen);
+/// The first sure one of the `leaders`, unless another of them works too, and gives other trials.
+fn only_reading<'a>(head: &Head, leaders: &'a [Candidate]) -> Option<&'a Candidate> {
+    if let [only] = leaders {
+        return only.is_sure.then_some(only);
     }
-    let rehearse =
-        |candidate: &Candidate| DryRun::of(head, &candidate.layout, &ReadOptions::default()).ok();
-    let Some(ours) = rehearse(chosen) else {
-        return (rivals.len() == 1).then_some(chosen);
-    };
-    let is_rival = |other: &&Candidate| {
-        rehearse(other).is_some_and(|theirs| theirs.would_succeed && !theirs.is_like(&ours))
-    };
-    // Flags that split the scores without a single error may be decisions.
-    let may_be_decisions = chosen.layout.has(Role::Label) && ours.separation() == 0.5;
-    let does_far_better = |other: &&Candidate| {
-        let has_other_classes = class_source(&other.layout) != class_source(&chosen.layout);
-        // Numeric ids that agree by chance are well told apart by a third id.
-        let is_chance = chosen.layout.known.is_some() && other.score_evidence == Evidence::Guess;
-        if has_other_classes && (chosen.class_evidence > Evidence::Values || is_chance) {
-            return false;
-        }
-        // In a sorted file, the true labels are still all the same. A key of three columns has no
-        // room for others.
-        if other.class_evidence == Evidence::Slight
-            && has_other_classes
-            && other.layout.has(Role::Label)
-            && chosen.layout.has(Role::Label)
-        {
-            let has_room = chosen.layout.purpose == Purpose::Trials || chosen.layout.width > 3;
-            return has_room && !chosen.layout.profile.is_complete && !ours.is_significant();
-        }
-        let Some(theirs) = rehearse(other) else {
-            return false;
-        };
-        theirs.separates_far_better_than(&ours)
-            || (has_other_classes
-                && may_be_decisions
-                && theirs.is_significant()
-                && theirs.separation() < 0.5)
-    };
-    let has_rival = rivals
-        .iter()
-        .filter(|rival| !std::ptr::eq(**rival, chosen))
-        .any(is_rival);
-    let is_beaten = rests_on_values && weaker.iter().any(does_far_better);
-    (!has_rival && !is_beaten).then_some(chosen)
+    let mut working = try_each(head, leaders);
+    working.retain(|(_, run)| run.would_succeed);
+    // A damaged row in the likeliest reading is no reason to take another.
+    let likeliest = leaders.iter().find(|leader| leader.is_sure)?;
+    DryRun::of(head, &likeliest.layout, &ReadOptions::default()).ok()?;
+    match working[..] {
+        [(only, _)] if only.is_sure => Some(only),
+        [] => Some(likeliest),
+        _ => None,
+    }
 }
 
-/// The candidates that get through the sample, and give trials of their own. Of those with equal
-/// evidence, the one that separates the classes best comes first.
-fn rehearse(head: &Head, candidates: Vec<Candidate>) -> Vec<(Candidate, DryRun)> {
-    let rehearse = |candidate: Candidate| {
-        let rehearsal = DryRun::of(head, &candidate.layout, &ReadOptions::default()).ok()?;
-        Some((candidate, rehearsal))
-    };
-    let mut passed: Vec<_> = candidates
-        .into_iter()
-        .take(MOST_REHEARSALS)
-        .filter_map(rehearse)
-        .collect();
-    passed.sort_by(|(a, ours), (b, theirs)| {
-        let by_evidence =
-            (b.class_evidence, b.score_evidence).cmp(&(a.class_evidence, a.score_evidence));
-        let by_separation = theirs.separation().total_cmp(&ours.separation());
-        theirs
-            .is_significant()
-            .cmp(&ours.is_significant())
-            .then(by_evidence)
-            .then(by_separation)
-    });
-    let mut distinct: Vec<(Candidate, DryRun)> = Vec::new();
-    for (candidate, rehearsal) in passed {
-        if !distinct
-            .iter()
-            .any(|(_, earlier)| earlier.is_like(&rehearsal))
-        {
-            distinct.push((candidate, rehearsal));
+/// The candidates that get through the sample, and give trials of their own.
+fn try_each<'a>(head: &Head, candidates: &'a [Candidate]) -> Vec<(&'a Candidate, DryRun)> {
+    let mut passed: Vec<(&Candidate, DryRun)> = Vec::new();
+    for candidate in candidates.iter().take(MOST_DRY_RUNS) {
+        let Ok(run) = DryRun::of(head, &candidate.layout, &ReadOptions::default()) else {
+            continue;
+        };
+        match passed.iter_mut().find(|(_, earlier)| earlier.is_like(&run)) {
+            Some((earlier, _)) if !earlier.is_sure && earlier.evidence == candidate.evidence => {
+                *earlier = candidate
+            }
+            Some(_) => {}
+            None => passed.push((candidate, run)),
         }
     }
-    distinct
+    passed
 }

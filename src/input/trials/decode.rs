@@ -4,8 +4,11 @@ use std::borrow::Cow;
 
 use crate::error::{Error, OrFail, Result, RowError, bail, error};
 use crate::input::spellings::subject_in;
+use crate::input::tables::header::refuse_total;
 use crate::input::text::number::{Decimal, complaint};
-use crate::input::trials::labels::{is_attacker, names_an_attack, usual_class};
+use crate::input::trials::labels::{
+    LabelKind, LabelValues, is_attacker, look_up, names_an_attack, usual_class,
+};
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::Purpose;
 use crate::input::trials::roles::Role;
@@ -170,7 +173,11 @@ impl<'l> Decoder<'l> {
                 );
                 let attack_type =
                     |row: usize| match (named.as_ref().map(|named| named[row]), &subjects) {
-                        (Some(named), _) if names_an_attack(named) => named,
+                        (Some(named), _)
+                            if names_an_attack(named) && self.classes[row] != Class::Genuine =>
+                        {
+                            named
+                        }
                         (_, Some(subjects)) if self.classes[row] == Class::Attack => {
                             subjects[row].strip_prefix(b"attack/").unwrap_or_default()
                         }
@@ -209,6 +216,14 @@ impl<'l> Decoder<'l> {
                 .column(role)
                 .map(|column| rows.column(layout.fields_of(column, rows)))
         };
+        if matches!(layout.purpose, Purpose::OneClass(_)) && layout.role_of(0) != Some(Role::Score)
+        {
+            let last = rows.len() - 1;
+            refuse_total(rows.cell(last, [0; 2])).map_err(|error| RowError {
+                line: rows.line(last),
+                error,
+            })?;
+        }
         self.cut_subjects(rows)?;
         self.fill_classes(rows)?;
         self.join_probes(rows);
@@ -277,6 +292,7 @@ impl<'l> Decoder<'l> {
         if !matches!(layout.purpose, Purpose::Trials | Purpose::TrialList) {
             return Ok(());
         }
+        let tells_liveness = layout.labels_tell_liveness();
         let by_identity = |is_same: bool| {
             if is_same {
                 Class::Genuine
@@ -289,27 +305,18 @@ impl<'l> Decoder<'l> {
             &layout.label_values,
             cells(Role::Model).zip(cells(Role::Subject)),
         ) {
-            (Some(labels), None, _) if layout.negatives_are_attacks() => {
-                classify(rows, labels, classes, |label| {
-                    let class = usual_class(label).ok_or_else(|| unusual_label(label))?;
-                    Ok(if class == Class::Genuine {
-                        class
-                    } else {
-                        Class::Attack
-                    })
+            (Some(labels), ..) if layout.has(Role::Attack) => {
+                convert(rows, labels, classes, |label, marked| {
+                    layout.class_beside_attack(label, marked, tells_liveness)
                 })
             }
             (Some(labels), None, _) => classify(rows, labels, classes, |label| {
                 usual_class(label).ok_or_else(|| unusual_label(label))
             }),
             (Some(labels), Some(values), _) => classify(rows, labels, classes, |label| {
-                values.class_of(label).or_fail(|| {
-                    error!(
-                        InvalidValue,
-                        "the label {} is none of {values}",
-                        quoted(label)
-                    )
-                })
+                values
+                    .class_of(label)
+                    .ok_or_else(|| unlisted_label(label, values))
             }),
             _ if !self.subject_pairs.is_empty() => classify(
                 rows,
@@ -372,6 +379,40 @@ impl Layout {
                 [if column == probe { column } else { last }, last]
             }
             _ => [column; 2],
+        }
+    }
+
+    /// The class of a row with this `label`, which its `attack` column has `marked` as an attack or not.
+    #[inline]
+    fn class_beside_attack(
+        &self,
+        label: &[u8],
+        marked: Class,
+        tells_liveness: bool,
+    ) -> Result<Class> {
+        let class = match &self.label_values {
+            Some(values) => values.class_of(label),
+            None => usual_class(label),
+        };
+        // An attack may be labelled with the identity that it claims, but is never bona fide.
+        let is_bona_fide = || {
+            matches!(look_up(label), Some((_, LabelKind::Liveness)))
+                || self
+                    .label_values
+                    .as_ref()
+                    .is_some_and(|values| values.0.iter().any(|(class, _)| *class == Class::Attack))
+        };
+        match (class, &self.label_values) {
+            (Some(Class::Genuine), _)
+                if marked != Class::Attack || tells_liveness || is_bona_fide() =>
+            {
+                Ok(Class::Genuine)
+            }
+            (Some(_), _) if tells_liveness => Ok(Class::Attack),
+            _ if marked == Class::Attack && !label.is_empty() => Ok(Class::Attack),
+            (Some(class), _) => Ok(class),
+            (None, Some(values)) => Err(unlisted_label(label, values)),
+            (None, None) => Err(unusual_label(label)),
         }
     }
 
@@ -498,7 +539,22 @@ pub fn count(text: &[u8]) -> Result<u64> {
 }
 
 #[cold]
+fn unlisted_label(label: &[u8], values: &LabelValues) -> Error {
+    error!(
+        InvalidValue,
+        "the label {} is none of {values}",
+        quoted(label)
+    )
+}
+
+#[cold]
 fn unusual_label(label: &[u8]) -> Error {
+    if label.is_empty() {
+        return error!(
+            InvalidValue,
+            "the label is empty; fill it in, or remove the row if it is no trial"
+        );
+    }
     error!(
         InvalidValue,
         "{} is not a label such as 1 and 0, or target and nontarget; say what the labels mean \

@@ -23,7 +23,7 @@ pub fn open_key(files: &Files, path: &Path) -> Result<Table> {
 pub fn layout_alone(key: &Table, options: &ReadOptions) -> Result<Layout> {
     let layout =
         choose::layouts_checked_by(&[(&key.head, Purpose::TrialList)], options, &|answer| {
-            !answer.mates_only
+            (!answer.mates_only).then_some(false)
         })?
         .remove(0);
     require_named_columns(&[&layout], options)?;

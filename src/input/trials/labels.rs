@@ -67,7 +67,10 @@ const LABELS: [(Class, LabelKind, &[&str]); 8] = [
 pub fn look_up(label: &[u8]) -> Option<(Class, LabelKind)> {
     let label = python::unwrapped(label).unwrap_or(label);
     // NumPy saves 1 as 1.000000000000000000e+00. An id such as 001 is no label.
-    if label.contains(&b'.') || label == b"+1" {
+    let has_exponent = label
+        .windows(2)
+        .any(|pair| pair.eq_ignore_ascii_case(b"e+"));
+    if label.contains(&b'.') || label == b"+1" || has_exponent {
         let number = Decimal::Point.parse(label)?;
         let class = if number == 1.0 { Genuine } else { Impostor };
         return [1.0, 0.0, -1.0]
@@ -101,6 +104,26 @@ pub fn usual_class(label: &[u8]) -> Option<Class> {
         b"spoof" => Some(Attack),
         _ => look_up(label).map(|(class, _)| class),
     }
+}
+
+/// Whether a column's two values could be short for labels of one kind, as `G` and `I` are.
+pub fn abbreviates_labels(column: &Column) -> bool {
+    let [(a, _), (b, _)] = &column.values[..] else {
+        return false;
+    };
+    // `A` and `B` are far more often ids than short for `attack` and `bonafide`.
+    let starts = |value: &str, words: &[&str]| {
+        words
+            .iter()
+            .any(|word| *word != "attack" && word.starts_with(&value.to_lowercase()))
+    };
+    LABELS
+        .as_chunks()
+        .0
+        .iter()
+        .any(|[(_, _, genuine), (_, _, other)]| {
+            (starts(a, genuine) && starts(b, other)) || (starts(b, genuine) && starts(a, other))
+        })
 }
 
 /// Whether a field is a word that can only be a label.

@@ -8,14 +8,16 @@ use crate::error::{Result, ensure, error};
 use crate::input::tables::columns::Columns;
 use crate::input::tables::filter::{Condition, Filter};
 use crate::input::tables::header::normalise;
-use crate::input::tables::profile::{Content, Profile};
-use crate::input::trials::labels::LabelValues;
+use crate::input::tables::profile::Profile;
+use crate::input::trials::labels::{LabelKind, LabelValues, kind_in, usual_class};
 use crate::input::trials::options::{Parser, Purpose, ReadOptions};
 use crate::input::trials::roles::Role::{Attack, Count, Model, Probe, Score, Subject};
-use crate::input::trials::roles::{Meaning, Role};
+use crate::input::trials::roles::{Meaning, Role, scale_of};
 use crate::input::{Separator, Table, Use};
+use crate::metrics::class::Class;
 use crate::report::Reading;
 use crate::trials::batch::Field;
+use crate::trials::source::ScoreScale;
 
 /// What options may call a column of those.
 pub const SUBSET: &str = "subset";
@@ -77,6 +79,7 @@ pub struct Layout {
     /// A column of the types of attack that has no role, since it does not give the classes.
     pub attack_types: Option<usize>,
     pub filter: Filter,
+    pub pools_subsets: bool,
 }
 
 impl Layout {
@@ -102,6 +105,7 @@ impl Layout {
             attributes: Vec::new(),
             attack_types: None,
             filter: Filter::default(),
+            pools_subsets: options.pools_subsets,
         };
         layout.take_given_columns(options)?;
         if !layout.is_fully_given {
@@ -164,15 +168,14 @@ impl Layout {
     /// The label and the score are left open, since a wrong choice of those would go unnoticed.
     fn take_named_columns(&mut self) {
         for role in [Model, Subject, Probe, Attack, Count] {
-            let is_open = |column: &usize| self.role_of(*column).is_none() && !self.has(role);
-            let named = |name: &&str| {
-                self.profile
-                    .columns
-                    .iter()
-                    .position(|column| column.name == **name)
-            };
-            if let Some(column) = role.header_names().iter().filter_map(named).find(is_open) {
-                self.assign(role, column);
+            let open: Vec<_> = (0..self.profile.width())
+                .filter(|&column| self.role_of(column).is_none())
+                .collect();
+            if let (false, [column, ..]) = (
+                self.has(role),
+                &role.headings().find(&self.profile, &open)[..],
+            ) {
+                self.assign(role, *column);
             }
         }
     }
@@ -243,11 +246,6 @@ impl Layout {
         self.roles == other.roles || (self.profile.is_typed && headings(self) == headings(other))
     }
 
-    /// The column of a data frame's index, if that holds numbers. One of text is like any other id.
-    pub fn index_column(&self) -> Option<usize> {
-        (self.profile.is_index(0) && self.profile.columns[0].content != Content::Text).then_some(0)
-    }
-
     /// The column that holds `field`.
     pub fn column_of(&self, field: &Field) -> Option<usize> {
         match (field, &self.ids[..]) {
@@ -276,10 +274,8 @@ impl Layout {
 
     /// The columns that hold anything, apart from an index.
     pub fn filled_columns(&self) -> Vec<usize> {
-        let mut columns = self
-            .profile
-            .columns_where(|column| column.content != Content::Empty);
-        columns.retain(|&column| column < self.width && Some(column) != self.index_column());
+        let mut columns = self.profile.filled_columns();
+        columns.retain(|&column| column < self.width);
         columns
     }
 
@@ -327,14 +323,42 @@ impl Layout {
         table.read_only((0..self.width).map(use_of).collect());
     }
 
+    /// What the heading of the scores says of them.
+    pub fn scale(&self) -> ScoreScale {
+        self.column(Score)
+            .map(|column| scale_of(&self.profile.columns[column].heading))
+            .unwrap_or_default()
+    }
+
+    /// The classes that swap the labels, if those are flags whose meaning was assumed.
+    pub fn swapped_labels(&self) -> Option<LabelValues> {
+        let column = &self.profile.columns[self.column(Role::Label)?];
+        if self.label_values.is_some() || kind_in(column) != Some(LabelKind::Flag) {
+            return None;
+        }
+        let ways = LabelValues::all_ways(&column.distinct().take(4).collect::<Vec<_>>());
+        let swapped = ways
+            .into_iter()
+            .find(|way| way.0.len() == 2 && self.class_of(&way.0[0].1) == Some(Class::Impostor));
+        swapped.or(column.distinct().next().map(LabelValues::reversed))
+    }
+
+    /// The class that a label has in this table.
+    pub fn class_of(&self, label: &str) -> Option<Class> {
+        match &self.label_values {
+            Some(values) => values.class_of(label.as_bytes()),
+            None => usual_class(label.as_bytes()),
+        }
+    }
+
     /// Whether a column sorts the trials into groups, folds or types of attack.
     pub fn is_tag(&self, column: usize) -> bool {
         self.attributes.iter().any(|(_, known)| *known == column)
             || self.attack_types == Some(column)
     }
 
-    /// Under a heading such as `is_bonafide`, a negative is an attack even if it has no type.
-    pub fn negatives_are_attacks(&self) -> bool {
+    /// Under a heading such as `is_bonafide`, the label alone says which rows are attacks.
+    pub fn labels_tell_liveness(&self) -> bool {
         let is_liveness = |column: usize| {
             let name = &self.profile.columns[column].name;
             ["bonafide", "live", "real"]
@@ -367,9 +391,7 @@ impl Layout {
             .collect();
         words.retain(|(word, _)| Role::named(word).is_none());
         let is_left_unsaid = |role: Role, column: usize| {
-            let is_named = role
-                .header_names()
-                .contains(&self.profile.columns[column].name.as_str());
+            let is_named = role.headings().has(&self.profile.columns[column].heading);
             let is_class_id = matches!(role, Model | Subject) && !self.has(Role::Label);
             match role {
                 Score => given.score_column.is_some(),

@@ -1,11 +1,13 @@
 //! Tables of trials, which are score files and key files: the role of each column, and the
 //! decoding of rows into batches.
 
-pub(crate) mod ambiguity;
 pub(crate) mod attack_types;
-pub(crate) mod candidates;
+pub(crate) mod candidate;
 pub(crate) mod choose;
+mod class_columns;
 pub(crate) mod decode;
+pub(crate) mod dry_run;
+mod id_columns;
 pub(crate) mod key;
 pub(crate) mod labels;
 pub(crate) mod layout;
@@ -13,9 +15,10 @@ pub(crate) mod lfw;
 pub(crate) mod options;
 pub(crate) mod pairing;
 pub(crate) mod plausibility;
-pub(crate) mod rehearsal;
+pub(crate) mod questions;
 pub(crate) mod roles;
 pub(crate) mod scan;
+mod score_column;
 pub(crate) mod side_tables;
 #[cfg(test)]
 mod tests;

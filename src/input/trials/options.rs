@@ -7,6 +7,7 @@ use crate::input::tables::columns::Columns;
 use crate::input::tables::filter::Condition;
 use crate::input::trials::labels::LabelValues;
 use crate::metrics::class::Class;
+use crate::metrics::direction::Direction;
 use crate::trials::batch::Field;
 
 /// FaceRecLib's layouts.
@@ -19,6 +20,17 @@ pub enum Parser {
     /// Model, the model's label, subject, probe and score
     #[cfg_attr(feature = "cli", value(name = "5column"))]
     FiveColumn,
+}
+
+/// What the diagonal of a square matrix of scores holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Diagonal {
+    /// Two samples of one subject
+    Genuine,
+    /// A sample against itself, which is left out
+    #[cfg_attr(feature = "cli", value(name = "self"))]
+    SameSample,
 }
 
 /// What a file is read for.
@@ -60,6 +72,11 @@ pub struct ReadOptions {
     /// The names of the columns that are wanted as attributes.
     pub attributes: Vec<String>,
     pub wants_attack_types: bool,
+    /// None while neither the user nor an answer has said.
+    pub direction: Option<Direction>,
+    pub diagonal: Option<Diagonal>,
+    /// Whether subsets such as `dev` and `eval` may be pooled without a question.
+    pub pools_subsets: bool,
 }
 
 impl ReadOptions {
@@ -74,6 +91,10 @@ impl ReadOptions {
             wants_attack_types: wanted.contains(&Field::AttackType),
             ..self.clone()
         }
+    }
+
+    pub fn needs_classes(&self, purpose: Purpose) -> bool {
+        purpose == Purpose::Trials || (purpose == Purpose::TrialList && !self.mates_only)
     }
 
     pub fn table(&self, purpose: Purpose) -> &TableOptions {
@@ -124,6 +145,13 @@ impl ReadOptions {
         }
         if self.mates_only && !given.mates_only {
             answer = answer.with_flag("mates-only");
+        }
+        if let (Some(direction), None) = (self.direction, given.direction) {
+            answer = answer.with_flag(if direction == Direction::Distance {
+                "distance"
+            } else {
+                "similarity"
+            });
         }
         answer
     }

@@ -4,7 +4,7 @@ use crate::error::{Question, Result, bail, ensure, error};
 use crate::input::trials::choose;
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::{Purpose, ReadOptions};
-use crate::input::trials::roles::Role;
+use crate::input::trials::roles::{Meaning, Role};
 use crate::input::trials::scan::ReadSet;
 use crate::input::{Files, Head};
 use crate::metrics::class::Class;
@@ -106,7 +106,7 @@ fn check(
         );
     }
     if let Some(label) = layout.column(Role::Label)
-        && !layout.is_given(Role::Label)
+        && could_be_decisions(layout, label)
         && (is_one_cut(impostor, genuine) || is_one_cut(genuine, impostor))
     {
         let cause = format!(
@@ -115,8 +115,7 @@ fn check(
             layout.profile.mention(label)
         );
         let hint = "Give the true classes with --dev-keys or --eval-keys. If these are true, \
-                    confirm that by naming the `label` with --columns, or for a key, \
-                    --key-columns.";
+                    confirm that by naming the `label` with --columns.";
         let question = Question {
             hint: Some(hint),
             ..layout.profile.question(cause, Vec::new())
@@ -124,6 +123,19 @@ fn check(
         return Err(choose::ask_again(head, layout, options, question));
     }
     Ok(())
+}
+
+/// Whether the labels stand beside the scores in text, and neither the user nor a heading vouches for them.
+fn could_be_decisions(layout: &Layout, label: usize) -> bool {
+    let profile = &layout.profile;
+    let is_array = profile.is_typed && !profile.has_names();
+    layout.purpose == Purpose::Trials
+        && !layout.is_given(Role::Label)
+        && !is_array
+        && !matches!(
+            Meaning::of(&profile.columns[label].heading),
+            Meaning::Label | Meaning::ReversedLabel
+        )
 }
 
 /// Whether all of `low` lies below all of `high`, with scores as dense at the cut as around it.

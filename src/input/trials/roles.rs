@@ -1,6 +1,8 @@
 //! The roles that columns play, and the names that headers give them.
 
+use crate::input::schema::{Headings, NAMES};
 use crate::input::tables::header::{normalise, outline, words};
+use crate::trials::source::ScoreScale;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -14,7 +16,8 @@ pub enum Role {
 }
 
 /// Words that make a heading the score's, as in `cos_sim` and `cm-score`.
-const SCORE_WORDS: [&str; 14] = [
+const SCORE_WORDS: [&str; 15] = [
+    "lr",
     "score",
     "scores",
     "llr",
@@ -49,6 +52,12 @@ const OTHER_NUMBERS: [&str; 16] = [
     "snr",
     "weight",
 ];
+/// Words that make whole numbers an id, a fold or a code.
+const CODE_WORDS: [&str; 16] = [
+    "id", "ids", "index", "idx", "number", "num", "no", "fold", "code", "session", "split",
+    "trial", "pair", "class", "camera", "epoch",
+];
+
 /// A heading is the label's if it has one of the first words, and its others are among the second.
 const LABEL_WORDS: [&str; 4] = ["label", "labels", "truth", "gt"];
 const LABEL_MODIFIERS: [&str; 12] = [
@@ -86,81 +95,37 @@ impl Role {
     ];
 
     pub fn name(self) -> &'static str {
-        self.header_names()[0]
+        self.headings().0[0]
     }
 
-    /// Normalised, and the surest first. A name that could hold a system's decision, such as
-    /// `match`, is no label.
-    pub fn header_names(self) -> &'static [&'static str] {
-        match self {
+    /// A heading that could hold a system's decision, such as `match`, is no label's.
+    pub fn headings(self) -> Headings {
+        Headings(match self {
             Self::Model => &[
                 "model",
-                "biorefsubjectid",
-                "referencesubjectid",
-                "modelid",
-                "claimedid",
-                "claimed",
-                "clientid",
-                "enrol",
-                "enroll",
-                "enrolid",
-                "enrollid",
-                "enrolment",
-                "enrollment",
-                "speaker",
-                "spk",
-                "speakerid",
-                "spkid",
+                "biorefsubjectid referencesubjectid modelid",
+                "claimedid claimed clientid enrol enroll enrolid enrollid enrolment enrollment",
+                "speaker spk speakerid spkid",
             ],
-            Self::Subject => &["subject", "probesubjectid", "subjectid", "realid", "trueid"],
+            Self::Subject => &["subject", "probesubjectid", "subjectid realid trueid"],
             Self::Probe => &[
                 "probe",
                 "probekey",
                 "probeid",
-                "probetemplateid",
-                "segmentid",
-                "test",
-                "testid",
-                "testlabel",
+                "probetemplateid segmentid",
+                "test testid testlabel",
                 "utterance",
                 "filename",
             ],
             Self::Label => &[
                 "label",
-                "target",
-                "key",
-                "targettype",
-                "genuine",
-                "isgenuine",
-                "istarget",
-                "same",
-                "issame",
-                "mated",
-                "ismated",
-                "ytrue",
-                "trueclass",
-                "isbonafide",
-                "islive",
-                "groundtruth",
+                "target key targettype genuine isgenuine istarget same issame mated ismated ytrue \
+                 trueclass isbonafide islive groundtruth",
             ],
-            Self::Score => &[
-                "score",
-                "llr",
-                "scores",
-                "similarity",
-                "sim",
-                "cosine",
-                "distance",
-            ],
-            Self::Attack => &[
-                "attack",
-                "probeattacktype",
-                "attacktype",
-                "isattack",
-                "isspoof",
-            ],
+            Self::Score => &["score", "llr scores similarity sim cosine distance"],
+            Self::Attack => &["attack", "probeattacktype attacktype", "isattack isspoof"],
             Self::Count => &["count"],
-        }
+        })
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -193,7 +158,7 @@ impl Meaning {
         let is_unnamed = name.len() > 1 && outline(heading) == "V";
         if is_unnamed || ["", "class", "y"].contains(&name) {
             Self::Neutral
-        } else if Role::Label.header_names().contains(&name)
+        } else if Role::Label.headings().has(heading)
             || (has_any(&LABEL_WORDS) && words.iter().all(is_label_word))
         {
             Self::Label
@@ -214,12 +179,54 @@ impl Meaning {
 /// Whether a heading is one that score files and keys have.
 pub fn is_known_heading(heading: &str) -> bool {
     let name = normalise(heading);
-    Role::ALL
-        .iter()
-        .any(|role| role.header_names().contains(&name.as_str()))
+    Role::ALL.iter().any(|role| role.headings().has(heading))
         || matches!(
             Meaning::of(heading),
             Meaning::Label | Meaning::ReversedLabel | Meaning::Score
         )
         || (Meaning::of(heading) == Meaning::Neutral && name.len() > 1)
+}
+
+/// Whether a heading makes whole numbers an id, a fold or a code.
+pub fn heads_codes(heading: &str) -> bool {
+    Meaning::of(heading) != Meaning::Score
+        && (NAMES.has(heading)
+            || words(heading)
+                .iter()
+                .any(|word| CODE_WORDS.contains(&word.as_str())))
+}
+
+/// What a heading such as `l2_distance` or `log10_lr` says of the scores.
+pub fn scale_of(heading: &str) -> ScoreScale {
+    let (name, words) = (normalise(heading), words(heading));
+    let has_any = |known: &[&str]| words.iter().any(|word| known.contains(&word.as_str()));
+    // A distance that was negated or converted is named for what it came from.
+    let is_converted = heading.trim_start().starts_with('-')
+        || heading.contains("1-")
+        || has_any(&[
+            "neg",
+            "negative",
+            "negated",
+            "minus",
+            "inv",
+            "inverse",
+            "sim",
+            "similarity",
+            "score",
+        ]);
+    let is_distance = has_any(&[
+        "distance",
+        "distances",
+        "dist",
+        "dists",
+        "dissimilarity",
+        "euclidean",
+    ]) && !is_converted;
+    let base = [("log10", 10.0), ("llr10", 10.0), ("log2", 2.0)]
+        .into_iter()
+        .find(|(word, _)| name.contains(word) && (name.contains("lr") || name.contains("ratio")));
+    ScoreScale {
+        is_distance,
+        log_base: base.map(|(_, base)| base),
+    }
 }

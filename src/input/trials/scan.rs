@@ -33,7 +33,7 @@ pub fn scan(mut table: Table, layout: &Layout, first_row: u64, sink: &dyn Sink) 
             .collect::<Vec<_>>(),
         &mut reading,
         &files,
-    );
+    )?;
     Ok(reading)
 }
 

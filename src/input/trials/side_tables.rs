@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use crate::error::question::Answer;
 use crate::error::{OrFail, Result, error};
+use crate::input::schema::{ColumnRole, NAMES, Schema};
 use crate::input::tables::header::{HeaderRule, normalise};
 use crate::input::tables::profile::{Content, Profile};
-use crate::input::vectors::matrix::{Quantity, heads_names};
+use crate::input::vectors::matrix::Quantity;
 use crate::input::{Files, Table, attributes};
 use crate::support::text::quoted;
 use crate::trials::attributes::{RowIndex, SubjectTable};
@@ -44,10 +44,11 @@ pub fn read_subjects(
         )
     })?;
     let (headings, columns) = columns_in(&profile);
-    let id = match subject_column {
-        Some(column) => profile.require(column, "--subject-column")?,
-        None => find_subjects(&profile, &columns)?,
-    };
+    let [id] = SUBJECTS.resolve(&profile, [subject_column], &columns)?;
+    // A data frame may have its subjects in its index.
+    let id = id
+        .or((0..profile.width()).find(|column| !columns.contains(column)))
+        .or_fail(|| error!(MissingColumn, "{} has no column of subjects", profile.file))?;
     let layout = format!(
         "subjects ({}) with their groups ({})",
         profile.mention(id),
@@ -59,52 +60,31 @@ pub fn read_subjects(
     )
 }
 
-/// A wrong column of text fails when a subject is looked up. Numbers may match by chance, so there
-/// it asks.
-fn find_subjects(profile: &Profile, groups: &[usize]) -> Result<usize> {
-    const SUBJECT_NAMES: [&str; 8] = [
-        "subject",
-        "subjectid",
-        "id",
-        "speaker",
-        "speakerid",
-        "person",
-        "personid",
-        "clientid",
-    ];
-    let columns = &profile.columns;
-    let mut others = profile.columns_where(|column| column.content != Content::Empty);
-    others.retain(|other| !groups.contains(other));
-    if others.len() > 1 {
-        others.retain(|&other| {
-            !profile.is_index(other) || columns[other].content != Content::Counter
-        });
-    }
-    if let Some(named) = SUBJECT_NAMES
-        .iter()
-        .find_map(|name| others.iter().find(|&&other| columns[other].name == *name))
-    {
-        return Ok(*named);
-    }
-    let first = *others
-        .first()
-        .or_fail(|| error!(MissingColumn, "{} has no column of subjects", profile.file))?;
-    others.retain(|&other| {
-        other == first
-            || (!columns[other].has_repeats() && columns[other].content != Content::Fractions)
-    });
-    if columns[first].content == Content::Counter && others.len() > 1 {
-        let answer =
-            |&column: &usize| Answer::default().with("subject-column", profile.reference(column));
-        return Err(profile
-            .question(
-                "more than one column could hold the subjects",
-                others.iter().map(answer).collect(),
-            )
-            .into());
-    }
-    Ok(first)
-}
+const SUBJECTS: Schema<1> = Schema {
+    roles: [ColumnRole {
+        suits: |column| column.content != Content::Fractions && !column.has_repeats(),
+        option: Some("subject-column"),
+        is_id: true,
+        ..ColumnRole::new(
+            "subject",
+            &[
+                "subject",
+                "subjectid",
+                "id",
+                "speaker speakerid person personid clientid",
+            ],
+        )
+    }],
+    layouts: &[],
+};
+
+const QUALITIES: Schema<1> = Schema {
+    roles: [ColumnRole {
+        suits: |column| column.content == Content::Text && !column.has_repeats(),
+        ..ColumnRole::NAME
+    }],
+    layouts: &[],
+};
 
 /// The quality of each sample, by several measures.
 pub struct Qualities {
@@ -120,25 +100,17 @@ pub fn read_qualities(files: &Files, path: &Path) -> Result<Qualities> {
         may_be_absent: true,
     };
     let table = Table::open(files, path)?;
-    let profile = table.profile(HeaderRule::knowing(&heads_names));
+    let profile = table.profile(HeaderRule::knowing(&|heading| QUALITIES.knows(heading)));
     let columns = &profile.columns;
-    let open: Vec<_> = (0..profile.width())
-        .filter(|&column| !profile.is_index(column) || columns[column].content == Content::Text)
-        .collect();
-    let texts = open
-        .iter()
-        .filter(|&&column| columns[column].content == Content::Text);
-    let name = texts
-        .clone()
-        .find(|&&column| !columns[column].has_repeats())
-        .or(texts.chain(&open).next())
-        .copied();
-    let is_measure = |&column: &usize| {
-        Some(column) != name
-            && columns[column].holds_numbers()
-            && !heads_names(&columns[column].heading)
-    };
-    let numbers: Vec<_> = open.iter().copied().filter(is_measure).collect();
+    // Fractions are a measure under any heading.
+    let fractions = profile.columns_where(|column| column.content == Content::Fractions);
+    let mut numbers = profile.filled_columns();
+    let name = QUALITIES.resolve(&profile, [None], &fractions)?[0].or(numbers.first().copied());
+    numbers.retain(|column| {
+        Some(*column) != name
+            && (fractions.contains(column)
+                || (columns[*column].holds_numbers() && !NAMES.has(&columns[*column].heading)))
+    });
     let name = name.filter(|_| !numbers.is_empty()).or_fail(|| {
         error!(
             MissingColumn,

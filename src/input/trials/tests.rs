@@ -27,8 +27,12 @@ fn the_reading_that_explains_every_column_is_used() {
             "four columns (model, subject, probe, score)",
         ),
         (
-            "a a 0 .9\na b 0 .1\na a 1 .8\na b 1 .3\n",
-            "four columns (model, subject, probe, score)",
+            "1 20 21 .9\n0 20 34 .1\n",
+            "trials (label, model, probe, score)",
+        ),
+        (
+            "fold,label,sphereface\n3,1,.9\n3,0,.1\n",
+            "trials (label, score in `sphereface`)",
         ),
         (
             "a 1 a p .9\na 1 b q .1\n",
@@ -74,7 +78,22 @@ fn the_reading_that_explains_every_column_is_used() {
 
 #[test]
 fn rival_readings_become_answers() {
-    let cases: [(&str, &[&str]); 5] = [
+    let cases: [(&str, &[&str]); 8] = [
+        (
+            "a a 0 .9\na b 0 .1\na a 1 .8\na b 1 .3\n",
+            &[
+                "--columns model,probe,label,score",
+                "--columns model,subject,probe,score",
+            ],
+        ),
+        (
+            "1 90 .2\n0 10 .3\n",
+            &["--columns label,probe,score", "--columns label,score,-"],
+        ),
+        (
+            "pred,y_task,a,b,score\n1,1,-,-,.9\n0,0,x,-,.1\n1,0,y,x,.6\n",
+            &["--columns label=y_task,score=score"],
+        ),
         (
             "1 .9 .2\n0 .1 .3\n",
             &["--columns label,score,-", "--columns label,-,score"],

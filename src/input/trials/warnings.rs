@@ -1,6 +1,8 @@
 //! What is noticed while rows are read: how many are left out, and signs that a file is not what it
 //! seems.
 
+use crate::error::question::Answer;
+use crate::error::{Doubt, Result};
 use crate::input::spellings::{loose_form, near_twins_note};
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::Purpose;
@@ -8,7 +10,7 @@ use crate::input::trials::roles::Role;
 use crate::input::{Files, Rows};
 use crate::report::{Note, Reading};
 use crate::support::names::Names;
-use crate::support::text::{counted, lossy};
+use crate::support::text::{counted, lossy, quoted};
 
 /// Ids are compared loosely only on so many lines. Two spellings of an id seldom first meet later.
 const LINES_FOR_SPELLING: u64 = 1 << 20;
@@ -86,7 +88,8 @@ impl<'l> ReadWarnings<'l> {
         }
         if let (Some(column), Some(first), None) = (self.subset_column, first, &self.other_subset) {
             let mut subsets = rows.column(self.layout.fields_of(column, rows)).enumerate();
-            let other = subsets.find(|(_, subset)| *subset != first.field(column).as_bytes());
+            let other = subsets
+                .find(|(_, subset)| !subset.eq_ignore_ascii_case(first.field(column).as_bytes()));
             self.other_subset = other.map(|(row, subset)| (rows.line(row), subset.to_vec()));
         }
     }
@@ -123,15 +126,15 @@ impl<'l> ReadWarnings<'l> {
         }
     }
 
-    /// Adds what the threads that read a file have found to its `reading`, and to the notes.
-    pub fn publish(all: &[Self], reading: &mut Reading, files: &Files) {
+    /// Adds what the threads that read a file have found to its `reading`, and to the notes. It asks if subsets such as `train` and `test` were pooled.
+    pub fn publish(all: &[Self], reading: &mut Reading, files: &Files) -> Result<()> {
         let Some(Self {
             layout,
             subset_column,
             ..
         }) = all.first()
         else {
-            return;
+            return Ok(());
         };
         let (file, profile) = (&layout.profile.file, &layout.profile);
         let unwanted: u64 = all.iter().map(|warnings| warnings.unwanted).sum();
@@ -176,13 +179,34 @@ impl<'l> ReadWarnings<'l> {
                 .filter_map(|warnings| warnings.other_subset.as_ref())
                 .min(),
         ) {
-            files.note(Note::MixedSubsets {
+            let (name, subsets) = (
+                profile.reference(column),
+                [lossy(profile.rows[0].field(column)), lossy(other)],
+            );
+            let note = Note::MixedSubsets {
                 file: file.clone(),
                 line: *line,
-                column: profile.reference(column),
-                subsets: [lossy(profile.rows[0].field(column)), lossy(other)],
-            });
+                column: name.clone(),
+                subsets: subsets.clone(),
+            };
+            let answers = subsets
+                .iter()
+                .map(|subset| Answer::default().with("where", format!("{name}={subset}")))
+                .chain([Answer::default().with("group-by", &name)]);
+            let cause = format!(
+                "the subset {} on line {line} would be pooled with {}",
+                quoted(other),
+                quoted(&subsets[0])
+            );
+            if !layout.pools_subsets {
+                files.ask(
+                    Doubt::MixedSubsets,
+                    profile.question(cause, answers.collect()),
+                )?;
+            }
+            files.note(note);
         }
+        Ok(())
     }
 }
 

@@ -1,12 +1,14 @@
 //! A label for each row of a matrix.
 
+use std::borrow::Cow;
+
 use regex::Regex;
 
-use crate::error::question::Answer;
-use crate::error::{Result, bail, ensure, error};
+use crate::error::{OrFail, Result, bail, ensure, error};
 use crate::input::attributes::values_for;
 use crate::input::bytes::files::Files;
 use crate::input::opened::Opened;
+use crate::input::schema::{ColumnRole, NAMES, Schema};
 use crate::input::spellings::subject_in;
 use crate::input::tables::frame::Use;
 use crate::input::tables::header::{HeaderRule, Preamble, normalise};
@@ -15,27 +17,43 @@ use crate::input::tables::table::Table;
 use crate::input::text::sample::SampleRow;
 use crate::input::text::separator::Separator;
 use crate::input::vectors::data::Data;
-use crate::input::vectors::matrix::{RowNames, heads_names};
+use crate::input::vectors::matrix::RowNames;
 use crate::report::Reading;
 use crate::support::text::{counted, quoted};
 use crate::trials::attributes::Attributes;
 
 #[derive(Clone, Copy, Default)]
 pub struct LabelOptions<'a> {
+    /// Whether the labels are cameras, and not identities.
+    pub are_cameras: bool,
     pub column: Option<&'a str>,
     pub skip_columns: &'a [String],
     /// What will cut the identities out of the labels.
     pub pattern: Option<&'a Regex>,
 }
 
+pub const LABEL: ColumnRole = ColumnRole {
+    suits: Column::has_repeats,
+    option: Some("label-column"),
+    ..ColumnRole::new(
+        "label",
+        &[
+            "label labels identity subject person user speaker class gesture target labelid \
+             identityid subjectid personid userid speakerid classid gestureid targetid",
+        ],
+    )
+};
+const CAMERA: ColumnRole = ColumnRole {
+    suits: Column::has_repeats,
+    ..ColumnRole::new(
+        "camera",
+        &["camera cameras cam camid camids cameraid camera* cam*"],
+    )
+};
+
 /// Whether a heading is one that a column of identities has.
 pub fn heads_labels(heading: &str) -> bool {
-    const NAMES: [&str; 10] = [
-        "label", "labels", "identity", "subject", "person", "user", "speaker", "class", "gesture",
-        "target",
-    ];
-    let name = normalise(heading);
-    NAMES.contains(&name.strip_suffix("id").unwrap_or(&name))
+    LABEL.headings.has(heading)
 }
 
 /// Whether a column gives every row an identity, and, as far as can be seen, two rows the same.
@@ -45,7 +63,7 @@ pub fn could_be_labels(column: &Column, pattern: Option<&Regex>, is_complete: bo
             .distinct()
             .map(|value| subject_in(value, pattern))
             .collect(),
-        None => Some(column.distinct().collect()),
+        None => Some(column.distinct().map(Cow::from).collect()),
     };
     identities.is_some_and(|identities| !is_complete || identities.len() < column.count(|_| true))
 }
@@ -84,7 +102,7 @@ pub fn read(
 
 /// NumPy and pandas write the label 3 as `3.000000000000000000e+00` or `3.0`.
 pub fn without_fraction(label: String) -> String {
-    if !label.contains("e+") && !label.ends_with(".0") {
+    if !label.contains("e+") && !label.contains("E+") && !label.ends_with(".0") {
         return label;
     }
     match label.parse::<f64>() {
@@ -96,6 +114,7 @@ pub fn without_fraction(label: String) -> String {
 fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Result<Vec<String>> {
     let is_name = |heading: &str| {
         heads_labels(heading)
+            || (options.are_cameras && CAMERA.headings.has(heading))
             || ["id", "name", "file", "filename", "path", "image"].contains(&&*normalise(heading))
             || options.column == Some(heading)
     };
@@ -147,7 +166,7 @@ fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Resul
     };
     // The rows of an array have numbers too, but may have been reordered along with the labels.
     let has_only_index = names.names.is_empty() && profile.has_shuffled_index();
-    let name_column = if !has_only_index && rows.iter().all(|row| row.fields.len() > 1) {
+    let name_column = if !has_only_index && profile.width() > 1 {
         (0..profile.width().min(8)).find(covers_names)
     } else {
         None
@@ -163,12 +182,7 @@ fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Resul
         && options.column.is_none()
         && profile.columns.iter().any(|column| !column.holds_numbers())
         && (!profile.has_names() || profile.width() == 1);
-    let is_one_label = if is_free_text {
-        name_column.is_none() && !starts_with_names
-    } else {
-        profile.width() == 1
-    };
-    if is_one_label || rows.iter().any(|row| row.fields.len() == 1 && is_free_text) {
+    if profile.width() == 1 || (is_free_text && name_column.is_none() && !starts_with_names) {
         files.record(profile.reading("labels, in order", &[]));
         names.require_original_order(&files)?;
         return Ok(rows.iter().map(|row| row.fields.join(" ")).collect());
@@ -186,7 +200,7 @@ fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Resul
         }
     };
     if let Some(row) = rows.iter().find(|row| {
-        !is_free_text && (row.fields.len() > profile.width() || row.field(column).is_empty())
+        row.field(column).is_empty() || (!is_free_text && row.fields.len() > profile.width())
     }) {
         bail!(
             error!(
@@ -234,7 +248,7 @@ fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Resul
 /// A person may be called Y or 0, so these are headers only where there is a row too many.
 fn could_be_header(row: &SampleRow) -> bool {
     row.filled()
-        .all(|field| heads_names(field) || ["x", "y", "Y"].contains(&field))
+        .all(|field| NAMES.has(field) || ["x", "y", "Y"].contains(&field))
         || HeaderRule::knowing(&|_| false).is_numbering(row)
 }
 
@@ -243,42 +257,40 @@ fn find_labels(
     name_column: Option<usize>,
     options: LabelOptions,
 ) -> Result<usize> {
-    if let Some(name) = options.column {
-        return profile.require(name, "--label-column");
+    let mut taken = profile.require_each(options.skip_columns, "--skip-columns")?;
+    taken.extend(name_column.or(profile.is_index(0).then_some(0)));
+    // A pattern is meant for the columns that it matches, if there are any.
+    let unmatched =
+        profile.columns_where(|column| !could_be_labels(column, options.pattern, false));
+    if profile
+        .filled_columns()
+        .iter()
+        .any(|column| !taken.contains(column) && !unmatched.contains(column))
+    {
+        taken.extend(unmatched);
     }
-    let columns = &profile.columns;
-    let skipped = profile.require_each(options.skip_columns, "--skip-columns")?;
-    let mut candidates = profile.columns_where(|column| !column.values.is_empty());
-    candidates.retain(|&column| {
-        Some(column) != name_column && !profile.is_index(column) && !skipped.contains(&column)
-    });
-    let is_named = |column: &usize| heads_labels(&columns[*column].heading);
-    let matches_pattern = |column: &usize| {
-        options.pattern.is_some() && could_be_labels(&columns[*column], options.pattern, false)
+    let role = if options.are_cameras { CAMERA } else { LABEL };
+    let starts_with_names = !profile.columns[0].has_repeats();
+    let layouts: &[_] = match (
+        options.are_cameras,
+        starts_with_names && !taken.contains(&0),
+    ) {
+        (true, true) => &["camera", "name camera"],
+        (true, false) => &["camera"],
+        (false, true) => &["label", "name label"],
+        (false, false) => &["label"],
     };
-    let repeats = |column: &usize| columns[*column].has_repeats();
-    for test in [
-        &matches_pattern as &dyn Fn(&usize) -> bool,
-        &is_named,
-        &repeats,
-    ] {
-        if candidates.iter().any(test) {
-            candidates.retain(test);
-        }
+    let [column] = Schema {
+        roles: [role],
+        layouts,
     }
-    match candidates[..] {
-        [only] => Ok(only),
-        [0, 1] if !columns[0].has_repeats() => Ok(1),
-        _ => {
-            let answers = candidates
-                .iter()
-                .map(|&column| Answer::default().with("label-column", profile.reference(column)));
-            Err(profile
-                .question(
-                    "no one column is sure to hold the labels",
-                    answers.collect(),
-                )
-                .into())
-        }
-    }
+    .resolve(profile, [options.column], &taken)?;
+    column.or_fail(|| {
+        error!(
+            MissingColumn,
+            "{}: no column repeats its values, as a {} does; give the right one that heading",
+            profile.file,
+            role.name
+        )
+    })
 }

@@ -6,7 +6,6 @@ use crate::error::{Locate, Result, bail, ensure};
 use crate::input::arrays::Array;
 use crate::input::bytes::files::Files;
 use crate::input::tables::frame::Use;
-use crate::input::tables::header;
 use crate::input::tables::header::refuse_total;
 use crate::input::tables::profile::Profile;
 use crate::input::tables::row::Row;
@@ -385,14 +384,4 @@ struct NamedRow {
     line: u64,
     name: Option<String>,
     label: Option<String>,
-}
-
-/// Whether a heading is one that a column of the rows' names has.
-pub fn heads_names(heading: &str) -> bool {
-    const ENDINGS: [&str; 14] = [
-        "name", "id", "file", "image", "img", "path", "label", "subject", "person", "sample",
-        "face", "identity", "user", "frame",
-    ];
-    let name = header::normalise(heading);
-    ENDINGS.iter().any(|ending| name.ends_with(ending))
 }

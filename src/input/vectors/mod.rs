@@ -10,12 +10,13 @@ use crate::error::Result;
 use crate::error::question::{Answer, MOST_ANSWERS};
 use crate::input::bytes::files::Files;
 use crate::input::opened::Opened;
+use crate::input::schema::NAMES;
 use crate::input::tables::header::{HeaderRule, outline, words};
 use crate::input::tables::lists::List;
 use crate::input::tables::profile::{Column, Content, Profile};
 use crate::input::vectors::data::{Data, LabelledVectors};
 use crate::input::vectors::labels::{LabelOptions, heads_labels};
-use crate::input::vectors::matrix::{Matrix, Selection, heads_names};
+use crate::input::vectors::matrix::{Matrix, Selection};
 use crate::input::vectors::vector_file::{FEATURE, VectorFile};
 use crate::report::Reading;
 use crate::support::text::counted;
@@ -81,7 +82,7 @@ pub fn open(
         Opened::Arrays(arrays) if has_labels => (Vec::new(), arrays.into_array()?),
         opened => {
             let table = opened.into_table(files, &|_| false)?;
-            let is_name = |heading: &str| heads_names(heading) || heads_labels(heading);
+            let is_name = |heading: &str| NAMES.has(heading) || heads_labels(heading);
             let profile = table.profile(HeaderRule {
                 given: options.has_header,
                 ..HeaderRule::knowing(&is_name)
@@ -121,6 +122,7 @@ pub fn with_labels(
     options: VectorOptions,
 ) -> Result<(Matrix, Vec<String>)> {
     let label_options = LabelOptions {
+        are_cameras: false,
         column: options.label_column,
         // An array has no columns to skip, so they are those of its labels.
         skip_columns: if matches!(vectors, VectorFile::Read(_)) {
@@ -321,7 +323,7 @@ fn find_names(profile: &Profile, open: &[usize], has_labels: bool) -> Result<Opt
     let has_points = first.distinct().any(|value| value.contains(['.', ',']));
     let is_feature =
         first.content == Content::Fractions || is_like_the_next || (has_points && has_labels);
-    if first.content == Content::Text || heads_names(&first.heading) {
+    if first.content == Content::Text || NAMES.has(&first.heading) {
         return Ok(Some(0));
     } else if is_feature {
         return Ok(first_text);

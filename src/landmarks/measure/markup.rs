@@ -24,8 +24,11 @@ pub enum Markup {
 }
 
 impl Markup {
+    /// The number of points of each mark-up.
+    pub(crate) const POINTS: [usize; 4] = [68, 68, 98, 29];
+
     pub(crate) fn check(self, points: usize) -> Result<()> {
-        let needed = [68, 68, 98, 29][self as usize];
+        let needed = Self::POINTS[self as usize];
         ensure!(
             points == needed,
             ShapeMismatch,

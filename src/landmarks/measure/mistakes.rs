@@ -2,6 +2,9 @@
 
 use super::comparison::{Comparison, Fit};
 use super::shapes::{Point, is_present};
+use crate::error::question::Answer;
+use crate::error::{Doubt, Question, Result};
+use crate::input::Files;
 use crate::report::Note;
 use crate::support::statistics::mean;
 
@@ -13,8 +16,13 @@ pub struct Transform {
     pub fitted_offset: f64,
 }
 
-/// What a reader of a method's results should know.
-pub fn notes(comparison: &Comparison, transform: Transform) -> Vec<Note> {
+/// Asks about fits that cannot be meant as they are, and gives what a reader of the results should know. `could_be_split` says that the rows of just one file may hold all x and then all y.
+pub fn check(
+    files: &Files,
+    comparison: &Comparison,
+    transform: Transform,
+    could_be_split: bool,
+) -> Result<Vec<Note>> {
     let mut notes = Vec::new();
     if !comparison.missing.is_empty() {
         let faces = comparison
@@ -27,8 +35,57 @@ pub fn notes(comparison: &Comparison, transform: Transform) -> Vec<Note> {
             faces,
         });
     }
-    notes.extend(wrong_scale(comparison, transform).or_else(|| shifted(comparison, transform)));
-    notes
+    let mut errors: Vec<_> = comparison.fits.iter().map(Fit::nme).collect();
+    errors.sort_unstable_by(f64::total_cmp);
+    let median = errors[(errors.len() - 1) / 2];
+    if let Some(scale) = wrong_scale(comparison, transform) {
+        files.ask(
+            Doubt::ConstantScale,
+            Question::new(
+                comparison.source,
+                "its fits seem to be at another scale than the truth",
+                vec![Answer::default().with("fitted-scale", scale)],
+            ),
+        )?;
+        notes.push(Note::ConstantScale {
+            system: comparison.system.to_owned(),
+            scale,
+        });
+    } else if median > 0.5 {
+        let cause = format!(
+            "the median NME is {:.0}%, so its fits seem not to be of these faces",
+            100.0 * median
+        );
+        let answers = (could_be_split && fit_better_split(comparison))
+            .then(|| Answer::default().with("axes", "xs-then-ys"));
+        let hint = "Check that both sides have x before y, one scale (see --fitted-scale), and \
+                    one order of faces and of points.";
+        files.ask(
+            Doubt::LargeErrors,
+            Question::new(comparison.source, cause, Vec::from_iter(answers)).with_hint(hint),
+        )?;
+    } else {
+        notes.extend(shifted(comparison, transform));
+    }
+    Ok(notes)
+}
+
+/// Whether the errors would be far smaller if the numbers of either side were all x and then all y.
+fn fit_better_split(comparison: &Comparison) -> bool {
+    let error = |split: &[Point], paired: &[Point]| {
+        let (xs, ys) = split.as_flattened().split_at(split.len());
+        mean(
+            xs.iter()
+                .zip(ys)
+                .zip(paired)
+                .map(|((x, y), point)| (x - point[0]).hypot(y - point[1])),
+        )
+    };
+    let better = comparison.fits.iter().filter(|fit| {
+        error(fit.points, &fit.truth.points).min(error(&fit.truth.points, fit.points))
+            < 0.5 * fit.errors.mean_error
+    });
+    2 * better.count() > comparison.fits.len()
 }
 
 fn pairs<'a>(fit: &'a Fit) -> impl Iterator<Item = (&'a Point, &'a Point)> {
@@ -39,7 +96,7 @@ fn pairs<'a>(fit: &'a Fit) -> impl Iterator<Item = (&'a Point, &'a Point)> {
         .filter(|(truth, _)| is_present(truth))
 }
 
-fn wrong_scale(comparison: &Comparison, transform: Transform) -> Option<Note> {
+fn wrong_scale(comparison: &Comparison, transform: Transform) -> Option<f64> {
     let sum = |term: &dyn Fn(f64, f64) -> f64| {
         comparison
             .fits
@@ -56,10 +113,7 @@ fn wrong_scale(comparison: &Comparison, transform: Transform) -> Option<Note> {
         .into_iter()
         .filter_map(|digits| format!("{exact:.digits$e}").parse::<f64>().ok())
         .find(|near| (near / exact - 1.0).abs() < 0.01)?;
-    is_plain.then(|| Note::ConstantScale {
-        system: comparison.system.to_owned(),
-        scale,
-    })
+    is_plain.then_some(scale)
 }
 
 /// One side may count pixels from 0 and the other from 1.

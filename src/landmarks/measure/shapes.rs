@@ -8,6 +8,8 @@ pub struct Shapes {
     /// Whether faces are known only by their position.
     pub is_nameless: bool,
     pub is_directory: bool,
+    /// Whether each face was a row of numbers, with nothing to say which are x and which y.
+    pub is_flat: bool,
     /// Whether the names are only an index that shows the faces to be reordered.
     pub has_shuffled_index: bool,
     /// Empty unless a header calls the points by words.

@@ -1,10 +1,11 @@
 //! Which columns of a table hold the points of a shape, and in what order.
 
 use crate::error::{Result, bail, ensure, error};
+use crate::input::schema::NAMES;
 use crate::input::tables::header::{normalise, words};
 use crate::input::tables::lists::List;
 use crate::input::tables::profile::{Content, Profile};
-use crate::input::vectors::matrix::{Selection, heads_names};
+use crate::input::vectors::matrix::Selection;
 use crate::landmarks::read::axes::{Axes, AxisOrder};
 
 /// What a heading such as `x_12` or `left_eye_y` says.
@@ -44,14 +45,17 @@ impl Coordinate {
 }
 
 pub fn is_known_heading(heading: &str) -> bool {
-    heads_names(heading)
+    NAMES.has(heading)
         || Coordinate::of(heading)
             .is_some_and(|coordinate| coordinate.family.is_empty() && heading.len() == 1)
 }
 
 /// The selection has x and y of each point in turn. With it come the points' names, if they have
-/// words for names.
-pub fn select(profile: &Profile, axes: Option<AxisOrder>) -> Result<(Selection, Vec<String>)> {
+/// words for names, and whether the numbers were only taken as they stand.
+pub fn select(
+    profile: &Profile,
+    axes: Option<AxisOrder>,
+) -> Result<(Selection, Vec<String>, bool)> {
     let (file, columns) = (&profile.file, &profile.columns);
     let (mut points, mut point_names) = named_points(profile)?;
     if points.is_empty() {
@@ -59,9 +63,10 @@ pub fn select(profile: &Profile, axes: Option<AxisOrder>) -> Result<(Selection, 
     }
     if points.is_empty() {
         let first = &columns[0];
-        let is_nameless = first.content == Content::Fractions && !heads_names(&first.heading);
+        let is_nameless = first.content == Content::Fractions && !NAMES.has(&first.heading);
         let mut numbers: Vec<_> = (usize::from(!is_nameless)..profile.width()).collect();
-        if has_confidences(profile, &numbers) {
+        let is_flat = !has_confidences(profile, &numbers);
+        if !is_flat {
             numbers = numbers
                 .chunks(3)
                 .flat_map(|triple| &triple[..2])
@@ -87,6 +92,7 @@ pub fn select(profile: &Profile, axes: Option<AxisOrder>) -> Result<(Selection, 
                 numbers,
             },
             Vec::new(),
+            is_flat,
         ));
     }
     let mut others = profile.columns_where(|column| {
@@ -94,7 +100,7 @@ pub fn select(profile: &Profile, axes: Option<AxisOrder>) -> Result<(Selection, 
             && Coordinate::of(&column.heading).is_none_or(|_| column.content == Content::Text)
     });
     others.retain(|&other| {
-        columns[other].content != Content::Fractions || heads_names(&columns[other].heading)
+        columns[other].content != Content::Fractions || NAMES.has(&columns[other].heading)
     });
     let distinct_text = others
         .iter()
@@ -111,6 +117,7 @@ pub fn select(profile: &Profile, axes: Option<AxisOrder>) -> Result<(Selection, 
             numbers: points.concat(),
         },
         point_names,
+        false,
     ))
 }
 
@@ -309,7 +316,7 @@ mod tests {
         ];
         for (header, columns) in cases {
             let row = ",1.5".repeat(header.matches(',').count());
-            let (selection, _) =
+            let (selection, ..) =
                 super::select(&profile(&format!("{header}\nf{row}\n")), None).unwrap();
             assert_eq!(
                 (selection.name, &selection.numbers[..]),

@@ -5,13 +5,15 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use crate::error::{Locate, OrFail, Result, bail, ensure, error};
+use crate::input::bytes::parts;
 use crate::input::tables::header::HeaderRule;
 use crate::input::tables::profile::Profile;
 use crate::input::text::number::Decimal;
 use crate::input::vectors::matrix::Matrix;
 use crate::input::{self, Array, Data, Files, Opened, Row, Table};
+use crate::landmarks::measure::markup::Markup;
 use crate::landmarks::measure::shapes::{Face, Point, Shapes};
-use crate::landmarks::read::axes::{Axes, AxisOrder};
+use crate::landmarks::read::axes::{Axes, AxisOrder, has_faces_last};
 use crate::landmarks::read::coordinates::{COORDINATE, whole_or_absent};
 use crate::landmarks::read::order::FileOrder;
 use crate::landmarks::read::{columns, wflw};
@@ -27,6 +29,7 @@ pub struct ShapeOptions<'a> {
     pub has_header: Option<bool>,
     pub file_order: FileOrder,
     pub axes: Option<AxisOrder>,
+    pub markup: Option<Markup>,
 }
 
 /// What a face is called: its name without its extension, or the two of `a.jpg.pts`.
@@ -38,7 +41,7 @@ impl Shapes {
     pub fn read(files: &Files, data: &Data, options: ShapeOptions) -> Result<Self> {
         let source = data.name();
         if let Data::File(path) = data
-            && ((path.is_dir() && !input::has_parquet_parts(path)?) || extension(path) == "pts")
+            && ((path.is_dir() && parts::find(path)?.is_empty()) || extension(path) == "pts")
         {
             let mut faces = read_pts_files(files, path, options.excluded)?;
             options.file_order.sort(&mut faces);
@@ -47,6 +50,7 @@ impl Shapes {
             return Ok(Self {
                 source,
                 is_nameless: !is_directory,
+                is_flat: false,
                 has_shuffled_index: false,
                 is_directory,
                 point_names: Vec::new(),
@@ -55,7 +59,7 @@ impl Shapes {
             });
         }
         let (matrix, axes, point_names) = match data.open(files)? {
-            Opened::Array(array) => of_array(files, &array, options.axes)?,
+            Opened::Array(array) => of_array(files, array, options)?,
             opened => {
                 let table = opened.into_table(files, &|_| false)?;
                 let profile = table.profile(HeaderRule {
@@ -79,6 +83,7 @@ impl Shapes {
         Ok(Self {
             source,
             is_nameless: matrix.names.is_empty(),
+            is_flat: axes.is_flat,
             has_shuffled_index: matrix.has_shuffled_index,
             is_directory: false,
             point_names,
@@ -102,8 +107,15 @@ impl Shapes {
 /// The coordinates, how they lie in each row, and the names of the points.
 type Coordinates = (Matrix, Axes, Vec<String>);
 
-fn of_array(files: &Files, array: &Array, given: Option<AxisOrder>) -> Result<Coordinates> {
-    let matrix = Matrix::of_array(files, array, COORDINATE)?;
+fn of_array(files: &Files, mut array: Array, options: ShapeOptions) -> Result<Coordinates> {
+    let mut given = options.axes;
+    if has_faces_last(&array, given, options.markup)? {
+        (array, given) = (
+            array.with_last_side_first(files.memory())?,
+            Some(AxisOrder::PointsFirst),
+        );
+    }
+    let matrix = Matrix::of_array(files, &array, COORDINATE)?;
     let axes = Axes::of(&array.name, &matrix.shape[1..], given)?;
     let mut reading = Reading::new(
         &array.name,
@@ -117,11 +129,16 @@ fn of_array(files: &Files, array: &Array, given: Option<AxisOrder>) -> Result<Co
 }
 
 fn of_table(table: Table, profile: &Profile, options: ShapeOptions) -> Result<Coordinates> {
-    let (selection, point_names) = columns::select(profile, options.axes)?;
+    let (selection, point_names, is_flat) = columns::select(profile, options.axes)?;
     let paired = selection.name.map_or("in order".to_owned(), |name| {
         format!("named in {}", profile.mention(name))
     });
-    let axes = Axes::in_pairs(selection.numbers.len() / 2);
+    let points = selection.numbers.len() / 2;
+    let axes = if is_flat {
+        Axes::of_row(points, options.axes)
+    } else {
+        Axes::in_pairs(points)
+    };
     let layout = format!("shapes of {}, {paired}", counted(axes.points, "point"));
     table
         .files

@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 
 use crate::error::{Result, bail, ensure};
 use crate::input::attributes::values_for;
+use crate::input::schema::{ColumnRole, NAMES, Schema};
 use crate::input::tables::header::HeaderRule;
-use crate::input::tables::profile::Content;
-use crate::input::vectors::matrix::{RowNames, heads_names};
+use crate::input::vectors::matrix::RowNames;
 use crate::input::{Data, Files, Table, attributes};
 use crate::landmarks::measure::shapes::Shapes;
 use crate::landmarks::options::Options;
@@ -96,13 +96,14 @@ fn subset_of_300w(name: &str) -> &'static str {
 fn of_table(files: &Files, path: &Path, heading: &str, truth: &Shapes) -> Result<Vec<String>> {
     let table = Table::open(files, path)?;
     let profile = table.profile(HeaderRule::knowing(&|other| {
-        heads_names(other) || other.eq_ignore_ascii_case(heading)
+        NAMES.has(other) || other.eq_ignore_ascii_case(heading)
     }));
     let column = profile.require(heading, "--group-by")?;
-    let others = || (0..profile.width()).filter(|&other| other != column);
-    let listed = others()
-        .find(|&other| heads_names(&profile.columns[other].heading))
-        .or_else(|| others().find(|&other| profile.columns[other].content == Content::Text));
+    let [listed] = Schema {
+        roles: [ColumnRole::NAME],
+        layouts: &[],
+    }
+    .resolve(&profile, [None], &[column])?;
     let names = listed.filter(|_| !truth.is_nameless);
     let order = if names.is_some() {
         "by name"

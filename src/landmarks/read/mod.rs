@@ -1,5 +1,6 @@
 //! Reading shapes, and bringing them into the form in which they are paired.
 
+use crate::landmarks::measure::markup::Markup;
 pub(crate) mod absent;
 pub(crate) mod axes;
 pub(crate) mod columns;
@@ -22,6 +23,7 @@ pub fn shapes(
     truth: &Data,
     methods: &[Data],
     excluded: &[String],
+    markup: Option<Markup>,
     options: &Options,
 ) -> Result<(Shapes, Vec<Shapes>)> {
     let file_order = options.file_order.unwrap_or(FileOrder::Natural);
@@ -30,6 +32,7 @@ pub fn shapes(
         has_header: options.header,
         file_order,
         axes: options.axes,
+        markup,
     };
     if let (Data::File(path), Some(_)) = (truth, &options.group_by) {
         files.keep_for_rereading(path)?;

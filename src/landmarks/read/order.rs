@@ -1,8 +1,9 @@
 //! Bringing faces and points into the order in which they are paired.
 
 use crate::error::question::Answer;
-use crate::error::{Question, Result};
+use crate::error::{Doubt, Question, Result};
 use crate::landmarks::measure::shapes::{Face, Shapes, centre};
+use crate::options::choice_name;
 use crate::support::statistics::mean;
 
 /// The order of `.pts` files against faces that have no names.
@@ -55,9 +56,12 @@ pub fn check_file_order(truth: &Shapes, fitted: &Shapes) -> Result<()> {
              than in natural order",
             nameless.source
         );
-        let answers = ["text", "natural"]
-            .map(|order| Answer::default().with("file-order", order))
-            .into();
+        let [text, natural] =
+            ["text", "natural"].map(|order| Answer::default().with("file-order", order));
+        let answers = vec![
+            text,
+            natural.with("accept", choice_name(Doubt::LargeErrors)),
+        ];
         return Err(Question::new(&files.source, cause, answers).into());
     }
     Ok(())

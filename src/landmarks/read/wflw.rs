@@ -76,6 +76,7 @@ pub fn read(table: Table, profile: &Profile) -> Result<Shapes> {
         faces: (0..matrix.rows()).map(face).collect::<Result<_>>()?,
         source: matrix.source,
         is_nameless: true,
+        is_flat: false,
         has_shuffled_index: false,
         is_directory: false,
         point_names: Vec::new(),

@@ -220,7 +220,10 @@ impl<'a> Resampler<'a> {
             [(genuine, -1.0), (impostor, 1.0)].map(|(class, sign)| {
                 let rows = if with_cllr { &class.rows[..] } else { &[] };
                 rows.par_iter()
-                    .map(|row| (softplus(sign * sort_key::score(row.key)) / LN_2) as f32)
+                    .map(|row| {
+                        (softplus(sign * self.costs.log_scale * sort_key::score(row.key)) / LN_2)
+                            as f32
+                    })
                     .collect::<Vec<_>>()
             });
         let of_batch = |batch: usize| {

@@ -54,7 +54,7 @@ impl Widening<'_> {
             metric if [&ACT_DCF, &ACT_DCF_AT].contains(&metric) => self.interval_of_sum(
                 &sweep,
                 cost.normalised(),
-                &sweep.cut_at(cost.bayes_threshold()),
+                &sweep.cut_at(self.costs.bayes_threshold(key)),
             ),
             metric if [&MIN_DCF, &MIN_DCF_AT].contains(&metric) => self
                 .interval_of_sum(&sweep, cost.normalised(), &cheapest())

@@ -215,7 +215,7 @@ proptest! {
         prop_assert!(is_close(hull.min_cllr(), naive.min_cllr()));
         prop_assert!(is_close(hull.eer(), naive.eer_rocch()));
         prop_assert!(is_close(sweep.d_prime(), naive.d_prime()));
-        prop_assert!(is_close(cllr(&sweep), naive.cllr()));
+        prop_assert!(is_close(cllr(&sweep, 1.0), naive.cllr()));
 
         let cuts = naive.cuts();
         let corners = cuts
@@ -253,7 +253,7 @@ fn many_slabs_on_disk_give_the_same_bits_as_memory() {
                 hull.eer(),
                 sweep.equal_error().1,
                 sweep.d_prime(),
-                cllr(&sweep),
+                cllr(&sweep, 1.0),
             ],
             sweep.curve(),
         )

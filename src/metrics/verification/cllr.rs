@@ -6,7 +6,9 @@ use crate::metrics::sweep::Sweep;
 
 /// The mean of log2(1 + e^−g) over genuine scores and of log2(1 + e^i) over impostor scores
 /// (Brümmer and du Preez, "Application-independent evaluation of speaker detection", 2006).
-pub fn cllr(sweep: &Sweep) -> f64 {
+/// The scores are multiplied by `log_scale` first.
+pub fn cllr(sweep: &Sweep, log_scale: f64) -> f64 {
+    let softplus = |score: f64| softplus(log_scale * score);
     let [genuine] = sweep
         .genuine
         .means([softplus(-sweep.genuine.range()[0])], |score| {

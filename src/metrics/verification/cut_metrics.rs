@@ -18,9 +18,16 @@ pub struct Costs {
     pub of_three_classes: ClassWeights,
     /// Of the verifier behind a countermeasure.
     pub verifier: Option<VerifierRates>,
+    /// What turns a score into the natural logarithm of a likelihood ratio.
+    pub log_scale: f64,
 }
 
 impl Costs {
+    /// The score at which accepting and rejecting are expected to cost the same.
+    pub fn bayes_threshold(&self, key: MetricKey) -> f64 {
+        self.of(key).bayes_threshold() / self.log_scale
+    }
+
     /// Under the key's own prior, if it has one.
     pub fn of(&self, key: MetricKey) -> Cost {
         Cost::new(key.at.unwrap_or(self.p_target), self.c_miss, self.c_fa)
@@ -54,7 +61,8 @@ pub fn value<S: Sorted>(
         _ if is(&TAR_AT) => Value::Share(genuine - rejected_at_fmr(), genuine),
         _ if is(&ACT_DCF) || is(&ACT_DCF_AT) => {
             let cost = costs.of(key);
-            (sweep.cost(cost, &sweep.cut_at(cost.bayes_threshold())) / cost.of_guessing()).into()
+            (sweep.cost(cost, &sweep.cut_at(costs.bayes_threshold(key))) / cost.of_guessing())
+                .into()
         }
         _ if is(&MIN_DCF_AT) => {
             (sweep.least_cost(costs.of(key)) / costs.of(key).of_guessing()).into()

@@ -34,6 +34,22 @@ impl SameCounts {
     pub fn shorten(&self, threshold: f64) -> Option<f64> {
         let mut roundings = (FEWEST_DIGITS - 1..17)
             .filter_map(|decimals| format!("{threshold:.decimals$e}").parse::<f64>().ok());
-        roundings.find(|&rounded| self.low < rounded && rounded <= self.high)
+        roundings.find(|&rounded| {
+            self.low < rounded && rounded <= self.high && self.low != f64::from(rounded as f32)
+        })
+    }
+}
+
+/// A threshold that the user typed, or the score of single precision that is printed so. The float32 0.7 lies just below 0.7, but must be accepted there, as its text is.
+pub fn as_stored(threshold: f64, pool: &Pool) -> f64 {
+    let single = f64::from(threshold as f32);
+    let mut below = pool
+        .classes()
+        .into_iter()
+        .map(|trials| trials.scores.place(sort_key::of(threshold)).previous);
+    if single.is_finite() && below.any(|key| key == Some(sort_key::of(single))) {
+        single
+    } else {
+        threshold
     }
 }

@@ -8,6 +8,7 @@ use crate::error::{Result, bail, ensure};
 use crate::input::tables::columns::Columns;
 use crate::input::tables::profile::Content;
 use crate::input::trials::choose;
+use crate::input::trials::choose::JoinTest;
 use crate::input::trials::key::{layout_alone, open_key};
 use crate::input::trials::labels::kind_in;
 use crate::input::trials::layout::Layout;
@@ -30,14 +31,14 @@ use crate::trials::table::{Keep, TableSink};
 impl Reader<'_> {
     pub(super) fn read_keyed(
         &self,
-        scores: &Path,
+        (scores, opened): (&Path, Opened),
         key_path: &Path,
         sink: &dyn Sink,
     ) -> Result<ReadSet> {
         let is_in_memory = [scores, key_path]
             .iter()
             .any(|path| self.files.host().lend(path).is_some());
-        let scores = Opened::open(self.files, scores)?;
+        let scores = opened;
         let list = match &scores {
             Opened::Array(array) if array.is_list() && !array.holds_text() => Some(array.clone()),
             Opened::Array(array) if self.is_matrix(array) => bail!(
@@ -86,9 +87,9 @@ impl Reader<'_> {
     }
 
     /// Tries the whole join, where both files are small enough to be at hand.
-    fn would_join(&self, [scores, key]: &[Head; 2], options: &ReadOptions) -> bool {
+    fn would_join(&self, [scores, key]: &[Head; 2], options: &ReadOptions) -> Option<bool> {
         let Some((scores, key)) = Table::of_head(scores).zip(Table::of_head(key)) else {
-            return true;
+            return Some(false);
         };
         let reader = Reader {
             files: &scores.files.clone(),
@@ -98,11 +99,11 @@ impl Reader<'_> {
         };
         let collector = Collector::new(Needs::default(), reader.files.memory());
         reader
-            .join_tables(scores, key, Path::new(""), &collector, &|_| false)
-            .is_ok()
-            && collector
-                .finish()
-                .is_ok_and(|collected| collected.require_both_classes().is_ok())
+            .join_tables(scores, key, Path::new(""), &collector, &|_| None)
+            .ok()?;
+        let collected = collector.finish().ok()?;
+        collected.require_both_classes().ok()?;
+        Some(collected.seems_reversed())
     }
 
     /// `fits` says whether an answer to a question would work.
@@ -112,7 +113,7 @@ impl Reader<'_> {
         key: Table,
         key_path: &Path,
         sink: &dyn Sink,
-        fits: &dyn Fn(&ReadOptions) -> bool,
+        fits: JoinTest,
     ) -> Result<ReadSet> {
         let mut layouts = choose::layouts_checked_by(
             &[
@@ -298,11 +299,7 @@ impl Reader<'_> {
     }
 
     /// Whole numbers that the key has no use for are no ids, and could as well be the score.
-    fn require_one_score(
-        &self,
-        layout: &Layout,
-        fits: &dyn Fn(&ReadOptions) -> bool,
-    ) -> Result<()> {
+    fn require_one_score(&self, layout: &Layout, fits: JoinTest) -> Result<()> {
         let is_rival = |&index: &usize| {
             let column = &layout.profile.columns[index];
             column.content == Content::WholeNumbers
@@ -326,12 +323,15 @@ impl Reader<'_> {
             .column(Role::Score)
             .into_iter()
             .chain(rivals)
-            .map(with_score)
-            .filter(|choice| fits(choice));
+            .map(with_score);
         let question = layout
             .profile
             .question("more than one column could be the score", Vec::new());
-        Err(choose::ask(question, choices.collect(), &self.options))
+        Err(choose::ask(
+            question,
+            choose::working(choices.collect(), &[], fits),
+            &self.options,
+        ))
     }
 
     fn refuse_swapped(&self, scores: &Head, key: &Head) -> Result<()> {
@@ -411,7 +411,7 @@ mod tests {
             Table::of_text(key),
             Path::new("key"),
             &collector,
-            &|_| true,
+            &|_| Some(false),
         )?;
         let collected = collector.finish()?;
         Ok([Class::Genuine, Class::Impostor].map(|class| collected.scores(class).range()))

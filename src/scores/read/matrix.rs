@@ -1,20 +1,22 @@
 //! Reading a matrix of scores, with a row for each probe and a column for each model.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use regex::Regex;
 
 use super::matrix_form::MatrixForm;
 use super::reader::Reader;
-use crate::error::{OrFail, Result, ensure, error};
+use crate::error::{Locate, OrFail, Result, bail, ensure, error};
 use crate::input::spellings::subject_in;
-use crate::input::tables::header::HeaderRule;
+use crate::input::tables::header::{HeaderRule, refuse_total};
 use crate::input::trials::decode;
 use crate::input::trials::key::open_table;
+use crate::input::trials::options::Diagonal;
 use crate::input::trials::scan::ReadSet;
 use crate::input::vectors::labels;
 use crate::input::vectors::labels::LabelOptions;
-use crate::input::vectors::matrix::RowNames;
+use crate::input::vectors::matrix::{RowNames, check_width};
 use crate::input::{Data, Row, Table, Use};
 use crate::report::Note;
 use crate::scores::Class;
@@ -119,8 +121,9 @@ impl Reader<'_> {
             !form.has_only_default_names(),
             unlabelled_matrix(&table.name)
         );
-        let meets_itself =
-            self.options.id_pattern.is_some() || form.compares_samples_with_themselves();
+        let meets_itself = self.options.id_pattern.is_some()
+            || (form.has_same_names()
+                && form.compares_samples_with_themselves(&form.column_names)?);
         let models = form.column_names.clone();
         self.read_matrix(table, &form, models, None, meets_itself, sink)
     }
@@ -128,7 +131,7 @@ impl Reader<'_> {
     pub(super) fn read_labelled_matrix(
         &self,
         path: &Path,
-        row_labels: &Path,
+        row_labels: Option<&Path>,
         column_labels: Option<&Path>,
         sink: &dyn Sink,
     ) -> Result<ReadSet> {
@@ -158,29 +161,55 @@ impl Reader<'_> {
                 LabelOptions::default(),
             )
         };
-        let subjects = labels_of(row_labels, lines.len(), &names, "row")?;
-        let width = form.scores.len();
-        let (models, meets_itself) = if let Some(path) = column_labels {
-            let models = labels_of(path, width, &form.column_names, "column")?;
-            let meets_itself = models == subjects && form.has_scores_of_samples_with_themselves();
-            (models, meets_itself)
-        } else {
-            ensure!(
-                width == lines.len()
-                    && (names.is_empty()
-                        || form.column_names.is_empty()
-                        || names == form.column_names),
-                MissingOption,
-                "{file} has {} rows and {width} columns, which are not the same samples, so the \
-                 columns need labels too; give them with --column-labels",
-                lines.len()
-            );
-            (subjects.clone(), true)
+        let (width, diagonal) = (form.scores.len(), self.options.diagonal);
+        ensure!(
+            diagonal.is_none() || width == lines.len(),
+            ShapeMismatch,
+            "{file} has {} rows and {width} columns, but --diagonal is for a square matrix",
+            lines.len()
+        );
+        let subjects = match row_labels {
+            Some(path) => labels_of(path, lines.len(), &names, "row")?,
+            None if !names.is_empty() && names == form.column_names => names.clone(),
+            None if diagonal == Some(Diagonal::Genuine) => {
+                (1..=width).map(|number| number.to_string()).collect()
+            }
+            None => bail!(unlabelled_matrix(&file)),
+        };
+        let models = match column_labels {
+            Some(path) => labels_of(path, width, &form.column_names, "column")?,
+            None => {
+                ensure!(
+                    row_labels.is_none()
+                        || (width == lines.len()
+                            && (names.is_empty()
+                                || form.column_names.is_empty()
+                                || names == form.column_names)),
+                    MissingOption,
+                    "{file} has {} rows and {width} columns, which are not the same samples, so \
+                     the columns need labels too; give them with --column-labels",
+                    lines.len()
+                );
+                subjects.clone()
+            }
+        };
+        ensure!(
+            diagonal.is_none() || models == subjects,
+            ConflictingOptions,
+            "the rows and the columns of {file} have different labels, so --diagonal does not \
+             apply"
+        );
+        let meets_itself = match diagonal {
+            Some(diagonal) => diagonal == Diagonal::SameSample,
+            None => {
+                column_labels.is_none()
+                    || (models == subjects && form.compares_samples_with_themselves(&models)?)
+            }
         };
         let rows = Some(RowLabels {
             subjects,
             lines,
-            are_also_columns: column_labels.is_none(),
+            are_also_columns: column_labels.is_none() || diagonal.is_some(),
         });
         self.read_matrix(
             open_table(self.files, path)?,
@@ -222,10 +251,14 @@ impl Reader<'_> {
             pattern: options.id_pattern.as_ref(),
             sink,
         };
+        form.column_names
+            .iter()
+            .try_for_each(|name| refuse_total(name.as_bytes()))
+            .at(|| &file)?;
         for name in &models {
             let subject = matrix.subject_of(name).map_err(|error| error.at(&file))?;
             matrix.models.push((
-                subject.to_owned(),
+                subject.to_string(),
                 matrix.subjects.number([subject.as_bytes()]),
             ));
         }
@@ -283,7 +316,7 @@ impl Reader<'_> {
 }
 
 impl ScoreMatrix<'_> {
-    fn subject_of<'n>(&self, name: &'n str) -> Result<&'n str> {
+    fn subject_of<'n>(&self, name: &'n str) -> Result<Cow<'n, str>> {
         ensure!(
             !name.is_empty(),
             MalformedRow,
@@ -298,24 +331,18 @@ impl ScoreMatrix<'_> {
                     quoted(name)
                 )
             }),
-            None => Ok(name),
+            None => Ok(name.into()),
         }
     }
 
     fn add(&self, share: &mut Share, row: &Row) -> Result<()> {
-        let (form, width) = (self.form, self.form.profile.width());
-        ensure!(
-            row.has_width(width),
-            MalformedRow,
-            "the row of {} has {}, but the other rows have {width}{}",
-            quoted(row.field(0)),
-            counted(row.filled_width(), "field"),
-            String::new()
-        );
+        let form = self.form;
+        check_width(row, &form.profile)?;
         let name = form
             .names
             .map(|column| row.text(column))
             .unwrap_or_default();
+        refuse_total(name.as_bytes())?;
         let (label, place) = match &self.rows {
             Some(rows) => {
                 let place = rows.lines.partition_point(|&line| line < row.line);

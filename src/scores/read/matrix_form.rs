@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use regex::Regex;
 
-use crate::error::Result;
+use crate::error::question::Answer;
+use crate::error::{Result, ensure};
 use crate::input::spellings::subject_in;
 use crate::input::tables::header::HeaderRule;
 use crate::input::tables::profile::{Content, Profile};
@@ -67,11 +68,11 @@ impl MatrixForm {
         }
         let form = Self::new(profile, Some(names), true);
         let subjects = |names: &mut dyn Iterator<Item = &str>| {
-            let subject = |name| {
+            let subject = |name: &str| {
                 pattern
                     .and_then(|pattern| subject_in(name, pattern))
-                    .unwrap_or(name)
-                    .to_owned()
+                    .unwrap_or(name.into())
+                    .into_owned()
             };
             names.map(subject).collect::<foldhash::HashSet<_>>()
         };
@@ -150,15 +151,16 @@ impl MatrixForm {
         }
     }
 
-    /// Whether the rows have the names of the columns, and their scores show the same samples.
-    pub fn compares_samples_with_themselves(&self) -> bool {
+    /// Whether the rows have the names of the columns, in their order.
+    pub fn has_same_names(&self) -> bool {
         let mut pairs = self.profile.rows.iter().zip(&self.column_names);
         pairs.all(|(row, name)| self.names.is_some_and(|names| row.field(names) == name))
-            && self.has_scores_of_samples_with_themselves()
     }
 
     /// Whether the first rows are symmetric, or have the diagonal of a similarity or a distance.
-    pub fn has_scores_of_samples_with_themselves(&self) -> bool {
+    ///
+    /// It asks if they have any other constant diagonal.
+    pub fn compares_samples_with_themselves(&self, models: &[String]) -> Result<bool> {
         let (profile, side) = (
             &self.profile,
             self.profile.rows.len().min(self.scores.len()),
@@ -172,7 +174,21 @@ impl MatrixForm {
         let has_diagonal = |value| (0..side).all(|place| is_near(score(place, place), value));
         let is_symmetric = (0..side)
             .all(|row| (0..row).all(|column| is_near(score(row, column), score(column, row))));
-        side > 1 && (is_symmetric || [1.0, 0.0, f64::NAN].into_iter().any(has_diagonal))
+        if side > 1 && (is_symmetric || [1.0, 0.0, f64::NAN].into_iter().any(has_diagonal)) {
+            return Ok(true);
+        }
+        let answers =
+            ["self", "genuine"].map(|diagonal| Answer::default().with("diagonal", diagonal));
+        // Without the diagonal, columns that each have a subject of their own would leave no genuine score.
+        let has_mates = models.iter().collect::<foldhash::HashSet<_>>().len() < models.len();
+        ensure!(
+            side < 2 || !has_mates || !has_diagonal(score(0, 0)),
+            profile.question(
+                "its diagonal is constant, as that of samples against themselves is",
+                answers.into()
+            )
+        );
+        Ok(false)
     }
 }
 

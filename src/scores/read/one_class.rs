@@ -1,11 +1,8 @@
 //! Reading the genuine and the impostor scores from a file each.
 
-use std::path::Path;
-
 use crate::error::{Result, ensure};
 use crate::input::arrays::NamedArrays;
 use crate::input::tables::header::HeaderRule;
-use crate::input::trials::key::open_table;
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::Purpose;
 use crate::input::trials::scan::{ReadSet, require_named_columns, scan};
@@ -19,19 +16,6 @@ use crate::trials::batch::{Batch, Numbers};
 use crate::trials::sink::Sink;
 
 impl Reader<'_> {
-    pub(super) fn read_separate(
-        &self,
-        genuine: &Path,
-        impostor: &Path,
-        sink: &dyn Sink,
-    ) -> Result<ReadSet> {
-        let tables = vec![
-            (open_table(self.files, genuine)?, Class::Genuine),
-            (open_table(self.files, impostor)?, Class::Impostor),
-        ];
-        self.read_classes(tables, sink)
-    }
-
     pub(super) fn read_class_arrays(
         &self,
         arrays: NamedArrays,
@@ -48,7 +32,11 @@ impl Reader<'_> {
         self.read_classes(tables, sink)
     }
 
-    fn read_classes(&self, of_classes: Vec<(Table, Class)>, sink: &dyn Sink) -> Result<ReadSet> {
+    pub(super) fn read_classes(
+        &self,
+        of_classes: Vec<(Table, Class)>,
+        sink: &dyn Sink,
+    ) -> Result<ReadSet> {
         let mut tables = Vec::new();
 
         let (mut options, has_header) = (self.options.clone(), self.options.scores.has_header);

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::input;
+use crate::metrics::class::Class;
 
 /// Where one set of one system comes from.
 #[derive(Clone)]
@@ -17,18 +18,20 @@ pub enum Origin {
         genuine: PathBuf,
         impostor: PathBuf,
     },
-    /// A matrix, with the files of its rows' and perhaps its columns' subjects.
+    /// A matrix, perhaps with the files of its rows' and its columns' subjects.
     Matrix {
         scores: PathBuf,
-        rows: PathBuf,
+        rows: Option<PathBuf>,
         columns: Option<PathBuf>,
     },
+    OneClass(Class, PathBuf),
 }
 
 impl Origin {
     pub fn name(&self) -> String {
         match self {
             Self::Trials(path)
+            | Self::OneClass(_, path)
             | Self::Keyed { scores: path, .. }
             | Self::Matrix { scores: path, .. } => input::name_of(path),
             Self::Separate { genuine, impostor } => {
@@ -39,7 +42,9 @@ impl Origin {
 
     pub fn paths(&self) -> Vec<&Path> {
         match self {
-            Self::Trials(path) | Self::Matrix { scores: path, .. } => vec![path],
+            Self::Trials(path) | Self::OneClass(_, path) | Self::Matrix { scores: path, .. } => {
+                vec![path]
+            }
             Self::Keyed { scores, key } => vec![scores, key],
             Self::Separate { genuine, impostor } => vec![genuine, impostor],
         }

@@ -4,9 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use crate::error::{Error, OrFail, Result, bail, ensure, error};
-use crate::input;
 use crate::input::arrays::Array;
+use crate::input::bytes::parts;
+use crate::input::bytes::parts::PartFile;
 use crate::input::trials::choose;
+use crate::input::trials::key::open_table;
+use crate::input::trials::labels::LabelValues;
 use crate::input::trials::options::{Purpose, ReadOptions};
 use crate::input::trials::roles::is_known_heading;
 use crate::input::trials::scan::{ReadSet, require_named_columns, scan};
@@ -19,7 +22,7 @@ use crate::trials::batch::Field;
 use crate::trials::collect::collector::Collected;
 use crate::trials::join::key::Key;
 use crate::trials::sink::Sink;
-use crate::trials::source::TrialSource;
+use crate::trials::source::{ScoreScale, TrialSource};
 /// An array with more columns than the widest known layout is a matrix of scores.
 const WIDEST_UNNAMED_TABLE: usize = 5;
 
@@ -31,11 +34,66 @@ pub fn first_row_of_file(number: usize) -> u64 {
 pub struct FileTrials<'a> {
     pub reader: Reader<'a>,
     pub origin: Origin,
+    /// The first file, if it was opened to look at its header and is yet to be read.
+    pub opened: Mutex<Option<Opened>>,
+    pub swapped_labels: Mutex<Option<LabelValues>>,
     /// How the last scan read the files.
     pub read: Mutex<Option<ReadSet>>,
 }
 
+impl FileTrials<'_> {
+    fn open(&self) -> Result<Opened> {
+        let opened = self.opened.lock().expect("no holder panics").take();
+        opened.map_or_else(
+            || Opened::open(self.reader.files, self.origin.paths()[0]),
+            Ok,
+        )
+    }
+
+    fn open_table(&self) -> Result<Table> {
+        self.open()?
+            .into_table(self.reader.files, &is_known_heading)
+    }
+}
+
 impl TrialSource for FileTrials<'_> {
+    fn scale(&self) -> Result<ScoreScale> {
+        let purpose = match self.origin {
+            Origin::Trials(_) => Purpose::Trials,
+            Origin::Keyed { .. } => Purpose::ScoresForKey,
+            Origin::Separate { .. } => Purpose::OneClass(Class::Genuine),
+            Origin::OneClass(class, _) => Purpose::OneClass(class),
+            Origin::Matrix { .. } => return Ok(ScoreScale::default()),
+        };
+        let opened = match self.open()? {
+            Opened::Arrays(arrays) if !has_an_array_per_class(&arrays) => Opened::Arrays(arrays)
+                .into_table(self.reader.files, &is_known_heading)?
+                .into(),
+            opened => opened,
+        };
+        let scale = match &opened {
+            Opened::Table(table) => choose::scale(&table.head, purpose, &self.reader.options),
+            _ => ScoreScale::default(),
+        };
+        *self.opened.lock().expect("no holder panics") = Some(opened);
+        Ok(scale)
+    }
+
+    fn is_in_memory(&self) -> bool {
+        self.origin
+            .paths()
+            .iter()
+            .any(|path| self.reader.files.host().lend(path).is_some())
+    }
+
+    fn swapped_labels(&self) -> Option<String> {
+        self.swapped_labels
+            .lock()
+            .expect("no holder panics")
+            .as_ref()
+            .map(LabelValues::to_string)
+    }
+
     fn name(&self) -> String {
         self.origin.name()
     }
@@ -47,20 +105,39 @@ impl TrialSource for FileTrials<'_> {
             ..self.reader
         };
         let read = match &self.origin {
-            Origin::Trials(path) if path.is_dir() && !input::has_parquet_parts(path)? => {
-                reader.read_parts(path, sink)?
+            Origin::Trials(path) => match parts::find(path)? {
+                parts if !parts.is_empty() && parts.iter().all(PartFile::is_plain_text) => {
+                    reader.read_parts(path, &parts, sink)?
+                }
+                _ => reader.read_file(self.open()?, sink)?,
+            },
+            Origin::Keyed { scores, key } => {
+                reader.read_keyed((scores, self.open()?), key, sink)?
             }
-            Origin::Trials(path) => reader.read_file(path, sink)?,
-            Origin::Keyed { scores, key } => reader.read_keyed(scores, key, sink)?,
-            Origin::Separate { genuine, impostor } => {
-                reader.read_separate(genuine, impostor, sink)?
+            Origin::Separate { impostor, .. } => reader.read_classes(
+                vec![
+                    (self.open_table()?, Class::Genuine),
+                    (open_table(reader.files, impostor)?, Class::Impostor),
+                ],
+                sink,
+            )?,
+            Origin::OneClass(class, _) => {
+                let read = reader.read_classes(vec![(self.open_table()?, *class)], sink)?;
+                read.readings
+                    .into_iter()
+                    .for_each(|reading| reader.files.record(reading));
+                return Ok(());
             }
             Origin::Matrix {
                 scores,
                 rows,
                 columns,
-            } => reader.read_labelled_matrix(scores, rows, columns.as_deref(), sink)?,
+            } => reader.read_labelled_matrix(scores, rows.as_deref(), columns.as_deref(), sink)?,
         };
+        *self.swapped_labels.lock().expect("no holder panics") = read
+            .classes_from
+            .as_ref()
+            .and_then(|(_, layout)| layout.swapped_labels());
         log::debug!(
             "{}: read and sorted in {:.3} s",
             self.name(),
@@ -112,8 +189,8 @@ impl Reader<'_> {
         !has_column && array.len() / array.rows() > WIDEST_UNNAMED_TABLE
     }
 
-    fn read_file(&self, path: &Path, sink: &dyn Sink) -> Result<ReadSet> {
-        let opened = match Opened::open(self.files, path)? {
+    fn read_file(&self, opened: Opened, sink: &dyn Sink) -> Result<ReadSet> {
+        let opened = match opened {
             Opened::Arrays(arrays) if has_an_array_per_class(&arrays) => {
                 return self.read_class_arrays(arrays, sink);
             }
@@ -144,24 +221,11 @@ impl Reader<'_> {
         })
     }
 
-    /// The `part-*` files of a directory, as Spark writes them, or the `data_*` files of DuckDB.
-    fn read_parts(&self, directory: &Path, sink: &dyn Sink) -> Result<ReadSet> {
+    /// Reads parts that each have their own labels side by side, so that they are also unpacked in parallel.
+    fn read_parts(&self, directory: &Path, parts: &[PartFile], sink: &dyn Sink) -> Result<ReadSet> {
         let name = directory.display();
-        let mut parts = input::files_in(directory)?;
-        parts.retain(|path| input::is_part(path));
-        ensure!(
-            !parts.is_empty(),
-            NotFound,
-            "{name} is a directory with no part files (part* or data_*); name a score file, or \
-             use `evaluate collect {name}`"
-        );
-        ensure!(
-            !directory.join("_temporary").exists(),
-            DamagedFile,
-            "{name} holds _temporary, so the job that writes it has not finished"
-        );
-        let read_part = |&(number, path): &(usize, &PathBuf)| {
-            let table = Table::open_maybe_empty(self.files, path)?;
+        let read_part = |&(number, part): &(usize, &PartFile)| {
+            let table = Table::open_maybe_empty(self.files, &part.path)?;
             let has_data = table
                 .head
                 .sample(table.separator, 2)
@@ -202,6 +266,7 @@ pub fn unlabelled_matrix(name: &str) -> Error {
     error!(
         MissingOption,
         "{name} seems to be a matrix of scores, but names no subjects; give them with \
-         --row-labels and --column-labels, or if each row is a trial, use --columns"
+         --row-labels and --column-labels; or if only its diagonal is genuine, add --diagonal \
+         genuine; or if each row is a trial, use --columns"
     )
 }

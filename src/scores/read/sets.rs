@@ -8,6 +8,7 @@ use crate::input::Files;
 use crate::input::tables::filter::Condition;
 use crate::input::trials::layout::{SUBSET, picks_subsets};
 use crate::input::trials::options::{ReadOptions, TableOptions};
+use crate::metrics::direction::Direction;
 use crate::options::own_or_shared;
 use crate::report::Set;
 use crate::scores::input::{Input, Source};
@@ -90,6 +91,8 @@ impl Sets<'_> {
             id_pattern: options.id_pattern.clone(),
             mates_only: options.mates_only,
             flatten: self.flatten,
+            diagonal: options.diagonal,
+            direction: (options.distance || options.similarity).then(Direction::default),
             ..ReadOptions::default()
         }
     }
@@ -106,7 +109,9 @@ impl Sets<'_> {
         Box::new(FileTrials {
             reader,
             origin,
+            opened: Mutex::default(),
             read: Mutex::default(),
+            swapped_labels: Mutex::default(),
         })
     }
 
@@ -119,14 +124,19 @@ impl Sets<'_> {
     ) -> Result<BoxedSource<'s>> {
         let (options, has_key) = (self.options, !self.keys(set).is_empty());
         ensure!(
-            !has_key || !matches!(source, Source::FilePerClass { .. }),
+            !has_key
+                || !matches!(
+                    source,
+                    Source::FilePerClass { .. } | Source::FileOfClass(..)
+                ),
             ConflictingOptions,
             "each class has a file of its own, so there is nothing for a key to label"
         );
         ensure!(
-            options.row_labels.is_empty() || (matches!(source, Source::File(_)) && !has_key),
+            (options.row_labels.is_empty() && options.diagonal.is_none())
+                || (matches!(source, Source::File(_)) && !has_key),
             ConflictingOptions,
-            "labels of rows are for a matrix in a file, without a key"
+            "--row-labels and --diagonal are for a matrix in a file, without a key"
         );
         let stated = self.stated(options.score_columns.get(system % self.systems_per_input()));
         if let Some(origin) = self.origin(self.input_of(system), set, source) {
@@ -146,7 +156,7 @@ impl Sets<'_> {
         Ok(match *source {
             Source::Scores { genuine, impostor } => Box::new(ClassSlices { genuine, impostor }),
             Source::Trials(columns) => Box::new(columns),
-            Source::File(_) | Source::FilePerClass { .. } => unreachable!("a file has an origin"),
+            _ => unreachable!("a file has an origin"),
         })
     }
 
@@ -173,7 +183,7 @@ impl Sets<'_> {
             .map(
                 |scores| match own_or_shared(&options.asv_keys, set as usize).cloned() {
                     Some(key) => {
-                        // A verifier's key has the subsets that the countermeasure's has.
+                        // A verifier's key has the subsets that the countermeasure's has, and any question is asked about that one.
                         let subsets = options
                             .conditions
                             .iter()
@@ -188,6 +198,8 @@ impl Sets<'_> {
                             Origin::Keyed { scores, key },
                             ReadOptions {
                                 conditions,
+                                direction: Some(Direction::Similarity),
+                                pools_subsets: true,
                                 ..ReadOptions::default()
                             },
                         )
@@ -210,12 +222,17 @@ impl Sets<'_> {
                 of_set(&self.options.row_labels),
             ) {
                 (Source::File(scores), Some(key), _) => Origin::Keyed { scores, key },
-                (Source::File(scores), _, Some(rows)) => Origin::Matrix {
-                    scores,
-                    rows,
-                    columns: of_set(&self.options.column_labels),
-                },
-                (Source::File(scores), None, None) => Origin::Trials(scores),
+                (Source::FileOfClass(class, path), ..) => Origin::OneClass(class, path),
+                (Source::File(scores), _, rows)
+                    if rows.is_some() || self.options.diagonal.is_some() =>
+                {
+                    Origin::Matrix {
+                        scores,
+                        rows,
+                        columns: of_set(&self.options.column_labels),
+                    }
+                }
+                (Source::File(scores), ..) => Origin::Trials(scores),
                 (Source::FilePerClass { genuine, impostor }, ..) => {
                     Origin::Separate { genuine, impostor }
                 }

@@ -25,10 +25,16 @@ pub struct Ruler {
     pub ticks: Vec<(f64, String)>,
 }
 
-/// The ends that the user has set for an axis. A rate cannot pass 1, so such ends are percentages.
+/// The ends that the user has set for an axis. A rate cannot pass 1, so if no end could be a fraction, they are percentages.
 pub fn limits_of(axis: &Axis, limits: Option<Limits>, option: &str) -> Result<[Option<f64>; 2]> {
     let mut ends = limits.map_or([None; 2], |Limits(ends)| ends);
     if axis.unit == Unit::Rate && ends.iter().flatten().any(|&end| end > 1.5) {
+        ensure!(
+            ends.iter().flatten().all(|&end| end == 0.0 || end > 1.5),
+            "{option} has a fraction and a number above 1 for the rate `{}`; write percentages \
+             with %, as in 0.1%,2%",
+            axis.label
+        );
         ends = ends.map(|end| end.map(|end| shift_point(end, -2)));
     }
     let label = &axis.label;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use crate::error::{Result, RowError, ensure};
 use crate::metrics::class::Class;
 use crate::metrics::classes::Classes;
-use crate::metrics::direction::Direction;
+use crate::metrics::direction::{Direction, seems_reversed};
 use crate::metrics::pool::{Pool, PoolBuilder};
 use crate::metrics::ranks::Ranks;
 use crate::metrics::sweep::{ClassScores, Sorted, Store};
@@ -313,6 +313,17 @@ pub struct Collected {
 }
 
 impl Collected {
+    /// Whether the scores are far worse than chance. There must be both classes.
+    pub fn seems_reversed(&self) -> bool {
+        let classes = self.classes();
+        let sweep = classes.sweep();
+        seems_reversed(
+            sweep.hull().auc(),
+            sweep.genuine.total() as f64,
+            sweep.impostor.total() as f64,
+        )
+    }
+
     fn absorb(&mut self, part: Self) -> Result<()> {
         self.trials = add_counts(self.trials, part.trials)?;
         self.whole.absorb(part.whole);

@@ -5,10 +5,8 @@
 mod column;
 mod file;
 mod pages;
-mod parts;
 mod store;
 mod values;
 
 pub use file::is_parquet;
-pub use parts::has_parquet_parts;
 pub use store::Parquet;

@@ -49,7 +49,15 @@ impl Pages {
             unpacked_size: chunk.uncompressed_size().max(0) as u64,
             allowance: Mutex::new(memory.allowance("reading a page of Parquet")),
         };
-        let reader = SerializedPageReader::new(Arc::new(bytes), chunk, rows, None);
+        // Some writers say that there is no dictionary by an offset of 0, where no page can be.
+        let offset = chunk.dictionary_page_offset().filter(|&offset| offset > 0);
+        let chunk = chunk
+            .clone()
+            .into_builder()
+            .set_dictionary_page_offset(offset)
+            .build()
+            .map_err(cause_of)?;
+        let reader = SerializedPageReader::new(Arc::new(bytes), &chunk, rows, None);
         Ok(Self {
             reader: Some(reader.map_err(cause_of)?),
             ahead: None,

@@ -1,7 +1,7 @@
 //! The row groups of one or more Parquet files, as one table.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use parquet::file::metadata::ParquetMetaData;
 use parquet::schema::types::{ColumnDescriptor, SchemaDescriptor};
@@ -9,6 +9,7 @@ use parquet::schema::types::{ColumnDescriptor, SchemaDescriptor};
 use crate::error::{Error, Locate, OrFail, Result, RowError, ensure, error};
 use crate::input::bytes::files::Files;
 use crate::input::bytes::open::ByteSource;
+use crate::input::bytes::parts::PartFile;
 use crate::input::bytes::paths::name_of;
 use crate::input::bytes::stored::Stored;
 use crate::input::tables::body::{Batches, Parsing, StoredTable};
@@ -16,9 +17,9 @@ use crate::input::tables::cell::Cell;
 use crate::input::tables::frame;
 use crate::input::tables::frame::{Frame, Use};
 use crate::input::tables::parquet::column::{Chunk, Column};
+use crate::input::tables::parquet::file;
 use crate::input::tables::parquet::file::{FORMAT, guarded};
 use crate::input::tables::parquet::values::holds_numbers;
-use crate::input::tables::parquet::{file, parts};
 use crate::input::tables::row::Span;
 use crate::support::parallel::in_lanes;
 
@@ -77,9 +78,8 @@ impl Parquet {
         Self::new(vec![part], &files)
     }
 
-    /// None if the directory does not hold the Parquet parts of a table.
-    pub fn of_directory(files: &Files, directory: &Path) -> Result<Option<Self>> {
-        let open = |found: &parts::PartFile| {
+    pub fn of_parts(files: &Files, parts: &[PartFile]) -> Result<Self> {
+        let open = |found: &PartFile| {
             let name = name_of(&found.path);
             let stored = ByteSource::open(files, &found.path)?.into_stored();
             let mut part = Part {
@@ -101,11 +101,7 @@ impl Parquet {
             );
             Ok(part)
         };
-        let parts = in_lanes(&parts::find(directory)?, open)?;
-        if parts.is_empty() {
-            return Ok(None);
-        }
-        Self::new(parts, files).map(Some)
+        Self::new(in_lanes(parts, open)?, files)
     }
 
     fn new(parts: Vec<Part>, files: &Files) -> Result<Self> {

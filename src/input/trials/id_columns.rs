@@ -2,8 +2,8 @@
 
 use crate::input::tables::header::outline;
 use crate::input::tables::profile::{Column, Content};
-use crate::input::trials::candidates::candidate::{
-    Candidate, Evidence, MOST_COLUMNS, sometimes_agree,
+use crate::input::trials::candidate::{
+    Candidate, MOST_COLUMNS, has_placeholders, pairs_of, sometimes_agree,
 };
 use crate::input::trials::labels::{LabelKind, kind_in, usual_class};
 use crate::input::trials::layout::Layout;
@@ -23,7 +23,7 @@ pub fn with_roles(mut candidate: Candidate) -> Vec<Candidate> {
     }
     let mut readings = Vec::new();
     if let Some(column) = possible_counts(layout)
-        && candidate.score_evidence > Evidence::Guess
+        && candidate.is_sure
     {
         let mut with_counts = candidate.clone();
         with_counts.layout.assign(Count, column);
@@ -67,6 +67,7 @@ fn headed_ids(layout: &Layout, ids: &[usize]) -> Vec<(Role, usize)> {
             && layout.subset_column() != Some(id)
             && Meaning::of(&columns[id].heading) != Meaning::OtherNumber
             && !holds_dates(&columns[id])
+            && !has_placeholders(&columns[id])
     });
     ids.truncate(MOST_COLUMNS);
     let unique = ids
@@ -110,13 +111,6 @@ fn headed_ids(layout: &Layout, ids: &[usize]) -> Vec<(Role, usize)> {
             [Model, Probe].into_iter().zip(pair).collect()
         }
     }
-}
-
-fn pairs_of(columns: &[usize]) -> impl Iterator<Item = [usize; 2]> + Clone {
-    columns
-        .iter()
-        .enumerate()
-        .flat_map(|(place, &a)| columns[place + 1..].iter().map(move |&b| [a, b]))
 }
 
 /// Whether hardly any rows of the sample agree in both columns. Published lists repeat a few pairs.

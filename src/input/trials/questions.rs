@@ -6,7 +6,8 @@ use crate::input::tables::columns::Columns;
 use crate::input::tables::header::{HeaderRule, resembles};
 use crate::input::tables::profile::{Content, Profile};
 use crate::input::text::number::{is_missing, is_number};
-use crate::input::trials::candidates::{Candidate, Evidence};
+use crate::input::trials::candidate::{Candidate, Evidence};
+use crate::input::trials::labels::kind_in;
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::{Purpose, ReadOptions};
 use crate::input::trials::roles::Role;
@@ -141,12 +142,12 @@ fn could_be_heading(profile: &Profile) -> bool {
     heads_numbers || (is_prose && !resembles(first, rest))
 }
 
-/// Why none of the `candidates` could be chosen.
-pub fn explain(base: &Layout, candidates: &[Candidate]) -> Question {
-    const NO_CLASSES: &str = "If a trial list has the classes, give it with --dev-keys or \
-                              --eval-keys, or for a verifier --asv-keys. If they are in the ids, \
-                              use --id-pattern. For a file of each class, use --genuine-files and \
-                              --impostor-files.";
+/// Why none of the `leaders`, the readings with the strongest evidence, could be chosen.
+pub fn explain(base: &Layout, leaders: &[Candidate]) -> Question {
+    const NO_CLASSES: &str = "That is written like --columns label=3,score=1. If a trial list has \
+                              the classes, give it with --dev-keys or --eval-keys, or for a \
+                              verifier --asv-keys. If they are in the ids, use --id-pattern. For \
+                              a file of each class, use --genuine-files and --impostor-files.";
     const OTHER_COLUMNS: &str = "For any other reading, name the columns with --columns.";
     let option = if base.purpose == Purpose::TrialList {
         "--key-columns"
@@ -158,15 +159,17 @@ pub fn explain(base: &Layout, candidates: &[Candidate]) -> Question {
             .free_columns()
             .iter()
             .any(|&column| base.profile.columns[column].holds_numbers());
-    let leaders = || {
-        candidates
-            .iter()
-            .take_while(|candidate| candidate.class_evidence == candidates[0].class_evidence)
-    };
     let differ_in = |role: Role| {
-        leaders().any(|other| other.layout.column(role) != candidates[0].layout.column(role))
+        leaders
+            .iter()
+            .any(|other| other.layout.column(role) != leaders[0].layout.column(role))
     };
-    let (cause, hint) = match candidates.first() {
+    let has_flags = |best: &Candidate| {
+        best.layout
+            .column(Role::Label)
+            .is_some_and(|label| kind_in(&base.profile.columns[label]).is_some())
+    };
+    let (cause, hint) = match leaders.first() {
         None if base.is_fully_given
             && base.purpose != Purpose::TrialList
             && !base.has(Role::Score) =>
@@ -184,9 +187,13 @@ pub fn explain(base: &Layout, candidates: &[Candidate]) -> Question {
             "no column holds just the values in --classes".to_owned(),
             None,
         ),
+        Some(best) if !best.is_sure && best.layout.label_values.is_some() && has_flags(best) => (
+            "the words in another column say the opposite of the labels".to_owned(),
+            None,
+        ),
         Some(best)
-            if best.class_evidence >= Evidence::ExactName
-                && !best.is_usable
+            if best.evidence >= Evidence::ExactHeading
+                && !best.is_sure
                 && best.layout.label_values.is_some() =>
         {
             (
@@ -194,7 +201,7 @@ pub fn explain(base: &Layout, candidates: &[Candidate]) -> Question {
                 None,
             )
         }
-        Some(best) if best.is_usable || best.class_evidence > Evidence::Values => {
+        Some(best) if best.is_sure || best.evidence > Evidence::Values => {
             if differ_in(Role::Label) || (differ_in(Role::Subject) && !best.layout.has(Role::Label))
             {
                 (

@@ -1,0 +1,86 @@
+//! Bringing a row whose quoted fields hold line breaks onto one line.
+
+/// `lines` with a space for each such break, and as many empty lines after its row, so that later lines keep their numbers. With that comes how much of `lines` it stands for: a last row that is still open is left for the next block, unless this `is_last`. None if there is nothing to mend.
+pub fn mend(lines: &[u8], is_last: bool) -> Option<(Vec<u8>, usize)> {
+    memchr::memchr(b'"', lines)?;
+    let (_, has_break) = lines
+        .iter()
+        .fold((false, false), |(is_open, found), &byte| {
+            (
+                is_open ^ (byte == b'"'),
+                found | (is_open & (byte == b'\n')),
+            )
+        });
+    if !has_break {
+        return None;
+    }
+    let (mut mended, mut start) = (Vec::with_capacity(lines.len()), 0);
+    while start < lines.len() {
+        let rest = &lines[start..];
+        let first_line = memchr::memchr(b'\n', rest).map_or(rest.len(), |end| end + 1);
+        let length = match length_of_row(rest) {
+            Some(length) => length,
+            None if start > 0 && !is_last => break,
+            None => first_line,
+        };
+        let pieces: Vec<_> = rest[..length]
+            .split_inclusive(|&byte| byte == b'\n')
+            .collect();
+        let (last, earlier) = pieces.split_last()?;
+        for piece in earlier {
+            mended.extend(piece.trim_ascii_end());
+            mended.push(b' ');
+        }
+        mended.extend(*last);
+        mended.extend(earlier.iter().map(|_| b'\n'));
+        start += length;
+    }
+    Some((mended, start))
+}
+
+/// None if a quote is still open at the end. A stray quote must not swallow the rows below it, so unless each quoted field ends at a separator, the row is its first line, whose fault is then reported.
+fn length_of_row(text: &[u8]) -> Option<usize> {
+    let is_bound = |byte: &u8| b",;|\t \r\n".contains(byte);
+    let first_line = memchr::memchr(b'\n', text).map_or(text.len(), |end| end + 1);
+    if text.trim_ascii_start().starts_with(b"#") {
+        return Some(first_line);
+    }
+    let (mut is_open, mut marks) = (false, memchr::memchr2_iter(b'"', b'\n', text));
+    while let Some(place) = marks.next() {
+        match (text[place], is_open, text.get(place + 1)) {
+            (b'\n', false, _) => return Some(place + 1),
+            (b'\n', true, _) => {}
+            (_, false, _) => is_open = place == 0 || is_bound(&text[place - 1]),
+            (_, true, Some(b'"')) => {
+                marks.next();
+            }
+            (_, true, next) if next.is_none_or(is_bound) => is_open = false,
+            _ => return Some(first_line),
+        }
+    }
+    (!is_open).then_some(text.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    #[test]
+    fn a_row_comes_onto_one_line_and_later_lines_keep_their_numbers() {
+        let mended = |text: &str, is_last| {
+            mend(text.as_bytes(), is_last)
+                .map(|(text, taken)| (String::from_utf8(text).unwrap(), taken))
+        };
+        assert_eq!(mended("\"a\",1\n", true), None);
+        assert_eq!(
+            mended("\"a\r\n\"\"b\",1\nc,0\n", true).unwrap().0,
+            "\"a \"\"b\",1\n\nc,0\n"
+        );
+        assert_eq!(
+            mended("c,0\n\"a\n", false).unwrap(),
+            ("c,0\n".to_owned(), 4)
+        );
+        for stray in ["\"a,1\n\"b\",0\n", "5\" tall,1\n6\",0\n", "# \"a\nb\",0\n"] {
+            assert_eq!(mended(stray, true).unwrap().0, stray);
+        }
+    }
+}
