@@ -6,7 +6,7 @@
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Doubt {
-    /// Pair rows by position, although a table's index shows that they were reordered
+    /// Pair rows by position, although a table's index or partitions show that they were reordered
     ShuffledIndex,
     /// Pool the rows of subsets such as `train` and `test`
     MixedSubsets,

@@ -17,7 +17,7 @@ use crate::run::options::{RunOptions, VectorColumns};
 options! {
     /// The options of [`evaluate`](super::evaluate).
     pub struct Options {
-        /// Cut the identity out of each name or label: the first group of this regular expression
+        /// Cut the identity out of each name or label: the groups of this regular expression, together
         #[arg(long, value_name = "REGEX")]
         pub id_pattern: Option<Regex>,
         /// Which columns of a table are features.
@@ -102,7 +102,7 @@ options! {
         /// The camera of each probe
         #[arg(long, value_name = "FILE")]
         pub probe_cameras: Vec<PathBuf>,
-        /// Cut the camera out of each name or label: the first group of this regular expression
+        /// Cut the camera out of each name or label: the groups of this regular expression, together
         #[arg(long, value_name = "REGEX")]
         pub camera_pattern: Option<Regex>,
         /// Leave out the samples of this identity, such as -1 in Market-1501 (repeatable)

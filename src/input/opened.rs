@@ -44,6 +44,12 @@ impl Opened {
         } else {
             Vec::new()
         };
+        if parts
+            .iter()
+            .any(|part| part.partition != parts[0].partition)
+        {
+            files.mark_as_partitioned(name_of(path));
+        }
         match parts.first() {
             Some(first) if first.is_parquet() => {
                 return Ok(Table::of_store(

@@ -32,6 +32,16 @@ pub enum Source<'a> {
     Trials(TrialColumns<'a>),
 }
 
+impl Source<'_> {
+    pub(crate) fn paths(&self) -> Vec<&Path> {
+        match self {
+            Self::File(path) | Self::FileOfClass(_, path) => vec![path],
+            Self::FilePerClass { genuine, impostor } => vec![genuine, impostor],
+            Self::Scores { .. } | Self::Trials(_) => Vec::new(),
+        }
+    }
+}
+
 /// The scores of one system.
 #[derive(Clone, Debug)]
 pub struct Input<'a> {

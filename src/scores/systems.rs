@@ -1,6 +1,6 @@
 //! The systems of a run, each with its name and its sources.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -13,8 +13,8 @@ use crate::analysis::publish::plots::Plot;
 use crate::analysis::resolve::Experiment;
 use crate::error::question::Answer;
 use crate::error::{Question, Result, ensure};
-use crate::input::Files;
 use crate::input::host::Export;
+use crate::input::{Files, name_of};
 use crate::metrics::catalogue::{
     ACT_DCF, ACT_DCF_AT, AUC, CATALOGUE, CLLR, GENUINE, IMPOSTOR, MIN_TDCF, MIN_TDCF_2019, T_EER,
 };
@@ -26,7 +26,8 @@ use crate::scores::InputOptions;
 use crate::scores::input::{Input, Source};
 use crate::scores::read::reader::KeyCache;
 use crate::scores::read::sets::Sets;
-use crate::support::text::{printable, shortest};
+use crate::support::text::{printable, quoted, shortest};
+use crate::trials::source::ScoreScale;
 pub const TASK: Task = Task {
     name: "scores",
     catalogue: CATALOGUE,
@@ -100,6 +101,7 @@ pub struct Systems<'a> {
     plan: &'a Plan,
     /// Whether the user has said that each system's scores are distances.
     distances: Vec<bool>,
+    headed_as_distances: Mutex<BTreeSet<usize>>,
     /// The systems that are far worse than chance, each with its AUC and any classes that would swap its labels.
     reversed: Mutex<BTreeMap<usize, (f64, Option<String>)>>,
 }
@@ -124,6 +126,7 @@ impl<'a> Systems<'a> {
             names,
             plan: &options.plan,
             reversed: Mutex::default(),
+            headed_as_distances: Mutex::default(),
         })
     }
 
@@ -137,27 +140,11 @@ impl<'a> Systems<'a> {
                 self.sets.tandem(system, set, source)?,
             ));
         }
-        let (options, first) = (self.sets.options, &sources[0].1);
-        let (scale, is_stated) = (first.scale()?, self.distances[system] || options.similarity);
-        let mut plan = Plan {
-            is_distance: self.distances[system] || (scale.is_distance && !is_stated),
-            ..self.plan.clone()
-        };
-        if scale.is_distance && !is_stated {
-            plan.files
-                .add_to_reading(&first.name(), "with the scores as distances".to_owned());
-        }
-        if let Some(base) = options
-            .log_base
-            .or(scale.log_base)
-            .filter(|_| !plan.calibrates)
-        {
-            plan.costs.log_scale = base.ln();
-            plan.files.add_to_reading(
-                &first.name(),
-                format!("with likelihood ratios in base {}", shortest(base)),
-            );
-        }
+        let (first, is_stated) = (
+            &sources[0].1,
+            self.distances[system] || self.sets.options.similarity,
+        );
+        let plan = self.plan_for(system, input, first.scale()?);
         if let Some(Source::FileOfClass(class, _)) = input.dev.as_ref().or(input.eval.as_ref()) {
             ensure!(
                 sources.len() == 1,
@@ -182,6 +169,14 @@ impl<'a> Systems<'a> {
                 ..SetInput::new(Some(*set), &**source)
             });
         let findings = system::evaluate(&self.names[system], sets.collect(), &plan)?;
+        ensure!(
+            self.unstated(system, sources[sources.len() - 1].1.scale()?)
+                == self.unstated(system, first.scale()?),
+            Ambiguous,
+            "{}: the headings of its two sets name different kinds of scores; head them alike, or \
+             say what both are with --distance, --similarity or --log-base",
+            self.names[system]
+        );
         let [auc, genuine, impostors] =
             [&AUC, &GENUINE, &IMPOSTOR].map(|metric| findings.results[0].number(metric));
         let is_noted = findings
@@ -200,6 +195,53 @@ impl<'a> Systems<'a> {
                 .insert(system, (auc, first.swapped_labels()));
         }
         Ok(findings)
+    }
+
+    /// What a heading says of a system's scores, where the user has not said otherwise.
+    fn unstated(&self, system: usize, scale: ScoreScale) -> ScoreScale {
+        let options = self.sets.options;
+        ScoreScale {
+            is_distance: scale.is_distance && !self.distances[system] && !options.similarity,
+            log_base: options
+                .log_base
+                .or(scale.log_base)
+                .filter(|_| !self.plan.calibrates),
+        }
+    }
+
+    /// The plan for a system whose first set has this `scale`.
+    fn plan_for(&self, system: usize, input: &Input, scale: ScoreScale) -> Plan {
+        let (options, name) = (self.sets.options, &self.names[system]);
+        let ScoreScale {
+            is_distance,
+            log_base,
+        } = self.unstated(system, scale);
+        let whose = if options.score_columns.is_empty() {
+            "the scores".to_owned()
+        } else {
+            quoted(name)
+        };
+        let phrases = [
+            is_distance.then(|| format!("with {whose} as distances")),
+            log_base.map(|base| format!("with {whose} in base {}", shortest(base))),
+        ];
+        for path in input.sets().flat_map(|(_, source)| source.paths()) {
+            phrases.iter().flatten().for_each(|phrase| {
+                self.plan
+                    .files
+                    .add_to_reading(&name_of(path), phrase.clone())
+            });
+        }
+        self.headed_as_distances
+            .lock()
+            .expect("no holder panics")
+            .extend(is_distance.then_some(system));
+        let mut plan = Plan {
+            is_distance: self.distances[system] || is_distance,
+            ..self.plan.clone()
+        };
+        plan.costs.log_scale = log_base.map_or(1.0, f64::ln);
+        plan
     }
 
     /// Asks one question about all the evaluated systems that are far worse than chance.
@@ -221,7 +263,11 @@ impl<'a> Systems<'a> {
                 answer.with("distance-for", system + 1)
             }));
         }
-        answers.push(Answer::default().with_flag("similarity"));
+        let headed = self.headed_as_distances.lock().expect("no holder panics");
+        answers.push(headed.iter().fold(
+            Answer::default().with_flag("similarity"),
+            |answer, system| answer.with("distance-for", system + 1),
+        ));
         let cause = format!(
             "its scores are far worse than chance (AUC {}), so lower ones may mean more alike, or \
              the classes may be swapped",

@@ -5,7 +5,7 @@ use crate::support::memory::Memory;
 use crate::trials::collect::collector::{Collected, Collector, Needs};
 use crate::trials::sink::Sink;
 /// What a file says of its own scores.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct ScoreScale {
     pub is_distance: bool,
     /// The base, if they are logarithms of likelihood ratios.

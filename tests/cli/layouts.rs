@@ -52,6 +52,38 @@ fn the_heading_or_the_user_gives_the_direction() {
 }
 
 #[test]
+fn an_array_or_a_second_set_may_name_the_scale_too() {
+    let sandbox = Sandbox::with(&[
+        ("i.json", "{\"distances\": [0.8, 0.9, 0.7, 0.2]}"),
+        ("dev", "label,score\n1,.9\n0,.1\n"),
+        ("eval", "label,distance\n1,.1\n0,.9\n"),
+    ]);
+    sandbox.gives("--impostor-files i.json --threshold 0.5", &[("fmr", 0.25)]);
+    sandbox.refuses("-d dev -e eval", &["different kinds"]);
+}
+
+#[test]
+fn rows_that_were_reordered_are_not_paired_by_position() {
+    let sandbox = Sandbox::with(&[
+        (
+            "s.json",
+            "{\"score\":{\"0\":0.9,\"2\":0.8,\"3\":0.2,\"1\":0.1}}",
+        ),
+        ("indexed", ",label\n0,1\n1,0\n2,1\n3,0\n"),
+        ("bare", "1\n0\n1\n0\n"),
+        ("d/site=x/0.csv", "score\n.9\n.8\n"),
+        ("d/site=y/0.csv", "score\n.1\n.2\n"),
+    ]);
+    sandbox.gives("s.json --dev-keys indexed", &[("eer", 0.0)]);
+    for scores in ["s.json", "d"] {
+        sandbox.refuses(
+            &format!("{scores} --dev-keys bare"),
+            &["--accept shuffled-index"],
+        );
+    }
+}
+
+#[test]
 fn words_that_contradict_the_flags_are_a_question() {
     let rows = reversed(|is_live, score| {
         format!(
@@ -169,6 +201,8 @@ fn the_diagonal_is_what_the_user_says() {
         ("same", "7 .9 .1\n.3 7 .4\n.2 .2 7\n"),
         ("y", "a\na\nb\n"),
     ]);
+    sandbox.write("named", ",a,b\nb,.1,.9\na,.3,.4\n");
+    sandbox.refuses("named --diagonal genuine", &["one order"]);
     sandbox.gives("m --diagonal genuine", &CROSSED);
     sandbox.refuses("m --diagonal self", &["--row-labels"]);
     for genuine in [2.0, 5.0] {

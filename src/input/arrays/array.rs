@@ -45,6 +45,8 @@ impl Element {
 #[derive(Clone)]
 pub struct Array {
     pub name: String,
+    /// What its file calls it, if anything.
+    pub heading: String,
     pub shape: Vec<usize>,
     element: Element,
     bytes: Stored,
@@ -77,6 +79,7 @@ impl Array {
         );
         Ok(Self {
             name,
+            heading: String::new(),
             shape,
             element,
             bytes,

@@ -90,7 +90,7 @@ impl NamedArrays {
                 format!("{file}:{}", printable(&name))
             };
             let array = array.at(|| place.clone()).map(|mut array| {
-                array.name = place;
+                (array.name, array.heading) = (place, heading(&name).to_owned());
                 array
             });
             (name, array)

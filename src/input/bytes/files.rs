@@ -42,6 +42,8 @@ struct State {
     additions: BTreeMap<String, BTreeSet<String>>,
     copies: foldhash::HashMap<PathBuf, Stored>,
     is_stdin_taken: bool,
+    /// The tables whose rows were dealt into directories such as `split=dev`.
+    partitioned: BTreeSet<String>,
 }
 
 impl Files {
@@ -168,8 +170,22 @@ impl Files {
         Err(question.into())
     }
 
-    /// Asks before the rows of `file` are paired by position, if it `has_shuffled_index`.
+    pub fn mark_as_partitioned(&self, table: String) {
+        self.state().partitioned.insert(table);
+    }
+
+    /// Asks before the rows of `file` are paired by position, if it `has_shuffled_index` or is partitioned.
     pub fn require_original_order(&self, file: &str, has_shuffled_index: bool) -> Result<()> {
+        if self.state().partitioned.contains(file) {
+            return self.ask(
+                Doubt::ShuffledIndex,
+                Question::new(
+                    file,
+                    "partitioning regrouped its rows, and there are no ids to join them by",
+                    Vec::new(),
+                ),
+            );
+        }
         if !has_shuffled_index {
             return Ok(());
         }

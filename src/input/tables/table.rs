@@ -130,11 +130,8 @@ impl Table {
         })
     }
 
-    /// The file once more, if `head` is all of it.
+    /// The rows of `head` as a table of their own.
     pub fn of_head(head: &Head) -> Option<Self> {
-        if !head.is_whole_file {
-            return None;
-        }
         let (name, files) = (head.name.clone(), &Files::default());
         match &head.rows {
             FirstRows::Text(block) => {

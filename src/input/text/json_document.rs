@@ -141,10 +141,28 @@ impl Reader<'_> {
                 key = self.json.next_key()?.map(str::to_owned);
             }
         } else {
-            let array = array_of(&self.json.known_value(peek)?, self.memory);
-            self.arrays.push((name, array));
+            let value = self.json.known_value(peek)?;
+            self.keep_index(&value);
+            self.arrays.push((name, array_of(&value, self.memory)));
         }
         Ok(())
+    }
+
+    /// Makes a first column of a data frame's index, unless that only counts the rows.
+    fn keep_index(&mut self, column: &JsonValue) {
+        if let JsonValue::Object(fields) = column
+            && self.arrays.is_empty()
+            && fields
+                .iter()
+                .enumerate()
+                .any(|(row, (key, _))| *key != row.to_string())
+        {
+            let keys: Vec<_> = fields.iter().map(|(key, _)| key).collect();
+            self.arrays.push((
+                "index".to_owned(),
+                Array::of_texts(String::new(), &keys, self.memory),
+            ));
+        }
     }
 
     fn records(&mut self) -> Result<String, JiterError> {

@@ -48,6 +48,7 @@ fn length_of_row(text: &[u8]) -> Option<usize> {
     let (mut is_open, mut marks) = (false, memchr::memchr2_iter(b'"', b'\n', text));
     while let Some(place) = marks.next() {
         match (text[place], is_open, text.get(place + 1)) {
+            (b'\n', false, _) if are_whole_rows(&text[..place]) => return Some(first_line),
             (b'\n', false, _) => return Some(place + 1),
             (b'\n', true, _) => {}
             (_, false, _) => is_open = place == 0 || is_bound(&text[place - 1]),
@@ -59,6 +60,19 @@ fn length_of_row(text: &[u8]) -> Option<usize> {
         }
     }
     (!is_open).then_some(text.len())
+}
+
+/// Whether there are several lines that each have the same separators, as rows between two ditto marks do.
+fn are_whole_rows(text: &[u8]) -> bool {
+    let is_in_every_line = |&separator: &u8| {
+        let mut counts = text
+            .split(|&byte| byte == b'\n')
+            .map(|line| memchr::memchr_iter(separator, line).count());
+        counts
+            .next()
+            .is_some_and(|first| first > 0 && counts.all(|count| count == first))
+    };
+    text.contains(&b'\n') && b",;|\t".iter().any(is_in_every_line)
 }
 
 #[cfg(test)]
@@ -79,7 +93,12 @@ mod tests {
             mended("c,0\n\"a\n", false).unwrap(),
             ("c,0\n".to_owned(), 4)
         );
-        for stray in ["\"a,1\n\"b\",0\n", "5\" tall,1\n6\",0\n", "# \"a\nb\",0\n"] {
+        for stray in [
+            "1,\"\n0,\"\n",
+            "\"a,1\n\"b\",0\n",
+            "5\" tall,1\n6\",0\n",
+            "# \"a\nb\",0\n",
+        ] {
             assert_eq!(mended(stray, true).unwrap().0, stray);
         }
     }

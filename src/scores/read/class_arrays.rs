@@ -20,7 +20,9 @@ pub fn has_an_array_per_class(arrays: &NamedArrays) -> bool {
 /// For a name such as `genuine`, `imposter_scores` or Bob's `negatives`.
 pub fn class_of_array(name: &str) -> Option<Class> {
     let mut words = words(heading(name));
-    words.retain(|word| !["score", "scores"].contains(&word.as_str()));
+    words.retain(|word| {
+        !["score", "scores", "distance", "distances", "dist", "dists"].contains(&word.as_str())
+    });
     let name = words.concat();
     match name
         .strip_suffix('s')

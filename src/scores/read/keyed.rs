@@ -86,8 +86,9 @@ impl Reader<'_> {
         })
     }
 
-    /// Tries the whole join, where both files are small enough to be at hand.
+    /// Tries the join on the first rows. Unless those are all, some will lack a partner.
     fn would_join(&self, [scores, key]: &[Head; 2], options: &ReadOptions) -> Option<bool> {
+        let is_whole = scores.is_whole_file && key.is_whole_file;
         let Some((scores, key)) = Table::of_head(scores).zip(Table::of_head(key)) else {
             return Some(false);
         };
@@ -98,12 +99,15 @@ impl Reader<'_> {
             ..*self
         };
         let collector = Collector::new(Needs::default(), reader.files.memory());
-        reader
+        let is_joined = reader
             .join_tables(scores, key, Path::new(""), &collector, &|_| None)
-            .ok()?;
-        let collected = collector.finish().ok()?;
-        collected.require_both_classes().ok()?;
-        Some(collected.seems_reversed())
+            .is_ok();
+        let collected = collector
+            .finish()
+            .ok()
+            .filter(|collected| collected.require_both_classes().is_ok());
+        (!is_whole || (is_joined && collected.is_some()))
+            .then(|| collected.is_some_and(|collected| collected.seems_reversed()))
     }
 
     /// `fits` says whether an answer to a question would work.

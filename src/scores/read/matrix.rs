@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use indexmap::IndexSet;
 use regex::Regex;
 
 use super::matrix_form::MatrixForm;
 use super::reader::Reader;
 use crate::error::{Locate, OrFail, Result, bail, ensure, error};
-use crate::input::spellings::subject_in;
+use crate::input::spellings::{near_twins, near_twins_note, subject_in};
 use crate::input::tables::header::{HeaderRule, refuse_total};
 use crate::input::trials::decode;
 use crate::input::trials::key::open_table;
@@ -168,9 +169,11 @@ impl Reader<'_> {
             "{file} has {} rows and {width} columns, but --diagonal is for a square matrix",
             lines.len()
         );
+        let has_shared_names =
+            row_labels.is_none() && names.iter().any(|name| form.column_names.contains(name));
         let subjects = match row_labels {
             Some(path) => labels_of(path, lines.len(), &names, "row")?,
-            None if !names.is_empty() && names == form.column_names => names.clone(),
+            None if has_shared_names => names.clone(),
             None if diagonal == Some(Diagonal::Genuine) => {
                 (1..=width).map(|number| number.to_string()).collect()
             }
@@ -178,6 +181,7 @@ impl Reader<'_> {
         };
         let models = match column_labels {
             Some(path) => labels_of(path, width, &form.column_names, "column")?,
+            None if has_shared_names => form.column_names.clone(),
             None => {
                 ensure!(
                     row_labels.is_none()
@@ -196,8 +200,8 @@ impl Reader<'_> {
         ensure!(
             diagonal.is_none() || models == subjects,
             ConflictingOptions,
-            "the rows and the columns of {file} have different labels, so --diagonal does not \
-             apply"
+            "the rows and the columns of {file} are not named alike and in one order, so \
+             --diagonal does not apply"
         );
         let meets_itself = match diagonal {
             Some(diagonal) => diagonal == Diagonal::SameSample,
@@ -295,6 +299,21 @@ impl Reader<'_> {
             )
             .at(&file)
         );
+        let first_names = form
+            .names
+            .iter()
+            .flat_map(|&names| form.profile.columns[names].distinct());
+        if let Some(twins) = near_twins(
+            form.column_names
+                .iter()
+                .map(String::as_str)
+                .chain(first_names)
+                .collect::<IndexSet<_>>()
+                .iter()
+                .map(|name| name.as_bytes()),
+        ) {
+            self.files.note(near_twins_note(&file, twins));
+        }
         let layout = format!(
             "a matrix with a row for each probe, and {}",
             counted(models.len(), "model")

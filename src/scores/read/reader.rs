@@ -1,7 +1,7 @@
 //! A set of scores in files, as a source of trials.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::error::{Error, OrFail, Result, bail, ensure, error};
 use crate::input::arrays::Array;
@@ -11,11 +11,11 @@ use crate::input::trials::choose;
 use crate::input::trials::key::open_table;
 use crate::input::trials::labels::LabelValues;
 use crate::input::trials::options::{Purpose, ReadOptions};
-use crate::input::trials::roles::is_known_heading;
+use crate::input::trials::roles::{is_known_heading, scale_of};
 use crate::input::trials::scan::{ReadSet, require_named_columns, scan};
 use crate::input::{Files, Opened, Table};
 use crate::scores::Class;
-use crate::scores::read::class_arrays::has_an_array_per_class;
+use crate::scores::read::class_arrays::{class_of_array, has_an_array_per_class};
 use crate::scores::read::origin::Origin;
 use crate::support::parallel::in_lanes;
 use crate::trials::batch::Field;
@@ -36,6 +36,7 @@ pub struct FileTrials<'a> {
     pub origin: Origin,
     /// The first file, if it was opened to look at its header and is yet to be read.
     pub opened: Mutex<Option<Opened>>,
+    pub scale: OnceLock<ScoreScale>,
     pub swapped_labels: Mutex<Option<LabelValues>>,
     /// How the last scan read the files.
     pub read: Mutex<Option<ReadSet>>,
@@ -58,6 +59,9 @@ impl FileTrials<'_> {
 
 impl TrialSource for FileTrials<'_> {
     fn scale(&self) -> Result<ScoreScale> {
+        if let Some(&known) = self.scale.get() {
+            return Ok(known);
+        }
         let purpose = match self.origin {
             Origin::Trials(_) => Purpose::Trials,
             Origin::Keyed { .. } => Purpose::ScoresForKey,
@@ -73,10 +77,16 @@ impl TrialSource for FileTrials<'_> {
         };
         let scale = match &opened {
             Opened::Table(table) => choose::scale(&table.head, purpose, &self.reader.options),
-            _ => ScoreScale::default(),
+            Opened::Array(array) => scale_of(&array.heading),
+            Opened::Arrays(arrays) => arrays
+                .names()
+                .find(|name| class_of_array(name).is_some())
+                .map(scale_of)
+                .unwrap_or_default(),
+            Opened::NamedRows(..) => ScoreScale::default(),
         };
         *self.opened.lock().expect("no holder panics") = Some(opened);
-        Ok(scale)
+        Ok(*self.scale.get_or_init(|| scale))
     }
 
     fn is_in_memory(&self) -> bool {
@@ -100,6 +110,8 @@ impl TrialSource for FileTrials<'_> {
 
     fn scan(&self, sink: &dyn Sink) -> Result<()> {
         let started = std::time::Instant::now();
+        // A pipe cannot be looked at afterwards.
+        self.scale()?;
         let reader = Reader {
             options: self.reader.options.wanting(sink.wanted()),
             ..self.reader
@@ -248,7 +260,7 @@ impl Reader<'_> {
                 .classes_from
                 .iter()
                 .zip(&part.classes_from)
-                .all(|((_, a), (_, b))| a.has_roles_of(b));
+                .all(|((_, a), (_, b))| a.has_roles_of(b) && a.scale() == b.scale());
             let (ours, theirs) = (&whole.readings[0].layout, &part.readings[0].layout);
             ensure!(
                 is_alike,

@@ -1,7 +1,7 @@
 //! The sets of scores of a run, each as a source of trials.
 
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use crate::error::{Error, Result, ensure, error};
 use crate::input::Files;
@@ -110,6 +110,7 @@ impl Sets<'_> {
             reader,
             origin,
             opened: Mutex::default(),
+            scale: OnceLock::new(),
             read: Mutex::default(),
             swapped_labels: Mutex::default(),
         })
