@@ -1,9 +1,11 @@
 //! What to measure on trials.
 
+use std::fmt;
 use std::path::PathBuf;
+use std::str::FromStr;
 
-use crate::analysis::measure::folds::Folds;
 use crate::analysis::protocol::Protocol;
+use crate::error::{Error, Result};
 use crate::metrics::fitting::fusion::Fuse;
 use crate::options::{options, values};
 use crate::run::options::IntervalOptions;
@@ -17,7 +19,8 @@ pub enum Criterion {
     Eer,
     /// The least mean of FMR and FNMR
     Hter,
-    /// FMR at most --far-value
+    /// FMR at most --far-value; FMR says the same
+    #[cfg_attr(feature = "cli", value(alias = "FMR"))]
     Far,
 }
 
@@ -35,7 +38,9 @@ options! {
         /// --ci
         #[arg(long, value_name = "RATE", conflicts_with_all = ["far_value", "threshold"])]
         pub far_upper: Option<f64> => values::probability,
-        /// A fixed threshold, in place of a criterion
+        /// Set the highest threshold whose FNMR is at most this
+#[arg(long, value_name = "RATE", conflicts_with_all = ["criterion", "far_value", "far_upper", "threshold"])] pub frr_value: Option<f64> => values::rate,
+/// A fixed threshold, in place of a criterion
         #[arg(long, value_name = "SCORE")]
         #[arg(allow_hyphen_values = true, conflicts_with_all = ["criterion", "far_value"])]
         pub threshold: Option<f64> => parse_amount,
@@ -132,5 +137,33 @@ options! {
         /// For t-DCF, the verifier's error rate on each, in place of its scores
         #[arg(long, value_name = "RATE,RATE,RATE", value_delimiter = ',')]
         pub asv_rates: Vec<f64> => values::rate,
+    }
+}
+
+/// How trials are divided into folds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Folds {
+    /// So many blocks, in the order of the key or of the scores.
+    Count(usize),
+    /// By the values of this column.
+    Column(String),
+}
+
+impl FromStr for Folds {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(text
+            .parse()
+            .map_or_else(|_| Self::Column(text.to_owned()), Self::Count))
+    }
+}
+
+impl fmt::Display for Folds {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Count(count) => count.fmt(f),
+            Self::Column(name) => name.fmt(f),
+        }
     }
 }

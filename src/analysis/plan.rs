@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::measure::folds::Folds;
-use crate::analysis::options::MetricOptions;
+use crate::analysis::options::{Folds, MetricOptions};
 use crate::analysis::publish::plots::Plot;
 use crate::input::Files;
 use crate::input::trials::side_tables::Qualities;
@@ -28,6 +27,7 @@ pub enum Rule {
     EqualError,
     LeastHter,
     FmrAtMost(f64),
+    FnmrAtMost(f64),
     /// The upper end of the FMR's interval is at most this.
     FmrBoundAtMost(f64),
     /// On the scale of the user's scores.
@@ -98,7 +98,12 @@ impl Plan {
         if self.options.cross_groups {
             fields.extend([self.groups_of("model"), self.groups_of("probe")].concat());
         }
-        if let Some(Folds::Column(name)) = folds {
+        if folds.is_some() {
+            fields.extend(self.group_by.iter().cloned());
+        }
+        if let Some(Folds::Column(name)) = folds
+            && !fields.contains(&Field::Attribute(name.clone()))
+        {
             fields.push(Field::Attribute(name.clone()));
         }
         if self.joins_systems || self.options.cross_groups || folds.is_some() {
@@ -197,11 +202,16 @@ impl Plan {
                     shift_point(rate, 2)
                 ),
             ),
+            Rule::FnmrAtMost(rate) => (
+                "FRR",
+                format!("for an FNMR of at most {}%", shift_point(rate, 2)),
+            ),
             Rule::Fixed(threshold) => ("fixed", format!("to {}", shortest(threshold))),
         };
         report.set("criterion", criterion);
         match self.rule {
             Rule::FmrAtMost(rate) => report.set("far_value", rate),
+            Rule::FnmrAtMost(rate) => report.set("frr_value", rate),
             Rule::FmrBoundAtMost(rate) => {
                 report.set("far_upper", rate);
                 report.set(
@@ -243,6 +253,8 @@ impl Plan {
         }
         if let Some(column) = &self.options.group_by {
             report.set("group_by", column.to_lowercase());
+            caption += " A group's FMR and FNMR are at that threshold, but its EER and FNMR at an \
+                        FMR are at one of its own.";
         }
         report.caption = Some(caption);
     }

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::analysis::measure::folds::Folds;
 use crate::analysis::measure::identification::USUAL_RANKS;
-use crate::analysis::options::{BenchmarkOptions, Criterion, MetricOptions};
+use crate::analysis::options::{BenchmarkOptions, Criterion, Folds, MetricOptions};
 use crate::analysis::plan::{Plan, Rule};
 use crate::analysis::protocol::Settings;
 use crate::analysis::publish::plots::Plot;
@@ -188,12 +187,18 @@ impl MetricOptions {
     /// Fails if two options contradict each other, or one would have no effect.
     fn check_combinations(&self, requested: &Requested) -> Result<()> {
         let (benchmarks, threshold) = (&self.benchmarks, ("threshold", self.threshold.is_some()));
+        let frr_value = ("frr_value", self.frr_value.is_some());
         exclude(&[
             threshold,
+            frr_value,
             ("far_upper", self.far_upper.is_some()),
             ("far_value", self.far_value.is_some()),
         ])?;
-        exclude(&[threshold, ("criterion", self.criterion.is_some())])?;
+        exclude(&[
+            threshold,
+            frr_value,
+            ("criterion", self.criterion.is_some()),
+        ])?;
         exclude(&[
             ("cost", self.cost.is_some()),
             ("p_target", self.p_target.is_some()),
@@ -242,6 +247,7 @@ impl MetricOptions {
             || self
                 .far_value
                 .or(self.far_upper)
+                .or(self.frr_value)
                 .or(self.threshold)
                 .is_some()
         {
@@ -328,6 +334,8 @@ impl MetricOptions {
         );
         if let Some(target) = self.far_upper {
             return Ok(Rule::FmrBoundAtMost(target));
+        } else if let Some(target) = self.frr_value {
+            return Ok(Rule::FnmrAtMost(target));
         }
         Ok(match (self.threshold, self.criterion, self.far_value) {
             (Some(threshold), ..) => Rule::Fixed(threshold),

@@ -95,6 +95,7 @@ impl Parser {
 
     /// Checks the arguments, and does nothing yet.
     pub fn parse(&mut self, arguments: Vec<OsString>) -> Result<Call> {
+        let arguments = super::config::complete(&self.command, &arguments)?;
         let task = self
             .command
             .try_get_matches_from_mut(arguments)

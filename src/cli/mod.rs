@@ -1,6 +1,7 @@
 //! The command line. It parses the arguments, advises, and owns the output files and the signals.
 
 mod collect;
+mod config;
 mod detections;
 pub mod embedded;
 
@@ -95,8 +96,10 @@ const MISTAKEN_OPTIONS: [(&[&str], &str); 2] = [
 /// Runs the command line, and gives the exit status: 0 if all is well, 1 if a check fails, and 2
 /// for bad usage or input.
 pub fn main(arguments: Vec<OsString>) -> u8 {
+    let completed = with_settings(&arguments);
+    let arguments = completed.as_ref().unwrap_or(&arguments).clone();
     let junit_files = JunitFiles::named_in(&arguments);
-    let cli = match parse(&arguments) {
+    let cli = match completed.and_then(|_| parse(&arguments)) {
         Ok(cli) => cli,
         Err(error) => {
             let error = with_suggestion(error, &arguments);
@@ -138,6 +141,25 @@ fn report_panics<T>(work: impl FnOnce() -> T) -> T {
         .ok();
         panic::resume_unwind(thrown)
     })
+}
+
+/// The arguments, with those that a `--config` file adds.
+fn with_settings(arguments: &[OsString]) -> Result<Vec<OsString>, clap::Error> {
+    if config::file_in(arguments).is_none() {
+        return Ok(arguments.to_vec());
+    }
+    let all = Cli::command();
+    let (command, start) = arguments
+        .get(1)
+        .and_then(|name| all.find_subcommand(name))
+        .map_or((&all, 1), |command| (command, 2));
+    let completed = config::complete(command, &arguments[start..]).map_err(|error| {
+        clap::Error::raw(
+            clap::error::ErrorKind::InvalidValue,
+            printable_lines(&format!("{error:#}\n")),
+        )
+    })?;
+    Ok([&arguments[..start], &completed].concat())
 }
 
 fn parse(arguments: &[OsString]) -> Result<Cli, clap::Error> {

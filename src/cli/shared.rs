@@ -35,6 +35,9 @@ pub struct Shared {
     pub plot: PlotOptions,
     #[command(flatten)]
     pub run: RunOptions,
+    /// Take options from this TOML file, whose keys are their long names; those that are typed win
+    #[arg(long, value_name = "FILE", help_heading = "Running")]
+    pub config: Option<PathBuf>,
     /// Say what is read and written; twice, how long it takes
     #[arg(short, long, action = ArgAction::Count, help_heading = "Running")]
     verbose: u8,

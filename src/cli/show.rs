@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use crate::cli::output::{self, Outputs};
 use crate::cli::report_file::{Kind, ReportFile};
 use crate::cli::shared::Shared;
+use crate::report::checks::Check;
 use crate::report::figure::Panel;
 use crate::report::{Figure, Note, Report, ResultRow, Unit};
 use crate::show::csv;
@@ -268,9 +269,17 @@ fn remarks(report: &Report, format: Format) -> String {
             .iter()
             .map(|note| format!("note: {}", printable(note))),
     );
+    // The table has the comparisons that matter most, and the verdict counts the rest.
+    let [shown, _] = report.changes();
+    let is_told = |check: &&Check| {
+        format != Format::Table
+            || check.before.is_none()
+            || shown.iter().any(|other| std::ptr::eq(*other, *check))
+    };
     lines.extend(
         report
             .failures()
+            .filter(is_told)
             .map(|check| printable(&format!("FAILED {}: {}", check.whose(), check.finding))),
     );
     lines.extend(report.verdict());

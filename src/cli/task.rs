@@ -94,6 +94,9 @@ pub fn claim_outputs(task: &dyn Task, host: &CommandLine) -> Result<Look> {
         .into_iter()
         .try_for_each(|&(_, path)| output::claim_directory(path))?;
 
+    if let Some(config) = &shared.config {
+        host.outputs.check_input(config)?;
+    }
     if let Some(font) = shared.plot.font_file() {
         host.outputs.check_input(font)?;
     }

@@ -10,6 +10,7 @@ use crate::detections::options::Options;
 use crate::detections::pictures::ErrorPictures;
 use crate::detections::read::inputs::Inputs;
 use crate::error::{Error, Result};
+use crate::input::tables::filter::record_conditions;
 use crate::metrics::intervals::bootstrap::Bootstrap;
 use crate::report::{Figure, Note, Report, ResultRow};
 use crate::support::parallel;
@@ -24,6 +25,7 @@ pub fn describe(options: &Options, plan: &Plan, report: &mut Report) {
     report.set("protocol", name);
     report.set("iou", options.iou);
     report.set("nms", options.nms);
+    record_conditions(&options.conditions, report);
     let mut caption = format!("{rule} {}.", options.iou);
     caption.extend(
         options

@@ -18,4 +18,8 @@ pub enum Doubt {
     ConstantScale,
     /// Measure fits whose median NME is above 50%
     LargeErrors,
+    /// Keep a protocol's steps between thresholds, although they are too coarse for the scores
+    UnsuitedSteps,
+    /// Take vectors whole, although their two halves are alike
+    AlikeHalves,
 }

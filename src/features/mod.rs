@@ -24,6 +24,7 @@ use crate::analysis::resolve::Experiment;
 use crate::error::Result;
 use crate::features::read::system::System;
 use crate::input::host::Export;
+use crate::input::tables::filter::record_conditions;
 use crate::input::trials::options::{ReadOptions, TableOptions};
 use crate::input::{Data, Files};
 use crate::metrics::catalogue::{CATALOGUE, MAP, RANK_AT};
@@ -215,6 +216,8 @@ fn describe(options: &Options, has_no_probes: bool, verifies: bool, report: &mut
         });
     }
     // These change what the figures mean, so a baseline must have them too.
+    record_conditions(&lists.conditions, report);
+    report.set("mirrored", lists.mirrored);
     report.set("cameras", options.has_cameras());
     report.set("junk", reid.junk.clone());
     if options.has_cameras() {

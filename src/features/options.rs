@@ -74,13 +74,15 @@ options! {
 /// The names of the probes
         #[arg(long, value_name = "FILE")]
         pub probe_names: Vec<PathBuf>,
-        /// Pool the vectors by these rows of `image template [medium]`; the trials then name templates
+        /// Pool the vectors by these rows of `image template [medium]`, or Kaldi's spk2utt; the trials then name templates
         #[arg(long, value_name = "FILE", requires = "trials")]
         pub templates: Option<PathBuf>,
         /// First multiply each vector by the `weight` of its row here, or else its last field
         #[arg(long, value_name = "FILE", requires = "templates")]
         pub weights: Vec<PathBuf>,
-        /// Take the mean of these vectors off every vector
+        /// Each vector is an image's and then its mirror's, and the halves are added, as insightface does for IJB
+#[arg(long)] pub mirrored: bool,
+/// Take the mean of these vectors off every vector
         #[arg(long, value_name = "FILE", alias = "centre")]
         pub center: Vec<PathBuf>,
         /// Normalise the scores by those against these vectors (S-norm)

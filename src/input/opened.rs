@@ -134,6 +134,8 @@ impl Opened {
             Ok(Self::Array(
                 npy::read(name.clone(), &stored, files.memory()).at(|| name)?,
             ))
+        } else if kaldi::is_vector(&source.head) {
+            kaldi::read_vector(source).map(Self::Array)
         } else if kaldi::is_archive(&source.head) {
             let (keys, vectors) = kaldi::read_archive(source)?;
             Ok(Self::NamedRows(keys, vectors))

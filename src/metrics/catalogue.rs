@@ -53,6 +53,12 @@ pub static EER_ROCCH: Metric = Metric::error_rate("eer_rocch", "EER, convex hull
 pub static FNMR_AT: Metric = Metric::error_rate("fnmr", "FNMR at FMR {}")
     .taking(Parameter::Rate)
     .without_failures();
+pub static FMR_AT: Metric = Metric::error_rate("fmr", "FMR at FNMR {}")
+    .taking(Parameter::Rate)
+    .without_failures()
+    .needing_resolution();
+pub static THRESHOLD_AT: Metric =
+    Metric::new("threshold", "Threshold at FMR {}", Unit::Score, Neither).taking(Parameter::Rate);
 pub static TAR_AT: Metric = Metric::success_rate("tar", "TAR at FAR {}")
     .taking(Parameter::Rate)
     .without_failures();
@@ -136,6 +142,10 @@ pub static FNMR_GINI: Metric = Metric::cost("fnmr_gini", "Group FNMR, Gini")
     .without_failures()
     .fraction();
 
+pub static FMR_MAX_OVER_OVERALL: Metric =
+    Metric::cost("fmr_max_over_overall", "Group FMR, max/overall").without_failures();
+pub static FNMR_MAX_OVER_OVERALL: Metric =
+    Metric::cost("fnmr_max_over_overall", "Group FNMR, max/overall").without_failures();
 pub static PROBES: Metric = Metric::size("probes", "Probes");
 pub static UNMATED_PROBES: Metric = Metric::size("unmated_probes", "Unmated probes");
 pub static RANK_AT: Metric = Metric::success_rate("rank", "Rank {}")
@@ -148,7 +158,7 @@ pub static FPIR: Metric = Metric::error_rate("fpir", "FPIR")
 pub static DIR: Metric = Metric::success_rate("dir", "DIR").trading();
 pub static DIR_AT: Metric = Metric::success_rate("dir", "DIR at FPIR {}").taking(Parameter::Rate);
 
-pub static VERIFICATION: [&Metric; 22] = [
+pub static VERIFICATION: [&Metric; 24] = [
     &GENUINE,
     &IMPOSTOR,
     &FAILED,
@@ -165,6 +175,8 @@ pub static VERIFICATION: [&Metric; 22] = [
     &EER_INTERPOLATED,
     &EER_ROCCH,
     &FNMR_AT,
+    &FMR_AT,
+    &THRESHOLD_AT,
     &TAR_AT,
     &AUC,
     &D_PRIME,
@@ -180,7 +192,9 @@ pub static THREE_CLASSES: [&Metric; 3] = [&SPOOF_EER, &SASV_EER, &MIN_ADCF];
 pub static TANDEM_COSTS: [&Metric; 2] = [&MIN_TDCF, &MIN_TDCF_2019];
 pub static OVER_FOLDS: [&Metric; 2] = [&ACCURACY, &ACCURACY_STD];
 pub static CALIBRATION: [&Metric; 2] = [&CALIBRATION_SLOPE, &CALIBRATION_OFFSET];
-pub static DIFFERENTIALS: [&Metric; 6] = [
+pub static DIFFERENTIALS: [&Metric; 8] = [
+    &FMR_MAX_OVER_OVERALL,
+    &FNMR_MAX_OVER_OVERALL,
     &FMR_MAX_OVER_MIN,
     &FMR_MAX_OVER_GEOMEAN,
     &FMR_GINI,

@@ -14,10 +14,10 @@ pub struct Classes<'a> {
 }
 
 impl<'a> Classes<'a> {
-    /// A group that lacks genuine or impostor scores borrows them from the whole set.
+    /// A group with no genuine or no impostor attempts borrows that class from the whole set, for the metrics that need both.
     pub fn of(group: &'a Pool, whole: &'a Pool) -> Self {
         let own_or_borrowed = |class: Class| {
-            if group.of(class).scores.total() > 0 {
+            if group.of(class).attempts() > 0 {
                 group.of(class)
             } else {
                 whole.of(class)
@@ -46,6 +46,11 @@ impl<'a> Classes<'a> {
                 .map(|(_, trials)| &trials.scores)
                 .collect(),
         }
+    }
+
+    /// Whether there are scores of both classes, which all of a group's attempts may have failed to give.
+    pub fn has_both(&self) -> bool {
+        self.genuine.scores.total() > 0 && self.impostor.scores.total() > 0
     }
 
     pub fn sweep(&self) -> Sweep<'a> {

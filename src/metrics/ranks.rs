@@ -13,17 +13,46 @@ pub struct Ranks {
     pub models_met: [u64; 2],
     /// The average precision of each mated probe. Empty unless all their mates were ranked.
     pub precisions: Vec<f64>,
+    pub groups: Names,
 }
 
+#[derive(Clone, Copy)]
 pub struct Probe {
     /// 1 + the number of impostor scores that are at least the best genuine one.
     pub rank: u64,
     /// The best genuine score, or without a mate the top score; NaN if all of those failed.
     pub score: f64,
     pub subject: u32,
+    pub group: Option<u32>,
 }
 
 impl Ranks {
+    /// The probes of each group, by its number. They keep their ranks in the whole gallery.
+    pub fn of_groups(&self) -> Vec<Self> {
+        let mut groups: Vec<_> = (0..self.groups.len())
+            .map(|_| Self {
+                models_met: self.models_met,
+                ..Self::default()
+            })
+            .collect();
+        for (index, probe) in self.mated.iter().chain(&self.unmated).enumerate() {
+            let Some(group) = probe.group.map(|group| &mut groups[group as usize]) else {
+                continue;
+            };
+            let probe = Probe {
+                subject: group.subjects.number(self.subjects.get(probe.subject)),
+                ..*probe
+            };
+            if index < self.mated.len() {
+                group.mated.push(probe);
+                group.precisions.extend(self.precisions.get(index));
+            } else {
+                group.unmated.push(probe);
+            }
+        }
+        groups
+    }
+
     /// The rate at each rank where it changes, and at the ranks that lead there.
     pub fn cmc(&self) -> Vec<(u64, f64)> {
         const EVERY_RANK_UP_TO: u64 = 50;

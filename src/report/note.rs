@@ -59,10 +59,12 @@ pub enum Note {
     SimilarGroups { names: [String; 2] },
 
     #[error(
-        "a group with no genuine or no impostor scores borrows them from its whole set, and is \
-         left out of that class's differentials"
+        "a group marked * has no genuine or no impostor trials, and borrows them from its whole \
+         set for the EER, costs and curves"
     )]
     BorrowedClass,
+    #[error("--require '{rule}' skips {}, with no attempt of that class", counted_names(.groups, "group"))]
+    SkippedGroups { rule: String, groups: Vec<String> },
 
     #[error("{result} is worse than chance (AUC {})", Unit::Number.show(*.auc))]
     WorseThanChance {
@@ -264,6 +266,7 @@ impl Note {
             Self::SimilarIds { .. } => "similar-ids",
             Self::SimilarGroups { .. } => "similar-ids",
             Self::BorrowedClass => "borrowed-class",
+            Self::SkippedGroups { .. } => "skipped-groups",
             Self::WorseThanChance { .. } => "reversed-scores",
             Self::ReversingCalibration { .. } => "reversed-scores",
             Self::NotCalibrated { .. } => "not-calibrated",

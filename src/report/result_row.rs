@@ -44,6 +44,8 @@ pub struct ResultRow {
     pub(crate) metrics: IndexMap<MetricKey, Measured, foldhash::fast::RandomState>,
     /// The share of failures in the class that has the most.
     pub(crate) failure_share: f64,
+    /// Whether a group takes a class that it lacks from the whole set, for the metrics that need both.
+    pub(crate) borrows_a_class: bool,
 }
 
 impl fmt::Debug for ResultRow {

@@ -230,6 +230,38 @@ impl Report {
         self.checks.iter().filter(|check| !check.passed)
     }
 
+    /// The comparisons with a baseline: a few to show at once, and the rest. Failures come first, and of those the metrics that people know best.
+    pub(crate) fn changes(&self) -> [Vec<&Check>; 2] {
+        const MOST_SHOWN: usize = 10;
+        let mut all: Vec<_> = self
+            .checks
+            .iter()
+            .filter_map(|check| Some((check, check.before?.0)))
+            .collect();
+        let is_leading = |key: MetricKey| {
+            key.metric.prominence == Prominence::Headline
+                || key.at.is_some()
+                || self.view.only.contains(&key)
+                || self.view.asked.contains(&key)
+        };
+        all.sort_by_key(|&(check, key)| {
+            (
+                check.passed,
+                check.group.is_some(),
+                !is_leading(key),
+                key.metric.prominence == Prominence::Hidden,
+            )
+        });
+        let count = all
+            .iter()
+            .take(MOST_SHOWN)
+            .take_while(|&&(check, key)| {
+                !check.passed || (check.group.is_none() && is_leading(key))
+            })
+            .count();
+        [&all[..count], &all[count..]].map(|part| part.iter().map(|&(check, _)| check).collect())
+    }
+
     /// One sentence on the checks, if there are any.
     pub(crate) fn verdict(&self) -> Option<String> {
         let all = counted(self.checks.len(), "check");

@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json};
 use super::reading::Reading;
 use super::result_row::Set;
 
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// Users keep these files. A change to the meaning of a field needs a new version and a migration.
 #[derive(Serialize, Deserialize)]
@@ -35,9 +35,52 @@ pub struct StoredRow {
     pub group: Option<String>,
     #[serde(default)]
     pub source: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub borrows_a_class: bool,
     pub metrics: Map<String, Json>,
     #[serde(default)]
     pub intervals: Map<String, Json>,
+}
+
+impl Document {
+    /// In version 1, a group that lacked a class had the whole set's counts and rates of it. Those are dropped from any group that has all of a class, and lose nothing if they were its own, since the whole set has them too.
+    pub fn migrate_from_version_1(&mut self) {
+        const OF_CLASS: [(&str, &[&str]); 2] = [
+            (
+                "genuine",
+                &["false_non_matches", "fnmr", "frr", "bpcer", "acer"],
+            ),
+            ("impostor", &["false_matches", "fmr", "far", "iapar"]),
+        ];
+        if self.notes.iter().all(|note| note.code != "borrowed-class") {
+            return;
+        }
+        let mut whole = Map::new();
+        for row in &mut self.results {
+            if row.group.is_none() {
+                whole.clone_from(&row.metrics);
+                continue;
+            }
+            let of_failures: &[&str] = if whole.get("failed").is_some_and(|failed| failed != 0) {
+                &["failed", "fta"]
+            } else {
+                &[]
+            };
+            for (count, rates) in OF_CLASS {
+                if row
+                    .metrics
+                    .get(count)
+                    .is_some_and(|own| whole.get(count) == Some(own))
+                {
+                    row.metrics.retain(|key, _| {
+                        ![&[count, "hter"], rates, of_failures]
+                            .concat()
+                            .contains(&key.as_str())
+                    });
+                }
+            }
+        }
+    }
 }
 
 /// JSON has no infinity, so that is a string, and no NaN, so that is null.

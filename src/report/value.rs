@@ -51,6 +51,8 @@ pub struct Measured {
     pub rounded: Option<f64>,
     /// Set where it is measured at a rate that the trials cannot show.
     pub unresolved: Option<Unresolved>,
+    /// Whether it has no value because its group has no attempt of a class.
+    pub has_no_attempts: bool,
     /// Kept until systems have been compared.
     pub replicates: Option<Replicates>,
 }
@@ -60,12 +62,24 @@ pub struct Measured {
 pub struct Unresolved {
     rate: f64,
     trials: u64,
+    class: &'static str,
 }
 
 impl Unresolved {
     /// None if `trials` resolve `rate`. A rate of 0 only says that no error may occur.
     pub fn of(rate: f64, trials: u64) -> Option<Self> {
-        (rate > 0.0 && trials < Self::trials_for(rate)).then_some(Self { rate, trials })
+        (rate > 0.0 && trials < Self::trials_for(rate)).then_some(Self {
+            rate,
+            trials,
+            class: "non-mated",
+        })
+    }
+
+    pub fn of_mated(rate: f64, trials: u64) -> Option<Self> {
+        Some(Self {
+            class: "mated",
+            ..Self::of(rate, trials)?
+        })
     }
 
     fn trials_for(rate: f64) -> u64 {
@@ -79,8 +93,8 @@ impl fmt::Display for Unresolved {
         let [has, needs] = [self.trials, Self::trials_for(self.rate)].map(with_commas);
         write!(
             f,
-            "{has} non-mated trials cannot resolve a rate of {:e}; that takes at least {needs}",
-            self.rate
+            "{has} {} trials cannot resolve a rate of {:e}; that takes at least {needs}",
+            self.class, self.rate
         )
     }
 }
@@ -120,6 +134,7 @@ impl Measured {
             interval: None,
             rounded: None,
             unresolved: None,
+            has_no_attempts: false,
             replicates: None,
         }
     }

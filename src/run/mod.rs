@@ -9,6 +9,7 @@ use crate::error::{Locate, OrFail, Result, ensure, error};
 use crate::input::host::NoHost;
 use crate::input::{ByteSource, Files, name_of};
 use crate::options::require_for;
+use crate::report::checks::limit::parse_scoped_key;
 use crate::report::checks::{Baseline, Requirement, Tolerance};
 use crate::report::{Catalogue, MetricKey, Report, Requested};
 use crate::support::memory::Memory;
@@ -34,7 +35,10 @@ pub fn run(
 ) -> Result<Report> {
     options.check()?;
     require_for(
-        &[("tolerance", !options.tolerance.is_empty())],
+        &[
+            ("tolerance", !options.tolerance.is_empty()),
+            ("baseline_metrics", !options.baseline_metrics.is_empty()),
+        ],
         "--baseline",
         options.baseline.is_some(),
     )?;
@@ -55,6 +59,9 @@ pub fn run(
         Tolerance::parse(text, catalogue)
     })?;
 
+    let chosen = parse_each("--baseline-metrics", &options.baseline_metrics, |text| {
+        parse_scoped_key(text, catalogue)
+    })?;
     let memory = options
         .max_memory
         .map_or_else(Memory::half_of_available, Memory::new);
@@ -69,6 +76,7 @@ pub fn run(
             task.name,
             catalogue,
             &tolerances,
+            &chosen,
         )?);
     }
 

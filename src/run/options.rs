@@ -41,7 +41,9 @@ options! {
         /// Exit with 1 if a metric is worse than in this earlier JSON report
         #[arg(long, value_name = "FILE", help_heading = "Checks")]
         pub baseline: Option<PathBuf>,
-        /// How much worse than the baseline all metrics, or one, may be (repeatable) [default: 0]
+        /// Compare only these metrics with the baseline, and the counts of trials
+#[arg(long, value_name = "KEY,...", value_delimiter = ',', help_heading = "Checks")] pub baseline_metrics: Vec<String>,
+/// How much worse than the baseline all metrics, or one, may be: an amount, or a factor such as 1.1x (repeatable) [default: 0]
         #[arg(long, value_name = "[KEY=]VALUE", value_delimiter = ',', requires = "baseline")]
         #[arg(help_heading = "Checks")]
         pub tolerance: Vec<String>,

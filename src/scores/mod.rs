@@ -19,8 +19,7 @@ pub use sorted_scores::Scores;
 
 use self::systems::{Systems, TASK};
 use crate::analysis::joining;
-pub use crate::analysis::measure::folds::Folds;
-pub use crate::analysis::options::{BenchmarkOptions, Criterion, MetricOptions};
+pub use crate::analysis::options::{BenchmarkOptions, Criterion, Folds, MetricOptions};
 pub use crate::analysis::protocol::Protocol;
 use crate::analysis::publish::results::publish;
 use crate::analysis::resolve::Experiment;

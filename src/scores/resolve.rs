@@ -60,15 +60,7 @@ impl InputOptions {
         if input.score_columns.is_empty() {
             name_column(&mut input.columns, "score", settings.score_column);
         }
-        name_column(
-            if self.has_keys() {
-                &mut input.key_columns
-            } else {
-                &mut input.columns
-            },
-            "label",
-            settings.label_column,
-        );
+
         Ok(input)
     }
 

@@ -9,11 +9,13 @@ use crate::analysis::measure::trial_set::SetInput;
 use crate::analysis::measure::{one_class, system};
 use crate::analysis::options::MetricOptions;
 use crate::analysis::plan::Plan;
+use crate::analysis::protocol::Settings;
 use crate::analysis::publish::plots::Plot;
 use crate::analysis::resolve::Experiment;
 use crate::error::question::Answer;
 use crate::error::{Question, Result, ensure};
 use crate::input::host::Export;
+use crate::input::tables::filter::record_conditions;
 use crate::input::{Files, name_of};
 use crate::metrics::catalogue::{
     ACT_DCF, ACT_DCF_AT, AUC, CATALOGUE, CLLR, GENUINE, IMPOSTOR, MIN_TDCF, MIN_TDCF_2019, T_EER,
@@ -38,6 +40,7 @@ pub const TASK: Task = Task {
 pub struct ResolvedOptions {
     pub input: InputOptions,
     pub plan: Plan,
+    settings: Option<&'static Settings>,
 }
 
 impl ResolvedOptions {
@@ -85,12 +88,14 @@ impl ResolvedOptions {
             "--cllr, --mindcf or --ape",
             uses_ratios,
         )?;
+        record_conditions(&input.conditions, report);
         if let Some(base) = input.log_base {
             report.set("log_base", base);
         }
         Ok(Self {
             input: resolved,
             plan,
+            settings,
         })
     }
 }
@@ -115,6 +120,7 @@ impl<'a> Systems<'a> {
         let sets = Sets {
             files: &options.plan.files,
             options: &options.input,
+            settings: options.settings,
             flatten: false,
             histograms: &[],
             keeps_key_order: options.plan.options.benchmarks.folds.is_some(),

@@ -70,10 +70,11 @@ pub fn render(report: &Report, figures: &[(&Figure, Look)]) -> Result<String> {
 }
 
 fn checks(report: &Report, layout: Layout) -> Markup {
-    let failures = layout.checks(false);
+    let (failures, [changes, further_changes]) = (layout.checks(false), layout.changes());
     html! {
-        @if let Some(verdict) = report.verdict() { p class=(if failures.is_some() { "failed" } else { "passed" }) { (verdict) } }
-        @if let Some(failures) = failures { (table(&failures, report)) }
+        @if let Some(verdict) = report.verdict() { p class=(if report.failures().next().is_some() { "failed" } else { "passed" }) { (verdict) } }
+        @for grid in failures.iter().chain(&changes) { (table(grid, report)) }
+        @if let Some(grid) = further_changes { details { summary { "Further comparisons" } (table(&grid, report)) } }
         @if let Some(passes) = layout.checks(true) { details { summary { "Checks that passed" } (table(&passes, report)) } }
     }
 }

@@ -75,6 +75,7 @@ fn stored(result: &ResultRow) -> StoredRow {
         set,
         group,
         source,
+        borrows_a_class: result.borrows_a_class,
         metrics,
         intervals,
     }
@@ -89,6 +90,7 @@ fn check(check: &Check) -> Json {
         value,
         passed,
         finding,
+        ..
     } = check;
     json!({
         "system": system, "set": set, "group": group, "check": rule, "value": json_number(*value), "passed": passed,

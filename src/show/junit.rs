@@ -11,11 +11,14 @@ pub fn render(report: &Report) -> String {
         report.failures().count(),
         report.errors.len(),
     );
+    // Jenkins fails a report that has no test case.
+    let (is_empty, tests) = (tests == 0, tests.max(1));
     let suites = html! {
         testsuites name="evaluate" tests=(tests) failures=(failures) errors=(errors) {
             "\n"
             testsuite name=(report.task) tests=(tests) failures=(failures) errors=(errors) {
                 "\n"
+                @if is_empty { testcase classname=(report.task) name="the evaluation finishes" {} "\n" }
                 @for check in &report.checks {
                     @let finding = printable(&check.finding);
                     testcase classname=(printable(&check.whose())) name=(printable(&check.rule)) {

@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::grid::{Cell, Grid, Heading, Kind};
+use crate::report::checks::Check;
 use crate::report::result_row::result_name;
 use crate::report::{
     Better, Digits, Entry, Listing, Measured, MetricKey, Prominence, Report, ResultRow, Set, Unit,
@@ -89,13 +90,51 @@ impl<'a> Layout<'a> {
         grids
     }
 
-    /// The checks that passed, or those that failed; none if there are no such.
+    /// The comparisons with a baseline, before and after: a short table, and one of the rest.
+    pub fn changes(self) -> [Option<Grid>; 2] {
+        let (report, names_sets) = (self.report, self.report.names_its_sets());
+        let row = |check: &Check| {
+            let (key, before) = check.before?;
+            let change = check.value - before;
+            let number =
+                |number: f64| Cell::number(key.metric.unit.show_with(number, self.digits), number);
+            let mut change = number(if check.value == before { 0.0 } else { change });
+            if check.value > before {
+                change.text.insert(0, '+');
+            }
+            let whose = result_name(
+                self.name(&check.system),
+                check.set.filter(|_| names_sets),
+                check.group.as_deref(),
+            );
+            Some(vec![
+                Cell::text(whose),
+                Cell::text(report.view.label(key)),
+                number(before),
+                number(check.value),
+                change,
+                Cell::text(if check.passed { "passed" } else { "FAILED" }),
+            ])
+        };
+        report.changes().map(|checks| {
+            (!checks.is_empty()).then(|| Grid {
+                title: Some("Against the baseline".to_owned()),
+                header: ["Result", "Metric", "Before", "After", "Change", "Check"]
+                    .map(Heading::new)
+                    .into(),
+                rows: checks.into_iter().filter_map(row).collect(),
+                kind: Kind::List,
+            })
+        })
+    }
+
+    /// The other checks that passed, or those that failed; none if there are no such.
     pub fn checks(self, passed: bool) -> Option<Grid> {
         let checks = self
             .report
             .checks
             .iter()
-            .filter(|check| check.passed == passed);
+            .filter(|check| check.passed == passed && check.before.is_none());
         let names_sets = self.report.names_its_sets();
         let rows: Vec<_> = checks
             .map(|check| {
@@ -251,6 +290,11 @@ impl<'a> Layout<'a> {
             ))
         });
         let placed: IndexMap<_, _> = placed.collect();
+        let marked: IndexSet<_> = placed
+            .iter()
+            .filter(|(_, result)| result.borrows_a_class)
+            .map(|((_, group), _)| *group)
+            .collect();
         let systems: IndexSet<_> = placed.keys().map(|(system, _)| *system).collect();
         let groups: IndexSet<_> = placed.keys().map(|(_, group)| *group).collect();
         let mut grid = if systems.len() == 1 || groups.len() > MOST_GROUPS_ACROSS.max(systems.len())
@@ -266,6 +310,24 @@ impl<'a> Layout<'a> {
         } else {
             self.crossed("System", placed, |cell| cell.counts = None)
         };
+        let names: Vec<_> = if grid.header[0].text == "Group" {
+            grid.rows.iter_mut().map(|row| &mut row[0].text).collect()
+        } else {
+            grid.header[1..]
+                .iter_mut()
+                .map(|heading| {
+                    if heading.over.is_empty() {
+                        &mut heading.text
+                    } else {
+                        &mut heading.over
+                    }
+                })
+                .collect()
+        };
+        names
+            .into_iter()
+            .filter(|name| marked.contains(name.as_str()))
+            .for_each(|name| name.push('*'));
         let mut title = "Groups".to_owned();
         if systems.len() == 1 {
             title += &format!(" of {}", systems[0]);

@@ -19,6 +19,7 @@ pub fn render(report: &Report) -> String {
         report.error_messages(),
         report.shown_notes(!report.has_many_systems()),
     );
+    let [changes, further_changes] = layout.changes();
     let page = |most_rows: usize| {
         // The checks that passed and the further tables matter least.
         let few = most_rows / 8;
@@ -27,13 +28,28 @@ pub fn render(report: &Report) -> String {
             .map(|error| format!("⚠️ **Not evaluated:** {}\n", escape(error)))
             .collect();
         parts.extend(more(errors.len(), most_rows, "error"));
-        let sign = if failures.is_some() { "❌" } else { "✅" };
+        let sign = if report.failures().next().is_some() {
+            "❌"
+        } else {
+            "✅"
+        };
         parts.extend(
             report
                 .verdict()
                 .map(|verdict| format!("{sign} **{verdict}**\n")),
         );
-        parts.extend(failures.iter().map(|grid| table(grid, most_rows)));
+        parts.extend(
+            failures
+                .iter()
+                .chain(&changes)
+                .map(|grid| table(grid, most_rows)),
+        );
+        parts.extend(
+            further_changes
+                .iter()
+                .map(|grid| folded("Further comparisons", &table(grid, few))),
+        );
+        let start_of_results = parts.len();
         parts.extend(
             grids
                 .iter()
@@ -46,18 +62,22 @@ pub fn render(report: &Report) -> String {
             .into_iter()
             .chain(report.reading_sentences());
         parts.extend(sentences.map(|sentence| format!("{}\n", escape(&sentence))));
+        // Beside a baseline, the changes are what a reviewer came for.
+        if changes.is_some() {
+            let results = parts.split_off(start_of_results).join("\n");
+            parts.push(folded("All results", &results));
+        }
         parts.extend(
             report
                 .note_messages(&notes)
                 .iter()
                 .map(|note| format!("> **Note:** {}\n", escape(note))),
         );
-        parts.extend(passes.iter().map(|grid| {
-            format!(
-                "<details><summary>Checks that passed</summary>\n\n{}\n</details>\n",
-                table(grid, few)
-            )
-        }));
+        parts.extend(
+            passes
+                .iter()
+                .map(|grid| folded("Checks that passed", &table(grid, few))),
+        );
         parts.join("\n")
     };
     let mut most_rows = 1 << 17;
@@ -68,6 +88,10 @@ pub fn render(report: &Report) -> String {
         }
         most_rows /= 2;
     }
+}
+
+fn folded(summary: &str, content: &str) -> String {
+    format!("<details><summary>{summary}</summary>\n\n{content}\n</details>\n")
 }
 
 fn more(count: usize, shown: usize, noun: &str) -> Option<String> {

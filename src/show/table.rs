@@ -26,12 +26,16 @@ pub struct Terminal {
 
 pub fn render(report: &Report, terminal: Terminal) -> String {
     let (layout, room) = (Layout::new(report), terminal.width.unwrap_or(usize::MAX));
-    let mut grids = layout.for_reading();
+    let grids_of = |layout: Layout| {
+        let [changes, _] = layout.changes();
+        [layout.for_reading(), Vec::from_iter(changes)].concat()
+    };
+    let mut grids = grids_of(layout);
     if grids
         .iter()
         .any(|grid| total_width(&columns_for(&[grid])) > room)
     {
-        grids = layout.with_short_names().for_reading();
+        grids = grids_of(layout.with_short_names());
         grids.iter_mut().for_each(|grid| cut_long_texts(grid, room));
     }
     let mut parts = Vec::new();

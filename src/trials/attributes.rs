@@ -2,8 +2,9 @@
 
 use crate::error::{Error, OrFail, Result, bail, ensure, error};
 use crate::metrics::class::Class;
+use crate::metrics::ranks::Ranks;
 use crate::support::text::{counted, quoted};
-use crate::trials::batch::Field;
+use crate::trials::batch::{Batch, Field, Numbers, group_name};
 use crate::trials::ids::{IdIndex, Lookup, LooseMatch};
 use crate::trials::sink::{FnSink, Sink};
 use crate::trials::source::TrialSource;
@@ -223,6 +224,28 @@ impl SubjectTable {
             sink.add(batch)
         }))?;
         lookup.finish()
+    }
+
+    /// Puts each probe in the group that the `fields` of its subject make.
+    pub fn group_probes(&self, ranks: &mut Ranks, fields: &[Field]) -> Result<()> {
+        let (lookup, mut name) = (self.index.ids.lookup(), Vec::new());
+        for probe in ranks.mated.iter_mut().chain(&mut ranks.unmated) {
+            let row = self
+                .index
+                .require(&lookup, ranks.subjects.get(probe.subject)[0])?;
+            let trial = Batch::new(Numbers::From(0), vec![Class::Genuine], vec![probe.score])
+                .with_columns(fields, |field| Some(vec![self.find(field)?.0.get(row)]));
+            group_name(
+                &fields
+                    .iter()
+                    .map(|field| trial.column(field))
+                    .collect::<Vec<_>>(),
+                0,
+                &mut name,
+            );
+            probe.group = (!name.is_empty()).then(|| ranks.groups.number([&name]));
+        }
+        Ok(())
     }
 
     /// The rows of a trial's two subjects. An attack counts as the subject that it claims to be.

@@ -96,7 +96,7 @@ fn a_baseline_never_passes_by_accident() {
         "next.json",
         sandbox
             .text("base.json")
-            .replace("\"format_version\": 1", "\"format_version\": 2"),
+            .replace("\"format_version\": 2", "\"format_version\": 3"),
     );
     sandbox.refuses("-d old --baseline next.json", &["newer"]);
 }
@@ -127,12 +127,13 @@ fn every_version_1_report_opens_as_a_baseline() {
         (
             "collect",
             "collect testdata/results -r -x -m --fpir 0.1 --group-by site --subject-table testdata/subjects.csv",
-            240,
+            232,
         ),
         (
             "keyed",
             "-d testdata/trials/scores.txt --dev-keys testdata/trials/key.txt --mindcf --calibrate --ci --resamples 96",
-            14,
+            // Its 150 impostors cannot resolve the fourteenth, fnmr@0.001.
+            13,
         ),
         (
             "fddb",

@@ -28,17 +28,13 @@ pub fn measure(
         requested: &plan.requested,
         bootstrap: plan.bootstrap.as_ref(),
     };
+    ensure!(
+        !plan.requested.any_of(&[&MAP]) || !ranks.precisions.is_empty(),
+        MissingOption,
+        "{} needs feature vectors, matched without a trial list",
+        MAP.name
+    );
     identification.closed_set(row)?;
-    if plan.requested.any_of(&[&MAP]) {
-        ensure!(
-            !ranks.precisions.is_empty(),
-            MissingOption,
-            "{} needs feature vectors, matched without a trial list",
-            MAP.name
-        );
-        let measured = row.add(&MAP, mean(ranks.precisions.iter().copied()));
-        identification.add_interval(measured, &ranks.mated, ranks.precisions.iter().copied())?;
-    }
     let ([fewest, most], result) = (ranks.models_met, row.name());
     if fewest != most {
         findings.notes.push(Note::UnevenGallery {
@@ -73,6 +69,32 @@ pub fn measure(
     Ok(findings)
 }
 
+/// Gives each group the metrics of its own probes.
+pub fn measure_groups(
+    rows: &mut [ResultRow],
+    ranks: &Ranks,
+    threshold: f64,
+    plan: &Plan,
+) -> Result<()> {
+    let (groups, none) = (ranks.of_groups(), Ranks::default());
+    for row in rows {
+        let number = row
+            .group
+            .as_ref()
+            .and_then(|name| ranks.groups.find([name.as_bytes()]));
+        let identification = Identification {
+            ranks: number.map_or(&none, |number| &groups[number as usize]),
+            requested: &plan.requested,
+            bootstrap: plan.bootstrap.as_ref(),
+        };
+        identification.closed_set(row)?;
+        if plan.wants_open_set() {
+            identification.open_set(row, threshold)?;
+        }
+    }
+    Ok(())
+}
+
 struct Identification<'a> {
     ranks: &'a Ranks,
     requested: &'a Requested,
@@ -91,6 +113,14 @@ impl Identification<'_> {
             self.add_share(result, RANK_AT.at(rank), &self.ranks.mated, |probe| {
                 probe.rank <= rank as u64
             })?;
+        }
+        if self.requested.any_of(&[&MAP]) {
+            let precisions = self.ranks.precisions.iter().copied();
+            self.add_interval(
+                result.add(&MAP, mean(precisions.clone())),
+                &self.ranks.mated,
+                precisions,
+            )?;
         }
         Ok(())
     }
@@ -140,7 +170,8 @@ impl Identification<'_> {
         probes: &[Probe],
         values: impl Iterator<Item = f64>,
     ) -> Result<()> {
-        let Some(bootstrap) = self.bootstrap else {
+        measured.has_no_attempts = probes.is_empty();
+        let Some(bootstrap) = self.bootstrap.filter(|_| !probes.is_empty()) else {
             return Ok(());
         };
         let subjects = &self.ranks.subjects;

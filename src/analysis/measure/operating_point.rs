@@ -32,6 +32,7 @@ impl OperatingPoint {
                 unresolved = Unresolved::of(target, sweep.impostor.total());
                 sweep.cut_at_fmr(target).threshold()
             }
+            Rule::FnmrAtMost(target) => sweep.cut_at_fnmr(target).threshold(),
             Rule::FmrBoundAtMost(target) => {
                 let resampler = dev
                     .resampler(&classes, plan)

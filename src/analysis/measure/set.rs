@@ -41,7 +41,7 @@ pub fn measure(
         plan,
     };
     let mut findings = Findings::default();
-    let mut whole = verify(&setting, None, &classes, &set.hull, &mut findings)?;
+    let mut whole = verify(&setting, None, &classes, Some(&set.hull), &mut findings)?;
 
     if let Some(calibration) = set.calibration {
         whole.add(&CALIBRATION_SLOPE, calibration.slope);
@@ -82,6 +82,9 @@ pub fn measure(
         }
     }
     if let Some(table) = &set.table {
+        if let Some(division) = &plan.options.benchmarks.folds {
+            folds::measure_groups(&mut groups, table, division, plan)?;
+        }
         let of_qualities = measure_on_table(table, &setting, &mut whole, &mut findings);
         groups.extend(of_qualities.at(|| &set.source)?);
     }
@@ -116,12 +119,10 @@ fn measure_on_table(
     let bootstrap = plan.bootstrap.as_ref();
     if let Some(division) = &plan.options.benchmarks.folds {
         let pools = folds::divide(table, division, plan.memory())?;
-        findings.notes.extend(folds::measure(
-            whole,
-            &pools,
-            plan.threshold_step(),
-            bootstrap,
-        )?);
+        folds::measure(whole, &pools, plan.threshold_step(), bootstrap)?;
+        findings
+            .notes
+            .extend(folds::check_step(whole, &pools, plan)?);
     }
     if plan.options.cross_groups {
         findings
@@ -168,7 +169,7 @@ fn verify(
     setting: &Setting,
     group: Option<&String>,
     classes: &Classes,
-    hull: &Hull,
+    hull: Option<&Hull>,
     findings: &mut Findings,
 ) -> Result<ResultRow> {
     let &Setting {
@@ -183,16 +184,15 @@ fn verify(
         group: group.cloned(),
         ..ResultRow::new(system, &set.source)
     };
-    verification::measure(
-        &mut row,
-        classes,
-        hull,
-        threshold,
-        fmr_targets,
-        plan,
-        &set.costs,
-    );
+    let pool = group.map_or(&set.collected.whole, |name| &set.collected.groups[name]);
+    let own = Classes::of(pool, pool);
+    verification::measure_at(&mut row, &own, threshold, plan);
+    verification::measure_across(&mut row, classes, hull, fmr_targets, plan, &set.costs);
     spoofing::measure(&mut row, set, classes, threshold, plan)?;
+    verification::blank_unattempted(&mut row, &own);
+    let Some(hull) = hull else {
+        return Ok(row);
+    };
     let plots: Vec<_> = [Plot::Roc, Plot::Det]
         .into_iter()
         .filter(|&plot| plan.draws(plot))
@@ -245,9 +245,12 @@ fn measure_groups(
             setting,
             Some(name),
             &classes,
-            &classes.sweep().hull(),
+            classes.has_both().then(|| classes.sweep().hull()).as_ref(),
             findings,
         )?);
+    }
+    if let Some(ranks) = &set.ranks {
+        identification::measure_groups(&mut rows, ranks, setting.threshold, plan)?;
     }
     // A borrowed class says nothing about the group.
     let own_rates = |metric: &'static Metric, class: Class| {
@@ -262,7 +265,7 @@ fn measure_groups(
         own_rates(&FMR, Class::Impostor),
         own_rates(&FNMR, Class::Genuine),
     );
-    if fmrs.len().min(fnmrs.len()) < rows.len() {
+    if rows.iter().any(|row| row.borrows_a_class) {
         findings.notes.push(Note::BorrowedClass);
     }
     if let Some(twins) = near_twins(groups.keys().map(String::as_bytes)) {

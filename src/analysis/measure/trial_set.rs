@@ -104,6 +104,9 @@ impl TrialSet {
                 probe.score = calibration.map(probe.score);
             }
         }
+        if let (Some(subjects), Some(ranks)) = (&plan.subjects, &mut ranks) {
+            subjects.group_probes(ranks, &plan.group_by)?;
+        }
         let scheme = plan.bootstrap.map(|_| {
             let pools = std::iter::once(&mut collected.whole).chain(collected.groups.values_mut());
             units::prepare(

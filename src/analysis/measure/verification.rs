@@ -7,32 +7,17 @@ use crate::metrics::sweep::{Hull, Sorted, Sweep};
 use crate::metrics::verification::cllr::cllr;
 use crate::metrics::verification::cut_metrics;
 use crate::metrics::verification::cut_metrics::Costs;
-use crate::report::{MetricKey, Note, ResultRow, Unresolved, Value};
+use crate::report::{Measured, Metric, MetricKey, Note, ResultRow, Unresolved, Value};
 
-pub fn measure(
-    result: &mut ResultRow,
-    classes: &Classes,
-    hull: &Hull,
-    threshold: f64,
-    fmr_targets: &[f64],
-    plan: &Plan,
-    costs: &Costs,
-) {
-    let (sweep, scores) = (classes.sweep(), classes.scores());
-    let (genuine, impostor) = (sweep.genuine.total(), sweep.impostor.total());
-    let cut = sweep.cut_at(threshold);
-    let add_at_cut = |result: &mut ResultRow, key: MetricKey| {
-        let measured = result.add(key, cut_metrics::value(key, &scores, threshold, costs));
-        if [&FNMR_AT, &TAR_AT].contains(&key.metric) {
-            measured.unresolved = key.at.and_then(|fmr| Unresolved::of(fmr, impostor));
-        }
-    };
-    result.add(&GENUINE, genuine);
-    result.add(&IMPOSTOR, impostor);
-    if classes.attack.attempts() > 0 {
-        result.add(&ATTACKS, classes.attack.scores.total());
+/// The counts and the rates at the threshold, which are always of a group's `own` trials.
+pub fn measure_at(result: &mut ResultRow, own: &Classes, threshold: f64, plan: &Plan) {
+    let (scores, cut) = (own.scores(), own.sweep().cut_at(threshold));
+    result.add(&GENUINE, own.genuine.scores.total());
+    result.add(&IMPOSTOR, own.impostor.scores.total());
+    if own.attack.attempts() > 0 {
+        result.add(&ATTACKS, own.attack.scores.total());
     }
-    let all = [classes.genuine, classes.impostor, classes.attack];
+    let all = [own.genuine, own.impostor, own.attack];
     let failed: u64 = all.iter().map(|class| class.failed).sum();
     result.add(&FAILED, failed);
     result.add(
@@ -46,42 +31,99 @@ pub fn measure(
     result.add(&THRESHOLD, plan.direction().orient(threshold));
     result.add(&FALSE_MATCHES, cut.false_matches);
     result.add(&FALSE_NON_MATCHES, cut.false_non_matches);
+    let at_cut = |metric: &'static Metric| {
+        cut_metrics::value(metric.into(), &scores, threshold, &plan.costs)
+    };
     for metric in [&FMR, &FNMR, &HTER] {
-        add_at_cut(result, metric.into());
+        result.add(metric, at_cut(metric));
     }
     result.add(
         &FAR,
-        Value::Share(cut.false_matches, classes.impostor.attempts()),
+        Value::Share(cut.false_matches, own.impostor.attempts()),
     );
     result.add(
         &FRR,
         Value::Share(
-            cut.false_non_matches + classes.genuine.failed,
-            classes.genuine.attempts(),
+            cut.false_non_matches + own.genuine.failed,
+            own.genuine.attempts(),
         ),
     );
-    if classes.attack.attempts() > 0 {
-        add_at_cut(result, (&IAPMR).into());
+    if own.attack.attempts() > 0 {
+        result.add(&IAPMR, at_cut(&IAPMR));
     }
+}
+
+/// Takes its value from each rate at the threshold whose class a group has no attempt of.
+pub fn blank_unattempted(result: &mut ResultRow, own: &Classes) {
+    let mut metrics = Vec::new();
+    if own.genuine.attempts() == 0 {
+        metrics.extend([&FNMR, &FRR, &HTER, &BPCER, &ACER]);
+    }
+    if own.impostor.attempts() == 0 {
+        metrics.extend([&FMR, &FAR, &HTER]);
+        metrics.extend((own.attack.attempts() == 0).then_some(&IAPAR));
+    }
+    result.borrows_a_class = !metrics.is_empty();
+    for metric in metrics {
+        if let Some(measured) = result.get_mut(metric) {
+            *measured = Measured {
+                has_no_attempts: true,
+                ..Measured::new(metric.into(), f64::NAN.into())
+            };
+        }
+    }
+}
+
+/// The metrics that need both classes. There is no `hull` if every attempt of one has failed.
+pub fn measure_across(
+    result: &mut ResultRow,
+    classes: &Classes,
+    hull: Option<&Hull>,
+    fmr_targets: &[f64],
+    plan: &Plan,
+    costs: &Costs,
+) {
+    let (sweep, scores) = (classes.sweep(), classes.scores());
+    let (genuine, impostor) = (sweep.genuine.total(), sweep.impostor.total());
+    let add_at_cut = |result: &mut ResultRow, key: MetricKey| {
+        let measured = result.add(key, cut_metrics::value(key, &scores, f64::NAN, costs));
+        if [&FNMR_AT, &TAR_AT].contains(&key.metric) {
+            measured.unresolved = key.at.and_then(|fmr| Unresolved::of(fmr, impostor));
+        } else if key.metric == &FMR_AT {
+            measured.unresolved = key.at.and_then(|fnmr| Unresolved::of_mated(fnmr, genuine));
+        }
+    };
+    let defined = |value: &dyn Fn(&Hull) -> f64| hull.map_or(f64::NAN, value);
     add_at_cut(result, (&EER).into());
     add_at_cut(result, (&EER_INTERPOLATED).into());
-    result.add(&EER_ROCCH, hull.eer());
-    for &target in fmr_targets {
-        add_at_cut(result, FNMR_AT.at(target));
-    }
-    for key in plan.requested.keys_of(&[&TAR_AT]) {
+    result.add(&EER_ROCCH, defined(&Hull::eer));
+    for key in fmr_targets
+        .iter()
+        .map(|&target| FNMR_AT.at(target))
+        .chain(plan.requested.keys_of(&[&TAR_AT, &FMR_AT]))
+    {
         add_at_cut(result, key);
     }
-    result.add(&AUC, hull.auc());
-    result.add(&D_PRIME, sweep.d_prime());
+    for key in plan.requested.keys_of(&[&THRESHOLD_AT]) {
+        let fmr = key.at.unwrap_or_default();
+        result
+            .add(
+                key,
+                defined(&|_| plan.direction().orient(sweep.cut_at_fmr(fmr).threshold())),
+            )
+            .unresolved = Unresolved::of(fmr, impostor);
+    }
+    result.add(&AUC, defined(&Hull::auc));
+    result.add(&D_PRIME, defined(&|_| sweep.d_prime()));
     if plan.requested.any_of(&LIKELIHOOD_RATIO_COSTS) {
-        result.add(&CLLR, cllr(&sweep, costs.log_scale));
-        result.add(&MIN_CLLR, hull.min_cllr());
+        result.add(&CLLR, defined(&|_| cllr(&sweep, costs.log_scale)));
+        result.add(&MIN_CLLR, defined(&Hull::min_cllr));
     }
     if plan.requested.any_of(&DETECTION_COSTS) {
         let cost = costs.of((&MIN_DCF).into());
-        result.add(&MIN_DCF_RAW, hull.least_cost(cost));
-        result.add(&MIN_DCF, hull.least_cost(cost) / cost.of_guessing());
+        let least = defined(&|hull| hull.least_cost(cost));
+        result.add(&MIN_DCF_RAW, least);
+        result.add(&MIN_DCF, least / cost.of_guessing());
         add_at_cut(result, (&ACT_DCF).into());
     }
     for key in plan.requested.keys_of(&COSTS_AT_A_PRIOR) {

@@ -56,7 +56,9 @@ fn choose_headlines(plan: &Plan, report: &mut Report) {
             repeated.extend([&FMR, &FNMR, &HTER].map(|metric| (Scope::Whole(first), metric)));
             repeated.extend([&FMR, &FNMR].map(|metric| (Scope::Whole(last), metric)));
         }
-        Rule::FmrAtMost(_) | Rule::FmrBoundAtMost(_) => repeated.push((Scope::Whole(first), &HTER)),
+        Rule::FmrAtMost(_) | Rule::FnmrAtMost(_) | Rule::FmrBoundAtMost(_) => {
+            repeated.push((Scope::Whole(first), &HTER))
+        }
         Rule::LeastHter | Rule::Fixed(_) => {}
     }
     report.view.redundant.extend(

@@ -10,7 +10,7 @@ use crate::analysis::publish::plots::Plot;
 use crate::error::{Error, Result};
 use crate::features::measure::grid::Grid;
 use crate::metrics::catalogue::{
-    ACT_DCF, COSTS_AT_A_PRIOR, DETECTION_COSTS, LIKELIHOOD_RATIO_COSTS,
+    ACT_DCF, COSTS_AT_A_PRIOR, DETECTION_COSTS, LIKELIHOOD_RATIO_COSTS, THRESHOLD_AT,
 };
 use crate::metrics::class::Class;
 use crate::metrics::sweep::{Summary, Sweep};
@@ -75,7 +75,8 @@ impl<'a> Counter<'a> {
         matches!(
             plan.rule,
             Rule::EqualError | Rule::FmrAtMost(_) | Rule::Fixed(_)
-        ) && plan.bootstrap.is_none()
+        ) && !plan.requested.any_of(&[&THRESHOLD_AT])
+            && plan.bootstrap.is_none()
             && plan.group_by.is_empty()
             && plan.table().is_none()
             && plan.worst() == 0

@@ -114,10 +114,7 @@ pub fn ranks(matchup: Matchup, states: &[ProbeState], identities: &Names, wanted
     let met = (matchup.gallery.len() - usize::from(matchup.leaves_one_out())) as u64;
     let mut ranks = Ranks {
         models_met: [met; 2],
-        subjects: Names::default(),
-        mated: Vec::new(),
-        unmated: Vec::new(),
-        precisions: Vec::new(),
+        ..Ranks::default()
     };
     for (state, &identity) in states.iter().zip(&matchup.probes.identities) {
         let subject = ranks.subjects.number(identities.get(identity));
@@ -126,6 +123,7 @@ pub fn ranks(matchup: Matchup, states: &[ProbeState], identities: &Names, wanted
                 rank: 1 + u64::from(state.rivals[0]),
                 score,
                 subject,
+                group: None,
             });
             ranks
                 .precisions
@@ -135,6 +133,7 @@ pub fn ranks(matchup: Matchup, states: &[ProbeState], identities: &Names, wanted
                 rank: u64::MAX,
                 score: state.best.first().map_or(f64::NAN, |top| top.score),
                 subject,
+                group: None,
             });
         }
     }

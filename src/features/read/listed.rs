@@ -14,17 +14,18 @@ use crate::input::trials::options::ReadOptions;
 use crate::input::trials::pairing::ids_of_pairs;
 use crate::input::trials::scan::{ReadSet, scan};
 use crate::input::vectors::matrix::RowNames;
-use crate::input::{Files, name_of};
+use crate::input::{Files, Table, name_of};
+use crate::report::Reading;
 use crate::support::names::{Names, same};
 use crate::support::parallel;
 use crate::support::parallel::PerThread;
-use crate::support::text::quoted;
+use crate::support::text::{counted, quoted};
 use crate::trials::batch::{Batch, Field, JOIN_FIELDS, Numbers};
 use crate::trials::collect::collector::Collected;
 use crate::trials::ids::{IdIndex, Lookup};
 use crate::trials::sink::{FnSink, Sink};
 use crate::trials::source::TrialSource;
-use crate::trials::table::TrialTable;
+use crate::trials::table::{Keep, TableSink, TrialTable};
 /// Pairs are scored many at a time, so that each vector is fetched once for many of them.
 const PAIRS_AT_ONCE: usize = 1 << 20;
 
@@ -123,6 +124,14 @@ impl TrialSource for ListedTrials<'_> {
             layout_alone(&table, &self.options.wanting(sink.wanted()))?,
         );
         layout.ids = ids_of_pairs(&layout);
+        if layout.ids.is_empty() && self.matchup.leaves_one_out() {
+            let reading = self.scan_neighbours(table, &layout, sink)?;
+            *self.read.lock().expect("no holder panics") = Some(ReadSet {
+                classes_from: Some((head, layout)),
+                readings: vec![reading],
+            });
+            return Ok(());
+        }
         ensure!(
             layout.ids.len() == 2,
             MissingColumn,
@@ -194,6 +203,30 @@ impl TrialSource for ListedTrials<'_> {
 }
 
 impl ListedTrials<'_> {
+    /// For a list of only labels, of which the k-th is about the rows 2k and 2k + 1, as insightface's `issame` is.
+    fn scan_neighbours(&self, table: Table, layout: &Layout, sink: &dyn Sink) -> Result<Reading> {
+        let (name, matrix) = (table.name.clone(), &self.matchup.gallery.matrix);
+        let labels = TableSink::new(sink.wanted().to_vec(), Keep::All, self.files.memory());
+        let mut reading = scan(table, layout, 0, &labels)?;
+        reading.layout += ", for the vectors two by two";
+        let mut trials = labels.finish()?;
+        ensure!(
+            2 * trials.len() == matrix.rows() && layout.filter.is_empty(),
+            ShapeMismatch,
+            "{name} names no samples, so each of its {} is for two rows in turn, but {} has {}",
+            counted(trials.len(), "label"),
+            matrix.source,
+            counted(matrix.rows(), "row")
+        );
+        matrix.row_names().require_original_order(self.files)?;
+        let pairs: Vec<_> = (0..trials.len() as u32)
+            .map(|pair| [2 * pair, 2 * pair + 1])
+            .collect();
+        score_pairs(self.matchup, &pairs, &mut trials.scores);
+        trials.with_scores(name, &trials.scores).scan(sink)?;
+        Ok(reading)
+    }
+
     fn find_pairs(
         &self,
         batch: &Batch,

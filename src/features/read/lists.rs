@@ -13,6 +13,7 @@ use crate::input::text::number::is_missing;
 use crate::input::vectors::labels::without_fraction;
 use crate::input::vectors::matrix::{Quantity, RowNames};
 use crate::input::{Files, Table, attributes};
+use crate::report::Reading;
 use crate::support::text::{lossy, quoted};
 use crate::trials::attributes::Attributes;
 use crate::trials::ids::could_be_same;
@@ -170,6 +171,40 @@ pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<Vec
     })
 }
 
+/// Whether the rows start with a name that is no vector's and go on with one that is, as in Kaldi's `spk2utt`.
+fn lists_members(profile: &Profile, vectors: RowNames) -> bool {
+    let is_vector = |column: usize| {
+        vectors
+            .names
+            .iter()
+            .any(|name| name == profile.rows[0].field(column))
+    };
+    !profile.has_names() && !profile.is_typed && !is_vector(0) && is_vector(1)
+}
+
+/// The rows of `spk2utt` as those of `utt2spk`.
+fn read_members(table: Table) -> Result<Attributes> {
+    let mut members = Attributes::new(&table.name, 1);
+    table.files.record(Reading::new(
+        &table.name,
+        "templates, each with its members",
+    ));
+    table
+        .kept_in_memory("holding a table of attributes", 0, 64)
+        .for_each(|row| {
+            ensure!(
+                row.filled_width() > 1,
+                MalformedRow,
+                "the template {} has no members",
+                quoted(row.field(0))
+            );
+            (1..row.filled_width())
+                .for_each(|column| members.push(row.line, Some(row.field(column)), [row.field(0)]));
+            Ok(())
+        })?;
+    Ok(members)
+}
+
 /// The name and the members of each template. Each medium of a template has the same weight in it.
 pub fn read_templates(
     files: &Files,
@@ -178,6 +213,16 @@ pub fn read_templates(
     weights: Option<&VectorWeights>,
 ) -> Result<(Vec<String>, Vec<Vec<Member>>)> {
     let (list, [template, medium, image]) = List::open(files, path, &TEMPLATES)?;
+    if lists_members(&list.profile, vectors) {
+        return templates_of(
+            files,
+            &read_members(list.table)?,
+            vectors,
+            weights,
+            false,
+            false,
+        );
+    }
     // Vectors that have names are never taken in order beside a column that may name them.
     let may_name_vectors = image.is_none()
         && !vectors.names.is_empty()
@@ -199,9 +244,26 @@ pub fn read_templates(
         .into_iter()
         .flatten()
         .collect();
-    let table = list.read(vectors, image, &columns, &layout)?;
+    templates_of(
+        files,
+        &list.read(vectors, image, &columns, &layout)?,
+        vectors,
+        weights,
+        medium.is_some(),
+        checked_image.is_some(),
+    )
+}
 
-    let (templates, vector_of) = (&table.columns[0], vectors_named_in(files, &table, vectors)?);
+/// The columns of `table` are the template, then the medium if it `has_media`, and last the image if that is to be checked against the weights.
+fn templates_of(
+    files: &Files,
+    table: &Attributes,
+    vectors: RowNames,
+    weights: Option<&VectorWeights>,
+    has_media: bool,
+    checks_image: bool,
+) -> Result<(Vec<String>, Vec<Vec<Member>>)> {
+    let (templates, vector_of) = (&table.columns[0], vectors_named_in(files, table, vectors)?);
 
     // Each row's medium is numbered within its template. Without media, each image is its own.
     let (mut numbers, mut sizes, mut medium_of) =
@@ -210,7 +272,7 @@ pub fn read_templates(
         let check = || {
             ensure!(
                 !is_missing(templates.get(row))
-                    && (medium.is_none() || !is_missing(table.columns[1].get(row))),
+                    && (!has_media || !is_missing(table.columns[1].get(row))),
                 MalformedRow,
                 "the template or the medium is missing; fill it in"
             );
@@ -224,11 +286,11 @@ pub fn read_templates(
                 quoted(vectors.name(vector))
             );
             let [image, weighed] = [
-                table.columns[columns.len() - 1].get(row),
+                table.columns[table.columns.len() - 1].get(row),
                 weights.images.get(vector),
             ];
             ensure!(
-                checked_image.is_none() || could_be_same(image, weighed),
+                !checks_image || could_be_same(image, weighed),
                 UnmatchedId,
                 "this row is about {}, but the same row of the weights about {}; vectors with no \
                  names need both lists in their order",
@@ -238,7 +300,7 @@ pub fn read_templates(
             Ok(())
         };
         check().map_err(|error| table.locate(error, row))?;
-        let own_medium = if medium.is_some() {
+        let own_medium = if has_media {
             table.columns[1].codes[row]
         } else {
             row as u32

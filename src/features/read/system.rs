@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-use crate::error::{OrFail, Result, ensure, error};
+use crate::analysis::protocol::Protocol;
+use crate::error::question::Answer;
+use crate::error::{Doubt, OrFail, Question, Result, ensure, error};
 use crate::features::input::Input;
 use crate::features::measure::samples::{Matchup, Measure, Samples};
 use crate::features::measure::{cohort, pooling};
@@ -21,6 +23,7 @@ use crate::input::{Data, Files, LabelledVectors, Opened};
 use crate::options::own_or_shared;
 use crate::report::Note;
 use crate::support::names::Names;
+use crate::support::statistics::mean;
 use crate::support::text::quoted;
 
 pub struct System {
@@ -167,6 +170,36 @@ impl<'a> SystemReader<'a> {
             memory.reserve("--center", 4 * matrix.rows() * matrix.width())?;
             matrix.subtract(offset);
         }
+        self.without_mirrors(matrix)
+    }
+
+    /// Adds the halves of each vector under `--mirrored`. Without that, it asks if IJB's vectors look as insightface writes them.
+    fn without_mirrors(&self, mut matrix: Matrix) -> Result<Matrix> {
+        let width = matrix.width();
+        if self.options.lists.mirrored {
+            ensure!(
+                width.is_multiple_of(2),
+                ShapeMismatch,
+                "{} has {width} numbers in a row, which --mirrored cannot halve",
+                matrix.source
+            );
+            self.files
+                .memory()
+                .reserve("--mirrored", 4 * matrix.rows() * width)?;
+            matrix.add_halves();
+        } else if self.options.metrics.benchmarks.protocol == Some(Protocol::Ijb)
+            && has_alike_halves(&matrix)
+        {
+            self.files.ask(
+                Doubt::AlikeHalves,
+                Question::new(
+                    &matrix.source,
+                    "the two halves of each vector are alike, as those of an image and its mirror \
+                     are",
+                    vec![Answer::default().with_flag("mirrored")],
+                ),
+            )?;
+        }
         Ok(matrix)
     }
 
@@ -201,12 +234,29 @@ impl<'a> SystemReader<'a> {
             .own(&self.options.lists.weights)
             .map(|path| lists::read_weights(files, path, rows))
             .transpose()?;
-        let (names, members) = lists::read_templates(files, templates, rows, weights.as_ref())?;
+        let (mut names, mut members) =
+            lists::read_templates(files, templates, rows, weights.as_ref())?;
+        // A vector that is in no template stands for itself, as Kaldi's test utterances do.
+        let mut is_pooled = vec![false; rows.count];
+        members
+            .iter()
+            .flatten()
+            .for_each(|&(row, _)| is_pooled[row] = true);
+        let taken: foldhash::HashSet<_> = names.iter().cloned().collect();
+        for (row, name) in rows
+            .names
+            .iter()
+            .enumerate()
+            .filter(|(row, name)| !is_pooled[*row] && !taken.contains(*name))
+        {
+            names.push(name.clone());
+            members.push(vec![(row, 1.0)]);
+        }
         files
             .memory()
             .reserve("holding the templates", 8 * names.len() * vectors.width())?;
         let sums = pooling::sums(vectors, &members, self.offset()?)?;
-        Ok(Matrix::of_rows(
+        self.without_mirrors(Matrix::of_rows(
             format!("the templates of {}", rows.source),
             sums,
             vectors.width(),
@@ -323,6 +373,27 @@ impl<'a> SystemReader<'a> {
         };
         Ok(rows.iter().map(number).collect())
     }
+}
+
+/// Whether the halves of the first rows correlate. Those of an ordinary embedding do not.
+fn has_alike_halves(matrix: &Matrix) -> bool {
+    let half = matrix.width() / 2;
+    let correlation = |row: usize| {
+        let values = matrix.row(row);
+        let [a, b] = [&values[..half], &values[half..]].map(|part| {
+            let centre = mean(part.iter().copied());
+            part.iter().map(|value| value - centre).collect::<Vec<_>>()
+        });
+        let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+        dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt()
+    };
+    half >= 4
+        && matrix.width() == 2 * half
+        && mean(
+            (0..matrix.rows().min(200))
+                .map(correlation)
+                .filter(|value| !value.is_nan()),
+        ) > 0.4
 }
 
 /// The part of each text that `pattern` finds, or all of it. `what` names that, and the option of the pattern.

@@ -8,6 +8,8 @@ use crate::input::arrays::array::{Array, Element, Kind};
 use crate::input::bytes::files::Files;
 use crate::input::bytes::open::ByteSource;
 use crate::input::bytes::stored::Stored;
+use crate::input::text::blocks::LONGEST_LINE;
+use crate::input::text::number::Decimal;
 use crate::support::memory::Allowance;
 use crate::support::text::{lossy, quoted};
 
@@ -18,6 +20,21 @@ const FORMAT: &str = "Kaldi";
 pub fn is_archive(head: &[u8]) -> bool {
     let key_length = head.iter().take_while(|&&byte| byte > b' ').count();
     key_length > 0 && head[key_length..].starts_with(b" \0B")
+}
+
+pub fn is_vector(head: &[u8]) -> bool {
+    head.starts_with(b"\0BFV ") || head.starts_with(b"\0BDV ")
+}
+
+/// A file of one vector with no key, such as `mean.vec`.
+pub fn read_vector(source: ByteSource) -> Result<Array> {
+    let mut vectors = Gathered::new(&source.files);
+    vectors
+        .add(String::new(), &mut BufReader::new(source.bytes))
+        .at(|| &source.name)?;
+    let (_, mut array) = vectors.finish(source.name)?;
+    array.shape = vec![array.len()];
+    Ok(array)
 }
 
 /// Each vector's key, and the vectors.
@@ -111,8 +128,30 @@ impl Gathered {
         }
     }
 
-    /// Reads one vector, from its binary mark on.
-    fn add(&mut self, key: String, input: &mut impl Read) -> Result<()> {
+    /// Reads one vector, from its binary mark or its bracket on.
+    fn add(&mut self, key: String, input: &mut impl BufRead) -> Result<()> {
+        if input.fill_buf()?.first() == Some(&0) {
+            return self.add_binary(key, input);
+        }
+        let mut text = Vec::new();
+        input
+            .take(LONGEST_LINE as u64)
+            .read_until(b']', &mut text)?;
+        let inside = text
+            .trim_ascii()
+            .strip_prefix(b"[")
+            .and_then(|rest| rest.strip_suffix(b"]"))
+            .or_fail(|| Error::damaged(FORMAT))?;
+        ensure!(!inside.trim_ascii().contains(&b'\n'), not_a_vector(&key));
+        let values = inside
+            .split(u8::is_ascii_whitespace)
+            .filter(|value| !value.is_empty())
+            .map(|value| Ok(Decimal::Point.finite(value, "a feature")?.to_le_bytes()))
+            .collect::<Result<Vec<_>>>()?;
+        self.add_values(key, [values.len(), 8], &mut values.as_flattened())
+    }
+
+    fn add_binary(&mut self, key: String, input: &mut impl Read) -> Result<()> {
         let [mark @ .., precision, shape, _] = next::<5>(input)?;
         ensure!(mark == BINARY_MARK, Error::damaged(FORMAT));
         let (size, sides) = match [precision, shape] {
@@ -120,24 +159,17 @@ impl Gathered {
             [b'D', b'V'] => (8, 1),
             [b'F', b'M'] => (4, 2),
             [b'D', b'M'] => (8, 2),
-            _ => bail!(
-                NotFound,
-                "{} is not one plain vector; pool frames into a vector for each utterance, and \
-                 save it uncompressed",
-                quoted(&key)
-            ),
+            _ => bail!(not_a_vector(&key)),
         };
         let sides = (0..sides)
             .map(|_| length(input))
             .collect::<Result<Vec<_>>>()?;
-        ensure!(
-            sides.len() == 1 || sides.contains(&1),
-            NotFound,
-            "{} is not one plain vector; pool frames into a vector for each utterance, and save \
-             it uncompressed",
-            quoted(&key)
-        );
-        let form = [sides.iter().product(), size];
+        ensure!(sides.len() == 1 || sides.contains(&1), not_a_vector(&key));
+        self.add_values(key, [sides.iter().product(), size], input)
+    }
+
+    /// `form` is the number of values, and the bytes of each.
+    fn add_values(&mut self, key: String, form: [usize; 2], input: &mut impl Read) -> Result<()> {
         let first = *self.form.get_or_insert(form);
         let describe = |[count, size]: [usize; 2]| format!("{count} numbers of {} bits", 8 * size);
         ensure!(
@@ -149,7 +181,7 @@ impl Gathered {
             describe(first)
         );
 
-        let wanted = form[0] * size;
+        let wanted = form[0] * form[1];
         self.allowance
             .hold(self.bytes.len() + wanted + 64 * self.keys.len())?;
         ensure!(
@@ -171,6 +203,15 @@ impl Gathered {
         );
         Ok((self.keys, array.at(|| name)?))
     }
+}
+
+fn not_a_vector(key: &str) -> Error {
+    error!(
+        NotFound,
+        "{} is not one plain vector; pool frames into a vector for each utterance, and save it \
+         uncompressed",
+        quoted(key)
+    )
 }
 
 fn length(input: &mut impl Read) -> Result<usize> {

@@ -1,10 +1,12 @@
 //! Keeping only the rows that have certain values.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, OrFail, Result, ensure, error};
 use crate::input::text::number::Decimal;
+use crate::report::Report;
 
 /// `COLUMN=VALUE`, or `COLUMN!=VALUE`.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +47,15 @@ impl fmt::Display for Condition {
         let sign = if self.excludes { "!=" } else { "=" };
         write!(f, "{}{sign}{}", self.column, self.value)
     }
+}
+
+/// Records the conditions among a report's settings, since a baseline must be of the same rows.
+pub fn record_conditions(conditions: &[Condition], report: &mut Report) {
+    let sorted: BTreeSet<_> = conditions
+        .iter()
+        .map(|condition| condition.to_string().to_lowercase())
+        .collect();
+    report.set("where", Vec::from_iter(sorted));
 }
 
 /// The conditions on one table. A row is kept if each of their columns has one of the values asked

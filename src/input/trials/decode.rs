@@ -171,18 +171,29 @@ impl<'l> Decoder<'l> {
                     self.id_column(field, rows),
                     self.column(&Field::ProbeSubject, rows),
                 );
-                let attack_type =
-                    |row: usize| match (named.as_ref().map(|named| named[row]), &subjects) {
-                        (Some(named), _)
-                            if names_an_attack(named) && self.classes[row] != Class::Genuine =>
-                        {
-                            named
+                // Where no column gives the type, each label that was declared an attack is one.
+                let labels = self
+                    .layout
+                    .column(Role::Label)
+                    .filter(|_| named.is_none() && self.layout.label_values.is_some());
+                let attack_type = |row: usize| {
+                    if let (Some(labels), Class::Attack) = (labels, self.classes[row]) {
+                        rows.cell(row, self.layout.fields_of(labels, rows))
+                    } else {
+                        match (named.as_ref().map(|named| named[row]), &subjects) {
+                            (Some(named), _)
+                                if names_an_attack(named)
+                                    && self.classes[row] != Class::Genuine =>
+                            {
+                                named
+                            }
+                            (_, Some(subjects)) if self.classes[row] == Class::Attack => {
+                                subjects[row].strip_prefix(b"attack/").unwrap_or_default()
+                            }
+                            _ => &[],
                         }
-                        (_, Some(subjects)) if self.classes[row] == Class::Attack => {
-                            subjects[row].strip_prefix(b"attack/").unwrap_or_default()
-                        }
-                        _ => &[],
-                    };
+                    }
+                };
                 (named.is_some() || self.classes.contains(&Class::Attack))
                     .then(|| (0..rows.len()).map(attack_type).collect())
             }

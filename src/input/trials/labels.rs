@@ -230,6 +230,27 @@ impl LabelValues {
             .collect()
     }
 
+    /// Those of OULU-NPU's lists, if `column` has them: +1 is bona fide, −1 a print and −2 a replay.
+    pub(crate) fn of_oulu(column: &Column) -> Option<Self> {
+        let values = [
+            (Genuine, "+1"),
+            (Genuine, "1"),
+            (Attack, "-1"),
+            (Attack, "-2"),
+        ];
+        let fits = column
+            .distinct()
+            .all(|value| values.iter().any(|(_, known)| value == *known))
+            && column.distinct().any(|value| ["+1", "-2"].contains(&value));
+        fits.then(|| {
+            Self(
+                values
+                    .map(|(class, value)| (class, value.to_owned()))
+                    .into(),
+            )
+        })
+    }
+
     /// For a column of flags such as `is_impostor`, which holds `example`.
     pub(crate) fn reversed(example: &str) -> Self {
         let pairs = [["false", "true"], ["no", "yes"]];

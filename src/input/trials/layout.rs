@@ -105,7 +105,7 @@ impl Layout {
             attributes: Vec::new(),
             attack_types: None,
             filter: Filter::default(),
-            pools_subsets: options.pools_subsets,
+            pools_subsets: options.is_of_verifier,
         };
         layout.take_given_columns(options)?;
         if !layout.is_fully_given {
@@ -155,6 +155,21 @@ impl Layout {
         {
             words.retain(|(word, _)| *word != Score.name());
             words.push((Score.name(), profile.require(name, "--score-columns")?));
+        }
+        if let Some(column) = options
+            .label_heading
+            .and_then(|heading| profile.find(heading))
+            && options.needs_classes(self.purpose)
+            && !self.is_fully_given
+            && words.iter().all(|(word, _)| *word != Role::Label.name())
+        {
+            words.push((Role::Label.name(), column));
+        }
+        if options.wants_attack_types
+            && options.needs_classes(self.purpose)
+            && self.label_values.is_none()
+        {
+            self.label_values = profile.columns.iter().find_map(LabelValues::of_oulu);
         }
         for (word, column) in words {
             self.given.push((word.to_owned(), column));

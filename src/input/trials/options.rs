@@ -75,8 +75,10 @@ pub struct ReadOptions {
     /// None while neither the user nor an answer has said.
     pub direction: Option<Direction>,
     pub diagonal: Option<Diagonal>,
-    /// Whether subsets such as `dev` and `eval` may be pooled without a question.
-    pub pools_subsets: bool,
+    /// Whether the files are a tandem's verifier's. Its subsets follow the countermeasure's, so they are never asked about.
+    pub is_of_verifier: bool,
+    /// The heading of the labels in a protocol's files, if they have a header.
+    pub label_heading: Option<&'static str>,
 }
 
 impl ReadOptions {

@@ -52,7 +52,9 @@ fn id_columns(layout: &Layout) -> Vec<usize> {
         None => {
             let column = &layout.profile.columns[index];
             let is_label = kind_in(column).is_some() && column.content == Content::Text;
-            let is_measured = column.content == Content::Fractions;
+            // ASVspoof 5 has `-` in place of the scores that a system does not give.
+            let is_measured = column.content == Content::Fractions
+                || (column.distinct().eq(["-"]) && layout.profile.has_names());
             let is_dismissed = layout.is_fully_given && layout.has(Role::Probe);
             free.contains(&index) && !is_label && !is_measured && !is_dismissed
         }

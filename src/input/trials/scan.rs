@@ -1,6 +1,7 @@
 //! Handing the rows of a table to a sink as trials, and recording how they were read.
 
 use crate::error::{Result, ensure};
+use crate::input::tables::filter::Condition;
 use crate::input::trials::decode::Decoder;
 use crate::input::trials::layout::{Layout, SUBSET};
 use crate::input::trials::options::{Purpose, ReadOptions};
@@ -61,7 +62,15 @@ pub fn require_named_columns(layouts: &[&Layout], options: &ReadOptions) -> Resu
             last.list_columns()
         );
     }
-    for condition in &options.conditions {
+    // A verifier's labelled scores may be of the one subset already.
+    let may_lack = |condition: &Condition| {
+        options.is_of_verifier && layouts.len() == 1 && condition.column == SUBSET
+    };
+    for condition in options
+        .conditions
+        .iter()
+        .filter(|condition| !may_lack(condition))
+    {
         let advice = if condition.column == SUBSET {
             "; --protocol asvspoof2021 keeps the rows of the subset `eval`; for a key with no \
              subsets, use --metrics eer,min_tdcf instead"

@@ -196,6 +196,21 @@ impl Matrix {
         }
     }
 
+    /// Replaces each row, which has an even length, by the sum of its halves.
+    pub fn add_halves(&mut self) {
+        let half = self.width() / 2;
+        let mut values = Buffer::zeroed(self.rows() * half);
+        values
+            .par_chunks_mut(half)
+            .enumerate()
+            .for_each(|(row, sum)| {
+                self.row(row)
+                    .chunks(half)
+                    .for_each(|part| add_weighted(sum, 1.0, part))
+            });
+        (self.values, self.shape) = (Values::Double(values), vec![self.rows(), half]);
+    }
+
     /// Takes `offset` off every row.
     pub fn subtract(&mut self, offset: &[f64]) {
         let mut values = Buffer::zeroed(self.rows() * offset.len());

@@ -73,7 +73,7 @@ impl<'a> Resampler<'a> {
         requested: &Requested,
     ) -> Result<Vec<[Point; 2]>> {
         let mut covered = vec![
-            &FMR, &FNMR, &HTER, &EER, &FNMR_AT, &TAR_AT, &AUC, &CLLR, &IAPMR, &IAPAR,
+            &FMR, &FNMR, &HTER, &EER, &FNMR_AT, &FMR_AT, &TAR_AT, &AUC, &CLLR, &IAPMR, &IAPAR,
         ];
         covered.extend(
             [
@@ -92,7 +92,9 @@ impl<'a> Resampler<'a> {
         );
         let impostors = self.classes.impostor.scores.total();
         let is_covered = |measured: &&Measured| {
-            covered.contains(&measured.key.metric) && measured.unresolved.is_none()
+            covered.contains(&measured.key.metric)
+                && measured.unresolved.is_none()
+                && !measured.has_no_attempts
         };
         let keys: Vec<_> = result
             .metrics

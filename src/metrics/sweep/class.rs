@@ -1,5 +1,7 @@
 //! All the scores of one class.
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 
 use crate::metrics::sweep::run::{Piece, Run};
@@ -18,6 +20,9 @@ pub struct ClassScores {
     total: u64,
     /// Where the runs hold only stand-ins for most scores, the means of the real ones.
     pub summary: Option<Summary>,
+    /// These are kept, since every group may borrow the class: the mean and the variance, and the class's part of Cllr.
+    moments: OnceLock<(f64, f64)>,
+    pub cllr_part: OnceLock<f64>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,7 +59,7 @@ impl ClassScores {
         Self {
             total: runs.iter().map(Run::total).sum(),
             runs,
-            summary: None,
+            ..Self::default()
         }
     }
 
@@ -121,6 +126,10 @@ impl ClassScores {
 
     /// The mean and the population variance.
     pub fn moments(&self) -> (f64, f64) {
+        *self.moments.get_or_init(|| self.compute_moments())
+    }
+
+    fn compute_moments(&self) -> (f64, f64) {
         if let Some(summary) = self.summary {
             return (summary.mean, summary.variance);
         }

@@ -100,6 +100,17 @@ impl<Class: Sorted> Sweep<'_, Class> {
         self.cut_with_false_matches(share_of(target, self.impostor.total()))
     }
 
+    /// The highest cut with FNMR ≤ `target`.
+    pub fn cut_at_fnmr(&self, target: f64) -> Cut {
+        let allowed = share_of(target, self.genuine.total());
+        let (low, high) = self.turning_point(|cut| cut.false_non_matches > allowed);
+        if high.false_non_matches <= allowed {
+            high
+        } else {
+            low
+        }
+    }
+
     /// The lowest cut with at most so many false matches.
     pub fn cut_with_false_matches(&self, allowed: u64) -> Cut {
         self.turning_point(|cut| cut.false_matches <= allowed).1

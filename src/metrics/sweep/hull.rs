@@ -31,7 +31,13 @@ pub struct Hull {
 impl Sweep<'_> {
     pub fn hull(&self) -> Hull {
         let (genuine, impostor) = (self.genuine.total(), self.impostor.total());
-        let walked = parallel::map(self.slabs(), |slab| self.walk(&slab));
+        let has_few_impostors =
+            impostor.saturating_mul(32 * self.genuine.runs.len() as u64) < genuine;
+        let walked = if has_few_impostors {
+            vec![self.walk_impostors()]
+        } else {
+            parallel::map(self.slabs(), |slab| self.walk(&slab))
+        };
         let mut vertices = vec![Vertex {
             key: 0,
             false_matches: impostor,
@@ -55,6 +61,31 @@ impl Sweep<'_> {
             impostor,
             doubled_wins: walked.iter().map(|(_, wins)| wins).sum(),
         }
+    }
+
+    /// The hull can only bend at the first genuine score above an impostor's, so a few impostors need no pass over the genuine scores. Each type of attack would otherwise make one.
+    fn walk_impostors(&self) -> (Vec<Vertex>, u128) {
+        let (mut keys, mut doubled_wins) = (Vec::from_iter(self.genuine.place(0).next), 0);
+        for (key, count) in self.impostor.distinct() {
+            let (at, above) = (self.genuine.place(key), self.genuine.place(key + 1));
+            doubled_wins +=
+                u128::from(count) * u128::from(2 * self.genuine.total() - at.below - above.below);
+            keys.extend(above.next);
+        }
+        keys.dedup();
+        let vertex = |key| {
+            let Cut {
+                false_matches,
+                false_non_matches,
+                ..
+            } = self.cut_below(key);
+            Vertex {
+                key,
+                false_matches,
+                false_non_matches,
+            }
+        };
+        (keys.into_iter().map(vertex).collect(), doubled_wins)
     }
 
     fn slabs(&self) -> Vec<Range<u64>> {

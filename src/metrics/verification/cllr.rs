@@ -2,27 +2,23 @@
 
 use std::f64::consts::{LN_2, LOG2_E};
 
-use crate::metrics::sweep::Sweep;
+use crate::metrics::sweep::{ClassScores, Sweep};
 
 /// The mean of log2(1 + e^−g) over genuine scores and of log2(1 + e^i) over impostor scores
 /// (Brümmer and du Preez, "Application-independent evaluation of speaker detection", 2006).
 /// The scores are multiplied by `log_scale` first.
 pub fn cllr(sweep: &Sweep, log_scale: f64) -> f64 {
-    let softplus = |score: f64| softplus(log_scale * score);
-    let [genuine] = sweep
-        .genuine
-        .means([softplus(-sweep.genuine.range()[0])], |score| {
-            [softplus(-score)]
-        });
-    let impostor = match sweep.impostor.summary {
-        Some(summary) => summary.softplus,
-        None => sweep
-            .impostor
-            .means([softplus(sweep.impostor.range()[1])], |score| {
-                [softplus(score)]
-            })[0],
+    let mean_cost = |class: &ClassScores, scale: f64| {
+        let [low, high] = class.range().map(|score| softplus(scale * score));
+        *class
+            .cllr_part
+            .get_or_init(|| class.means([low.max(high)], |score| [softplus(scale * score)])[0])
     };
-    genuine.midpoint(impostor) / LN_2
+    let impostor = sweep.impostor.summary.map_or_else(
+        || mean_cost(sweep.impostor, log_scale),
+        |summary| summary.softplus,
+    );
+    mean_cost(sweep.genuine, -log_scale).midpoint(impostor) / LN_2
 }
 
 /// ln(1 + e^x), without overflow. It is spelled out in series because calls to the C library

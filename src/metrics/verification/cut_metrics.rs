@@ -51,9 +51,13 @@ pub fn value<S: Sorted>(
     match key.metric {
         _ if is(&FMR) => Value::Share(sweep.impostor.accepted(threshold), impostor),
         _ if is(&IAPMR) => Value::Share(scores.attack.accepted(threshold), scores.attack.total()),
-        // A resample may lack a class.
+        _ if is(&FNMR) => Value::Share(genuine - sweep.genuine.accepted(threshold), genuine),
+        // A group or a resample may lack a class.
         _ if genuine == 0 || impostor == 0 => f64::NAN.into(),
-        _ if is(&FNMR) => Value::Share(sweep.cut_at(threshold).false_non_matches, genuine),
+        _ if is(&FMR_AT) => Value::Share(
+            sweep.cut_at_fnmr(key.at.unwrap_or_default()).false_matches,
+            impostor,
+        ),
         _ if is(&HTER) => sweep.hter(&sweep.cut_at(threshold)).into(),
         _ if is(&EER) => sweep.hter(&sweep.equal_error().0).into(),
         _ if is(&EER_INTERPOLATED) => sweep.equal_error().1.into(),

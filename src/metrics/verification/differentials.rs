@@ -1,8 +1,8 @@
 //! How unequally the groups fare, by the measures of ISO/IEC 19795-10.
 
 use crate::metrics::catalogue::{
-    FMR_GINI, FMR_MAX_OVER_GEOMEAN, FMR_MAX_OVER_MIN, FNMR_GINI, FNMR_MAX_OVER_GEOMEAN,
-    FNMR_MAX_OVER_MIN,
+    FMR, FMR_GINI, FMR_MAX_OVER_GEOMEAN, FMR_MAX_OVER_MIN, FMR_MAX_OVER_OVERALL, FNMR, FNMR_GINI,
+    FNMR_MAX_OVER_GEOMEAN, FNMR_MAX_OVER_MIN, FNMR_MAX_OVER_OVERALL,
 };
 use crate::metrics::intervals::bootstrap::Bootstrap;
 use crate::report::{Measured, Metric, Replicates, ResultRow, Units};
@@ -13,17 +13,23 @@ pub struct DifferentialMetrics {
     max_over_min: &'static Metric,
     max_over_geomean: &'static Metric,
     gini: &'static Metric,
+    rate: &'static Metric,
+    max_over_overall: &'static Metric,
 }
 
 pub static OF_FMR: DifferentialMetrics = DifferentialMetrics {
     max_over_min: &FMR_MAX_OVER_MIN,
     max_over_geomean: &FMR_MAX_OVER_GEOMEAN,
     gini: &FMR_GINI,
+    rate: &FMR,
+    max_over_overall: &FMR_MAX_OVER_OVERALL,
 };
 pub static OF_FNMR: DifferentialMetrics = DifferentialMetrics {
     max_over_min: &FNMR_MAX_OVER_MIN,
     max_over_geomean: &FNMR_MAX_OVER_GEOMEAN,
     gini: &FNMR_GINI,
+    rate: &FNMR,
+    max_over_overall: &FNMR_MAX_OVER_OVERALL,
 };
 
 #[derive(Clone, Copy)]
@@ -192,6 +198,27 @@ pub fn add(
                 values: resamples.iter().map(value).collect(),
             });
         }
+    }
+    let highest = |rates: &[f64]| rates.iter().copied().fold(f64::NAN, f64::max);
+    let (overall, of_resamples) = (
+        whole.number(metrics.rate),
+        whole
+            .get(metrics.rate)
+            .and_then(|rate| rate.replicates.clone()),
+    );
+    let measured = whole.add(metrics.max_over_overall, highest(&observed) / overall);
+    if let (Some(bootstrap), Some(units), Some(overall)) = (bootstrap, fewest_units, of_resamples) {
+        bootstrap.attach(
+            measured,
+            Replicates {
+                units,
+                values: resamples
+                    .iter()
+                    .zip(overall.values)
+                    .map(|(rates, overall)| highest(rates) / overall)
+                    .collect(),
+            },
+        );
     }
 }
 

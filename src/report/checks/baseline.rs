@@ -19,6 +19,8 @@ const UNCOMPARED_SETTINGS: [&str; 3] = ["ci", "resamples", "seed"];
 pub struct Tolerance {
     scope: Option<(Option<Set>, MetricKey)>,
     amount: Amount,
+    /// Whether the amount is a factor, as in `1.1x`, and not a difference.
+    is_factor: bool,
 }
 
 impl Tolerance {
@@ -29,8 +31,14 @@ impl Tolerance {
         let scope = key
             .map(|key| parse_scoped_key(key.trim(), catalogue))
             .transpose()?;
-        let amount = Amount::parse(amount)?;
-        if let Some((_, key)) = scope {
+        let factor = amount.trim().strip_suffix(['x', 'X', '×']);
+        let (amount, is_factor) = (Amount::parse(factor.unwrap_or(amount))?, factor.is_some());
+        ensure!(
+            !is_factor || amount.value >= 1.0,
+            InvalidOption,
+            "a factor is at least 1, as in 1.1x for a tenth worse"
+        );
+        if let (Some((_, key)), false) = (scope, is_factor) {
             amount.as_difference(key)?;
         }
         ensure!(
@@ -38,13 +46,34 @@ impl Tolerance {
             InvalidOption,
             "a tolerance cannot be negative"
         );
-        Ok(Self { scope, amount })
+        Ok(Self {
+            scope,
+            amount,
+            is_factor,
+        })
+    }
+
+    /// How much worse than `earlier` the metric may be.
+    fn around(&self, key: MetricKey, earlier: f64) -> Result<f64> {
+        let factor = self.amount.value;
+        match (self.is_factor, key.metric.better) {
+            (false, _) => self.amount.as_difference(key).at(|| "--tolerance"),
+            _ if earlier.is_infinite() => Ok(0.0),
+            (true, Better::Higher) => Ok(earlier.abs() * (1.0 - 1.0 / factor)),
+            (true, _) => Ok(earlier.abs() * (factor - 1.0)),
+        }
     }
 
     fn names(&self, set: Option<Set>, key: MetricKey) -> bool {
-        self.scope
-            .is_some_and(|(only, named)| named == key && only.is_none_or(|only| set == Some(only)))
+        self.scope.is_some_and(|scope| covers(scope, set, key))
     }
+}
+
+/// A key, perhaps of only one set.
+pub type ScopedKey = (Option<Set>, MetricKey);
+
+fn covers((only, named): ScopedKey, set: Option<Set>, key: MetricKey) -> bool {
+    named == key && only.is_none_or(|only| set == Some(only))
 }
 
 pub struct Baseline {
@@ -58,16 +87,19 @@ struct Limit {
     key: MetricKey,
     earlier: f64,
     tolerance: f64,
+    /// Whether the user has asked for this comparison by its key.
+    is_named: bool,
 }
 
 impl Baseline {
-    /// `name` is what messages call the file that holds `text`.
+    /// `name` is what messages call the file that holds `text`. If any metrics are `chosen`, only those and the counts are compared.
     pub fn parse(
         name: String,
         text: &str,
         task: &str,
         catalogue: Catalogue,
         tolerances: &[Tolerance],
+        chosen: &[ScopedKey],
     ) -> Result<Self> {
         let document = parse(text).at(|| format!("the baseline {name}"))?;
         ensure!(
@@ -88,28 +120,30 @@ impl Baseline {
         let limits = document
             .results
             .iter()
-            .map(|stored| limits(stored, catalogue, tolerances, is_threshold_fixed));
+            .map(|stored| limits(stored, catalogue, tolerances, chosen, is_threshold_fixed));
         let limits = limits
             .collect::<Result<Vec<_>>>()
             .at(|| format!("the baseline {name}"))?;
-        for (tolerance, (_, key)) in tolerances
+        let named = tolerances
             .iter()
-            .filter_map(|tolerance| Some((tolerance, tolerance.scope?)))
-        {
+            .filter_map(|tolerance| Some(("--tolerance", tolerance.scope?)))
+            .chain(chosen.iter().map(|&scope| ("--baseline-metrics", scope)));
+        for (option, scope) in named {
             let mut results = document.results.iter().zip(&limits);
             let is_used = results.any(|(stored, limits)| {
                 limits
                     .iter()
-                    .any(|limit| tolerance.names(stored.set, limit.key))
+                    .any(|limit| covers(scope, stored.set, limit.key))
             });
             ensure!(
                 is_used,
                 InvalidBaseline,
-                "--tolerance names {key}, but the baseline {name} has no such value to compare"
+                "{option} names {}, but the baseline {name} has no such value to compare",
+                scope.1
             );
         }
         ensure!(
-            limits.iter().all(|limits| !limits.is_empty()),
+            !chosen.is_empty() || limits.iter().all(|limits| !limits.is_empty()),
             InvalidBaseline,
             "the baseline {name} has a result with no metric to compare"
         );
@@ -153,7 +187,9 @@ impl Baseline {
         let mut checks = Vec::new();
         for (stored, limits) in stored.iter().zip(&self.limits) {
             match unpaired.remove(&identity(&stored.system, stored.set, &stored.group)) {
-                Some(result) => checks.extend(limits.iter().map(|limit| limit.check(result))),
+                Some(result) => {
+                    checks.extend(limits.iter().filter_map(|limit| limit.check(result)))
+                }
                 None => checks.push(vanished(stored)),
             }
         }
@@ -196,12 +232,13 @@ impl Baseline {
 }
 
 fn parse(text: &str) -> Result<Document> {
-    let json: Json = serde_json::from_str(text).or_fail(|| {
+    let not_a_report = || {
         error!(
             InvalidBaseline,
             "it is not a report of this tool; make one with --report FILE.json"
         )
-    })?;
+    };
+    let json: Json = serde_json::from_str(text).or_fail(not_a_report)?;
     match json["format_version"].as_u64() {
         Some(version) if version > FORMAT_VERSION.into() => {
             bail!(
@@ -209,16 +246,16 @@ fn parse(text: &str) -> Result<Document> {
                 "its format version {version} needs a newer evaluate"
             )
         }
-        Some(1) => serde_json::from_value(json).or_fail(|| {
-            error!(
-                InvalidBaseline,
-                "it is not a report of this tool; make one with --report FILE.json"
-            )
-        }),
-        _ => bail!(
-            InvalidBaseline,
-            "it is not a report of this tool; make one with --report FILE.json"
-        ),
+        version => {
+            let document = serde_json::from_value(json)
+                .ok()
+                .filter(|_| version.is_some_and(|version| version > 0));
+            let mut document: Document = document.or_fail(not_a_report)?;
+            if version == Some(1) {
+                document.migrate_from_version_1();
+            }
+            Ok(document)
+        }
     }
 }
 
@@ -226,6 +263,7 @@ fn limits(
     stored: &StoredRow,
     catalogue: Catalogue,
     tolerances: &[Tolerance],
+    chosen: &[ScopedKey],
     is_threshold_fixed: bool,
 ) -> Result<Vec<Limit>> {
     let general = tolerances
@@ -247,41 +285,51 @@ fn limits(
         // stands alone.
         let is_traded = key.metric.trades
             && (!is_threshold_fixed || key.metric.prominence == Prominence::Hidden);
+        let is_chosen = chosen.iter().any(|&scope| covers(scope, stored.set, key));
+        let is_usual = chosen.is_empty() && !is_traded && !key.is_delta;
         let tolerance = match (named, key.metric.better) {
             _ if earlier.is_nan() => continue,
-            (Some(named), _) => named.amount.value,
-            (None, Better::Same) => 0.0,
-            (None, Better::Lower | Better::Higher) if !is_traded && !key.is_delta => {
-                match general {
-                    Some(general) => general.amount.as_difference(key).at(|| "--tolerance")?,
-                    None => 0.0,
-                }
+            (Some(named), better) if is_chosen || chosen.is_empty() || better == Better::Same => {
+                Some(named)
             }
-            (None, _) => continue,
+            (None, Better::Same) => None,
+            (None, Better::Neither) if is_chosen => None,
+            (None, Better::Lower | Better::Higher) if is_chosen || is_usual => general,
+            _ => continue,
         };
         limits.push(Limit {
             key,
             earlier,
-            tolerance,
+            tolerance: tolerance.map_or(Ok(0.0), |tolerance| tolerance.around(key, earlier))?,
+            is_named: is_chosen || named.is_some(),
         });
     }
     Ok(limits)
 }
 
 impl Limit {
-    fn check(&self, result: &ResultRow) -> Check {
+    /// None for a key such as `fnmr@X` that the trials cannot resolve, unless the user has named it, which then fails.
+    fn check(&self, result: &ResultRow) -> Option<Check> {
         let Self {
             key,
             earlier,
             tolerance,
+            is_named,
         } = *self;
+        let unresolved = result
+            .get(key)
+            .and_then(|measured| measured.unresolved)
+            .filter(|_| key.at.is_some());
+        if unresolved.is_some() && (!is_named || result.group.is_some()) {
+            return None;
+        }
         let (value, unit) = (result.number(key), key.metric.unit);
         let (loss, rule) = match key.metric.better {
             Better::Lower => (value - earlier, "no worse than"),
             Better::Higher => (earlier - value, "no worse than"),
             Better::Same | Better::Neither => ((value - earlier).abs(), "the same as in"),
         };
-        let passed = value == earlier || loss < tolerance + UNSEEN;
+        let passed = unresolved.is_none() && (value == earlier || loss < tolerance + UNSEEN);
         let [now, before] = told_apart(unit, [value, earlier]);
         let allowed = match key.metric.better {
             _ if tolerance > 0.0 => format!("the tolerance is {}", unit.show(tolerance)),
@@ -299,16 +347,19 @@ impl Limit {
                 if value > earlier { "rose" } else { "fell" }
             ),
         };
-        let (system, group) = (result.system.clone(), result.group.clone());
-        Check {
-            system,
+        let finding = unresolved.map_or(finding, |unresolved| {
+            format!("{key} cannot be compared: {unresolved}")
+        });
+        Some(Check {
+            system: result.system.clone(),
             set: result.set,
-            group,
+            group: result.group.clone(),
             rule: format!("{key} {rule} the baseline"),
             value,
             passed,
             finding,
-        }
+            before: unresolved.is_none().then_some((key, earlier)),
+        })
     }
 }
 
@@ -320,6 +371,7 @@ fn vanished(stored: &StoredRow) -> Check {
         rule: "present as in the baseline".to_owned(),
         value: f64::NAN,
         passed: false,
+        before: None,
         finding: "it is in the baseline, but missing from this run".to_owned(),
     }
 }
@@ -340,8 +392,14 @@ mod tests {
     /// Whether the EER and the AUC pass.
     fn verdicts([eer, auc]: [f64; 2], tolerance: &str, distance: bool) -> Result<Vec<bool>> {
         let tolerances = [Tolerance::parse(tolerance, CATALOGUE)?];
-        let baseline =
-            Baseline::parse("old.json".into(), STORED, "scores", CATALOGUE, &tolerances)?;
+        let baseline = Baseline::parse(
+            "old.json".into(),
+            STORED,
+            "scores",
+            CATALOGUE,
+            &tolerances,
+            &[],
+        )?;
         let (mut report, mut row) = (Report::new("scores"), ResultRow::new("new", "new"));
         row.add(&EER, eer);
         row.add(&AUC, auc);

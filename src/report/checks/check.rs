@@ -1,7 +1,7 @@
 //! One comparison of a metric with its limit.
 
-use crate::report::Set;
 use crate::report::result_row::result_name;
+use crate::report::{MetricKey, Set};
 /// The verdict on one requirement, or on one metric against a baseline, for one result.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -20,6 +20,8 @@ pub struct Check {
     pub passed: bool,
     /// What was found, in words.
     pub finding: String,
+    /// The metric and its earlier value, if it is compared with a baseline.
+    pub(crate) before: Option<(MetricKey, f64)>,
 }
 
 impl Check {

@@ -1,14 +1,17 @@
 //! `--require`: a limit on a metric, or on one end of its interval.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
 
 use crate::error::{OrFail, Result, ensure, error};
-use crate::report::Report;
 use crate::report::checks::check::Check;
 use crate::report::checks::limit::{parse_limit, parse_scoped_key, told_apart};
 use crate::report::metric::{Catalogue, Failures, MetricKey, Unit};
 use crate::report::result_row::{ResultRow, Set};
 use crate::report::value::{Unresolved, Value};
+use crate::report::{Note, Report};
 use crate::support::text::{counted, quoted};
 
 #[derive(Clone, Copy)]
@@ -97,7 +100,7 @@ impl Requirement {
             result
                 .group
                 .as_ref()
-                .is_some_and(|other| other.to_lowercase() == *group)
+                .map_or(group == "overall", |other| other.to_lowercase() == *group)
         };
         (self.set.is_none() || self.set == result.set) && self.group.as_ref().is_none_or(is_in)
     }
@@ -126,7 +129,14 @@ impl Requirement {
             "--require '{}' cannot be judged: {lack}",
             self.text
         );
-        let mut checks = Vec::new();
+        let (mut checks, mut skipped) = (self.of_missing_data_sets(report), IndexSet::<_>::new());
+        let has_no_attempts = |result: &ResultRow| {
+            self.group.is_none()
+                && result.group.is_some()
+                && result
+                    .get(self.key)
+                    .is_some_and(|measured| measured.has_no_attempts)
+        };
         // The first system has no difference from itself.
         for results in report
             .results
@@ -152,10 +162,56 @@ impl Requirement {
                     )),
                 ));
             }
-            checks.extend(results.filter_map(|result| self.check(result, all)));
+            for result in results {
+                if has_no_attempts(result) {
+                    skipped.extend(result.group.clone());
+                } else {
+                    checks.extend(self.check(result, all));
+                }
+            }
         }
+        if !skipped.is_empty() {
+            report.add_note(Note::SkippedGroups {
+                rule: self.text.clone(),
+                groups: skipped.into_iter().collect(),
+            });
+        }
+        ensure!(
+            !checks.is_empty(),
+            CannotJudge,
+            "--require '{}' cannot be judged: it meets no result with such attempts",
+            self.text
+        );
         report.checks.extend(checks);
         Ok(())
+    }
+
+    /// A failure for each data set that some systems have and another lacks.
+    fn of_missing_data_sets(&self, report: &Report) -> Vec<Check> {
+        let places = || report.view.places.values();
+        let (systems, data_sets): (BTreeSet<_>, BTreeSet<_>) = places()
+            .map(|place| (&place.system, &place.dataset))
+            .unzip();
+        let present: foldhash::HashSet<_> = places()
+            .map(|place| (&place.system, &place.dataset))
+            .collect();
+        let missing = systems
+            .iter()
+            .flat_map(|&system| data_sets.iter().map(move |&data_set| (system, data_set)))
+            .filter(|place| !present.contains(place));
+        missing
+            .map(|(system, data_set)| {
+                self.conclude(
+                    &ResultRow::new(system, ""),
+                    f64::NAN,
+                    Err(format!(
+                        "it has no results on {}, so {} cannot be checked",
+                        quoted(data_set),
+                        self.key
+                    )),
+                )
+            })
+            .collect()
     }
 
     /// None for a group that lacks the metric, as a group lacks the differentials.
@@ -259,6 +315,7 @@ impl Requirement {
             rule: self.text.clone(),
             value,
             passed: finding.is_ok(),
+            before: None,
             finding: finding.unwrap_or_else(|finding| finding),
         }
     }

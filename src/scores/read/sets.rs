@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
 
+use crate::analysis::protocol::Settings;
 use crate::error::{Error, Result, ensure, error};
 use crate::input::Files;
 use crate::input::tables::filter::Condition;
@@ -22,6 +23,8 @@ use crate::trials::source::TrialSource;
 pub struct Sets<'a> {
     pub files: &'a Files,
     pub options: &'a InputOptions,
+    /// Those of the protocol.
+    pub settings: Option<&'static Settings>,
     /// How the files of one class are read.
     pub flatten: bool,
     pub histograms: &'a [Class],
@@ -91,6 +94,7 @@ impl Sets<'_> {
             id_pattern: options.id_pattern.clone(),
             mates_only: options.mates_only,
             flatten: self.flatten,
+            label_heading: self.settings.and_then(|settings| settings.label_column),
             diagonal: options.diagonal,
             direction: (options.distance || options.similarity).then(Direction::default),
             ..ReadOptions::default()
@@ -179,35 +183,37 @@ impl Sets<'_> {
             }
             (Some(_), None) => Err(needs_files()),
         };
+        // The keys of a protocol with subsets have the same columns, and its scorer applies every condition to both.
+        let has_same_columns = self
+            .settings
+            .is_some_and(|settings| settings.subset.is_some());
+        let of_verifier = |condition: &Condition| {
+            if picks_subsets(condition) {
+                Some(Condition {
+                    column: SUBSET.to_owned(),
+                    ..condition.clone()
+                })
+            } else {
+                has_same_columns.then(|| condition.clone())
+            }
+        };
         let of_own_file = own_or_shared(&options.asv_scores, set as usize)
             .cloned()
-            .map(
-                |scores| match own_or_shared(&options.asv_keys, set as usize).cloned() {
-                    Some(key) => {
-                        // A verifier's key has the subsets that the countermeasure's has, and any question is asked about that one.
-                        let subsets = options
-                            .conditions
-                            .iter()
-                            .filter(|condition| picks_subsets(condition));
-                        let conditions = subsets
-                            .map(|condition| Condition {
-                                column: SUBSET.to_owned(),
-                                ..condition.clone()
-                            })
-                            .collect();
-                        self.of_files(
-                            Origin::Keyed { scores, key },
-                            ReadOptions {
-                                conditions,
-                                direction: Some(Direction::Similarity),
-                                pools_subsets: true,
-                                ..ReadOptions::default()
-                            },
-                        )
-                    }
-                    None => self.of_files(Origin::Trials(scores), ReadOptions::default()),
-                },
-            );
+            .map(|scores| {
+                let origin = match own_or_shared(&options.asv_keys, set as usize).cloned() {
+                    Some(key) => Origin::Keyed { scores, key },
+                    None => Origin::Trials(scores),
+                };
+                self.of_files(
+                    origin,
+                    ReadOptions {
+                        conditions: options.conditions.iter().filter_map(of_verifier).collect(),
+                        direction: Some(Direction::Similarity),
+                        is_of_verifier: true,
+                        ..ReadOptions::default()
+                    },
+                )
+            });
         Ok([
             of_column(&options.cm_column)?,
             of_column(&options.asv_column)?.or(of_own_file),

@@ -110,7 +110,7 @@ impl Sink for Collector<'_> {
                 .collect();
         }
         share.add_scores(&batch)?;
-        share.add_to_probes(&batch)?;
+        share.add_to_probes(&batch, needs)?;
         if needs.worst > 0 {
             share.worst.add(&batch)?;
         }
@@ -152,11 +152,19 @@ impl Share {
         })
     }
 
-    fn add_to_probes(&mut self, batch: &Batch) -> Result<(), RowError> {
+    fn add_to_probes(&mut self, batch: &Batch, needs: &Needs) -> Result<(), RowError> {
         let Some(tables) = &mut self.probes else {
             return Ok(());
         };
         let (ids, classes, scores) = (batch.ids(), &*batch.classes, &*batch.scores);
+        let (group_columns, mut group): (Vec<_>, _) = (
+            needs
+                .group_by
+                .iter()
+                .map(|field| batch.column(field))
+                .collect(),
+            Vec::new(),
+        );
         batch.each(|index| {
             ensure!(
                 batch.count(index) == 1,
@@ -169,7 +177,12 @@ impl Share {
                 ids.probe.get(index),
                 classes[index],
                 scores[index],
-            )
+            )?;
+            if !group_columns.is_empty() {
+                group_name(&group_columns, index, &mut group);
+                table.set_group(classes[index] != Class::Genuine, &group);
+            }
+            Ok(())
         })
     }
 

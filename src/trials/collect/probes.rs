@@ -10,6 +10,7 @@ pub struct ProbeTable {
     /// Each probe is known by its subject and its name.
     names: Names<2>,
     probes: Vec<ProbeScores>,
+    groups: Names,
     /// The highest rank that must be told from those beyond it.
     depth: usize,
     last: u32,
@@ -26,6 +27,8 @@ struct ProbeScores {
     floor: f64,
     rivals: Vec<f64>,
     models: u64,
+    /// Whether the group is that of an impostor trial, which a genuine one overrules, and its number.
+    group: Option<(bool, u32)>,
 }
 
 const UNMET: ProbeScores = ProbeScores {
@@ -34,6 +37,7 @@ const UNMET: ProbeScores = ProbeScores {
     floor: f64::NEG_INFINITY,
     rivals: Vec::new(),
     models: 0,
+    group: None,
 };
 
 impl ProbeTable {
@@ -42,6 +46,7 @@ impl ProbeTable {
         Self {
             names: Names::default(),
             probes: Vec::new(),
+            groups: Names::default(),
             depth,
             last: 0,
             rivals_held: 0,
@@ -102,11 +107,26 @@ impl ProbeTable {
         )
     }
 
+    /// Puts the probe that was met last in the group of one of its trials. Of several, the first by name holds, whatever the order of the rows.
+    pub fn set_group(&mut self, is_impostor: bool, name: &[u8]) {
+        let group = &mut self.probes[self.last as usize].group;
+        if !name.is_empty()
+            && group.is_none_or(|(was_impostor, known)| {
+                (is_impostor, name) < (was_impostor, self.groups.get(known)[0])
+            })
+        {
+            *group = Some((is_impostor, self.groups.number([name])));
+        }
+    }
+
     pub fn absorb(&mut self, other: Self) -> Result<()> {
         drop(other.allowance);
         self.rivals_held += other.rivals_held;
         for (number, mut theirs) in other.probes.into_iter().enumerate() {
             let number = self.number(other.names.get(number as u32))?;
+            if let Some((is_impostor, group)) = theirs.group {
+                self.set_group(is_impostor, other.groups.get(group)[0]);
+            }
             let ours = &mut self.probes[number];
             ours.has_mate |= theirs.has_mate;
             ours.mate = ours.mate.max(theirs.mate);
@@ -119,12 +139,16 @@ impl ProbeTable {
     }
 
     pub fn finish(self) -> Ranks {
-        let mut ranks = Ranks::default();
+        let mut ranks = Ranks {
+            groups: self.groups,
+            ..Ranks::default()
+        };
         for (number, scores) in self.probes.iter().enumerate() {
             let [subject, probe] = self.names.get(number as u32);
             let subject = ranks
                 .subjects
                 .number([if subject.is_empty() { probe } else { subject }]);
+            let group = scores.group.map(|(_, group)| group);
             if scores.has_mate {
                 let above = scores
                     .rivals
@@ -140,6 +164,7 @@ impl ProbeTable {
                     rank,
                     score: scores.mate,
                     subject,
+                    group,
                 });
             } else {
                 let score = scores.rivals.iter().copied().fold(f64::NAN, f64::max);
@@ -147,6 +172,7 @@ impl ProbeTable {
                     rank: u64::MAX,
                     score,
                     subject,
+                    group,
                 });
             }
         }

@@ -1,0 +1,120 @@
+//! `--config`: a TOML file whose keys are the long options.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::parser::ValueSource;
+use clap::{Arg, Command};
+use toml::Value;
+
+/// The options that `--directory` is put in front of.
+const UNDER_DIRECTORY: [&str; 5] = [
+    "files",
+    "dev_files",
+    "eval_files",
+    "genuine_files",
+    "impostor_files",
+];
+
+pub fn file_in(arguments: &[OsString]) -> Option<PathBuf> {
+    arguments.iter().enumerate().find_map(|(index, argument)| {
+        match argument.to_str()?.strip_prefix("--config")? {
+            "" => arguments.get(index + 1).map(PathBuf::from),
+            joined => joined.strip_prefix('=').map(PathBuf::from),
+        }
+    })
+}
+
+/// The `arguments` of `command`, after those of its settings that they neither give nor exclude.
+pub fn complete(command: &Command, arguments: &[OsString]) -> Result<Vec<OsString>> {
+    let Some(path) = file_in(arguments) else {
+        return Ok(arguments.to_vec());
+    };
+    let name = path.display();
+    let settings: toml::Table = std::fs::read_to_string(&path)
+        .with_context(|| format!("cannot read {name}"))?
+        .parse()
+        .with_context(|| format!("{name} is not valid TOML"))?;
+    let mut command = command.clone().no_binary_name(true).ignore_errors(true);
+    command.build();
+    // A request for help is answered when the arguments are parsed in earnest.
+    let Ok(typed) = command.try_get_matches_from_mut(arguments) else {
+        return Ok(arguments.to_vec());
+    };
+    let is_typed = |option: &Arg| {
+        typed.value_source(option.get_id().as_str()) == Some(ValueSource::CommandLine)
+    };
+    let has = |id: &str| {
+        settings.contains_key(id)
+            || command
+                .get_arguments()
+                .any(|option| option.get_id() == id && is_typed(option))
+    };
+    let excludes = |a: &Arg, b: &Arg| command.get_arg_conflicts_with(a).contains(&b);
+    let mut added = Vec::new();
+    for (key, value) in &settings {
+        let is_meant = |option: &&Arg| {
+            option.get_long().unwrap_or(option.get_id().as_str()) == key.replace('_', "-")
+                && key != "config"
+        };
+        let option = command.get_arguments().find(is_meant).with_context(|| {
+            format!(
+                "{name}: `{key}` is no option of this command; the keys are the long options of \
+                 --help, without their dashes"
+            )
+        })?;
+        let is_overruled = command.get_arguments().any(|other| {
+            is_typed(other)
+                && (other == option || excludes(other, option) || excludes(option, other))
+        });
+        // The run that makes the first baseline has the same settings.
+        let awaits_baseline = ["tolerance", "baseline_metrics"].contains(&option.get_id().as_str())
+            && !has("baseline");
+        if is_overruled || awaits_baseline {
+            continue;
+        }
+        let folder = path
+            .parent()
+            .filter(|_| !(has("directory") && UNDER_DIRECTORY.contains(&option.get_id().as_str())));
+        for value in value
+            .as_array()
+            .map_or(std::slice::from_ref(value), Vec::as_slice)
+        {
+            added.extend(spell(option, value, folder).with_context(|| format!("{name}: `{key}`"))?);
+        }
+    }
+    Ok([&added, arguments].concat())
+}
+
+/// One value of an option as an argument; none for a flag that is off. A path starts from `folder`.
+fn spell(option: &Arg, value: &Value, folder: Option<&Path>) -> Result<Option<OsString>> {
+    let flag = option.get_long().map(|long| format!("--{long}"));
+    let needs_value = option
+        .get_num_args()
+        .is_some_and(|count| count.min_values() > 0);
+    let text = match value {
+        Value::Boolean(is_on) if !needs_value => {
+            return Ok(flag.filter(|_| *is_on).map(OsString::from));
+        }
+        Value::Boolean(is_on) => if *is_on { "yes" } else { "no" }.to_owned(),
+        Value::String(text) => text.clone(),
+        Value::Integer(number) => number.to_string(),
+        Value::Float(number) => number.to_string(),
+        _ => bail!("write a text, a number, true or false, or a list of those"),
+    };
+    ensure!(option.get_action().takes_values(), "write true or false");
+    let kind = option
+        .get_value_names()
+        .map_or("", |names| names[0].as_str());
+    let is_path = (option.get_value_parser().type_id() == clap::value_parser!(PathBuf).type_id()
+        || kind == "FILE"
+        || (kind.contains("FILE") && text.contains('.')))
+        && text != "-";
+    let mut argument = OsString::from(flag.map_or(String::new(), |flag| flag + "="));
+    argument.push(match folder {
+        Some(folder) if is_path => folder.join(text),
+        _ => text.into(),
+    });
+    Ok(Some(argument))
+}
