@@ -26,16 +26,35 @@ pub fn file_in(arguments: &[OsString]) -> Option<PathBuf> {
     })
 }
 
+/// Options that only tune what one of some others asks for. Not every run of a job does ask for it: the one that makes the first baseline has none.
+const TUNING: [(&[&str], &[&str]); 2] = [
+    (&["tolerance", "baseline_metrics"], &["baseline"]),
+    (
+        &["seed", "resamples"],
+        &["ci", "compare", "far_upper", "require", "metrics"],
+    ),
+];
+
+/// The settings, with `_` in their keys as the options' fields have it.
+pub fn read(path: &Path) -> Result<toml::Table> {
+    let name = path.display();
+    let settings: toml::Table = std::fs::read_to_string(path)
+        .with_context(|| format!("cannot read {name}"))?
+        .parse()
+        .with_context(|| format!("{name} is not valid TOML"))?;
+    Ok(settings
+        .into_iter()
+        .map(|(key, value)| (key.replace('-', "_"), value))
+        .collect())
+}
+
 /// The `arguments` of `command`, after those of its settings that they neither give nor exclude.
 pub fn complete(command: &Command, arguments: &[OsString]) -> Result<Vec<OsString>> {
     let Some(path) = file_in(arguments) else {
         return Ok(arguments.to_vec());
     };
     let name = path.display();
-    let settings: toml::Table = std::fs::read_to_string(&path)
-        .with_context(|| format!("cannot read {name}"))?
-        .parse()
-        .with_context(|| format!("{name} is not valid TOML"))?;
+    let settings = read(&path)?;
     let mut command = command.clone().no_binary_name(true).ignore_errors(true);
     command.build();
     // A request for help is answered when the arguments are parsed in earnest.
@@ -52,11 +71,12 @@ pub fn complete(command: &Command, arguments: &[OsString]) -> Result<Vec<OsStrin
                 .any(|option| option.get_id() == id && is_typed(option))
     };
     let excludes = |a: &Arg, b: &Arg| command.get_arg_conflicts_with(a).contains(&b);
+
     let mut added = Vec::new();
     for (key, value) in &settings {
+        let key = key.replace('_', "-");
         let is_meant = |option: &&Arg| {
-            option.get_long().unwrap_or(option.get_id().as_str()) == key.replace('_', "-")
-                && key != "config"
+            option.get_long().unwrap_or(option.get_id().as_str()) == key && key != "config"
         };
         let option = command.get_arguments().find(is_meant).with_context(|| {
             format!(
@@ -68,10 +88,10 @@ pub fn complete(command: &Command, arguments: &[OsString]) -> Result<Vec<OsStrin
             is_typed(other)
                 && (other == option || excludes(other, option) || excludes(option, other))
         });
-        // The run that makes the first baseline has the same settings.
-        let awaits_baseline = ["tolerance", "baseline_metrics"].contains(&option.get_id().as_str())
-            && !has("baseline");
-        if is_overruled || awaits_baseline {
+        let is_idle = TUNING.iter().any(|(tuning, needs)| {
+            tuning.contains(&option.get_id().as_str()) && !needs.iter().any(|id| has(id))
+        });
+        if is_overruled || is_idle {
             continue;
         }
         let folder = path

@@ -9,7 +9,8 @@ use log::LevelFilter;
 
 use super::report_file::ReportFile;
 use crate::Format;
-use crate::options::require_for;
+use crate::cli::config;
+use crate::options::{Given, require_for};
 use crate::run::options::RunOptions;
 use crate::show::plot::PlotOptions;
 use crate::support::text::{extension, printable};
@@ -67,7 +68,7 @@ impl Shared {
     }
 
     /// Fails if an option would change only an output that is not asked for. The two options for
-    /// legends that FaceRecLib has are exempt.
+    /// legends that FaceRecLib has are exempt, and so are those of a settings file.
     pub fn check_combinations(&self, has_plots: bool) -> Result<()> {
         let plot = &self.plot;
         let of_plots = [
@@ -84,8 +85,15 @@ impl Shared {
             ("one_page", plot.one_page),
             ("legend_metric", self.run.legend_metric.is_some()),
         ];
+        let settings = self
+            .config
+            .as_deref()
+            .map(config::read)
+            .transpose()?
+            .unwrap_or_default();
+        let typed = |(option, is_set): Given| (option, is_set && !settings.contains_key(option));
         require_for(
-            &of_plots,
+            &of_plots.map(typed),
             "a plot, or a --report with figures",
             has_plots || self.report.iter().any(ReportFile::holds_figures),
         )?;
@@ -95,7 +103,7 @@ impl Shared {
                 .iter()
                 .any(|report| extension(&report.path) == "tex");
         Ok(require_for(
-            &[("latex_name", !self.run.latex_name.is_empty())],
+            &[typed(("latex_name", !self.run.latex_name.is_empty()))],
             "a LaTeX table",
             has_latex,
         )?)

@@ -128,7 +128,7 @@ fn settings_come_from_a_file_unless_they_are_typed() {
         ("s", SITES),
         (
             "ci/gate.toml",
-            "dev-files = [\"../s\"]\nthreshold = 0.5\nmindcf = true\nheader = true\nreport = \"out.xml\"\ntolerance = [\"1%\"]\n",
+            "dev-files = [\"../s\"]\nthreshold = 0.5\nmindcf = true\ntitle = \"Ours\"\nseed = 3\nheader = true\nreport = \"out.xml\"\ntolerance = [\"1%\"]\n",
         ),
         ("bad.toml", "requre = 1\n"),
     ]);
