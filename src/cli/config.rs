@@ -42,6 +42,10 @@ pub fn read(path: &Path) -> Result<toml::Table> {
         .with_context(|| format!("cannot read {name}"))?
         .parse()
         .with_context(|| format!("{name} is not valid TOML"))?;
+    ensure!(
+        !settings.is_empty(),
+        "{name} has no settings, so it would check nothing; fill it in, or leave out --config"
+    );
     Ok(settings
         .into_iter()
         .map(|(key, value)| (key.replace('-', "_"), value))

@@ -140,6 +140,8 @@ fn settings_come_from_a_file_unless_they_are_typed() {
         &[("fmr", 0.5)],
     );
     sandbox.refuses("s --config bad.toml", &["bad.toml", "`requre`"]);
+    sandbox.write("bad.toml", "");
+    sandbox.refuses("s --config bad.toml", &["no settings"]);
 }
 
 #[test]
