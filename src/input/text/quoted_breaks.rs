@@ -3,15 +3,7 @@
 /// `lines` with a space for each such break, and as many empty lines after its row, so that later lines keep their numbers. With that comes how much of `lines` it stands for: a last row that is still open is left for the next block, unless this `is_last`. None if there is nothing to mend.
 pub fn mend(lines: &[u8], is_last: bool) -> Option<(Vec<u8>, usize)> {
     memchr::memchr(b'"', lines)?;
-    let (_, has_break) = lines
-        .iter()
-        .fold((false, false), |(is_open, found), &byte| {
-            (
-                is_open ^ (byte == b'"'),
-                found | (is_open & (byte == b'\n')),
-            )
-        });
-    if !has_break {
+    if !has_break_in_quotes(lines) {
         return None;
     }
     let (mut mended, mut start) = (Vec::with_capacity(lines.len()), 0);
@@ -36,6 +28,23 @@ pub fn mend(lines: &[u8], is_last: bool) -> Option<(Vec<u8>, usize)> {
         start += length;
     }
     Some((mended, start))
+}
+
+/// Whether a line ends after an odd number of quotes. Every quoted file goes through this, so it takes eight bytes at a time: multiplying their flags by `ONES` adds up those before each byte.
+fn has_break_in_quotes(text: &[u8]) -> bool {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let (words, rest) = text.as_chunks::<8>();
+    let mut last = [0; 8];
+    last[..rest.len()].copy_from_slice(rest);
+    let (mut is_open, mut found) = (0, 0);
+    for word in words.iter().chain([&last]) {
+        let [quotes, breaks] =
+            [b'"', b'\n'].map(|mark| u64::from_le_bytes(word.map(|byte| u8::from(byte == mark))));
+        let counts = quotes.wrapping_mul(ONES);
+        found |= (counts ^ (is_open * ONES)) & breaks;
+        is_open ^= (counts >> 56) & 1;
+    }
+    found != 0
 }
 
 /// None if a quote is still open at the end. A stray quote must not swallow the rows below it, so unless each quoted field ends at a separator, the row is its first line, whose fault is then reported.

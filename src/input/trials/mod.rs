@@ -7,6 +7,7 @@ pub(crate) mod choose;
 mod class_columns;
 pub(crate) mod decode;
 pub(crate) mod dry_run;
+pub(crate) mod fields;
 mod id_columns;
 pub(crate) mod key;
 pub(crate) mod labels;

@@ -11,7 +11,7 @@ use super::reader::Reader;
 use crate::error::{Locate, OrFail, Result, bail, ensure, error};
 use crate::input::spellings::{near_twins, near_twins_note, subject_in};
 use crate::input::tables::header::{HeaderRule, refuse_total};
-use crate::input::trials::decode;
+use crate::input::trials::fields;
 use crate::input::trials::key::open_table;
 use crate::input::trials::options::Diagonal;
 use crate::input::trials::scan::ReadSet;
@@ -386,7 +386,7 @@ impl ScoreMatrix<'_> {
         for column in form.scores.clone() {
             share
                 .scores
-                .push(decode::score_in(row, column, form.profile.decimal)?);
+                .push(fields::score_in(row, column, form.profile.decimal)?);
         }
         // Several rows may have one name, and each is a probe.
         let probe = if name.is_empty() {

@@ -6,7 +6,7 @@ use crate::input::tables::header::HeaderRule;
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::Purpose;
 use crate::input::trials::scan::{ReadSet, require_named_columns, scan};
-use crate::input::trials::{choose, decode};
+use crate::input::trials::{choose, fields};
 use crate::input::{Opened, Table, Use};
 use crate::scores::Class;
 use crate::scores::read::class_arrays::class_of_array;
@@ -145,7 +145,7 @@ fn read_flattened(
                 row.filled_width()
             };
             for column in 0..width {
-                scores.push(decode::score_in(&row, column, profile.decimal)?);
+                scores.push(fields::score_in(&row, column, profile.decimal)?);
             }
             lines.resize(scores.len(), row.line);
             Ok(())
@@ -185,7 +185,7 @@ fn read_histogram(
                 "{} is not one count; for a score and its count, use --columns score,count",
                 quoted(row.raw())
             );
-            counts.push(decode::count(row.field(0))?);
+            counts.push(fields::count(row.field(0))?);
             Ok(())
         })?;
         let scores: Vec<_> = (next_row - first_row..)
