@@ -33,13 +33,18 @@ pub fn mend(lines: &[u8], is_last: bool) -> Option<(Vec<u8>, usize)> {
 /// Whether a line ends after an odd number of quotes. Every quoted file goes through this, so it takes eight bytes at a time: multiplying their flags by `ONES` adds up those before each byte.
 fn has_break_in_quotes(text: &[u8]) -> bool {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
+    // Adding 0x7f to a byte's low bits sets its high bit, unless they are all zero.
+    let flags = |word: u64, mark: u8| {
+        let differences = word ^ (ONES * u64::from(mark));
+        (!(((differences & (0x7f * ONES)) + 0x7f * ONES) | differences) >> 7) & ONES
+    };
     let (words, rest) = text.as_chunks::<8>();
     let mut last = [0; 8];
     last[..rest.len()].copy_from_slice(rest);
     let (mut is_open, mut found) = (0, 0);
     for word in words.iter().chain([&last]) {
-        let [quotes, breaks] =
-            [b'"', b'\n'].map(|mark| u64::from_le_bytes(word.map(|byte| u8::from(byte == mark))));
+        let word = u64::from_le_bytes(*word);
+        let (quotes, breaks) = (flags(word, b'"'), flags(word, b'\n'));
         let counts = quotes.wrapping_mul(ONES);
         found |= (counts ^ (is_open * ONES)) & breaks;
         is_open ^= (counts >> 56) & 1;
