@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::error::{Result, bail, ensure, error};
+use crate::error::{Error, Result, bail, ensure, error};
 use crate::gestures::measure::gestures::{Gesture, Gestures};
 use crate::input::schema::{ColumnRole, Schema};
 use crate::input::tables::header::{HeaderRule, normalise, refuse_total};
@@ -55,11 +55,7 @@ impl Gestures {
                 quoted(row.raw()),
                 counted(row.width(), "field")
             );
-            ensure!(
-                all.len() < MOST_GESTURES,
-                LimitExceeded,
-                "there are more gestures than the limit of {MOST_GESTURES}"
-            );
+            ensure!(all.len() < MOST_GESTURES, too_many_gestures());
             refuse_total(row.field(id))?;
             let id = row.text(id);
             ensure!(
@@ -100,11 +96,7 @@ impl Gestures {
         let ids: foldhash::HashSet<_> = rows.iter().map(|gesture| &gesture.id).collect();
         let is_finite =
             |gesture: &Gesture| gesture.eer.is_finite() && gesture.score.is_none_or(f64::is_finite);
-        ensure!(
-            rows.len() <= MOST_GESTURES,
-            LimitExceeded,
-            "there are more gestures than the limit of {MOST_GESTURES}"
-        );
+        ensure!(rows.len() <= MOST_GESTURES, too_many_gestures());
         ensure!(
             ids.len() == rows.len() && rows.iter().all(is_finite),
             MalformedRow,
@@ -147,4 +139,11 @@ impl Gestures {
                 })
             })
     }
+}
+
+fn too_many_gestures() -> Error {
+    error!(
+        LimitExceeded,
+        "there are more gestures than the limit of {MOST_GESTURES}"
+    )
 }

@@ -23,17 +23,8 @@ impl FromStr for Condition {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (column, value) = text.split_once('=').or_fail(|| {
-            error!(
-                InvalidOption,
-                "write it like split=test or split!=train; values cannot be compared by size"
-            )
-        })?;
-        ensure!(
-            !column.ends_with(['<', '>', '~']),
-            InvalidOption,
-            "write it like split=test or split!=train; values cannot be compared by size"
-        );
+        let (column, value) = text.split_once('=').or_fail(not_a_condition)?;
+        ensure!(!column.ends_with(['<', '>', '~']), not_a_condition());
         Ok(Self {
             column: column.trim_end_matches('!').trim().to_owned(),
             value: value.strip_prefix('=').unwrap_or(value).trim().to_owned(),
@@ -159,4 +150,11 @@ pub fn is_value(field: &[u8], value: &str) -> bool {
     field.eq_ignore_ascii_case(value.as_bytes())
         || is_same_flag()
         || ((field.contains(&b'.') || value.contains('.')) && is_same_number())
+}
+
+fn not_a_condition() -> Error {
+    error!(
+        InvalidOption,
+        "write it like split=test or split!=train; values cannot be compared by size"
+    )
 }

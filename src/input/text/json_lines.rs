@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use jiter::{Jiter, Peek};
 
-use crate::error::{OrFail, Result, RowError, bail, ensure, error};
+use crate::error::{Error, OrFail, Result, RowError, bail, ensure, error};
 use crate::input::tables::body::{Parsing, VisitRows};
 use crate::input::tables::cell::Cell;
 use crate::input::tables::frame;
@@ -79,10 +79,7 @@ impl JsonKeys {
             .collect();
         keys.retain(|key| filled.contains(key) || !parents.contains(key));
         if keys.is_empty() {
-            let error = error!(
-                MalformedRow,
-                "the lines have too few keys in common to make a table"
-            );
+            let error = too_few_common_keys();
             return Err(RowError { line: 1, error });
         }
         let (keys, mut frames) = (Self(keys), Vec::new());
@@ -92,10 +89,7 @@ impl JsonKeys {
             // Lines with keys of their own would make a table of mostly nothing.
             frame::check_width(cells / 8).map_err(|_| RowError {
                 line: rows.line(0),
-                error: error!(
-                    MalformedRow,
-                    "the lines have too few keys in common to make a table"
-                ),
+                error: too_few_common_keys(),
             })?;
             frames.push(Frame::of(rows));
             Ok(())
@@ -268,4 +262,11 @@ fn visit_value(
 fn or_invalid_json<T, E>(step: Result<T, E>) -> Result<T> {
     step.ok()
         .or_fail(|| error!(MalformedRow, "the line is not one JSON object"))
+}
+
+fn too_few_common_keys() -> Error {
+    error!(
+        MalformedRow,
+        "the lines have too few keys in common to make a table"
+    )
 }

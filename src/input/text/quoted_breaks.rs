@@ -10,7 +10,7 @@ pub fn mend(lines: &[u8], is_last: bool) -> Option<(Vec<u8>, usize)> {
     while start < lines.len() {
         let rest = &lines[start..];
         let first_line = memchr::memchr(b'\n', rest).map_or(rest.len(), |end| end + 1);
-        let length = match length_of_row(rest) {
+        let length = match length_of_row(rest, first_line) {
             Some(length) => length,
             None if start > 0 && !is_last => break,
             None => first_line,
@@ -53,9 +53,9 @@ fn has_break_in_quotes(text: &[u8]) -> bool {
 }
 
 /// None if a quote is still open at the end. A stray quote must not swallow the rows below it, so unless each quoted field ends at a separator, the row is its first line, whose fault is then reported.
-fn length_of_row(text: &[u8]) -> Option<usize> {
+fn length_of_row(text: &[u8], first_line: usize) -> Option<usize> {
     let is_bound = |byte: &u8| b",;|\t \r\n".contains(byte);
-    let first_line = memchr::memchr(b'\n', text).map_or(text.len(), |end| end + 1);
+
     if text.trim_ascii_start().starts_with(b"#") {
         return Some(first_line);
     }

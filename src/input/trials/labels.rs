@@ -270,12 +270,7 @@ impl FromStr for LabelValues {
     fn from_str(text: &str) -> Result<Self> {
         let mut values = Self(Vec::new());
         for item in text.split(',') {
-            let (name, value) = item.split_once('=').or_fail(|| {
-                error!(
-                    InvalidOption,
-                    "write it like genuine=1,impostor=2 or genuine=1,impostor=2,attack=0"
-                )
-            })?;
+            let (name, value) = item.split_once('=').or_fail(not_classes)?;
             let class = Class::ALL
                 .into_iter()
                 .find(|class| name.trim().eq_ignore_ascii_case(class.name()));
@@ -284,21 +279,14 @@ impl FromStr for LabelValues {
                 InvalidOption,
                 "`{value}` is given to two classes"
             );
-            values.0.push((
-                class.or_fail(|| {
-                    error!(
-                        InvalidOption,
-                        "write it like genuine=1,impostor=2 or genuine=1,impostor=2,attack=0"
-                    )
-                })?,
-                value.trim().to_owned(),
-            ));
+            values
+                .0
+                .push((class.or_fail(not_classes)?, value.trim().to_owned()));
         }
         let has_genuine = values.0.iter().any(|(class, _)| *class == Genuine);
         ensure!(
             has_genuine && values.0.iter().any(|(class, _)| *class != Genuine),
-            InvalidOption,
-            "write it like genuine=1,impostor=2 or genuine=1,impostor=2,attack=0"
+            not_classes()
         );
         Ok(values)
     }
@@ -313,6 +301,13 @@ impl fmt::Display for LabelValues {
             .collect();
         f.write_str(&items.join(","))
     }
+}
+
+fn not_classes() -> Error {
+    error!(
+        InvalidOption,
+        "write it like genuine=1,impostor=2 or genuine=1,impostor=2,attack=0"
+    )
 }
 
 #[cfg(test)]

@@ -31,14 +31,11 @@ use crate::trials::table::{Keep, TableSink};
 impl Reader<'_> {
     pub(super) fn read_keyed(
         &self,
-        (scores, opened): (&Path, Opened),
+        scores: Opened,
         key_path: &Path,
+        is_in_memory: bool,
         sink: &dyn Sink,
     ) -> Result<ReadSet> {
-        let is_in_memory = [scores, key_path]
-            .iter()
-            .any(|path| self.files.host().lend(path).is_some());
-        let scores = opened;
         let list = match &scores {
             Opened::Array(array) if array.is_list() && !array.holds_text() => Some(array.clone()),
             Opened::Array(array) if self.is_matrix(array) => bail!(

@@ -123,8 +123,8 @@ impl TrialSource for FileTrials<'_> {
                 }
                 _ => reader.read_file(self.open()?, sink)?,
             },
-            Origin::Keyed { scores, key } => {
-                reader.read_keyed((scores, self.open()?), key, sink)?
+            Origin::Keyed { key, .. } => {
+                reader.read_keyed(self.open()?, key, self.is_in_memory(), sink)?
             }
             Origin::Separate { impostor, .. } => reader.read_classes(
                 vec![
