@@ -44,6 +44,13 @@ mod analysis;
     reason = "it is not part of the interface"
 )]
 pub mod cli;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+#[allow(
+    missing_debug_implementations,
+    reason = "it is not part of the interface"
+)]
+pub mod commands;
 pub mod detections;
 pub mod error;
 pub mod features;
@@ -60,7 +67,8 @@ mod support;
 mod trials;
 
 pub use error::{Doubt, Error, Result};
-pub use input::host::{Export, Host, LentArray, Writer};
+pub use input::arrays::in_memory::{Arrays, RawArray};
+pub use input::host::{Export, Host, Writer};
 pub use input::tables::columns::Columns;
 pub use input::tables::filter::Condition;
 pub use input::{Data, LabelledVectors};

@@ -227,7 +227,7 @@ fn what_has_no_meaning_gives_no_number() {
         ..Options::default()
     };
     let error = evaluate(source.clone(), &counts).err().unwrap();
-    assert_eq!(error.kind(), ErrorKind::ConflictingOptions);
+    assert_eq!(error.kind(), ErrorKind::MissingOption);
 
     let mut options = Options::default();
     options.run.tolerance.push("1%".to_owned());

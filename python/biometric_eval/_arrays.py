@@ -2,76 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
     import numpy as np
 
-Columns = list[tuple["str | None", "np.ndarray[Any, Any]"]]
+Array: TypeAlias = "np.ndarray[Any, Any]"
 
 
-def columns_of(name: str, value: Any) -> Columns:
-    """One array, or the columns of a mapping, a data frame or a structured array."""
-    if isinstance(value, Mapping):
-        headings = list(value)
-    elif hasattr(value, "columns"):
-        headings = list(getattr(value, "column_names", value.columns))
-    else:
-        headings = list(getattr(getattr(value, "dtype", None), "names", None) or [])
-    try:
-        index = getattr(value, "index", None)
-        has_names = getattr(getattr(index, "dtype", None), "kind", "i") in "OUT" and getattr(index, "nlevels", 1) == 1
-        # Columns that are only numbered are those of a matrix, but vectors keep their names.
-        is_numbered = not isinstance(value, Mapping) and all(isinstance(each, int) for each in headings)
-        if not headings or (is_numbered and not (has_names and name in ("features", "probes"))):
-            return [(None, as_array(value))]
-        names = [(str(getattr(index, "name", None) or "name"), as_array(index))] if has_names else []
-        return [*names, *((str(heading), as_array(value[heading])) for heading in headings)]
-    except (TypeError, ValueError, RuntimeError) as error:
-        raise ValueError(f"{name} cannot be read as an array: {error}") from None
-
-
-def require_one_order(first: tuple[str, Any], second: tuple[str, Any]) -> None:
-    """Rows pair by position, which is a mistake where pandas would pair them otherwise. Each input has its keyword."""
-    (name, ours), (other_name, theirs) = first, second
-    if not (hasattr(ours, "iloc") and hasattr(theirs, "iloc")):
-        return
-    if len(ours) != len(theirs) or ours.index.equals(theirs.index):
-        return
-    is_shared = theirs.index.isin(ours.index)
-    # Two tables may be joined by ids of their own, and their indexes overlap by chance.
-    if is_shared.all() or (is_shared.any() and 1 in (ours.ndim, theirs.ndim)):
-        raise ValueError(
-            f"`{name}` and `{other_name}` have their index in different orders; "
-            "align them with reindex, or to pair them by position, give their values with to_numpy"
-        )
-
-
-def require_plain_positions(name: str, vectors: Any) -> None:
-    """Lists call vectors that have no names by their positions, which an index of other numbers would belie."""
-    if not hasattr(vectors, "iloc") or vectors.ndim != 2 or vectors.index.dtype.kind not in "iu":
-        return
-    if all(dtype.kind == "f" for dtype in vectors.dtypes) and list(vectors.index) != list(range(len(vectors))):
-        raise ValueError(
-            f"the index of `{name}` is not 0, 1, 2 and so on; "
-            "give it as the names, or to call the rows by position, give the values with to_numpy"
-        )
-
-
-def fingerprint(columns: Columns) -> list[bytes]:
-    """A thousand of each array's values. That is quick, and shows an array that has been used again."""
-    return [array.reshape(-1)[:: array.size // 1000 + 1].tobytes() for _, array in columns]
-
-
-def as_array(value: Any) -> np.ndarray[Any, Any]:
+def as_array(value: Any) -> Array:
     """Copies only what is not contiguous, or not of a plain type."""
     import numpy as np
 
     if hasattr(value, "detach"):
         value = value.detach()
+        value = value.cpu() if hasattr(value, "cpu") else value
         if "bfloat16" in str(value.dtype):
             value = value.float()
+    elif isinstance(value, (list, tuple)) and value and hasattr(value[0], "detach"):
+        value = [as_array(each[None])[0] for each in value]
     if isinstance(value, np.ndarray) and hasattr(value, "filled"):
         is_text = value.dtype.kind in "OSUT"
         value = np.ma.filled(value, "") if is_text else np.ma.filled(value.astype(float), np.nan)
@@ -80,12 +29,25 @@ def as_array(value: Any) -> np.ndarray[Any, Any]:
         raise ValueError(f"it is one {type(value).__name__}")
     if array.dtype.kind in "OT":
         array = _of_objects(array)
+    elif array.dtype.kind in "Mm":
+        array = _of_times(array)
     elif array.dtype.kind == "V" or (array.dtype.kind == "f" and array.dtype.itemsize > 8):
         array = array.astype(float)
     return np.ascontiguousarray(array)
 
 
-def _of_objects(array: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+def are_batches(value: Any, sides: int) -> bool:
+    """Whether `value` is a list of parts to be joined end to end, where the whole has so many `sides`."""
+    if not isinstance(value, (list, tuple)) or not value:
+        return False
+    if isinstance(value[0], (list, tuple)):
+        # Lists of one length are the rows of a table.
+        lengths = {len(each) if isinstance(each, (list, tuple)) else -1 for each in value}
+        return sides == 1 and len(lengths) > 1 and -1 not in lengths
+    return len(getattr(value[0], "shape", ())) >= sides
+
+
+def _of_objects(array: Array) -> Array:
     import numpy as np
 
     values = array.ravel().tolist()
@@ -95,3 +57,12 @@ def _of_objects(array: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
     blank = "" if any(isinstance(value, str) for value in values) else np.nan
     plain = np.array([blank if is_missing else value for value, is_missing in zip(values, missing, strict=True)])
     return (plain.astype(str) if plain.dtype.kind == "O" else plain).reshape(array.shape)
+
+
+def _of_times(array: Array) -> Array:
+    """Dates become texts such as 2020-01-31, and durations become seconds."""
+    import numpy as np
+
+    if array.dtype.kind == "m":
+        return np.asarray(array / np.timedelta64(1, "s"))
+    return np.where(np.isnat(array), "", np.datetime_as_string(array, unit="auto"))

@@ -1,140 +1,197 @@
-//! The native half of the Python package: it lends arrays to the commands, and waits for them.
+//! The native half of the Python package: it sets a command's options from keywords, and waits for it.
 
-mod lending;
+mod arrays;
+mod metrics;
 mod workers;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use biometric_eval::cli::{self, embedded};
+use biometric_eval::commands::keywords::Kind;
+use biometric_eval::commands::{Value, call};
+use biometric_eval::{Arrays, Data, cli};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pythonize::pythonize;
 
 use workers::Workers;
 
-fn value_error(error: anyhow::Error) -> PyErr {
-    PyValueError::new_err(format!("{error:#}"))
+/// One value of a keyword.
+#[derive(FromPyObject)]
+enum Argument<'py> {
+    Text(String),
+    /// Their name, each array with its heading if it is a column, and whether NaN is a failure.
+    Arrays(String, Vec<(Option<String>, Bound<'py, PyAny>)>, bool),
+    /// A path that is not UTF-8.
+    Path(PathBuf),
 }
 
-/// A name, the word for its value, whether it may lack one, whether it repeats, and its help.
-type Flag = (String, String, bool, bool, String);
-
-/// Each array of an input, with its heading if it is a column.
-type Arrays<'py> = Vec<(Option<String>, Bound<'py, PyAny>)>;
+type Arguments<'py> = Vec<(String, Vec<Argument<'py>>)>;
 
 #[pyclass(frozen)]
-struct Command(Mutex<embedded::Parser>);
+struct Function(Arc<call::Function>);
 
-impl Command {
-    fn with_parser<T>(&self, work: impl FnOnce(&mut embedded::Parser) -> T) -> T {
-        work(&mut self.0.lock().expect("no holder panics"))
+impl Function {
+    fn error(&self, error: &anyhow::Error) -> PyErr {
+        PyValueError::new_err(self.0.keywords.explain(error))
     }
 
-    fn parse(&self, arguments: Vec<OsString>) -> PyResult<embedded::Call> {
-        self.with_parser(|parser| parser.parse(arguments))
-            .map_err(value_error)
+    fn given(&self, arguments: Arguments) -> PyResult<call::Given> {
+        let mut given = Vec::new();
+        for (name, arguments) in arguments {
+            let takes_data = || {
+                self.0
+                    .keywords
+                    .list()
+                    .iter()
+                    .any(|keyword| keyword.name == name && keyword.kind == Kind::Data)
+            };
+            let value = |argument| {
+                Ok(match argument {
+                    Argument::Text(text) => Value::Text(text),
+                    Argument::Path(path) if takes_data() => {
+                        Value::Typed(Box::new(Data::File(path)))
+                    }
+                    Argument::Path(path) => Value::Typed(Box::new(path)),
+                    Argument::Arrays(name, columns, nan_is_failure) => {
+                        let columns = columns
+                            .into_iter()
+                            .map(|(heading, array)| arrays::borrow(heading, &array))
+                            .collect::<PyResult<_>>()?;
+                        Value::Typed(Box::new(Data::Arrays(Arrays {
+                            name,
+                            columns,
+                            nan_is_failure,
+                        })))
+                    }
+                })
+            };
+            let values = arguments.into_iter().map(value).collect::<PyResult<_>>()?;
+            given.push((name, values));
+        }
+        Ok(given)
     }
 }
 
 #[pymethods]
-impl Command {
+impl Function {
     #[new]
     fn new(name: &str) -> PyResult<Self> {
-        Ok(Self(Mutex::new(
-            embedded::Parser::new(name).map_err(value_error)?,
+        Ok(Self(Arc::new(
+            call::Function::new(name).map_err(value_error)?,
         )))
     }
 
-    fn flags(&self) -> Vec<Flag> {
-        let flags = self.with_parser(|parser| parser.flags()).into_iter();
-        flags
-            .map(|flag| {
-                (
-                    flag.name,
-                    flag.value_name,
-                    flag.is_switch,
-                    flag.repeats,
-                    flag.help,
-                )
-            })
-            .collect()
+    fn keywords<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, self.0.keywords.list())?)
     }
 
-    fn key(&self, text: &str) -> PyResult<String> {
-        self.with_parser(|parser| parser.key(text))
-            .map_err(value_error)
+    fn figures(&self) -> Vec<&'static str> {
+        self.0.figures()
     }
 
-    fn evaluate(
+    fn respell(&self, sentence: &str) -> String {
+        self.0.keywords.respell(sentence)
+    }
+
+    fn metric_name(&self, text: &str) -> PyResult<String> {
+        self.0.metric_name(text).map_err(|error| self.error(&error))
+    }
+
+    fn call(
         &self,
         workers: &Bound<Workers>,
-        arguments: Vec<OsString>,
-        arrays: Vec<(PathBuf, Arrays)>,
+        arguments: Arguments,
         figures: Vec<String>,
+        writes_files: bool,
         max_memory: usize,
     ) -> PyResult<Outcome> {
-        let (call, mut lent) = (self.parse(arguments)?, Vec::new());
-        for (name, columns) in arrays {
-            let columns = columns
-                .into_iter()
-                .map(|(heading, array)| lending::lend(heading, &array));
-            lent.push((name, columns.collect::<PyResult<_>>()?));
-        }
-        let extras = embedded::Extras {
-            lent,
+        let (function, given) = (self.0.clone(), self.given(arguments)?);
+        let extras = call::Extras {
             figures,
+            writes_files,
             max_memory,
         };
         let outcome = workers
             .get()
-            .run(workers.py(), move || call.evaluate(extras))?;
-        Ok(Outcome(Arc::new(outcome.map_err(value_error)?)))
+            .run(workers.py(), move || function.call(given, extras))?;
+        Ok(Outcome(Arc::new(
+            outcome.map_err(|error| self.error(&error))?,
+        )))
     }
 
-    fn write(
+    fn save(
         &self,
         workers: &Bound<Workers>,
-        arguments: Vec<OsString>,
         outcome: &Outcome,
+        path: PathBuf,
+        figure: Option<String>,
+        look: Arguments,
     ) -> PyResult<Option<String>> {
-        let (call, outcome) = (self.parse(arguments)?, outcome.0.clone());
-        workers
-            .get()
-            .run(workers.py(), move || call.write(&outcome))?
-            .map_err(value_error)
+        let (outcome, look) = (outcome.0.clone(), self.given(look)?);
+        let note = workers.get().run(workers.py(), move || {
+            outcome.save(&path, figure.as_deref(), look)
+        })?;
+        note.map_err(|error| self.error(&error))
     }
 }
 
 #[pyclass(frozen)]
-struct Outcome(Arc<embedded::Outcome>);
+struct Outcome(Arc<call::Outcome>);
 
 #[pymethods]
 impl Outcome {
-    fn rows(&self) -> Vec<embedded::Row> {
-        self.0.rows()
-    }
-
     fn remarks(&self) -> Vec<String> {
         self.0.remarks()
     }
 
     fn passed(&self) -> bool {
-        self.0.passed()
+        self.0.report.passed()
+    }
+
+    fn inputs(&self) -> Vec<PathBuf> {
+        self.0.inputs.clone()
     }
 
     fn render(&self, format: &str) -> PyResult<String> {
         self.0.render(format).map_err(value_error)
     }
 
-    fn curves(&self) -> PyResult<String> {
-        self.0.curves().map_err(value_error)
+    fn figures<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, self.0.figures())?)
     }
+
+    fn picture(&self, workers: &Bound<Workers>, figure: String, panel: usize) -> PyResult<Vec<u8>> {
+        let outcome = self.0.clone();
+        workers
+            .get()
+            .run(workers.py(), move || outcome.picture(&figure, panel))?
+            .map_err(value_error)
+    }
+}
+
+fn value_error(error: anyhow::Error) -> PyErr {
+    PyValueError::new_err(format!("{error:#}"))
+}
+
+#[pyfunction]
+fn save_texts(
+    path: PathBuf,
+    texts: std::collections::HashMap<String, String>,
+    inputs: Vec<PathBuf>,
+) -> PyResult<()> {
+    call::save_rendered(
+        &path,
+        |format| texts.get(format).map(String::as_str),
+        &inputs,
+    )
+    .map_err(value_error)
 }
 
 #[pyfunction]
 fn usual_memory() -> usize {
-    embedded::usual_memory()
+    call::usual_memory()
 }
 
 #[pyfunction(name = "main")]
@@ -147,9 +204,11 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     // A panic becomes an exception, or for a damaged file an error, so it need not be printed too.
     std::panic::set_hook(Box::new(|_| {}));
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    module.add_class::<Command>()?;
+    module.add_class::<Function>()?;
     module.add_class::<Outcome>()?;
     module.add_class::<Workers>()?;
+    module.add_function(wrap_pyfunction!(metrics::metric, module)?)?;
+    module.add_function(wrap_pyfunction!(save_texts, module)?)?;
     module.add_function(wrap_pyfunction!(usual_memory, module)?)?;
     module.add_function(wrap_pyfunction!(command_line, module)?)
 }

@@ -1,6 +1,8 @@
+import doctest
 import json
 import multiprocessing
 import os
+import pickle
 import re
 import signal
 import subprocess
@@ -15,6 +17,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from matplotlib.figure import Figure
 
 ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT / "testdata"
@@ -91,7 +94,7 @@ def test_tables_classes_and_missing_scores():
         assert be.scores(scores)["auc"] == 8 / 9
     assert be.scores(genuine=[4, 2, 5], impostor=[1, 3, 0])["auc"] == 8 / 9
     for scores in [*SCORES, None], pd.Series([*SCORES, None], dtype="Float64"), np.ma.masked_equal([*SCORES, 9], 9):
-        assert be.scores(scores, labels=[*LABELS, 1])["failed"] == 1
+        assert be.scores(scores, labels=[*LABELS, 1], nan="failure")["failed"] == 1
 
 
 def test_the_numbers_are_the_commands_and_serve_as_its_baseline():
@@ -151,9 +154,18 @@ def test_formats_figures_checks_and_notes():
         (lambda: be.scores(SCORES, labels=LABELS[1:]), "5"),
         (lambda: be.scores([], labels=[]), "scores"),
         (lambda: be.scores(3, labels=1), "one int"),
-        (lambda: be.scores([[1, 2], [3]], labels=[1, 0]), "array"),
+        (lambda: be.scores([[1, 2], 3], labels=[1, 0]), "array"),
+        (lambda: be.match({"label": [1, 1], "age": [3.5, 4.5], "x": [[1, 2], [3]]}), "'x'.*array"),
         (lambda: be.scores(np.array(SCORES, complex), labels=LABELS), "c16"),
-        (lambda: be.scores(SCORES, labels=[0, 1, 2] * 2), "classes='"),
+        (lambda: be.scores([*SCORES, np.nan], [*LABELS, 1]), 'NaN for 1 score.*nan="failure"'),
+        (lambda: be.scores(genuine=[1, 2], impostor=[0, None]), "impostor has NaN"),
+        (lambda: be.landmarks(np.arange(24.0).reshape(2, 6, 2), np.full((2, 6, 2), np.nan)), "NaN for 2 fits"),
+        (lambda: be.scores({"score": SCORES, "label": LABELS, "a": LABELS}, where={"a": []}), "no value for 'a'"),
+        (lambda: be.scores(SCORES, LABELS, criterion="EERR"), "not one of EER, HTER, FAR"),
+        (lambda: be.scores(SCORES, LABELS, det="det.jpg"), "must end in .pdf"),
+        (lambda: be.scores(SCORES, LABELS, write_scores="a.txt"), "no effect without `calibrate=True`"),
+        (lambda: be.scores(SCORES, LABELS, group_by=[1, 2, 1]), "3 values"),
+        (lambda: be.scores(SCORES, labels=[0, 1, 2] * 2), 'classes="'),
         (lambda: be.scores(SCORES, labels=LABELS, fmr=7), "`fmr`"),
         (lambda: be.scores(SCORES, labels=LABELS, threshold=1, criterion="EER"), "`criterion`"),
         (lambda: be.scores(SCORES, labels=LABELS, quality="none.csv"), "none.csv"),
@@ -270,3 +282,124 @@ def test_changed_vectors_are_noticed_though_the_ranks_agree():
     vectors[1, 1] = 0.2
     with pytest.raises(ValueError, match="changed"):
         report["d_prime"]
+
+
+def test_a_perfect_epoch_and_systems_of_any_name():
+    assert be.scores(np.array(LABELS, float), LABELS)["eer"] == 0
+    assert be.scores({"image": SCORES, "voice": LABELS}, LABELS)["auc"] == {"image": 8 / 9, "voice": 1}
+    vectors = np.array([[1, 0], [1, 0.1], [0, 1], [0.1, 1]])
+    assert be.match({"image": vectors, "voice": vectors[[0, 2, 1, 3]]}, list("aabb"))["rank@1"]["image"] == 1
+
+
+def test_an_index_joins_rows_or_stops_the_call():
+    frame = pd.DataFrame({"score": SCORES, "label": LABELS, "site": list("aabbab")})
+    named, order = frame.set_axis([f"utt{n}" for n in range(6)]), [3, 1, 4, 0, 5, 2]
+    named.label.rename_axis("probe").to_csv("key.csv")
+    frame.label.to_csv("numbered.csv")
+    assert be.scores(named.score.iloc[order], "key.csv")["auc"] == 8 / 9
+    assert be.scores(named.score.iloc[order], named.label)["auc"] == 8 / 9
+    assert be.scores(named.score.iloc[order], named.label.rename_axis("probe").reset_index())["auc"] == 8 / 9
+    assert be.scores(frame.score.iloc[order], "numbered.csv")["auc"] == 8 / 9
+    by_subject = frame.set_axis(list("aabbcc"))
+    assert be.scores(by_subject.score, by_subject.label)["auc"] == 8 / 9
+    for call in (
+        lambda: be.scores({"score": frame.score.iloc[order], "label": frame.label}),
+        lambda: be.scores({"A": named.score, "B": named.score.iloc[order]}, LABELS),
+        lambda: be.scores(frame, group_by=frame.site.iloc[order]),
+        lambda: be.metrics.eer(frame.label, frame.score.iloc[order]),
+    ):
+        with pytest.raises(ValueError, match="different orders"):
+            call()
+
+
+def test_batches_groups_subjects_and_unused_columns():
+    scores, labels = trials(600)
+    whole = be.scores(scores, labels)["eer"]
+    assert be.scores(np.split(scores, 6), np.split(labels, 6))["eer"] == whole
+    assert be.scores([list(part) for part in np.array_split(scores, 7)], labels)["eer"] == whole
+    assert be.scores(np.split(scores[:, None], 6), labels)["eer"] == whole
+
+    days = pd.to_datetime(np.where(np.arange(600) < 200, "2020-01-01", "2020-01-02"))
+    frame = pd.DataFrame({"score": scores, "label": labels, "day": days, "tags": [[1] * (n % 3) for n in range(600)]})
+    assert be.scores(frame)["eer"] == whole
+    assert be.scores(frame, group_by="day").value("genuine", group="2020-01-01") == labels[:200].sum()
+    assert be.scores(scores, labels, group_by=np.arange(600) // 200).value("genuine", group=0) == labels[:200].sum()
+
+    # Where each subject's scores are copies of one, its trials count as one.
+    people = np.repeat(np.arange(600), 20)
+    copied = np.repeat(scores, 20), np.repeat(labels, 20)
+    others = np.where(copied[1], people, people + 600)
+    by_subject = be.scores(*copied, model_subjects=people, probe_subjects=others, ci=True).interval("eer")
+    assert np.ptp(by_subject) > 3 * np.ptp(be.scores(*copied, ci=True).interval("eer"))
+
+
+def test_a_report_is_a_mapping_and_a_verdict():
+    report = be.scores(SCORES, LABELS, metrics=["auc", "tar@10%"], require="auc > 0.9")
+    assert dict(report.items()) == {"auc": 8 / 9, "tar@10%": 2 / 3}
+    assert (report.get("eer"), report.get("eeer", 7), len(report)) == (1 / 3, 7, 2)
+    assert not report and be.scores(SCORES, LABELS, require="auc > 0.8")
+
+
+def test_a_pickled_report_has_its_results_but_not_its_inputs():
+    scores, labels = trials(100_000)
+    report = be.scores(scores, labels, figures="det")
+    pickled = pickle.dumps(report)
+    copy = pickle.loads(pickle.dumps(pickle.loads(pickled)))
+    assert scores[500:504].tobytes() not in pickled and len(pickled) < scores.nbytes / 4
+    assert dict(copy) == dict(report) and repr(copy) == repr(report)
+    assert np.array_equal(copy.curves("det")[0].x, report.curves("det")[0].x)
+    copy.save("baseline.json")
+    assert be.scores(scores, labels, baseline="baseline.json")
+    with pytest.raises(ValueError, match="pickled"):
+        copy["min_dcf"]
+
+
+def test_every_figure_draws_into_matplotlib():
+    folder = DATA / "results/cnn"
+    report = be.scores(folder / "scores-dev", eval_scores=folder / "scores-eval", legends="_$1 or $2")
+    for figure in "roc", "det", "cmc", "hist", "epc", "ape":
+        ax = Figure().subplots()
+        assert report.plot(figure, ax) is ax and ax.lines and ax.get_xlabel()
+        ax.figure.savefig("figure.png")
+    left, right = report.plot("det", Figure().subplots(1, 2))
+    assert (left.get_title(), right.get_title()) == ("development set", "evaluation set")
+    assert np.array_equal(right.lines[0].get_xdata(), report.curves("det")[1].x)
+    # On an axis of normal deviates, these rates are equally far apart.
+    places = right.xaxis.get_transform().transform(np.array([0.02275, 0.15866, 0.5]))
+    assert places == pytest.approx([-2, -1, 0], abs=1e-3)
+
+    shapes = np.random.default_rng(0).uniform(0, 100, (3, 6, 2))
+    assert be.landmarks(shapes, shapes + 1).plot("per_point", Figure().subplots()).images
+
+
+@pytest.mark.parametrize("kind", ["f4", "f8", ">f8", "i2"])
+@pytest.mark.parametrize("count", [50, 200_000])
+def test_plain_functions_give_the_numbers_of_a_report(kind, count):
+    scores, labels = trials(count)
+    scores, metrics = (3 * scores).astype(kind), be.metrics
+    report = be.scores(scores, labels)
+    assert metrics.eer(labels, scores) == report["eer"]
+    assert metrics.auc(labels.astype(int), scores) == report["auc"]
+    assert metrics.fnmr_at_fmr(2 * labels - 1, scores, 0.03) == report["fnmr@0.03"]
+    assert metrics.tar_at_far(labels, scores, 0.03) == report["tar@0.03"]
+    assert metrics.threshold_at_fmr(labels, scores, 0.03) == report["threshold@0.03"]
+    for name in "min_dcf", "cllr", "min_cllr":
+        assert getattr(metrics, name)(labels, scores) == report[name]
+
+
+def test_plain_functions_guess_nothing():
+    assert doctest.testmod(be.metrics) == (0, 9)
+    assert be.metrics.auc([*LABELS, 1], [*SCORES, np.nan], nan="failure") == 8 / 9
+    for y_true, y_score, says in [
+        ([*LABELS, 1], [*SCORES, np.nan], "NaN for 1 of 7"),
+        (SCORES, LABELS, "comes first"),
+        ([1, 2] * 3, SCORES, "must hold 1"),
+        ([1, 0, -1] * 2, SCORES, "must hold 1"),
+        (["yes", "no"] * 3, SCORES, "must hold 1"),
+        ([1] * 6, SCORES, "no impostor"),
+        ([], [], "no genuine"),
+        (LABELS, np.ones((6, 2)), "one column"),
+        (LABELS[1:], SCORES, "5 values"),
+    ]:
+        with pytest.raises(ValueError, match=says):
+            be.metrics.eer(y_true, y_score)

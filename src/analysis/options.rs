@@ -1,15 +1,18 @@
 //! What to measure on trials.
 
 use std::fmt;
-use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::analysis::protocol::Protocol;
 use crate::error::{Error, Result};
+use crate::input::data::Data;
 use crate::metrics::fitting::fusion::Fuse;
 use crate::options::{options, values};
 use crate::run::options::IntervalOptions;
 use crate::support::amount::parse_amount;
+/// How many trials `--changes` lists without a value.
+pub const USUAL_CHANGES: &str = "20";
+
 /// How a threshold is chosen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -79,13 +82,13 @@ options! {
         #[arg(long, value_name = "COLUMN,...", help_heading = "Analysis")]
         pub group_by: Option<String>,
         /// Take that column from a table with a header and a row per subject
-        #[arg(long, value_name = "FILE", requires = "group_by", help_heading = "Analysis")]
-        pub subject_table: Option<PathBuf>,
+        #[arg(long, value_name = "FILE", help_heading = "Analysis")]
+        pub subject_table: Option<Data<'static>>,
         /// The column of that table which holds the subjects [default: recognised]
-        #[arg(long, value_name = "NAME", requires = "subject_table", help_heading = "Analysis")]
+        #[arg(long, value_name = "NAME", help_heading = "Analysis")]
         pub subject_column: Option<String>,
         /// Give the FMR between each two groups of that table
-        #[arg(long, requires = "subject_table", help_heading = "Analysis")]
+        #[arg(long, help_heading = "Analysis")]
         pub cross_groups: bool,
         /// Map the scores to log-likelihood ratios, by a fit on the development set
         #[arg(long, help_heading = "Analysis")]
@@ -94,7 +97,7 @@ options! {
         #[arg(long, value_name = "N", help_heading = "Analysis")]
         pub worst: Option<usize> => values::how_many,
         /// List N trials that each system decides otherwise than the first does
-        #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "20", help_heading = "Analysis")]
+        #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = USUAL_CHANGES, help_heading = "Analysis")]
         pub changes: Option<usize> => values::how_many,
         /// The benchmarks' own metrics.
         #[command(flatten)]
@@ -123,7 +126,7 @@ options! {
         pub fuse: Option<Fuse>,
         /// Give the error against discard, by this table of each sample's qualities
         #[arg(long, value_name = "FILE")]
-        pub quality: Option<PathBuf>,
+        pub quality: Option<Data<'static>>,
         /// The share of genuine trials discarded, up to which its area is taken
         #[arg(long, value_name = "SHARE")]
         pub discard_limit: f64 = 0.2 => values::share,

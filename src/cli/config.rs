@@ -132,6 +132,7 @@ fn spell(option: &Arg, value: &Value, folder: Option<&Path>) -> Result<Option<Os
         .get_value_names()
         .map_or("", |names| names[0].as_str());
     let is_path = (option.get_value_parser().type_id() == clap::value_parser!(PathBuf).type_id()
+        || option.get_value_parser().type_id() == std::any::TypeId::of::<crate::input::Data>()
         || kind == "FILE"
         || (kind.contains("FILE") && text.contains('.')))
         && text != "-";

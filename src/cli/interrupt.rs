@@ -2,7 +2,7 @@
 
 /// Calls `tidy_up` if the run is interrupted or told to end, and then lets it end.
 #[cfg(unix)]
-pub fn before_ending(tidy_up: impl Fn() + Send + 'static) {
+pub fn before_ending(tidy_up: Box<dyn Fn() + Send>) {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
     let ignored = ignored_signals();
@@ -42,7 +42,7 @@ pub fn survive_file_size_limit() {
 }
 
 #[cfg(not(unix))]
-pub fn before_ending(_: impl Fn()) {}
+pub fn before_ending(_: Box<dyn Fn() + Send>) {}
 
 #[cfg(not(unix))]
 pub fn survive_file_size_limit() {}

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::output;
+use crate::commands::output;
 use crate::report::Report;
 use crate::show::junit;
 use crate::support::text::extension;

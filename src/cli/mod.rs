@@ -1,28 +1,14 @@
-//! The command line. It parses the arguments, advises, and owns the output files and the signals.
+//! The command line. It parses the arguments, and owns the terminal and the signals.
 
-mod collect;
+use crate::commands::{collect, detections, features, gestures, landmarks, scores};
 mod config;
-mod detections;
-pub mod embedded;
-
-mod features;
-mod gestures;
-pub(crate) mod host;
-pub(crate) mod interrupt;
+mod interrupt;
 mod junit_file;
-mod landmarks;
 mod manual;
-pub(crate) mod note_advice;
-pub(crate) mod output;
-pub(crate) mod parsers;
-pub(crate) mod progress;
-pub(crate) mod report_file;
-pub(crate) mod score_plots;
-mod scores;
-mod shared;
-pub(crate) mod short_help;
+mod progress;
+mod short_help;
 mod show;
-pub(crate) mod task;
+mod terminal;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -35,7 +21,7 @@ use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::cli::junit_file::JunitFiles;
-use crate::cli::task::{Verdict, run};
+use crate::cli::terminal::{InTerminal, Verdict};
 use crate::support::text::printable_lines;
 
 /// Exact metrics and publication plots for biometric experiments
@@ -58,16 +44,16 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    scores: scores::Command,
+    scores: InTerminal<scores::Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    Collect(Box<collect::Command>),
-    Detections(Box<detections::Command>),
-    Landmarks(Box<landmarks::Command>),
-    Match(Box<features::Command>),
-    Gestures(Box<gestures::Command>),
+    Collect(Box<InTerminal<collect::Command>>),
+    Detections(Box<InTerminal<detections::Command>>),
+    Landmarks(Box<InTerminal<landmarks::Command>>),
+    Match(Box<InTerminal<features::Command>>),
+    Gestures(Box<InTerminal<gestures::Command>>),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  evaluate completions bash > \
                             ~/.local/share/bash-completion/completions/evaluate")]
@@ -213,12 +199,12 @@ fn with_suggestion(mut error: clap::Error, arguments: &[OsString]) -> clap::Erro
 impl Cli {
     fn run(self) -> Result<Verdict> {
         let text = match &self.command {
-            None => return run(&self.scores),
-            Some(Command::Collect(task)) => return run(&**task),
-            Some(Command::Detections(task)) => return run(&**task),
-            Some(Command::Landmarks(task)) => return run(&**task),
-            Some(Command::Match(task)) => return run(&**task),
-            Some(Command::Gestures(task)) => return run(&**task),
+            None => return self.scores.run(),
+            Some(Command::Collect(task)) => return task.run(),
+            Some(Command::Detections(task)) => return task.run(),
+            Some(Command::Landmarks(task)) => return task.run(),
+            Some(Command::Match(task)) => return task.run(),
+            Some(Command::Gestures(task)) => return task.run(),
             Some(Command::Completions { shell }) => manual::completions(Cli::command(), *shell),
             Some(Command::Man { command }) => manual::page(Cli::command(), command.as_deref())?,
             Some(Command::Licenses) => manual::LICENSES.into(),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::measure::overlap::Protocol;
 use super::read::entry::ShapeKind;
+use crate::input::data::Data;
 use crate::input::tables::columns::Columns;
 use crate::input::tables::filter::Condition;
 use crate::options::{options, values};
@@ -30,7 +31,7 @@ options! {
         pub conditions: Vec<Condition>,
         /// Evaluate only the images in this list
         #[arg(short, long, value_name = "FILE")]
-        pub list: Option<PathBuf>,
+        pub list: Option<Data<'static>>,
         /// Take an image that a detector leaves out as one with no detections
         #[arg(long)]
         pub allow_missing: bool,
@@ -42,7 +43,7 @@ options! {
         pub extension: Option<String>,
         /// Rows of `name width height`, in place of the photographs
         #[arg(long, value_name = "FILE")]
-        pub image_sizes: Option<PathBuf>,
+        pub image_sizes: Option<Data<'static>>,
         /// Do without the sizes, which makes FDDB rates up to 2 points low
         #[arg(long, conflicts_with = "image_sizes")]
         pub no_clip: bool,

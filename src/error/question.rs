@@ -15,6 +15,29 @@ impl Answer {
         self
     }
 
+    /// As the keyword arguments of a call in Python. `name_of` gives the keyword of a flag.
+    pub fn as_keywords(&self, name_of: impl Fn(&str) -> String) -> String {
+        let spell = |same: &[(&str, Option<String>)]| {
+            let values: Vec<_> = same
+                .iter()
+                .map(|(_, value)| {
+                    value.as_ref().map_or("True".to_owned(), |text| {
+                        serde_json::json!(text).to_string()
+                    })
+                })
+                .collect();
+            match &values[..] {
+                [value] => format!("{}={value}", name_of(same[0].0)),
+                _ => format!("{}=[{}]", name_of(same[0].0), values.join(", ")),
+            }
+        };
+        self.0
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(spell)
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
     pub fn with_flag(mut self, option: &'static str) -> Self {
         self.0.push((option, None));
         self
@@ -80,26 +103,34 @@ impl Question {
             .map(Answer::to_string)
             .collect()
     }
+
+    /// The whole message, for a user who adds an answer to a `command` or a `call`.
+    pub(crate) fn worded(&self, what: &str, spell: &dyn Fn(&Answer) -> String) -> String {
+        let mut lines = vec![format!("{}: {}", self.file, self.cause)];
+        lines.extend(
+            self.first_row
+                .iter()
+                .map(|(line, row)| format!("Line {line} is {row}.")),
+        );
+        match self.answers.len() {
+            0 => {}
+            1 => lines.push(format!("If this is what you mean, add it to the {what}:")),
+            _ => lines.push(format!("Add one of these to the {what}:")),
+        }
+        lines.extend(
+            self.answers
+                .iter()
+                .take(MOST_ANSWERS)
+                .map(|answer| format!("  {}", spell(answer))),
+        );
+        lines.extend(self.hint.map(str::to_owned));
+        lines.join("\n")
+    }
 }
 
 impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}: {}", self.file, self.cause)?;
-        if let Some((line, row)) = &self.first_row {
-            write!(f, "\nLine {line} is {row}.")?;
-        }
-        match self.answers.len() {
-            0 => {}
-            1 => f.write_str("\nIf this is what you mean, add it to the command:")?,
-            _ => f.write_str("\nAdd one of these to the command:")?,
-        }
-        for answer in self.answers() {
-            write!(f, "\n  {answer}")?;
-        }
-        match self.hint {
-            Some(hint) => write!(f, "\n{hint}"),
-            None => Ok(()),
-        }
+        f.write_str(&self.worded("command", &Answer::to_string))
     }
 }
 

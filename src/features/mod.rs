@@ -8,8 +8,6 @@ pub(crate) mod options;
 pub(crate) mod read;
 pub(crate) mod trial_list;
 
-use std::path::Path;
-
 pub use input::Input;
 pub use measure::samples::Measure;
 pub use options::{ListOptions, Options, ReidOptions};
@@ -65,12 +63,7 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                     .map(|input| input.gallery.vectors.system_name()),
             )?;
             let lists = &options.lists;
-            let keys: Vec<_> = lists
-                .trials
-                .iter()
-                .chain(&lists.eval_trials)
-                .map(|key| key.as_path())
-                .collect();
+            let keys: Vec<_> = lists.trials.iter().chain(&lists.eval_trials).collect();
             let settings = options
                 .metrics
                 .benchmarks
@@ -158,32 +151,29 @@ fn stated_about_lists(options: &Options, settings: Option<&Settings>) -> ReadOpt
 fn keep_shared_pipes(
     files: &Files,
     inputs: &[Input],
-    keys: &[&Path],
+    keys: &[&Data],
     options: &Options,
 ) -> Result<()> {
     if inputs.len() == 1 && !files.host().wants(Export::PairScores(0)) {
         return Ok(());
     }
-    let mut paths = keys.to_vec();
-    paths.extend(options.lists.templates.as_deref());
-    paths.extend(
+    let mut lists = keys.to_vec();
+    lists.extend(options.lists.templates.as_ref());
+    lists.extend(
         options
             .shared_lists()
             .into_iter()
-            .flat_map(|(_, paths)| paths)
-            .map(|path| path.as_path()),
+            .flat_map(|(_, lists)| lists),
     );
     for vectors in inputs
         .iter()
         .flat_map(|input| input.probes.iter().chain([&input.gallery]))
     {
-        if let Some(Data::File(labels)) = &vectors.labels {
-            paths.push(labels);
-        }
+        lists.extend(&vectors.labels);
     }
-    paths
+    lists
         .into_iter()
-        .try_for_each(|path| files.keep_for_rereading(path))
+        .try_for_each(|data| data.keep_for_rereading(files))
 }
 
 fn describe(options: &Options, has_no_probes: bool, verifies: bool, report: &mut Report) {

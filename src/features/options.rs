@@ -1,13 +1,12 @@
 //! How vectors are read and compared.
 
-use std::path::PathBuf;
-
 use regex::Regex;
 
 use crate::analysis::options::MetricOptions;
 use crate::error::{Result, ensure};
 use crate::features::input::Input;
 use crate::features::measure::samples::Measure;
+use crate::input::data::Data;
 use crate::input::tables::columns::Columns;
 use crate::input::tables::filter::Condition;
 use crate::input::trials::labels::LabelValues;
@@ -50,10 +49,10 @@ options! {
     pub struct ListOptions {
         /// Score only the pairs that this key lists, finding the vectors by name
         #[arg(long, value_name = "FILE")]
-        pub trials: Option<PathBuf>,
+        pub trials: Option<Data<'static>>,
         /// The trials of an evaluation set, to which the threshold is carried
-        #[arg(long, value_name = "FILE", requires = "trials")]
-        pub eval_trials: Option<PathBuf>,
+        #[arg(long, value_name = "FILE")]
+        pub eval_trials: Option<Data<'static>>,
         /// The role of each column of the trials, as in label,model,probe [default: recognised]
         #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true, overrides_with = "key_columns")]
         pub key_columns: Option<Columns>,
@@ -68,28 +67,28 @@ options! {
         pub conditions: Vec<Condition>,
         /// The name of each vector, in order [default: their own, or their rows from 0]
         #[arg(long, value_name = "FILE")]
-        pub names: Vec<PathBuf>,
+        pub names: Vec<Data<'static>>,
         /// The number by which the trials call the first row of vectors that have no names [default: 0]
 #[arg(long, value_name = "0|1")] pub first_row: Option<u32> => values::zero_or_one,
 /// The names of the probes
         #[arg(long, value_name = "FILE")]
-        pub probe_names: Vec<PathBuf>,
+        pub probe_names: Vec<Data<'static>>,
         /// Pool the vectors by these rows of `image template [medium]`, or Kaldi's spk2utt; the trials then name templates
-        #[arg(long, value_name = "FILE", requires = "trials")]
-        pub templates: Option<PathBuf>,
+        #[arg(long, value_name = "FILE")]
+        pub templates: Option<Data<'static>>,
         /// First multiply each vector by the `weight` of its row here, or else its last field
-        #[arg(long, value_name = "FILE", requires = "templates")]
-        pub weights: Vec<PathBuf>,
+        #[arg(long, value_name = "FILE")]
+        pub weights: Vec<Data<'static>>,
         /// Each vector is an image's and then its mirror's, and the halves are added, as insightface does for IJB
 #[arg(long)] pub mirrored: bool,
 /// Take the mean of these vectors off every vector
         #[arg(long, value_name = "FILE", alias = "centre")]
-        pub center: Vec<PathBuf>,
+        pub center: Vec<Data<'static>>,
         /// Normalise the scores by those against these vectors (S-norm)
         #[arg(long, value_name = "FILE")]
-        pub cohort: Vec<PathBuf>,
+        pub cohort: Vec<Data<'static>>,
         /// Use only each vector's K highest scores against the cohort (AS-norm)
-        #[arg(long, value_name = "K", requires = "cohort")]
+        #[arg(long, value_name = "K")]
         pub cohort_top: Option<usize> => values::cohort_size,
     }
 }
@@ -100,10 +99,10 @@ options! {
     pub struct ReidOptions {
         /// The camera of each row; a probe never meets its own person as its own camera saw them
         #[arg(long, value_name = "FILE")]
-        pub cameras: Vec<PathBuf>,
+        pub cameras: Vec<Data<'static>>,
         /// The camera of each probe
         #[arg(long, value_name = "FILE")]
-        pub probe_cameras: Vec<PathBuf>,
+        pub probe_cameras: Vec<Data<'static>>,
         /// Cut the camera out of each name or label: the groups of this regular expression, together
         #[arg(long, value_name = "REGEX")]
         pub camera_pattern: Option<Regex>,
@@ -200,7 +199,7 @@ impl Options {
     }
 
     /// The lists of which one may serve every system.
-    pub(crate) fn shared_lists(&self) -> [(&'static str, &[PathBuf]); 5] {
+    pub(crate) fn shared_lists(&self) -> [(&'static str, &[Data<'static>]); 5] {
         let Self { lists, reid, .. } = self;
         [
             ("--names", &lists.names),

@@ -1,6 +1,5 @@
 //! Evaluating a system on listed trials, as if their scores came from a file.
 
-use std::path::Path;
 use std::sync::Mutex;
 
 use crate::analysis::exports::{write_trials, written_fields};
@@ -11,6 +10,7 @@ use crate::analysis::plan::Plan;
 use crate::error::Result;
 use crate::features::read::listed::{ListedTrials, VectorIndex};
 use crate::features::read::system::System;
+use crate::input::data::Data;
 use crate::input::host::Export;
 use crate::input::trials::options::ReadOptions;
 use crate::options::exclude;
@@ -22,7 +22,7 @@ use crate::trials::table::{Keep, TableSink};
 pub fn evaluate(
     (number, name): (usize, &str),
     system: &System,
-    lists: &[&Path],
+    lists: &[&Data<'static>],
     options: &ReadOptions,
     first_row: Option<u32>,
     plan: &Plan,
@@ -42,16 +42,15 @@ pub fn evaluate(
     let indexes = [&models, probes.as_ref().unwrap_or(&models)];
     // What the first list shows of its numbers holds for the second, and a program counts from 0.
     let mut sources = Vec::new();
-    for (set, path) in Set::BOTH.into_iter().zip(lists) {
-        let doubts_first_row =
-            set == Set::Dev && first_row.is_none() && files.host().lend(path).is_none();
+    for (set, list) in Set::BOTH.into_iter().zip(lists) {
+        let doubts_first_row = set == Set::Dev && first_row.is_none() && list.path().is_some();
         sources.push((
             set,
             ListedTrials {
                 files,
                 matchup,
                 indexes,
-                path,
+                list,
                 options,
                 doubts_first_row,
                 read: Mutex::default(),

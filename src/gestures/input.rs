@@ -11,6 +11,8 @@ use crate::input::{Data, LabelledVectors};
 pub enum Source<'a> {
     /// A table with the columns `gesture` and `eer`, and perhaps `score` and `name`.
     File(PathBuf),
+    /// Such a table, in a file or in memory.
+    Data(Data<'static>),
     /// The rows of such a table.
     Rows(&'a [Gesture]),
 }

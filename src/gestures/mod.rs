@@ -58,7 +58,8 @@ pub fn evaluate(input: &Input, options: &Options) -> Result<Report> {
         Vec::new(),
         |files, requested, report| {
             let table = match &input.gestures {
-                Source::File(path) => Gestures::read(files, path)?,
+                Source::File(path) => Gestures::read(files, &path.into())?,
+                Source::Data(data) => Gestures::read(files, data)?,
                 Source::Rows(rows) => Gestures::of_rows(rows)?,
             };
             let read = |vectors| {
@@ -131,6 +132,7 @@ fn systems<'a>(
             Ranking::new(table, Estimates::of_scores(scores)).at(|| table.source.clone())?;
         let name = match &input.gestures {
             Source::File(path) => path.display().to_string(),
+            Source::Data(data) => data.system_name(),
             Source::Rows(_) => table.source.clone(),
         };
         return Ok(Systems {

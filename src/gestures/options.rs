@@ -14,7 +14,7 @@ options! {
         /// Compute the scores from the embeddings; each is a system [default: the table's scores,
         /// or else dgbqa]
         #[arg(long, value_enum, ignore_case = true, num_args = 1.., value_delimiter = ',')]
-        #[arg(requires = "embeddings", help_heading = "Metrics")]
+        #[arg(help_heading = "Metrics")]
         pub quantifier: Vec<Quantifier>,
         /// λ, the weight of relevance
         #[arg(long, value_name = "X", help_heading = "Metrics")]

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::sync::Arc;
 
 use crate::report::Set;
 
@@ -32,40 +31,12 @@ pub enum Export {
 /// Writes an export into whatever it is given.
 pub type Writer<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 
-/// An array in a program's memory, which is read where it is.
-#[derive(Clone)]
-pub struct LentArray {
-    /// Its heading, if it is one of several columns.
-    pub heading: Option<String>,
-    /// The type of its values as NumPy writes it, such as `<f4`.
-    pub dtype: String,
-    /// The length of each side.
-    pub shape: Vec<usize>,
-    /// The values, with the last index running fastest.
-    pub bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,
-}
-
-impl fmt::Debug for LentArray {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("LentArray")
-            .field("heading", &self.heading)
-            .field("dtype", &self.dtype)
-            .field("shape", &self.shape)
-            .finish_non_exhaustive()
-    }
-}
-
 /// The program that runs an evaluation. The library itself writes no output, and uses no terminal.
 pub trait Host: Send + Sync {
     /// May refuse an input, such as one that the program is about to replace. `-` is standard
     /// input.
     fn check_input(&self, _path: &Path) -> io::Result<()> {
         Ok(())
-    }
-
-    /// May give an array, or the columns of a table, in place of the file at `path`.
-    fn lend(&self, _path: &Path) -> Option<&[LentArray]> {
-        None
     }
 
     /// May wrap an input's bytes, to show progress. A pipe has no size.

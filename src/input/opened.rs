@@ -29,15 +29,6 @@ pub enum Opened {
 impl Opened {
     /// `path` may be of the form `file.npz:name`, or a directory of parts.
     pub fn open(files: &Files, path: &Path) -> Result<Self> {
-        if let Some(arrays) = files.host().lend(path) {
-            let named = NamedArrays::of_lent(&name_of(path), arrays, files);
-            let is_table = arrays.iter().any(|array| array.heading.is_some());
-            return if is_table {
-                Ok(Self::Arrays(named).into_table(files, &|_| false)?.into())
-            } else {
-                Self::of_arrays(named)
-            };
-        }
         let (path, wanted) = split_array_names(path);
         let parts = if wanted.is_none() {
             parts::find(path)?
@@ -161,7 +152,7 @@ impl Opened {
             .unless_empty()
     }
 
-    fn into_table_maybe_empty(
+    pub(super) fn into_table_maybe_empty(
         self,
         files: &Files,
         is_heading: &dyn Fn(&str) -> bool,
@@ -192,17 +183,6 @@ impl Opened {
 impl From<Table> for Opened {
     fn from(table: Table) -> Self {
         Self::Table(Box::new(table))
-    }
-}
-
-impl Table {
-    pub fn open(files: &Files, path: &Path) -> Result<Self> {
-        Self::open_maybe_empty(files, path)?.unless_empty()
-    }
-
-    /// For the few inputs where no rows is an answer, such as a detector that found nothing.
-    pub fn open_maybe_empty(files: &Files, path: &Path) -> Result<Self> {
-        Opened::open(files, path)?.into_table_maybe_empty(files, &|_| false)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::input::data::Data;
 use crate::landmarks::figures::Mask;
 use crate::landmarks::measure::markup::{Markup, Normalize};
 use crate::landmarks::protocol::Protocol;
@@ -49,8 +50,8 @@ options! {
         #[arg(long, value_name = "COLUMN", help_heading = "Metrics")]
         pub group_by: Option<String>,
         /// A table with a header and a row for each face, that has the column of --group-by
-        #[arg(long, value_name = "FILE", requires = "group_by", help_heading = "Metrics")]
-        pub face_table: Option<PathBuf>,
+        #[arg(long, value_name = "FILE", help_heading = "Metrics")]
+        pub face_table: Option<Data<'static>>,
         /// The size of a face that its error is divided by [default: box]
         #[arg(long, visible_alias = "normalise", value_enum, ignore_case = true)]
         #[arg(help_heading = "Metrics")]

@@ -1,13 +1,15 @@
 //! Declaring each option once, for the library and the command line alike.
 
+use crate::error::{OrFail, error};
+#[cfg(feature = "cli")]
+pub mod fields;
 pub(crate) mod values;
-use std::path::PathBuf;
 
 use serde::Serialize;
 
 use crate::error::{Locate, Result, bail, ensure};
 
-/// Declares a struct of options with its defaults, its checks and its flags.
+/// Declares a struct of options with its defaults, its checks, its flags and its keywords.
 ///
 /// A field may end in `= DEFAULT`, and then in `=> PARSER`. The parser reads the flag's value on
 /// the command line, and `check` holds a value that a program has set to the same rule.
@@ -45,6 +47,18 @@ macro_rules! options {
             }
         }
 
+        #[cfg(feature = "cli")]
+        impl $crate::options::fields::Fields for $name {
+            fn visit(
+                &mut self,
+                visit: &mut dyn FnMut(&'static str, &mut dyn $crate::options::fields::Field),
+            ) {
+                $(options!(
+                    @visit self.$field, $field, visit, [$($($arg)*)*] [$($($group)*)?] $($parser)?
+                );)*
+            }
+        }
+
         impl $name {
             /// Fails if a number of this struct, apart from those of its groups, is out of range.
             #[allow(dead_code, reason = "some structs hold no numbers")]
@@ -53,6 +67,14 @@ macro_rules! options {
                 Ok(())
             }
         }
+    };
+    (@visit $place:expr, $field:ident, $visit:ident, [skip] []) => {};
+    (@visit $place:expr, $field:ident, $visit:ident, [] [flatten]) => { $place.visit($visit) };
+    (@visit $place:expr, $field:ident, $visit:ident, $arg:tt []) => {
+        options!(@visit $place, $field, $visit, $arg [] $crate::options::fields::FromText::from_text)
+    };
+    (@visit $place:expr, $field:ident, $visit:ident, $arg:tt [] $parser:expr) => {
+        $visit(stringify!($field), &mut $crate::options::fields::Parsed(&mut $place, $parser))
     };
     (@default) => { Default::default() };
     (@default $default:expr) => { $default };
@@ -106,9 +128,9 @@ pub fn choice_name(choice: impl Serialize) -> String {
     serde_json::from_value(serde_json::json!(choice)).expect("a choice is serialised as its name")
 }
 
-/// The file with this number, of an option that takes one for each system or set, or one for all.
-pub fn own_or_shared(paths: &[PathBuf], number: usize) -> Option<&PathBuf> {
-    paths.get(number).or(paths.first())
+/// The input with this number, of an option that takes one for each system or set, or one for all.
+pub fn own_or_shared<T>(inputs: &[T], number: usize) -> Option<&T> {
+    inputs.get(number).or(inputs.first())
 }
 
 /// An option's name, and whether the user has set it.
@@ -124,6 +146,13 @@ pub fn require_for(options: &[Given], needs: &str, is_met: bool) -> Result<()> {
         ),
         _ => Ok(()),
     }
+}
+
+/// The value of an option that must be given.
+pub fn required<T: Clone>(option: &str, value: &Option<T>) -> Result<T> {
+    value
+        .clone()
+        .or_fail(|| error!(MissingOption, "{} must be given", flag(option)))
 }
 
 /// Fails if more than one of `options` is set.

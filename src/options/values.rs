@@ -133,3 +133,8 @@ pub fn zero_or_one(text: &str) -> Result<u32> {
         .filter(|&number| number <= 1)
         .or_fail(|| error!(InvalidOption, "write 0 or 1"))
 }
+
+pub fn threads(text: &str) -> Result<usize> {
+    let count = text.parse().ok().filter(|count| (1..=1024).contains(count));
+    count.or_fail(|| error!(InvalidOption, "it must be a whole number from 1 to 1024"))
+}

@@ -1,9 +1,12 @@
 //! Figures as plain data.
 
+use serde::Serialize;
+
 use super::metric::Unit;
 use super::picture::Picture;
 use super::result_row::Set;
 
+#[derive(Serialize)]
 pub struct Figure {
     /// The name of the option that writes it, such as `roc`.
     pub name: &'static str,
@@ -51,9 +54,11 @@ impl Figure {
     }
 }
 
+#[derive(Serialize)]
+#[serde(untagged)]
 pub enum Panel {
     Chart(Box<Chart>),
-    Picture(Box<Picture>),
+    Picture(#[serde(skip)] Box<Picture>),
 }
 
 impl Panel {
@@ -65,6 +70,7 @@ impl Panel {
     }
 }
 
+#[derive(Serialize)]
 pub struct Chart {
     pub title: String,
     /// Whose results it shows, if other panels show those of other systems or data sets.
@@ -120,7 +126,7 @@ impl Chart {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
 pub struct Axis {
     /// The quantity's name in a file of curves.
     pub name: &'static str,
@@ -163,7 +169,7 @@ pub fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
         .unwrap_or([0.0, 1.0])
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
 pub enum Scale {
     Linear,
     Log,
@@ -171,7 +177,7 @@ pub enum Scale {
     Probit,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize)]
 pub struct Series {
     /// As a file of curves has it.
     pub name: String,
@@ -225,7 +231,7 @@ impl Series {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
 pub enum Shape {
     #[default]
     Line,
@@ -238,7 +244,7 @@ pub enum Shape {
 }
 
 /// A point of a curve.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Point {
     /// The value on the x axis.
     pub x: f64,
@@ -258,13 +264,13 @@ impl Point {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Mark {
     pub kind: MarkKind,
     pub at: Point,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
 pub enum MarkKind {
     Threshold,
     Eer,

@@ -7,7 +7,7 @@ use crate::error::{Locate, Result, bail, ensure};
 use crate::support::amount::parse_amount;
 use crate::support::text::shift_point;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub enum Unit {
     Count,
     /// A fraction, shown to people as a percentage.

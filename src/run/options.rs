@@ -44,7 +44,7 @@ options! {
         /// Compare only these metrics with the baseline, and the counts of trials
 #[arg(long, value_name = "KEY,...", value_delimiter = ',', help_heading = "Checks")] pub baseline_metrics: Vec<String>,
 /// How much worse than the baseline all metrics, or one, may be: an amount, or a factor such as 1.1x (repeatable) [default: 0]
-        #[arg(long, value_name = "[KEY=]VALUE", value_delimiter = ',', requires = "baseline")]
+        #[arg(long, value_name = "[KEY=]VALUE", value_delimiter = ',')]
         #[arg(help_heading = "Checks")]
         pub tolerance: Vec<String>,
         /// Go on in spite of a finding that would stop the evaluation with a question (repeatable)
@@ -99,7 +99,7 @@ options! {
     #[command(next_help_heading = "Confidence")]
     pub struct IntervalOptions {
         /// Give confidence intervals [default level: 95%]
-        #[arg(long, value_name = "LEVEL", num_args = 0..=1, default_missing_value = "0.95")]
+        #[arg(long, value_name = "LEVEL", num_args = 0..=1, default_missing_value = USUAL_LEVEL)]
         pub ci: Option<f64> => values::level,
         /// Say whether each system is really better or worse than the first
         #[arg(long)]
@@ -178,3 +178,6 @@ impl VectorColumns {
         }
     }
 }
+
+/// The level of `--ci` without a value.
+pub const USUAL_LEVEL: &str = "0.95";

@@ -1,7 +1,8 @@
 //! The scores that an evaluation is given.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use crate::input::data::Data;
 use crate::metrics::class::Class;
 use crate::report::Set;
 use crate::trials::slices::TrialColumns;
@@ -12,15 +13,17 @@ use crate::trials::slices::TrialColumns;
 pub enum Source<'a> {
     /// A score file in any layout, a directory of part files, or `-` for standard input.
     File(PathBuf),
-    /// A file for each class.
+    /// A table or an array, in a file or in memory. The options for reading apply to both.
+    Data(Data<'static>),
+    /// A file for each class, or an array in memory.
     FilePerClass {
         /// The file of the genuine scores.
-        genuine: PathBuf,
+        genuine: Data<'static>,
         /// The file of the impostor scores.
-        impostor: PathBuf,
+        impostor: Data<'static>,
     },
-    /// A file of one class, whose own rate is measured at a fixed threshold.
-    FileOfClass(Class, PathBuf),
+    /// The scores of one class, whose own rate is measured at a fixed threshold.
+    OneClass(Class, Data<'static>),
     /// A slice for each class.
     Scores {
         /// The genuine scores.
@@ -33,11 +36,20 @@ pub enum Source<'a> {
 }
 
 impl Source<'_> {
-    pub(crate) fn paths(&self) -> Vec<&Path> {
+    /// The one table that has the trials, if there is such.
+    pub(crate) fn table(&self) -> Option<Data<'static>> {
         match self {
-            Self::File(path) | Self::FileOfClass(_, path) => vec![path],
-            Self::FilePerClass { genuine, impostor } => vec![genuine, impostor],
-            Self::Scores { .. } | Self::Trials(_) => Vec::new(),
+            Self::File(path) => Some(path.into()),
+            Self::Data(data) => Some(data.clone()),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn inputs(&self) -> Vec<Data<'static>> {
+        match self {
+            Self::OneClass(_, data) => vec![data.clone()],
+            Self::FilePerClass { genuine, impostor } => vec![genuine.clone(), impostor.clone()],
+            _ => Vec::from_iter(self.table()),
         }
     }
 }
@@ -63,12 +75,9 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// The first of its score files, if it has one.
-    pub(crate) fn file(&self) -> Option<&Path> {
-        self.sets().find_map(|(_, source)| match source {
-            Source::File(path) => Some(path.as_path()),
-            _ => None,
-        })
+    /// The first of its tables of trials, if it has one.
+    pub(crate) fn example(&self) -> Option<Data<'static>> {
+        self.sets().find_map(|(_, source)| source.table())
     }
 
     pub(crate) fn sets(&self) -> impl Iterator<Item = (Set, &Source<'a>)> {

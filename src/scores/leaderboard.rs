@@ -68,12 +68,12 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
                 .filter_map(|(number, directory)| Some((number, directory.input().ok()?)))
                 .collect();
             let has_eval = readable.iter().any(|(_, input)| input.eval.is_some());
-            let example = readable.first().and_then(|(_, input)| input.file());
+            let example = readable.first().and_then(|(_, input)| input.example());
             let resolved = ResolvedOptions::new(
                 files,
                 (input, metrics),
                 Experiment::new(names.len(), has_eval),
-                example,
+                example.as_ref(),
                 requested,
                 report,
             )?;

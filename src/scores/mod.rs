@@ -3,6 +3,7 @@
 //! [`Scores`] gives single numbers for two slices. [`evaluate`] gives a whole report, for slices or
 //! files.
 
+use crate::options::require_for;
 pub(crate) mod input;
 pub(crate) mod leaderboard;
 pub(crate) mod options;
@@ -15,7 +16,7 @@ pub use input::{Input, Source};
 pub use leaderboard::collect;
 pub use options::{CollectOptions, InputOptions, Options};
 pub use read::PathPattern;
-pub use sorted_scores::Scores;
+pub use sorted_scores::{LabelledScores, Scores};
 
 use self::systems::{Systems, TASK};
 use crate::analysis::joining;
@@ -60,12 +61,18 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
         MissingOption,
         "there is no system to evaluate"
     );
-    let by_class = inputs.iter().flat_map(Input::sets).all(|(_, source)| {
-        matches!(
-            source,
-            Source::FilePerClass { .. } | Source::FileOfClass(..)
-        )
-    });
+    let by_class = inputs
+        .iter()
+        .flat_map(Input::sets)
+        .all(|(_, source)| matches!(source, Source::FilePerClass { .. } | Source::OneClass(..)));
+    require_for(
+        &[
+            ("flatten", options.flatten),
+            ("histograms", !options.histograms.is_empty()),
+        ],
+        "--genuine-files or --impostor-files",
+        by_class,
+    )?;
     exclude(&[
         ("genuine_files", by_class),
         ("classes", input.classes.is_some()),
@@ -89,7 +96,7 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                 files,
                 (input, metrics),
                 experiment,
-                inputs[0].file(),
+                inputs[0].example().as_ref(),
                 requested,
                 report,
             )?;

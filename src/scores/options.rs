@@ -1,12 +1,11 @@
 //! What to read and to measure.
 
-use std::path::PathBuf;
-
 use regex::Regex;
 
 use super::read::PathPattern;
 use crate::analysis::options::MetricOptions;
 use crate::error::{OrFail, Result, error};
+use crate::input::data::Data;
 use crate::input::tables::columns::Columns;
 use crate::input::tables::filter::Condition;
 use crate::input::trials::labels::LabelValues;
@@ -35,12 +34,12 @@ fn log_base(text: &str) -> Result<f64> {
 options! { /// The options of [`evaluate`](super::evaluate).
     pub struct Options {
         /// In the files of one class, every field is a score
-        #[arg(long, requires = "class_files")]
+        #[arg(long)]
         pub flatten: bool,
         /// The files of these classes say how often the scores 0, 1, 2 and so on occur, a count to
         /// a row
         #[arg(long, value_name = "CLASS", num_args = 1.., value_delimiter = ',')]
-        #[arg(value_parser = class, requires = "class_files")]
+        #[arg(value_parser = class)]
         pub histograms: Vec<Class>,
         /// How the files are read.
         #[command(flatten)]
@@ -98,10 +97,10 @@ options! {
         /// Trial lists that label the development scores, joined by ids: one for all systems, or
         /// one each
         #[arg(long, value_name = "FILE", num_args = 1..)]
-        pub dev_keys: Vec<PathBuf>,
+        pub dev_keys: Vec<Data<'static>>,
         /// Trial lists that label the evaluation scores
         #[arg(long, value_name = "FILE", num_args = 1..)]
-        pub eval_keys: Vec<PathBuf>,
+        pub eval_keys: Vec<Data<'static>>,
         /// The role of each column of the keys
         #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true)]
         #[arg(overrides_with = "key_columns")]
@@ -137,20 +136,20 @@ options! {
         /// The scores are a matrix with a row for each probe, and this file has the subject of each
         /// row; give two files if the evaluation set has its own
         #[arg(long, value_name = "FILE", num_args = 1..=2, conflicts_with_all = ["dev_keys", "eval_keys"])]
-        pub row_labels: Vec<PathBuf>,
+        pub row_labels: Vec<Data<'static>>,
         /// The subject of each column, which is a model [default: those of the rows, without the
         /// diagonal]
-        #[arg(long, value_name = "FILE", num_args = 1..=2, requires = "row_labels")]
-        pub column_labels: Vec<PathBuf>,
+        #[arg(long, value_name = "FILE", num_args = 1..=2)]
+        pub column_labels: Vec<Data<'static>>,
         /// The scores are a square matrix, and this is what its diagonal holds
 #[arg(long, value_enum, ignore_case = true)] pub diagonal: Option<Diagonal>,
 /// For t-DCF and t-EER, a verifier's scores in three classes; give two files if the
         /// evaluation set has its own
         #[arg(long, value_name = "FILE", num_args = 1..=2, help_heading = "Benchmarks")]
-        pub asv_scores: Vec<PathBuf>,
+        pub asv_scores: Vec<Data<'static>>,
         /// The keys of those files, if they have no labels
-        #[arg(long, value_name = "FILE", num_args = 1..=2, requires = "asv_scores", help_heading = "Benchmarks")]
-        pub asv_keys: Vec<PathBuf>,
+        #[arg(long, value_name = "FILE", num_args = 1..=2, help_heading = "Benchmarks")]
+        pub asv_keys: Vec<Data<'static>>,
         /// The verifier's scores are in this column of the score files
         #[arg(long, value_name = "NAME", conflicts_with = "asv_scores", help_heading = "Benchmarks")]
         pub asv_column: Option<String>,

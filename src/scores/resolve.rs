@@ -1,10 +1,9 @@
 //! Resolving the options for reading, once: against the protocol, and against each other.
 
-use std::path::Path;
-
 use crate::analysis::options::MetricOptions;
 use crate::analysis::protocol::{Protocol, Settings};
 use crate::error::{OrFail, Result, error};
+use crate::input::data::Data;
 use crate::input::tables::columns::Columns;
 use crate::input::tables::header::HeaderRule;
 use crate::input::{Files, Table};
@@ -17,15 +16,15 @@ impl InputOptions {
     pub(crate) fn settings_of(
         files: &Files,
         protocol: Option<Protocol>,
-        example: Option<&Path>,
+        example: Option<&Data>,
     ) -> Result<Option<&'static Settings>> {
         let Some(protocol) = protocol else {
             return Ok(None);
         };
         let mut profile = None;
-        if let (true, Some(path)) = (protocol.has_forms(), example) {
-            files.keep_for_rereading(path)?;
-            profile = Table::open(files, path)
+        if let (true, Some(data)) = (protocol.has_forms(), example) {
+            data.keep_for_rereading(files)?;
+            profile = Table::open(files, data)
                 .ok()
                 .map(|table| table.profile(HeaderRule::knowing(&|name| name.ends_with("score"))));
         }

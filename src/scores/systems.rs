@@ -1,7 +1,6 @@
 //! The systems of a run, each with its name and its sources.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 use std::sync::Mutex;
 
 use crate::analysis::findings::Findings;
@@ -14,9 +13,10 @@ use crate::analysis::publish::plots::Plot;
 use crate::analysis::resolve::Experiment;
 use crate::error::question::Answer;
 use crate::error::{Question, Result, ensure};
+use crate::input::Files;
+use crate::input::data::Data;
 use crate::input::host::Export;
 use crate::input::tables::filter::record_conditions;
-use crate::input::{Files, name_of};
 use crate::metrics::catalogue::{
     ACT_DCF, ACT_DCF_AT, AUC, CATALOGUE, CLLR, GENUINE, IMPOSTOR, MIN_TDCF, MIN_TDCF_2019, T_EER,
 };
@@ -49,7 +49,7 @@ impl ResolvedOptions {
         files: &Files,
         (input, metrics): (&InputOptions, &MetricOptions),
         experiment: Experiment,
-        example: Option<&Path>,
+        example: Option<&Data>,
         requested: Requested,
         report: &mut Report,
     ) -> Result<Self> {
@@ -151,7 +151,7 @@ impl<'a> Systems<'a> {
             self.distances[system] || self.sets.options.similarity,
         );
         let plan = self.plan_for(system, input, first.scale()?);
-        if let Some(Source::FileOfClass(class, _)) = input.dev.as_ref().or(input.eval.as_ref()) {
+        if let Some(Source::OneClass(class, _)) = input.dev.as_ref().or(input.eval.as_ref()) {
             ensure!(
                 sources.len() == 1,
                 ConflictingOptions,
@@ -231,12 +231,11 @@ impl<'a> Systems<'a> {
             is_distance.then(|| format!("with {whose} as distances")),
             log_base.map(|base| format!("with {whose} in base {}", shortest(base))),
         ];
-        for path in input.sets().flat_map(|(_, source)| source.paths()) {
-            phrases.iter().flatten().for_each(|phrase| {
-                self.plan
-                    .files
-                    .add_to_reading(&name_of(path), phrase.clone())
-            });
+        for data in input.sets().flat_map(|(_, source)| source.inputs()) {
+            phrases
+                .iter()
+                .flatten()
+                .for_each(|phrase| self.plan.files.add_to_reading(&data.name(), phrase.clone()));
         }
         self.headed_as_distances
             .lock()

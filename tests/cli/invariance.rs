@@ -177,7 +177,7 @@ fn analyses(sandbox: &Sandbox) -> Vec<Options> {
         metrics.intervals.compare,
         metrics.intervals.resamples,
     ) = (Some("site".to_owned()), true, 32);
-    metrics.benchmarks.quality = Some(sandbox.path("qualities"));
+    metrics.benchmarks.quality = Some(sandbox.path("qualities").into());
     let metrics = &mut second.metrics;
     (metrics.calibrate, metrics.changes, metrics.benchmarks.fuse) =
         (true, Some(30), Some(Fuse::Mean));
@@ -187,7 +187,11 @@ fn analyses(sandbox: &Sandbox) -> Vec<Options> {
         metrics.group_by,
         metrics.subject_table,
         metrics.cross_groups,
-    ) = (Some("sex".to_owned()), Some(sandbox.path("subjects")), true);
+    ) = (
+        Some("sex".to_owned()),
+        Some(sandbox.path("subjects").into()),
+        true,
+    );
     metrics.benchmarks.fuse = Some(Fuse::Logistic);
     all
 }
@@ -283,7 +287,7 @@ fn the_same_trials_give_one_report() {
         });
         for (number, (options, expected)) in analyses.iter().zip(&expected).enumerate() {
             let mut options = options.clone();
-            options.input.dev_keys.clone_from(&keys);
+            options.input.dev_keys = keys.iter().map(Into::into).collect();
             for threads in [1, 3] {
                 assert!(
                     evaluate(sources.clone(), &options, threads) == *expected,

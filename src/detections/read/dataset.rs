@@ -1,15 +1,14 @@
 //! Laying the annotations and each detector's regions side by side, by the images' names.
 
-use std::path::Path;
-
 use super::entry::RegionOptions;
 use super::region_file::RegionFile;
 use super::source::Source;
 use crate::detections::measure::dataset::{Dataset, Detections, Image};
 use crate::detections::measure::region::{Region, Shape};
 use crate::error::{Result, bail, ensure, error};
+use crate::input::data::Data;
 use crate::input::photos::without_given_extension;
-use crate::input::{Files, Table, name_of};
+use crate::input::{Files, Table};
 use crate::report::{Note, Reading};
 use crate::support::names::Names;
 use crate::support::text::{counted_names, quoted};
@@ -20,7 +19,7 @@ impl Dataset {
         opener: &Files,
         source: &Source,
         options: RegionOptions,
-        list: Option<&Path>,
+        list: Option<&Data>,
         extension: Option<&str>,
     ) -> Result<Self> {
         let mut files = source.read_folds(opener, options)?;
@@ -104,8 +103,8 @@ impl Dataset {
         Ok(found.map(|image| image as usize))
     }
 
-    fn restrict(&mut self, files: &Files, list: &Path) -> Result<()> {
-        let (table, file) = (Table::open(files, list)?, name_of(list));
+    fn restrict(&mut self, files: &Files, list: &Data) -> Result<()> {
+        let (table, file) = (Table::open(files, list)?, list.name());
         files.record(Reading::new(&file, "a list of images"));
         let mut listed = Vec::new();
         table.kept_in_memory("--list", 256, 0).for_each(|row| {

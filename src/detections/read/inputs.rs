@@ -39,7 +39,7 @@ pub fn read(
         files,
         annotations,
         of_truth,
-        options.list.as_deref(),
+        options.list.as_ref(),
         extension,
     )?;
     ensure!(
@@ -106,8 +106,8 @@ pub fn read(
             annotations: dataset.source.clone(),
         });
     }
-    let directory = match (&options.images, annotations) {
-        (None, Source::File(path)) => sizes::photos_beside(path),
+    let directory = match (&options.images, annotations.path()) {
+        (None, Some(path)) => sizes::photos_beside(path),
         (given, _) => given.clone(),
     };
     let photos = directory

@@ -19,7 +19,7 @@ impl Published {
     /// The file's name says whose curve it is and of which kind; failing that, a discrete curve has
     /// three columns.
     pub fn read(files: &Files, path: &Path) -> Result<Self> {
-        let mut table = Table::open(files, path)?;
+        let mut table = Table::open(files, &path.into())?;
         let profile = table.profile(HeaderRule::knowing(&|_| false));
         let (decimal, width) = (profile.decimal, profile.width());
         table.follow(&profile);

@@ -7,6 +7,7 @@ use crate::detections::measure::region::{Region, Shape, Traits};
 use crate::detections::read::box_list;
 use crate::detections::read::entry::{Entry, RegionOptions, ShapeKind};
 use crate::error::{Locate, OrFail, Result, bail, ensure, error};
+use crate::input::data::Data;
 use crate::input::tables::filter::Filter;
 use crate::input::text::number::{Decimal, is_number};
 use crate::input::{self, Files, Row, Table};
@@ -72,13 +73,17 @@ impl RegionFile {
         }
     }
 
-    pub fn read(files: &Files, path: &Path, options: RegionOptions) -> Result<Self> {
+    pub fn read(files: &Files, data: &Data, options: RegionOptions) -> Result<Self> {
         let table = if options.has_scores {
-            Table::open_maybe_empty(files, path)
+            Table::open_maybe_empty(files, data)
         } else {
-            Table::open(files, path)
+            Table::open(files, data)
         }?;
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = data
+            .path()
+            .and_then(Path::file_stem)
+            .unwrap_or_default()
+            .to_string_lossy();
         Self::of_table(
             table,
             stem.trim_end_matches("-ellipseList").to_owned(),

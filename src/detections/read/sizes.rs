@@ -7,6 +7,7 @@ use crate::detections::measure::overlap::Protocol;
 use crate::detections::options::Options;
 use crate::error::{OrFail, Result, bail, ensure, error};
 use crate::input::attributes::find_rows;
+use crate::input::data::Data;
 use crate::input::host::Export;
 use crate::input::photos::{self, PhotoDirectory};
 use crate::input::schema::{ColumnRole, Schema};
@@ -43,8 +44,8 @@ pub fn read_from_photos(
 }
 
 /// Rows of `name width height`.
-pub fn read_from_table(files: &Files, dataset: &mut Dataset, path: &Path) -> Result<()> {
-    let mut table = Table::open(files, path)?;
+pub fn read_from_table(files: &Files, dataset: &mut Dataset, data: &Data) -> Result<()> {
+    let mut table = Table::open(files, data)?;
     let name = table.name.clone();
     const SIZES: Schema<3> = Schema {
         roles: [

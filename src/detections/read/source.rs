@@ -1,12 +1,13 @@
 //! Where regions come from.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::detections::measure::region::{Region, Shape};
 use crate::detections::read::entry::{Entry, RegionOptions};
 use crate::detections::read::region_file::{RegionFile, folds_in};
 use crate::detections::read::{other_tasks, wider};
 use crate::error::{Result, ensure};
+use crate::input::data::Data;
 use crate::input::{Files, name_of};
 use crate::support::parallel;
 
@@ -16,6 +17,8 @@ use crate::support::parallel;
 pub enum Source<'a> {
     /// A file in FDDB's format, a directory of such folds, a list of boxes, or WIDER FACE's files.
     File(PathBuf),
+    /// A file as above, or a table of boxes in memory.
+    Data(Data<'static>),
     /// A list of boxes. Messages number them from 1, as lines.
     Boxes(&'a [BoundingBox<'a>]),
 }
@@ -34,19 +37,27 @@ pub struct BoundingBox<'a> {
 }
 
 impl Source<'_> {
+    /// None if the boxes are in memory.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Data(data) => data.path(),
+            Self::Boxes(_) => None,
+        }
+    }
+
     /// What messages call it.
     pub(crate) fn name(&self) -> String {
         match self {
             Self::File(path) => name_of(path),
+            Self::Data(data) => data.name(),
             Self::Boxes(_) => "boxes".to_owned(),
         }
     }
 
     pub(crate) fn system_name(&self) -> String {
-        match self {
-            Self::File(path) => path.display().to_string(),
-            Self::Boxes(_) => self.name(),
-        }
+        self.path()
+            .map_or_else(|| self.name(), |path| path.display().to_string())
     }
 
     pub(crate) fn read_folds(
@@ -55,7 +66,7 @@ impl Source<'_> {
         options: RegionOptions,
     ) -> Result<Vec<RegionFile>> {
         match self {
-            Self::File(path) => {
+            Self::File(path) | Self::Data(Data::File(path)) => {
                 if !options.has_scores && wider::is_ground_truth(path) {
                     return Ok(vec![wider::read_ground_truth(files, path)?]);
                 }
@@ -75,8 +86,11 @@ impl Source<'_> {
                 if options.columns.is_none() {
                     other_tasks::refuse(files, &folds, options.has_scores)?;
                 }
-                parallel::try_map(&folds, |fold| RegionFile::read(files, fold, options))
+                parallel::try_map(&folds, |fold| {
+                    RegionFile::read(files, &fold.into(), options)
+                })
             }
+            Self::Data(data) => Ok(vec![RegionFile::read(files, data, options)?]),
             Self::Boxes(boxes) => {
                 let name = self.name();
                 let entry = |(given, line): (&BoundingBox, u64)| {

@@ -1,20 +1,20 @@
 //! A trial list as a source of trials, whose pairs of vectors are scored as it is read.
 
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Mutex;
 
 use crate::error::question::Answer;
 use crate::error::{Error, OrFail, Result, RowError, bail, ensure, error};
 use crate::features::measure::listed::score_pairs;
 use crate::features::measure::samples::Matchup;
+use crate::input::data::Data;
 use crate::input::trials::key::{layout_alone, open_key};
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::ReadOptions;
 use crate::input::trials::pairing::ids_of_pairs;
 use crate::input::trials::scan::{ReadSet, scan};
 use crate::input::vectors::matrix::RowNames;
-use crate::input::{Files, Table, name_of};
+use crate::input::{Files, Table};
 use crate::report::Reading;
 use crate::support::names::{Names, same};
 use crate::support::parallel;
@@ -104,7 +104,7 @@ pub struct ListedTrials<'a> {
     pub matchup: Matchup<'a>,
     /// The indexes of the gallery and of the probes, which may be the same.
     pub indexes: [&'a VectorIndex; 2],
-    pub path: &'a Path,
+    pub list: &'a Data<'static>,
     pub options: &'a ReadOptions,
     /// Whether it is in doubt that row numbers count from 0.
     pub doubts_first_row: bool,
@@ -118,7 +118,7 @@ impl TrialSource for ListedTrials<'_> {
     }
 
     fn scan(&self, sink: &dyn Sink) -> Result<()> {
-        let table = open_key(self.files, self.path)?;
+        let table = open_key(self.files, self.list)?;
         let (head, mut layout) = (
             table.head.clone(),
             layout_alone(&table, &self.options.wanting(sink.wanted()))?,
@@ -197,7 +197,7 @@ impl TrialSource for ListedTrials<'_> {
     fn check(&self, collected: &Collected) -> Result<()> {
         let read = self.read.lock().expect("no holder panics").take();
         read.map_or(Ok(()), |read| {
-            read.conclude(collected, &name_of(self.path), self.options, self.files)
+            read.conclude(collected, &self.list.name(), self.options, self.files)
         })
     }
 }

@@ -1,11 +1,10 @@
 //! Lists that say something of each vector: its name, its weight or its template.
 
-use std::path::Path;
-
 use crate::error::{OrFail, Result, bail, ensure, error};
 use crate::features::measure::pooling::Member;
 use crate::features::read::listed::VectorIndex;
 use crate::input::attributes::{find_rows, values_for};
+use crate::input::data::Data;
 use crate::input::schema::{ColumnRole, Headings, NAMES, Schema};
 use crate::input::tables::header::HeaderRule;
 use crate::input::tables::profile::{Column, Content, Profile};
@@ -70,10 +69,10 @@ impl List {
     /// Opens a list, and gives the column of each role.
     fn open<const N: usize>(
         files: &Files,
-        path: &Path,
+        data: &Data,
         schema: &Schema<N>,
     ) -> Result<(Self, [Option<usize>; N])> {
-        let table = Table::open(files, path)?;
+        let table = Table::open(files, data)?;
         let profile = table.profile(HeaderRule::knowing(&|heading| {
             NAMES.has(heading) || schema.knows(heading)
         }));
@@ -109,8 +108,8 @@ impl List {
     }
 }
 
-pub fn read_names(files: &Files, path: &Path, vectors: RowNames) -> Result<Vec<String>> {
-    let (list, [column]) = List::open(files, path, &NAME_LIST)?;
+pub fn read_names(files: &Files, data: &Data, vectors: RowNames) -> Result<Vec<String>> {
+    let (list, [column]) = List::open(files, data, &NAME_LIST)?;
     let column = column
         .or(list.profile.filled_columns().first().copied())
         .unwrap_or(0);
@@ -130,12 +129,12 @@ pub struct VectorWeights {
     images: TextColumn,
 }
 
-pub fn read_weights(files: &Files, path: &Path, vectors: RowNames) -> Result<VectorWeights> {
+pub fn read_weights(files: &Files, data: &Data, vectors: RowNames) -> Result<VectorWeights> {
     const WEIGHT: Quantity = Quantity {
         name: "a weight",
         may_be_absent: false,
     };
-    let (list, [column, names]) = List::open(files, path, &WEIGHTS)?;
+    let (list, [column, names]) = List::open(files, data, &WEIGHTS)?;
     let decimal = list.profile.decimal;
     let column = column.or_fail(|| {
         error!(
@@ -208,11 +207,11 @@ fn read_members(table: Table) -> Result<Attributes> {
 /// The name and the members of each template. Each medium of a template has the same weight in it.
 pub fn read_templates(
     files: &Files,
-    path: &Path,
+    data: &Data,
     vectors: RowNames,
     weights: Option<&VectorWeights>,
 ) -> Result<(Vec<String>, Vec<Vec<Member>>)> {
-    let (list, [template, medium, image]) = List::open(files, path, &TEMPLATES)?;
+    let (list, [template, medium, image]) = List::open(files, data, &TEMPLATES)?;
     if lists_members(&list.profile, vectors) {
         return templates_of(
             files,

@@ -1,7 +1,6 @@
 //! One system's vectors, as the options have them centred, pooled and labelled.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
@@ -63,8 +62,8 @@ impl System {
                 gallery: gallery.matrix.source.clone(),
             });
         }
-        if let Some(path) = reading.own(&lists.cohort) {
-            let vectors = reading.open(&Data::File(path.to_owned()), true)?;
+        if let Some(data) = reading.own(&lists.cohort) {
+            let vectors = reading.open(data, true)?;
             let cohort = Samples::of_every_row(
                 reading.centred(vectors.into_matrix(files)?)?,
                 options.metric,
@@ -115,8 +114,8 @@ struct SystemReader<'a> {
 
 impl<'a> SystemReader<'a> {
     /// This system's file, of one for all or one for each.
-    fn own(&self, paths: &'a [PathBuf]) -> Option<&'a Path> {
-        own_or_shared(paths, self.number).map(PathBuf::as_path)
+    fn own(&self, inputs: &'a [Data<'static>]) -> Option<&'a Data<'static>> {
+        own_or_shared(inputs, self.number)
     }
 
     fn columns(&self) -> VectorOptions<'a> {
@@ -146,9 +145,9 @@ impl<'a> SystemReader<'a> {
     }
 
     fn offset(&mut self) -> Result<Option<&[f64]>> {
-        if let (None, Some(path)) = (&self.offset, self.own(&self.options.lists.center)) {
-            self.files.keep_for_rereading(path)?;
-            self.offset = Some(match Opened::open(self.files, path)? {
+        if let (None, Some(data)) = (&self.offset, self.own(&self.options.lists.center)) {
+            data.keep_for_rereading(self.files)?;
+            self.offset = Some(match data.open(self.files)? {
                 // A mean that is worked out already.
                 Opened::Array(array) if array.shape.len() == 1 => {
                     self.check_width(&array.name, array.len())?;
@@ -158,7 +157,7 @@ impl<'a> SystemReader<'a> {
                     };
                     pooling::mean_vector(&row)?
                 }
-                _ => pooling::mean_vector(&self.open(&Data::File(path.to_owned()), true)?)?,
+                _ => pooling::mean_vector(&self.open(data, true)?)?,
             });
         }
         Ok(self.offset.as_deref())
@@ -206,14 +205,14 @@ impl<'a> SystemReader<'a> {
     fn samples(
         &mut self,
         input: &LabelledVectors,
-        [names, cameras]: [&'a [PathBuf]; 2],
+        [names, cameras]: [&'a [Data<'static>]; 2],
         is_gallery: bool,
     ) -> Result<Samples> {
         let (files, options) = (self.files, self.options);
         let names = self.own(names);
         let mut vectors = self.open(&input.vectors, input.labels.is_some() || names.is_some())?;
-        if let Some(path) = names {
-            vectors.set_names(lists::read_names(files, path, vectors.row_names())?);
+        if let Some(data) = names {
+            vectors.set_names(lists::read_names(files, data, vectors.row_names())?);
         }
         if options.lists.trials.is_none() {
             let (matrix, labels) =
@@ -222,17 +221,17 @@ impl<'a> SystemReader<'a> {
             return self.labelled(matrix, &labels, self.own(cameras));
         }
         let matrix = match &options.lists.templates {
-            Some(path) if is_gallery => self.pooled(&vectors, path)?,
+            Some(data) if is_gallery => self.pooled(&vectors, data)?,
             _ => self.centred(vectors.into_matrix(files)?)?,
         };
         Samples::of_every_row(matrix, options.metric)
     }
 
-    fn pooled(&mut self, vectors: &VectorFile, templates: &Path) -> Result<Matrix> {
+    fn pooled(&mut self, vectors: &VectorFile, templates: &Data) -> Result<Matrix> {
         let (files, rows) = (self.files, vectors.row_names());
         let weights = self
             .own(&self.options.lists.weights)
-            .map(|path| lists::read_weights(files, path, rows))
+            .map(|data| lists::read_weights(files, data, rows))
             .transpose()?;
         let (mut names, mut members) =
             lists::read_templates(files, templates, rows, weights.as_ref())?;
@@ -269,7 +268,7 @@ impl<'a> SystemReader<'a> {
         &mut self,
         matrix: Matrix,
         labels: &[String],
-        camera_file: Option<&Path>,
+        camera_file: Option<&Data>,
     ) -> Result<Samples> {
         let Options {
             id_pattern, metric, ..
@@ -332,14 +331,14 @@ impl<'a> SystemReader<'a> {
         rows: &[usize],
         matrix: &Matrix,
         labels: &[String],
-        camera_file: Option<&Path>,
+        camera_file: Option<&Data>,
     ) -> Result<Vec<u32>> {
         let reid = &self.options.reid;
         let listed = camera_file
-            .map(|path| {
+            .map(|data| {
                 labels::read(
                     self.files,
-                    &Data::File(path.to_owned()),
+                    data,
                     matrix.row_names(),
                     LabelOptions {
                         are_cameras: true,

@@ -1,9 +1,8 @@
 //! The table of gestures, with their true error rates and perhaps their scores.
 
-use std::path::Path;
-
 use crate::error::{Error, Result, bail, ensure, error};
 use crate::gestures::measure::gestures::{Gesture, Gestures};
+use crate::input::data::Data;
 use crate::input::schema::{ColumnRole, Schema};
 use crate::input::tables::header::{HeaderRule, normalise, refuse_total};
 use crate::input::text::number::Decimal;
@@ -23,8 +22,8 @@ const COLUMNS: Schema<4> = Schema {
 };
 
 impl Gestures {
-    pub fn read(files: &Files, path: &Path) -> Result<Self> {
-        let mut table = Table::open(files, path)?;
+    pub fn read(files: &Files, data: &Data) -> Result<Self> {
+        let mut table = Table::open(files, data)?;
 
         let profile = table.profile(HeaderRule::knowing(&|heading| {
             normalise(heading) == "gesture"

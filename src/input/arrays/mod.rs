@@ -2,6 +2,7 @@
 
 pub(crate) mod array;
 mod columns;
+pub(crate) mod in_memory;
 pub(crate) mod kaldi;
 pub mod mat;
 mod named;

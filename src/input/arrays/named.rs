@@ -1,12 +1,12 @@
 //! The arrays of an `.npz`, a `.mat` or a JSON file, and choosing among them.
 
+use super::in_memory::{Arrays, RawArray};
 use crate::error::{Locate, Result, ensure, error};
 use crate::input::arrays::array::Array;
 use crate::input::arrays::{mat, npy};
 use crate::input::bytes::files::Files;
 use crate::input::bytes::stored::Stored;
 use crate::input::bytes::zip::Member;
-use crate::input::host::LentArray;
 use crate::report::Reading;
 use crate::support::text::{first_few, printable, quoted};
 
@@ -63,16 +63,21 @@ impl NamedArrays {
         Ok(Self::new(file, choose(arrays, wanted)?, wanted, files))
     }
 
-    pub fn of_lent(name: &str, columns: &[LentArray], files: &Files) -> Self {
-        let read = |column: &LentArray| {
+    pub fn of_memory(arrays: &Arrays, files: &Files) -> Self {
+        let read = |column: &RawArray| {
             (
                 column.heading.clone().unwrap_or_default(),
-                npy::of_lent(String::new(), column),
+                npy::of_memory(column),
             )
         };
         Self {
             are_chosen: true,
-            ..Self::new(name, columns.iter().map(read).collect(), None, files)
+            ..Self::new(
+                &arrays.name,
+                arrays.columns.iter().map(read).collect(),
+                None,
+                files,
+            )
         }
     }
 
@@ -152,12 +157,13 @@ impl NamedArrays {
             self.file
         );
         let not_columns = not_columns.at(&self.file);
+        let are_chosen = self.are_chosen;
         let columns =
             self.take(|index, _, array| needed[index] || rows.is_some() && rows_of(array) == rows)?;
         // Nothing says which of two matrices is meant.
         let matrices = columns.iter().filter(|(_, array)| !array.is_list()).count();
         if rows.is_none()
-            || matrices > 1
+            || (matrices > 1 && !are_chosen)
             || columns.iter().any(|(_, array)| Some(array.rows()) != rows)
         {
             return Err(not_columns);

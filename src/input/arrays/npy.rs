@@ -2,10 +2,10 @@
 
 use std::io::{self, Read};
 
+use super::in_memory::RawArray;
 use crate::error::{OrFail, Result, bail, error};
 use crate::input::arrays::array::{Array, Element, Kind};
 use crate::input::bytes::stored::Stored;
-use crate::input::host::LentArray;
 use crate::support::memory::Memory;
 use crate::support::text::{lossy, quoted};
 
@@ -100,12 +100,12 @@ fn element_type(value: &str) -> Result<Element> {
 }
 
 /// An array that NumPy has in memory.
-pub fn of_lent(name: String, lent: &LentArray) -> Result<Array> {
-    let element = element_type(&format!("'{}'", lent.dtype))?;
+pub fn of_memory(array: &RawArray) -> Result<Array> {
+    let element = element_type(&format!("'{}'", array.dtype))?;
     Array::new(
-        name,
-        lent.shape.clone(),
+        String::new(),
+        array.shape.clone(),
         element,
-        Stored::of_lent(lent.bytes.clone()),
+        Stored::of_shared(array.bytes.clone()),
     )
 }

@@ -115,9 +115,6 @@ impl Files {
 
     /// Lets `path` be read several times. A pipe is copied to a temporary file for that.
     pub fn keep_for_rereading(&self, path: &Path) -> Result<()> {
-        if self.host.lend(path).is_some() {
-            return Ok(());
-        }
         let (path, _) = split_array_names(path);
         if path.is_file() || path.is_dir() || self.state().copies.contains_key(path) {
             return Ok(());

@@ -23,7 +23,7 @@ enum Backing {
         bytes: Vec<u8>,
         _allowance: Allowance,
     },
-    Lent(Arc<dyn AsRef<[u8]> + Send + Sync>),
+    Shared(Arc<dyn AsRef<[u8]> + Send + Sync>),
 }
 
 impl Stored {
@@ -47,10 +47,10 @@ impl Stored {
         })
     }
 
-    pub fn of_lent(bytes: Arc<dyn AsRef<[u8]> + Send + Sync>) -> Self {
+    pub fn of_shared(bytes: Arc<dyn AsRef<[u8]> + Send + Sync>) -> Self {
         Self {
             length: (*bytes).as_ref().len() as u64,
-            place: Arc::new(Backing::Lent(bytes)),
+            place: Arc::new(Backing::Shared(bytes)),
             start: 0,
         }
     }
@@ -88,7 +88,7 @@ impl Stored {
     pub fn bytes<'a>(&'a self, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
         let all = match &*self.place {
             Backing::Memory { bytes, .. } => bytes,
-            Backing::Lent(bytes) => (**bytes).as_ref(),
+            Backing::Shared(bytes) => (**bytes).as_ref(),
             Backing::File(_) => {
                 buffer.resize(self.length as usize, 0);
                 self.read_exact_at(0, buffer)?;
@@ -119,7 +119,7 @@ impl ReadAt for Stored {
         match &*self.place {
             Backing::File(file) => file.read_at(position, buffer),
             Backing::Memory { bytes, .. } => bytes.read_at(position, buffer),
-            Backing::Lent(bytes) => (**bytes).as_ref().read_at(position, buffer),
+            Backing::Shared(bytes) => (**bytes).as_ref().read_at(position, buffer),
         }
     }
 }

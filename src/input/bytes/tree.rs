@@ -29,16 +29,13 @@ impl Leaf {
                 name_of(&self.path),
                 Box::new(Cursor::new(bytes)),
             )?),
-            None => Table::open_maybe_empty(files, &self.path),
+            None => Table::open_maybe_empty(files, &self.path.into()),
         }
     }
 }
 
 /// The `.txt` files, by their paths. None if `root` is neither a directory nor an archive.
 pub fn text_files(files: &Files, root: &Path) -> Result<Option<Vec<Leaf>>> {
-    if files.host().lend(root).is_some() {
-        return Ok(None);
-    }
     let mut leaves = if root.is_dir() {
         let walk = WalkDir::new(root).follow_links(true).into_iter();
         let mut leaves = Vec::new();

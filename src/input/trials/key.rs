@@ -1,22 +1,21 @@
 //! Opening a key file, which lists the trials with their classes.
 
-use std::path::Path;
-
 use crate::error::Result;
+use crate::input::data::Data;
 use crate::input::trials::layout::Layout;
 use crate::input::trials::options::{Purpose, ReadOptions};
 use crate::input::trials::roles::is_known_heading;
 use crate::input::trials::scan::require_named_columns;
 use crate::input::trials::{choose, lfw};
-use crate::input::{Files, Opened, Table};
+use crate::input::{Files, Table};
 /// Opens any table of trials. Arrays become its columns.
-pub fn open_table(files: &Files, path: &Path) -> Result<Table> {
-    Opened::open(files, path)?.into_table(files, &is_known_heading)
+pub fn open_table(files: &Files, data: &Data) -> Result<Table> {
+    data.open(files)?.into_table(files, &is_known_heading)
 }
 
 /// Opens a key, which may be LFW's `pairs.txt`.
-pub fn open_key(files: &Files, path: &Path) -> Result<Table> {
-    lfw::as_key(open_table(files, path)?)
+pub fn open_key(files: &Files, data: &Data) -> Result<Table> {
+    lfw::as_key(open_table(files, data)?)
 }
 
 /// The layout of a key that has no score file beside it to be joined with by ids.

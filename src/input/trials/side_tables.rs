@@ -1,8 +1,7 @@
 //! Reading the tables that describe the trials' subjects and samples.
 
-use std::path::Path;
-
 use crate::error::{OrFail, Result, error};
+use crate::input::data::Data;
 use crate::input::schema::{ColumnRole, NAMES, Schema};
 use crate::input::tables::header::{HeaderRule, normalise};
 use crate::input::tables::profile::{Content, Profile};
@@ -15,11 +14,11 @@ use crate::trials::batch::Field;
 /// `subject_column`, or else in the column that the profile points to.
 pub fn read_subjects(
     files: &Files,
-    path: &Path,
+    data: &Data,
     wanted: &[Field],
     subject_column: Option<&str>,
 ) -> Result<SubjectTable> {
-    let table = Table::open(files, path)?;
+    let table = Table::open(files, data)?;
     let names: Vec<_> = wanted.iter().filter_map(Field::attribute).collect();
     let is_name = |heading: &str| {
         names
@@ -94,12 +93,12 @@ pub struct Qualities {
 }
 
 /// Reads a table with a row for each sample, and a column for each measure of quality.
-pub fn read_qualities(files: &Files, path: &Path) -> Result<Qualities> {
+pub fn read_qualities(files: &Files, data: &Data) -> Result<Qualities> {
     const QUALITY: Quantity = Quantity {
         name: "a quality",
         may_be_absent: true,
     };
-    let table = Table::open(files, path)?;
+    let table = Table::open(files, data)?;
     let profile = table.profile(HeaderRule::knowing(&|heading| QUALITIES.knows(heading)));
     let columns = &profile.columns;
     // Fractions are a measure under any heading.

@@ -1,6 +1,5 @@
 //! Feature vectors with a label each: telling the features from the columns beside them.
 
-pub(crate) mod data;
 pub(crate) mod labels;
 pub(crate) mod matrix;
 pub(crate) mod vector_file;
@@ -9,12 +8,12 @@ use regex::Regex;
 use crate::error::Result;
 use crate::error::question::{Answer, MOST_ANSWERS};
 use crate::input::bytes::files::Files;
+use crate::input::data::{Data, LabelledVectors};
 use crate::input::opened::Opened;
 use crate::input::schema::NAMES;
 use crate::input::tables::header::{HeaderRule, outline, words};
 use crate::input::tables::lists::List;
 use crate::input::tables::profile::{Column, Content, Profile};
-use crate::input::vectors::data::{Data, LabelledVectors};
 use crate::input::vectors::labels::{LabelOptions, heads_labels};
 use crate::input::vectors::matrix::{Matrix, Selection};
 use crate::input::vectors::vector_file::{FEATURE, VectorFile};

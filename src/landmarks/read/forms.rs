@@ -202,7 +202,7 @@ struct Pts {
 
 fn read_pts(files: &Files, path: &Path) -> Result<Vec<Point>> {
     let mut pts = Pts::default();
-    Table::open(files, path)?
+    Table::open(files, &path.into())?
         .kept_in_memory("the shapes", 0, 16)
         .for_each(|row| pts.add(row))?;
     let (name, found) = (path.display(), counted(pts.points.len(), "point"));

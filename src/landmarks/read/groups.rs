@@ -1,7 +1,5 @@
 //! Putting the true faces into groups.
 
-use std::path::Path;
-
 use indexmap::IndexSet;
 
 use crate::error::{Result, bail, ensure};
@@ -35,15 +33,15 @@ pub fn assign(files: &Files, truth: &mut Shapes, data: &Data, options: &Options)
     };
     let groups: Vec<String> = match (
         options.group_by.as_deref(),
-        options.face_table.as_deref(),
+        options.face_table.as_ref(),
         data,
     ) {
         (Some(column), Some(table), _) => of_table(files, table, column, truth)?,
         (Some("folder"), ..) => names()
             .map(|name| name.rsplit_once('/').unwrap_or_default().0.to_owned())
             .collect(),
-        (Some(column), None, Data::File(path)) if !truth.is_directory => {
-            of_table(files, path, column, truth)?
+        (Some(column), None, Data::File(_) | Data::Arrays(_)) if !truth.is_directory => {
+            of_table(files, data, column, truth)?
         }
         (Some(_), ..) => bail!(
             MissingOption,
@@ -93,8 +91,8 @@ fn subset_of_300w(name: &str) -> &'static str {
 }
 
 /// By the names in the table, or if it or the faces have none, in order.
-fn of_table(files: &Files, path: &Path, heading: &str, truth: &Shapes) -> Result<Vec<String>> {
-    let table = Table::open(files, path)?;
+fn of_table(files: &Files, data: &Data, heading: &str, truth: &Shapes) -> Result<Vec<String>> {
+    let table = Table::open(files, data)?;
     let profile = table.profile(HeaderRule::knowing(&|other| {
         NAMES.has(other) || other.eq_ignore_ascii_case(heading)
     }));

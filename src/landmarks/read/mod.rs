@@ -34,8 +34,8 @@ pub fn shapes(
         axes: options.axes,
         markup,
     };
-    if let (Data::File(path), Some(_)) = (truth, &options.group_by) {
-        files.keep_for_rereading(path)?;
+    if options.group_by.is_some() {
+        truth.keep_for_rereading(files)?;
     }
     let (mut truth, data) = (Shapes::read(files, truth, shape_options)?, truth);
     groups::assign(files, &mut truth, data, options)?;
@@ -45,6 +45,14 @@ pub fn shapes(
     for data in methods {
         let mut shapes = Shapes::read(files, data, shape_options)?
             .transformed(options.fitted_scale, options.fitted_offset)?;
+        data.check_nan(
+            shapes
+                .faces
+                .iter()
+                .filter(|face| face.points.is_empty())
+                .count() as u64,
+            "fit",
+        )?;
         wflw::check_order(&truth, &shapes)?;
         order::align_points(&truth, &mut shapes);
         if options.file_order.is_none() {

@@ -13,6 +13,7 @@ pub mod sort_key;
 pub(crate) mod sorted;
 mod store;
 mod sum;
+pub(crate) mod window;
 
 pub use class::{ClassScores, Summary};
 pub use cost::Cost;

@@ -1,10 +1,10 @@
 //! Reading scores whose classes are in a key.
 
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{Result, bail, ensure};
+use crate::input::data::Data;
 use crate::input::tables::columns::Columns;
 use crate::input::tables::profile::Content;
 use crate::input::trials::choose;
@@ -32,7 +32,7 @@ impl Reader<'_> {
     pub(super) fn read_keyed(
         &self,
         scores: Opened,
-        key_path: &Path,
+        key_data: &Data<'static>,
         is_in_memory: bool,
         sink: &dyn Sink,
     ) -> Result<ReadSet> {
@@ -53,7 +53,7 @@ impl Reader<'_> {
         };
         let (table, key) = (
             scores.into_table(self.files, &is_known_heading)?,
-            open_key(self.files, key_path)?,
+            open_key(self.files, key_data)?,
         );
         self.refuse_swapped(&table.head, &key.head)?;
         if let Some(array) = list {
@@ -78,7 +78,7 @@ impl Reader<'_> {
             );
         }
         let heads = [table.head.clone(), key.head.clone()];
-        self.join_tables(table, key, key_path, sink, &|options| {
+        self.join_tables(table, key, key_data, sink, &|options| {
             self.would_join(&heads, options)
         })
     }
@@ -97,7 +97,7 @@ impl Reader<'_> {
         };
         let collector = Collector::new(Needs::default(), reader.files.memory());
         let is_joined = reader
-            .join_tables(scores, key, Path::new(""), &collector, &|_| None)
+            .join_tables(scores, key, &Data::Labels(&[]), &collector, &|_| None)
             .is_ok();
         let collected = collector
             .finish()
@@ -112,7 +112,7 @@ impl Reader<'_> {
         &self,
         table: Table,
         key: Table,
-        key_path: &Path,
+        key_data: &Data<'static>,
         sink: &dyn Sink,
         fits: JoinTest,
     ) -> Result<ReadSet> {
@@ -156,7 +156,7 @@ impl Reader<'_> {
         }
         let head = key.head.clone();
         let (loaded, mut readings) = (
-            self.load_key(key_path, key, &key_layout, sink.wanted())?,
+            self.load_key(key_data, key, &key_layout, sink.wanted())?,
             Vec::new(),
         );
         let join = ById {
@@ -222,7 +222,7 @@ impl Reader<'_> {
 
     fn load_key(
         &self,
-        path: &Path,
+        data: &Data<'static>,
         table: Table,
         layout: &Layout,
         wanted: &[Field],
@@ -230,7 +230,7 @@ impl Reader<'_> {
         let keys = || self.keys.lock().expect("no holder panics");
         if let Some(known) = keys()
             .iter()
-            .find(|known| known.path == path && known.ids == layout.ids && known.wanted == wanted)
+            .find(|known| known.data == *data && known.ids == layout.ids && known.wanted == wanted)
         {
             return Ok(known.clone());
         }
@@ -239,7 +239,7 @@ impl Reader<'_> {
             Ok(())
         })?;
         let loaded = Arc::new(LoadedKey {
-            path: path.to_owned(),
+            data: data.clone(),
             ids: layout.ids.clone(),
             wanted: wanted.to_vec(),
             key,
@@ -410,7 +410,7 @@ mod tests {
         reader.join_tables(
             Table::of_text(scores),
             Table::of_text(key),
-            Path::new("key"),
+            &"key".into(),
             &collector,
             &|_| Some(false),
         )?;

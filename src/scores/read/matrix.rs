@@ -1,7 +1,6 @@
 //! Reading a matrix of scores, with a row for each probe and a column for each model.
 
 use std::borrow::Cow;
-use std::path::Path;
 
 use indexmap::IndexSet;
 use regex::Regex;
@@ -131,14 +130,14 @@ impl Reader<'_> {
 
     pub(super) fn read_labelled_matrix(
         &self,
-        path: &Path,
-        row_labels: Option<&Path>,
-        column_labels: Option<&Path>,
+        data: &Data,
+        row_labels: Option<&Data>,
+        column_labels: Option<&Data>,
         sink: &dyn Sink,
     ) -> Result<ReadSet> {
         // Labels are paired with the rows before any score is read.
-        self.files.keep_for_rereading(path)?;
-        let table = open_table(self.files, path)?;
+        data.keep_for_rereading(self.files)?;
+        let table = open_table(self.files, data)?;
         let form = MatrixForm::with_repeated_names(&table, None).unwrap_or_else(|| {
             MatrixForm::of(table.profile(HeaderRule {
                 given: self.options.scores.has_header,
@@ -146,7 +145,7 @@ impl Reader<'_> {
             }))
         });
         let (file, (names, lines)) = (table.name.clone(), form.list_rows(table)?);
-        let labels_of = |path: &Path, count: usize, names: &[String], noun| {
+        let labels_of = |data: &Data, count: usize, names: &[String], noun| {
             let names = RowNames {
                 has_shuffled_index: false,
                 source: &file,
@@ -155,12 +154,7 @@ impl Reader<'_> {
                 names,
                 lines: if noun == "row" { &lines } else { &[] },
             };
-            labels::read(
-                self.files,
-                &Data::File(path.to_owned()),
-                names,
-                LabelOptions::default(),
-            )
+            labels::read(self.files, data, names, LabelOptions::default())
         };
         let (width, diagonal) = (form.scores.len(), self.options.diagonal);
         ensure!(
@@ -172,7 +166,7 @@ impl Reader<'_> {
         let has_shared_names =
             row_labels.is_none() && names.iter().any(|name| form.column_names.contains(name));
         let subjects = match row_labels {
-            Some(path) => labels_of(path, lines.len(), &names, "row")?,
+            Some(data) => labels_of(data, lines.len(), &names, "row")?,
             None if has_shared_names => names.clone(),
             None if diagonal == Some(Diagonal::Genuine) => {
                 (1..=width).map(|number| number.to_string()).collect()
@@ -180,7 +174,7 @@ impl Reader<'_> {
             None => bail!(unlabelled_matrix(&file)),
         };
         let models = match column_labels {
-            Some(path) => labels_of(path, width, &form.column_names, "column")?,
+            Some(data) => labels_of(data, width, &form.column_names, "column")?,
             None if has_shared_names => form.column_names.clone(),
             None => {
                 ensure!(
@@ -216,7 +210,7 @@ impl Reader<'_> {
             are_also_columns: column_labels.is_none() || diagonal.is_some(),
         });
         self.read_matrix(
-            open_table(self.files, path)?,
+            open_table(self.files, data)?,
             &form,
             models,
             rows,

@@ -1,49 +1,47 @@
 //! The files that a set of scores comes from.
 
-use std::path::{Path, PathBuf};
-
-use crate::input;
+use crate::input::data::Data;
 use crate::metrics::class::Class;
 
 /// Where one set of one system comes from.
 #[derive(Clone)]
 pub enum Origin {
     /// A file, or a directory of part files.
-    Trials(PathBuf),
+    Trials(Data<'static>),
     Keyed {
-        scores: PathBuf,
-        key: PathBuf,
+        scores: Data<'static>,
+        key: Data<'static>,
     },
     Separate {
-        genuine: PathBuf,
-        impostor: PathBuf,
+        genuine: Data<'static>,
+        impostor: Data<'static>,
     },
     /// A matrix, perhaps with the files of its rows' and its columns' subjects.
     Matrix {
-        scores: PathBuf,
-        rows: Option<PathBuf>,
-        columns: Option<PathBuf>,
+        scores: Data<'static>,
+        rows: Option<Data<'static>>,
+        columns: Option<Data<'static>>,
     },
-    OneClass(Class, PathBuf),
+    OneClass(Class, Data<'static>),
 }
 
 impl Origin {
     pub fn name(&self) -> String {
         match self {
-            Self::Trials(path)
-            | Self::OneClass(_, path)
-            | Self::Keyed { scores: path, .. }
-            | Self::Matrix { scores: path, .. } => input::name_of(path),
+            Self::Trials(data)
+            | Self::OneClass(_, data)
+            | Self::Keyed { scores: data, .. }
+            | Self::Matrix { scores: data, .. } => data.name(),
             Self::Separate { genuine, impostor } => {
-                format!("{} + {}", input::name_of(genuine), input::name_of(impostor))
+                format!("{} + {}", genuine.name(), impostor.name())
             }
         }
     }
 
-    pub fn paths(&self) -> Vec<&Path> {
+    pub fn inputs(&self) -> Vec<&Data<'static>> {
         match self {
-            Self::Trials(path) | Self::OneClass(_, path) | Self::Matrix { scores: path, .. } => {
-                vec![path]
+            Self::Trials(data) | Self::OneClass(_, data) | Self::Matrix { scores: data, .. } => {
+                vec![data]
             }
             Self::Keyed { scores, key } => vec![scores, key],
             Self::Separate { genuine, impostor } => vec![genuine, impostor],

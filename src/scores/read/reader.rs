@@ -1,12 +1,13 @@
 //! A set of scores in files, as a source of trials.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::error::{Error, OrFail, Result, bail, ensure, error};
 use crate::input::arrays::Array;
 use crate::input::bytes::parts;
 use crate::input::bytes::parts::PartFile;
+use crate::input::data::Data;
 use crate::input::trials::choose;
 use crate::input::trials::key::open_table;
 use crate::input::trials::labels::LabelValues;
@@ -45,10 +46,7 @@ pub struct FileTrials<'a> {
 impl FileTrials<'_> {
     fn open(&self) -> Result<Opened> {
         let opened = self.opened.lock().expect("no holder panics").take();
-        opened.map_or_else(
-            || Opened::open(self.reader.files, self.origin.paths()[0]),
-            Ok,
-        )
+        opened.map_or_else(|| self.origin.inputs()[0].open(self.reader.files), Ok)
     }
 
     fn open_table(&self) -> Result<Table> {
@@ -91,9 +89,9 @@ impl TrialSource for FileTrials<'_> {
 
     fn is_in_memory(&self) -> bool {
         self.origin
-            .paths()
+            .inputs()
             .iter()
-            .any(|path| self.reader.files.host().lend(path).is_some())
+            .any(|data| data.path().is_none())
     }
 
     fn swapped_labels(&self) -> Option<String> {
@@ -117,12 +115,13 @@ impl TrialSource for FileTrials<'_> {
             ..self.reader
         };
         let read = match &self.origin {
-            Origin::Trials(path) => match parts::find(path)? {
+            Origin::Trials(Data::File(path)) => match parts::find(path)? {
                 parts if !parts.is_empty() && parts.iter().all(PartFile::is_plain_text) => {
                     reader.read_parts(path, &parts, sink)?
                 }
                 _ => reader.read_file(self.open()?, sink)?,
             },
+            Origin::Trials(_) => reader.read_file(self.open()?, sink)?,
             Origin::Keyed { key, .. } => {
                 reader.read_keyed(self.open()?, key, self.is_in_memory(), sink)?
             }
@@ -144,7 +143,7 @@ impl TrialSource for FileTrials<'_> {
                 scores,
                 rows,
                 columns,
-            } => reader.read_labelled_matrix(scores, rows.as_deref(), columns.as_deref(), sink)?,
+            } => reader.read_labelled_matrix(scores, rows.as_ref(), columns.as_ref(), sink)?,
         };
         *self.swapped_labels.lock().expect("no holder panics") = read
             .classes_from
@@ -155,11 +154,26 @@ impl TrialSource for FileTrials<'_> {
             self.name(),
             started.elapsed().as_secs_f64()
         );
-        *self.read.lock().expect("no holder panics") = Some(read);
+        // The checks of plausibility are for files that may have been mixed up. A program's perfect scores are a result.
+        let classes_from = read.classes_from.filter(|_| !self.is_in_memory());
+        *self.read.lock().expect("no holder panics") = Some(ReadSet {
+            classes_from,
+            ..read
+        });
         Ok(())
     }
 
     fn check(&self, collected: &Collected) -> Result<()> {
+        match &self.origin {
+            Origin::Separate { genuine, impostor } => {
+                genuine.check_nan(collected.failed(Class::Genuine), "score")?;
+                impostor.check_nan(collected.failed(Class::Impostor), "score")?;
+            }
+            origin => origin.inputs()[0].check_nan(
+                Class::ALL.map(|class| collected.failed(class)).iter().sum(),
+                "score",
+            )?,
+        }
         let read = self.read.lock().expect("no holder panics").take();
         read.map_or(Ok(()), |read| {
             read.conclude(
@@ -188,7 +202,7 @@ pub struct Reader<'a> {
 pub type KeyCache = Mutex<Vec<Arc<LoadedKey>>>;
 
 pub struct LoadedKey {
-    pub path: PathBuf,
+    pub data: Data<'static>,
     pub ids: Vec<usize>,
     pub wanted: Vec<Field>,
     pub key: Key,
@@ -237,7 +251,7 @@ impl Reader<'_> {
     fn read_parts(&self, directory: &Path, parts: &[PartFile], sink: &dyn Sink) -> Result<ReadSet> {
         let name = directory.display();
         let read_part = |&(number, part): &(usize, &PartFile)| {
-            let table = Table::open_maybe_empty(self.files, &part.path)?;
+            let table = Table::open_maybe_empty(self.files, &Data::from(&part.path))?;
             let has_data = table
                 .head
                 .sample(table.separator, 2)

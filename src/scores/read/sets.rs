@@ -1,11 +1,11 @@
 //! The sets of scores of a run, each as a source of trials.
 
-use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
 
 use crate::analysis::protocol::Settings;
 use crate::error::{Error, Result, ensure, error};
 use crate::input::Files;
+use crate::input::data::Data;
 use crate::input::tables::filter::Condition;
 use crate::input::trials::layout::{SUBSET, picks_subsets};
 use crate::input::trials::options::{ReadOptions, TableOptions};
@@ -68,7 +68,7 @@ impl Sets<'_> {
         Ok(())
     }
 
-    fn keys(&self, set: Set) -> &[PathBuf] {
+    fn keys(&self, set: Set) -> &[Data<'static>] {
         match set {
             Set::Dev => &self.options.dev_keys,
             Set::Eval => &self.options.eval_keys,
@@ -129,17 +129,13 @@ impl Sets<'_> {
     ) -> Result<BoxedSource<'s>> {
         let (options, has_key) = (self.options, !self.keys(set).is_empty());
         ensure!(
-            !has_key
-                || !matches!(
-                    source,
-                    Source::FilePerClass { .. } | Source::FileOfClass(..)
-                ),
+            !has_key || !matches!(source, Source::FilePerClass { .. } | Source::OneClass(..)),
             ConflictingOptions,
             "each class has a file of its own, so there is nothing for a key to label"
         );
         ensure!(
             (options.row_labels.is_empty() && options.diagonal.is_none())
-                || (matches!(source, Source::File(_)) && !has_key),
+                || (source.table().is_some() && !has_key),
             ConflictingOptions,
             "--row-labels and --diagonal are for a matrix in a file, without a key"
         );
@@ -148,7 +144,6 @@ impl Sets<'_> {
             return Ok(self.of_files(origin, stated));
         }
         let is_for_files = has_key
-            || self.flatten
             || !self.histograms.is_empty()
             || !options.conditions.is_empty()
             || !options.score_columns.is_empty()
@@ -221,29 +216,26 @@ impl Sets<'_> {
     }
 
     fn origin(&self, input: usize, set: Set, source: &Source) -> Option<Origin> {
-        let of_set = |files: &[PathBuf]| own_or_shared(files, set as usize).cloned();
+        let of_set = |files: &[Data<'static>]| own_or_shared(files, set as usize).cloned();
+        match source.clone() {
+            Source::OneClass(class, data) => return Some(Origin::OneClass(class, data)),
+            Source::FilePerClass { genuine, impostor } => {
+                return Some(Origin::Separate { genuine, impostor });
+            }
+            _ => {}
+        }
+        let (scores, rows) = (source.table()?, of_set(&self.options.row_labels));
         Some(
-            match (
-                source.clone(),
-                own_or_shared(self.keys(set), input).cloned(),
-                of_set(&self.options.row_labels),
-            ) {
-                (Source::File(scores), Some(key), _) => Origin::Keyed { scores, key },
-                (Source::FileOfClass(class, path), ..) => Origin::OneClass(class, path),
-                (Source::File(scores), _, rows)
-                    if rows.is_some() || self.options.diagonal.is_some() =>
-                {
-                    Origin::Matrix {
-                        scores,
-                        rows,
-                        columns: of_set(&self.options.column_labels),
-                    }
+            if let Some(key) = own_or_shared(self.keys(set), input).cloned() {
+                Origin::Keyed { scores, key }
+            } else if rows.is_some() || self.options.diagonal.is_some() {
+                Origin::Matrix {
+                    scores,
+                    rows,
+                    columns: of_set(&self.options.column_labels),
                 }
-                (Source::File(scores), ..) => Origin::Trials(scores),
-                (Source::FilePerClass { genuine, impostor }, ..) => {
-                    Origin::Separate { genuine, impostor }
-                }
-                (Source::Scores { .. } | Source::Trials(_), ..) => return None,
+            } else {
+                Origin::Trials(scores)
             },
         )
     }
@@ -273,7 +265,7 @@ impl Sets<'_> {
             .into_iter()
             .flatten()
         {
-            files.keep_for_rereading(shared)?;
+            shared.keep_for_rereading(files)?;
         }
         for (number, input) in inputs {
             for origin in input
@@ -282,13 +274,13 @@ impl Sets<'_> {
             {
                 if is_read_again {
                     origin
-                        .paths()
+                        .inputs()
                         .into_iter()
-                        .try_for_each(|path| files.keep_for_rereading(path))?;
+                        .try_for_each(|data| data.keep_for_rereading(files))?;
                 } else if let Origin::Keyed { key, .. } = origin
-                    && !keys.insert(key.clone())
+                    && !keys.insert(key.name())
                 {
-                    files.keep_for_rereading(&key)?;
+                    key.keep_for_rereading(files)?;
                 }
             }
         }

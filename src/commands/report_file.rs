@@ -12,7 +12,7 @@ use crate::support::parallel;
 use crate::support::text::extension;
 use crate::{Format, PlotFormat};
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct ReportFile {
     pub path: PathBuf,
     pub kind: Kind,
@@ -61,7 +61,7 @@ impl ReportFile {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Kind {
     Text(Format),
     Html,

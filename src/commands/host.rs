@@ -1,48 +1,47 @@
-//! What the command line does for an evaluation.
+//! What a command does for an evaluation: it guards the inputs, and writes the exports.
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use indicatif::MultiProgress;
-
-use crate::cli::output::Outputs;
-use crate::cli::progress;
+use super::output::Outputs;
 use crate::input::bytes::container::Stream;
-use crate::input::host::{Export, Host, LentArray, Writer};
+use crate::input::host::{Export, Host, Writer};
 
-pub struct CommandLine {
+/// Wraps the bytes of an input, which has a name and perhaps a size, to show progress.
+pub type Progress = Box<dyn Fn(&str, Option<u64>, Stream) -> Stream + Send + Sync>;
+
+pub struct OutputHost {
     pub outputs: Outputs,
+    pub progress: Option<Progress>,
     /// Where each export goes.
     exports: Vec<(Export, PathBuf)>,
-    /// None unless standard error is a terminal.
-    bars: Option<MultiProgress>,
-    /// Arrays that stand in for files, and the files that were read. Only a caller within another
-    /// program has a use for these.
-    lent: Vec<(PathBuf, Vec<LentArray>)>,
-    pub inputs: Option<Mutex<Vec<PathBuf>>>,
+    /// The files that were read, if outputs may be named later.
+    inputs: Option<Mutex<Vec<PathBuf>>>,
 }
 
-impl CommandLine {
-    pub fn new(exports: Vec<(Export, PathBuf)>) -> Self {
+impl OutputHost {
+    pub fn new(outputs: Outputs, exports: Vec<(Export, PathBuf)>) -> Self {
         Self {
-            outputs: Outputs::default(),
+            outputs,
+            progress: None,
             exports,
-            bars: io::stderr().is_terminal().then(MultiProgress::new),
-            lent: Vec::new(),
             inputs: None,
         }
     }
 
-    /// One that leaves the terminal and the signals alone.
-    pub fn embedded(exports: Vec<(Export, PathBuf)>, lent: Vec<(PathBuf, Vec<LentArray>)>) -> Self {
+    pub fn remembering_inputs(self) -> Self {
         Self {
-            outputs: Outputs::leaving_signals_alone(),
-            exports,
-            bars: None,
-            lent,
             inputs: Some(Mutex::default()),
+            ..self
         }
+    }
+
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.inputs
+            .iter()
+            .flat_map(|inputs| inputs.lock().expect("no holder panics").clone())
+            .collect()
     }
 
     pub fn export_files(&self) -> impl Iterator<Item = &Path> {
@@ -57,7 +56,7 @@ impl CommandLine {
     }
 }
 
-impl Host for CommandLine {
+impl Host for OutputHost {
     fn check_input(&self, path: &Path) -> io::Result<()> {
         if let Some(inputs) = &self.inputs {
             inputs
@@ -68,16 +67,9 @@ impl Host for CommandLine {
         self.outputs.check_input(path).map_err(as_io_error)
     }
 
-    fn lend(&self, path: &Path) -> Option<&[LentArray]> {
-        self.lent
-            .iter()
-            .find(|(name, _)| name == path)
-            .map(|(_, arrays)| &arrays[..])
-    }
-
     fn watch(&self, name: &str, size: Option<u64>, bytes: Stream) -> Stream {
-        match &self.bars {
-            Some(bars) => progress::watch(bars, bytes, name, size),
+        match &self.progress {
+            Some(progress) => progress(name, size, bytes),
             None => bytes,
         }
     }

@@ -5,13 +5,12 @@ use std::fs::{self, File, Permissions};
 use std::hash::BuildHasher;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 use tempfile::{NamedTempFile, TempPath};
 
-use super::interrupt;
 use crate::input::name_of;
 use crate::support::text::extension;
 
@@ -22,19 +21,11 @@ pub struct Outputs {
     drafts: Arc<Mutex<Vec<Draft>>>,
     /// The files that will be replaced, by their identity.
     protected: Mutex<BTreeMap<u64, PathBuf>>,
-    watching_signals: OnceLock<()>,
+    /// Is called before the first draft is made, with a function that removes every draft.
+    on_first_draft: Mutex<Option<fn(Cleanup)>>,
 }
 
-impl Outputs {
-    /// Within another program, the signals are that program's.
-    pub fn leaving_signals_alone() -> Self {
-        Self {
-            watching_signals: ().into(),
-            drafts: Arc::default(),
-            protected: Mutex::default(),
-        }
-    }
-}
+pub type Cleanup = Box<dyn Fn() + Send>;
 
 struct Draft {
     /// None if the target is to be removed.
@@ -43,6 +34,14 @@ struct Draft {
 }
 
 impl Outputs {
+    /// For a program that must remove the drafts if a signal ends it.
+    pub fn with_cleanup(register: fn(Cleanup)) -> Self {
+        Self {
+            on_first_draft: Mutex::new(Some(register)),
+            ..Self::default()
+        }
+    }
+
     fn drafts(&self) -> MutexGuard<'_, Vec<Draft>> {
         self.drafts.lock().expect("no holder panics")
     }
@@ -116,10 +115,12 @@ impl Outputs {
     }
 
     fn start_draft(&self, path: &Path) -> Result<File> {
-        self.watching_signals.get_or_init(|| {
+        if let Some(register) = self.on_first_draft.lock().expect("no holder panics").take() {
             let drafts = self.drafts.clone();
-            interrupt::before_ending(move || drafts.lock().expect("no holder panics").clear());
-        });
+            register(Box::new(move || {
+                drafts.lock().expect("no holder panics").clear()
+            }));
+        }
         let target = resolve(path)?;
         let mut drafts = self.drafts();
         let (file, draft) = draft_beside(&target)?.into_parts();

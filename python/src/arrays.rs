@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use biometric_eval::LentArray;
+use biometric_eval::RawArray;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -25,7 +25,7 @@ impl AsRef<[u8]> for Borrowed {
 }
 
 /// The stable ABI has no buffer protocol before Python 3.11, so this uses NumPy's own interface.
-pub fn lend(heading: Option<String>, array: &Bound<PyAny>) -> PyResult<LentArray> {
+pub fn borrow(heading: Option<String>, array: &Bound<PyAny>) -> PyResult<RawArray> {
     let interface = array.getattr("__array_interface__")?;
     if !interface.get_item("strides")?.is_none() {
         return Err(PyValueError::new_err("the array is not contiguous"));
@@ -35,7 +35,7 @@ pub fn lend(heading: Option<String>, array: &Bound<PyAny>) -> PyResult<LentArray
         address: interface.get_item("data")?.get_item(0)?.extract()?,
         length: array.getattr("nbytes")?.extract()?,
     };
-    Ok(LentArray {
+    Ok(RawArray {
         heading,
         dtype: interface.get_item("typestr")?.extract()?,
         shape: interface.get_item("shape")?.extract()?,

@@ -3,27 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
-use super::host::CommandLine;
+use super::host::OutputHost;
 use super::shared::Shared;
-use super::{junit_file, note_advice, output, show};
-use crate::Format;
+use super::{note_advice, output, write};
 use crate::input::host::Export;
+use crate::options::fields::Fields;
 use crate::report::Report;
 use crate::run::options::RunOptions;
-use crate::show::plot::Look;
-
-pub enum Verdict {
-    Passed,
-    /// A check failed.
-    Failed,
-    /// Some input could not be evaluated, though the rest was.
-    Incomplete,
-}
+use crate::show::plot::{Look, PlotFormat};
+use crate::support::text::extension;
 
 /// A command that ends in a report.
-pub trait Task {
+pub trait Task: Fields {
     fn shared(&self) -> &Shared;
 
     /// The figures that have an option of their own, by name, each with its file if one was given.
@@ -38,40 +31,6 @@ pub trait Task {
     fn evaluate(&self, run: RunOptions) -> Result<Report>;
 }
 
-pub fn run(task: &dyn Task) -> Result<Verdict> {
-    let host = Arc::new(CommandLine::new(task.exports()));
-    let verdict = evaluate_and_show(task, &host);
-    if let Err(error) = &verdict {
-        host.outputs.discard();
-        if task.shared().format == Format::Junit {
-            show::print(junit_file::render_error(&format!("{error:#}")).as_bytes()).ok();
-        }
-    }
-    verdict
-}
-
-fn evaluate_and_show(task: &dyn Task, host: &Arc<CommandLine>) -> Result<Verdict> {
-    task.shared().set_up()?;
-    task.shared()
-        .check_combinations(!wanted_plots(task).is_empty())?;
-    let look = claim_outputs(task, host)?;
-    let mut report = evaluate(task, host, task.shared().run.clone())?;
-    show::everything(
-        &host.outputs,
-        &mut report,
-        task.shared(),
-        &look,
-        &wanted_plots(task),
-    )?;
-    Ok(if !report.errors.is_empty() {
-        Verdict::Incomplete
-    } else if report.passed() {
-        Verdict::Passed
-    } else {
-        Verdict::Failed
-    })
-}
-
 pub fn wanted_plots(task: &dyn Task) -> Vec<(&'static str, &Path)> {
     task.plots()
         .into_iter()
@@ -80,9 +39,11 @@ pub fn wanted_plots(task: &dyn Task) -> Vec<(&'static str, &Path)> {
 }
 
 /// Fails, before any work is done, if an output could not be written or drawn.
-pub fn claim_outputs(task: &dyn Task, host: &CommandLine) -> Result<Look> {
-    let (shared, plots) = (task.shared(), wanted_plots(task));
-    let (folders, files): (Vec<_>, Vec<_>) = plots.iter().partition(show::is_folder_of_pictures);
+pub fn claim_outputs(shared: &Shared, plots: &[(&str, &Path)], host: &OutputHost) -> Result<Look> {
+    for &(name, path) in plots {
+        check_plot_name(name, path).with_context(|| format!("--{name} {}", path.display()))?;
+    }
+    let (folders, files): (Vec<_>, Vec<_>) = plots.iter().partition(write::is_folder_of_pictures);
     host.outputs.claim(
         files
             .into_iter()
@@ -94,17 +55,36 @@ pub fn claim_outputs(task: &dyn Task, host: &CommandLine) -> Result<Look> {
         .into_iter()
         .try_for_each(|&(_, path)| output::claim_directory(path))?;
 
-    if let Some(config) = &shared.config {
-        host.outputs.check_input(config)?;
-    }
     if let Some(font) = shared.plot.font_file() {
         host.outputs.check_input(font)?;
     }
     Look::new(&shared.plot)
 }
 
+fn check_plot_name(figure: &str, path: &Path) -> Result<()> {
+    const OTHER_FORMATS: [&str; 16] = [
+        "jpg", "jpeg", "gif", "bmp", "tif", "tiff", "webp", "avif", "ppm", "pgm", "eps", "ps",
+        "html", "txt", "csv", "json",
+    ];
+    let ending = extension(path);
+    if figure == "draw" {
+        // Another format's extension is a mistake, and no directory's name.
+        let is_directory = path.is_dir() || path.to_string_lossy().ends_with('/');
+        ensure!(
+            is_directory || !OTHER_FORMATS.contains(&&*ending),
+            "pictures go into a .pdf, .svg or .png file, or into a directory"
+        );
+        return Ok(());
+    }
+    // FaceRecLib writes a PDF under whatever name it is given, so a name with no extension is one here too.
+    if ending.is_empty() && ["roc", "det", "cmc"].contains(&figure) {
+        return Ok(());
+    }
+    PlotFormat::of(path).map(drop)
+}
+
 /// With the figures of `run`, and those that the outputs need.
-pub fn evaluate(task: &dyn Task, host: &Arc<CommandLine>, mut run: RunOptions) -> Result<Report> {
+pub fn evaluate(task: &dyn Task, host: &Arc<OutputHost>, mut run: RunOptions) -> Result<Report> {
     run.figures
         .extend(wanted_plots(task).iter().map(|&(name, _)| name.to_owned()));
     run.all_figures |= task.shared().wants_all_figures();

@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use clap::{ArgGroup, Args};
 
 use super::score_plots::ScorePlots;
 use super::shared::Shared;
 use super::task::Task;
 use crate::input::bytes::paths::split_array_names;
+use crate::input::data::Data;
 use crate::input::host::Export;
 use crate::metrics::class::Class;
+use crate::options::{options, require_for};
 use crate::report::{Report, Set};
 use crate::run::options::RunOptions;
 use crate::scores::{self, Input, InputOptions, Options, Source};
@@ -25,71 +26,68 @@ Examples:
 
 Exit status: 0 done, 1 a check failed, 2 bad usage or bad input.";
 
-#[derive(Args)]
-#[command(next_help_heading = "Score files")]
-#[command(group(ArgGroup::new("new_scores").args(["calibrate", "fuse"]).multiple(true)))]
-#[command(group(ArgGroup::new("class_files").args(["genuine_files", "impostor_files"]).multiple(true)))]
-pub struct Command {
-    /// Score files, one for each system; the same as --dev-files
-    #[arg(value_name = "FILE", conflicts_with_all = ["dev_files", "genuine_files", "impostor_files"])]
-    files: Vec<PathBuf>,
-    /// The development scores of each system, which set its threshold; - is standard input
-    #[arg(
-        short,
-        long,
-        value_name = "FILE",
-        num_args = 1..,
-        required_unless_present_any = ["files", "eval_files", "class_files"]
-    )]
-    dev_files: Vec<PathBuf>,
-    /// The evaluation scores of each system, measured at that threshold, or if alone, at their own
-    #[arg(short, long, value_name = "FILE", num_args = 1..)]
-    eval_files: Vec<PathBuf>,
-    /// The directory that the score files are in
-    #[arg(short = 's', long, value_name = "DIR")]
-    directory: Option<PathBuf>,
-    /// The genuine scores of each system, in place of --dev-files
-    #[arg(
-        long,
-        value_name = "FILE",
-        num_args = 1..,
+options! {
+    #[command(next_help_heading = "Score files")]
+    pub struct Command {
+        /// Score files, one for each system; the same as --dev-files
+        #[arg(value_name = "FILE", conflicts_with_all = ["dev_files", "genuine_files", "impostor_files"])]
+        pub files: Vec<Data<'static>>,
+        /// The development scores of each system, which set its threshold; - is standard input
+        #[arg(
+            short,
+            long,
+            value_name = "FILE",
+            num_args = 1..,
+            required_unless_present_any = ["files", "eval_files", "genuine_files", "impostor_files"]
+        )]
+        pub dev_files: Vec<Data<'static>>,
+        /// The evaluation scores of each system, measured at that threshold, or if alone, at their own
+        #[arg(short, long, value_name = "FILE", num_args = 1..)]
+        pub eval_files: Vec<Data<'static>>,
+        /// The directory that the score files are in
+        #[arg(short = 's', long, value_name = "DIR")]
+        pub directory: Option<PathBuf>,
+        /// The genuine scores of each system, in place of --dev-files
+        #[arg(
+            long,
+            value_name = "FILE",
+            num_args = 1..,
 
-        conflicts_with_all = ["dev_files", "dev_keys"]
-    )]
-    genuine_files: Vec<PathBuf>,
-    /// The impostor scores of each system; either class alone needs --threshold
-    #[arg(
-        long,
-        value_name = "FILE",
-        num_args = 1..,
+            conflicts_with_all = ["dev_files", "dev_keys"]
+        )]
+        pub genuine_files: Vec<Data<'static>>,
+        /// The impostor scores of each system; either class alone needs --threshold
+        #[arg(
+            long,
+            value_name = "FILE",
+            num_args = 1..,
 
-        conflicts_with = "dev_files"
-    )]
-    impostor_files: Vec<PathBuf>,
-    #[command(flatten)]
-    options: Options,
-    /// Write each system's calibrated development scores, or with --fuse the fused ones
-    #[arg(
-        long,
-        value_name = "FILE",
-        num_args = 1..,
-        requires = "new_scores",
-        help_heading = "Analysis"
-    )]
-    write_scores: Vec<PathBuf>,
-    /// The same for the evaluation scores
-    #[arg(
-        long,
-        value_name = "FILE",
-        num_args = 1..,
-        requires_all = ["new_scores", "eval_files"],
-        help_heading = "Analysis"
-    )]
-    write_eval_scores: Vec<PathBuf>,
-    #[command(flatten)]
-    plots: ScorePlots,
-    #[command(flatten)]
-    shared: Shared,
+            conflicts_with = "dev_files"
+        )]
+        pub impostor_files: Vec<Data<'static>>,
+        #[command(flatten)]
+        pub options: Options,
+        /// Write each system's calibrated development scores, or with --fuse the fused ones
+        #[arg(
+            long,
+            value_name = "FILE",
+            num_args = 1..,
+            help_heading = "Analysis"
+        )]
+        pub write_scores: Vec<PathBuf>,
+        /// The same for the evaluation scores
+        #[arg(
+            long,
+            value_name = "FILE",
+            num_args = 1..,
+            help_heading = "Analysis"
+        )]
+        pub write_eval_scores: Vec<PathBuf>,
+        #[command(flatten)]
+        pub plots: ScorePlots,
+        #[command(flatten)]
+        pub shared: Shared,
+    }
 }
 
 impl Task for Command {
@@ -120,6 +118,16 @@ impl Task for Command {
     }
 
     fn evaluate(&self, run: RunOptions) -> Result<Report> {
+        let (of_dev, of_eval) = (
+            ("write_scores", !self.write_scores.is_empty()),
+            ("write_eval_scores", !self.write_eval_scores.is_empty()),
+        );
+        require_for(
+            &[of_dev, of_eval],
+            "--calibrate or --fuse",
+            self.fuses() || self.options.metrics.calibrate,
+        )?;
+        require_for(&[of_eval], "--eval-files", !self.eval_files.is_empty())?;
         let inputs = self.inputs()?;
         let systems = if self.fuses() {
             1
@@ -158,7 +166,11 @@ impl Task for Command {
         .flatten()
         {
             // A key often lies elsewhere than the scores.
-            if split_array_names(&self.locate(key)).0.exists() {
+            if self
+                .locate(key)
+                .path()
+                .is_some_and(|path| split_array_names(path).0.exists())
+            {
                 *key = self.locate(key);
             }
         }
@@ -166,7 +178,7 @@ impl Task for Command {
     }
 }
 
-fn require_one_each(option: &str, files: &[PathBuf], systems: usize) -> Result<()> {
+fn require_one_each<T>(option: &str, files: &[T], systems: usize) -> Result<()> {
     ensure!(
         files.is_empty() || files.len() == systems,
         "{option} names {} for {}; give one for each, in the same order",
@@ -192,27 +204,27 @@ impl Command {
             require_one_each("--eval-files", &self.eval_files, dev_files.len())?;
         }
         require_one_each("--impostor-files", &self.impostor_files, dev_files.len())?;
-        let input = |(index, name): (usize, &PathBuf)| {
+        let input = |(index, name): (usize, &Data)| {
             let dev = dev_files
                 .get(index)
                 .map(|file| match self.impostor_files.get(index) {
                     Some(_) if self.genuine_files.is_empty() => {
-                        Source::FileOfClass(Class::Impostor, self.locate(file))
+                        Source::OneClass(Class::Impostor, self.locate(file))
                     }
                     None if !self.genuine_files.is_empty() => {
-                        Source::FileOfClass(Class::Genuine, self.locate(file))
+                        Source::OneClass(Class::Genuine, self.locate(file))
                     }
                     Some(impostor) => Source::FilePerClass {
                         genuine: self.locate(file),
                         impostor: self.locate(impostor),
                     },
-                    None => Source::File(self.locate(file)),
+                    None => Source::Data(self.locate(file)),
                 });
             let eval = self.eval_files.get(index);
             Input {
-                name: name.display().to_string(),
+                name: name.system_name(),
                 dev,
-                eval: eval.map(|file| Source::File(self.locate(file))),
+                eval: eval.map(|file| Source::Data(self.locate(file))),
             }
         };
         let names = if dev_files.is_empty() {
@@ -223,10 +235,10 @@ impl Command {
         Ok(names.iter().enumerate().map(input).collect())
     }
 
-    fn locate(&self, file: &Path) -> PathBuf {
-        match &self.directory {
-            Some(directory) if file != "-" => directory.join(file),
-            _ => file.to_owned(),
+    fn locate(&self, data: &Data<'static>) -> Data<'static> {
+        match (&self.directory, data.path()) {
+            (Some(directory), Some(file)) if file != "-" => directory.join(file).into(),
+            _ => data.clone(),
         }
     }
 }
