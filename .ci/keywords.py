@@ -14,7 +14,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, SupportsFloat, TypeAlias
 
 from ._evaluate import evaluate, suggesting_keywords
 from ._report import Report
@@ -22,7 +22,7 @@ from ._report import Report
 Input: TypeAlias = Any
 """A path, an array, a column of a data frame, a tensor, a table, or a list of batches."""
 Path: TypeAlias = str | os.PathLike[str]
-Amount: TypeAlias = float | str
+Amount: TypeAlias = SupportsFloat | str
 """A number, or a text such as "0.1%"."""
 Texts: TypeAlias = str | float | Iterable[Any]
 """One value, a list of them, or a dict for pairs such as COLUMN=VALUE."""
@@ -65,7 +65,11 @@ HELP = {
 
 # The parameters that only Python has: the functions that take each, its type and default, and its help.
 OWN = {
-    "model_subjects": (["scores"], "Input = None", "The subject of each trial's model, for intervals over subjects"),
+    "model_subjects": (
+        ["scores"],
+        "Input = None",
+        "The subject of each trial's model, as an array or a heading, for intervals",
+    ),
     "probe_subjects": (["scores"], "Input = None", "The subject of each trial's probe"),
     "nan": (
         ["scores", "landmarks"],

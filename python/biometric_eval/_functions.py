@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, SupportsFloat, TypeAlias
 
 from ._evaluate import evaluate, suggesting_keywords
 from ._report import Report
@@ -13,7 +13,7 @@ from ._report import Report
 Input: TypeAlias = Any
 """A path, an array, a column of a data frame, a tensor, a table, or a list of batches."""
 Path: TypeAlias = str | os.PathLike[str]
-Amount: TypeAlias = float | str
+Amount: TypeAlias = SupportsFloat | str
 """A number, or a text such as "0.1%"."""
 Texts: TypeAlias = str | float | Iterable[Any]
 """One value, a list of them, or a dict for pairs such as COLUMN=VALUE."""
@@ -311,7 +311,7 @@ def scores(
         max_memory: Past this size, such as 2G, scores go to temporary files, and other input is refused [default: half
             of the memory available]
         threads: Use at most this many threads [default: one per core]
-        model_subjects: The subject of each trial's model, for intervals over subjects
+        model_subjects: The subject of each trial's model, as an array or a heading, for intervals
         probe_subjects: The subject of each trial's probe
         nan: Whether NaN in memory is an error, or a failure to acquire
         figures: Make these figures now, or with True all that suit, and not when they are first wanted

@@ -152,10 +152,12 @@ def _pair_trials(options: dict[str, Any], scores_keyword: str, labels_keyword: s
     def with_index(table: Any, heading: str) -> Any:
         if not isinstance(table, Table) or table.index is None or (table.is_array and not table.is_list):
             return table
-        if not table.index_levels():
-            # The reader joins by a data frame's index, or asks before it ignores one that is out of order.
-            is_shuffled = has_file and table.index.dtype.kind in "iu" and not table.index.is_monotonic_increasing
-            return table.with_columns(heading, [("Unnamed: 0", as_array(table.index))] if is_shuffled else [])
+        # The reader joins by a data frame's index, or asks before it ignores one that is out of order.
+        if has_file and table.index.dtype.kind in "iu" and not table.index.is_monotonic_increasing:
+            return table.with_index(heading).with_columns(heading, [("Unnamed: 0", as_array(table.index))])
+        others = {each for other in systems + keys if other is not table for each in other.headings()}
+        if any(name in others for name, _ in table.index_levels()):
+            return table.with_index(heading)
         is_own_ids = heading == "score" and not table.is_array
         return table.with_index(heading) if not is_by_position or is_own_ids or may_join else table
 
@@ -172,27 +174,43 @@ def _is_array(value: Any) -> bool:
 
 
 def _add_columns(options: dict[str, Any]) -> None:
-    """Adds the arrays that have a value for each trial to the labels, or else to the scores."""
+    """Adds the arrays that have a value for each trial, in the order of the scores, as columns."""
+    added: list[Table] = []
     for keyword, heading in PER_TRIAL.items():
         if keyword not in options or not (keyword.endswith("subjects") or _is_array(options[keyword])):
             continue
         if "eval_scores" in options and "scores" in options:
             raise ValueError(f"with two sets, make `{keyword}` a column of `labels` and of `eval_labels`")
-        column = _table(keyword, keyword, options.pop(keyword), options)
-        host = next((each for each in (*TRIALS.values(), *TRIALS) if _tables(options, each)), None)
-        if host is None or len(_tables(options, host)) < len(options[host]) or not column.is_list:
+        scores, labels = ("scores", "labels") if "scores" in options else ("eval_scores", "eval_labels")
+        # A list of scores is read in place if it stays a list, and then has the order of its labels.
+        is_by_position = _tables(options, labels) and all(table.is_list for table in _tables(options, scores))
+        host = labels if is_by_position else scores
+        column = _column(keyword, options)
+        if not column.is_list or not all(isinstance(each, Table) for each in options.get(host, [None])):
             raise ValueError(f"`{keyword}` as an array needs one value for each trial, and trials that are in memory")
-        for table in (table for each in (*TRIALS.values(), *TRIALS) for table in _tables(options, each)):
+        for table in [*added, *_tables(options, scores), *_tables(options, host)]:
             _require_one_order(table, column)
-        for table in _tables(options, host):
+        for table in options[host]:
             if len(table) != len(column):
                 raise ValueError(f"`{keyword}` has {len(column)} values, but `{table.name}` has {len(table)} rows")
             if heading in map(str.lower, table.headings()):
                 raise ValueError(f"`{table.name}` has a column {heading!r} already; leave it or `{keyword}` out")
-        own_heading = "score" if host in TRIALS else "label"
-        options[host] = [table.with_columns(own_heading, [(heading, column.columns[0][1])]) for table in options[host]]
+        more = [(heading, column.columns[0][1])]
+        options[host] = [table.with_columns("label" if is_by_position else "score", more) for table in options[host]]
+        added.append(column)
         if not keyword.endswith("subjects"):
             options[keyword] = heading
+
+
+def _column(keyword: str, options: dict[str, Any]) -> Table:
+    """Takes an array, or the heading of a column, out of the options."""
+    value = options.pop(keyword)
+    if not isinstance(value, str):
+        return _table(keyword, keyword, value, options)
+    for table in (table for each in (*TRIALS, *TRIALS.values()) for table in _tables(options, each)):
+        if value in table.headings():
+            return Table(keyword, [(None, dict(table.columns)[value])], table.index)
+    raise ValueError(f"`{keyword}` is {value!r}, but no table in memory has such a column; for a file, use `columns`")
 
 
 def _check_orders(options: Mapping[str, Any]) -> None:
@@ -201,7 +219,12 @@ def _check_orders(options: Mapping[str, Any]) -> None:
         others = [table for companion in companions for table in _tables(options, companion)]
         for table, other in itertools.product(_tables(options, keyword), others):
             _require_one_order(table, other)
-        for first, second in itertools.pairwise(table for table in others if table.is_list):
+        by_position = [table for table in others if table.is_list]
+        # Systems that share a list of labels must have their rows in its order.
+        if by_position or any(is_path(each) for companion in companions for each in options.get(companion, [])):
+            systems = _tables(options, keyword)
+            by_position += [each for each in systems if by_position or not each.index_levels()]
+        for first, second in itertools.pairwise(table for table in by_position if table.index is not None):
             _require_one_order(first, second)
     for keyword, names in [("features", "names"), ("probes", "probe_names")]:
         for table in _tables(options, keyword) if "trials" in options and names not in options else []:

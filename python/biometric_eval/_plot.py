@@ -24,6 +24,7 @@ def coordinates(points: Sequence[Mapping[str, float]]) -> tuple[Array, Array, Ar
 def draw(panels: Sequence[Any], ax: Any, panel: int | None, line: Mapping[str, Any]) -> Any:
     if not panels:
         raise ValueError("these results have nothing to draw in that figure")
+    has_titles = len({each["title"] for each in panels if isinstance(each, dict)}) > 1
     if panel is not None:
         if not -len(panels) <= panel < len(panels):
             raise ValueError(f"`panel` is {panel}, but the figure has only {len(panels)}, counted from 0")
@@ -43,7 +44,7 @@ def draw(panels: Sequence[Any], ax: Any, panel: int | None, line: Mapping[str, A
         raise ValueError(f"the figure has {len(panels)} panels; give as many axes, or pick one with `panel`")
     for each, target in zip(panels, axes, strict=False):
         if isinstance(each, dict):
-            _draw_chart(each, target, line)
+            _draw_chart(each, target, line, has_titles)
         else:
             from matplotlib.image import imread
 
@@ -52,19 +53,27 @@ def draw(panels: Sequence[Any], ax: Any, panel: int | None, line: Mapping[str, A
     return ax
 
 
-def _draw_chart(chart: Mapping[str, Any], ax: Any, line: Mapping[str, Any]) -> None:
+def _draw_chart(chart: Mapping[str, Any], ax: Any, line: Mapping[str, Any], has_title: bool) -> None:
     # A chart that is drawn over an earlier one must not crop it.
     earlier = (ax.get_xlim(), ax.get_ylim()) if ax.has_data() else ([], [])
     colors: dict[int, Any] = {}
+    has_several = sum(not series["is_reference"] for series in chart["series"]) > 1
     for series in chart["series"]:
-        _draw_series(series, ax, colors, line)
+        name = series["shown_name"] or series["name"]
+        label = _plain(f"{name} ({series['remark']})" if series["remark"] else name)
+        if series["is_reference"]:
+            label = "_again" if label in ax.get_legend_handles_labels()[1] else label
+        elif "label" in line:
+            label = f"{line['label']}: {label}" if has_several else line["label"]
+        _draw_series(series, ax, colors, {**line, "label": label})
     for guide in chart["guides"]:
         x, y, _ = coordinates(guide)
         ax.plot(x, y, color="0.7", linewidth=0.6, zorder=1)
     _set_axis(chart["x"], ax.xaxis, ax.set_xscale, ax.set_xlim, earlier[0])
     _set_axis(chart["y"], ax.yaxis, ax.set_yscale, ax.set_ylim, earlier[1])
-    whose = [chart["owner"], {"dev": "development set", "eval": "evaluation set"}.get(chart["set"])]
-    if title := ", ".join(part for part in whose[: 2 if chart["names_set"] else 1] if part):
+    of_set = {"dev": "development set", "eval": "evaluation set"}.get(chart["set"])
+    parts = [has_title and chart["title"], chart["owner"], chart["names_set"] and of_set]
+    if title := ", ".join(part for part in parts if part):
         ax.set_title(_plain(title))
     ax.grid(True, color="0.9", linewidth=0.6)
     ax.legend()
@@ -73,8 +82,7 @@ def _draw_chart(chart: Mapping[str, Any], ax: Any, line: Mapping[str, Any]) -> N
 def _draw_series(series: Mapping[str, Any], ax: Any, colors: dict[int, Any], line: Mapping[str, Any]) -> None:
     """`colors` has those that matplotlib has given to the styles so far."""
     x, y, _ = coordinates(series["points"])
-    name = series["shown_name"] or series["name"]
-    look: dict[str, Any] = {"label": _plain(f"{name} ({series['remark']})" if series["remark"] else name)}
+    look: dict[str, Any] = {"label": line["label"]}
     if series["is_reference"]:
         look |= {"color": "0.35", "linestyle": "--", "linewidth": 0.9}
     else:

@@ -87,7 +87,7 @@ class Report(Mapping[str, Any]):
     def __bool__(self) -> bool:
         return self.passed
 
-    def value(self, key: str, *, system: str | None = None, set: str | None = None, group: str | None = None) -> Any:
+    def value(self, key: str, *, system: str | None = None, set: str | None = None, group: Any = None) -> Any:
         """A metric, such as `eer`, `tar@1e-3` or `dev.hter`. Rates are fractions.
 
         With two sets it is that of `eval`, unless you name the other. With several systems it is a dict by system,
@@ -95,7 +95,7 @@ class Report(Mapping[str, Any]):
         """
         return self._find(self._values, key, system, set, group)
 
-    def interval(self, key: str, *, system: str | None = None, set: str | None = None, group: str | None = None) -> Any:
+    def interval(self, key: str, *, system: str | None = None, set: str | None = None, group: Any = None) -> Any:
         """The ends of a metric's confidence interval, chosen as `value` does."""
         return self._find(self._intervals, key, system, set, group)
 
@@ -153,7 +153,8 @@ class Report(Mapping[str, Any]):
         """Draws a figure, such as `det`, `roc` or `hist`, with matplotlib, and gives back the axes.
 
         A figure may have several panels, such as one for each set. Give as many axes, or pick one `panel`, from 0.
-        One `ax` alone gets the evaluation set. `line` goes to `Axes.plot`, as in `label="epoch 3"`.
+        One `ax` alone gets the evaluation set. `line` goes to `Axes.plot`, as in `color="k"`. A `label` names the
+        curve, or goes before the names of several.
         """
         from ._plot import draw
 
@@ -164,11 +165,13 @@ class Report(Mapping[str, Any]):
 
         `look` takes the options of figures, such as `style="one-column"` or `title=""`.
         """
-        if self._call is None and figure is None:
+        if self._call is None:
+            if figure or look:
+                raise ValueError("a report that was pickled cannot draw into a file; save it before, or use `plot`")
             return _native.save_texts(path, self._texts, self._inputs)
         has_figures = os.fspath(path).lower().endswith((".html", ".htm", ".pdf"))
         figure = figure and figure.replace("_", "-")
-        outcome, call = self._having(figure or ("all" if has_figures else "")), self._again("a figure's file")
+        outcome, call = self._having(figure or ("all" if has_figures else "")), self._call
         if note := call.save(outcome, path, figure, look):
             warnings.warn(call.function.native.respell(note), EvaluationWarning, stacklevel=2)
 
@@ -248,9 +251,15 @@ class Report(Mapping[str, Any]):
         return self._panels.get(figure, [])
 
     def _find(
-        self, table: dict[Place, dict[str, Any]], text: str, system: str | None, set: str | None, group: str | None
+        self, table: dict[Place, dict[str, Any]], text: str, system: str | None, set: str | None, group: Any
     ) -> Any:
+        groups = dict.fromkeys(place[2] for place in self._values)
+        # An array of flags or of floats names its groups 0 and 1, not False or 1.0.
+        if group is not None and str(group) not in groups and not isinstance(group, str) and group == int(group):
+            group = int(group)
         system, group = (None if name is None else str(name) for name in (system, group))
+        if group is not None and group not in groups:
+            raise KeyError(f"there is no group {group!r}, only {[name for name in groups if name][:20]}")
         if text.startswith(("dev.", "eval.")):
             set, text = text.split(".", 1)
         places = [place for place in self._values if system in (None, place[0]) and group in (None, place[2])]

@@ -69,6 +69,8 @@ def table_of(
 
     In a table that `has_matrix`, such as one of vectors, the ragged lists may be that, unless another column is.
     """
+    if hasattr(value, "collect_schema") and not hasattr(value, "shape"):
+        raise ValueError(f"{name} is a lazy frame; call its `collect` first")
     if isinstance(value, Mapping):
         headings = list(value)
     elif hasattr(value, "columns"):

@@ -66,7 +66,14 @@ def threshold_at_fmr(y_true: Any, y_score: Any, fmr: float, *, nan: Nan = "error
     >>> threshold_at_fmr([0, 1, 0, 1], [1, 2, 3, 4], 0.1)
     3.5
     """
-    return _number("threshold_at_fmr", y_true, y_score, nan, [fmr])
+    import numpy as np
+
+    threshold = _number("threshold_at_fmr", y_true, y_score, nan, [fmr])
+    scores, _ = _column("y_score", y_score)
+    # NumPy and torch round a threshold to the type of the scores, which must not make it a rejected score.
+    if scores.dtype.kind == "f" and (rounded := scores.dtype.type(threshold)).item() < threshold and rounded in scores:
+        return float(np.nextafter(rounded, np.inf, dtype=rounded.dtype))
+    return threshold
 
 
 def min_dcf(

@@ -300,12 +300,26 @@ def test_an_index_joins_rows_or_stops_the_call():
     assert be.scores(named.score.iloc[order], named.label)["auc"] == 8 / 9
     assert be.scores(named.score.iloc[order], named.label.rename_axis("probe").reset_index())["auc"] == 8 / 9
     assert be.scores(frame.score.iloc[order], "numbered.csv")["auc"] == 8 / 9
+    numbered = frame.rename_axis("trial")
+    assert be.scores(numbered.score.iloc[order].reset_index(), numbered.label)["auc"] == 8 / 9
+    site = named.site.iloc[order].to_numpy()
+    assert be.scores(named.score.iloc[order], named.label, group_by=site).value("auc", group="b") == 1 / 2
+    np.save("scores.npy", SCORES)
+    np.save("labels.npy", LABELS)
+    for scores, labels in (numbered.score.iloc[order], "labels.npy"), ("scores.npy", frame.label.iloc[order]):
+        with pytest.raises(ValueError, match="reordered"):
+            be.scores(scores, labels)
+    vectors = pd.DataFrame(np.eye(6) + 1).add_prefix("f")
+    with pytest.raises(ValueError, match="another order"):
+        be.match(vectors, LABELS, probes=vectors.iloc[:, ::-1], probe_labels=LABELS)
     by_subject = frame.set_axis(list("aabbcc"))
     assert be.scores(by_subject.score, by_subject.label)["auc"] == 8 / 9
     for call in (
         lambda: be.scores({"score": frame.score.iloc[order], "label": frame.label}),
         lambda: be.scores({"A": named.score, "B": named.score.iloc[order]}, LABELS),
         lambda: be.scores(frame, group_by=frame.site.iloc[order]),
+        lambda: be.match({"A": vectors, "B": vectors.iloc[order]}, LABELS),
+        lambda: be.scores(SCORES, LABELS, model_subjects=frame.site, probe_subjects=frame.site.iloc[order]),
         lambda: be.metrics.eer(frame.label, frame.score.iloc[order]),
     ):
         with pytest.raises(ValueError, match="different orders"):
@@ -324,6 +338,9 @@ def test_batches_groups_subjects_and_unused_columns():
     assert be.scores(frame)["eer"] == whole
     assert be.scores(frame, group_by="day").value("genuine", group="2020-01-01") == labels[:200].sum()
     assert be.scores(scores, labels, group_by=np.arange(600) // 200).value("genuine", group=0) == labels[:200].sum()
+
+    partly = be.scores(scores, labels, group_by=np.where(np.arange(600) < 200, 1.0, np.nan))
+    assert [row["group"] for row in partly.rows] == [None, "1"] and partly.value("eer", group=True) < 0.5
 
     # Where each subject's scores are copies of one, its trials count as one.
     people = np.repeat(np.arange(600), 20)
@@ -382,7 +399,7 @@ def test_plain_functions_give_the_numbers_of_a_report(kind, count):
     assert metrics.auc(labels.astype(int), scores) == report["auc"]
     assert metrics.fnmr_at_fmr(2 * labels - 1, scores, 0.03) == report["fnmr@0.03"]
     assert metrics.tar_at_far(labels, scores, 0.03) == report["tar@0.03"]
-    assert metrics.threshold_at_fmr(labels, scores, 0.03) == report["threshold@0.03"]
+    assert metrics.threshold_at_fmr(labels, scores, 0.03) == pytest.approx(report["threshold@0.03"], rel=1e-6)
     for name in "min_dcf", "cllr", "min_cllr":
         assert getattr(metrics, name)(labels, scores) == report[name]
 
@@ -390,6 +407,8 @@ def test_plain_functions_give_the_numbers_of_a_report(kind, count):
 def test_plain_functions_guess_nothing():
     assert doctest.testmod(be.metrics) == (0, 9)
     assert be.metrics.auc([*LABELS, 1], [*SCORES, np.nan], nan="failure") == 8 / 9
+    single = np.array([0.1, 0.9, 0.5], "f4")
+    assert not (single >= be.metrics.threshold_at_fmr([0, 0, 1], single, 0.01)).any()
     for y_true, y_score, says in [
         ([*LABELS, 1], [*SCORES, np.nan], "NaN for 1 of 7"),
         (SCORES, LABELS, "comes first"),

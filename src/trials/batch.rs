@@ -257,14 +257,19 @@ impl<'a> Ids<'a> {
 /// The two columns that name a trial in a join. A trial with only one id has it as its probe.
 pub const JOIN_FIELDS: [Field; 2] = [Field::Model, Field::Probe];
 
-/// Sets `name` to the group of a trial in several columns, such as `f/old`. An empty value or `-`
-/// in any of them is no group, and leaves `name` empty.
+/// Whether a value is a placeholder. A column of numbers has NaN where a column of texts is empty.
+#[inline(always)]
+pub fn is_no_group(value: &[u8]) -> bool {
+    matches!(value, b"" | b"-" | b"NaN" | b"nan")
+}
+
+/// Sets `name` to the group of a trial in several columns, such as `f/old`. A placeholder in any of them leaves `name` empty.
 #[inline(always)]
 pub fn group_name(columns: &[Texts], index: usize, name: &mut Vec<u8>) {
     name.clear();
     for column in columns {
         let value = column.get(index);
-        if matches!(value, b"" | b"-") {
+        if is_no_group(value) {
             return name.clear();
         }
         if !name.is_empty() {

@@ -40,6 +40,7 @@ impl System {
             options,
             number,
             first: None,
+            headings: Vec::new(),
             offset: None,
             identities: Names::default(),
             cameras: Names::default(),
@@ -104,6 +105,8 @@ struct SystemReader<'a> {
     number: usize,
     /// The name and the width of the first file, which all the others must match.
     first: Option<(String, usize)>,
+    /// The headings of the features in the first file that has such.
+    headings: Vec<String>,
     /// The mean that is taken off every vector, once it is read.
     offset: Option<Vec<f64>>,
     identities: Names,
@@ -131,7 +134,26 @@ impl<'a> SystemReader<'a> {
     fn open(&mut self, data: &Data, has_labels: bool) -> Result<VectorFile> {
         let vectors = vectors::open(self.files, data, has_labels, self.columns())?;
         self.check_width(vectors.row_names().source, vectors.width())?;
+        if let VectorFile::Read(matrix) = &vectors {
+            self.check_headings(matrix)?;
+        }
         Ok(vectors)
+    }
+
+    /// Features are compared by position, so files that name the same ones must have them in one order.
+    fn check_headings(&mut self, matrix: &Matrix) -> Result<()> {
+        if self.headings.is_empty() {
+            self.headings.clone_from(&matrix.headings);
+        }
+        let [ours, theirs] =
+            [&self.headings, &matrix.headings].map(std::collections::BTreeSet::from_iter);
+        ensure!(
+            ours != theirs || self.headings == matrix.headings,
+            ShapeMismatch,
+            "{} has the features of the gallery in another order; give its columns the same order",
+            matrix.source
+        );
+        Ok(())
     }
 
     fn check_width(&mut self, source: &str, width: usize) -> Result<()> {

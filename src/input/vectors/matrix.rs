@@ -30,6 +30,8 @@ pub struct Matrix {
     /// Empty where the rows have none.
     pub names: Vec<String>,
     pub labels: Vec<String>,
+    /// The heading of each column of numbers, where a header gives them.
+    pub headings: Vec<String>,
     /// Whether the names are only an index that shows the rows to be reordered.
     pub has_shuffled_index: bool,
     /// Empty for an array.
@@ -191,6 +193,7 @@ impl Matrix {
             values: Values::Double(values),
             names,
             labels: Vec::new(),
+            headings: Vec::new(),
             has_shuffled_index: false,
             lines: Vec::new(),
         }
@@ -293,6 +296,7 @@ impl Matrix {
             values,
             names: Vec::new(),
             labels: Vec::new(),
+            headings: Vec::new(),
             has_shuffled_index: false,
             lines: Vec::new(),
         };
@@ -364,6 +368,11 @@ impl Matrix {
             labels: rows
                 .iter()
                 .filter_map(|(row, _)| row.label.clone())
+                .collect(),
+            headings: selection
+                .numbers
+                .iter()
+                .map(|&column| profile.columns[column].heading.clone())
                 .collect(),
             has_shuffled_index: selection.name == Some(0) && profile.has_shuffled_index(),
             lines: rows.iter().map(|(row, _)| row.line).collect(),

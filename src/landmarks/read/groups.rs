@@ -58,7 +58,7 @@ pub fn assign(files: &Files, truth: &mut Shapes, data: &Data, options: &Options)
     };
     let mut distinct: IndexSet<_> = groups
         .iter()
-        .filter(|group| !matches!(group.as_str(), "" | "-"))
+        .filter(|group| !crate::trials::batch::is_no_group(group.as_bytes()))
         .cloned()
         .collect();
     ensure!(

@@ -33,7 +33,7 @@ impl Reader<'_> {
         &self,
         scores: Opened,
         key_data: &Data<'static>,
-        is_in_memory: bool,
+
         sink: &dyn Sink,
     ) -> Result<ReadSet> {
         let list = match &scores {
@@ -73,7 +73,6 @@ impl Reader<'_> {
                 (&array.name, ScoreList::Array(array.len(), &read)),
                 key,
                 layout,
-                !is_in_memory,
                 sink,
             );
         }
@@ -141,13 +140,14 @@ impl Reader<'_> {
             self.files.record(reading);
             let scores = scores.finish()?;
             scores.require_single_trials("scores with a key")?;
-            self.files
-                .require_original_order(&name, has_shuffled_index(&scores))?;
+            self.files.require_original_order(
+                &name,
+                layout.profile.has_shuffled_index() || has_shuffled_index(&scores),
+            )?;
             return self.join_by_position(
                 (&name, ScoreList::Table(&scores)),
                 key,
                 key_layout,
-                true,
                 sink,
             );
         }
@@ -182,7 +182,7 @@ impl Reader<'_> {
         (name, scores): (&str, ScoreList),
         mut key: Table,
         mut layout: Layout,
-        checks_index: bool,
+
         sink: &dyn Sink,
     ) -> Result<ReadSet> {
         ensure!(
@@ -197,11 +197,7 @@ impl Reader<'_> {
             key.head.clone(),
             ByPosition::new(scores, key.has_row_numbers, sink),
         );
-        let index = if checks_index {
-            index_to_check(&layout)
-        } else {
-            &[]
-        };
+        let index = index_to_check(&layout);
         let indices = TableSink::new(index.to_vec(), Keep::All, self.files.memory());
         let both = FnSink::new(Field::union(sink.wanted(), index), |batch| {
             if !index.is_empty() {
@@ -212,8 +208,10 @@ impl Reader<'_> {
         self.files
             .record(scan(key, &layout, 0, &both.with_left_out())?);
         join.finish(name, &head.name)?;
-        self.files
-            .require_original_order(&head.name, has_shuffled_index(&indices.finish()?))?;
+        self.files.require_original_order(
+            &head.name,
+            layout.profile.has_shuffled_index() || has_shuffled_index(&indices.finish()?),
+        )?;
         Ok(ReadSet {
             classes_from: Some((head, layout)),
             readings: Vec::new(),

@@ -122,9 +122,7 @@ impl TrialSource for FileTrials<'_> {
                 _ => reader.read_file(self.open()?, sink)?,
             },
             Origin::Trials(_) => reader.read_file(self.open()?, sink)?,
-            Origin::Keyed { key, .. } => {
-                reader.read_keyed(self.open()?, key, self.is_in_memory(), sink)?
-            }
+            Origin::Keyed { key, .. } => reader.read_keyed(self.open()?, key, sink)?,
             Origin::Separate { impostor, .. } => reader.read_classes(
                 vec![
                     (self.open_table()?, Class::Genuine),
