@@ -70,7 +70,6 @@ pub use error::{Doubt, Error, Result};
 pub use input::arrays::in_memory::{Arrays, RawArray};
 pub use input::host::{Export, Host, Writer};
 pub use input::tables::columns::Columns;
-pub use input::tables::filter::Condition;
 pub use input::{Data, LabelledVectors};
 pub use report::checks::Check;
 pub use report::figure::Point;
@@ -80,6 +79,7 @@ pub use show::format::Format;
 #[cfg(feature = "plot")]
 pub use show::plot::{LegendPosition, Limits, PageSize, PlotFormat, PlotOptions, PlotStyle};
 pub use support::stop::Stop;
+pub use trials::columns::filter::{Condition, Operator};
 
 /// Runs the examples of the manual's page on the library.
 #[cfg(doctest)]

@@ -178,6 +178,27 @@ def features(rng: random.Random) -> None:
     write("feature-trials.txt", trials)
 
 
+def faults(rng: random.Random) -> None:
+    """Two systems on five photographs of 60 people, with faults to find. The new system fails in the dark."""
+    faces = {f"p{number:02}": vector(rng, [0] * 48, 1) for number in range(1, 61)}
+    faces["p52"] = faces["p08"]
+    shown = {"p14/2.jpg": "p37", "p23/4.jpg": "p05"}
+    table = ["sample,camera,light,age"]
+    old: list[str] = []
+    new: list[str] = []
+    for person in faces:
+        age = rng.randrange(18, 60)
+        for name in (f"{person}/{number}.jpg" for number in range(1, 6)):
+            camera, light = rng.choice(["phone", "kiosk", "kiosk", "cctv"]), rng.choice(["day", "day", "night"])
+            spread = 2.6 if person == "p41" else 0.8 if name in shown else 1.5 if camera == "cctv" else 0.8
+            sample = vector(rng, faces[shown.get(name, person)], spread)
+            table.append(f"{name},{camera},{light},{age + rng.randrange(12)}")
+            for rows, values in (old, sample), (new, vector(rng, sample, 1.3 if light == "night" else 0.1)):
+                rows.append(",".join([name, *(f"{value:.1f}" for value in values)]))
+    for name, lines in ("samples", table), ("old", old), ("new", new):
+        write(f"faults/{name}.csv", lines)
+
+
 def gestures(rng: random.Random) -> None:
     spreads = {"swipe": 0.55, "pinch": 0.8, "circle": 0.35, "push": 0.7, "wave": 0.45}
     write("gestures/eer.csv", ["gesture,eer", *(f"{g},{rng.gauss(20 * s * s, 1.5):.1f}" for g, s in spreads.items())])
@@ -195,5 +216,5 @@ def gestures(rng: random.Random) -> None:
 
 
 if __name__ == "__main__":
-    for make in scores, trial_list, spoofing, qualities, detections, landmarks, features, gestures:
+    for make in scores, trial_list, spoofing, qualities, detections, landmarks, features, faults, gestures:
         make(random.Random(1))

@@ -98,7 +98,7 @@ class Call:
             return ["yes"] if value else []
         if keyword.when_true and is_bool:
             return [keyword.when_true] if value else []
-        texts = _pairs(keyword.name, value) if isinstance(value, Mapping) else texts_of(value)
+        texts = _pairs(keyword, value) if isinstance(value, Mapping) else texts_of(value)
         return [*texts] if keyword.is_list else [",".join(texts)]
 
 
@@ -117,12 +117,14 @@ def texts_of(value: Any) -> list[str]:
     return [os.fsdecode(each) if isinstance(each, os.PathLike) else str(each) for each in plain]
 
 
-def _pairs(keyword: str, mapping: Mapping[Any, Any]) -> list[str]:
+def _pairs(keyword: Keyword, mapping: Mapping[Any, Any]) -> list[str]:
     pairs: list[str] = []
     for key, values in mapping.items():
         if not (texts := texts_of(values)):
-            raise ValueError(f"`{keyword}` has no value for {key!r}; give at least one, or leave it out")
-        pairs += (f"{key}={text}" for text in texts)
+            raise ValueError(f"`{keyword.name}` has no value for {key!r}; give at least one, or leave it out")
+        # The edges of `bins` are one value together, whereas each value of `where` is a condition.
+        is_one = keyword.is_list and keyword.value_name.startswith("COLUMN") and keyword.value_name.endswith(",...")
+        pairs += (f"{key}={text}" for text in ([",".join(texts)] if is_one else texts))
     return pairs
 
 

@@ -69,10 +69,15 @@ def scores(
     rank: Amount | Iterable[Amount] | None = None,
     fpir: Amount | Iterable[Amount] | None = None,
     group_by: Texts | None = None,
+    bins: Texts | None = None,
+    pool_by: Texts | None = None,
+    pool: Literal["mean", "median", "max", "min"] | None = None,
+    sample_table: Input = None,
     subject_table: Input = None,
     subject_column: str | None = None,
     cross_groups: bool = False,
     calibrate: bool = False,
+    explain: bool = False,
     worst: int | None = None,
     changes: bool | int | None = None,
     protocol: Literal["asvspoof2019", "asvspoof2021", "asvspoof5", "sasv2022", "voxceleb", "lfw", "ijb", "pad", "oulu"]
@@ -101,6 +106,7 @@ def scores(
     edc: Path | None = None,
     report: Path | Iterable[Path] | None = None,
     curves: Path | None = None,
+    listings: Path | None = None,
     style: Literal["one-column", "two-column", "wide", "slides"] | None = None,
     size: Texts | None = None,
     font: Path | None = None,
@@ -219,7 +225,7 @@ def scores(
         header: Whether the first row of the score files is a header [default: recognised]
         classes: What the labels mean, as in genuine=1,impostor=2,attack=0
         countermeasure: The scores detect attacks, so in a file of three classes the impostors are bona fide too
-        where: Keep only the rows with this value, or with != without it, in a column of the scores or of the key
+        where: Keep only the rows that meet a condition on any column, such as split=test, camera!=cctv or 'age>=30'
         id_pattern: Cut the subject out of both ids: the groups of this regular expression, together
         score_columns: Take each of these columns as a system
         row_labels: The scores are a matrix with a row for each probe, and this file has the subject of each row; give
@@ -251,10 +257,16 @@ def scores(
         rank: Give the recognition rate at these ranks
         fpir: Give open-set results, with DIR at these FPIRs
         group_by: Also give results for each group: an array with the group of each trial, or names of columns
-        subject_table: Take that column from a table with a header and a row per subject
+        bins: Divide a column of numbers into groups at these edges, as in age=30,45
+        pool_by: Make one trial of the rows that agree in these columns, such as a video's frames
+        pool: How their scores become one [default: mean]
+        sample_table: Take further columns from a table with a header and a row per sample
+        subject_table: Take further columns from a table with a header and a row per subject
         subject_column: The column of that table which holds the subjects [default: recognised]
-        cross_groups: Give the FMR between each two groups of that table
+        cross_groups: Give the FMR between each two groups of subjects or samples
         calibrate: Map the scores to log-likelihood ratios, by a fit on the development set
+        explain: Say where the errors come from: mislabelled samples, doubled subjects, hard subjects and hard
+            conditions
         worst: List the N highest impostor and the N lowest genuine trials
         changes: List N trials that each system decides otherwise than the first does
         protocol: Use a benchmark's options and metrics; any option that you give wins
@@ -283,6 +295,7 @@ def scores(
         edc: Draw the FNMR against the share of trials discarded by `quality`
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
         curves: Write the points of every curve as CSV
+        listings: Write the rows of every listing, such as those of `worst` and `explain=True`, as CSV
         style: A size and a font that suit a paper or slides; other options change its parts
         size: The whole page, as in 3.5x2.5in; also cm, mm or pt
         font: sans, serif (like Times), or a font file for any other script [default: sans]
@@ -368,10 +381,15 @@ def collect(
     rank: Amount | Iterable[Amount] | None = None,
     fpir: Amount | Iterable[Amount] | None = None,
     group_by: Texts | None = None,
+    bins: Texts | None = None,
+    pool_by: Texts | None = None,
+    pool: Literal["mean", "median", "max", "min"] | None = None,
+    sample_table: Input = None,
     subject_table: Input = None,
     subject_column: str | None = None,
     cross_groups: bool = False,
     calibrate: bool = False,
+    explain: bool = False,
     worst: int | None = None,
     changes: bool | int | None = None,
     protocol: Literal["asvspoof2019", "asvspoof2021", "asvspoof5", "sasv2022", "voxceleb", "lfw", "ijb", "pad", "oulu"]
@@ -400,6 +418,7 @@ def collect(
     edc: Path | None = None,
     report: Path | Iterable[Path] | None = None,
     curves: Path | None = None,
+    listings: Path | None = None,
     style: Literal["one-column", "two-column", "wide", "slides"] | None = None,
     size: Texts | None = None,
     font: Path | None = None,
@@ -516,7 +535,7 @@ def collect(
         header: Whether the first row of the score files is a header [default: recognised]
         classes: What the labels mean, as in genuine=1,impostor=2,attack=0
         countermeasure: The scores detect attacks, so in a file of three classes the impostors are bona fide too
-        where: Keep only the rows with this value, or with != without it, in a column of the scores or of the key
+        where: Keep only the rows that meet a condition on any column, such as split=test, camera!=cctv or 'age>=30'
         id_pattern: Cut the subject out of both ids: the groups of this regular expression, together
         score_columns: Take each of these columns as a system
         row_labels: The scores are a matrix with a row for each probe, and this file has the subject of each row; give
@@ -548,10 +567,16 @@ def collect(
         rank: Give the recognition rate at these ranks
         fpir: Give open-set results, with DIR at these FPIRs
         group_by: Also give results for each value of this column, or of several together
-        subject_table: Take that column from a table with a header and a row per subject
+        bins: Divide a column of numbers into groups at these edges, as in age=30,45
+        pool_by: Make one trial of the rows that agree in these columns, such as a video's frames
+        pool: How their scores become one [default: mean]
+        sample_table: Take further columns from a table with a header and a row per sample
+        subject_table: Take further columns from a table with a header and a row per subject
         subject_column: The column of that table which holds the subjects [default: recognised]
-        cross_groups: Give the FMR between each two groups of that table
+        cross_groups: Give the FMR between each two groups of subjects or samples
         calibrate: Map the scores to log-likelihood ratios, by a fit on the development set
+        explain: Say where the errors come from: mislabelled samples, doubled subjects, hard subjects and hard
+            conditions
         worst: List the N highest impostor and the N lowest genuine trials
         changes: List N trials that each system decides otherwise than the first does
         protocol: Use a benchmark's options and metrics; any option that you give wins
@@ -580,6 +605,7 @@ def collect(
         edc: Draw the FNMR against the share of trials discarded by `quality`
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
         curves: Write the points of every curve as CSV
+        listings: Write the rows of every listing, such as those of `worst` and `explain=True`, as CSV
         style: A size and a font that suit a paper or slides; other options change its parts
         size: The whole page, as in 3.5x2.5in; also cm, mm or pt
         font: sans, serif (like Times), or a font file for any other script [default: sans]
@@ -662,10 +688,15 @@ def match(
     rank: Amount | Iterable[Amount] | None = None,
     fpir: Amount | Iterable[Amount] | None = None,
     group_by: Texts | None = None,
+    bins: Texts | None = None,
+    pool_by: Texts | None = None,
+    pool: Literal["mean", "median", "max", "min"] | None = None,
+    sample_table: Input = None,
     subject_table: Input = None,
     subject_column: str | None = None,
     cross_groups: bool = False,
     calibrate: bool = False,
+    explain: bool = False,
     worst: int | None = None,
     changes: bool | int | None = None,
     protocol: Literal["asvspoof2019", "asvspoof2021", "asvspoof5", "sasv2022", "voxceleb", "lfw", "ijb", "pad", "oulu"]
@@ -694,6 +725,7 @@ def match(
     write_scores: Path | Iterable[Path] | None = None,
     report: Path | Iterable[Path] | None = None,
     curves: Path | None = None,
+    listings: Path | None = None,
     style: Literal["one-column", "two-column", "wide", "slides"] | None = None,
     size: Texts | None = None,
     font: Path | None = None,
@@ -805,7 +837,7 @@ def match(
         key_columns: The role of each column of the trials, as in label,model,probe [default: recognised]
         key_header: Whether the trials have a header [default: recognised]
         classes: What their labels mean, as in genuine=1,impostor=2
-        where: Keep only the trials with this value, or with != without it
+        where: Keep only the trials that meet a condition on any column, such as camera!=cctv or 'gap.age>=5'
         names: The name of each vector, in order [default: their own, or their rows from 0]
         first_row: The number by which the trials call the first row of vectors that have no names [default: 0]
         probe_names: The names of the probes
@@ -838,10 +870,16 @@ def match(
         rank: Give the recognition rate at these ranks [default: 1 5 10]
         fpir: Give open-set results, with DIR at these FPIRs
         group_by: Also give results for each value of this column, or of several together
-        subject_table: Take that column from a table with a header and a row per subject
+        bins: Divide a column of numbers into groups at these edges, as in age=30,45
+        pool_by: Make one trial of the rows that agree in these columns, such as a video's frames
+        pool: How their scores become one [default: mean]
+        sample_table: Take further columns from a table with a header and a row per sample
+        subject_table: Take further columns from a table with a header and a row per subject
         subject_column: The column of that table which holds the subjects [default: recognised]
-        cross_groups: Give the FMR between each two groups of that table
+        cross_groups: Give the FMR between each two groups of subjects or samples
         calibrate: Map the scores to log-likelihood ratios, by a fit on the development set
+        explain: Say where the errors come from: mislabelled samples, doubled subjects, hard subjects and hard
+            conditions
         worst: List the N highest impostor and the N lowest genuine trials
         changes: List N trials that each system decides otherwise than the first does
         protocol: Use a benchmark's options and metrics; any option that you give wins
@@ -870,6 +908,7 @@ def match(
         write_scores: Write every score, in four columns
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
         curves: Write the points of every curve as CSV
+        listings: Write the rows of every listing, such as those of `worst` and `explain=True`, as CSV
         style: A size and a font that suit a paper or slides; other options change its parts
         size: The whole page, as in 3.5x2.5in; also cm, mm or pt
         font: sans, serif (like Times), or a font file for any other script [default: sans]
@@ -939,6 +978,7 @@ def detections(
     draw: Path | None = None,
     report: Path | Iterable[Path] | None = None,
     curves: Path | None = None,
+    listings: Path | None = None,
     style: Literal["one-column", "two-column", "wide", "slides"] | None = None,
     size: Texts | None = None,
     font: Path | None = None,
@@ -1072,6 +1112,7 @@ def detections(
         draw: Draw the photographs with their faces and detections, into a PDF or a directory
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
         curves: Write the points of every curve as CSV
+        listings: Write the rows of every listing, such as those of `worst` and --explain, as CSV
         style: A size and a font that suit a paper or slides; other options change its parts
         size: The whole page, as in 3.5x2.5in; also cm, mm or pt
         font: sans, serif (like Times), or a font file for any other script [default: sans]
@@ -1137,6 +1178,7 @@ def landmarks(
     draw: Path | None = None,
     report: Path | Iterable[Path] | None = None,
     curves: Path | None = None,
+    listings: Path | None = None,
     style: Literal["one-column", "two-column", "wide", "slides"] | None = None,
     size: Texts | None = None,
     font: Path | None = None,
@@ -1264,6 +1306,7 @@ def landmarks(
         draw: Draw each fit with its truth, into a PDF or a directory
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
         curves: Write the points of every curve as CSV
+        listings: Write the rows of every listing, such as those of `worst` and --explain, as CSV
         style: A size and a font that suit a paper or slides; other options change its parts
         size: The whole page, as in 3.5x2.5in; also cm, mm or pt
         font: sans, serif (like Times), or a font file for any other script [default: sans]
@@ -1320,6 +1363,7 @@ def gestures(
     plot: Path | None = None,
     report: Path | Iterable[Path] | None = None,
     curves: Path | None = None,
+    listings: Path | None = None,
     style: Literal["one-column", "two-column", "wide", "slides"] | None = None,
     size: Texts | None = None,
     font: Path | None = None,
@@ -1435,6 +1479,7 @@ def gestures(
         plot: Draw the estimates against the ground truth, as .pdf, .svg or .png
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
         curves: Write the points of every curve as CSV
+        listings: Write the rows of every listing, such as those of --worst and --explain, as CSV
         style: A size and a font that suit a paper or slides; other options change its parts
         size: The whole page, as in 3.5x2.5in; also cm, mm or pt
         font: sans, serif (like Times), or a font file for any other script [default: sans]

@@ -25,14 +25,20 @@ SHAPES = ("truth", "fitted")
 LISTS = ("labels", "names", "cameras", "subjects")
 # The inputs whose rows pair with those of others by position.
 IN_ONE_ORDER = {
-    "features": ["labels", "names", "cameras", "weights"],
+    "features": ["labels", "names", "cameras", "weights", "sample_table"],
     "probes": ["probe_labels", "probe_names", "probe_cameras"],
     "truth": ["fitted", "face_table"],
     "embeddings": ["labels", "subjects"],
 }
 TRIALS = {"scores": "labels", "eval_scores": "eval_labels"}
 # The keywords that may give a value for each trial, with the heading of the column that they make.
-PER_TRIAL = {"group_by": "group", "folds": "fold", "model_subjects": "model", "probe_subjects": "subject"}
+PER_TRIAL = {
+    "group_by": "group",
+    "folds": "fold",
+    "pool_by": "pool",
+    "model_subjects": "model",
+    "probe_subjects": "subject",
+}
 
 
 def arranged(command: str, options: dict[str, Any]) -> dict[str, Any]:
@@ -57,9 +63,11 @@ def arranged(command: str, options: dict[str, Any]) -> dict[str, Any]:
             _pair_trials(options, scores, labels)
         _add_columns(options)
     else:
-        if command == "landmarks" and _is_array(options.get("group_by")) and "face_table" not in options:
-            options["face_table"] = [table_of("group_by", {"group": options["group_by"]})]
-            options["group_by"] = "group"
+        table = "face_table" if command == "landmarks" else "sample_table"
+        if command != "collect" and _is_array(options.get("group_by")):
+            if table in options:
+                raise ValueError(f"make `group_by` a column of `{table}`, and give its heading")
+            options[table], options["group_by"] = [table_of("group_by", {"group": options["group_by"]})], "group"
         _check_orders(options)
     for keyword in inputs.keys() - {*TRIALS, *TRIALS.values()} if command == "scores" else inputs:
         options[keyword] = [_with_row_names(keyword, each) for each in options[keyword]]
@@ -108,7 +116,7 @@ def _table(keyword: str, name: str, value: Any, options: Mapping[str, Any]) -> T
     def is_needed(heading: str) -> bool:
         if heading.lower() in ("score", "label"):
             return True
-        named = (options.get(each) for each in ("group_by", "folds", "where", "columns", "key_columns"))
+        named = (options.get(each) for each in ("group_by", "folds", "pool_by", "where", "columns", "key_columns"))
         return any(heading.lower() in str(each).lower() for each in named if each is not None and not _is_array(each))
 
     if keyword in TRIALS:
@@ -218,7 +226,9 @@ def _check_orders(options: Mapping[str, Any]) -> None:
     for keyword, companions in IN_ONE_ORDER.items():
         others = [table for companion in companions for table in _tables(options, companion)]
         for table, other in itertools.product(_tables(options, keyword), others):
-            _require_one_order(table, other)
+            # A table that names its rows is looked up in.
+            if not (other.name == "sample_table" and other.index_levels()):
+                _require_one_order(table, other)
         by_position = [table for table in others if table.is_list]
         # Systems that share a list of labels must have their rows in its order.
         if by_position or any(is_path(each) for companion in companions for each in options.get(companion, [])):

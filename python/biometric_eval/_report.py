@@ -117,6 +117,21 @@ class Report(Mapping[str, Any]):
         """Each check with its verdict, as JSON reports have them."""
         return list(self.to_dict().get("checks", []))
 
+    def listing(self, code: str) -> list[dict[str, Any]]:
+        """The rows of a listing, such as `suspect-samples` or `worst-genuine`, as `pandas.DataFrame` takes them.
+
+        The findings of `explain` also say which `system` and `set` each row is about.
+        """
+        listings = self.to_dict().get("listings", [])
+        if all(listing["code"] != code for listing in listings):
+            raise KeyError(f"there is no listing {code!r}, only {sorted({listing['code'] for listing in listings})}")
+        return [
+            {key: listing[key] for key in ("system", "set") if key in listing} | row
+            for listing in listings
+            if listing["code"] == code
+            for row in listing["rows"]
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         """The whole JSON report, with its settings and listings."""
         return dict(json.loads(self.render("json")))

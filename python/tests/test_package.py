@@ -422,3 +422,18 @@ def test_plain_functions_guess_nothing():
     ]:
         with pytest.raises(ValueError, match=says):
             be.metrics.eer(y_true, y_score)
+
+
+def test_attributes_and_causes():
+    table = {"score": SCORES, "label": LABELS, "age": [20, 30, 40, 50, 60, 70], "video": list("abacca")}
+    report = be.scores(table, group_by="age", bins={"age": [35, 55]}, where="age>=30")
+    assert [row["group"] for row in report.rows] == [None, "under 35", "35 to 55", "55 and up"]
+    assert be.scores(SCORES, LABELS, pool_by=list("abacca"), pool="max")["impostor"] == 2
+
+    vectors = pd.read_csv(DATA / "faults/old.csv", header=None, index_col=0).rename_axis(None)
+    samples = pd.read_csv(DATA / "faults/samples.csv", index_col="sample")
+    report = be.match(vectors, id_pattern="^(.*)/", sample_table=samples.sample(frac=1, random_state=0), explain=True)
+    assert {row["resembles"] for row in report.listing("suspect-samples")} == {"p37", "p05"}
+    assert report.listing("hard-conditions")[0]["value"] == "cctv"
+    by_camera = be.match(vectors.to_numpy(), vectors.index.str[:3], group_by=samples.camera.to_numpy())
+    assert by_camera.value("probes", group="cctv") == (samples.camera == "cctv").sum()

@@ -1,10 +1,12 @@
 //! What was found about one system.
 
+use super::explain::Conditions;
 use crate::analysis::publish::plots::{Curve, Plot};
 use crate::metrics::direction::Direction;
 use crate::metrics::fitting::calibration::Calibration;
 use crate::report::figure::Series;
 use crate::report::{Listing, Note, ResultRow, Set};
+use crate::trials::batch::Field;
 use crate::trials::table::TrialTable;
 
 /// All that was found about one system.
@@ -14,6 +16,8 @@ pub struct Findings {
     pub notes: Vec<Note>,
     pub listings: Vec<Listing>,
     pub curves: Vec<Curve>,
+    /// For each set that was explained, what comparing its conditions with another system's needs.
+    pub conditions: Vec<Conditions>,
     /// What joining the systems needs of each set.
     pub kept: Vec<KeptTrials>,
 }
@@ -23,6 +27,8 @@ pub struct KeptTrials {
     /// The trials, if the systems are to be joined. Higher scores mean more alike, here and in
     /// `threshold`.
     pub table: Option<TrialTable>,
+    /// The attributes of the table that are shown beside a trial, with their headings.
+    pub shown: Vec<(Field, String)>,
     pub threshold: f64,
     pub calibration: Option<Calibration>,
     /// That of the user's own scores.
@@ -40,6 +46,7 @@ impl Findings {
         self.notes.append(&mut later.notes);
         self.listings.append(&mut later.listings);
         self.curves.append(&mut later.curves);
+        self.conditions.append(&mut later.conditions);
         self.kept.append(&mut later.kept);
     }
 

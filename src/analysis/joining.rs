@@ -135,7 +135,7 @@ impl JoinedSet {
             threshold: self.systems[index].threshold,
             direction: self.systems[index].direction,
         });
-        changes::listing(&self.table, &before, &after, most)
+        changes::listing(&self.table, &self.systems[0].shown, &before, &after, most)
     }
 }
 
@@ -151,7 +151,7 @@ fn fuse(
     let fused: Vec<_> = sets.iter().map(|set| fusion.scores(&set.scores)).collect();
     // The trials have their attributes and their final classes already, and a logistic fusion is calibrated.
     let plan = Plan {
-        subjects: None,
+        has_taken_steps: true,
         is_countermeasure: false,
         is_distance: false,
         calibrates: plan.calibrates && method == Fuse::Mean,
@@ -186,11 +186,11 @@ fn fuse(
         .map(String::as_str)
         .zip(weights)
         .chain([("(offset)", fusion.offset)]);
-    findings.listings.push(Listing {
-        code: "fusion",
-        title: format!("Weights in {name}"),
-        columns: vec!["System", "Weight"],
-        rows: terms
+    findings.listings.push(Listing::new(
+        "fusion",
+        format!("Weights in {name}"),
+        ["System", "Weight"],
+        terms
             .map(|(term, weight)| {
                 vec![
                     Entry::Text(term.to_owned()),
@@ -198,7 +198,7 @@ fn fuse(
                 ]
             })
             .collect(),
-    });
+    ));
     for ((set, mut scores), kept) in sets.iter_mut().zip(fused).zip(findings.kept.drain(..)) {
         if let Some(calibration) = kept.calibration {
             scores

@@ -1,6 +1,7 @@
 //! The evaluation of trials that score files and feature vectors share: its options, its plan and
 //! its steps.
 
+pub(crate) mod explain;
 pub(crate) mod exports;
 pub(crate) mod findings;
 pub(crate) mod joining;

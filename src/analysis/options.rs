@@ -10,6 +10,9 @@ use crate::metrics::fitting::fusion::Fuse;
 use crate::options::{options, values};
 use crate::run::options::IntervalOptions;
 use crate::support::amount::parse_amount;
+use crate::trials::columns::bins::Bins;
+use crate::trials::columns::filter::Condition;
+use crate::trials::columns::pooling::PoolMethod;
 /// How many trials `--changes` lists without a value.
 pub const USUAL_CHANGES: &str = "20";
 
@@ -81,18 +84,39 @@ options! {
         /// Also give results for each value of this column, or of several together
         #[arg(long, value_name = "COLUMN,...", help_heading = "Analysis")]
         pub group_by: Option<String>,
-        /// Take that column from a table with a header and a row per subject
+        /// Divide a column of numbers into groups at these edges, as in age=30,45 (repeatable)
+        #[arg(long, value_name = "COLUMN=EDGE,...", help_heading = "Analysis")]
+        pub bins: Vec<Bins>,
+
+        /// Make one trial of the rows that agree in these columns, such as a video's frames
+        #[arg(long, value_name = "COLUMN,...", help_heading = "Analysis")]
+        pub pool_by: Option<String>,
+
+        /// How their scores become one [default: mean]
+        #[arg(long, value_name = "METHOD", value_enum, ignore_case = true, help_heading = "Analysis")]
+        pub pool: Option<PoolMethod>,
+
+        /// Take further columns from a table with a header and a row per sample
+        #[arg(long, value_name = "FILE", help_heading = "Analysis")]
+        pub sample_table: Option<Data<'static>>,
+
+        /// Take further columns from a table with a header and a row per subject
         #[arg(long, value_name = "FILE", help_heading = "Analysis")]
         pub subject_table: Option<Data<'static>>,
         /// The column of that table which holds the subjects [default: recognised]
         #[arg(long, value_name = "NAME", help_heading = "Analysis")]
         pub subject_column: Option<String>,
-        /// Give the FMR between each two groups of that table
+        /// Give the FMR between each two groups of subjects or samples
         #[arg(long, help_heading = "Analysis")]
         pub cross_groups: bool,
         /// Map the scores to log-likelihood ratios, by a fit on the development set
         #[arg(long, help_heading = "Analysis")]
         pub calibrate: bool,
+        /// Say where the errors come from: mislabelled samples, doubled subjects, hard subjects and
+        /// hard conditions
+        #[arg(long, help_heading = "Analysis")]
+        pub explain: bool,
+
         /// List the N highest impostor and the N lowest genuine trials
         #[arg(long, value_name = "N", help_heading = "Analysis")]
         pub worst: Option<usize> => values::how_many,
@@ -168,5 +192,34 @@ impl fmt::Display for Folds {
             Self::Count(count) => count.fmt(f),
             Self::Column(name) => name.fmt(f),
         }
+    }
+}
+
+impl MetricOptions {
+    /// The attributes that these options and the `conditions` name.
+    pub(crate) fn named_attributes(&self, conditions: &[Condition]) -> Vec<String> {
+        let mut names: Vec<_> = self
+            .group_by
+            .iter()
+            .chain(&self.pool_by)
+            .flat_map(|names| names.split(','))
+            .map(|name| name.trim().to_owned())
+            .collect();
+        if let Some(Folds::Column(name)) = &self.benchmarks.folds {
+            names.push(name.clone());
+        }
+        // A number in a condition is that of a column of the scores.
+        names.extend(
+            conditions
+                .iter()
+                .map(|condition| condition.column.clone())
+                .filter(|name| name.parse::<usize>().is_err()),
+        );
+        names
+    }
+
+    /// Whether something is shown of each attribute that there is.
+    pub(crate) fn wants_every_attribute(&self) -> bool {
+        self.explain || self.worst.is_some() || self.changes.is_some()
     }
 }

@@ -4,18 +4,23 @@ use std::sync::Arc;
 
 use crate::analysis::options::{Folds, MetricOptions};
 use crate::analysis::publish::plots::Plot;
+use crate::error::Result;
 use crate::input::Files;
 use crate::input::trials::side_tables::Qualities;
 use crate::metrics::catalogue::*;
 use crate::metrics::direction::Direction;
 use crate::metrics::intervals::bootstrap::Bootstrap;
 use crate::metrics::verification::cut_metrics::Costs;
+use crate::options::choice_name;
 use crate::report::stored::json_number;
 use crate::report::{Report, Requested};
 use crate::support::memory::Memory;
-use crate::support::text::{shift_point, shortest};
-use crate::trials::attributes::{SubjectTable, of_side};
+use crate::support::text::{counted, shift_point, shortest};
 use crate::trials::batch::Field;
+use crate::trials::columns::side_tables::{SideTable, of_side};
+use crate::trials::columns::steps::ColumnSteps;
+use crate::trials::sink::Sink;
+use crate::trials::source::TrialSource;
 use crate::trials::table::Keep;
 
 /// Each system has charts of its own, and those of more would swamp a report.
@@ -46,7 +51,9 @@ pub struct Plan {
     /// The steps of the folds' thresholds: for similarities, and for distances.
     pub threshold_steps: Option<[f64; 2]>,
     pub group_by: Vec<Field>,
-    pub subjects: Option<Arc<SubjectTable>>,
+    pub steps: ColumnSteps,
+    /// Whether the trials have been through those steps already, as a fusion's have.
+    pub has_taken_steps: bool,
     pub qualities: Option<Arc<Qualities>>,
     pub systems: usize,
     pub has_eval: bool,
@@ -61,6 +68,48 @@ pub struct Plan {
 impl Plan {
     pub fn memory(&self) -> &Memory {
         self.files.memory()
+    }
+
+    /// Hands `sink` the trials of `source`, with their attributes, filtered and pooled.
+    pub fn scan(&self, source: &dyn TrialSource, sink: &dyn Sink) -> Result<()> {
+        if self.has_taken_steps {
+            return source.scan(sink);
+        }
+        let scanned = self.steps.scan(source, sink, self.memory())?;
+        scanned
+            .loose_matches
+            .into_iter()
+            .for_each(|found| self.files.record_loose_match(Some(found)));
+        if scanned.left_out > 0 {
+            self.files.add_to_reading(
+                &source.name(),
+                format!(
+                    "less {} that --where leaves out by a table",
+                    counted(scanned.left_out, "trial")
+                ),
+            );
+        }
+        Ok(())
+    }
+
+    /// The attributes that stand beside a trial in a listing: those that options name, each side's from the tables, and the spare columns.
+    pub fn shown_fields(&self) -> Vec<Field> {
+        let own = self
+            .options
+            .named_attributes(&[])
+            .into_iter()
+            .filter(|name| self.steps.find(name).is_none());
+        let headings = self.steps.tables.iter().flat_map(SideTable::headings);
+        let of_sides = headings.flat_map(|heading| {
+            ["model", "probe"].map(|side| Field::Shown(format!("{side}.{heading}")))
+        });
+        Field::union(
+            &own.map(Field::Attribute)
+                .chain(of_sides)
+                .chain(Field::spares())
+                .collect::<Vec<_>>(),
+            &[],
+        )
     }
 
     /// How many of the worst trials are listed.
@@ -95,6 +144,9 @@ impl Plan {
         if self.joins_systems {
             fields.push(Field::Index);
         }
+        if self.options.changes.is_some() {
+            fields.extend(self.shown_fields());
+        }
         if self.options.cross_groups {
             fields.extend([self.groups_of("model"), self.groups_of("probe")].concat());
         }
@@ -106,6 +158,7 @@ impl Plan {
         {
             fields.push(Field::Attribute(name.clone()));
         }
+        let fields = Field::union(&fields, &[]);
         if self.joins_systems || self.options.cross_groups || folds.is_some() {
             Some((fields, Keep::All))
         } else {
@@ -150,6 +203,8 @@ impl Plan {
             || self.table().is_some()
             || self.worst() > 0
             || !self.group_by.is_empty()
+            || self.options.explain
+            || self.steps.pooling.is_some()
     }
 
     pub fn wants_open_set(&self) -> bool {
@@ -250,6 +305,15 @@ impl Plan {
                 " The pAUC is up to {}% discarded; a whole set has that of its worst measure.",
                 shift_point(self.options.benchmarks.discard_limit, 2)
             );
+        }
+        if let Some(columns) = &self.options.pool_by {
+            let method = choice_name(self.options.pool.unwrap_or_default());
+            caption += &format!(
+                " Each trial is the {method} of the rows with one {}.",
+                columns.replace(',', " and ")
+            );
+            report.set("pool_by", columns.to_lowercase());
+            report.set("pool", method);
         }
         if let Some(column) = &self.options.group_by {
             report.set("group_by", column.to_lowercase());

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use crate::error::Result;
-use crate::input::tables::filter::Condition;
 use crate::input::trials::layout::{SUBSET, picks_subsets};
 use crate::metrics::catalogue::CATALOGUE;
 use crate::report::MetricKey;
+use crate::trials::columns::filter::{Condition, Operator};
 
 /// A benchmark.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -163,7 +163,7 @@ impl Settings {
             conditions.push(Condition {
                 column: SUBSET.to_owned(),
                 value: subset.to_owned(),
-                excludes: false,
+                operator: Operator::Equal,
             });
         }
     }

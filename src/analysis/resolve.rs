@@ -9,7 +9,9 @@ use crate::analysis::protocol::Settings;
 use crate::analysis::publish::plots::Plot;
 use crate::error::{Locate, Result, bail, ensure, error};
 use crate::input::Files;
-use crate::input::trials::side_tables::{read_qualities, read_subjects};
+use crate::input::trials::side_tables::{
+    WantedColumns, read_qualities, read_samples, read_subjects,
+};
 use crate::metrics::attacks::tandem::VerifierRates;
 use crate::metrics::attacks::three_classes::ClassWeights;
 use crate::metrics::catalogue::*;
@@ -17,10 +19,18 @@ use crate::metrics::verification::cut_metrics::Costs;
 use crate::options::{choice_name, exclude, require_for, values};
 use crate::report::{MetricKey, Report, Requested};
 use crate::trials::batch::Field;
+use crate::trials::columns::filter::Condition;
+use crate::trials::columns::pooling::Pooling;
+use crate::trials::columns::side_tables::SideTable;
+use crate::trials::columns::steps::ColumnSteps;
 
 /// What a plan must know of its inputs.
 #[derive(Clone, Copy, Default)]
-pub struct Experiment {
+pub struct Experiment<'a> {
+    /// Those of the user and of the protocol.
+    pub conditions: &'a [Condition],
+    /// Whether the table of samples is attached to vectors, which may have no names, and not to trials.
+    pub has_vectors: bool,
     pub systems: usize,
     pub has_eval: bool,
     pub is_distance: bool,
@@ -30,7 +40,7 @@ pub struct Experiment {
     pub has_verifier: bool,
 }
 
-impl Experiment {
+impl Experiment<'_> {
     pub fn new(systems: usize, has_eval: bool) -> Self {
         Self {
             systems,
@@ -89,14 +99,8 @@ impl Plan {
         options.check_inputs_of(&requested, experiment)?;
         options.check_combinations(&requested)?;
 
-        let names = options.group_by.iter().flat_map(|names| names.split(','));
-        let group_by: Vec<_> = names
-            .map(|name| Field::Attribute(name.to_owned()))
-            .collect();
-        let subjects = options
-            .subject_table
-            .as_ref()
-            .map(|path| read_subjects(files, path, &group_by, options.subject_column.as_deref()));
+        let group_by = attributes_in(options.group_by.as_deref());
+        let steps = column_steps(files, &options, experiment)?;
         let qualities = options
             .benchmarks
             .quality
@@ -111,7 +115,8 @@ impl Plan {
                 .bootstrap(&requested, experiment.systems)?,
             threshold_steps: threshold_steps
                 .or(settings.and_then(|settings| settings.threshold_steps)),
-            subjects: subjects.transpose()?.map(Arc::new),
+            steps,
+            has_taken_steps: false,
             qualities: qualities.transpose()?.map(Arc::new),
             joins_systems: options.benchmarks.fuse.is_some() || options.changes.is_some(),
             calibrates: options.calibrate,
@@ -125,6 +130,83 @@ impl Plan {
             requested,
         })
     }
+}
+
+fn attributes_in(names: Option<&str>) -> Vec<Field> {
+    names
+        .iter()
+        .flat_map(|names| names.split(','))
+        .map(|name| Field::Attribute(name.trim().to_owned()))
+        .collect()
+}
+
+/// Reads the side tables.
+fn column_steps(
+    files: &Files,
+    options: &MetricOptions,
+    experiment: &Experiment,
+) -> Result<ColumnSteps> {
+    let names = options.named_attributes(experiment.conditions);
+    let (wanted, mut tables) = (
+        WantedColumns {
+            names: &names,
+            all: options.wants_every_attribute(),
+        },
+        Vec::new(),
+    );
+    let has_tables = [
+        ("subject_table", options.subject_table.is_some()),
+        ("sample_table", options.sample_table.is_some()),
+    ];
+    require_for(
+        &has_tables,
+        "--group-by, --where, --pool-by, --worst or --explain",
+        wanted.all || !names.is_empty(),
+    )?;
+    if let Some(data) = options
+        .sample_table
+        .as_ref()
+        .filter(|_| !experiment.has_vectors)
+    {
+        tables.push(SideTable::new(
+            false,
+            read_samples(files, data, wanted)?.indexed()?,
+        ));
+    }
+    if let Some(data) = &options.subject_table {
+        tables.push(SideTable::new(
+            true,
+            read_subjects(files, data, wanted, options.subject_column.as_deref())?.indexed()?,
+        ));
+    }
+    let pooling = options.pool_by.as_deref().map(|names| Pooling {
+        by: attributes_in(Some(names)),
+        method: options.pool.unwrap_or_default(),
+    });
+    for bins in &options.bins {
+        let alone = ColumnSteps {
+            bins: vec![bins.clone()],
+            ..ColumnSteps::default()
+        };
+        let is_used = options.explain
+            || options
+                .named_attributes(&[])
+                .iter()
+                .any(|name| alone.given_bins(name).is_some());
+        require_for(
+            &[("bins", true)],
+            &format!("--group-by {} or --explain", bins.column),
+            is_used,
+        )?;
+    }
+    Ok(ColumnSteps {
+        tables,
+        conditions: experiment.conditions.to_vec(),
+        bins: options.bins.clone(),
+        group_by: attributes_in(options.group_by.as_deref()),
+        pooling,
+        found_bins: Arc::default(),
+    })
 }
 
 impl MetricOptions {
@@ -204,15 +286,22 @@ impl MetricOptions {
             ("p_target", self.p_target.is_some()),
         ])?;
         require_for(
-            &[("subject_table", self.subject_table.is_some())],
+            &[("pool", self.pool.is_some())],
+            "--pool-by",
+            self.pool_by.is_some(),
+        )?;
+        require_for(
+            &[("cross_groups", self.cross_groups)],
             "--group-by",
             self.group_by.is_some(),
         )?;
         require_for(
-            &[
-                ("cross_groups", self.cross_groups),
-                ("subject_column", self.subject_column.is_some()),
-            ],
+            &[("cross_groups", self.cross_groups)],
+            "--subject-table or --sample-table",
+            self.subject_table.is_some() || self.sample_table.is_some(),
+        )?;
+        require_for(
+            &[("subject_column", self.subject_column.is_some())],
             "--subject-table",
             self.subject_table.is_some(),
         )?;

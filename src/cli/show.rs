@@ -7,10 +7,11 @@ use anyhow::{Context, Result};
 
 use crate::Format;
 use crate::commands::output::Outputs;
+use crate::commands::report_file::Kind;
 use crate::commands::shared::Shared;
 use crate::commands::write::{note_on_font, write};
 use crate::report::checks::Check;
-use crate::report::{Report, ResultRow, Unit};
+use crate::report::{Note, Report, ResultRow, Unit};
 use crate::show::plot::Look;
 use crate::show::table::{self, Terminal};
 use crate::support::text::{printable, printable_lines};
@@ -25,6 +26,21 @@ pub fn everything(
 ) -> Result<()> {
     if let Some(note) = note_on_font(report, shared, look, plots) {
         report.add_note(note);
+    }
+    let has_csv = format == Format::Csv
+        || shared
+            .report
+            .iter()
+            .any(|file| matches!(file.kind, Kind::Text(Format::Csv)));
+    if has_csv && shared.listings.is_none() && !report.listings.is_empty() {
+        let codes: indexmap::IndexSet<_> = report
+            .listings
+            .iter()
+            .map(|listing| listing.code.to_owned())
+            .collect();
+        report.add_note(Note::ListingsNotInCsv {
+            codes: codes.into_iter().collect(),
+        });
     }
     let written = write(outputs, report, shared, look, plots);
     if written.is_err() && format == Format::Junit {

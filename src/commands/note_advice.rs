@@ -12,6 +12,7 @@ pub fn on_note(note: &Note) -> String {
             share_no_image: true,
             ..
         } => "no image is in both, so check that they are named alike",
+        Note::ListingsNotInCsv { .. } => "--listings FILE writes those as CSV",
         Note::NoPhotographs => "give the photographs with -i DIR",
         Note::ConstantScale { scale, .. } => &format!("if so, use --fitted-scale {scale}"),
         Note::ConstantShift { offset, .. } => &format!("if so, use --fitted-offset {offset}"),

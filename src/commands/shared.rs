@@ -18,6 +18,10 @@ options! {
         #[arg(long, value_name = "FILE", help_heading = "Output")]
         pub curves: Option<PathBuf>,
 
+        /// Write the rows of every listing, such as those of --worst and --explain, as CSV
+        #[arg(long, value_name = "FILE", help_heading = "Output")]
+        pub listings: Option<PathBuf>,
+
         #[command(flatten)]
         pub plot: PlotOptions,
 
@@ -36,6 +40,7 @@ impl Shared {
             .iter()
             .map(|report| &*report.path)
             .chain(self.curves.as_deref())
+            .chain(self.listings.as_deref())
     }
 
     pub fn wants_all_figures(&self) -> bool {

@@ -139,6 +139,9 @@ fn write_files(
             &PlotFormat::Png.encode(&[plot::draw_alone(panel, look)?])?,
         )
     })?;
+    if let Some(path) = &shared.listings {
+        outputs.write(path, |out| csv::write_listings(report, out))?;
+    }
     shared
         .curves
         .iter()

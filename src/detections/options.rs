@@ -6,9 +6,9 @@ use super::measure::overlap::Protocol;
 use super::read::entry::ShapeKind;
 use crate::input::data::Data;
 use crate::input::tables::columns::Columns;
-use crate::input::tables::filter::Condition;
 use crate::options::{options, values};
 use crate::run::options::{IntervalOptions, RunOptions};
+use crate::trials::columns::filter::Condition;
 
 options! {
     /// The options of [`evaluate`](super::evaluate).

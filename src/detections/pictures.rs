@@ -77,12 +77,12 @@ impl ErrorPictures<'_> {
             ]
         };
         let title = format!("Images with most errors of {}", self.system);
-        Listing {
-            code: "worst-images",
+        Listing::new(
+            "worst-images",
             title,
-            columns: vec!["Image", "False positives", "Missed"],
-            rows: chosen.iter().map(row).collect(),
-        }
+            ["Image", "False positives", "Missed"],
+            chosen.iter().map(row).collect(),
+        )
     }
 
     pub fn picture(

@@ -10,10 +10,10 @@ use crate::detections::options::Options;
 use crate::detections::pictures::ErrorPictures;
 use crate::detections::read::inputs::Inputs;
 use crate::error::{Error, Result};
-use crate::input::tables::filter::record_conditions;
 use crate::metrics::intervals::bootstrap::Bootstrap;
 use crate::report::{Figure, Note, Report, ResultRow};
 use crate::support::parallel;
+use crate::trials::columns::filter::record_conditions;
 
 pub fn describe(options: &Options, plan: &Plan, report: &mut Report) {
     let is_fddb = plan.protocol == Protocol::Fddb;

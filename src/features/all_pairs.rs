@@ -1,5 +1,9 @@
 //! Evaluating a system on every probe against the whole gallery.
 
+use super::measure::estimates::TILE;
+use super::measure::every_pair::EveryPair;
+use super::sample_attributes::SampleAttributes;
+use crate::analysis::explain::rows::AllPairs;
 use crate::analysis::findings::Findings;
 use crate::analysis::measure::system;
 use crate::analysis::measure::trial_set::SetInput;
@@ -24,9 +28,6 @@ use crate::report::Note;
 use crate::support::names::Names;
 use crate::support::text::{counted, quoted};
 
-/// The products of a tile of this size stay in a core's cache.
-const TILE: [usize; 2] = [288; 2];
-
 /// `number` is the system's place among them all.
 pub fn evaluate(
     files: &Files,
@@ -36,6 +37,12 @@ pub fn evaluate(
     plan: &Plan,
 ) -> Result<Findings> {
     let (matchup, identities) = (system.matchup(), &system.identities);
+    let attributes = SampleAttributes::new(plan, matchup, identities)?;
+    let keeps = |probe: usize, sample: usize| attributes.keeps(probe, sample);
+    let matchup = Matchup {
+        filter: attributes.has_filter().then_some(&keeps),
+        ..matchup
+    };
     let notes = check(files, matchup, identities)?;
 
     let wanted = Wanted {
@@ -74,17 +81,33 @@ pub fn evaluate(
     })?;
 
     let (ranks, source) = (
-        search::ranks(matchup, &states, identities, wanted),
+        search::ranks(
+            matchup,
+            &states,
+            identities,
+            &attributes.groups_of_probes()?,
+            wanted,
+        ),
         matchup.gallery.matrix.source.clone(),
     );
     let mut findings = if verifies {
-        let pairs = Pairs::new(matchup, identities, true, str::to_owned);
+        // Pooled trials have ranks of their own, and a condition on one side tells a pair from its mirror image. Both need each pair in both orders.
+        let pools = plan.steps.pooling.is_some();
+        let pairs = Pairs::new(
+            matchup,
+            identities,
+            !pools && !attributes.is_one_sided(),
+            str::to_owned,
+        );
+        let every_pair = (plan.options.explain && !pools && !attributes.is_one_sided())
+            .then(|| EveryPair::new(matchup, identities));
         let collected = counter.map(Counter::collect).transpose()?.flatten();
         system::evaluate(
             name,
             vec![SetInput {
-                ranks: Some(ranks),
+                ranks: (!pools).then_some(ranks),
                 collected,
+                all_pairs: every_pair.as_ref().map(|pairs| pairs as &dyn AllPairs),
                 ..SetInput::new(None, &pairs)
             }],
             plan,
@@ -153,7 +176,9 @@ fn check(files: &Files, matchup: Matchup, identities: &Names) -> Result<Vec<Note
          labels, and that --id-pattern does not match a folder's name",
         quoted(identities.get(first)[0])
     );
-    let advice = if has_cameras {
+    let advice = if matchup.filter.is_some() {
+        "a mate must meet --where"
+    } else if has_cameras {
         "a mate must be from another camera"
     } else {
         "identities come from --labels, or from the names, whole or cut by --id-pattern"

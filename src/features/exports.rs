@@ -42,6 +42,7 @@ pub fn write_top_matches(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let Matchup {
+        filter: _,
         probes,
         gallery,
         measure,

@@ -1,11 +1,16 @@
 //! Matching feature vectors: ranks, top matches, and all pairs or listed ones as trials.
 
+use measure::pairs::distinct_names;
+use read::attributes::side_table;
+
+use crate::input::trials::side_tables::{WantedColumns, read_samples};
 pub(crate) mod all_pairs;
 pub(crate) mod exports;
 pub(crate) mod input;
 pub(crate) mod measure;
 pub(crate) mod options;
 pub(crate) mod read;
+mod sample_attributes;
 pub(crate) mod trial_list;
 
 pub use input::Input;
@@ -22,13 +27,13 @@ use crate::analysis::resolve::Experiment;
 use crate::error::Result;
 use crate::features::read::system::System;
 use crate::input::host::Export;
-use crate::input::tables::filter::record_conditions;
 use crate::input::trials::options::{ReadOptions, TableOptions};
 use crate::input::{Data, Files};
 use crate::metrics::catalogue::{CATALOGUE, MAP, RANK_AT};
 use crate::options::{choice_name, require_for};
 use crate::report::{MetricKey, Report};
 use crate::run::{Task, run};
+use crate::trials::columns::filter::record_conditions;
 
 const TASK: Task = Task {
     name: "match",
@@ -70,8 +75,11 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                 .protocol
                 .map(|protocol| protocol.settings(|_| false));
             let is_countermeasure = settings.is_some_and(|settings| settings.is_countermeasure);
+            let stated = stated_about_lists(options, settings);
             let experiment = Experiment {
                 is_countermeasure,
+                conditions: &stated.conditions,
+                has_vectors: true,
                 ..Experiment::new(inputs.len(), keys.len() > 1)
             };
             let plan = Plan::new(
@@ -87,7 +95,17 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                 "--trials",
                 !keys.is_empty(),
             )?;
-            let stated = stated_about_lists(options, settings);
+            let named = plan.options.named_attributes(&stated.conditions);
+            let wanted = WantedColumns {
+                names: &named,
+                all: plan.options.wants_every_attribute(),
+            };
+            let sample_table = plan
+                .options
+                .sample_table
+                .as_ref()
+                .map(|data| read_samples(files, data, wanted))
+                .transpose()?;
             keep_shared_pipes(files, inputs, &keys, options)?;
 
             let verifies = options.verify || plan.needs_trials() || !keys.is_empty();
@@ -95,7 +113,13 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
             for (number, (input, name)) in inputs.iter().zip(&names).enumerate() {
                 // Only one system's vectors are held at a time.
                 let _held = files.memory().release_afterwards();
-                let system = System::read(files, input, number, options)?;
+                let system = System::read(files, input, number, options, wanted)?;
+                let mut plan = plan.clone();
+                let ids = sample_ids(&system, !keys.is_empty(), lists.first_row);
+                plan.steps.tables.splice(
+                    ..0,
+                    side_table(files, system.matchup(), ids, sample_table.as_ref())?,
+                );
                 findings.push(if keys.is_empty() {
                     all_pairs::evaluate(files, (number, name), &system, verifies, &plan)?
                 } else {
@@ -118,6 +142,21 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
             Ok(())
         },
     )
+}
+
+/// What the trials call each sample of the gallery, and each probe.
+fn sample_ids(system: &System, are_listed: bool, first_row: Option<u32>) -> [Vec<String>; 2] {
+    let matchup = system.matchup();
+    [matchup.gallery, matchup.probes].map(|samples| {
+        if are_listed && samples.matrix.names.is_empty() {
+            (first_row.unwrap_or(0)..)
+                .take(samples.len())
+                .map(|number| number.to_string())
+                .collect()
+        } else {
+            distinct_names(samples)
+        }
+    })
 }
 
 fn asked(options: &Options) -> Vec<MetricKey> {

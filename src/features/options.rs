@@ -8,10 +8,10 @@ use crate::features::input::Input;
 use crate::features::measure::samples::Measure;
 use crate::input::data::Data;
 use crate::input::tables::columns::Columns;
-use crate::input::tables::filter::Condition;
 use crate::input::trials::labels::LabelValues;
 use crate::options::{exclude, options, require_for, values};
 use crate::run::options::{RunOptions, VectorColumns};
+use crate::trials::columns::filter::Condition;
 
 options! {
     /// The options of [`evaluate`](super::evaluate).
@@ -62,7 +62,8 @@ options! {
         /// What their labels mean, as in genuine=1,impostor=2
         #[arg(long, value_name = "CLASS=VALUE,...")]
         pub classes: Option<LabelValues>,
-        /// Keep only the trials with this value, or with != without it (repeatable)
+        /// Keep only the trials that meet a condition on any column, such as camera!=cctv or
+        /// 'gap.age>=5' (repeatable)
         #[arg(long = "where", value_name = "COLUMN=VALUE")]
         pub conditions: Vec<Condition>,
         /// The name of each vector, in order [default: their own, or their rows from 0]
@@ -135,7 +136,6 @@ impl Options {
             ("key_columns", lists.key_columns.is_some()),
             ("key_header", lists.key_header.is_some()),
             ("classes", lists.classes.is_some()),
-            ("where", !lists.conditions.is_empty()),
             ("templates", lists.templates.is_some()),
             ("first_row", lists.first_row.is_some()),
         ];

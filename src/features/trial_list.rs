@@ -15,7 +15,6 @@ use crate::input::host::Export;
 use crate::input::trials::options::ReadOptions;
 use crate::options::exclude;
 use crate::report::Set;
-use crate::trials::source::TrialSource;
 use crate::trials::table::{Keep, TableSink};
 /// `number` is the system's place among them all. `lists` has the trials of dev, and perhaps of
 /// eval.
@@ -51,7 +50,16 @@ pub fn evaluate(
                 matchup,
                 indexes,
                 list,
-                options,
+                options: ReadOptions {
+                    conditions: plan
+                        .steps
+                        .conditions_on(None)
+                        .into_iter()
+                        .cloned()
+                        .collect(),
+                    spare_columns: Default::default(),
+                    ..options.clone()
+                },
                 doubts_first_row,
                 read: Mutex::default(),
             },
@@ -60,7 +68,7 @@ pub fn evaluate(
     if files.host().wants(Export::PairScores(number)) {
         let table_of = |(_, source): &(Set, ListedTrials)| {
             let table = TableSink::new(written_fields(&[]), Keep::All, plan.memory());
-            source.scan(&table)?;
+            plan.scan(source, &table)?;
             table.finish()
         };
         let tables = sources.iter().map(table_of).collect::<Result<Vec<_>>>()?;

@@ -17,12 +17,12 @@ pub fn listing(system: &str, ranking: &Ranking) -> Listing {
         ]
     };
     let columns = vec!["Gesture", "EER", "True rank", "Score", "Score rank"];
-    Listing {
-        code: "gestures",
-        title: format!("Gestures by {system}"),
+    Listing::new(
+        "gestures",
+        format!("Gestures by {system}"),
         columns,
-        rows: ranking.order.iter().map(row).collect(),
-    }
+        ranking.order.iter().map(row).collect(),
+    )
 }
 
 /// In the first system's order, which differs from the others' only among ties.

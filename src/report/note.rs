@@ -35,6 +35,9 @@ pub enum Note {
     )]
     RepeatedRow { file: String, line: u64 },
 
+    #[error("CSV reports have only the metrics, and not the listings ({})", some_of(.codes))]
+    ListingsNotInCsv { codes: Vec<String> },
+
     #[error("the key has {trials}")]
     RepeatedInKey { trials: String },
 
@@ -258,6 +261,7 @@ impl Note {
         match self {
             Self::SkippedTitle { .. } => "skipped-title",
             Self::CutShort { .. } => "cut-short",
+            Self::ListingsNotInCsv { .. } => "listings-not-in-csv",
             Self::SelfPairs { .. } => "self-pairs",
             Self::RepeatedRow { .. } => "repeated-trials",
             Self::RepeatedInKey { .. } => "repeated-trials",

@@ -174,6 +174,7 @@ impl VectorColumns {
             label_column: self.label_column.as_deref(),
             name_column: self.name_column.as_deref(),
             id_pattern,
+            attributes: None,
             wants_no_labels: false,
         }
     }

@@ -34,6 +34,8 @@ use crate::options::exclude;
 use crate::report::{Report, Set};
 use crate::run::run;
 use crate::scores::systems::ResolvedOptions;
+pub use crate::trials::columns::bins::Bins;
+pub use crate::trials::columns::pooling::PoolMethod;
 pub use crate::trials::slices::TrialColumns;
 
 /// Sets each system's threshold on its development scores, and measures both of its sets there.

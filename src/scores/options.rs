@@ -7,12 +7,12 @@ use crate::analysis::options::MetricOptions;
 use crate::error::{OrFail, Result, error};
 use crate::input::data::Data;
 use crate::input::tables::columns::Columns;
-use crate::input::tables::filter::Condition;
 use crate::input::trials::labels::LabelValues;
 use crate::input::trials::options::{Diagonal, Parser};
 use crate::options::options;
 use crate::run::options::RunOptions;
 use crate::scores::Class;
+use crate::trials::columns::filter::Condition;
 
 pub fn class(text: &str) -> Result<Class> {
     let class = [Class::Genuine, Class::Impostor]
@@ -123,8 +123,8 @@ options! {
         /// The scores detect attacks, so in a file of three classes the impostors are bona fide too
         #[arg(long)]
         pub countermeasure: bool,
-        /// Keep only the rows with this value, or with != without it, in a column of the scores or
-        /// of the key (repeatable)
+        /// Keep only the rows that meet a condition on any column, such as split=test,
+        /// camera!=cctv or 'age>=30' (repeatable)
         #[arg(long = "where", value_name = "COLUMN=VALUE")]
         pub conditions: Vec<Condition>,
         /// Cut the subject out of both ids: the groups of this regular expression, together

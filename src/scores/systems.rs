@@ -16,7 +16,6 @@ use crate::error::{Question, Result, ensure};
 use crate::input::Files;
 use crate::input::data::Data;
 use crate::input::host::Export;
-use crate::input::tables::filter::record_conditions;
 use crate::metrics::catalogue::{
     ACT_DCF, ACT_DCF_AT, AUC, CATALOGUE, CLLR, GENUINE, IMPOSTOR, MIN_TDCF, MIN_TDCF_2019, T_EER,
 };
@@ -29,6 +28,7 @@ use crate::scores::input::{Input, Source};
 use crate::scores::read::reader::KeyCache;
 use crate::scores::read::sets::Sets;
 use crate::support::text::{printable, quoted, shortest};
+use crate::trials::columns::filter::record_conditions;
 use crate::trials::source::ScoreScale;
 pub const TASK: Task = Task {
     name: "scores",
@@ -64,6 +64,7 @@ impl ResolvedOptions {
             ),
         ])?;
         let experiment = Experiment {
+            conditions: &resolved.conditions,
             is_distance: input.distance,
             is_countermeasure: resolved.countermeasure,
             states_verifier,
@@ -92,8 +93,17 @@ impl ResolvedOptions {
         if let Some(base) = input.log_base {
             report.set("log_base", base);
         }
+        let conditions = plan
+            .steps
+            .conditions_on(None)
+            .into_iter()
+            .cloned()
+            .collect();
         Ok(Self {
-            input: resolved,
+            input: InputOptions {
+                conditions,
+                ..resolved
+            },
             plan,
             settings,
         })

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::report::figure::Chart;
-use crate::report::{MetricKey, Report, ResultRow, Set, Value};
+use crate::report::{Entry, MetricKey, Report, ResultRow, Set, Value};
 use crate::support::text::{csv_number, csv_text, lossy};
 
 /// A row per result, and a column per metric and per end of an interval.
@@ -106,6 +106,43 @@ pub fn write_curves(report: &Report, out: &mut dyn Write) -> io::Result<()> {
                     )?;
                 }
             }
+        }
+    }
+    writer.flush()
+}
+
+/// The rows of every listing, under the columns of them all.
+pub fn write_listings(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let names: indexmap::IndexSet<_> = report
+        .listings
+        .iter()
+        .flat_map(|listing| listing.rows.iter().flat_map(|row| listing.fields_of(row)))
+        .map(|(name, _)| name)
+        .collect();
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(
+        ["listing", "title"]
+            .into_iter()
+            .chain(names.iter().map(String::as_str))
+            .map(csv_text),
+    )?;
+    for listing in &report.listings {
+        for row in &listing.rows {
+            let mut fields = vec![String::new(); names.len()];
+            for (name, entry) in listing.fields_of(row) {
+                fields[names.get_index_of(&name).expect("every name was taken")] = match &entry {
+                    Entry::Absent | Entry::Share(..) => String::new(),
+                    Entry::Text(text) => csv_text(text),
+                    Entry::Count(count) => count.to_string(),
+                    Entry::Number(number, _) => csv_number(*number),
+                };
+            }
+            writer.write_record(
+                [listing.code, &listing.title]
+                    .map(csv_text)
+                    .into_iter()
+                    .chain(fields),
+            )?;
         }
     }
     writer.flush()

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::support::text::natural_order;
+
 #[derive(Clone, Default)]
 pub struct Grid {
     pub title: Option<String>,
@@ -18,6 +20,8 @@ pub enum Kind {
     /// A row for each metric, so that a column has no order.
     Metrics,
     Comparison,
+    /// The title is a sentence, and may have no rows below it.
+    Finding,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -107,10 +111,15 @@ impl Grid {
     /// For rows that each give a row's name, a column's name, a rate and its two counts.
     pub fn into_square(self, corner: &str) -> Self {
         let [rows, columns] = [0, 1].map(|side| {
-            self.rows
+            let mut names: Vec<_> = self
+                .rows
                 .iter()
                 .map(|row| row[side].text.as_str())
                 .collect::<BTreeSet<_>>()
+                .into_iter()
+                .collect();
+            names.sort_by(|a, b| natural_order(a, b));
+            names
         });
         let cells: foldhash::HashMap<_, _> = self
             .rows

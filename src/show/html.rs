@@ -134,9 +134,14 @@ fn explanation(grid: &Grid, report: &Report) -> String {
 
 fn table(grid: &Grid, report: &Report) -> Markup {
     let (spans, explanation) = (grid.spans(), explanation(grid, report));
+    if grid.rows.is_empty() {
+        return html! { p { (grid.title.as_deref().unwrap_or_default()) } };
+    }
     let is_sortable = grid.kind != Kind::Metrics && grid.rows.len() > 1;
     html! {
-        @if let Some(title) = &grid.title { h3 { (title) } }
+        @if let Some(title) = &grid.title {
+            @if grid.kind == Kind::Finding { p { b { (title) } } } @else { h3 { (title) } }
+        }
         div.scroll {
             table {
                 thead {

@@ -102,18 +102,22 @@ fn listing(listing: &Listing) -> Json {
     let entry = |entry: &Entry| match *entry {
         Entry::Text(ref text) => text.as_str().into(),
         Entry::Count(count) => count.into(),
+        Entry::Absent | Entry::Share(..) => Json::Null,
         Entry::Number(value, _) => json_number(value),
-    };
-    let names = || {
-        listing
-            .columns
-            .iter()
-            .map(|name| name.to_lowercase().replace(' ', "_"))
     };
     let rows: Vec<Map<_, _>> = listing
         .rows
         .iter()
-        .map(|row| names().zip(row.iter().map(entry)).collect())
+        .map(|row| {
+            listing
+                .fields_of(row)
+                .map(|(name, field)| (name, entry(&field)))
+                .collect()
+        })
         .collect();
-    json!({"code": listing.code, "title": listing.title, "rows": rows})
+    let mut stored = json!({"code": listing.code, "title": listing.title, "rows": rows});
+    if let Some(about) = &listing.about {
+        (stored["system"], stored["set"]) = (json!(about.system), json!(about.set));
+    }
+    stored
 }

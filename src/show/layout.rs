@@ -8,6 +8,7 @@ use crate::report::result_row::result_name;
 use crate::report::{
     Better, Digits, Entry, Listing, Measured, MetricKey, Prominence, Report, ResultRow, Set, Unit,
 };
+use crate::support::text::with_commas;
 
 /// More groups than this go down a table, with the systems across.
 const MOST_GROUPS_ACROSS: usize = 8;
@@ -82,6 +83,7 @@ impl<'a> Layout<'a> {
         let mut grids = layout.followed_by_further_grids(vec![
             layout.leaderboard(&self.report.sets(), Prominence::Headline),
         ]);
+        grids.retain(|grid| grid.kind != Kind::Finding);
         grids
             .iter_mut()
             .flat_map(|grid| &mut grid.rows)
@@ -176,7 +178,9 @@ impl<'a> Layout<'a> {
                 .iter()
                 .map(|listing| self.listing(listing)),
         );
-        grids.retain(|grid| !grid.rows.is_empty() && grid.header.len() > 1);
+        grids.retain(|grid| {
+            (!grid.rows.is_empty() || grid.kind == Kind::Finding) && grid.header.len() > 1
+        });
         grids
     }
 
@@ -441,6 +445,11 @@ impl<'a> Layout<'a> {
         let cell = |entry: &'a Entry| match *entry {
             Entry::Text(ref text) if is_comparison => Cell::text(self.with_short_name(text, "")),
             Entry::Text(ref text) => Cell::text(text),
+            Entry::Absent => Cell::text(""),
+            Entry::Share(part, whole) => Cell::number(
+                format!("{} of {}", with_commas(part), with_commas(whole)),
+                part as f64,
+            ),
             Entry::Count(count) => Cell::number(count.to_string(), count as f64),
             Entry::Number(number, unit) => {
                 Cell::number(unit.show_with(number, self.digits), number)
@@ -448,14 +457,21 @@ impl<'a> Layout<'a> {
         };
         let grid = Grid {
             title: Some(self.with_short_name(&listing.title, "Difference from ")),
-            header: listing.columns.iter().copied().map(Heading::new).collect(),
+            header: listing.columns.iter().map(Heading::new).collect(),
             rows: listing
                 .rows
                 .iter()
+                .take(if listing.about.is_some() {
+                    Listing::ROWS_OF_FINDING
+                } else {
+                    usize::MAX
+                })
                 .map(|row| row.iter().map(cell).collect())
                 .collect(),
             kind: if is_comparison {
                 Kind::Comparison
+            } else if listing.about.is_some() {
+                Kind::Finding
             } else {
                 Kind::List
             },

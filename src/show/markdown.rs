@@ -104,9 +104,11 @@ fn more(count: usize, shown: usize, noun: &str) -> Option<String> {
 
 fn table(grid: &Grid, most_rows: usize) -> String {
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-    let mut text = grid.title.as_ref().map_or(String::new(), |title| {
-        format!("**{}**\n\n", escape(title.trim()))
-    });
+    let mut text = match &grid.title {
+        Some(sentence) if grid.rows.is_empty() => return format!("{}\n", escape(sentence)),
+        Some(title) => format!("**{}**\n\n", escape(title.trim())),
+        None => String::new(),
+    };
     text += &line(
         grid.header
             .iter()

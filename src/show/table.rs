@@ -12,6 +12,7 @@ use crate::support::text::printable;
 
 /// A longer cell pushes the rest of its own row aside, so that it does not widen every other.
 const WIDEST_ALIGNED: usize = 200;
+const WIDEST_SENTENCE: usize = 100;
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 const GAP: &str = "   ";
@@ -40,6 +41,16 @@ pub fn render(report: &Report, terminal: Terminal) -> String {
     }
     let mut parts = Vec::new();
     for grid in &grids {
+        // A finding's sentence is wrapped, and stands once above all its blocks.
+        let mut sentence = grid
+            .title
+            .as_ref()
+            .filter(|_| grid.kind == Kind::Finding)
+            .map(|title| wrapped(&printable(title), room.min(WIDEST_SENTENCE)) + "\n");
+        if grid.rows.is_empty() {
+            parts.extend(sentence);
+            continue;
+        }
         // Tables with the same columns line up with each other.
         let is_alike =
             |other: &&Grid| other.title == grid.title && other.header[1..] == grid.header[1..];
@@ -53,7 +64,7 @@ pub fn render(report: &Report, terminal: Terminal) -> String {
                     .collect(),
                 is_styled: terminal.is_styled,
             };
-            parts.push(block.render());
+            parts.push(sentence.take().unwrap_or_default() + &block.render());
         }
     }
     if !grids.is_empty() {
@@ -203,9 +214,13 @@ struct Block<'a> {
 impl Block<'_> {
     fn render(&self) -> String {
         let (grid, header) = (self.grid, &self.grid.header);
-        let mut text = grid.title.as_ref().map_or(String::new(), |title| {
-            self.style(&printable(title), BOLD) + "\n"
-        });
+        let mut text = grid
+            .title
+            .as_ref()
+            .filter(|_| grid.kind != Kind::Finding)
+            .map_or(String::new(), |title| {
+                self.style(&printable(title), BOLD) + "\n"
+            });
         if !grid.spans().is_empty() {
             let spans = self
                 .columns

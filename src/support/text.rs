@@ -138,3 +138,44 @@ pub fn suits_an_answer(text: &str) -> bool {
         |character: char| is_unprintable(character) || ",=\u{fffd}".contains(character);
     (1..=60).contains(&text.len()) && !text.contains(is_awkward)
 }
+
+/// A header's name for comparing: in lower case, and without punctuation.
+pub fn normalise(name: &str) -> String {
+    name.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+/// A number in a field, with a decimal point or comma. NaN is none.
+#[inline]
+pub fn number_in(field: &[u8]) -> Option<f64> {
+    let with_comma = || {
+        field
+            .contains(&b',')
+            .then(|| lossy(field).replacen(',', ".", 1).parse().ok())?
+    };
+    fast_float2::parse(field)
+        .ok()
+        .or_else(with_comma)
+        .filter(|number: &f64| !number.is_nan())
+}
+
+/// The order in which people list groups: `2` before `10`, and `under 30` before `30 to 45`.
+pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
+    // A part that starts with a number goes by that, and before any that does not.
+    let number_of = |part: &str| match part.strip_prefix("under ") {
+        Some(edge) => number_in(edge.as_bytes()).map(f64::next_down),
+        None => number_in(part.split(' ').next().unwrap_or_default().as_bytes()),
+    };
+    let order = |(a, b): (&str, &str)| match (number_of(a), number_of(b)) {
+        (Some(a), Some(b)) => a.total_cmp(&b),
+        (None, None) => alphanumeric_sort::compare_str(a, b),
+        (a, b) => a.is_none().cmp(&b.is_none()),
+    };
+    a.split('/')
+        .zip(b.split('/'))
+        .map(order)
+        .find(|order| order.is_ne())
+        .unwrap_or_else(|| a.cmp(b))
+}

@@ -20,6 +20,13 @@ pub enum Field {
     Index,
     /// Any other column, by the name that the user gave.
     Attribute(String),
+    /// A side table's attribute that is only shown beside a trial, so a side may lack it.
+    Shown(String),
+    /// The column with this number among those that the scores, or their key, have no other use for. Unlike an attribute, wanting it has no effect on how the file is read.
+    Spare {
+        of_key: bool,
+        number: usize,
+    },
 }
 
 impl Field {
@@ -35,6 +42,20 @@ impl Field {
             Self::Attribute(name) => Some(name),
             _ => None,
         }
+    }
+
+    pub fn shown_attribute(&self) -> Option<&str> {
+        match self {
+            Self::Shown(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The spare columns that are looked at: the first twelve of each file.
+    pub fn spares() -> impl Iterator<Item = Self> {
+        [false, true]
+            .into_iter()
+            .flat_map(|of_key| (0..12).map(move |number| Self::Spare { of_key, number }))
     }
 
     /// The fields of both lists, each once.

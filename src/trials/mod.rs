@@ -4,6 +4,7 @@
 pub(crate) mod attributes;
 pub(crate) mod batch;
 pub(crate) mod collect;
+pub(crate) mod columns;
 pub(crate) mod ids;
 pub(crate) mod join;
 pub(crate) mod sink;

@@ -2,6 +2,7 @@
 
 use crate::error::{Locate, Result};
 use crate::support::memory::Memory;
+use crate::trials::batch::Field;
 use crate::trials::collect::collector::{Collected, Collector, Needs};
 use crate::trials::sink::Sink;
 /// What a file says of its own scores.
@@ -33,6 +34,11 @@ pub trait TrialSource {
     /// The value of `--classes` that swaps the labels of the last scan, if their meaning was assumed.
     fn swapped_labels(&self) -> Option<String> {
         None
+    }
+
+    /// The spare columns that the last scan gave, with their headings.
+    fn spare_columns(&self) -> Vec<(Field, String)> {
+        Vec::new()
     }
 
     /// Looks at what the last scan gave. A source whose layout was recognised fails here if the

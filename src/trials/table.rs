@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::error::{Result, RowError, ensure};
+use crate::error::{Error, Result, RowError, ensure};
 use crate::metrics::class::Class;
 use crate::support::memory::{Allowance, Memory};
 use crate::support::parallel::PerThread;
@@ -56,6 +56,15 @@ impl TrialTable {
     /// The value of `field` in one row; empty if the trials lack it.
     pub fn text(&self, field: &Field, row: usize) -> &[u8] {
         self.column(field).map_or(&[], |column| column.get(row))
+    }
+
+    /// Gives an error the line of a row in the input `name`, if that has lines.
+    pub fn locate(&self, error: Error, name: &str, row: usize) -> Error {
+        RowError {
+            line: self.lines[row],
+            error,
+        }
+        .in_file(name)
     }
 
     /// Fails if a trial stands for several comparisons. `feature` is what cannot work with those.

@@ -11,7 +11,6 @@ pub struct TextColumn {
 }
 
 impl TextColumn {
-    #[cfg(test)]
     pub fn of<'a>(values: impl IntoIterator<Item = &'a [u8]>) -> Self {
         let mut column = Self::default();
         values.into_iter().for_each(|value| column.push(value));

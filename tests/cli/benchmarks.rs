@@ -65,7 +65,7 @@ fn apcer_is_that_of_the_worst_type_while_hter_pools_them() {
         "s --threshold 0.5 --where attack_type!=print --protocol pad",
         &[("apcer", 0.25)],
     );
-    sandbox.refuses("s --where 'score>=0.5'", &["cannot be compared"]);
+    sandbox.refuses("s --where 'attack_type>=0.5'", &["compares numbers"]);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! The binary, end to end.
 
 mod analysis;
+mod attributes;
 mod benchmarks;
+mod causes;
 mod checks;
 mod collect;
 mod damage;

@@ -4,7 +4,7 @@ use crate::metrics::class::Class;
 use crate::metrics::direction::Direction;
 use crate::report::{Entry, Listing, Unit};
 use crate::support::text::{counted, lossy};
-use crate::trials::batch::JOIN_FIELDS;
+use crate::trials::batch::{Field, JOIN_FIELDS};
 use crate::trials::table::TrialTable;
 
 /// One system's scores on the trials of a table.
@@ -16,7 +16,13 @@ pub struct Decisions<'a> {
 }
 
 /// At most `most` of the trials, those that `after` gets wrong first. A failure is a rejection.
-pub fn listing(table: &TrialTable, before: &Decisions, after: &Decisions, most: usize) -> Listing {
+pub fn listing(
+    table: &TrialTable,
+    shown: &[(Field, String)],
+    before: &Decisions,
+    after: &Decisions,
+    most: usize,
+) -> Listing {
     let is_right = |system: &Decisions, row: usize| {
         (system.scores[row] >= system.threshold) == (table.classes[row] == Class::Genuine)
     };
@@ -35,6 +41,10 @@ pub fn listing(table: &TrialTable, before: &Decisions, after: &Decisions, most: 
         }
         rows.sort_unstable_by_key(|&row| (ids(row), row));
     }
+    let shown: Vec<_> = shown
+        .iter()
+        .filter(|(field, _)| table.column(field).is_some())
+        .collect();
     let row =
         |&row: &usize| {
             let [model, probe] = ids(row);
@@ -56,20 +66,27 @@ pub fn listing(table: &TrialTable, before: &Decisions, after: &Decisions, most: 
             entries.extend([before, after].map(|system| {
                 Entry::Number(system.direction.orient(system.scores[row]), Unit::Score)
             }));
+            entries.extend(
+                shown
+                    .iter()
+                    .map(|(field, _)| Entry::Text(lossy(table.text(field, row)))),
+            );
             entries
         };
-    Listing {
-        code: "changes",
-        title: format!(
+    Listing::new(
+        "changes",
+        format!(
             "From {} to {}, {} now wrong and {} now right",
             before.name,
             after.name,
             counted(counts[0], "trial"),
             counts[1]
         ),
-        columns: vec![
+        [
             "Line", "Model", "Probe", "Class", "Decision", "Before", "After",
-        ],
-        rows: broken.iter().chain(&fixed).take(most).map(row).collect(),
-    }
+        ]
+        .into_iter()
+        .chain(shown.iter().map(|(_, heading)| heading.as_str())),
+        broken.iter().chain(&fixed).take(most).map(row).collect(),
+    )
 }

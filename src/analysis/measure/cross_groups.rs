@@ -60,16 +60,16 @@ pub fn listing(result: &str, table: &TrialTable, threshold: f64, plan: &Plan) ->
             Entry::Count(all),
         ]
     };
-    Listing {
-        code: Listing::CROSS_GROUPS,
-        title: format!("FMR between the groups of {result}"),
-        columns: vec![
+    Listing::new(
+        Listing::CROSS_GROUPS,
+        format!("FMR between the groups of {result}"),
+        [
             "Model group",
             "Probe group",
             "FMR",
             "False matches",
             "Impostor",
         ],
-        rows: BTreeMap::from_iter(counts).into_iter().map(row).collect(),
-    }
+        BTreeMap::from_iter(counts).into_iter().map(row).collect(),
+    )
 }

@@ -37,7 +37,7 @@ pub fn evaluate(
         },
         plan.memory(),
     );
-    source.scan(&collector)?;
+    plan.scan(source, &collector)?;
     let collected = collector.finish()?;
     let trials = collected
         .whole
@@ -77,7 +77,7 @@ pub fn evaluate(
         || plan.bootstrap.is_some()
         || plan.calibrates
         || plan.table().is_some()
-        || plan.worst() > 0
+        || plan.options.wants_every_attribute()
         || !plan.group_by.is_empty();
     ensure!(
         plan.requested.keys.iter().all(is_measured) && !wants_more,

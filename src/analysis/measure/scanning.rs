@@ -47,12 +47,7 @@ pub fn collect_in_one_pass(
             }
             collector.add(batch)
         });
-        match &plan.subjects {
-            Some(subjects) => plan
-                .files
-                .record_loose_match(subjects.attach(source, &sink)?),
-            None => source.scan(&sink)?,
-        }
+        plan.scan(source, &sink)?;
         let mut collected = collector.finish()?;
         collected.impostors_are_genuine = impostors_are_genuine;
         Ok::<_, Error>((collected, kept))
@@ -82,18 +77,19 @@ pub fn collect_in_one_pass(
 pub fn collect_in_two_passes(
     source: &dyn TrialSource,
     needs: Needs,
+    kept: Option<(Vec<Field>, Keep)>,
     of_dev: Option<Calibration>,
     export: Option<Export>,
     plan: &Plan,
 ) -> Result<(Collected, Option<TrialTable>, Option<Calibration>)> {
-    let written_groups = if plan.options.subject_table.is_none() {
+    let written_groups = if plan.steps.tables.is_empty() {
         &plan.group_by[..]
     } else {
         &[]
     };
     let mut fields = Field::union(
         &needs.fields(),
-        &plan.table().map_or(Vec::new(), |(fields, _)| fields),
+        kept.as_ref().map_or(&[], |(fields, _)| fields),
     );
     let is_written = export.is_some()
         || (plan.joins_systems
@@ -103,7 +99,7 @@ pub fn collect_in_two_passes(
     if is_written {
         fields = Field::union(&fields, &written_fields(written_groups));
     }
-    let needs_table = !fields.is_empty() || plan.table().is_some();
+    let needs_table = !fields.is_empty() || kept.is_some();
     let first_needs = Needs {
         direction: needs.direction,
         ..Needs::default()
@@ -168,7 +164,7 @@ pub fn collect_tandem_part(
 ) -> Result<Collected> {
     let plan = Plan {
         is_countermeasure: false,
-        subjects: plan.subjects.clone().filter(|_| !group_by.is_empty()),
+
         ..plan.clone()
     };
     let (part, _) = collect_in_one_pass(

@@ -1,5 +1,6 @@
 //! Measuring one set at an operating point: the whole set, and then its groups.
 
+use crate::analysis::explain::{Trials, explain};
 use crate::analysis::findings::{Findings, KeptTrials};
 use crate::analysis::measure::operating_point::OperatingPoint;
 use crate::analysis::measure::trial_set::TrialSet;
@@ -22,7 +23,7 @@ use crate::metrics::sweep::{Hull, Sorted};
 use crate::metrics::verification::differentials;
 use crate::report::figure::{Point, Series};
 use crate::report::{Metric, Note, ResultRow, Set};
-use crate::support::text::lossy;
+use crate::support::text::{lossy, natural_order};
 use crate::trials::table::TrialTable;
 
 pub fn measure(
@@ -88,16 +89,35 @@ pub fn measure(
         let of_qualities = measure_on_table(table, &setting, &mut whole, &mut findings);
         groups.extend(of_qualities.at(|| &set.source)?);
     }
-    findings.listings.extend(
-        set.collected
-            .worst
-            .listings(&whole.name(), plan.direction()),
-    );
+    if plan.options.explain {
+        let trials = set.all_pairs.map(Trials::AllPairs).or(set
+            .table
+            .as_ref()
+            .map(|table| Trials::Table(table, &set.shown)));
+        let (listings, conditions) = explain(
+            &whole,
+            trials.expect("the trials were kept"),
+            &set.collected,
+            point.threshold,
+            plan,
+        )
+        .at(|| &set.source)?;
+        findings.listings.extend(listings);
+        findings
+            .conditions
+            .extend(plan.options.intervals.compare.then_some(conditions));
+    }
+    findings.listings.extend(set.collected.worst.listings(
+        &whole.name(),
+        &set.shown,
+        plan.direction(),
+    ));
     findings
         .results
         .extend(std::iter::once(whole).chain(groups));
     findings.kept.push(KeptTrials {
         set: set.set,
+        shown: set.shown,
         table: set.table.filter(|_| plan.joins_systems),
         threshold: point.threshold,
         calibration: set.calibration,
@@ -158,7 +178,7 @@ fn measure_on_table(
 /// What a set's groups share with it.
 struct Setting<'a> {
     system: &'a str,
-    set: &'a TrialSet,
+    set: &'a TrialSet<'a>,
     threshold: f64,
     fmr_targets: &'a [f64],
     plan: &'a Plan,
@@ -229,7 +249,8 @@ fn measure_groups(
     let Some(column) = &plan.options.group_by else {
         return Ok(Vec::new());
     };
-    let groups = &set.collected.groups;
+    let mut groups: Vec<_> = set.collected.groups.iter().collect();
+    groups.sort_by(|(a, _), (b, _)| natural_order(a, b));
     ensure!(
         !groups.is_empty(),
         error!(
@@ -239,7 +260,7 @@ fn measure_groups(
         .at(&set.source)
     );
     let mut rows = Vec::new();
-    for (name, pool) in groups {
+    for &(name, pool) in &groups {
         let classes = Classes::of(pool, &set.collected.whole);
         rows.push(verify(
             setting,
@@ -255,7 +276,8 @@ fn measure_groups(
     // A borrowed class says nothing about the group.
     let own_rates = |metric: &'static Metric, class: Class| {
         let own = groups
-            .values()
+            .iter()
+            .map(|(_, pool)| pool)
             .zip(&rows)
             .filter(|(pool, _)| pool.of(class).scores.total() > 0);
         own.filter_map(|(_, row)| row.get(metric))
@@ -268,19 +290,23 @@ fn measure_groups(
     if rows.iter().any(|row| row.borrows_a_class) {
         findings.notes.push(Note::BorrowedClass);
     }
-    if let Some(twins) = near_twins(groups.keys().map(String::as_bytes)) {
+    if let Some(twins) = near_twins(groups.iter().map(|(name, _)| name.as_bytes())) {
         findings.notes.push(Note::SimilarGroups {
             names: twins.map(lossy),
         });
     }
     // Groups by the type of attack have no genuine trials of their own.
-    let with_both = groups.values().zip(&rows).filter(|(pool, _)| {
-        pool.genuine
-            .scores
-            .total()
-            .min(pool.impostor.scores.total())
-            > 0
-    });
+    let with_both = groups
+        .iter()
+        .map(|(_, pool)| pool)
+        .zip(&rows)
+        .filter(|(pool, _)| {
+            pool.genuine
+                .scores
+                .total()
+                .min(pool.impostor.scores.total())
+                > 0
+        });
     let mut eers: Vec<_> = with_both.filter_map(|(_, row)| row.get(&EER)).collect();
     if eers.is_empty() {
         eers = own_rates(&EER, Class::Impostor);

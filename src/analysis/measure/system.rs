@@ -1,5 +1,6 @@
 //! Evaluating one system: dev sets the operating point, and both sets are measured there.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use crate::analysis::findings::Findings;
@@ -12,9 +13,19 @@ use crate::metrics::catalogue::{ACER, BPCER, DIR, FALSE_NON_MATCHES, FNMR, FRR, 
 use crate::metrics::ranks::Ranks;
 use crate::metrics::verification::rounding::{SameCounts, as_stored};
 use crate::report::ResultRow;
+use crate::trials::columns::steps::ColumnSteps;
 
 /// The first of `sets` sets the threshold. Only one set is in memory at a time.
 pub fn evaluate(name: &str, sets: Vec<SetInput>, plan: &Plan) -> Result<Findings> {
+    // Systems may be evaluated side by side, and each finds its own bins.
+    let steps = ColumnSteps {
+        found_bins: Arc::default(),
+        ..plan.steps.clone()
+    };
+    let plan = &Plan {
+        steps,
+        ..plan.clone()
+    };
     let mut sets = sets.into_iter();
     let dev = TrialSet::collect(sets.next().expect("every system has a set"), None, plan)?;
     let point = OperatingPoint::fit(&dev, plan)?;

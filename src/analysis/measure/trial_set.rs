@@ -1,5 +1,6 @@
 //! One set of one system, collected and ready to be measured.
 
+use crate::analysis::explain::rows::AllPairs;
 use crate::analysis::measure::scanning::{
     collect_in_one_pass, collect_in_two_passes, collect_tandem_part,
 };
@@ -19,11 +20,13 @@ use crate::metrics::ranks::Ranks;
 use crate::metrics::sweep::Hull;
 use crate::metrics::verification::cut_metrics::Costs;
 use crate::report::Set;
+use crate::trials::batch::Field;
 use crate::trials::collect::collector::{Collected, Needs};
 use crate::trials::source::TrialSource;
-use crate::trials::table::TrialTable;
+use crate::trials::table::{Keep, TrialTable};
 
-pub struct TrialSet {
+pub struct TrialSet<'a> {
+    pub all_pairs: Option<&'a dyn AllPairs>,
     /// None where the evaluation has no sets.
     pub set: Option<Set>,
     pub source: String,
@@ -40,6 +43,8 @@ pub struct TrialSet {
     pub countermeasure: Option<Collected>,
     pub verifier: Option<Collected>,
     pub costs: Costs,
+    /// The attributes that listings show beside a trial, with their headings.
+    pub shown: Vec<(Field, String)>,
 }
 
 /// A set that is yet to be collected.
@@ -55,6 +60,8 @@ pub struct SetInput<'a> {
     /// A search through vectors may have found these already, faster than a scan would.
     pub ranks: Option<Ranks>,
     pub collected: Option<Collected>,
+    /// The same trials, where causes can be sought in them without keeping them.
+    pub all_pairs: Option<&'a dyn AllPairs>,
 }
 
 impl<'a> SetInput<'a> {
@@ -68,16 +75,23 @@ impl<'a> SetInput<'a> {
             verifier: None,
             ranks: None,
             collected: None,
+            all_pairs: None,
         }
     }
 }
 
-impl TrialSet {
+impl<'s> TrialSet<'s> {
     /// If the plan calibrates, it does so with `of_dev`, or without that by a fit on this set.
-    pub fn collect(input: SetInput, of_dev: Option<Calibration>, plan: &Plan) -> Result<Self> {
+    pub fn collect(input: SetInput<'s>, of_dev: Option<Calibration>, plan: &Plan) -> Result<Self> {
         let (source, mut ranks) = (input.source, input.ranks);
         let compares = plan.bootstrap.is_some_and(|bootstrap| bootstrap.compares);
+        let shown = if plan.options.wants_every_attribute() {
+            plan.shown_fields()
+        } else {
+            Vec::new()
+        };
         let needs = Needs {
+            shown: if plan.worst() > 0 { &shown } else { &[] },
             direction: plan.direction(),
             rank_depth: plan.rank_depth().filter(|_| ranks.is_none()),
             group_by: &plan.group_by,
@@ -89,13 +103,25 @@ impl TrialSet {
         let export = input
             .export
             .filter(|&export| plan.files.host().wants(export));
-        let (mut collected, table, calibration) = match input.collected {
+        // Calibrated scores are not those of the vectors.
+        let all_pairs = input.all_pairs.filter(|_| !plan.calibrates);
+        let mut kept = plan.table();
+        if plan.options.explain && all_pairs.is_none() {
+            let own: Vec<_> = shown
+                .iter()
+                .filter(|field| field.shown_attribute().is_none())
+                .cloned()
+                .collect();
+            let fields = Field::union(&kept.map_or(Vec::new(), |(fields, _)| fields), &own);
+            kept = Some((Field::union(&fields, &Field::IDS), Keep::All));
+        }
+        let (mut collected, table, calibration) = match input.collected.filter(|_| kept.is_none()) {
             Some(collected) => (collected, None, None),
             None if plan.calibrates || plan.joins_systems || export.is_some() => {
-                collect_in_two_passes(source, needs, of_dev, export, plan)?
+                collect_in_two_passes(source, needs, kept, of_dev, export, plan)?
             }
             None => {
-                let (collected, table) = collect_in_one_pass(source, needs, plan.table(), plan)?;
+                let (collected, table) = collect_in_one_pass(source, needs, kept, plan)?;
                 (collected, table, None)
             }
         };
@@ -104,9 +130,7 @@ impl TrialSet {
                 probe.score = calibration.map(probe.score);
             }
         }
-        if let (Some(subjects), Some(ranks)) = (&plan.subjects, &mut ranks) {
-            subjects.group_probes(ranks, &plan.group_by)?;
-        }
+
         let scheme = plan.bootstrap.map(|_| {
             let pools = std::iter::once(&mut collected.whole).chain(collected.groups.values_mut());
             units::prepare(
@@ -134,7 +158,26 @@ impl TrialSet {
                 .verifier
                 .get_or_insert_with(|| VerifierRates::at_equal_error(&verifier.classes().scores()));
         }
+        let spare_columns = source.spare_columns();
+        let headed = |field: &Field| {
+            let spare = || {
+                spare_columns
+                    .iter()
+                    .find(|(other, _)| other == field)
+                    .map(|(_, heading)| heading.as_str())
+            };
+            Some((
+                field.clone(),
+                field
+                    .attribute()
+                    .or(field.shown_attribute())
+                    .or_else(spare)?
+                    .to_owned(),
+            ))
+        };
         Ok(Self {
+            all_pairs,
+            shown: shown.iter().filter_map(headed).collect(),
             set: input.set,
             source: source.name(),
             hull: collected.classes().sweep().hull(),

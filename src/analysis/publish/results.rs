@@ -7,7 +7,19 @@ use crate::metrics::catalogue::{FAILED, FAR, FMR, FNMR, FNMR_AT, FRR, HTER};
 use crate::report::{MetricKey, Report, Scope};
 
 /// Moves the systems' findings into the report.
-pub fn publish(systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
+pub fn publish(mut systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
+    if let ([first, others @ ..], true) = (&mut systems[..], plan.options.intervals.compare) {
+        for other in others {
+            let losses = other
+                .conditions
+                .iter()
+                .zip(&first.conditions)
+                .filter(|(ours, _)| ours.has_attributes());
+            other
+                .listings
+                .extend(losses.map(|(ours, earlier)| ours.listing(Some(earlier))));
+        }
+    }
     let mut curves = Vec::new();
     for findings in systems {
         report.results.extend(findings.results);

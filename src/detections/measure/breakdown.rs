@@ -51,20 +51,20 @@ pub fn listing(system: &str, dataset: &Dataset, found: &[Region], lowest: Option
             recall,
         ]
     };
-    Listing {
-        code: "breakdown",
-        title: format!(
+    Listing::new(
+        "breakdown",
+        format!(
             "Recall of {system} {}",
             lowest.map_or("with every detection".to_owned(), |lowest| format!(
                 "from {lowest}"
             ))
         ),
-        columns: vec!["Kind of face", "Faces", "Found", "Recall"],
-        rows: (0..KINDS.len())
+        ["Kind of face", "Faces", "Found", "Recall"],
+        (0..KINDS.len())
             .filter(|&kind| all[kind] > 0)
             .map(row)
             .collect(),
-    }
+    )
 }
 
 fn count<'a>(faces: impl Iterator<Item = &'a Region>) -> [u64; KINDS.len()] {

@@ -1,9 +1,9 @@
 //! The annotated images, and each detector's regions laid beside them by name.
 
 use super::region::Region;
-use crate::input::tables::filter::Filter;
 use crate::report::Note;
 use crate::support::names::Names;
+use crate::trials::columns::filter::Filter;
 
 pub struct Image {
     pub name: String,

@@ -357,10 +357,10 @@ pub fn fold_summary(system: &str, folds: &[ResultRow]) -> Listing {
         .filter(|key| key.metric.unit == Unit::Rate || key.metric == &FALSE_POSITIVES)
         .map(row)
         .collect();
-    Listing {
-        code: "folds",
-        title: format!("{system} over {} folds", folds.len()),
-        columns: vec!["Metric", "Mean", "Standard deviation"],
+    Listing::new(
+        "folds",
+        format!("{system} over {} folds", folds.len()),
+        ["Metric", "Mean", "Standard deviation"],
         rows,
-    }
+    )
 }

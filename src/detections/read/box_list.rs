@@ -5,7 +5,6 @@ use super::entry::{Entry, RegionOptions};
 use crate::detections::measure::region::{Region, Shape};
 use crate::error::question::Answer;
 use crate::error::{Locate, Result, bail, ensure};
-use crate::input::tables::filter::Filter;
 use crate::input::tables::header::{HeaderRule, normalise, refuse_total};
 use crate::input::tables::profile::Profile;
 use crate::input::text::number::{is_missing, is_number};
@@ -13,6 +12,7 @@ use crate::input::{Row, SampleRow, Separator, Table};
 use crate::report::Reading;
 use crate::support::names::Names;
 use crate::support::text::{counted, first_few, lossy, quoted, suits_an_answer};
+use crate::trials::columns::filter::Filter;
 use crate::trials::ids::without_extension;
 
 /// The entries, and those of the conditions that concern this list.

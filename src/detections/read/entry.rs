@@ -2,7 +2,7 @@
 
 use crate::detections::measure::region::Region;
 use crate::input::tables::columns::Columns;
-use crate::input::tables::filter::Condition;
+use crate::trials::columns::filter::Condition;
 
 /// The shape of the regions in a file of FDDB's format.
 #[derive(Clone, Copy, Debug, PartialEq)]

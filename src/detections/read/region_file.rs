@@ -8,11 +8,11 @@ use crate::detections::read::box_list;
 use crate::detections::read::entry::{Entry, RegionOptions, ShapeKind};
 use crate::error::{Locate, OrFail, Result, bail, ensure, error};
 use crate::input::data::Data;
-use crate::input::tables::filter::Filter;
 use crate::input::text::number::{Decimal, is_number};
 use crate::input::{self, Files, Row, Table};
 use crate::report::Reading;
 use crate::support::text::{counted, lossy, quoted};
+use crate::trials::columns::filter::Filter;
 
 pub struct RegionFile {
     /// Its name as a fold.

@@ -20,6 +20,7 @@ pub fn norms(
     memory: &Memory,
 ) -> Result<Vec<Norm>> {
     let matchup = Matchup {
+        filter: None,
         probes: samples,
         gallery: cohort,
         measure,

@@ -79,6 +79,7 @@ impl<'a> Counter<'a> {
             && plan.bootstrap.is_none()
             && plan.group_by.is_empty()
             && plan.table().is_none()
+            && plan.steps.pooling.is_none()
             && plan.worst() == 0
             && !plan.calibrates
             && !plan.draws(Plot::Hist)

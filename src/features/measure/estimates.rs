@@ -9,6 +9,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use crate::analysis::explain::rows::margin_of;
 use crate::error::{Error, Result};
 use crate::features::measure::arithmetic::blocks;
 use crate::features::measure::factors::{Factor, Multiplier, Precision, Products, Side};
@@ -17,6 +18,9 @@ use crate::features::measure::space::Space;
 use crate::support::statistics::mean;
 use crate::support::sums::dot;
 use crate::support::{parallel, stop};
+
+/// The products of a tile of this size stay in a core's cache.
+pub const TILE: [usize; 2] = [288; 2];
 
 pub struct Estimates<'a> {
     pub matchup: Matchup<'a>,
@@ -193,6 +197,34 @@ impl<'a> Estimates<'a> {
         }
     }
 
+    /// How far the scores of a row of a tile lie above `threshold`, in single precision. The signs are exact.
+    pub fn margins(&self, tile: &Tile, row: usize, threshold: f64, margins: &mut [f32]) {
+        let products = &tile.products.singles[row * margins.len()..][..margins.len()];
+        let own = [tile.rows.low[row], tile.rows.high[row]];
+        if to_margins(
+            &self.space,
+            products,
+            own,
+            tile.columns,
+            [threshold as f32, self.level(threshold)],
+            margins,
+        ) {
+            for (column, margin) in margins
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, margin)| margin.is_nan())
+            {
+                *margin = margin_of(
+                    self.matchup.score(
+                        tile.rows.samples.start + row,
+                        tile.columns.samples.start + column,
+                    ),
+                    threshold,
+                );
+            }
+        }
+    }
+
     /// The scores of a row of a tile in double precision, with some of its columns.
     pub fn scores(&self, tile: &Tile, row: usize, columns: Range<usize>, scores: &mut Vec<f64>) {
         let products = &tile.products.doubles[row * tile.columns.samples.len()..][columns.clone()];
@@ -248,4 +280,39 @@ fn to_scores(
         };
     }
     has_near
+}
+
+/// A pair whose bracket holds the threshold's level becomes NaN. Says whether there are any.
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+fn to_margins(
+    space: &Space,
+    products: &[f32],
+    own: [f32; 2],
+    columns: &Block,
+    threshold: [f32; 2],
+    margins: &mut [f32],
+) -> bool {
+    let ([score, level], unit, is_cosine) = (
+        threshold,
+        space.unit as f32,
+        space.measure == Measure::Cosine,
+    );
+    let mut has_doubts = false;
+    for ((margin, product), (low, high)) in margins
+        .iter_mut()
+        .zip(products)
+        .zip(columns.low.iter().zip(&columns.high))
+    {
+        let (low, high) = (product + (own[0] + low), product + (own[1] + high));
+        let middle = (low + high) / 2.0;
+        let estimate = if is_cosine {
+            middle + 1.0
+        } else {
+            -unit * (2.0 * middle).abs().sqrt()
+        } - score;
+        let is_sure = ((low > level) & (estimate >= 0.0)) | ((high < level) & (estimate < 0.0));
+        has_doubts |= !is_sure;
+        *margin = if is_sure { estimate } else { f32::NAN };
+    }
+    has_doubts
 }

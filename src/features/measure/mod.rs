@@ -5,6 +5,7 @@ pub(crate) mod arithmetic;
 pub(crate) mod cohort;
 pub(crate) mod counting;
 pub(crate) mod estimates;
+pub(crate) mod every_pair;
 pub(crate) mod factors;
 pub(crate) mod grid;
 pub(crate) mod listed;

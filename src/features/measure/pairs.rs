@@ -114,6 +114,7 @@ impl<'a> Pairs<'a> {
                 .iter()
                 .map(|&probe| identity(self.matchup.probes, probe))
                 .collect(),
+            Field::Attribute(name) => return self.column(&field_named(name)?, sample, probes),
             _ => return None,
         })
     }
@@ -130,10 +131,16 @@ impl TrialSource for Pairs<'_> {
     }
 
     fn scan(&self, sink: &dyn Sink) -> Result<()> {
-        if let Some(name) = sink.wanted().iter().find_map(Field::attribute) {
+        if let Some(name) = sink
+            .wanted()
+            .iter()
+            .filter_map(Field::attribute)
+            .find(|name| field_named(name).is_none())
+        {
             bail!(
                 MissingColumn,
-                "pairs of vectors have no column {}; give it in a --subject-table",
+                "pairs of vectors have no column {}; give it in a --sample-table or a \
+                 --subject-table",
                 quoted(name)
             );
         }
@@ -155,8 +162,18 @@ impl TrialSource for Pairs<'_> {
     }
 }
 
+/// The ids that options may name as columns, as they may in a score file.
+fn field_named(name: &str) -> Option<Field> {
+    match &*name.to_lowercase() {
+        "model" => Some(Field::ModelSubject),
+        "subject" => Some(Field::ProbeSubject),
+        "probe" => Some(Field::Probe),
+        _ => None,
+    }
+}
+
 /// Where names repeat, as when they are the identities, each gains its row.
-fn distinct_names(samples: &Samples) -> Vec<String> {
+pub fn distinct_names(samples: &Samples) -> Vec<String> {
     let names: Vec<_> = samples
         .rows
         .iter()

@@ -119,6 +119,8 @@ pub struct Matchup<'a> {
     pub probes: &'a Samples,
     pub gallery: &'a Samples,
     pub measure: Measure,
+    /// Whether the user's conditions keep a probe and a sample of the gallery, if there are any conditions.
+    pub filter: Option<&'a (dyn Fn(usize, usize) -> bool + Sync)>,
 }
 
 impl Matchup<'_> {
@@ -153,7 +155,9 @@ impl Matchup<'_> {
     #[inline(always)]
     pub fn meets(&self, probe: usize, sample: usize) -> bool {
         let (probes, gallery) = (self.probes, self.gallery);
-        if probes.cameras.is_empty() {
+        if self.filter.is_some_and(|keeps| !keeps(probe, sample)) {
+            false
+        } else if probes.cameras.is_empty() {
             probe != sample || !self.leaves_one_out()
         } else {
             !self.are_mates(probe, sample) || probes.cameras[probe] != gallery.cameras[sample]

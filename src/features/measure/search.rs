@@ -110,20 +110,37 @@ fn mate_scores(estimates: &Estimates, all: bool) -> Result<Vec<Vec<f64>>> {
         .collect())
 }
 
-pub fn ranks(matchup: Matchup, states: &[ProbeState], identities: &Names, wanted: Wanted) -> Ranks {
+/// `groups` has the name of each probe's group, if there are groups. A probe that the conditions leave no trial is left out.
+pub fn ranks(
+    matchup: Matchup,
+    states: &[ProbeState],
+    identities: &Names,
+    groups: &[Vec<u8>],
+    wanted: Wanted,
+) -> Ranks {
     let met = (matchup.gallery.len() - usize::from(matchup.leaves_one_out())) as u64;
     let mut ranks = Ranks {
         models_met: [met; 2],
         ..Ranks::default()
     };
-    for (state, &identity) in states.iter().zip(&matchup.probes.identities) {
+    for (probe, (state, &identity)) in states.iter().zip(&matchup.probes.identities).enumerate() {
+        if matchup.filter.is_some()
+            && state.mates.is_empty()
+            && !(0..matchup.gallery.len()).any(|sample| matchup.meets(probe, sample))
+        {
+            continue;
+        }
+        let group = groups
+            .get(probe)
+            .filter(|name| !name.is_empty())
+            .map(|name| ranks.groups.number([name]));
         let subject = ranks.subjects.number(identities.get(identity));
         if let Some(&score) = state.mates.first() {
             ranks.mated.push(Probe {
                 rank: 1 + u64::from(state.rivals[0]),
                 score,
                 subject,
-                group: None,
+                group,
             });
             ranks
                 .precisions
@@ -133,7 +150,7 @@ pub fn ranks(matchup: Matchup, states: &[ProbeState], identities: &Names, wanted
                 rank: u64::MAX,
                 score: state.best.first().map_or(f64::NAN, |top| top.score),
                 subject,
-                group: None,
+                group,
             });
         }
     }

@@ -18,7 +18,10 @@ pub fn is_worth_counting(matchup: Matchup) -> bool {
     } = matchup;
     let mates = matchup.count_mates();
     let pairs = probes.len() * gallery.len();
-    pairs >= FEWEST_PAIRS && mates <= (pairs / 4).min(2 * MOST_GENUINE) && gallery.norms.is_empty()
+    pairs >= FEWEST_PAIRS
+        && mates <= (pairs / 4).min(2 * MOST_GENUINE)
+        && gallery.norms.is_empty()
+        && matchup.filter.is_none()
 }
 
 /// Needs `estimates` in double precision, and a probe with a mate.

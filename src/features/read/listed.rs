@@ -105,7 +105,7 @@ pub struct ListedTrials<'a> {
     /// The indexes of the gallery and of the probes, which may be the same.
     pub indexes: [&'a VectorIndex; 2],
     pub list: &'a Data<'static>,
-    pub options: &'a ReadOptions,
+    pub options: ReadOptions,
     /// Whether it is in doubt that row numbers count from 0.
     pub doubts_first_row: bool,
     /// How the last scan read the list.
@@ -194,10 +194,18 @@ impl TrialSource for ListedTrials<'_> {
         Ok(())
     }
 
+    fn spare_columns(&self) -> Vec<(Field, String)> {
+        self.options
+            .spare_columns
+            .lock()
+            .expect("no holder panics")
+            .clone()
+    }
+
     fn check(&self, collected: &Collected) -> Result<()> {
         let read = self.read.lock().expect("no holder panics").take();
         read.map_or(Ok(()), |read| {
-            read.conclude(collected, &self.list.name(), self.options, self.files)
+            read.conclude(collected, &self.list.name(), &self.options, self.files)
         })
     }
 }

@@ -3,3 +3,5 @@
 pub(crate) mod listed;
 pub(crate) mod lists;
 pub(crate) mod system;
+
+pub(crate) mod attributes;

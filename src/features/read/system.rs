@@ -14,6 +14,7 @@ use crate::features::options::Options;
 use crate::features::read::lists;
 use crate::input::spellings::{loose_form, subject_in};
 use crate::input::text::number::is_missing;
+use crate::input::trials::side_tables::WantedColumns;
 use crate::input::vectors::labels::LabelOptions;
 use crate::input::vectors::matrix::Matrix;
 use crate::input::vectors::vector_file::VectorFile;
@@ -34,10 +35,17 @@ pub struct System {
 
 impl System {
     /// `number` is its place among the systems.
-    pub fn read(files: &Files, input: &Input, number: usize, options: &Options) -> Result<Self> {
+    pub fn read(
+        files: &Files,
+        input: &Input,
+        number: usize,
+        options: &Options,
+        attributes: WantedColumns,
+    ) -> Result<Self> {
         let mut reading = SystemReader {
             files,
             options,
+            attributes,
             number,
             first: None,
             headings: Vec::new(),
@@ -95,6 +103,7 @@ impl System {
             probes: self.probes.as_ref().unwrap_or(&self.gallery),
             gallery: &self.gallery,
             measure: self.measure,
+            filter: None,
         }
     }
 }
@@ -102,6 +111,7 @@ impl System {
 struct SystemReader<'a> {
     files: &'a Files,
     options: &'a Options,
+    attributes: WantedColumns<'a>,
     number: usize,
     /// The name and the width of the first file, which all the others must match.
     first: Option<(String, usize)>,
@@ -123,6 +133,7 @@ impl<'a> SystemReader<'a> {
 
     fn columns(&self) -> VectorOptions<'a> {
         VectorOptions {
+            attributes: Some(self.attributes),
             wants_no_labels: self.options.lists.trials.is_some(),
             ..self
                 .options

@@ -8,13 +8,7 @@ use crate::support::text::quoted;
 /// Nobody writes a longer preamble without marking it as comments.
 const MOST_TITLES: usize = 30;
 
-/// A header's name for comparing: in lower case, and without punctuation.
-pub fn normalise(name: &str) -> String {
-    name.chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
-}
+pub use crate::support::text::normalise;
 
 /// The words and numbers of a name, in lower case: `sessionIndex_2` gives `session`, `index` and
 /// `2`.

@@ -3,7 +3,6 @@
 pub(crate) mod body;
 pub(crate) mod cell;
 pub(crate) mod columns;
-pub(crate) mod filter;
 pub(crate) mod frame;
 pub(crate) mod head;
 pub(crate) mod header;

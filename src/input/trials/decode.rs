@@ -24,7 +24,10 @@ use crate::trials::text_column::TextColumn;
 /// One thread's decoder. Its lists are used again for the next rows.
 pub struct Decoder<'l> {
     layout: &'l Layout,
+
     wanted: &'l [Field],
+    /// The column of each spare field, which takes too long to find for every batch.
+    spares: Vec<(&'l Field, usize)>,
     /// Added to each line to give its row, so that the files of one set follow each other.
     first_row: u64,
     classes: Vec<Class>,
@@ -43,9 +46,15 @@ type Take<'t> = &'t mut dyn FnMut(Batch) -> Result<(), RowError>;
 
 impl<'l> Decoder<'l> {
     pub fn new(layout: &'l Layout, wanted: &'l [Field], first_row: u64) -> Self {
+        let spares = wanted
+            .iter()
+            .filter(|field| matches!(field, Field::Spare { .. }));
         Self {
             layout,
             wanted,
+            spares: spares
+                .filter_map(|field| Some((field, layout.column_of(field)?)))
+                .collect(),
             first_row,
             classes: Vec::new(),
             scores: Vec::new(),
@@ -150,10 +159,11 @@ impl<'l> Decoder<'l> {
         if *field == Field::Probe && !self.probes.is_absent() {
             return self.probes.texts(0..rows.len());
         }
-        Some(
-            rows.column(self.layout.fields_of(self.layout.column_of(field)?, rows))
-                .collect(),
-        )
+        let column = match field {
+            Field::Spare { .. } => self.spares.iter().find(|(other, _)| *other == field)?.1,
+            _ => self.layout.column_of(field)?,
+        };
+        Some(rows.column(self.layout.fields_of(column, rows)).collect())
     }
 
     fn column<'a>(&'a self, field: &Field, rows: &Rows<'a>) -> Option<Vec<&'a [u8]>> {

@@ -4,12 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, OrFail, Result, ensure, error};
-use crate::input::tables::filter::is_value;
 use crate::input::tables::profile::Column;
 use crate::input::text::number::{Decimal, is_missing};
 use crate::input::text::python;
 use crate::metrics::class::Class;
 use crate::metrics::class::Class::{Attack, Genuine, Impostor};
+use crate::trials::columns::filter::is_value;
 
 /// How much a label says by itself.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use regex::Regex;
 
+use super::options::SpareColumns;
 use crate::error::{Result, ensure, error};
 use crate::input::tables::columns::Columns;
-use crate::input::tables::filter::{Condition, Filter};
 use crate::input::tables::header::normalise;
-use crate::input::tables::profile::Profile;
+use crate::input::tables::profile::{Content, Profile};
 use crate::input::trials::labels::{LabelKind, LabelValues, kind_in, usual_class};
 use crate::input::trials::options::{Parser, Purpose, ReadOptions};
 use crate::input::trials::roles::Role::{Attack, Count, Model, Probe, Score, Subject};
@@ -17,6 +17,7 @@ use crate::input::{Separator, Table, Use};
 use crate::metrics::class::Class;
 use crate::report::Reading;
 use crate::trials::batch::Field;
+use crate::trials::columns::filter::{Condition, Filter};
 use crate::trials::source::ScoreScale;
 
 /// What options may call a column of those.
@@ -80,6 +81,8 @@ pub struct Layout {
     pub attack_types: Option<usize>,
     pub filter: Filter,
     pub pools_subsets: bool,
+    other_scores: Vec<usize>,
+    pub spare_columns: SpareColumns,
 }
 
 impl Layout {
@@ -88,6 +91,12 @@ impl Layout {
         let mut layout = Self {
             purpose,
             width: profile.width(),
+            other_scores: options
+                .score_columns
+                .iter()
+                .filter_map(|name| profile.find(name))
+                .collect(),
+            spare_columns: options.spare_columns.clone(),
             profile: Arc::new(profile),
             known: None,
             roles: Default::default(),
@@ -208,7 +217,7 @@ impl Layout {
 
     /// The column that has this name, role or number. Where there is a key, a number means its
     /// column.
-    fn find(&self, name: &str) -> Option<usize> {
+    pub fn find(&self, name: &str) -> Option<usize> {
         if self.purpose == Purpose::ScoresForKey && name.parse::<usize>().is_ok() {
             return None;
         }
@@ -278,13 +287,39 @@ impl Layout {
                 && !self.is_fully_given
                 && self.column(Probe).is_none_or(|probe| probe == 0))
             .then_some(0),
-            (Field::Index, _) => None,
+            (Field::Index | Field::Shown(_), _) => None,
+            (&Field::Spare { of_key, number }, _) => {
+                let mut spare = self
+                    .free_columns()
+                    .into_iter()
+                    .filter(|&column| self.describes_trials(column));
+                spare
+                    .nth(number)
+                    .filter(|_| of_key == (self.purpose == Purpose::TrialList))
+            }
             (Field::Attribute(name), _) => self
                 .attributes
                 .iter()
                 .find(|(known, _)| known == name)
                 .map(|(_, column)| *column),
         }
+    }
+
+    /// Whether a free column could be a condition of the trials, and is no id, and nothing that a system put out.
+    fn describes_trials(&self, index: usize) -> bool {
+        let column = &self.profile.columns[index];
+        let is_output = matches!(
+            Meaning::of(&column.heading),
+            Meaning::Score | Meaning::Decision | Meaning::Label | Meaning::ReversedLabel
+        ) || self.other_scores.contains(&index);
+        let is_id = self.ids.contains(&index)
+            || column.content == Content::Counter
+            || (column.content == Content::Text && !column.has_repeats());
+        !column.heading.is_empty()
+            && !column.heading.ends_with(']')
+            && !is_output
+            && !is_id
+            && !self.is_tag(index)
     }
 
     /// The columns that hold anything, apart from an index.
@@ -299,9 +334,12 @@ impl Layout {
         let mut columns = self.filled_columns();
         columns.retain(|&column| {
             let is_given = self.given.iter().any(|(_, given)| *given == column);
-            // Labels stay labels when a condition leaves out one class.
-            let is_label = Meaning::of(&self.profile.columns[column].heading) == Meaning::Label;
-            self.role_of(column).is_none() && !is_given && (is_label || !self.filter.uses(column))
+            // Labels stay labels when a condition leaves out one class, and so do scores.
+            let keeps_role = matches!(
+                Meaning::of(&self.profile.columns[column].heading),
+                Meaning::Label | Meaning::Score
+            );
+            self.role_of(column).is_none() && !is_given && (keeps_role || !self.filter.uses(column))
         });
         columns
     }

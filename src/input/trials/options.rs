@@ -4,11 +4,11 @@ use regex::Regex;
 
 use crate::error::question::Answer;
 use crate::input::tables::columns::Columns;
-use crate::input::tables::filter::Condition;
 use crate::input::trials::labels::LabelValues;
 use crate::metrics::class::Class;
 use crate::metrics::direction::Direction;
 use crate::trials::batch::Field;
+use crate::trials::columns::filter::Condition;
 
 /// FaceRecLib's layouts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +46,9 @@ pub enum Purpose {
     TrialList,
 }
 
+/// Spare columns, with their headings.
+pub type SpareColumns = std::sync::Arc<std::sync::Mutex<Vec<(Field, String)>>>;
+
 /// What can be said of score files and of keys separately.
 #[derive(Clone, Default)]
 pub struct TableOptions {
@@ -72,6 +75,10 @@ pub struct ReadOptions {
     /// The names of the columns that are wanted as attributes.
     pub attributes: Vec<String>,
     pub wants_attack_types: bool,
+    /// The columns that other systems have their scores in.
+    pub score_columns: Vec<String>,
+    /// A scan leaves here the spare columns that it gave.
+    pub spare_columns: SpareColumns,
     /// None while neither the user nor an answer has said.
     pub direction: Option<Direction>,
     pub diagonal: Option<Diagonal>,

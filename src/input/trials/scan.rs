@@ -1,7 +1,7 @@
 //! Handing the rows of a table to a sink as trials, and recording how they were read.
 
 use crate::error::{Result, ensure};
-use crate::input::tables::filter::Condition;
+use crate::input::tables::profile::Content;
 use crate::input::trials::decode::Decoder;
 use crate::input::trials::layout::{Layout, SUBSET};
 use crate::input::trials::options::{Purpose, ReadOptions};
@@ -9,11 +9,26 @@ use crate::input::trials::warnings::ReadWarnings;
 use crate::input::{Head, Table};
 use crate::report::Reading;
 use crate::support::text::quoted;
-use crate::trials::batch::Batch;
+use crate::trials::batch::{Batch, Field};
+use crate::trials::columns::filter::Condition;
 use crate::trials::sink::Sink;
 /// Decodes every row of `table` into `sink`. Its rows are numbered from `first_row`.
 pub fn scan(mut table: Table, layout: &Layout, first_row: u64, sink: &dyn Sink) -> Result<Reading> {
     layout.prepare(&mut table, sink.wanted());
+    for field in sink
+        .wanted()
+        .iter()
+        .filter(|field| matches!(field, Field::Spare { .. }))
+    {
+        let heading = layout
+            .column_of(field)
+            .map(|column| layout.profile.columns[column].heading.clone());
+        layout
+            .spare_columns
+            .lock()
+            .expect("no holder panics")
+            .extend(heading.map(|heading| (field.clone(), heading)));
+    }
     let (files, wants_left_out) = (table.files.clone(), sink.wants_left_out());
     let take = |batch: Batch| {
         if batch.is_left_out && !wants_left_out {
@@ -55,8 +70,8 @@ pub fn require_named_columns(layouts: &[&Layout], options: &ReadOptions) -> Resu
         ensure!(
             is_found,
             MissingColumn,
-            "{} has no column {} for --group-by or --folds; {}; for a table of subjects, add \
-             --subject-table",
+            "{} has no column {} for --group-by, --pool-by or --folds; {}; if a table has it, add \
+             --subject-table or --sample-table",
             last.file,
             quoted(name),
             last.list_columns()
@@ -87,6 +102,23 @@ pub fn require_named_columns(layouts: &[&Layout], options: &ReadOptions) -> Resu
             quoted(&condition.column),
             last.list_columns()
         );
+    }
+    for (layout, condition) in layouts.iter().flat_map(|layout| {
+        options
+            .conditions
+            .iter()
+            .map(move |condition| (layout, condition))
+    }) {
+        let column = layout
+            .find(&condition.column)
+            .map(|column| &layout.profile.columns[column]);
+        if let Some(column) =
+            column.filter(|column| condition.compares_numbers() && column.content == Content::Text)
+        {
+            return Err(condition
+                .not_a_number(column.values[0].0.as_bytes())
+                .at(&layout.profile.file));
+        }
     }
     let tells_classes = layouts
         .iter()

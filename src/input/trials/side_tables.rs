@@ -1,6 +1,6 @@
 //! Reading the tables that describe the trials' subjects and samples.
 
-use crate::error::{OrFail, Result, error};
+use crate::error::{OrFail, Result, ensure, error};
 use crate::input::data::Data;
 use crate::input::schema::{ColumnRole, NAMES, Schema};
 use crate::input::tables::header::{HeaderRule, normalise};
@@ -8,55 +8,153 @@ use crate::input::tables::profile::{Content, Profile};
 use crate::input::vectors::matrix::Quantity;
 use crate::input::{Files, Table, attributes};
 use crate::support::text::quoted;
-use crate::trials::attributes::{RowIndex, SubjectTable};
-use crate::trials::batch::Field;
-/// Reads those of the `wanted` attributes that a table of subjects has. The subjects are in
-/// `subject_column`, or else in the column that the profile points to.
+use crate::trials::attributes::{Attributes, RowIndex};
+use crate::trials::columns::side_tables::{NamedColumns, forms_of};
+/// The columns of a side table that are wanted.
+#[derive(Clone, Copy)]
+pub struct WantedColumns<'a> {
+    /// The attributes that options name, such as `gap.age`. A table need not have them all.
+    pub names: &'a [String],
+    /// Whether every other column that has a heading is wanted too.
+    pub all: bool,
+}
+
+impl WantedColumns<'_> {
+    fn headings(&self) -> impl Iterator<Item = &str> {
+        self.names
+            .iter()
+            .flat_map(|name| forms_of(name))
+            .map(|(_, heading)| heading)
+    }
+
+    /// The named columns that a table has, each with what the user calls it.
+    pub fn named_in(&self, profile: &Profile) -> Vec<(String, usize)> {
+        let found = self.names.iter().filter_map(|name| {
+            forms_of(name).find_map(|(_, heading)| Some((heading, profile.find(heading)?)))
+        });
+        let mut columns: Vec<(String, usize)> = Vec::new();
+        for (heading, column) in found {
+            if columns.iter().all(|(known, _)| known != heading) {
+                columns.push((heading.to_owned(), column));
+            }
+        }
+        columns
+    }
+
+    /// The named columns, and if all are wanted, those of the `others` that have a heading.
+    pub fn columns_in(&self, profile: &Profile, others: &[usize]) -> Vec<(String, usize)> {
+        const MOST_UNNAMED: usize = 32;
+        let mut columns = self.named_in(profile);
+        let is_open =
+            |column: &&usize| self.all && columns.iter().all(|(_, known)| known != *column);
+        let headed = others
+            .iter()
+            .filter(is_open)
+            .map(|&column| (profile.columns[column].heading.clone(), column));
+        let headed: Vec<_> = headed
+            .filter(|(heading, _)| !heading.is_empty() && !heading.ends_with(']'))
+            .take(MOST_UNNAMED)
+            .collect();
+        columns.extend(headed);
+        columns
+    }
+}
+
+/// A side table as it is read. It may have no ids, and then goes in the order of its items.
+pub struct ReadTable {
+    pub rows: Attributes,
+    pub headings: Vec<String>,
+}
+
+impl ReadTable {
+    /// Fails if it has no ids.
+    pub fn indexed(self) -> Result<NamedColumns> {
+        ensure!(
+            !self.rows.ids.is_absent(),
+            MissingColumn,
+            "{} has no column that names its rows; head one `sample` or `subject`",
+            self.rows.source
+        );
+        Ok(NamedColumns {
+            index: self.rows.index()?,
+            columns: self.headings.into_iter().zip(self.rows.columns).collect(),
+        })
+    }
+}
+
+/// Reads a table of subjects, who are in `subject_column`, or else in the column that the profile points to.
 pub fn read_subjects(
     files: &Files,
     data: &Data,
-    wanted: &[Field],
+    wanted: WantedColumns,
     subject_column: Option<&str>,
-) -> Result<SubjectTable> {
-    let table = Table::open(files, data)?;
-    let names: Vec<_> = wanted.iter().filter_map(Field::attribute).collect();
+) -> Result<ReadTable> {
+    read_side_table(files, data, wanted, &SUBJECTS, subject_column)
+}
+
+pub fn read_samples(files: &Files, data: &Data, wanted: WantedColumns) -> Result<ReadTable> {
+    read_side_table(files, data, wanted, &SAMPLES, None)
+}
+
+fn read_side_table(
+    files: &Files,
+    data: &Data,
+    wanted: WantedColumns,
+    schema: &Schema<1>,
+    id_column: Option<&str>,
+) -> Result<ReadTable> {
+    let (table, noun) = (Table::open(files, data)?, schema.roles[0].name);
     let is_name = |heading: &str| {
-        names
-            .iter()
-            .any(|name| normalise(heading) == normalise(name))
+        schema.knows(heading)
+            || wanted
+                .headings()
+                .any(|name| normalise(heading) == normalise(name))
     };
-    let columns_in = |profile: &Profile| -> (Vec<String>, Vec<usize>) {
-        names
-            .iter()
-            .filter_map(|&name| Some((name.to_owned(), profile.find(name)?)))
-            .unzip()
+    let has_columns = |profile: &Profile| {
+        (profile.width() > 1 || profile.is_typed)
+            && !wanted
+                .columns_in(profile, &profile.filled_columns())
+                .is_empty()
     };
     let profile = table
         .profiles(HeaderRule::knowing(&is_name))
-        .find(|profile| profile.width() > 1 && !columns_in(profile).1.is_empty());
-    let profile = profile.or_fail(|| {
-        error!(
-            MissingColumn,
-            "{} has no header with a column of subjects and the column {}",
-            table.name,
-            quoted(names.join(","))
-        )
-    })?;
-    let (headings, columns) = columns_in(&profile);
-    let [id] = SUBJECTS.resolve(&profile, [subject_column], &columns)?;
+        .find(has_columns)
+        .or_fail(|| match wanted.names {
+            [] => error!(
+                MissingColumn,
+                "{} needs a header, with a column of {noun}s and one for each attribute",
+                table.name
+            ),
+            names => error!(
+                MissingColumn,
+                "{} has no header with a column of {noun}s and the column {}",
+                table.name,
+                quoted(names.join(","))
+            ),
+        })?;
+    let named: Vec<_> = wanted
+        .named_in(&profile)
+        .into_iter()
+        .map(|(_, column)| column)
+        .collect();
+    let [id] = schema.resolve(&profile, [id_column], &named)?;
     // A data frame may have its subjects in its index.
-    let id = id
-        .or((0..profile.width()).find(|column| !columns.contains(column)))
-        .or_fail(|| error!(MissingColumn, "{} has no column of subjects", profile.file))?;
+    let id = id.or((0..profile.width())
+        .find(|column| !named.contains(column))
+        .filter(|_| noun == "subject"));
+    let mut others = profile.filled_columns();
+    others.retain(|&column| Some(column) != id);
+    let (headings, columns): (Vec<_>, Vec<_>) =
+        wanted.columns_in(&profile, &others).into_iter().unzip();
+    let whose = id.map_or("in order".to_owned(), |id| profile.mention(id));
     let layout = format!(
-        "subjects ({}) with their groups ({})",
-        profile.mention(id),
+        "{noun}s ({whose}) with their attributes ({})",
         profile.mention_all(&columns)
     );
-    SubjectTable::new(
-        attributes::read(table, &profile, Some(id), &columns, layout)?,
+    Ok(ReadTable {
+        rows: attributes::read(table, &profile, id, &columns, layout)?,
         headings,
-    )
+    })
 }
 
 const SUBJECTS: Schema<1> = Schema {
@@ -73,6 +171,24 @@ const SUBJECTS: Schema<1> = Schema {
                 "speaker speakerid person personid clientid",
             ],
         )
+    }],
+    layouts: &[],
+};
+
+const SAMPLE_HEADINGS: [&str; 6] = [
+    "sample sampleid",
+    "probe probeid",
+    NAMES.0[0],
+    NAMES.0[1],
+    NAMES.0[2],
+    "id",
+];
+
+const SAMPLES: Schema<1> = Schema {
+    roles: [ColumnRole {
+        suits: |column| column.content == Content::Text && !column.has_repeats(),
+        is_id: true,
+        ..ColumnRole::new("sample", &SAMPLE_HEADINGS)
     }],
     layouts: &[],
 };

@@ -15,6 +15,7 @@ use crate::input::text::separator::Separator;
 use crate::support::buffer::Buffer;
 use crate::support::sums::add_weighted;
 use crate::support::text::{counted, quoted};
+use crate::trials::text_column::TextColumn;
 
 /// Products of four such numbers do not overflow.
 const LARGEST: f64 = 1e60;
@@ -30,6 +31,8 @@ pub struct Matrix {
     /// Empty where the rows have none.
     pub names: Vec<String>,
     pub labels: Vec<String>,
+    /// The other columns that are wanted, with their headings.
+    pub attributes: Vec<(String, TextColumn)>,
     /// The heading of each column of numbers, where a header gives them.
     pub headings: Vec<String>,
     /// Whether the names are only an index that shows the rows to be reordered.
@@ -147,6 +150,8 @@ pub struct Selection {
     pub label: Option<usize>,
     /// In the order that they take in a row of the matrix.
     pub numbers: Vec<usize>,
+    /// Further columns to keep as text, with their headings.
+    pub attributes: Vec<(String, usize)>,
 }
 
 impl Selection {
@@ -158,6 +163,7 @@ impl Selection {
         self.name
             .iter()
             .chain(&self.label)
+            .chain(self.attributes.iter().map(|(_, column)| column))
             .for_each(|&column| uses[column] = Use::Text);
         uses
     }
@@ -169,6 +175,7 @@ impl Selection {
             .iter()
             .chain(&self.name)
             .chain(&self.label)
+            .chain(self.attributes.iter().map(|(_, column)| column))
             .collect();
         let mut unused = profile.columns_where(|column| !column.values.is_empty());
         unused.retain(|column| !used.contains(column));
@@ -194,6 +201,7 @@ impl Matrix {
             names,
             labels: Vec::new(),
             headings: Vec::new(),
+            attributes: Vec::new(),
             has_shuffled_index: false,
             lines: Vec::new(),
         }
@@ -297,6 +305,7 @@ impl Matrix {
             names: Vec::new(),
             labels: Vec::new(),
             headings: Vec::new(),
+            attributes: Vec::new(),
             has_shuffled_index: false,
             lines: Vec::new(),
         };
@@ -338,6 +347,11 @@ impl Matrix {
                 line: row.line,
                 name,
                 label,
+                attributes: selection
+                    .attributes
+                    .iter()
+                    .map(|&(_, column)| row.text(column))
+                    .collect(),
             });
             Ok(())
         };
@@ -368,6 +382,19 @@ impl Matrix {
             labels: rows
                 .iter()
                 .filter_map(|(row, _)| row.label.clone())
+                .collect(),
+            attributes: selection
+                .attributes
+                .iter()
+                .enumerate()
+                .map(|(place, (heading, _))| {
+                    (
+                        heading.clone(),
+                        TextColumn::of(
+                            rows.iter().map(|(row, _)| row.attributes[place].as_bytes()),
+                        ),
+                    )
+                })
                 .collect(),
             headings: selection
                 .numbers
@@ -408,4 +435,5 @@ struct NamedRow {
     line: u64,
     name: Option<String>,
     label: Option<String>,
+    attributes: Vec<String>,
 }

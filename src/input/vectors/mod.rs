@@ -1,5 +1,6 @@
 //! Feature vectors with a label each: telling the features from the columns beside them.
 
+use crate::input::trials::side_tables::WantedColumns;
 pub(crate) mod labels;
 pub(crate) mod matrix;
 pub(crate) mod vector_file;
@@ -63,6 +64,8 @@ pub struct VectorOptions<'a> {
     /// `none` if the rows have no names.
     pub name_column: Option<&'a str>,
     pub id_pattern: Option<&'a Regex>,
+    /// The columns that are no features but attributes.
+    pub attributes: Option<WantedColumns<'a>>,
     /// Whether the rows need only their names.
     pub wants_no_labels: bool,
 }
@@ -86,7 +89,10 @@ pub fn open(
                 given: options.has_header,
                 ..HeaderRule::knowing(&is_name)
             });
-            let selection = select(&profile, options, has_labels)?;
+            let mut selection = select(&profile, options, has_labels)?;
+            if let Some(wanted) = options.attributes {
+                selection.attributes = wanted.columns_in(&profile, &selection.unused(&profile));
+            }
             files.record(reading(&profile, &selection));
             return Ok(VectorFile::Read(Matrix::of_table(
                 table, &profile, &selection, FEATURE,
@@ -148,6 +154,14 @@ fn reading(profile: &Profile, selection: &Selection) -> Reading {
     for (column, word) in [(selection.name, "names"), (selection.label, "labels")] {
         layout.extend(column.map(|column| format!(", with {word} in {}", profile.mention(column))));
     }
+    if !selection.attributes.is_empty() {
+        let columns: Vec<_> = selection
+            .attributes
+            .iter()
+            .map(|(_, column)| *column)
+            .collect();
+        layout += &format!(", with attributes in {}", profile.mention_all(&columns));
+    }
     profile.reading(layout, &selection.unused(profile))
 }
 
@@ -160,7 +174,19 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
         Some(name) if !has_label_file => Some(profile.require(name, "--label-column")?),
         _ => None,
     };
-    let mut open: Vec<_> = (0..profile.width()).collect();
+    // A column that an option names as an attribute is no feature, but may still hold the names or the labels.
+    let attributes = options
+        .attributes
+        .map_or(Vec::new(), |wanted| wanted.named_in(profile));
+    let is_attribute = |column: usize| {
+        attributes.iter().any(|(_, other)| *other == column)
+            && !columns[column].heading.is_empty()
+            && !heads_labels(&columns[column].heading)
+            && !NAMES.has(&columns[column].heading)
+    };
+    let mut open: Vec<_> = (0..profile.width())
+        .filter(|&column| !is_attribute(column))
+        .collect();
     open.retain(|column| !skipped.contains(column) && Some(*column) != label);
     // Kaldi's text archives have these around each vector.
     open.retain(|&column| {
@@ -221,6 +247,7 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
             name,
             label,
             numbers,
+            attributes: Vec::new(),
         });
     }
 

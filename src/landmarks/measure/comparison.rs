@@ -176,12 +176,12 @@ impl Comparison<'_> {
                 Entry::Number(fit.errors.nme, NME.unit),
             ]
         };
-        Listing {
-            code: "worst-faces",
-            title: format!("Worst fits of {}", self.system),
-            columns: vec!["Face", "Mean error", "NME"],
-            rows: self.choose(Some(worst)).into_iter().map(row).collect(),
-        }
+        Listing::new(
+            "worst-faces",
+            format!("Worst fits of {}", self.system),
+            ["Face", "Mean error", "NME"],
+            self.choose(Some(worst)).into_iter().map(row).collect(),
+        )
     }
 }
 

@@ -87,6 +87,7 @@ pub fn select(
         );
         return Ok((
             Selection {
+                attributes: Vec::new(),
                 name: (!is_nameless).then_some(0),
                 label: None,
                 numbers,
@@ -112,6 +113,7 @@ pub fn select(
     };
     Ok((
         Selection {
+            attributes: Vec::new(),
             name: name.copied(),
             label: None,
             numbers: points.concat(),

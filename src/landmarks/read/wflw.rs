@@ -36,6 +36,7 @@ pub fn is_list(profile: &Profile) -> bool {
 pub fn read(table: Table, profile: &Profile) -> Result<Shapes> {
     let path = profile.width() - 1;
     let selection = Selection {
+        attributes: Vec::new(),
         name: Some(path),
         label: None,
         numbers: (0..COORDINATES)

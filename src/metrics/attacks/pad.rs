@@ -50,10 +50,10 @@ pub fn listing(result: &str, classes: &Classes, threshold: f64) -> Listing {
             Entry::Number(accepted as f64 / total as f64, Unit::Rate),
         ]
     };
-    Listing {
-        code: "attack-types",
-        title: format!("Attacks on {result}"),
-        columns: vec!["Type", "Attacks", "Accepted", "APCER"],
-        rows: classes.attack_types.iter().map(row).collect(),
-    }
+    Listing::new(
+        "attack-types",
+        format!("Attacks on {result}"),
+        ["Type", "Attacks", "Accepted", "APCER"],
+        classes.attack_types.iter().map(row).collect(),
+    )
 }

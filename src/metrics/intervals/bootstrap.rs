@@ -229,12 +229,12 @@ impl Bootstrap {
             }
         }
         let on_dataset = dataset.map_or(String::new(), |dataset| format!(" on {dataset}"));
-        report.listings.push(Listing {
-            code: Listing::COMPARISON,
-            title: format!("Difference from {}{on_dataset}", name_of(report, &rival)),
-            columns: vec!["System", "Metric", "Difference", "Low", "High", "Verdict"],
+        report.listings.push(Listing::new(
+            Listing::COMPARISON,
+            format!("Difference from {}{on_dataset}", name_of(report, &rival)),
+            ["System", "Metric", "Difference", "Low", "High", "Verdict"],
             rows,
-        });
+        ));
     }
 
     fn difference(&self, ours: &Measured, theirs: &Measured) -> Option<(Measured, bool)> {

@@ -225,11 +225,13 @@ impl Reader<'_> {
         layout: &Layout,
         wanted: &[Field],
     ) -> Result<Arc<LoadedKey>> {
+        let spare_columns = || layout.spare_columns.lock().expect("no holder panics");
         let keys = || self.keys.lock().expect("no holder panics");
         if let Some(known) = keys()
             .iter()
             .find(|known| known.data == *data && known.ids == layout.ids && known.wanted == wanted)
         {
+            spare_columns().extend_from_slice(&known.spare_columns);
             return Ok(known.clone());
         }
         let key = Key::load(&table.name.clone(), wanted, self.files.memory(), |sink| {
@@ -240,6 +242,7 @@ impl Reader<'_> {
             data: data.clone(),
             ids: layout.ids.clone(),
             wanted: wanted.to_vec(),
+            spare_columns: spare_columns().clone(),
             key,
         });
         // Dev and eval have one each, and systems with a key each need no more.

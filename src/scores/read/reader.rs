@@ -102,6 +102,15 @@ impl TrialSource for FileTrials<'_> {
             .map(LabelValues::to_string)
     }
 
+    fn spare_columns(&self) -> Vec<(Field, String)> {
+        self.reader
+            .options
+            .spare_columns
+            .lock()
+            .expect("no holder panics")
+            .clone()
+    }
+
     fn name(&self) -> String {
         self.origin.name()
     }
@@ -203,6 +212,7 @@ pub struct LoadedKey {
     pub data: Data<'static>,
     pub ids: Vec<usize>,
     pub wanted: Vec<Field>,
+    pub spare_columns: Vec<(Field, String)>,
     pub key: Key,
 }
 

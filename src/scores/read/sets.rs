@@ -6,7 +6,6 @@ use crate::analysis::protocol::Settings;
 use crate::error::{Error, Result, ensure, error};
 use crate::input::Files;
 use crate::input::data::Data;
-use crate::input::tables::filter::Condition;
 use crate::input::trials::layout::{SUBSET, picks_subsets};
 use crate::input::trials::options::{ReadOptions, TableOptions};
 use crate::metrics::direction::Direction;
@@ -17,6 +16,7 @@ use crate::scores::read::origin::Origin;
 use crate::scores::read::reader::{FileTrials, KeyCache, Reader};
 use crate::scores::{Class, InputOptions};
 use crate::support::text::counted;
+use crate::trials::columns::filter::Condition;
 use crate::trials::slices::ClassSlices;
 use crate::trials::source::TrialSource;
 /// The sets of every input. Each score column of an input is a system.
@@ -89,6 +89,13 @@ impl Sets<'_> {
             },
             parser: options.parser,
             score_column: score_column.cloned(),
+            score_columns: options
+                .score_columns
+                .iter()
+                .chain(&options.asv_column)
+                .chain(&options.cm_column)
+                .cloned()
+                .collect(),
             label_values: options.classes.clone(),
             conditions: options.conditions.clone(),
             id_pattern: options.id_pattern.clone(),

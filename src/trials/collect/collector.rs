@@ -33,6 +33,8 @@ pub struct Needs<'a> {
     pub group_by: &'a [Field],
     /// How many of the worst trials to keep.
     pub worst: usize,
+    /// The attributes to keep with those.
+    pub shown: &'a [Field],
     pub resampling: bool,
     /// Whether a resample must draw the same positions for each system, where trials have no ids.
     pub pairs_by_position: bool,
@@ -41,7 +43,7 @@ pub struct Needs<'a> {
 
 impl Needs<'_> {
     pub fn fields(&self) -> Vec<Field> {
-        let mut fields = self.group_by.to_vec();
+        let mut fields = Field::union(self.group_by, self.shown);
         if self.worst > 0 || self.resampling {
             fields.extend(Field::IDS);
         } else if self.rank_depth.is_some() {
@@ -112,7 +114,7 @@ impl Sink for Collector<'_> {
         share.add_scores(&batch)?;
         share.add_to_probes(&batch, needs)?;
         if needs.worst > 0 {
-            share.worst.add(&batch)?;
+            share.worst.add(&batch, needs.shown)?;
         }
         if needs.resampling || needs.attack_types || !needs.group_by.is_empty() {
             share.add_to_subsets(&batch, needs)?;
@@ -304,11 +306,11 @@ fn check_group_count(count: usize) -> Result<()> {
     ensure!(
         count <= MOST_GROUPS,
         LimitExceeded,
-        "--group-by finds more than the limit of {MOST_GROUPS} groups; is that column an id?"
+        "--group-by finds more than the limit of {MOST_GROUPS} groups; if that column is no id, \
+         divide it with --bins"
     );
     Ok(())
 }
-
 /// A set of trials, with its scores sorted and turned so that higher means more alike.
 pub struct Collected {
     trials: u64,

@@ -8,7 +8,7 @@ use crate::metrics::direction::Direction;
 use crate::report::{Entry, Listing, Unit};
 use crate::support::memory::{Allowance, Memory};
 use crate::support::text::lossy;
-use crate::trials::batch::Batch;
+use crate::trials::batch::{Batch, Field};
 
 /// The lowest genuine trials, and the highest of the other classes.
 pub struct Worst {
@@ -31,8 +31,7 @@ impl Worst {
         }
     }
 
-    pub fn add(&mut self, batch: &Batch) -> Result<(), RowError> {
-        let ids = batch.ids();
+    pub fn add(&mut self, batch: &Batch, shown: &[Field]) -> Result<(), RowError> {
         batch.each(|index| {
             let class = batch.classes[index];
             let badness = badness_per_point(class) * batch.scores[index] + 0.0;
@@ -42,7 +41,13 @@ impl Worst {
                     WorstTrial {
                         badness,
                         line: batch.lines.get(index),
-                        ids: ids.four_columns(index).map(lossy),
+                        ids: Field::IDS.map(|field| lossy(batch.column(&field).get(index))),
+                        attributes: batch
+                            .columns
+                            .iter()
+                            .filter(|(field, _)| shown.contains(field))
+                            .map(|(field, column)| ((*field).clone(), lossy(column[index])))
+                            .collect(),
                     },
                 );
                 self.allowance.hold(self.bytes_held)?;
@@ -90,15 +95,33 @@ impl Worst {
             .swap(Class::Impostor as usize, Class::Attack as usize);
     }
 
-    pub fn listings(mut self, whose: &str, direction: Direction) -> Vec<Listing> {
+    pub fn listings(
+        mut self,
+        whose: &str,
+        shown: &[(Field, String)],
+        direction: Direction,
+    ) -> Vec<Listing> {
         (0..3).for_each(|class| self.trim(class));
         let listing = |(class, kept): (Class, Vec<WorstTrial>)| {
-            let named: Vec<_> = (0..3)
-                .filter(|&id| kept.iter().any(|trial| !trial.ids[id].is_empty()))
+            let ids = [
+                (0, "Model"),
+                (1, "Model subject"),
+                (3, "Subject"),
+                (2, "Probe"),
+            ];
+            let named: Vec<_> = ids
+                .into_iter()
+                .filter(|&(id, _)| kept.iter().any(|trial| !trial.ids[id].is_empty()))
+                .collect();
+            let shown: Vec<_> = shown
+                .iter()
+                .filter(|(field, _)| kept.iter().any(|trial| !trial.attribute(field).is_empty()))
                 .collect();
             let has_lines = kept.iter().any(|trial| trial.line > 0);
             let row = |trial: &WorstTrial| {
-                let ids = named.iter().map(|&id| Entry::Text(trial.ids[id].clone()));
+                let ids = named
+                    .iter()
+                    .map(|&(id, _)| Entry::Text(trial.ids[id].clone()));
                 let score = Entry::Number(
                     direction.orient(badness_per_point(class) * trial.badness),
                     Unit::Score,
@@ -108,20 +131,25 @@ impl Worst {
                     .into_iter()
                     .chain(ids)
                     .chain([score])
+                    .chain(
+                        shown
+                            .iter()
+                            .map(|(field, _)| Entry::Text(trial.attribute(field).to_owned())),
+                    )
                     .collect()
             };
-            let ids = named.iter().map(|&id| ["Model", "Subject", "Probe"][id]);
-            Listing {
-                code: ["worst-genuine", "worst-impostor", "worst-attack"][class as usize],
-                title: format!("Worst {} trials of {whose}", class.name()),
-                columns: has_lines
+            let ids = named.iter().map(|&(_, heading)| heading);
+            Listing::new(
+                ["worst-genuine", "worst-impostor", "worst-attack"][class as usize],
+                format!("Worst {} trials of {whose}", class.name()),
+                has_lines
                     .then_some("Line")
                     .into_iter()
                     .chain(ids)
                     .chain(["Score"])
-                    .collect(),
-                rows: kept.iter().map(row).collect(),
-            }
+                    .chain(shown.iter().map(|(_, heading)| heading.as_str())),
+                kept.iter().map(row).collect(),
+            )
         };
         Class::ALL
             .into_iter()
@@ -136,13 +164,27 @@ struct WorstTrial {
     /// The score, negated for a genuine trial.
     badness: f64,
     line: u64,
-    ids: [String; 3],
+    /// In the order of `Field::IDS`.
+    ids: [String; 4],
+    attributes: Vec<(Field, String)>,
 }
 
 impl WorstTrial {
     /// With the copies that showing it takes.
     fn bytes(&self) -> usize {
-        1024 + 4 * self.ids.iter().map(String::len).sum::<usize>()
+        1024 + 4 * self
+            .ids
+            .iter()
+            .chain(self.attributes.iter().map(|(_, value)| value))
+            .map(|text| text.len() + 32)
+            .sum::<usize>()
+    }
+
+    fn attribute(&self, field: &Field) -> &str {
+        self.attributes
+            .iter()
+            .find(|(other, _)| other == field)
+            .map_or("", |(_, value)| value)
     }
 }
 

@@ -1,0 +1,141 @@
+//! Mean scores, and how far chance alone moves them.
+
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use crate::support::statistics::{mean, probit, quantile};
+
+/// Some trials that belong together, such as those between a sample and a subject.
+#[derive(Clone, Copy, Default)]
+pub struct Cell {
+    pub trials: u32,
+    pub accepted: u32,
+    sum: f64,
+    squares: f64,
+}
+
+impl Cell {
+    #[inline(always)]
+    pub fn add(&mut self, margin: f32) {
+        self.trials += 1;
+        self.accepted += u32::from(margin >= 0.0);
+        self.sum += f64::from(margin);
+        self.squares += f64::from(margin) * f64::from(margin);
+    }
+
+    pub fn without(self, part: Self) -> Self {
+        Self {
+            trials: self.trials - part.trials,
+            accepted: self.accepted - part.accepted,
+            sum: self.sum - part.sum,
+            squares: self.squares - part.squares,
+        }
+    }
+
+    /// The mean margin; NaN without trials.
+    pub fn mean(self) -> f64 {
+        if self.trials == 0 {
+            f64::NAN
+        } else {
+            self.sum / f64::from(self.trials)
+        }
+    }
+
+    pub fn rejected(self) -> u32 {
+        self.trials - self.accepted
+    }
+}
+
+/// How the means of ordinary cells are spread, towards one end. They are taken as normal, with a part that is the cell's own and a part that shrinks with its trials.
+pub struct Chance {
+    centre: f64,
+    /// 1 towards high scores, and −1 towards low ones.
+    sign: f64,
+    between: f64,
+    within: f64,
+    /// The degrees of freedom of the spread.
+    freedom: f64,
+}
+
+impl Chance {
+    const FEWEST_CELLS: usize = 8;
+
+    pub fn of_high(cells: &[Cell]) -> Option<Self> {
+        Self::by_quantiles(cells, 1.0)
+    }
+
+    pub fn of_low(cells: &[Cell]) -> Option<Self> {
+        Self::by_quantiles(cells, -1.0)
+    }
+
+    /// Towards high scores, from cells that are all ordinary.
+    pub fn of_ordinary(cells: &[Cell]) -> Option<Self> {
+        let (centre, freedom) = (
+            mean(cells.iter().map(|cell| cell.mean())),
+            cells.len() as f64 - 1.0,
+        );
+        let variance = cells
+            .iter()
+            .map(|cell| (cell.mean() - centre).powi(2))
+            .sum::<f64>()
+            / freedom;
+        Self::new(cells, 1.0, [centre, variance], freedom)
+    }
+
+    /// The spread comes from the median and the last decile, so that the few cells that are sought do not widen it. That tells it about as well as a quarter as many cells would tell a variance.
+    fn by_quantiles(cells: &[Cell], sign: f64) -> Option<Self> {
+        let mut means: Vec<_> = cells.iter().map(|cell| sign * cell.mean()).collect();
+        means.sort_unstable_by(f64::total_cmp);
+        let centre = quantile(&means, 0.5);
+        let variance = ((quantile(&means, 0.9) - centre) / probit(0.9)).powi(2);
+        Self::new(cells, sign, [centre, variance], cells.len() as f64 / 4.0)
+    }
+
+    fn new(cells: &[Cell], sign: f64, [centre, variance]: [f64; 2], freedom: f64) -> Option<Self> {
+        if cells.len() < Self::FEWEST_CELLS {
+            return None;
+        }
+        let scatter: f64 = cells
+            .iter()
+            .map(|cell| cell.squares - cell.sum * cell.mean())
+            .sum();
+        let repeats: f64 = cells.iter().map(|cell| f64::from(cell.trials - 1)).sum();
+        let per_trial = mean(cells.iter().map(|cell| 1.0 / f64::from(cell.trials)));
+        let within = (scatter / repeats.max(1.0)).clamp(0.0, variance / per_trial);
+        Some(Self {
+            centre,
+            sign,
+            between: variance - within * per_trial,
+            within,
+            freedom,
+        })
+    }
+
+    /// How many standard deviations a cell lies towards the end.
+    pub fn deviations(&self, cell: Cell) -> f64 {
+        (self.sign * cell.mean() - self.centre)
+            / (self.between + self.within / f64::from(cell.trials))
+                .max(1e-60)
+                .sqrt()
+    }
+
+    /// The chance that an ordinary cell lies at least as far out as this one.
+    pub fn of(&self, cell: Cell) -> f64 {
+        let student =
+            StudentsT::new(0.0, 1.0, self.freedom.min(5000.0)).expect("there are several cells");
+        student.sf(self.deviations(cell))
+    }
+}
+
+/// The findings that Benjamini and Hochberg's rule keeps. Each comes with the number of such findings that chance alone would give. The more are sure, the more of the doubtful ones are kept.
+pub fn discoveries<T>(mut findings: Vec<(f64, T)>) -> Vec<T> {
+    /// The share of the findings that may be false, on average.
+    const FALSE_SHARE: f64 = 0.05;
+    findings.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let count =
+        (1..=findings.len()).rfind(|&count| findings[count - 1].0 <= FALSE_SHARE * count as f64);
+    findings
+        .into_iter()
+        .take(count.unwrap_or(0))
+        .map(|(_, finding)| finding)
+        .collect()
+}

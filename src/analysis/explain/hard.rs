@@ -1,0 +1,200 @@
+//! The subjects and the conditions that have more errors than chance explains.
+
+use statrs::function::beta::beta_reg;
+
+use super::chance::{Cell, Chance};
+use super::tally::{Counts, Tally};
+use crate::support::statistics::probit;
+
+/// The chance that a run on clean data names any condition.
+const FALSE_ALARM: f64 = 0.05;
+/// How many subjects chance alone may name, on average.
+const SUBJECTS_BY_CHANCE: f64 = 0.5;
+/// With fewer errors of a kind in all, any subject that has one has more than their share.
+const FEWEST_TO_SHARE: u64 = 10;
+/// A hard subject has at least so many times the error rate of the whole set.
+const SUBJECT_RATIO: f64 = 3.0;
+/// A hard condition has at least so many times the error rate of the other trials, which is NIST's limit for groups.
+const CONDITION_RATIO: f64 = 1.25;
+const FEWEST_ERRORS: u64 = 3;
+
+impl Counts {
+    pub fn rate(self) -> f64 {
+        self.errors as f64 / self.trials as f64
+    }
+
+    pub fn without(self, part: Self) -> Self {
+        Self {
+            trials: self.trials - part.trials,
+            errors: self.errors - part.errors,
+            weak: self.weak - part.weak,
+        }
+    }
+}
+
+/// The subjects with far more than their share of errors. Each has its counts, the number of independent trials that those are worth, and for genuine trials, their scores.
+pub fn hard_subjects(subjects: &[(Counts, u64)], scores: Option<&[Cell]>) -> Vec<usize> {
+    let mut all = Counts::default();
+    subjects.iter().for_each(|(counts, _)| all += *counts);
+    let looks = subjects
+        .iter()
+        .filter(|(counts, _)| counts.trials > 0)
+        .count() as f64;
+    let cells: Vec<_> = scores
+        .unwrap_or_default()
+        .iter()
+        .copied()
+        .filter(|cell| cell.trials > 0)
+        .collect();
+    let chance = Chance::of_low(&cells);
+    let is_hard = |&subject: &usize| {
+        let (counts, independent) = subjects[subject];
+        if counts.errors < 2
+            || all.errors < FEWEST_TO_SHARE
+            || counts.rate() < SUBJECT_RATIO * all.rate()
+        {
+            return false;
+        }
+        // The chance of at least this rate among so many independent trials.
+        let trials = independent.clamp(1, counts.trials) as f64;
+        let errors = counts.rate() * trials;
+        let of_errors = beta_reg(errors, trials - errors + 1.0, all.rate());
+        let of_scores = chance
+            .as_ref()
+            .zip(scores)
+            .map_or(1.0, |(chance, scores)| chance.of(scores[subject]));
+        of_errors.min(of_scores) * looks < SUBJECTS_BY_CHANCE
+    };
+    (0..subjects.len()).filter(is_hard).collect()
+}
+
+/// One value of an attribute, against all other trials of the class.
+pub struct Contrast {
+    /// Its number among the values of all attributes.
+    pub value: usize,
+    pub with: Counts,
+    pub elsewhere: Counts,
+    /// The same for the system that this one is compared with.
+    pub before: Option<[Counts; 2]>,
+    /// How many standard errors the difference is.
+    pub deviations: f64,
+}
+
+/// For each value, the subjects that have it, with their counts.
+fn by_value(tally: &Tally, values: usize) -> Vec<Vec<(usize, Counts)>> {
+    let mut by_value = vec![Vec::new(); values];
+    for (subject, counts) in tally.subjects.iter().enumerate() {
+        counts
+            .by_value
+            .iter()
+            .for_each(|&(value, counts)| by_value[value].push((subject, counts)));
+    }
+    by_value
+}
+
+/// Tests each of so many `values`. With an `earlier` tally of the same subjects and values, it tests the change from that.
+pub fn contrasts(tally: &Tally, earlier: Option<&Tally>, values: usize) -> Vec<Contrast> {
+    let (ours, theirs) = (
+        by_value(tally, values),
+        earlier.map(|earlier| by_value(earlier, values)),
+    );
+    let split = |tally: &Tally, of_value: &[(usize, Counts)]| {
+        let mut parts: Vec<_> = tally
+            .subjects
+            .iter()
+            .map(|subject| [Counts::default(), subject.all])
+            .collect();
+        of_value
+            .iter()
+            .for_each(|&(subject, with)| parts[subject] = [with, parts[subject][1].without(with)]);
+        parts
+    };
+    let total = |parts: &[[Counts; 2]]| {
+        [0, 1].map(|side| {
+            let mut all = Counts::default();
+            parts.iter().for_each(|part| all += part[side]);
+            Counts {
+                trials: all.trials / tally.sides,
+                errors: all.errors / tally.sides,
+                weak: all.weak / tally.sides,
+            }
+        })
+    };
+    let contrast = |value: usize| {
+        let parts = split(tally, &ours[value]);
+        let before = earlier
+            .zip(theirs.as_ref())
+            .map(|(earlier, theirs)| split(earlier, &theirs[value]));
+        let [with, elsewhere] = total(&parts);
+        let test = |events: fn(Counts) -> u64| {
+            let change = |subject: usize, side: usize| {
+                let now = parts[subject][side];
+                let Some(before) = &before else {
+                    return (events(now) as f64, now.trials as f64);
+                };
+                let before = before[subject][side];
+                // A system may have failed on some trials, or lost some with its suspects.
+                if before.trials == 0 {
+                    (0.0, 0.0)
+                } else {
+                    (
+                        events(now) as f64
+                            - events(before) as f64 * now.trials as f64 / before.trials as f64,
+                        now.trials as f64,
+                    )
+                }
+            };
+            deviations(
+                &(0..parts.len())
+                    .map(|subject| [0, 1].map(|side| change(subject, side)))
+                    .collect::<Vec<_>>(),
+                tally.sides as f64,
+            )
+        };
+        (with.trials > 0 && elsewhere.trials > 0).then(|| Contrast {
+            value,
+            with,
+            elsewhere,
+            deviations: test(|counts| counts.errors).max(test(|counts| counts.weak)),
+            before: before.as_deref().map(total),
+        })
+    };
+    (0..values).filter_map(contrast).collect()
+}
+
+/// The difference between the rates with a value and elsewhere, in standard errors, with the subjects as the independent units. Each has its events and its trials on both sides, and each trial counts for `sides` subjects.
+fn deviations(subjects: &[[(f64, f64); 2]], sides: f64) -> f64 {
+    let totals = [0, 1].map(|side| {
+        subjects.iter().fold((0.0, 0.0), |all, subject| {
+            (all.0 + subject[side].0, all.1 + subject[side].1)
+        })
+    });
+    let (trials, rate) = (
+        totals[0].1 + totals[1].1,
+        (totals[0].0 + totals[1].0) / (totals[0].1 + totals[1].1),
+    );
+    let (mut of_difference, mut of_rate) = (0.0, 0.0);
+    for subject in subjects {
+        let [with, elsewhere] = subject.map(|(events, trials)| events - rate * trials);
+        of_difference += (with / totals[0].1 - elsewhere / totals[1].1).powi(2);
+        of_rate += (with + elsewhere).powi(2);
+    }
+    // A few subjects with no error at all would seem to agree closely, so the variance is at least that of a random part of this size.
+    let variance = of_difference.max(of_rate / trials * (1.0 / totals[0].1 + 1.0 / totals[1].1));
+    (totals[0].0 / totals[0].1 - totals[1].0 / totals[1].1) / (sides * variance.sqrt())
+}
+
+impl Contrast {
+    /// Whether the value is clearly worse, where so many tests were made in all.
+    pub fn is_clear(&self, looks: usize) -> bool {
+        let rest = match self.before {
+            Some([with, elsewhere]) => {
+                with.rate() + (self.elsewhere.rate() - elsewhere.rate()).max(0.0)
+            }
+            None => self.elsewhere.rate(),
+        };
+        self.with.errors >= FEWEST_ERRORS
+            && self.with.rate() >= CONDITION_RATIO * rest
+            && self.deviations > -probit(FALSE_ALARM / looks as f64)
+    }
+}

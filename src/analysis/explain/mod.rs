@@ -1,0 +1,327 @@
+//! Saying where the errors at the threshold come from. Nothing here changes a metric.
+//!
+//! The genuine trials are kept, and the impostor trials are gone through once, a sample at a time.
+
+mod attributes;
+mod chance;
+mod hard;
+mod listings;
+mod matches;
+pub(crate) mod population;
+pub(crate) mod rows;
+mod suspects;
+mod tally;
+
+use attributes::attributes;
+use listings::Wording;
+use matches::Matches;
+use population::Population;
+use rows::{AllPairs, Listed, Rows, Trial, margin_of};
+use suspects::OwnScores;
+use tally::{Counts, Errors, SubjectCounts, Tally, tally};
+
+use super::plan::Plan;
+use crate::error::Result;
+use crate::metrics::class::Class;
+use crate::report::{Listing, ResultRow};
+use crate::support::names::Names;
+use crate::trials::batch::Field;
+use crate::trials::collect::collector::Collected;
+use crate::trials::table::TrialTable;
+
+/// The share of genuine trials that count as weak. Errors alone are often too few to tell conditions apart.
+const WEAK_SHARE: f64 = 0.2;
+
+/// Where the trials are.
+#[derive(Clone, Copy)]
+pub enum Trials<'a> {
+    /// With their own attributes and the headings of those.
+    Table(&'a TrialTable, &'a [(Field, String)]),
+    AllPairs(&'a dyn AllPairs),
+}
+
+/// What comparing one system's conditions with another's takes.
+pub struct Conditions {
+    wording: Wording,
+    subjects: Names,
+    /// The attribute and the name of each value.
+    values: Vec<(String, String)>,
+    /// Of the genuine and of the impostor trials.
+    tallies: [Tally; 2],
+}
+
+/// The four listings of the result `row`.
+pub fn explain(
+    row: &ResultRow,
+    trials: Trials,
+    collected: &Collected,
+    threshold: f64,
+    plan: &Plan,
+) -> Result<(Vec<Listing>, Conditions)> {
+    let [genuine_scores, impostor_scores] =
+        [Class::Genuine, Class::Impostor].map(|class| collected.scores(class));
+    let ranges = [
+        genuine_scores.finite_range(),
+        impostor_scores.finite_range(),
+    ];
+    let (lowest, highest) = (
+        ranges[0][0].min(ranges[1][0]),
+        ranges[0][1].max(ranges[1][1]),
+    );
+    // An infinite score would swamp every mean that it is in, so it counts as the farthest finite one.
+    let margin = |score: f64| {
+        margin_of(
+            if score.is_infinite() {
+                score
+                    .max(lowest.min(threshold.next_down()))
+                    .min(highest.max(threshold))
+            } else {
+                score
+            },
+            threshold,
+        )
+    };
+
+    let (population, mut genuine, impostors, own_columns): (_, Vec<_>, Box<dyn Rows>, _) =
+        match trials {
+            Trials::AllPairs(pairs) => (
+                pairs.population(),
+                pairs.genuine(threshold),
+                pairs.impostors(threshold, plan.memory())?,
+                None,
+            ),
+            Trials::Table(table, fields) => {
+                table.require_single_trials("the causes of errors")?;
+                plan.memory()
+                    .allowance("--explain")
+                    .hold(32 * table.len())?;
+                let (population, pairs) = Population::of_table(table);
+                let of_class = |class: Class| {
+                    let rows = (0..table.len()).filter(move |&row| {
+                        table.classes[row] == class && !table.scores[row].is_nan()
+                    });
+                    rows.map(|row| Trial {
+                        samples: pairs[row],
+                        margin: margin(table.scores[row]),
+                        row: row as u32,
+                    })
+                };
+                let negative = if collected.attacks_are_impostors {
+                    Class::Attack
+                } else {
+                    Class::Impostor
+                };
+                let has_columns = fields
+                    .iter()
+                    .any(|(field, _)| table.column(field).is_some());
+                let (genuine, impostors) = (
+                    of_class(Class::Genuine).collect(),
+                    Listed::new(of_class(negative), &population, has_columns),
+                );
+                (
+                    population,
+                    genuine,
+                    Box::new(impostors),
+                    Some((table, fields)),
+                )
+            }
+        };
+    let attributes = attributes(plan, &population, &genuine, own_columns)?;
+    let level = |score: f64| f64::from(margin(score));
+    let own_scores = |genuine: &[Trial]| {
+        OwnScores::new(
+            &population,
+            genuine,
+            level(impostor_scores.quantile(0.5)),
+            [0.25, 0.5].map(|share| level(genuine_scores.quantile(share))),
+        )
+    };
+    let own = own_scores(&genuine);
+
+    let (of_impostors, parts) = tally(
+        &*impostors,
+        Errors::FalseMatches,
+        &population,
+        &attributes,
+        || Matches::new(&population, &own),
+    )?;
+    let met: Vec<_> = parts.iter().flat_map(|part| &part.met).copied().collect();
+    let samples = own.suspect_samples(
+        &population,
+        &parts
+            .iter()
+            .flat_map(|part| &part.resemblances)
+            .copied()
+            .collect::<Vec<_>>(),
+    );
+    let ordinary: Vec<_> = parts
+        .iter()
+        .flat_map(|part| &part.ordinary)
+        .copied()
+        .collect();
+    let alike = parts.iter().flat_map(|part| &part.alike).copied().collect();
+    let doubled = suspects::suspect_subjects(
+        alike,
+        &ordinary,
+        met.iter().sum::<u64>() / 2,
+        &population,
+        &samples,
+    );
+
+    // The errors of the suspects are explained, and would hide the other causes.
+    let mut is_suspect = vec![false; population.samples.len()];
+    samples
+        .iter()
+        .for_each(|suspect| is_suspect[suspect.sample] = true);
+    genuine.retain(|trial| {
+        trial
+            .samples
+            .iter()
+            .all(|&sample| !is_suspect[sample as usize])
+    });
+    let weak = Errors::FalseNonMatches(margin(genuine_scores.quantile(WEAK_SHARE)).max(0.0));
+    let (of_genuine, _) = tally(
+        &Listed::new(genuine.iter().copied(), &population, true),
+        weak,
+        &population,
+        &attributes,
+        || (),
+    )?;
+
+    // A subject's genuine trials share their samples, so they are worth a number between those of the samples and of the trials.
+    let genuine_counts: Vec<_> = of_genuine
+        .subjects
+        .iter()
+        .enumerate()
+        .map(|(subject, counts)| {
+            (
+                counts.all,
+                (counts.all.trials * population.samples_of(subject).len() as u64).isqrt(),
+            )
+        })
+        .collect();
+    // Without pairs of subjects, as among attacks, each trial is its own.
+    let mut impostor_counts: Vec<_> = of_impostors
+        .subjects
+        .iter()
+        .zip(met)
+        .map(|(counts, met)| {
+            (
+                counts.all,
+                if of_impostors.sides == 1 {
+                    counts.all.trials
+                } else {
+                    met
+                },
+            )
+        })
+        .collect();
+    let resemblances = samples
+        .iter()
+        .filter_map(|suspect| suspect.resembles)
+        .map(|found| {
+            (
+                [population.subject_of[found.sample] as usize, found.subject],
+                found.cell,
+            )
+        });
+    for (subjects, cell) in doubled
+        .iter()
+        .map(|pair| (pair.subjects, pair.cell))
+        .chain(resemblances)
+    {
+        for subject in subjects {
+            let counts = &mut impostor_counts[subject].0;
+            *counts = Counts {
+                trials: counts.trials.saturating_sub(cell.trials.into()),
+                errors: counts.errors.saturating_sub(cell.accepted.into()),
+                weak: 0,
+            };
+        }
+    }
+    let hard = [
+        hard::hard_subjects(&genuine_counts, Some(&own_scores(&genuine).of_subject)),
+        hard::hard_subjects(&impostor_counts, None),
+    ];
+
+    let wording = Wording::new(row, threshold, plan);
+    let mut listings = vec![
+        wording.suspect_samples(&samples, &population, &own),
+        wording.suspect_subjects(&doubled, &population, &own),
+        wording.hard_subjects(&hard, [&genuine_counts, &impostor_counts], &population),
+    ];
+    let values = attributes
+        .iter()
+        .flat_map(|attribute| {
+            attribute
+                .values
+                .iter()
+                .map(|value| (attribute.name.clone(), value.clone()))
+        })
+        .collect();
+    let conditions = Conditions {
+        wording,
+        subjects: population.subjects,
+        values,
+        tallies: [of_genuine, of_impostors],
+    };
+    listings.push(conditions.listing(None));
+    Ok((listings, conditions))
+}
+
+impl Conditions {
+    pub fn has_attributes(&self) -> bool {
+        !self.values.is_empty()
+    }
+
+    /// The hard conditions, or with an `earlier` system, those in which this one lost against that.
+    pub fn listing(&self, earlier: Option<&Self>) -> Listing {
+        let [genuine, impostor] = [0, 1].map(|class| {
+            let aligned = earlier.map(|earlier| self.aligned(earlier, class));
+            hard::contrasts(&self.tallies[class], aligned.as_ref(), self.values.len())
+        });
+        // Each genuine contrast is two tests: of the errors, and of the weak trials.
+        let looks = 2 * genuine.len() + impostor.len();
+        let of_classes = genuine
+            .into_iter()
+            .map(|contrast| (0, contrast))
+            .chain(impostor.into_iter().map(|contrast| (1, contrast)));
+        let mut found: Vec<_> = of_classes
+            .filter(|(_, contrast)| contrast.is_clear(looks))
+            .collect();
+        found.sort_by(|(_, a), (_, b)| b.deviations.total_cmp(&a.deviations));
+        self.wording.conditions(
+            &found,
+            &self.values,
+            earlier.map(|earlier| &earlier.wording),
+        )
+    }
+
+    /// The counts of another system, under the numbers that this one has for subjects and values.
+    fn aligned(&self, other: &Self, class: usize) -> Tally {
+        let values: Vec<_> = other
+            .values
+            .iter()
+            .map(|value| self.values.iter().position(|own| own == value))
+            .collect();
+        let counts_of = |name: &[u8]| {
+            let theirs = &other.tallies[class].subjects[other.subjects.find([name])? as usize];
+            Some(SubjectCounts {
+                all: theirs.all,
+                by_value: theirs
+                    .by_value
+                    .iter()
+                    .filter_map(|&(value, counts)| Some((values[value]?, counts)))
+                    .collect(),
+            })
+        };
+        Tally {
+            subjects: self
+                .subjects
+                .iter()
+                .map(|name| counts_of(name).unwrap_or_default())
+                .collect(),
+            sides: other.tallies[class].sides,
+        }
+    }
+}

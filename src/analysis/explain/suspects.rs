@@ -1,0 +1,239 @@
+//! Samples that seem to be under the wrong subject, and subjects that seem to be one person.
+
+use super::chance::{Cell, Chance, discoveries};
+use super::population::Population;
+use super::rows::Trial;
+
+/// What the genuine trials say of each sample and subject.
+pub struct OwnScores {
+    pub of_sample: Vec<Cell>,
+    pub of_subject: Vec<Cell>,
+    /// The median margin of impostor trials, and the lower quartile and the median of genuine ones.
+    impostor: f64,
+    genuine: [f64; 2],
+    /// The samples that score well below the others of their subject, which do match each other.
+    pub is_candidate: Vec<bool>,
+}
+
+/// The subject that a sample matches best.
+#[derive(Clone, Copy)]
+pub struct Resemblance {
+    pub sample: usize,
+    pub subject: usize,
+    pub cell: Cell,
+    /// How many of the other subjects would match it so well by chance.
+    expected: f64,
+}
+
+pub struct SuspectSample {
+    pub sample: usize,
+    pub resembles: Option<Resemblance>,
+}
+
+#[derive(Clone, Copy)]
+pub struct SubjectPair {
+    pub subjects: [usize; 2],
+    pub cell: Cell,
+}
+
+impl OwnScores {
+    pub fn new(
+        population: &Population,
+        trials: &[Trial],
+        impostor: f64,
+        genuine: [f64; 2],
+    ) -> Self {
+        let (mut of_sample, mut of_subject) = (
+            vec![Cell::default(); population.samples.len()],
+            vec![Cell::default(); population.subjects.len()],
+        );
+        for trial in trials {
+            let [model, probe] = trial.samples.map(|sample| sample as usize);
+            if population.subject_of[model] != population.subject_of[probe] {
+                continue;
+            }
+            of_subject[population.subject_of[probe] as usize].add(trial.margin);
+            of_sample[probe].add(trial.margin);
+            if model != probe {
+                of_sample[model].add(trial.margin);
+            }
+        }
+        let mut own = Self {
+            of_sample,
+            of_subject,
+            impostor,
+            genuine,
+            is_candidate: Vec::new(),
+        };
+        let is_candidate =
+            |sample: usize| population.has_pairs && own.share_of_own(population, sample) < 0.6;
+        own.is_candidate = (0..population.samples.len()).map(is_candidate).collect();
+        own
+    }
+
+    /// The genuine trials of a sample's subject that it has no part in.
+    pub fn others_of(&self, population: &Population, sample: usize) -> Cell {
+        self.of_subject[population.subject_of[sample] as usize].without(self.of_sample[sample])
+    }
+
+    /// How far a sample's genuine scores are on the way from an impostor's to those of its subject's other samples, or without such to the usual ones. NaN if the others do not match each other.
+    fn share_of_own(&self, population: &Population, sample: usize) -> f64 {
+        let others = self.others_of(population, sample);
+        if others.mean() < 0.0 || self.share_of_way(others, self.genuine[1]) < 0.5 {
+            return f64::NAN;
+        }
+        self.share_of_way(
+            self.of_sample[sample],
+            if others.trials == 0 {
+                self.genuine[1]
+            } else {
+                others.mean()
+            },
+        )
+    }
+
+    /// How far a cell's mean is on the way from an impostor's score to `level`.
+    fn share_of_way(&self, cell: Cell, level: f64) -> f64 {
+        if level > self.impostor {
+            (cell.mean() - self.impostor) / (level - self.impostor)
+        } else {
+            f64::NAN
+        }
+    }
+
+    /// What a genuine trial of a subject scores. One that hardly matches itself would make any score look genuine, so this has a floor.
+    fn level_of(&self, subject: usize) -> f64 {
+        let cell = self.of_subject[subject];
+        if cell.trials == 0 {
+            self.genuine[1]
+        } else {
+            cell.mean().max(self.genuine[0])
+        }
+    }
+
+    /// `cells` has a candidate's trials against each other subject. The best of those must be accepted, and clearly above its own.
+    pub fn resemblance(&self, sample: usize, cells: &[(usize, Cell)]) -> Option<Resemblance> {
+        let least =
+            (self.of_sample[sample].mean() + (self.genuine[1] - self.impostor) / 4.0).max(0.0);
+        let is_match = |&place: &usize| {
+            let (subject, cell) = cells[place];
+            cell.mean() >= least
+                && self.share_of_way(cell, self.level_of(subject).min(self.genuine[1])) >= 0.5
+        };
+        let matches: Vec<_> = (0..cells.len()).rev().filter(is_match).collect();
+        let mut all: Vec<_> = cells
+            .iter()
+            .map(|(_, cell)| *cell)
+            .filter(|_| !matches.is_empty())
+            .collect();
+        let chance = Chance::of_ordinary(&all)?;
+        let best = matches.into_iter().max_by(|&a, &b| {
+            chance
+                .deviations(all[a])
+                .total_cmp(&chance.deviations(all[b]))
+        })?;
+        let cell = all.remove(best);
+        let expected = Chance::of_ordinary(&all)?.of(cell) * cells.len() as f64;
+        (expected < 0.5).then_some(Resemblance {
+            sample,
+            subject: cells[best].0,
+            cell,
+            expected,
+        })
+    }
+
+    /// Whether two subjects' trials score about like their own genuine ones.
+    pub fn are_alike(&self, pair: SubjectPair) -> bool {
+        let level = (self.level_of(pair.subjects[0]) + self.level_of(pair.subjects[1])) / 2.0;
+        pair.cell.trials > 1
+            && pair.cell.mean() >= 0.0
+            && self.share_of_way(pair.cell, level) >= 2.0 / 3.0
+    }
+
+    /// The candidates that chance does not explain: by their own scores alone, or by those together with a resemblance. Those that resemble another subject come first.
+    pub fn suspect_samples(
+        &self,
+        population: &Population,
+        resemblances: &[Resemblance],
+    ) -> Vec<SuspectSample> {
+        let cells: Vec<_> = self
+            .of_sample
+            .iter()
+            .copied()
+            .filter(|cell| cell.trials > 0)
+            .collect();
+        let Some(chance) = Chance::of_low(&cells) else {
+            return Vec::new();
+        };
+        let suspect = |sample: usize| {
+            let resembles = resemblances
+                .binary_search_by_key(&sample, |found| found.sample)
+                .ok()
+                .map(|place| resemblances[place]);
+            let as_low = chance.of(self.of_sample[sample]) * cells.len() as f64;
+            let is_impostor = self.others_of(population, sample).trials > 0
+                && self.of_sample[sample].rejected() > 0
+                && self.share_of_own(population, sample) < 1.0 / 3.0;
+            // Some sample must be the lowest, and genuine scores have a long lower tail, so a low score never stands in for a clear resemblance. A product of two chances is small more often than one chance is, so it is doubled.
+            let as_another = resembles.map(|found| 2.0 * as_low.max(1.0) * found.expected);
+            let expected = as_another
+                .into_iter()
+                .chain(is_impostor.then_some(as_low))
+                .reduce(f64::min)?;
+            Some((expected, SuspectSample { sample, resembles }))
+        };
+        let mut suspects = discoveries(
+            (0..self.of_sample.len())
+                .filter(|&sample| self.is_candidate[sample])
+                .filter_map(suspect)
+                .collect(),
+        );
+        let rank = |suspect: &SuspectSample| {
+            (
+                suspect.resembles.is_none(),
+                self.of_sample[suspect.sample].mean()
+                    - suspect.resembles.map_or(0.0, |found| found.cell.mean()),
+            )
+        };
+        suspects.sort_by(|a, b| {
+            rank(a)
+                .partial_cmp(&rank(b))
+                .expect("a candidate has trials")
+        });
+        suspects
+    }
+}
+
+/// Those of the `alike` pairs that are beyond chance, and that no mislabelled sample explains. `ordinary` is a sample of all the pairs, of which there are `looks`.
+pub fn suspect_subjects(
+    alike: Vec<SubjectPair>,
+    ordinary: &[Cell],
+    looks: u64,
+    population: &Population,
+    samples: &[SuspectSample],
+) -> Vec<SubjectPair> {
+    let Some(chance) = Chance::of_high(ordinary) else {
+        return Vec::new();
+    };
+
+    let explained: foldhash::HashSet<_> = samples
+        .iter()
+        .filter_map(|suspect| {
+            let (own, other) = (
+                population.subject_of[suspect.sample] as usize,
+                suspect.resembles?.subject,
+            );
+            Some([own.min(other), own.max(other)])
+        })
+        .collect();
+    let unexplained = alike
+        .into_iter()
+        .filter(|pair| !explained.contains(&pair.subjects));
+    let mut alike = discoveries(
+        unexplained
+            .map(|pair| (chance.of(pair.cell) * looks as f64, pair))
+            .collect(),
+    );
+    alike.sort_by(|a, b| b.cell.mean().total_cmp(&a.cell.mean()));
+    alike
+}
