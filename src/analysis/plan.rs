@@ -13,7 +13,7 @@ use crate::metrics::intervals::bootstrap::Bootstrap;
 use crate::metrics::verification::cut_metrics::Costs;
 use crate::options::choice_name;
 use crate::report::stored::json_number;
-use crate::report::{Report, Requested};
+use crate::report::{Note, Report, Requested};
 use crate::support::memory::Memory;
 use crate::support::text::{counted, shift_point, shortest};
 use crate::trials::batch::Field;
@@ -90,6 +90,27 @@ impl Plan {
             );
         }
         Ok(())
+    }
+
+    /// A note for each condition that names a value which its table does not have, as a slip would.
+    pub fn note_unknown_values(&self) {
+        for condition in self
+            .steps
+            .conditions
+            .iter()
+            .filter(|condition| !condition.compares_numbers())
+        {
+            if self
+                .steps
+                .find(&condition.column)
+                .is_some_and(|(_, attribute)| !attribute.may_be(&condition.value))
+            {
+                self.files.note(Note::UnknownValue {
+                    column: condition.column.clone(),
+                    value: condition.value.clone(),
+                });
+            }
+        }
     }
 
     /// The attributes that stand beside a trial in a listing: those that options name, each side's from the tables, and the spare columns.

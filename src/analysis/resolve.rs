@@ -170,13 +170,20 @@ fn column_steps(
     {
         tables.push(SideTable::new(
             false,
-            read_samples(files, data, wanted)?.indexed()?,
+            read_samples(files, data, wanted, options.subject_table.is_some())?.indexed()?,
         ));
     }
     if let Some(data) = &options.subject_table {
         tables.push(SideTable::new(
             true,
-            read_subjects(files, data, wanted, options.subject_column.as_deref())?.indexed()?,
+            read_subjects(
+                files,
+                data,
+                wanted,
+                options.subject_column.as_deref(),
+                options.sample_table.is_some(),
+            )?
+            .indexed()?,
         ));
     }
     let pooling = options.pool_by.as_deref().map(|names| Pooling {

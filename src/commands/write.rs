@@ -140,6 +140,10 @@ fn write_files(
         )
     })?;
     if let Some(path) = &shared.listings {
+        ensure!(
+            !report.listings.is_empty(),
+            "--listings has nothing to write without an option such as --worst or --explain"
+        );
         outputs.write(path, |out| csv::write_listings(report, out))?;
     }
     shared

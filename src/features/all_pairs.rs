@@ -91,12 +91,12 @@ pub fn evaluate(
         matchup.gallery.matrix.source.clone(),
     );
     let mut findings = if verifies {
-        // Pooled trials have ranks of their own, and a condition on one side tells a pair from its mirror image. Both need each pair in both orders.
+        // Pooled trials have ranks of their own, and a condition or a group by one side tells a pair from its mirror image. These need each pair in both orders.
         let pools = plan.steps.pooling.is_some();
         let pairs = Pairs::new(
             matchup,
             identities,
-            !pools && !attributes.is_one_sided(),
+            !pools && !attributes.is_one_sided() && !attributes.groups_by_one_side(),
             str::to_owned,
         );
         let every_pair = (plan.options.explain && !pools && !attributes.is_one_sided())

@@ -104,7 +104,7 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                 .options
                 .sample_table
                 .as_ref()
-                .map(|data| read_samples(files, data, wanted))
+                .map(|data| read_samples(files, data, wanted, plan.options.subject_table.is_some()))
                 .transpose()?;
             keep_shared_pipes(files, inputs, &keys, options)?;
 
@@ -118,7 +118,13 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                 let ids = sample_ids(&system, !keys.is_empty(), lists.first_row);
                 plan.steps.tables.splice(
                     ..0,
-                    side_table(files, system.matchup(), ids, sample_table.as_ref())?,
+                    side_table(
+                        files,
+                        system.matchup(),
+                        ids,
+                        sample_table.as_ref(),
+                        !keys.is_empty(),
+                    )?,
                 );
                 findings.push(if keys.is_empty() {
                     all_pairs::evaluate(files, (number, name), &system, verifies, &plan)?

@@ -62,6 +62,16 @@ impl<'a> SampleAttributes<'a> {
         self.filters.iter().any(PairFilter::is_one_sided)
     }
 
+    /// Whether a pair may be in one group in one order, and in another in the other.
+    pub fn groups_by_one_side(&self) -> bool {
+        let mut attributes = self
+            .plan
+            .group_by
+            .iter()
+            .filter_map(|field| self.plan.steps.find(field.attribute()?));
+        attributes.any(|(_, attribute)| matches!(attribute.form, Form::Model | Form::Probe))
+    }
+
     #[inline]
     pub fn keeps(&self, probe: usize, sample: usize) -> bool {
         let rows_of =

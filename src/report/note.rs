@@ -38,6 +38,8 @@ pub enum Note {
     #[error("CSV reports have only the metrics, and not the listings ({})", some_of(.codes))]
     ListingsNotInCsv { codes: Vec<String> },
 
+    #[error("no row has the value {} in {}, which --where names", quoted(.value), quoted(.column))]
+    UnknownValue { column: String, value: String },
     #[error("the key has {trials}")]
     RepeatedInKey { trials: String },
 
@@ -262,6 +264,7 @@ impl Note {
             Self::SkippedTitle { .. } => "skipped-title",
             Self::CutShort { .. } => "cut-short",
             Self::ListingsNotInCsv { .. } => "listings-not-in-csv",
+            Self::UnknownValue { .. } => "unknown-value",
             Self::SelfPairs { .. } => "self-pairs",
             Self::RepeatedRow { .. } => "repeated-trials",
             Self::RepeatedInKey { .. } => "repeated-trials",

@@ -212,3 +212,62 @@ fn the_worst_trials_have_both_samples_and_their_attributes_also_as_csv() {
             .contains(",4,ann/1,ann,bo,bo/1,0.6,a,a,20,31,1\n")
     );
 }
+
+#[test]
+fn a_group_by_one_side_of_all_pairs_has_the_trials_that_a_filter_on_it_keeps() {
+    let sandbox = Sandbox::with_testdata();
+    let run = "match testdata/faults/old.csv --id-pattern '^(.*)/' --sample-table testdata/faults/samples.csv --threshold 0.2";
+    let filtered = sandbox
+        .metrics(&format!("{run} --where probe.camera=cctv"))
+        .remove(0);
+    for side in ["model", "probe"] {
+        let cctv = sandbox
+            .metrics(&format!("{run} --group-by {side}.camera"))
+            .remove(1);
+        assert_eq!(
+            (&cctv["genuine"], &cctv["fnmr"]),
+            (&filtered["genuine"], &filtered["fnmr"])
+        );
+    }
+    sandbox.exits(
+        0,
+        &format!("{run} --where camera!=ccvt"),
+        &["no row has the value `ccvt`"],
+    );
+}
+
+#[test]
+fn tables_may_lack_templates_and_gaps_and_need_not_both_be_used() {
+    let sandbox = Sandbox::with(&[
+        (
+            "f.csv",
+            "a1,1,0\na2,1,0.1\na3,1,0.3\nb1,0,1\nb2,0.1,1\nb3,0.3,1\n",
+        ),
+        ("templates", "a1 a\na2 a\nb1 b\nb2 b\na3 a3\nb3 b3\n"),
+        (
+            "trials",
+            "a a3 target\nb a3 nontarget\na b3 nontarget\nb b3 target\n",
+        ),
+        (
+            "samples.csv",
+            "sample,camera,age\na1,x,1\na2,x,\na3,x,3\nb1,y,1\nb2,y,1\nb3,y,2\n",
+        ),
+        ("subjects.csv", "subject,sex\na,f\nb,m\n"),
+    ]);
+    sandbox.gives("match f.csv --templates templates --trials trials --sample-table samples.csv --where probe.camera=x", &[("genuine", 1.0), ("impostor", 1.0)]);
+    let pairs = "match f.csv --id-pattern '^(.)' --verify --sample-table samples.csv";
+    sandbox.gives(&format!("{pairs} --where gap.age!=0"), &[("genuine", 3.0)]);
+    assert_eq!(
+        sandbox
+            .metrics(&format!(
+                "{pairs} --subject-table subjects.csv --group-by sex"
+            ))
+            .len(),
+        3
+    );
+    sandbox.exits(
+        2,
+        &format!("{pairs} --where age=1 --listings l.csv"),
+        &["--listings has nothing to write"],
+    );
+}

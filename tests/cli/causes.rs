@@ -196,3 +196,84 @@ fn clean_data_gives_nothing_and_bare_scores_say_what_they_lack() {
         );
     }
 }
+
+#[test]
+fn the_frames_of_a_video_are_not_taken_for_independent() {
+    // Phone x has 6 bad videos of 20, and phone y has 4, which is chance unless each frame counts.
+    let mut rows = "video,label,phone,score\n".to_owned();
+    for video in 0..80 {
+        let (label, phone) = (video / 40, ["x", "y"][video % 2]);
+        let is_bad = video % 40 / 2 < [6, 4][video % 2];
+        for frame in 0..200 {
+            writeln!(
+                rows,
+                "v{video},{label},{phone},{}",
+                f64::from((label == 1) != is_bad) + f64::from(frame) / 1e4
+            )
+            .unwrap();
+        }
+    }
+    let sandbox = Sandbox::with(&[("frames.csv", &rows)]);
+    let conditions = |columns: &str| {
+        found(
+            &sandbox.report(&format!("frames.csv --explain --threshold 0.5 {columns}")),
+            "hard-conditions",
+            &["value"],
+        )
+    };
+    assert!(conditions("").is_empty());
+    sandbox.write(
+        "frames.csv",
+        rows.lines()
+            .map(|row| format!("{}\n", row.split_once(',').unwrap().1))
+            .collect::<String>(),
+    );
+    assert_eq!(conditions(""), ["x", "x"]);
+}
+
+#[test]
+fn a_square_matrix_and_a_strict_threshold_give_the_same_suspects() {
+    let sandbox = Sandbox::with_testdata();
+    let findings = |arguments: &str| {
+        let report = sandbox.report(&format!("{arguments} {OPTIONS}"));
+        [
+            ("suspect-samples", ["sample", "resembles"]),
+            ("suspect-subjects", ["subject", "other"]),
+            ("hard-subjects", ["subject", "errors"]),
+        ]
+        .map(|(code, fields)| found(&report, code, &fields))
+    };
+    let mut scores = std::collections::BTreeMap::<_, std::collections::BTreeMap<_, _>>::new();
+    for ([a, b], score) in pairs(&sandbox) {
+        for (row, column, score) in [
+            (&a, &b, score),
+            (&b, &a, score),
+            (&a, &a, 1.0),
+            (&b, &b, 1.0),
+        ] {
+            scores
+                .entry(row.clone())
+                .or_default()
+                .insert(column.clone(), score.to_string());
+        }
+    }
+    let mut matrix = format!(
+        "name,{}\n",
+        Vec::from_iter(scores.keys().cloned()).join(",")
+    );
+    for (name, row) in scores {
+        writeln!(
+            matrix,
+            "{name},{}",
+            Vec::from_iter(row.into_values()).join(",")
+        )
+        .unwrap();
+    }
+    sandbox.write("matrix.csv", matrix);
+    let usual = findings("match testdata/faults/old.csv");
+    assert_eq!(findings("matrix.csv"), usual);
+    assert_eq!(
+        findings("match testdata/faults/old.csv --threshold 0.7")[..2],
+        usual[..2]
+    );
+}

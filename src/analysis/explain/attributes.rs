@@ -15,7 +15,7 @@ use crate::trials::text_column::TextColumn;
 /// A column of numbers with more values than this is divided into bins.
 const MOST_NUMBERS: usize = 10;
 /// A column of texts with more values than this is taken for an id.
-const MOST_TEXTS: usize = 250;
+pub const MOST_TEXTS: usize = 250;
 
 /// The code of a sample or a trial that has no value.
 pub const NO_VALUE: u8 = u8::MAX;
@@ -67,7 +67,12 @@ pub fn attributes(
         return Ok(attributes);
     };
     for (field, heading) in fields.iter().filter(|(field, heading)| {
-        field.shown_attribute().is_none() && plan.steps.find(heading).is_none()
+        let is_pooled_by = plan
+            .steps
+            .pooling
+            .iter()
+            .any(|pooling| pooling.by.contains(field));
+        field.shown_attribute().is_none() && plan.steps.find(heading).is_none() && !is_pooled_by
     }) {
         let Some(column) = table.column(field) else {
             continue;

@@ -11,7 +11,7 @@ const FALSE_ALARM: f64 = 0.05;
 /// How many subjects chance alone may name, on average.
 const SUBJECTS_BY_CHANCE: f64 = 0.5;
 /// With fewer errors of a kind in all, any subject that has one has more than their share.
-const FEWEST_TO_SHARE: u64 = 10;
+pub const FEWEST_TO_SHARE: u64 = 10;
 /// A hard subject has at least so many times the error rate of the whole set.
 const SUBJECT_RATIO: f64 = 3.0;
 /// A hard condition has at least so many times the error rate of the other trials, which is NIST's limit for groups.

@@ -1,7 +1,7 @@
 //! The findings as sentences over tables.
 
 use super::chance::Cell;
-use super::hard::Contrast;
+use super::hard::{Contrast, FEWEST_TO_SHARE};
 use super::population::Population;
 use super::suspects::{OwnScores, SubjectPair, SuspectSample};
 use super::tally::Counts;
@@ -105,7 +105,7 @@ impl Wording {
             ),
             (all, _) => format!(
                 "{} seem mislabelled or unusable: each scores like an impostor against its own \
-                 subject, and {} of them match another.",
+                 subject, and {} of them clearly resemble another subject.",
                 counted(all, "sample"),
                 if resembling == 0 {
                     "none".to_owned()
@@ -208,8 +208,14 @@ impl Wording {
         population: &Population,
     ) -> Listing {
         let (mut rows, mut parts) = (Vec::new(), Vec::new());
+        let errors = counts.map(|of_class| {
+            of_class
+                .iter()
+                .map(|(counts, _)| counts.errors)
+                .sum::<u64>()
+        });
         for class in (0..2).filter(|&class| population.has_subjects && !hard[class].is_empty()) {
-            let all: u64 = counts[class].iter().map(|(counts, _)| counts.errors).sum();
+            let all = errors[class];
             let share = |subject: usize| counts[class][subject].0.errors as f64 / all as f64;
             let together: f64 = hard[class].iter().map(|&subject| share(subject)).sum();
             let verb = if hard[class].len() == 1 {
@@ -235,7 +241,20 @@ impl Wording {
             _ if !population.has_subjects => "To look for hard subjects, the trials must name \
                                               their subjects or their models."
                 .to_owned(),
-            0 => "No subject has far more than their share of the errors.".to_owned(),
+            0 => match errors.map(|errors| errors >= FEWEST_TO_SHARE) {
+                [true, true] => {
+                    "No subject has far more than their share of the errors.".to_owned()
+                }
+                [false, false] => "There are too few errors to tell whether some subjects have \
+                                   more than their share."
+                    .to_owned(),
+                [_, enough] => format!(
+                    "No subject has far more than their share of the {}; the {} are too few to \
+                     tell.",
+                    ERRORS[usize::from(enough)],
+                    ERRORS[usize::from(!enough)]
+                ),
+            },
             _ => format!(
                 "{}, apart from those of any suspects.",
                 parts.join(", and ")

@@ -43,6 +43,7 @@ pub enum Trials<'a> {
 /// What comparing one system's conditions with another's takes.
 pub struct Conditions {
     wording: Wording,
+    has_clusters: bool,
     subjects: Names,
     /// The attribute and the name of each value.
     values: Vec<(String, String)>,
@@ -95,7 +96,7 @@ pub fn explain(
                 plan.memory()
                     .allowance("--explain")
                     .hold(32 * table.len())?;
-                let (population, pairs) = Population::of_table(table);
+                let (population, pairs) = Population::of_table(table, fields);
                 let of_class = |class: Class| {
                     let rows = (0..table.len()).filter(move |&row| {
                         table.classes[row] == class && !table.scores[row].is_nan()
@@ -128,10 +129,13 @@ pub fn explain(
         };
     let attributes = attributes(plan, &population, &genuine, own_columns)?;
     let level = |score: f64| f64::from(margin(score));
+    // A wrong label does not depend on the operating point, so a strict one must not hide it.
+    let lowest_match = level(collected.classes().sweep().equal_error().0.threshold()).min(0.0);
     let own_scores = |genuine: &[Trial]| {
         OwnScores::new(
             &population,
             genuine,
+            lowest_match,
             level(impostor_scores.quantile(0.5)),
             [0.25, 0.5].map(|share| level(genuine_scores.quantile(share))),
         )
@@ -189,14 +193,19 @@ pub fn explain(
     )?;
 
     // A subject's genuine trials share their samples, so they are worth a number between those of the samples and of the trials.
-    let genuine_counts: Vec<_> = of_genuine
-        .subjects
+    let of_subjects = own_scores(&genuine).of_subject;
+    let genuine_counts: Vec<_> = of_subjects
         .iter()
         .enumerate()
-        .map(|(subject, counts)| {
+        .map(|(subject, cell)| {
+            let counts = Counts {
+                trials: cell.trials.into(),
+                errors: cell.rejected().into(),
+                weak: 0,
+            };
             (
-                counts.all,
-                (counts.all.trials * population.samples_of(subject).len() as u64).isqrt(),
+                counts,
+                (counts.trials * population.samples_of(subject).len() as u64).isqrt(),
             )
         })
         .collect();
@@ -240,7 +249,7 @@ pub fn explain(
         }
     }
     let hard = [
-        hard::hard_subjects(&genuine_counts, Some(&own_scores(&genuine).of_subject)),
+        hard::hard_subjects(&genuine_counts, Some(&of_subjects)),
         hard::hard_subjects(&impostor_counts, None),
     ];
 
@@ -261,6 +270,7 @@ pub fn explain(
         .collect();
     let conditions = Conditions {
         wording,
+        has_clusters: population.has_clusters,
         subjects: population.subjects,
         values,
         tallies: [of_genuine, of_impostors],
@@ -290,11 +300,16 @@ impl Conditions {
             .filter(|(_, contrast)| contrast.is_clear(looks))
             .collect();
         found.sort_by(|(_, a), (_, b)| b.deviations.total_cmp(&a.deviations));
-        self.wording.conditions(
+        let mut listing = self.wording.conditions(
             &found,
             &self.values,
             earlier.map(|earlier| &earlier.wording),
-        )
+        );
+        if !self.has_clusters && !found.is_empty() {
+            listing.title +=
+                " This takes the rows as independent, since nothing names their subjects.";
+        }
+        listing
     }
 
     /// The counts of another system, under the numbers that this one has for subjects and values.

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use super::attributes::MOST_TEXTS;
 use crate::metrics::class::Class;
 use crate::support::names::Names;
 use crate::support::text::lossy;
 use crate::trials::batch::Field;
+use crate::trials::columns::bins::numbers_of;
 use crate::trials::table::TrialTable;
 use crate::trials::text_column::TextColumn;
 
@@ -29,6 +31,8 @@ pub struct Population {
     pub has_pairs: bool,
     /// Whether the subjects are those that the input names, and not only samples that genuine trials link.
     pub names_subjects: bool,
+    /// Whether anything tells which trials depend on each other: the subjects, or else a column such as the video of a frame.
+    pub has_clusters: bool,
 }
 
 impl Population {
@@ -40,6 +44,7 @@ impl Population {
             samples,
             subject_of,
             has_subjects: true,
+            has_clusters: true,
             has_pairs: true,
             names_subjects: true,
         }
@@ -54,9 +59,18 @@ impl Population {
     }
 
     /// The population of some trials, and the model and the probe of each. A trial with one id has that as both.
-    pub fn of_table(table: &TrialTable) -> (Self, Vec<[u32; 2]>) {
+    /// Where the trials name no subjects, one of their `own` columns may tell which of them belong together.
+    pub fn of_table(table: &TrialTable, own: &[(Field, String)]) -> (Self, Vec<[u32; 2]>) {
         let [model, model_subject, probe, probe_subject] =
             Field::IDS.map(|field| table.column(&field));
+        let has_subjects = model.or(probe_subject).is_some();
+        let clusters = own
+            .iter()
+            .filter(|_| !has_subjects)
+            .filter_map(|(field, _)| table.column(field))
+            .filter(|column| is_cluster_id(column, &table.classes))
+            .min_by_key(|column| column.names.len());
+        let probe_subject = probe_subject.or(clusters);
         if model.or(probe).or(probe_subject).is_none() {
             return Self::made_up(table.len());
         }
@@ -146,9 +160,10 @@ impl Population {
             .iter_mut()
             .for_each(|sample| *sample = renumbered[*sample as usize]);
         let population = Self {
-            has_subjects: model.or(probe_subject).is_some(),
+            has_subjects,
+            has_clusters: has_subjects || clusters.is_some(),
             has_pairs,
-            names_subjects: probe_subject.is_some(),
+            names_subjects: has_subjects && probe_subject.is_some(),
             ..Self::new(subject_names, samples)
         };
         (population, pairs)
@@ -164,6 +179,7 @@ impl Population {
         let samples = (0..MADE_UP_SUBJECTS).map(sample).collect();
         let population = Self {
             has_subjects: false,
+            has_clusters: false,
             has_pairs: false,
             names_subjects: false,
             ..Self::new(subjects, samples)
@@ -248,4 +264,22 @@ fn link_by_genuine_trials(
     for sample in 0..subjects.len() {
         subjects[sample] = subjects[root(&mut parents, sample)];
     }
+}
+
+/// Whether a column names things such as videos, and no condition: it has many names or whole numbers, each of one class, or too many to search.
+fn is_cluster_id(column: &TextColumn, classes: &[Class]) -> bool {
+    const FEWEST_PER_CLASS: usize = 10;
+    if numbers_of(column)
+        .is_some_and(|numbers| numbers.iter().any(|number| number.fract().abs() > 0.0))
+    {
+        return false;
+    }
+    let mut has_class = vec![[false; 2]; column.names.len()];
+    for (&code, &class) in column.codes.iter().zip(classes) {
+        has_class[code as usize][usize::from(class == Class::Genuine)] = true;
+    }
+    let count = |classes: [bool; 2]| has_class.iter().filter(|&&found| found == classes).count();
+    column.names.len() > MOST_TEXTS
+        || (count([true; 2]) == 0
+            && count([true, false]).min(count([false, true])) >= FEWEST_PER_CLASS)
 }

@@ -11,6 +11,8 @@ pub struct OwnScores {
     /// The median margin of impostor trials, and the lower quartile and the median of genuine ones.
     impostor: f64,
     genuine: [f64; 2],
+    /// The lowest mean margin that counts as a match.
+    lowest_match: f64,
     /// The samples that score well below the others of their subject, which do match each other.
     pub is_candidate: Vec<bool>,
 }
@@ -40,6 +42,7 @@ impl OwnScores {
     pub fn new(
         population: &Population,
         trials: &[Trial],
+        lowest_match: f64,
         impostor: f64,
         genuine: [f64; 2],
     ) -> Self {
@@ -47,9 +50,17 @@ impl OwnScores {
             vec![Cell::default(); population.samples.len()],
             vec![Cell::default(); population.subjects.len()],
         );
+        // A pair that is listed in both orders is evidence only once.
+        let rising: foldhash::HashSet<_> = trials
+            .iter()
+            .map(|trial| trial.samples)
+            .filter(|[model, probe]| model < probe)
+            .collect();
         for trial in trials {
             let [model, probe] = trial.samples.map(|sample| sample as usize);
-            if population.subject_of[model] != population.subject_of[probe] {
+            if population.subject_of[model] != population.subject_of[probe]
+                || rising.contains(&[probe as u32, model as u32])
+            {
                 continue;
             }
             of_subject[population.subject_of[probe] as usize].add(trial.margin);
@@ -63,6 +74,7 @@ impl OwnScores {
             of_subject,
             impostor,
             genuine,
+            lowest_match,
             is_candidate: Vec::new(),
         };
         let is_candidate =
@@ -79,7 +91,7 @@ impl OwnScores {
     /// How far a sample's genuine scores are on the way from an impostor's to those of its subject's other samples, or without such to the usual ones. NaN if the others do not match each other.
     fn share_of_own(&self, population: &Population, sample: usize) -> f64 {
         let others = self.others_of(population, sample);
-        if others.mean() < 0.0 || self.share_of_way(others, self.genuine[1]) < 0.5 {
+        if others.mean() < self.lowest_match || self.share_of_way(others, self.genuine[1]) < 0.5 {
             return f64::NAN;
         }
         self.share_of_way(
@@ -113,8 +125,8 @@ impl OwnScores {
 
     /// `cells` has a candidate's trials against each other subject. The best of those must be accepted, and clearly above its own.
     pub fn resemblance(&self, sample: usize, cells: &[(usize, Cell)]) -> Option<Resemblance> {
-        let least =
-            (self.of_sample[sample].mean() + (self.genuine[1] - self.impostor) / 4.0).max(0.0);
+        let least = (self.of_sample[sample].mean() + (self.genuine[1] - self.impostor) / 4.0)
+            .max(self.lowest_match);
         let is_match = |&place: &usize| {
             let (subject, cell) = cells[place];
             cell.mean() >= least
@@ -146,7 +158,7 @@ impl OwnScores {
     pub fn are_alike(&self, pair: SubjectPair) -> bool {
         let level = (self.level_of(pair.subjects[0]) + self.level_of(pair.subjects[1])) / 2.0;
         pair.cell.trials > 1
-            && pair.cell.mean() >= 0.0
+            && pair.cell.mean() >= self.lowest_match
             && self.share_of_way(pair.cell, level) >= 2.0 / 3.0
     }
 

@@ -31,7 +31,7 @@ pub fn measure(
     ensure!(
         !plan.requested.any_of(&[&MAP]) || !ranks.precisions.is_empty(),
         MissingOption,
-        "{} needs feature vectors, matched without a trial list",
+        "{} needs feature vectors, matched without a trial list or --pool-by",
         MAP.name
     );
     identification.closed_set(row)?;

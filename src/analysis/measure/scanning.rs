@@ -60,6 +60,11 @@ pub fn collect_in_one_pass(
         scanned = pass(true)?;
     }
     let (collected, kept) = scanned;
+    if plan.steps.conditions_on(None).len() < plan.steps.conditions.len() {
+        collected
+            .require_both_classes()
+            .at(|| format!("the trials of {} that --where keeps", source.name()))?;
+    }
     check(source, &collected)?;
     let mut table = kept.map(TableSink::finish).transpose()?;
     if needs.direction == Direction::Distance {

@@ -26,6 +26,7 @@ pub fn evaluate(name: &str, sets: Vec<SetInput>, plan: &Plan) -> Result<Findings
         steps,
         ..plan.clone()
     };
+    plan.note_unknown_values();
     let mut sets = sets.into_iter();
     let dev = TrialSet::collect(sets.next().expect("every system has a set"), None, plan)?;
     let point = OperatingPoint::fit(&dev, plan)?;
@@ -65,6 +66,7 @@ pub fn evaluate(name: &str, sets: Vec<SetInput>, plan: &Plan) -> Result<Findings
 
 /// For a system of which only the ranks are known.
 pub fn evaluate_ranks(name: &str, source: &str, ranks: &Ranks, plan: &Plan) -> Result<Findings> {
+    plan.note_unknown_values();
     let mut row = ResultRow::new(name, source);
     let findings = identification::measure(&mut row, ranks, f64::NAN, plan)?;
     Ok(Findings {

@@ -12,12 +12,13 @@ use crate::trials::attributes::Attributes;
 use crate::trials::columns::side_tables::{NamedColumns, SideTable};
 use crate::trials::text_column::TextColumn;
 
-/// A table with a row for each sample, in their order, unless they have no attributes. `ids` are what trials call the samples of the gallery and the probes.
+/// A table with a row for each sample, in their order, unless they have no attributes. Where trials `are_listed`, it leaves out what the table of samples lacks, such as templates. `ids` are what trials call the samples of the gallery and the probes.
 pub fn side_table(
     files: &Files,
     matchup: Matchup,
     ids: [Vec<String>; 2],
     table: Option<&ReadTable>,
+    are_listed: bool,
 ) -> Result<Option<SideTable>> {
     let sides = [matchup.gallery, matchup.probes];
     let is_on_both_sides = |heading: &&String| {
@@ -49,12 +50,18 @@ pub fn side_table(
         );
     }
     let columns_of = |samples: &Samples, ids: &[String]| {
-        let (mut named, mut columns) = (Attributes::new(&samples.matrix.source, 0), Vec::new());
-        ids.iter()
-            .for_each(|id| named.push(0, Some(id.as_bytes()), []));
+        let (mut named, mut columns) = (
+            Attributes::new(
+                table.map_or(&samples.matrix.source, |table| &table.rows.source),
+                0,
+            ),
+            Vec::new(),
+        );
+        let mut kept: Vec<_> = ids.iter().zip(&samples.rows).collect();
         if let Some(table) = table {
             let found = find_rows(files, &table.rows, samples.matrix.row_names())?;
-            let row_of = |&row: &usize| {
+            kept.retain(|&(_, &row)| !are_listed || found[row].is_some());
+            let row_of = |&(_, &row): &(_, &usize)| {
                 found[row].ok_or_else(|| {
                     error!(
                         UnmatchedId,
@@ -65,11 +72,7 @@ pub fn side_table(
                     .at(samples.matrix.place(row))
                 })
             };
-            let rows = samples
-                .rows
-                .iter()
-                .map(row_of)
-                .collect::<Result<Vec<_>>>()?;
+            let rows = kept.iter().map(row_of).collect::<Result<Vec<_>>>()?;
             columns.extend(
                 table
                     .headings
@@ -78,6 +81,9 @@ pub fn side_table(
                     .map(|(heading, column)| (heading.clone(), pick(column, &rows))),
             );
         }
+        kept.iter()
+            .for_each(|(id, _)| named.push(0, Some(id.as_bytes()), []));
+        let rows: Vec<_> = kept.iter().map(|&(_, &row)| row).collect();
         for &heading in own
             .iter()
             .filter(|heading| table.is_none_or(|table| !table.headings.contains(heading)))
@@ -87,8 +93,7 @@ pub fn side_table(
                 .attributes
                 .iter()
                 .find(|(other, _)| other == heading);
-            columns
-                .extend(column.map(|(_, column)| (heading.clone(), pick(column, &samples.rows))));
+            columns.extend(column.map(|(_, column)| (heading.clone(), pick(column, &rows))));
         }
         Ok::<_, crate::error::Error>(Arc::new(NamedColumns {
             index: named.index()?,

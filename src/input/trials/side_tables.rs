@@ -88,13 +88,28 @@ pub fn read_subjects(
     data: &Data,
     wanted: WantedColumns,
     subject_column: Option<&str>,
+    may_be_unused: bool,
 ) -> Result<ReadTable> {
-    read_side_table(files, data, wanted, &SUBJECTS, subject_column)
+    read_side_table(
+        files,
+        data,
+        wanted,
+        &SUBJECTS,
+        subject_column,
+        may_be_unused,
+    )
 }
 
-pub fn read_samples(files: &Files, data: &Data, wanted: WantedColumns) -> Result<ReadTable> {
-    read_side_table(files, data, wanted, &SAMPLES, None)
+pub fn read_samples(
+    files: &Files,
+    data: &Data,
+    wanted: WantedColumns,
+    may_be_unused: bool,
+) -> Result<ReadTable> {
+    read_side_table(files, data, wanted, &SAMPLES, None, may_be_unused)
 }
+
+/// A table `may_be_unused` where there is another that could have the wanted columns.
 
 fn read_side_table(
     files: &Files,
@@ -102,6 +117,7 @@ fn read_side_table(
     wanted: WantedColumns,
     schema: &Schema<1>,
     id_column: Option<&str>,
+    may_be_unused: bool,
 ) -> Result<ReadTable> {
     let (table, noun) = (Table::open(files, data)?, schema.roles[0].name);
     let is_name = |heading: &str| {
@@ -119,6 +135,7 @@ fn read_side_table(
     let profile = table
         .profiles(HeaderRule::knowing(&is_name))
         .find(has_columns)
+        .or_else(|| may_be_unused.then(|| table.profile(HeaderRule::knowing(&is_name))))
         .or_fail(|| match wanted.names {
             [] => error!(
                 MissingColumn,
@@ -147,10 +164,12 @@ fn read_side_table(
     let (headings, columns): (Vec<_>, Vec<_>) =
         wanted.columns_in(&profile, &others).into_iter().unzip();
     let whose = id.map_or("in order".to_owned(), |id| profile.mention(id));
-    let layout = format!(
-        "{noun}s ({whose}) with their attributes ({})",
+    let attributes = if columns.is_empty() {
+        "none in use".to_owned()
+    } else {
         profile.mention_all(&columns)
-    );
+    };
+    let layout = format!("{noun}s ({whose}) with their attributes ({attributes})");
     Ok(ReadTable {
         rows: attributes::read(table, &profile, id, &columns, layout)?,
         headings,

@@ -43,6 +43,8 @@ struct ScoreMatrix<'a> {
     rows: Option<RowLabels>,
     /// Whether the rows and the columns are the same samples, so that some meet themselves.
     meets_itself: bool,
+    /// If they are, what each is called as a model and as a probe.
+    samples: Vec<String>,
     pattern: Option<&'a Regex>,
     sink: &'a dyn Sink,
 }
@@ -240,7 +242,18 @@ impl Reader<'_> {
             )
             .at(&file)
         );
+        let samples = match &rows {
+            _ if !meets_itself => Vec::new(),
+            _ if form.has_same_distinct_names() => form.column_names.clone(),
+            Some(rows) => rows
+                .lines
+                .iter()
+                .map(|line| format!("row {line}"))
+                .collect(),
+            None => Vec::new(),
+        };
         let mut matrix = ScoreMatrix {
+            samples,
             form,
             models: Vec::new(),
             subjects: Names::default(),
@@ -383,7 +396,9 @@ impl ScoreMatrix<'_> {
                 .push(fields::score_in(row, column, form.profile.decimal)?);
         }
         // Several rows may have one name, and each is a probe.
-        let probe = if name.is_empty() {
+        let probe = if let Some(sample) = diagonal.and_then(|place| self.samples.get(place)) {
+            sample.clone()
+        } else if name.is_empty() {
             format!("row {}", row.line)
         } else {
             format!("{name} (row {})", row.line)
@@ -410,7 +425,14 @@ impl ScoreMatrix<'_> {
             let batch = Batch::new(Numbers::From(first_row), classes, scores)
                 .on_lines(Numbers::Same(row.line))
                 .with_columns(self.sink.wanted(), |field| match field {
-                    Field::Model => Some(
+                    Field::Model if !self.samples.is_empty() => Some(
+                        self.samples[columns.clone()]
+                            .iter()
+                            .map(String::as_bytes)
+                            .collect(),
+                    ),
+                    Field::ModelSubject if self.samples.is_empty() => None,
+                    Field::Model | Field::ModelSubject => Some(
                         self.models[columns.clone()]
                             .iter()
                             .map(|(model, _)| model.as_bytes())

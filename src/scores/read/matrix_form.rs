@@ -157,6 +157,12 @@ impl MatrixForm {
         pairs.all(|(row, name)| self.names.is_some_and(|names| row.field(names) == name))
     }
 
+    pub fn has_same_distinct_names(&self) -> bool {
+        !self.places.is_empty()
+            && self.places.len() == self.column_names.len()
+            && self.has_same_names()
+    }
+
     /// Whether the first rows are symmetric, or have the diagonal of a similarity or a distance.
     ///
     /// It asks if they have any other constant diagonal.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::bins::{Bins, is_no_number};
-use super::filter::{Condition, Filter};
+use super::filter::{Condition, Filter, is_value};
 use crate::error::{OrFail, Result, RowError, ensure, error};
 use crate::metrics::class::Class;
 use crate::support::text::{normalise, number_in, quoted};
@@ -193,6 +193,16 @@ impl<'a> Attribute<'a> {
         values.find(|value| number_in(value).is_none() && !is_no_number(value))
     }
 
+    /// Whether any row has the value that a user typed. A gap may be any number.
+    pub fn may_be(&self, value: &str) -> bool {
+        self.form == Form::Gap
+            || self
+                .columns
+                .iter()
+                .flat_map(|column| column.names.iter())
+                .any(|field| is_value(field, value))
+    }
+
     /// Fails if the form needs numbers that the column does not have.
     pub fn check(&self) -> Result<()> {
         match self
@@ -316,7 +326,9 @@ impl<'a> PairFilter<'a> {
             }
             let mut gap = zmij::Buffer::new();
             let value = attribute.value(rows, None, &mut gap).unwrap_or_default();
-            filter.keeps(|_| value)
+            // A gap that is not known is not known to differ from a number either.
+            (!value.is_empty() || !matches!(attribute.form, Form::Min | Form::Gap))
+                && filter.keeps(|_| value)
         })
     }
 }
