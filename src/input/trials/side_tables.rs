@@ -110,7 +110,6 @@ pub fn read_samples(
 }
 
 /// A table `may_be_unused` where there is another that could have the wanted columns.
-
 fn read_side_table(
     files: &Files,
     data: &Data,
