@@ -199,6 +199,24 @@ def faults(rng: random.Random) -> None:
         write(f"faults/{name}.csv", lines)
 
 
+def searches(rng: random.Random) -> None:
+    """The five best candidates of 400 searches among 200 people, as an index finds them. Half have no mate."""
+    faces = {f"p{number:03}": vector(rng, [0] * 24, 1) for number in range(600)}
+    gallery = {person: vector(rng, faces[person], 0.5) for person in list(faces)[:200]}
+    write("searches/gallery.txt", gallery)
+    for start, name in (200, "dev"), (400, "eval"):
+        rows = ["search,subject,camera,candidate,distance"]
+        for number, person in enumerate([*gallery, *list(faces)[start : start + 200]]):
+            camera = rng.choice(["gate", "cctv"])
+            probe = vector(rng, faces[person], 0.6 if camera == "gate" else 0.9)
+            unit = [value / math.hypot(*probe) for value in probe]
+            found = sorted(
+                (math.dist(unit, [x / math.hypot(*each) for x in each]), who) for who, each in gallery.items()
+            )
+            rows += (f"q{number},{person},{camera},{who},{distance:.3f}" for distance, who in found[:5])
+        write(f"searches/{name}.csv", rows)
+
+
 def gestures(rng: random.Random) -> None:
     spreads = {"swipe": 0.55, "pinch": 0.8, "circle": 0.35, "push": 0.7, "wave": 0.45}
     write("gestures/eer.csv", ["gesture,eer", *(f"{g},{rng.gauss(20 * s * s, 1.5):.1f}" for g, s in spreads.items())])
@@ -216,5 +234,5 @@ def gestures(rng: random.Random) -> None:
 
 
 if __name__ == "__main__":
-    for make in scores, trial_list, spoofing, qualities, detections, landmarks, features, faults, gestures:
+    for make in scores, trial_list, spoofing, qualities, detections, landmarks, features, faults, searches, gestures:
         make(random.Random(1))

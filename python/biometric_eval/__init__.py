@@ -16,11 +16,13 @@ from __future__ import annotations
 
 from . import metrics
 from ._call import function_named
+from ._candidates import Candidates
 from ._functions import collect, detections, gestures, landmarks, match, scores
 from ._native import __version__
 from ._report import Curve, EvaluationWarning, MetricError, Report
 
 __all__ = [
+    "Candidates",
     "Curve",
     "EvaluationWarning",
     "MetricError",

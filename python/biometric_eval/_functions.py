@@ -35,6 +35,8 @@ def scores(
     key_columns: Texts | None = None,
     key_header: bool | Literal["yes", "no"] | None = None,
     mates_only: bool = False,
+    candidates: bool = False,
+    gallery: Input = None,
     ignore_extra_scores: bool = False,
     header: bool | Literal["yes", "no"] | None = None,
     classes: Texts | None = None,
@@ -80,7 +82,9 @@ def scores(
     explain: bool = False,
     worst: int | None = None,
     changes: bool | int | None = None,
-    protocol: Literal["asvspoof2019", "asvspoof2021", "asvspoof5", "sasv2022", "voxceleb", "lfw", "ijb", "pad", "oulu"]
+    protocol: Literal[
+        "asvspoof2019", "asvspoof2021", "asvspoof5", "sasv2022", "voxceleb", "lfw", "ijb", "market1501", "pad", "oulu"
+    ]
     | None = None,
     folds: Texts | None = None,
     threshold_step: Amount | None = None,
@@ -102,6 +106,8 @@ def scores(
     hist: Path | None = None,
     epc: Path | None = None,
     open_set: Path | None = None,
+    fnir_plot: Path | None = None,
+    gallery_plot: Path | None = None,
     ape: Path | None = None,
     edc: Path | None = None,
     report: Path | Iterable[Path] | None = None,
@@ -183,6 +189,8 @@ def scores(
         "large-errors",
         "unsuited-steps",
         "alike-halves",
+        "partial-searches",
+        "empty-searches",
     ]
     | Iterable[
         Literal[
@@ -194,6 +202,8 @@ def scores(
             "large-errors",
             "unsuited-steps",
             "alike-halves",
+            "partial-searches",
+            "empty-searches",
         ]
     ]
     | None = None,
@@ -221,6 +231,9 @@ def scores(
         key_columns: The role of each column of the keys
         key_header: Whether the keys have a header [default: recognised]
         mates_only: The keys list only the genuine trials; every other score is an impostor's
+        candidates: The rows are only each search's best candidates, and the keys list the mates
+        gallery: The enrolled subjects, one to a row; give two files if the evaluation set has its own. Implies
+            `candidates=True`
         ignore_extra_scores: Leave out the scores that the key does not list
         header: Whether the first row of the score files is a header [default: recognised]
         classes: What the labels mean, as in genuine=1,impostor=2,attack=0
@@ -242,7 +255,7 @@ def scores(
         log_base: The scores are logarithms of likelihood ratios in this base, for Cllr and actDCF [default: e]
         distance_for: Lower scores mean more alike for only these systems, by name or by number from 1
         criterion: How the threshold is set on the development set [default: EER]
-        far_value: The highest FMR allowed under the FAR criterion [default: 0.001]
+        far_value: The highest FMR allowed under the FAR criterion, or for searches the highest FPIR [default: 0.001]
         far_upper: Set the threshold so that the upper end of the FMR's interval is at most this; implies `ci`
         frr_value: Set the highest threshold whose FNMR is at most this
         threshold: A fixed threshold, in place of a criterion
@@ -255,7 +268,7 @@ def scores(
         cost: The same as `p_target` 1 − C
         rr: Give the recognition rate at ranks 1, 5 and 10
         rank: Give the recognition rate at these ranks
-        fpir: Give open-set results, with DIR at these FPIRs
+        fpir: Give open-set results, with FNIR and DIR at these FPIRs
         group_by: Also give results for each group: an array with the group of each trial, or names of columns
         bins: Divide a column of numbers into groups at these edges, as in age=30,45
         pool_by: Make one trial of the rows that agree in these columns, such as a video's frames
@@ -291,6 +304,8 @@ def scores(
         hist: Draw the score distributions
         epc: Draw the expected performance curves, which need both sets
         open_set: Draw DIR against FPIR
+        fnir_plot: Draw FNIR against FPIR
+        gallery_plot: Draw and list the FPIR and the errors at rank 1 of smaller galleries
         ape: Draw the Bayes error against the prior
         edc: Draw the FNMR against the share of trials discarded by `quality`
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
@@ -347,6 +362,8 @@ def collect(
     key_columns: Texts | None = None,
     key_header: bool | Literal["yes", "no"] | None = None,
     mates_only: bool = False,
+    candidates: bool = False,
+    gallery: Input = None,
     ignore_extra_scores: bool = False,
     header: bool | Literal["yes", "no"] | None = None,
     classes: Texts | None = None,
@@ -392,7 +409,9 @@ def collect(
     explain: bool = False,
     worst: int | None = None,
     changes: bool | int | None = None,
-    protocol: Literal["asvspoof2019", "asvspoof2021", "asvspoof5", "sasv2022", "voxceleb", "lfw", "ijb", "pad", "oulu"]
+    protocol: Literal[
+        "asvspoof2019", "asvspoof2021", "asvspoof5", "sasv2022", "voxceleb", "lfw", "ijb", "market1501", "pad", "oulu"
+    ]
     | None = None,
     folds: Texts | None = None,
     threshold_step: Amount | None = None,
@@ -414,6 +433,8 @@ def collect(
     hist: Path | None = None,
     epc: Path | None = None,
     open_set: Path | None = None,
+    fnir_plot: Path | None = None,
+    gallery_plot: Path | None = None,
     ape: Path | None = None,
     edc: Path | None = None,
     report: Path | Iterable[Path] | None = None,
@@ -495,6 +516,8 @@ def collect(
         "large-errors",
         "unsuited-steps",
         "alike-halves",
+        "partial-searches",
+        "empty-searches",
     ]
     | Iterable[
         Literal[
@@ -506,6 +529,8 @@ def collect(
             "large-errors",
             "unsuited-steps",
             "alike-halves",
+            "partial-searches",
+            "empty-searches",
         ]
     ]
     | None = None,
@@ -531,6 +556,9 @@ def collect(
         key_columns: The role of each column of the keys
         key_header: Whether the keys have a header [default: recognised]
         mates_only: The keys list only the genuine trials; every other score is an impostor's
+        candidates: The rows are only each search's best candidates, and the keys list the mates
+        gallery: The enrolled subjects, one to a row; give two files if the evaluation set has its own. Implies
+            `candidates=True`
         ignore_extra_scores: Leave out the scores that the key does not list
         header: Whether the first row of the score files is a header [default: recognised]
         classes: What the labels mean, as in genuine=1,impostor=2,attack=0
@@ -552,7 +580,7 @@ def collect(
         log_base: The scores are logarithms of likelihood ratios in this base, for Cllr and actDCF [default: e]
         distance_for: Lower scores mean more alike for only these systems, by name or by number from 1
         criterion: How the threshold is set on the development set [default: EER]
-        far_value: The highest FMR allowed under the FAR criterion [default: 0.001]
+        far_value: The highest FMR allowed under the FAR criterion, or for searches the highest FPIR [default: 0.001]
         far_upper: Set the threshold so that the upper end of the FMR's interval is at most this; implies `ci`
         frr_value: Set the highest threshold whose FNMR is at most this
         threshold: A fixed threshold, in place of a criterion
@@ -565,7 +593,7 @@ def collect(
         cost: The same as `p_target` 1 − C
         rr: Give the recognition rate at ranks 1, 5 and 10
         rank: Give the recognition rate at these ranks
-        fpir: Give open-set results, with DIR at these FPIRs
+        fpir: Give open-set results, with FNIR and DIR at these FPIRs
         group_by: Also give results for each value of this column, or of several together
         bins: Divide a column of numbers into groups at these edges, as in age=30,45
         pool_by: Make one trial of the rows that agree in these columns, such as a video's frames
@@ -601,6 +629,8 @@ def collect(
         hist: Draw the score distributions
         epc: Draw the expected performance curves, which need both sets
         open_set: Draw DIR against FPIR
+        fnir_plot: Draw FNIR against FPIR
+        gallery_plot: Draw and list the FPIR and the errors at rank 1 of smaller galleries
         ape: Draw the Bayes error against the prior
         edc: Draw the FNMR against the share of trials discarded by `quality`
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
@@ -653,6 +683,8 @@ def match(
     header: bool | Literal["yes", "no"] | None = None,
     trials: Input = None,
     eval_trials: Input = None,
+    gallery: Input = None,
+    searches: Input = None,
     key_columns: Texts | None = None,
     key_header: bool | Literal["yes", "no"] | None = None,
     classes: Texts | None = None,
@@ -670,7 +702,7 @@ def match(
     probe_cameras: Input = None,
     camera_pattern: str | re.Pattern[str] | None = None,
     junk: Texts | None = None,
-    metric: Literal["cosine", "euclidean"] | None = None,
+    metric: Literal["cosine", "euclidean", "distances", "similarities"] | None = None,
     verify: bool = False,
     criterion: Literal["EER", "HTER", "FAR", "FMR", "eer", "hter", "far", "fmr"] | None = None,
     far_value: Amount | None = None,
@@ -699,7 +731,9 @@ def match(
     explain: bool = False,
     worst: int | None = None,
     changes: bool | int | None = None,
-    protocol: Literal["asvspoof2019", "asvspoof2021", "asvspoof5", "sasv2022", "voxceleb", "lfw", "ijb", "pad", "oulu"]
+    protocol: Literal[
+        "asvspoof2019", "asvspoof2021", "asvspoof5", "sasv2022", "voxceleb", "lfw", "ijb", "market1501", "pad", "oulu"
+    ]
     | None = None,
     folds: Texts | None = None,
     threshold_step: Amount | None = None,
@@ -719,6 +753,8 @@ def match(
     hist: Path | None = None,
     epc: Path | None = None,
     open_set: Path | None = None,
+    fnir_plot: Path | None = None,
+    gallery_plot: Path | None = None,
     ape: Path | None = None,
     edc: Path | None = None,
     top_matches: Path | Iterable[Path] | None = None,
@@ -802,6 +838,8 @@ def match(
         "large-errors",
         "unsuited-steps",
         "alike-halves",
+        "partial-searches",
+        "empty-searches",
     ]
     | Iterable[
         Literal[
@@ -813,6 +851,8 @@ def match(
             "large-errors",
             "unsuited-steps",
             "alike-halves",
+            "partial-searches",
+            "empty-searches",
         ]
     ]
     | None = None,
@@ -834,6 +874,8 @@ def match(
         header: Whether the first row of the features is a header [default: recognised]
         trials: Score only the pairs that this key lists, finding the vectors by name
         eval_trials: The trials of an evaluation set, to which the threshold is carried
+        gallery: Search each of these galleries alone, as IJB's 1:N does; their rows start `template subject`
+        searches: The templates that are searched for there, with their subjects
         key_columns: The role of each column of the trials, as in label,model,probe [default: recognised]
         key_header: Whether the trials have a header [default: recognised]
         classes: What their labels mean, as in genuine=1,impostor=2
@@ -852,10 +894,10 @@ def match(
         probe_cameras: The camera of each probe
         camera_pattern: Cut the camera out of each name or label: the groups of this regular expression, together
         junk: Leave out the samples of this identity, such as -1 in Market-1501
-        metric: How two vectors are compared [default: cosine]
+        metric: How two vectors are compared, or what a matrix of probes by gallery holds [default: cosine]
         verify: Also take every pair as a trial, for the metrics and plots of score files
         criterion: How the threshold is set on the development set [default: EER]
-        far_value: The highest FMR allowed under the FAR criterion [default: 0.001]
+        far_value: The highest FMR allowed under the FAR criterion, or for searches the highest FPIR [default: 0.001]
         far_upper: Set the threshold so that the upper end of the FMR's interval is at most this; implies `ci`
         frr_value: Set the highest threshold whose FNMR is at most this
         threshold: A fixed threshold, in place of a criterion
@@ -868,7 +910,7 @@ def match(
         cost: The same as `p_target` 1 − C
         rr: Give the recognition rate at ranks 1, 5 and 10
         rank: Give the recognition rate at these ranks [default: 1 5 10]
-        fpir: Give open-set results, with DIR at these FPIRs
+        fpir: Give open-set results, with FNIR and DIR at these FPIRs
         group_by: Also give results for each value of this column, or of several together
         bins: Divide a column of numbers into groups at these edges, as in age=30,45
         pool_by: Make one trial of the rows that agree in these columns, such as a video's frames
@@ -902,6 +944,8 @@ def match(
         hist: Draw the score distributions
         epc: Draw the expected performance curves, which need both sets
         open_set: Draw DIR against FPIR
+        fnir_plot: Draw FNIR against FPIR
+        gallery_plot: Draw and list the FPIR and the errors at rank 1 of smaller galleries
         ape: Draw the Bayes error against the prior
         edc: Draw the FNMR against the share of trials discarded by `quality`
         top_matches: Write each probe's best matches as CSV, down to the highest `rank`
@@ -1055,6 +1099,8 @@ def detections(
         "large-errors",
         "unsuited-steps",
         "alike-halves",
+        "partial-searches",
+        "empty-searches",
     ]
     | Iterable[
         Literal[
@@ -1066,6 +1112,8 @@ def detections(
             "large-errors",
             "unsuited-steps",
             "alike-halves",
+            "partial-searches",
+            "empty-searches",
         ]
     ]
     | None = None,
@@ -1255,6 +1303,8 @@ def landmarks(
         "large-errors",
         "unsuited-steps",
         "alike-halves",
+        "partial-searches",
+        "empty-searches",
     ]
     | Iterable[
         Literal[
@@ -1266,6 +1316,8 @@ def landmarks(
             "large-errors",
             "unsuited-steps",
             "alike-halves",
+            "partial-searches",
+            "empty-searches",
         ]
     ]
     | None = None,
@@ -1440,6 +1492,8 @@ def gestures(
         "large-errors",
         "unsuited-steps",
         "alike-halves",
+        "partial-searches",
+        "empty-searches",
     ]
     | Iterable[
         Literal[
@@ -1451,6 +1505,8 @@ def gestures(
             "large-errors",
             "unsuited-steps",
             "alike-halves",
+            "partial-searches",
+            "empty-searches",
         ]
     ]
     | None = None,

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from ._arrays import are_batches, as_array
 from ._call import function_named, texts_of
+from ._candidates import with_candidates_as_tables
 from ._tables import Table, concatenated, is_text, require_one_order, table_of
 
 Inputs: TypeAlias = "list[Table | str | os.PathLike[str]]"
@@ -44,6 +45,8 @@ PER_TRIAL = {
 def arranged(command: str, options: dict[str, Any]) -> dict[str, Any]:
     """The options, with a list of paths and tables for each input."""
     keywords = function_named(command).keywords
+    if command == "scores":
+        options = with_candidates_as_tables(options)
     systems = _system_names(command, options)
     inputs: dict[str, Inputs] = {}
     for keyword, value in options.items():
@@ -53,7 +56,7 @@ def arranged(command: str, options: dict[str, Any]) -> dict[str, Any]:
             parts = [(f"{keyword}[{system!r}]", value[system]) for system in systems]
         else:
             parts = [(keyword, each) for each in (value if _is_list_of_files(keyword, value) else [value])]
-        inputs[keyword] = [each if is_path(each) else _table(keyword, name, each, options) for name, each in parts]
+        inputs[keyword] = [each if _is_ready(each) else _table(keyword, name, each, options) for name, each in parts]
 
     options = options | inputs
     if systems:
@@ -76,6 +79,10 @@ def arranged(command: str, options: dict[str, Any]) -> dict[str, Any]:
 
 def is_path(value: object) -> bool:
     return isinstance(value, (str, os.PathLike))
+
+
+def _is_ready(value: object) -> bool:
+    return is_path(value) or isinstance(value, Table)
 
 
 def _system_names(command: str, options: Mapping[str, Any]) -> list[Any]:
@@ -109,7 +116,7 @@ def _is_list_of_files(keyword: str, value: Any) -> bool:
         return False
     if isinstance(value[0], str):
         return not keyword.endswith(LISTS)
-    return all(isinstance(each, os.PathLike) for each in value)
+    return all(isinstance(each, (os.PathLike, Table)) for each in value)
 
 
 def _table(keyword: str, name: str, value: Any, options: Mapping[str, Any]) -> Table:
@@ -223,7 +230,9 @@ def _column(keyword: str, options: dict[str, Any]) -> Table:
 
 def _check_orders(options: Mapping[str, Any]) -> None:
     """Refuses pandas objects whose index says otherwise than their order does."""
-    for keyword, companions in IN_ONE_ORDER.items():
+    # The rows of a matrix of scores are its probes.
+    is_matrix = str(options.get("metric")).lower() in ("distances", "similarities") and "probe_labels" in options
+    for keyword, companions in ({"features": IN_ONE_ORDER["probes"]} if is_matrix else IN_ONE_ORDER).items():
         others = [table for companion in companions for table in _tables(options, companion)]
         for table, other in itertools.product(_tables(options, keyword), others):
             # A table that names its rows is looked up in.

@@ -41,7 +41,7 @@ def trials(count, seed=0):
     return rng.normal(size=count) + 2 * labels, labels
 
 
-@pytest.mark.parametrize("page", ["docs/python.md", "README.md"])
+@pytest.mark.parametrize("page", ["docs/python.md", "docs/searches.md", "README.md"])
 def test_the_examples_run(page):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S)
     assert blocks
@@ -437,3 +437,33 @@ def test_attributes_and_causes():
     assert report.listing("hard-conditions")[0]["value"] == "cctv"
     by_camera = be.match(vectors.to_numpy(), vectors.index.str[:3], group_by=samples.camera.to_numpy())
     assert by_camera.value("probes", group="cctv") == (samples.camera == "cctv").sum()
+
+
+def test_the_arrays_of_an_index_are_candidate_lists():
+    far = np.finfo(np.float32).max
+    distances = np.array([[0.1, 0.8], [0.2, 0.3], [0.4, 0.9], [far, far], [0.35, far], [far, far]], np.float32)
+    indices = np.array([[0, 1], [0, 1], [0, 1], [-1, -1], [2, -1], [-1, -1]])
+    # The subject -1 is no one's mate, though its index would be the last of the gallery.
+    gallery, probes = np.array([7, 8, 9]), np.array([7.0, 8, 9, 9, -1, -1])
+    expected = {"probes": 4, "unmated_probes": 2, "rank@1": 0.25, "rank@2": 0.5, "fnir": 0.5, "tpir": 0.25, "fpir": 0.5}
+    found = be.Candidates(distances, indices, gallery, probes)
+    assert dict(be.scores(found, threshold=0.35, metrics=list(expected))) == expected
+    negated = be.Candidates(-distances, indices, [f"p{each}" for each in gallery], [f"p{each:.0f}" for each in probes])
+    assert be.scores(negated, eval_scores=negated, far_value=0.5)["fnir"] == 0.5
+    assert be.scores({"A": found, "B": found})["rank@1"] == {"A": 0.25, "B": 0.25}
+
+    for wrong, options, says in [
+        (be.Candidates(indices, distances, gallery, probes), {}, "scores first"),
+        (be.Candidates(distances, indices, gallery[:2], probes), {}, "from -1 to 1"),
+        (be.Candidates(distances[:, :1], indices[:, :1], gallery, probes), {}, "distance=True"),
+        (be.Candidates(distances * [np.nan, 1], indices, gallery, probes), {"distance": True}, "NaN"),
+        (found, {"similarity": True}, "lowest score"),
+    ]:
+        with pytest.raises(ValueError, match=says):
+            be.scores(wrong, **options)
+
+
+def test_a_data_frame_of_distances_has_its_probes_in_its_rows():
+    distances = pd.DataFrame([[0.1, 0.5, 0.3], [0.2, 0.6, 0.9]], index=[5, 3])
+    report = be.match(distances, ["a", "b", "a"], probe_labels=pd.Series(["a", "b"], index=[5, 3]), metric="distances")
+    assert (report["rank@1"], report["map"]) == (0.5, 0.75)

@@ -20,6 +20,10 @@ pub struct Findings {
     pub conditions: Vec<Conditions>,
     /// What joining the systems needs of each set.
     pub kept: Vec<KeptTrials>,
+    /// Whether only the probes' ranks and best scores were measured, and no trials.
+    pub has_only_searches: bool,
+    /// The AUC of the first set, if that is far worse than chance.
+    pub reversed_auc: Option<f64>,
 }
 
 pub struct KeptTrials {

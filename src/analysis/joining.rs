@@ -28,6 +28,14 @@ struct JoinedSet {
 
 /// Adds the fused system to `systems`, and the changed trials to the listings of each.
 pub fn join(systems: &mut Vec<Findings>, plan: &Plan, report: &mut Report) -> Result<()> {
+    ensure!(
+        systems
+            .windows(2)
+            .all(|pair| pair[0].has_only_searches == pair[1].has_only_searches),
+        ConflictingOptions,
+        "some systems have candidate lists, and others have every score; to take all as lists, \
+         add --candidates"
+    );
     if !plan.joins_systems {
         return Ok(());
     }

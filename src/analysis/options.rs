@@ -37,7 +37,7 @@ options! {
         /// How the threshold is set on the development set [default: EER]
         #[arg(short, long, value_enum, ignore_case = true)]
         pub criterion: Option<Criterion>,
-        /// The highest FMR allowed under the FAR criterion [default: 0.001]
+        /// The highest FMR allowed under the FAR criterion, or for searches the highest FPIR [default: 0.001]
         #[arg(long, value_name = "RATE")]
         pub far_value: Option<f64> => values::rate,
         /// Set the threshold so that the upper end of the FMR's interval is at most this; implies
@@ -78,7 +78,7 @@ options! {
         /// Give the recognition rate at these ranks
         #[arg(long, value_name = "K", num_args = 1.., value_delimiter = ',')]
         pub rank: Vec<f64> => values::rank,
-        /// Give open-set results, with DIR at these FPIRs
+        /// Give open-set results, with FNIR and DIR at these FPIRs
         #[arg(long, value_name = "RATE", num_args = 1.., value_delimiter = ',')]
         pub fpir: Vec<f64> => values::rate,
         /// Also give results for each value of this column, or of several together

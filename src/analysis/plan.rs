@@ -13,10 +13,11 @@ use crate::metrics::intervals::bootstrap::Bootstrap;
 use crate::metrics::verification::cut_metrics::Costs;
 use crate::options::choice_name;
 use crate::report::stored::json_number;
-use crate::report::{Note, Report, Requested};
+use crate::report::{Metric, Note, Report, Requested};
 use crate::support::memory::Memory;
 use crate::support::text::{counted, shift_point, shortest};
 use crate::trials::batch::Field;
+use crate::trials::collect::probes::RankNeeds;
 use crate::trials::columns::side_tables::{SideTable, of_side};
 use crate::trials::columns::steps::ColumnSteps;
 use crate::trials::sink::Sink;
@@ -133,6 +134,28 @@ impl Plan {
         )
     }
 
+    /// Those of the `shown` fields that `source` had in its last scan, with their headings.
+    pub fn headed(shown: &[Field], source: &dyn TrialSource) -> Vec<(Field, String)> {
+        let spare_columns = source.spare_columns();
+        let headed = |field: &Field| {
+            let spare = || {
+                spare_columns
+                    .iter()
+                    .find(|(other, _)| other == field)
+                    .map(|(_, heading)| heading.as_str())
+            };
+            Some((
+                field.clone(),
+                field
+                    .attribute()
+                    .or(field.shown_attribute())
+                    .or_else(spare)?
+                    .to_owned(),
+            ))
+        };
+        shown.iter().filter_map(headed).collect()
+    }
+
     /// How many of the worst trials are listed.
     pub fn worst(&self) -> usize {
         self.options.worst.unwrap_or(0)
@@ -211,15 +234,16 @@ impl Plan {
 
     /// Whether anything is wanted that ranks alone cannot give.
     pub fn needs_trials(&self) -> bool {
+        let needs_threshold =
+            self.requested.any_of(&OPEN_SET_AT_THRESHOLD) || self.draws(Plot::Gallery);
         self.requested
             .keys
             .iter()
-            .any(|key| !CLOSED_SET.contains(&key.metric))
+            .any(|key| !self.is_of_searches(key.metric))
             || self
-                .requested
-                .figures
-                .iter()
-                .any(|&name| name != Plot::Cmc.name())
+                .figure_beyond_searches()
+                .is_some_and(|name| name != Plot::Gallery.name())
+            || (needs_threshold && !matches!(self.rule, Rule::Fixed(_)))
             || self.calibrates
             || self.table().is_some()
             || self.worst() > 0
@@ -228,8 +252,34 @@ impl Plan {
             || self.steps.pooling.is_some()
     }
 
+    /// Whether each probe's rank and best scores give a metric.
+    pub fn is_of_searches(&self, metric: &Metric) -> bool {
+        CLOSED_SET.contains(&metric) || OPEN_SET.contains(&metric)
+    }
+
+    /// The first figure that is asked for, and that those do not give.
+    pub fn figure_beyond_searches(&self) -> Option<&'static str> {
+        Plot::ALL
+            .into_iter()
+            .filter(|plot| !Plot::OF_SEARCHES.contains(plot))
+            .map(Plot::name)
+            .find(|name| self.requested.names_figure(name))
+    }
+
     pub fn wants_open_set(&self) -> bool {
-        self.requested.any_of(&OPEN_SET) || self.requested.names_figure(Plot::OpenSet.name())
+        self.requested.any_of(&OPEN_SET)
+            || [Plot::OpenSet, Plot::Fnir]
+                .iter()
+                .any(|plot| self.requested.names_figure(plot.name()))
+    }
+
+    /// What must be kept of each probe's scores, if probes are ranked at all.
+    pub fn ranking(&self) -> Option<RankNeeds> {
+        Some(RankNeeds {
+            depth: self.rank_depth()?,
+            keeps_all: self.draws(Plot::Gallery) || self.requested.any_of(&PRECISIONS),
+            checks_gallery: true,
+        })
     }
 
     /// Of those that are asked for.
@@ -240,10 +290,9 @@ impl Plan {
 
     /// The highest rank that must be known, if probes are ranked at all.
     pub fn rank_depth(&self) -> Option<usize> {
-        let ranks =
-            self.requested.any_of(&CLOSED_SET) || self.wants_open_set() || self.draws(Plot::Cmc);
-
-        ranks.then_some(if self.draws(Plot::Cmc) {
+        let needs_every_rank = self.draws(Plot::Cmc) || self.draws(Plot::Gallery);
+        let ranks = self.requested.any_of(&CLOSED_SET) || self.wants_open_set() || needs_every_rank;
+        ranks.then_some(if needs_every_rank {
             usize::MAX
         } else {
             self.highest_rank()
@@ -257,14 +306,24 @@ impl Plan {
             Plot::Edc => self.qualities.is_some(),
             Plot::Hist => self.systems <= MOST_HISTOGRAMS,
             Plot::Cmc => self.requested.any_of(&CLOSED_SET),
-            Plot::OpenSet => self.requested.any_of(&OPEN_SET),
+            Plot::OpenSet | Plot::Fnir => self.requested.any_of(&OPEN_SET),
+            Plot::Gallery => false,
             Plot::Ape => self.requested.any_of(&LIKELIHOOD_RATIO_COSTS),
         };
         self.requested.names_figure(plot.name()) || (self.requested.wants_all_figures && suits)
     }
 
-    pub fn describe_in(&self, report: &mut Report) {
+    /// `has_only_searches` says that the scores were not taken as trials, so that there is a threshold only if the user has set one.
+    pub fn describe_in(&self, has_only_searches: bool, report: &mut Report) {
+        if has_only_searches && let Some(column) = &self.options.group_by {
+            report.set("group_by", column.to_lowercase());
+        }
         let (criterion, how) = match self.rule {
+            Rule::EqualError if has_only_searches => return,
+            Rule::FmrAtMost(rate) if has_only_searches => (
+                "FPIR",
+                format!("for an FPIR of at most {}%", shift_point(rate, 2)),
+            ),
             Rule::EqualError => ("EER", "at the EER".to_owned()),
             Rule::LeastHter => ("HTER", "at the least HTER".to_owned()),
             Rule::FmrAtMost(rate) => (
@@ -336,7 +395,7 @@ impl Plan {
             report.set("pool_by", columns.to_lowercase());
             report.set("pool", method);
         }
-        if let Some(column) = &self.options.group_by {
+        if !has_only_searches && let Some(column) = &self.options.group_by {
             report.set("group_by", column.to_lowercase());
             caption += " A group's FMR and FNMR are at that threshold, but its EER and FNMR at an \
                         FMR are at one of its own.";

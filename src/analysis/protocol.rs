@@ -26,8 +26,10 @@ pub enum Protocol {
     Voxceleb,
     /// Accuracy over ten folds, on insightface's thresholds
     Lfw,
-    /// TAR at FARs from 1e-6 to 0.1
+    /// TAR at FARs from 1e-6 to 0.1, or with --searches, ranks and the DIR at FPIRs of 0.1 and 0.01
     Ijb,
+    /// Ranks, both mAPs and mINP, with the identity and the camera from each file's name
+    Market1501,
     /// APCER, BPCER and ACER, as in ISO/IEC 30107-3 and OULU-NPU
     #[cfg_attr(feature = "cli", value(alias = "oulu"))]
     Pad,
@@ -37,6 +39,8 @@ pub struct Settings {
     protocol: Protocol,
     /// The row applies only to files that have scores in these columns.
     pub needs_columns: &'static [&'static str],
+    /// The row applies only to searches of galleries.
+    is_for_searches: bool,
     pub metrics: &'static [&'static str],
     /// These are shown too if a verifier is given.
     pub with_verifier: &'static [&'static str],
@@ -60,6 +64,7 @@ const fn showing(protocol: Protocol, metrics: &'static [&'static str]) -> Settin
     Settings {
         protocol,
         needs_columns: &[],
+        is_for_searches: false,
         metrics,
         with_verifier: &[],
         is_countermeasure: false,
@@ -76,7 +81,7 @@ const fn showing(protocol: Protocol, metrics: &'static [&'static str]) -> Settin
 }
 
 /// Of the rows of one protocol, the first that applies is used.
-static TABLE: [Settings; 10] = [
+static TABLE: [Settings; 12] = [
     Settings {
         with_verifier: &["min_tdcf_2019"],
         is_countermeasure: true,
@@ -117,6 +122,24 @@ static TABLE: [Settings; 10] = [
         Protocol::Sasv2022,
         &["sasv_eer", "eer_interpolated", "spoof_eer"],
     ),
+    showing(
+        Protocol::Market1501,
+        &[
+            "rank@1",
+            "rank@5",
+            "rank@10",
+            "map",
+            "map_trapezoid",
+            "minp",
+        ],
+    ),
+    Settings {
+        is_for_searches: true,
+        ..showing(
+            Protocol::Ijb,
+            &["rank@1", "rank@5", "rank@10", "dir@0.1", "dir@0.01"],
+        )
+    },
     showing(
         Protocol::Voxceleb,
         &["eer_interpolated", "min_dcf@0.01", "min_dcf@0.05"],
@@ -172,13 +195,25 @@ impl Settings {
 impl Protocol {
     /// Whether the settings depend on the columns of the files.
     pub(crate) fn has_forms(self) -> bool {
-        TABLE.iter().filter(|row| row.protocol == self).count() > 1
+        TABLE
+            .iter()
+            .any(|row| row.protocol == self && !row.needs_columns.is_empty())
+    }
+
+    /// For vectors, which may be `searches` of galleries.
+    pub(crate) fn settings_for_vectors(self, searches: bool) -> &'static Settings {
+        TABLE
+            .iter()
+            .find(|row| row.protocol == self && row.is_for_searches && searches)
+            .unwrap_or(self.settings(|_| false))
     }
 
     /// For a file that has scores in the columns that pass `has_scores`.
     pub(crate) fn settings(self, has_scores: impl Fn(&str) -> bool) -> &'static Settings {
         let applies = |row: &&Settings| {
-            row.protocol == self && row.needs_columns.iter().all(|name| has_scores(name))
+            row.protocol == self
+                && !row.is_for_searches
+                && row.needs_columns.iter().all(|name| has_scores(name))
         };
         TABLE
             .iter()

@@ -364,6 +364,7 @@ impl MetricOptions {
         for (metric, parameters) in [
             (&FNMR_AT, &self.fmr[..]),
             (&RANK_AT, ranks),
+            (&FNIR_AT, &self.fpir),
             (&DIR_AT, &self.fpir),
         ] {
             keys.extend(parameters.iter().map(|&at| metric.at(at)));

@@ -74,10 +74,19 @@ impl Task for Command {
     }
 
     fn evaluate(&self, run: RunOptions) -> Result<Report> {
+        // The rows of a matrix of scores are its probes.
+        let has_labelled_rows = self.options.metric.is_given()
+            && self.probes.is_empty()
+            && !self.probe_labels.is_empty();
+        let probes = if has_labelled_rows {
+            &self.features
+        } else {
+            &self.probes
+        };
         require_for(
             &[("probe_labels", !self.probe_labels.is_empty())],
             "--probes",
-            !self.probes.is_empty(),
+            !probes.is_empty(),
         )?;
         for (option, given, may_share) in [
             ("--labels", self.labels.len(), true),
@@ -95,8 +104,7 @@ impl Task for Command {
             };
         let input = |system: usize| features::Input {
             gallery: labelled(&self.features, &self.labels, system),
-            probes: (!self.probes.is_empty())
-                .then(|| labelled(&self.probes, &self.probe_labels, system)),
+            probes: (!probes.is_empty()).then(|| labelled(probes, &self.probe_labels, system)),
         };
         let inputs: Vec<_> = (0..self.features.len()).map(input).collect();
         Ok(features::evaluate(

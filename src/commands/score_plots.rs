@@ -40,6 +40,12 @@ options! {
         /// Draw DIR against FPIR
         #[arg(long, value_name = "FILE", help_heading = "Plots")]
         pub open_set: Option<PathBuf>,
+        /// Draw FNIR against FPIR
+#[arg(long, value_name = "FILE", help_heading = "Plots")]
+        pub fnir_plot: Option<PathBuf>,
+        /// Draw and list the FPIR and the errors at rank 1 of smaller galleries
+        #[arg(long, value_name = "FILE", help_heading = "Plots")]
+        pub gallery_plot: Option<PathBuf>,
         /// Draw the Bayes error against the prior
         #[arg(long, value_name = "FILE", help_heading = "Plots")]
         pub ape: Option<PathBuf>,
@@ -60,6 +66,8 @@ impl ScorePlots {
             &self.open_set,
             &self.ape,
             &self.edc,
+            &self.fnir_plot,
+            &self.gallery_plot,
         ];
         Plot::ALL
             .into_iter()

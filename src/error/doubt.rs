@@ -22,4 +22,8 @@ pub enum Doubt {
     UnsuitedSteps,
     /// Take vectors whole, although their two halves are alike
     AlikeHalves,
+    /// Take a probe that has no genuine row as unmated, although it met only a part of the gallery
+    PartialSearches,
+    /// Count the searches of a key that have no row as misses
+    EmptySearches,
 }

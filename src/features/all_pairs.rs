@@ -5,9 +5,11 @@ use super::measure::every_pair::EveryPair;
 use super::sample_attributes::SampleAttributes;
 use crate::analysis::explain::rows::AllPairs;
 use crate::analysis::findings::Findings;
-use crate::analysis::measure::system;
+use crate::analysis::measure::searches::SearchSet;
 use crate::analysis::measure::trial_set::SetInput;
+use crate::analysis::measure::{searches, system};
 use crate::analysis::plan::Plan;
+use crate::analysis::publish::plots::Plot;
 use crate::error::question::Answer;
 use crate::error::{Doubt, Error, Question, Result, ensure};
 use crate::features::exports;
@@ -23,9 +25,10 @@ use crate::features::read::system::System;
 use crate::input::Files;
 use crate::input::host::Export;
 use crate::input::spellings::{near_twins, near_twins_note};
-use crate::metrics::catalogue::MAP;
+use crate::options::exclude;
 use crate::report::Note;
 use crate::support::names::Names;
+use crate::support::parallel;
 use crate::support::text::{counted, quoted};
 
 /// `number` is the system's place among them all.
@@ -45,20 +48,15 @@ pub fn evaluate(
     };
     let notes = check(files, matchup, identities)?;
 
-    let wanted = Wanted {
-        depth: plan
-            .rank_depth()
-            .unwrap_or(1)
-            .try_into()
-            .unwrap_or(u32::MAX),
-        precisions: plan.requested.any_of(&[&MAP]),
-        unmated_scores: plan.wants_open_set(),
-        matches: if files.host().wants(Export::TopMatches(number)) {
+    let writes_matches = files.host().wants(Export::TopMatches(number));
+    let wanted = Wanted::of(
+        plan,
+        if writes_matches {
             plan.highest_rank().min(matchup.gallery.len())
         } else {
             0
         },
-    };
+    );
     let mut allowance = files
         .memory()
         .allowance("keeping the best matches of each probe");
@@ -90,6 +88,11 @@ pub fn evaluate(
         ),
         matchup.gallery.matrix.source.clone(),
     );
+    exclude(&[
+        ("gallery_plot", plan.draws(Plot::Gallery)),
+        ("calibrate", plan.calibrates),
+    ])?;
+    let count = |threshold: f64| count_false_matches(matchup, threshold, plan);
     let mut findings = if verifies {
         // Pooled trials have ranks of their own, and a condition or a group by one side tells a pair from its mirror image. These need each pair in both orders.
         let pools = plan.steps.pooling.is_some();
@@ -99,13 +102,17 @@ pub fn evaluate(
             !pools && !attributes.is_one_sided() && !attributes.groups_by_one_side(),
             str::to_owned,
         );
-        let every_pair = (plan.options.explain && !pools && !attributes.is_one_sided())
-            .then(|| EveryPair::new(matchup, identities));
+        let every_pair = (plan.options.explain
+            && !matchup.measure.is_given()
+            && !pools
+            && !attributes.is_one_sided())
+        .then(|| EveryPair::new(matchup, identities));
         let collected = counter.map(Counter::collect).transpose()?.flatten();
         system::evaluate(
             name,
             vec![SetInput {
                 ranks: (!pools).then_some(ranks),
+                count_false_matches: (!pools).then_some(&count),
                 collected,
                 all_pairs: every_pair.as_ref().map(|pairs| pairs as &dyn AllPairs),
                 ..SetInput::new(None, &pairs)
@@ -113,14 +120,50 @@ pub fn evaluate(
             plan,
         )?
     } else {
-        system::evaluate_ranks(name, &source, &ranks, plan)?
+        searches::evaluate(
+            name,
+            &[SearchSet {
+                set: None,
+                source,
+                ranks,
+                count_false_matches: Some(&count),
+            }],
+            plan,
+        )?
     };
     findings.notes.splice(..0, notes);
     Ok(findings)
 }
 
+/// Each probe's non-mates, and how many of them reach `threshold`.
+fn count_false_matches(matchup: Matchup, threshold: f64, plan: &Plan) -> Result<Vec<[u64; 2]>> {
+    let wanted = Wanted {
+        depth: u32::MAX,
+        precisions: false,
+        unmated_scores: false,
+        matches: 0,
+        threshold: Some(threshold),
+    };
+    let (states, _) = run_search(matchup, wanted, false, plan)?;
+    let non_mates = |probe: usize| match matchup.filter {
+        Some(keeps) => (0..matchup.gallery.len())
+            .filter(|&sample| !matchup.are_mates(probe, sample) && keeps(probe, sample))
+            .count(),
+        None => {
+            matchup.gallery.len()
+                - matchup
+                    .gallery
+                    .with_identity(matchup.probes.identities[probe])
+                    .len()
+        }
+    };
+    Ok(parallel::map(0..states.len(), |probe| {
+        [non_mates(probe) as u64, states[probe].rivals[0].into()]
+    }))
+}
+
 /// With the cheapest estimates that settle most pairs. If it `counts`, it counts the impostors on its way.
-fn run_search<'p>(
+pub fn run_search<'p>(
     matchup: Matchup,
     wanted: Wanted,
     counts: bool,
@@ -128,6 +171,9 @@ fn run_search<'p>(
 ) -> Result<(Vec<ProbeState>, Option<Counter<'p>>)> {
     let mut allowance = plan.memory().allowance("matching the vectors");
     let mut estimates = |precision: Precision| {
+        if matchup.measure.is_given() {
+            return Ok(Estimates::of_given_scores(matchup));
+        }
         allowance.hold(Estimates::bytes_needed(matchup, precision))?;
         Ok::<_, Error>(Estimates::new(matchup, precision, TILE))
     };

@@ -47,7 +47,9 @@ pub fn write_top_matches(
         gallery,
         measure,
     } = matchup;
-    let (heading, sign) = if measure == Measure::Cosine || !gallery.norms.is_empty() {
+    let (heading, sign) = if matches!(measure, Measure::Cosine | Measure::Similarities)
+        || !gallery.norms.is_empty()
+    {
         ("score", 1.0)
     } else {
         ("distance", -1.0)

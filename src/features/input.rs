@@ -7,6 +7,6 @@ use crate::input::LabelledVectors;
 pub struct Input<'a> {
     /// What the probes are matched against. The first id of a listed trial is among these.
     pub gallery: LabelledVectors<'a>,
-    /// Without these, the samples of the gallery are the probes too.
+    /// Without these, the samples of the gallery are the probes too. A matrix of scores is the `vectors` of both, with the labels of its columns there and those of its rows here.
     pub probes: Option<LabelledVectors<'a>>,
 }

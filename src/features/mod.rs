@@ -3,9 +3,12 @@
 use measure::pairs::distinct_names;
 use read::attributes::side_table;
 
+use crate::analysis::plan::Rule;
 use crate::input::trials::side_tables::{WantedColumns, read_samples};
+use crate::metrics::catalogue::{HTER, OPEN_SET_AT_THRESHOLD};
 pub(crate) mod all_pairs;
 pub(crate) mod exports;
+mod galleries;
 pub(crate) mod input;
 pub(crate) mod measure;
 pub(crate) mod options;
@@ -56,6 +59,7 @@ const TASK: Task = Task {
 /// # Ok::<(), biometric_eval::Error>(())
 /// ```
 pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
+    let options = &options.with_protocol();
     options.check_for(inputs)?;
     run(
         &TASK,
@@ -73,7 +77,7 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                 .metrics
                 .benchmarks
                 .protocol
-                .map(|protocol| protocol.settings(|_| false));
+                .map(|protocol| protocol.settings_for_vectors(lists.searches.is_some()));
             let is_countermeasure = settings.is_some_and(|settings| settings.is_countermeasure);
             let stated = stated_about_lists(options, settings);
             let experiment = Experiment {
@@ -108,12 +112,14 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                 .transpose()?;
             keep_shared_pipes(files, inputs, &keys, options)?;
 
-            let verifies = options.verify || plan.needs_trials() || !keys.is_empty();
-            let mut findings = Vec::new();
+            let verifies = (options.verify || plan.needs_trials() || !keys.is_empty())
+                && lists.searches.is_none();
+            let (mut findings, mut leaves_one_out) = (Vec::new(), false);
             for (number, (input, name)) in inputs.iter().zip(&names).enumerate() {
                 // Only one system's vectors are held at a time.
                 let _held = files.memory().release_afterwards();
                 let system = System::read(files, input, number, options, wanted)?;
+                leaves_one_out = system.matchup().leaves_one_out();
                 let mut plan = plan.clone();
                 let ids = sample_ids(&system, !keys.is_empty(), lists.first_row);
                 plan.steps.tables.splice(
@@ -126,7 +132,9 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                         !keys.is_empty(),
                     )?,
                 );
-                findings.push(if keys.is_empty() {
+                findings.push(if lists.searches.is_some() {
+                    galleries::evaluate((number, name), &system, lists, &plan)?
+                } else if keys.is_empty() {
                     all_pairs::evaluate(files, (number, name), &system, verifies, &plan)?
                 } else {
                     trial_list::evaluate(
@@ -140,11 +148,14 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                 });
             }
             join(&mut findings, &plan, report)?;
-            if verifies {
-                plan.describe_in(report);
-            }
+
             publish(findings, &plan, report);
-            describe(options, inputs[0].probes.is_none(), verifies, report);
+            describe(
+                options,
+                leaves_one_out,
+                verifies || plan.rule != Rule::EqualError,
+                report,
+            );
             Ok(())
         },
     )
@@ -167,6 +178,16 @@ fn sample_ids(system: &System, are_listed: bool, first_row: Option<u32>) -> [Vec
 
 fn asked(options: &Options) -> Vec<MetricKey> {
     let mut keys = options.metrics.asked();
+    // A fixed threshold needs no trials by itself, so --metrics may leave them out.
+    if options.metrics.threshold.is_some()
+        && options
+            .run
+            .metrics
+            .iter()
+            .any(|text| MetricKey::parse(text, &[&OPEN_SET_AT_THRESHOLD]).is_ok())
+    {
+        keys.retain(|key| key.metric != &HTER);
+    }
     if options.lists.trials.is_none() && keys.iter().all(|key| key.metric != &RANK_AT) {
         keys.extend(USUAL_RANKS.map(|rank| RANK_AT.at(rank)));
     }
@@ -203,7 +224,14 @@ fn keep_shared_pipes(
         return Ok(());
     }
     let mut lists = keys.to_vec();
-    lists.extend(options.lists.templates.as_ref());
+    lists.extend(
+        options
+            .lists
+            .templates
+            .iter()
+            .chain(&options.lists.searches)
+            .chain(&options.lists.gallery),
+    );
     lists.extend(
         options
             .shared_lists()
@@ -221,7 +249,7 @@ fn keep_shared_pipes(
         .try_for_each(|data| data.keep_for_rereading(files))
 }
 
-fn describe(options: &Options, has_no_probes: bool, verifies: bool, report: &mut Report) {
+fn describe(options: &Options, has_no_probes: bool, has_threshold: bool, report: &mut Report) {
     let Options {
         lists,
         reid,
@@ -229,18 +257,25 @@ fn describe(options: &Options, has_no_probes: bool, verifies: bool, report: &mut
         ..
     } = options;
     report.set("metric", choice_name(*metric));
-    report.set("leave_one_out", has_no_probes && lists.trials.is_none());
+    report.set("leave_one_out", has_no_probes && !options.has_lists());
     let mut caption = match (&lists.trials, &lists.templates) {
         (Some(_), Some(_)) => "The listed pairs of templates",
         (Some(_), None) => "The listed trials",
+        _ if lists.gallery.len() > 1 => {
+            "The listed searches of each gallery, with the mean of their open-set rates"
+        }
+        _ if lists.searches.is_some() => "The listed searches",
         _ if has_no_probes => "Each sample against all the others",
         _ => "Probes against the gallery",
     }
     .to_owned();
     caption += match metric {
         Measure::Cosine => ", by cosine",
-        Measure::Euclidean if verifies => ", by Euclidean distance, negated to make a score",
+        Measure::Euclidean if has_threshold => ", by Euclidean distance, negated to make a score",
         Measure::Euclidean => ", by Euclidean distance",
+        Measure::Distances if has_threshold => ", by the given distances, negated to make a score",
+        Measure::Distances => ", by the given distances",
+        Measure::Similarities => ", by the given similarities",
     };
     if !lists.center.is_empty() {
         caption += ", after centring";

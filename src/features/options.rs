@@ -3,7 +3,8 @@
 use regex::Regex;
 
 use crate::analysis::options::MetricOptions;
-use crate::error::{Result, ensure};
+use crate::analysis::protocol::Protocol;
+use crate::error::{Result, bail, ensure};
 use crate::features::input::Input;
 use crate::features::measure::samples::Measure;
 use crate::input::data::Data;
@@ -28,7 +29,7 @@ options! {
         /// Cameras and junk.
         #[command(flatten)]
         pub reid: ReidOptions,
-        /// How two vectors are compared
+        /// How two vectors are compared, or what a matrix of probes by gallery holds
         #[arg(long, value_enum, ignore_case = true, help_heading = "Metrics")]
         pub metric: Measure = Measure::Cosine,
         /// Also take every pair as a trial, for the metrics and plots of score files
@@ -53,6 +54,12 @@ options! {
         /// The trials of an evaluation set, to which the threshold is carried
         #[arg(long, value_name = "FILE")]
         pub eval_trials: Option<Data<'static>>,
+        /// Search each of these galleries alone, as IJB's 1:N does; their rows start `template subject`
+        #[arg(long, value_name = "FILE", num_args = 1..)]
+        pub gallery: Vec<Data<'static>>,
+        /// The templates that are searched for there, with their subjects
+        #[arg(long, value_name = "FILE")]
+        pub searches: Option<Data<'static>>,
         /// The role of each column of the trials, as in label,model,probe [default: recognised]
         #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true, overrides_with = "key_columns")]
         pub key_columns: Option<Columns>,
@@ -114,6 +121,30 @@ options! {
 }
 
 impl Options {
+    /// These options, with those that the protocol sets and the user has not.
+    pub(crate) fn with_protocol(&self) -> Self {
+        let mut options = self.clone();
+        if self.metrics.benchmarks.protocol == Some(Protocol::Market1501) {
+            // Only the file's own name counts, since a folder such as `market1501_cropped` looks like one too.
+            let pattern = |text: &str| Regex::new(text).expect("the pattern is valid");
+            options
+                .id_pattern
+                .get_or_insert(pattern(r"(?:^|[/\\])(-?\d+)(?:_c\d[^/\\]*)?$"));
+            if !self.has_cameras() {
+                options.reid.camera_pattern = Some(pattern(r"(?:^|[/\\])-?\d+_c(\d+)[^/\\]*$"));
+            }
+            if self.reid.junk.is_empty() {
+                options.reid.junk.push("-1".to_owned());
+            }
+        }
+        options
+    }
+
+    /// Whether lists name the vectors that are compared, so that the vectors need no labels.
+    pub(crate) fn has_lists(&self) -> bool {
+        self.lists.trials.is_some() || self.lists.searches.is_some()
+    }
+
     pub(crate) fn has_cameras(&self) -> bool {
         !self.reid.cameras.is_empty() || self.reid.camera_pattern.is_some()
     }
@@ -136,10 +167,60 @@ impl Options {
             ("key_columns", lists.key_columns.is_some()),
             ("key_header", lists.key_header.is_some()),
             ("classes", lists.classes.is_some()),
-            ("templates", lists.templates.is_some()),
             ("first_row", lists.first_row.is_some()),
         ];
         require_for(&of_trials, "--trials", has_trials)?;
+        require_for(
+            &[("templates", lists.templates.is_some())],
+            "--trials or --searches",
+            self.has_lists(),
+        )?;
+        let searches = ("searches", lists.searches.is_some());
+        require_for(&[searches], "--gallery", !lists.gallery.is_empty())?;
+        require_for(
+            &[("gallery", !lists.gallery.is_empty())],
+            "--searches",
+            searches.1,
+        )?;
+        let metrics = &self.metrics;
+        let beyond_searches = [
+            ("trials", has_trials),
+            ("verify", self.verify),
+            ("where", !lists.conditions.is_empty()),
+            ("group_by", metrics.group_by.is_some()),
+            ("worst", metrics.worst.is_some()),
+        ];
+        beyond_searches
+            .into_iter()
+            .try_for_each(|option| exclude(&[searches, option]))?;
+        if self.metric.is_given() {
+            let of_vectors = [
+                ("--trials", has_trials),
+                ("--searches", searches.1),
+                ("--center", !lists.center.is_empty()),
+                ("--cohort", !lists.cohort.is_empty()),
+                ("--mirrored", lists.mirrored),
+            ];
+            if let Some((option, _)) = of_vectors.into_iter().find(|(_, is_given)| *is_given) {
+                bail!(
+                    ConflictingOptions,
+                    "{option} is for vectors, and --metric says that the file is a matrix of \
+                     scores"
+                );
+            }
+            let has_own_probes = |input: &Input| {
+                input
+                    .probes
+                    .as_ref()
+                    .is_some_and(|probes| probes.vectors != input.gallery.vectors)
+            };
+            ensure!(
+                !inputs.iter().any(has_own_probes),
+                ConflictingOptions,
+                "a matrix of scores has a row for each probe, so it takes no --probes; label its \
+                 rows with --probe-labels"
+            );
+        }
         require_for(
             &[("weights", !lists.weights.is_empty())],
             "--templates",
@@ -183,7 +264,7 @@ impl Options {
         ];
         only_for_all_pairs
             .into_iter()
-            .try_for_each(|option| exclude(&[("trials", has_trials), option]))?;
+            .try_for_each(|option| exclude(&[("trials", has_trials), searches, option]))?;
         exclude(&[
             ("first_row", lists.first_row.is_some()),
             ("templates", lists.templates.is_some()),

@@ -152,11 +152,21 @@ pub static RANK_AT: Metric = Metric::success_rate("rank", "Rank {}")
     .taking(Parameter::Rank)
     .headline();
 pub static MAP: Metric = Metric::success_rate("map", "mAP").headline();
+pub static MAP_TRAPEZOID: Metric = Metric::success_rate("map_trapezoid", "mAP, trapezoids");
+pub static MINP: Metric = Metric::success_rate("minp", "mINP");
+pub static FNIR: Metric = Metric::error_rate("fnir", "FNIR").trading();
+pub static FNIR_AT: Metric = Metric::error_rate("fnir", "FNIR at FPIR {}")
+    .taking(Parameter::Rate)
+    .headline();
 pub static FPIR: Metric = Metric::error_rate("fpir", "FPIR")
     .trading()
     .needing_resolution();
-pub static DIR: Metric = Metric::success_rate("dir", "DIR").trading();
-pub static DIR_AT: Metric = Metric::success_rate("dir", "DIR at FPIR {}").taking(Parameter::Rate);
+pub static DIR: Metric = Metric::success_rate("dir", "DIR")
+    .trading()
+    .also_called("tpir");
+pub static DIR_AT: Metric = Metric::success_rate("dir", "DIR at FPIR {}")
+    .taking(Parameter::Rate)
+    .also_called("tpir");
 
 pub static VERIFICATION: [&Metric; 24] = [
     &GENUINE,
@@ -202,8 +212,17 @@ pub static DIFFERENTIALS: [&Metric; 8] = [
     &FNMR_MAX_OVER_GEOMEAN,
     &FNMR_GINI,
 ];
-pub static CLOSED_SET: [&Metric; 4] = [&PROBES, &UNMATED_PROBES, &RANK_AT, &MAP];
-pub static OPEN_SET: [&Metric; 3] = [&FPIR, &DIR, &DIR_AT];
+pub static CLOSED_SET: [&Metric; 6] = [
+    &PROBES,
+    &UNMATED_PROBES,
+    &RANK_AT,
+    &MAP,
+    &MAP_TRAPEZOID,
+    &MINP,
+];
+pub static PRECISIONS: [&Metric; 3] = [&MAP, &MAP_TRAPEZOID, &MINP];
+pub static OPEN_SET: [&Metric; 5] = [&FPIR, &FNIR, &DIR, &FNIR_AT, &DIR_AT];
+pub static OPEN_SET_AT_THRESHOLD: [&Metric; 3] = [&FPIR, &FNIR, &DIR];
 
 pub static CATALOGUE: Catalogue = &[
     &VERIFICATION,

@@ -3,7 +3,7 @@
 use crate::metrics::class::Class;
 use crate::metrics::classes::Classes;
 use crate::metrics::direction::Direction;
-use crate::metrics::ranks::Ranks;
+use crate::metrics::ranks::{OpenSetRates, Ranks};
 use crate::metrics::sweep::{ClassScores, Cost, Cut, Hull, Sorted, Sweep};
 use crate::report::figure::{Mark, MarkKind, Point, Series, Shape, extent};
 
@@ -45,23 +45,29 @@ pub fn cmc(ranks: &Ranks) -> Series {
     }
 }
 
-pub fn open_set(ranks: &Ranks, operating: Point, direction: Direction) -> Series {
-    let points = ranks
-        .open_set_curve()
-        .into_iter()
-        .map(|(threshold, x, y)| Point {
-            x,
-            y,
-            threshold: direction.orient(threshold),
+/// The FNIR or the DIR, as `rate` picks, against the FPIR.
+pub fn open_set(
+    curve: &[OpenSetRates],
+    rate: fn(&OpenSetRates) -> f64,
+    operating: Point,
+    direction: Direction,
+) -> Series {
+    let points = curve
+        .iter()
+        .map(|rates| Point {
+            x: rates.fpir,
+            y: rate(rates),
+            threshold: direction.orient(rates.threshold),
         })
         .collect();
+    let mark = (!operating.x.is_nan()).then_some(Mark {
+        kind: MarkKind::Threshold,
+        at: operating,
+    });
     Series {
         points,
         shape: Shape::Steps,
-        marks: vec![Mark {
-            kind: MarkKind::Threshold,
-            at: operating,
-        }],
+        marks: Vec::from_iter(mark),
         ..Series::default()
     }
 }

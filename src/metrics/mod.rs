@@ -8,6 +8,7 @@ pub(crate) mod classes;
 pub(crate) mod curves;
 pub(crate) mod direction;
 pub(crate) mod fitting;
+pub(crate) mod gallery_size;
 pub(crate) mod intervals;
 pub(crate) mod pool;
 pub(crate) mod ranks;

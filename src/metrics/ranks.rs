@@ -1,6 +1,10 @@
 //! Identification: where each probe's mate stands among its other scores.
 
-use crate::metrics::sweep::share_of;
+use std::cmp::Reverse;
+
+use rayon::slice::ParallelSliceMut;
+
+use crate::metrics::sweep::{share_of, sort_key};
 use crate::support::names::Names;
 
 #[derive(Default)]
@@ -11,9 +15,13 @@ pub struct Ranks {
     pub subjects: Names,
     /// The fewest and the most models that a probe met.
     pub models_met: [u64; 2],
-    /// The average precision of each mated probe. Empty unless all their mates were ranked.
-    pub precisions: Vec<f64>,
+    /// Of each mated probe. Empty unless all their mates were ranked.
+    pub precisions: Vec<Precision>,
     pub groups: Names,
+    /// Whether each group is a search of a gallery of its own.
+    pub groups_are_galleries: bool,
+    /// Each probe's scores against its non-mates, by its number. Empty unless every score was kept.
+    pub non_mate_scores: Vec<Vec<f64>>,
 }
 
 #[derive(Clone, Copy)]
@@ -24,6 +32,53 @@ pub struct Probe {
     pub score: f64,
     pub subject: u32,
     pub group: Option<u32>,
+    /// Its place among the probes of its source.
+    pub number: u32,
+}
+
+/// How early all the mates of one probe come.
+#[derive(Clone, Copy)]
+pub struct Precision {
+    /// The mean of the precisions at its mates.
+    pub average: f64,
+    /// The area under its precision-recall curve by the trapezoidal rule, as Market-1501's kit has it.
+    pub trapezoid: f64,
+    /// The precision at its last mate, which is the inverse negative penalty (Ye et al., 2021).
+    pub at_last_mate: f64,
+}
+
+impl Precision {
+    /// `rivals` has, for each mate from the best down, how many non-mates reach it. A mate that failed has infinitely many.
+    pub fn of(rivals: impl ExactSizeIterator<Item = f64>) -> Self {
+        let mates = rivals.len() as f64;
+        let (mut sum, mut sum_before, mut last) = (0.0, 0.0, 0.0);
+        for (found, rivals) in (1_u32..).map(f64::from).zip(rivals) {
+            let rank = found + rivals;
+            last = found / rank;
+            sum += last;
+            sum_before += if rank == 1.0 {
+                1.0
+            } else {
+                (found - 1.0) / (rank - 1.0)
+            };
+        }
+        Self {
+            average: sum / mates,
+            trapezoid: (sum + sum_before) / (2.0 * mates),
+            at_last_mate: last,
+        }
+    }
+}
+
+impl Probe {
+    /// Whether its mate is accepted at any rank, or if it has none, any candidate.
+    pub fn is_accepted(&self, threshold: f64) -> bool {
+        self.score >= threshold
+    }
+
+    pub fn is_identified(&self, threshold: f64) -> bool {
+        self.rank == 1 && self.is_accepted(threshold)
+    }
 }
 
 impl Ranks {
@@ -79,57 +134,104 @@ impl Ranks {
             .collect()
     }
 
-    /// The lowest threshold with FPIR ≤ `target`; NaN, which accepts nothing, if there is none.
-    pub fn threshold_at_fpir(&self, target: f64) -> f64 {
-        match self
-            .falling_tops()
-            .get(share_of(target, self.unmated.len() as u64) as usize)
+    /// Adds the searches of a further gallery, as the group `name`.
+    pub fn add_gallery(&mut self, name: &str, other: Self) {
+        let (group, subjects) = (
+            Some(self.groups.number([name.as_bytes()])),
+            self.subjects.absorb(&other.subjects),
+        );
+        let renumber = |probe: &Probe| Probe {
+            group,
+            subject: subjects[probe.subject as usize],
+            ..*probe
+        };
+        self.mated.extend(other.mated.iter().map(renumber));
+        self.unmated.extend(other.unmated.iter().map(renumber));
+        self.precisions.extend(other.precisions);
+        self.models_met = [self.models_met[1].max(other.models_met[1]); 2];
+        self.groups_are_galleries = true;
+    }
+}
+
+/// The probes of an open set, each kind from the highest score down and with its failures last.
+pub struct OpenSet {
+    pub mated: Vec<Probe>,
+    pub unmated: Vec<Probe>,
+}
+
+/// The rates of an open set at one threshold.
+pub struct OpenSetRates {
+    pub threshold: f64,
+    pub fpir: f64,
+    pub fnir: f64,
+    pub dir: f64,
+}
+
+impl OpenSet {
+    pub fn new(ranks: &Ranks) -> Self {
+        let [mated, unmated] = [&ranks.mated, &ranks.unmated].map(|probes| {
+            let mut probes = probes.clone();
+            probes.par_sort_unstable_by_key(|probe| falling(probe.score));
+            probes
+        });
+        Self { mated, unmated }
+    }
+
+    /// The lowest threshold with FPIR ≤ `target`; NaN, which accepts nothing, if there is none. `weight` says how often a probe counts.
+    pub fn threshold_at_fpir(&self, target: f64, weight: impl Fn(&Probe) -> u64) -> f64 {
+        let allowed = share_of(target, self.unmated.iter().map(&weight).sum());
+        let mut accepted = 0;
+        let first_rejected = self.unmated.iter().find(|probe| {
+            accepted += weight(probe);
+            accepted > allowed
+        });
+        match first_rejected
+            .map(|probe| probe.score)
+            .filter(|score| !score.is_nan())
         {
-            Some(&f64::INFINITY) => f64::NAN,
+            Some(f64::INFINITY) => f64::NAN,
             Some(rejected) => rejected.next_up(),
             None => f64::NEG_INFINITY,
         }
     }
 
-    /// The threshold, FPIR and DIR just above each unmated top score, and with everything accepted.
-    pub fn open_set_curve(&self) -> Vec<(f64, f64, f64)> {
-        let mut firsts: Vec<_> = self
-            .mated
-            .iter()
-            .filter(|probe| probe.rank == 1)
-            .map(|probe| probe.score)
-            .collect();
-        firsts.sort_unstable_by(|a, b| b.total_cmp(a));
-        let tops = self.falling_tops();
-        let mut thresholds: Vec<_> = tops
-            .iter()
-            .map(|top| top.next_up())
-            .chain([f64::NEG_INFINITY])
-            .collect();
-        thresholds.dedup();
-        let share = |falling: &[f64], threshold: f64, of: usize| {
-            falling.partition_point(|&score| score >= threshold) as f64 / of as f64
-        };
-        thresholds
-            .into_iter()
-            .map(|t| {
-                (
-                    t,
-                    share(&tops, t, self.unmated.len()),
-                    share(&firsts, t, self.mated.len()),
-                )
-            })
-            .collect()
-    }
-
-    fn falling_tops(&self) -> Vec<f64> {
-        let mut tops: Vec<_> = self
+    /// The corners of the curves: the lowest threshold for each FPIR at which more mates are accepted, and everything accepted.
+    pub fn curve(&self) -> Vec<OpenSetRates> {
+        let tops = self
             .unmated
             .iter()
             .map(|probe| probe.score)
-            .filter(|top| !top.is_nan())
-            .collect();
-        tops.sort_unstable_by(|a, b| b.total_cmp(a));
-        tops
+            .filter(|top| !top.is_nan());
+        let mut thresholds: Vec<_> = tops.map(f64::next_up).chain([f64::NEG_INFINITY]).collect();
+        thresholds.dedup();
+        let (mut curve, mut found, mut identified) = (Vec::new(), 0, 0);
+        for threshold in thresholds {
+            let more = self.mated[found..]
+                .iter()
+                .take_while(|probe| probe.is_accepted(threshold));
+            let before = found;
+            for probe in more {
+                found += 1;
+                identified += usize::from(probe.rank == 1);
+            }
+            if found > before || curve.is_empty() || threshold == f64::NEG_INFINITY {
+                let mated = self.mated.len() as f64;
+                let false_positives = self
+                    .unmated
+                    .partition_point(|probe| probe.is_accepted(threshold));
+                curve.push(OpenSetRates {
+                    threshold,
+                    fpir: false_positives as f64 / self.unmated.len() as f64,
+                    fnir: (mated - found as f64) / mated,
+                    dir: identified as f64 / mated,
+                });
+            }
+        }
+        curve
     }
+}
+
+/// Sorts scores from the highest down, with the failures last.
+pub fn falling(score: f64) -> Reverse<Option<u64>> {
+    Reverse((!score.is_nan()).then(|| sort_key::of(score)))
 }

@@ -63,6 +63,8 @@ pub enum Failures {
 #[derive(Debug)]
 pub struct Metric {
     pub name: &'static str,
+    /// Another name that users may type.
+    pub alias: Option<&'static str>,
     /// For people; `{}` stands for the parameter.
     pub label: &'static str,
     pub unit: Unit,
@@ -88,6 +90,7 @@ impl Metric {
     pub const fn new(name: &'static str, label: &'static str, unit: Unit, better: Better) -> Self {
         Self {
             name,
+            alias: None,
             label,
             unit,
             better,
@@ -118,6 +121,13 @@ impl Metric {
 
     pub const fn merit(name: &'static str, label: &'static str) -> Self {
         Self::new(name, label, Unit::Number, Better::Higher)
+    }
+
+    pub const fn also_called(self, alias: &'static str) -> Self {
+        Self {
+            alias: Some(alias),
+            ..self
+        }
     }
 
     pub const fn headline(self) -> Self {
@@ -231,9 +241,10 @@ impl MetricKey {
             .split_once('@')
             .map_or((rest, None), |(name, at)| (name, Some(at)));
         let mut metrics = catalogue.iter().copied().flatten();
-        let Some(metric) = metrics
-            .find(|metric| metric.name == name && metric.parameter.is_some() == at.is_some())
-        else {
+        let Some(metric) = metrics.find(|metric| {
+            (metric.name == name || metric.alias == Some(name))
+                && metric.parameter.is_some() == at.is_some()
+        }) else {
             bail!(
                 InvalidOption,
                 "`{text}` is not a metric of this command; {}",

@@ -91,6 +91,10 @@ pub enum Note {
     )]
     TooFewImpostors { impostors: u64, keys: Vec<String> },
 
+    #[error("{} cannot resolve {}; there, the rate is that with no false positive at all", counted(*.probes, "unmated probe"), some_of(.keys))]
+    TooFewUnmated { probes: usize, keys: Vec<String> },
+    #[error("{result} has no candidate in {}; those with a mate are misses, and the others no false positives", counted(*.count, "list"))]
+    EmptySearches { result: String, count: usize },
     #[error("the attacks on {result} name no types, so its APCER is that of all together")]
     NoAttackTypes { result: String },
 
@@ -247,12 +251,14 @@ impl Note {
         let mut note = self.clone();
         let is_shown = |start: &str| shown.iter().any(|key| key.starts_with(start));
         let is_of_concern = match &mut note {
-            Self::TooFewImpostors { keys, .. } | Self::NoInterval { keys } => {
+            Self::TooFewImpostors { keys, .. }
+            | Self::TooFewUnmated { keys, .. }
+            | Self::NoInterval { keys } => {
                 keys.retain(|key| shown.contains(key));
                 !keys.is_empty()
             }
             Self::NotCalibrated { .. } => is_shown("cllr"),
-            Self::ClosedSet { .. } => is_shown("dir") || is_shown("fpir"),
+            Self::ClosedSet { .. } => is_shown("dir") || is_shown("fnir") || is_shown("fpir"),
             _ => true,
         };
         is_of_concern.then_some(note)
@@ -278,6 +284,8 @@ impl Note {
             Self::ReversingCalibration { .. } => "reversed-scores",
             Self::NotCalibrated { .. } => "not-calibrated",
             Self::TooFewImpostors { .. } => "too-few-impostors",
+            Self::TooFewUnmated { .. } => "too-few-unmated",
+            Self::EmptySearches { .. } => "empty-searches",
             Self::UnsuitedSteps { .. } => "unsuited-steps",
             Self::NoSharedCamera { .. } => "no-shared-camera",
             Self::JunkKept { .. } => "junk-kept",

@@ -110,7 +110,7 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
                     &report.view,
                 )?;
             }
-            plan.describe_in(report);
+
             publish(findings, plan, report);
             Ok(())
         },

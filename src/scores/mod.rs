@@ -79,6 +79,10 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
         ("genuine_files", by_class),
         ("classes", input.classes.is_some()),
     ])?;
+    exclude(&[
+        ("genuine_files", by_class),
+        ("candidates", input.has_candidates()),
+    ])?;
     run(
         &TASK,
         &options.run,
@@ -116,7 +120,7 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                 .collect::<Result<_>>()?;
             systems.check_directions()?;
             joining::join(&mut findings, plan, report)?;
-            plan.describe_in(report);
+
             publish(findings, plan, report);
             Ok(())
         },

@@ -111,6 +111,13 @@ options! {
         /// The keys list only the genuine trials; every other score is an impostor's
         #[arg(long)]
         pub mates_only: bool,
+        /// The rows are only each search's best candidates, and the keys list the mates
+        #[arg(long)]
+        pub candidates: bool,
+        /// The enrolled subjects, one to a row; give two files if the evaluation set has its own.
+        /// Implies --candidates
+        #[arg(long, value_name = "FILE", num_args = 1..=2)]
+        pub gallery: Vec<Data<'static>>,
         /// Leave out the scores that the key does not list
         #[arg(long)]
         pub ignore_extra_scores: bool,

@@ -2,7 +2,7 @@
 
 use crate::analysis::options::MetricOptions;
 use crate::analysis::protocol::{Protocol, Settings};
-use crate::error::{OrFail, Result, error};
+use crate::error::{OrFail, Result, ensure, error};
 use crate::input::data::Data;
 use crate::input::tables::columns::Columns;
 use crate::input::tables::header::HeaderRule;
@@ -44,6 +44,12 @@ impl InputOptions {
     ) -> Result<Self> {
         self.check()?;
         self.check_combinations()?;
+        ensure!(
+            metrics.benchmarks.protocol != Some(Protocol::Market1501),
+            ConflictingOptions,
+            "--protocol market1501 needs the samples' cameras; give the vectors, or a matrix with \
+             --metric distances, to `evaluate match`"
+        );
         let mut input = self.clone();
         let Some(settings) = settings else {
             return Ok(input);
@@ -65,6 +71,10 @@ impl InputOptions {
 
     fn has_keys(&self) -> bool {
         !self.dev_keys.is_empty() || !self.eval_keys.is_empty()
+    }
+
+    pub(crate) fn has_candidates(&self) -> bool {
+        self.candidates || !self.gallery.is_empty()
     }
 
     pub(crate) fn has_verifier(&self) -> bool {
@@ -114,6 +124,21 @@ impl InputOptions {
             ("parser", self.parser.is_some()),
             ("columns", self.columns.is_some()),
         ])?;
+        let candidates = (
+            if self.candidates {
+                "candidates"
+            } else {
+                "gallery"
+            },
+            self.has_candidates(),
+        );
+        [
+            is_matrix,
+            ("ignore_extra_scores", self.ignore_extra_scores),
+            ("countermeasure", self.countermeasure),
+        ]
+        .into_iter()
+        .try_for_each(|other| exclude(&[candidates, other]))?;
         exclude(&[is_matrix, ("columns", self.columns.is_some())])?;
         exclude(&[is_matrix, ("score_columns", !self.score_columns.is_empty())])
     }

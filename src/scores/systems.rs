@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use crate::analysis::findings::Findings;
 use crate::analysis::measure::trial_set::SetInput;
-use crate::analysis::measure::{one_class, system};
+use crate::analysis::measure::{candidates, one_class, system};
 use crate::analysis::options::MetricOptions;
 use crate::analysis::plan::Plan;
 use crate::analysis::protocol::Settings;
@@ -17,9 +17,8 @@ use crate::input::Files;
 use crate::input::data::Data;
 use crate::input::host::Export;
 use crate::metrics::catalogue::{
-    ACT_DCF, ACT_DCF_AT, AUC, CATALOGUE, CLLR, GENUINE, IMPOSTOR, MIN_TDCF, MIN_TDCF_2019, T_EER,
+    ACT_DCF, ACT_DCF_AT, CATALOGUE, CLLR, MIN_TDCF, MIN_TDCF_2019, T_EER,
 };
-use crate::metrics::direction::seems_reversed;
 use crate::options::{exclude, require_for};
 use crate::report::{Note, Report, Requested, Unit};
 use crate::run::Task;
@@ -184,23 +183,33 @@ impl<'a> Systems<'a> {
                 verifier: verifier.as_deref(),
                 ..SetInput::new(Some(*set), &**source)
             });
-        let findings = system::evaluate(&self.names[system], sets.collect(), &plan)?;
+        let findings = if self.sets.options.has_candidates() || first.scale()?.are_candidates {
+            let lists = sources
+                .iter()
+                .map(|(set, source, _)| self.sets.candidates(*set, &**source));
+            candidates::evaluate(
+                &self.names[system],
+                &lists.collect::<Result<Vec<_>>>()?,
+                &plan,
+            )?
+        } else {
+            system::evaluate(&self.names[system], sets.collect(), &plan)?
+        };
         ensure!(
             self.unstated(system, sources[sources.len() - 1].1.scale()?)
                 == self.unstated(system, first.scale()?),
             Ambiguous,
             "{}: the headings of its two sets name different kinds of scores; head them alike, or \
-             say what both are with --distance, --similarity or --log-base",
+             say what both are with --distance, --similarity, --log-base or --candidates",
             self.names[system]
         );
-        let [auc, genuine, impostors] =
-            [&AUC, &GENUINE, &IMPOSTOR].map(|metric| findings.results[0].number(metric));
-        let is_noted = findings
-            .notes
-            .iter()
-            .any(|note| matches!(note, Note::WorseThanChance { .. }));
-        if is_noted
-            && seems_reversed(auc, genuine, impostors)
+        let is_noted = findings.has_only_searches
+            || findings
+                .notes
+                .iter()
+                .any(|note| matches!(note, Note::WorseThanChance { .. }));
+        if let Some(auc) = findings.reversed_auc
+            && is_noted
             && !is_stated
             && !plan.is_distance
             && !first.is_in_memory()
@@ -222,6 +231,7 @@ impl<'a> Systems<'a> {
                 .log_base
                 .or(scale.log_base)
                 .filter(|_| !self.plan.calibrates),
+            are_candidates: scale.are_candidates,
         }
     }
 
@@ -231,6 +241,7 @@ impl<'a> Systems<'a> {
         let ScoreScale {
             is_distance,
             log_base,
+            ..
         } = self.unstated(system, scale);
         let whose = if options.score_columns.is_empty() {
             "the scores".to_owned()

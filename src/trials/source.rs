@@ -11,6 +11,8 @@ pub struct ScoreScale {
     pub is_distance: bool,
     /// The base, if they are logarithms of likelihood ratios.
     pub log_base: Option<f64>,
+    /// Whether they are only each search's best candidates.
+    pub are_candidates: bool,
 }
 
 /// One set of one system's trials, from a file, from memory or from pairs of vectors.

@@ -72,7 +72,10 @@ fn no_bytes_cause_a_panic() {
             "x.pts",
             b"id,label,score\n\"a\nb\",1,0.9\n\"c\"\"\n\",0,0.1\n".into(),
         ),
-        ("x.pts -r", written("pyarrow.parquet")),
+        (
+            "x.pts -r --accept partial-searches",
+            written("pyarrow.parquet"),
+        ),
         ("x.pts", written("struct.mat")),
         ("x.pts", written("run.npz")),
         ("match x.pts", written("vectors.parquet")),

@@ -26,3 +26,4 @@ mod reading;
 mod reports;
 mod sandbox;
 mod scores;
+mod searches;

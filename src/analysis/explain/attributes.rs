@@ -1,6 +1,6 @@
 //! The attributes whose values are searched for errors, each with a few values or bins.
 
-use super::population::Population;
+use super::population::{MOST_TEXTS, Population};
 use super::rows::Trial;
 use crate::analysis::plan::Plan;
 use crate::error::Result;
@@ -14,8 +14,6 @@ use crate::trials::text_column::TextColumn;
 
 /// A column of numbers with more values than this is divided into bins.
 const MOST_NUMBERS: usize = 10;
-/// A column of texts with more values than this is taken for an id.
-pub const MOST_TEXTS: usize = 250;
 
 /// The code of a sample or a trial that has no value.
 pub const NO_VALUE: u8 = u8::MAX;

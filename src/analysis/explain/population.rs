@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::attributes::MOST_TEXTS;
 use crate::metrics::class::Class;
 use crate::support::names::Names;
 use crate::support::text::lossy;
@@ -13,6 +12,8 @@ use crate::trials::text_column::TextColumn;
 
 /// Trials without ids are dealt among so many made-up subjects, which takes them for independent.
 const MADE_UP_SUBJECTS: usize = 1000;
+/// A column of texts with more values than this is taken for an id.
+pub const MOST_TEXTS: usize = 250;
 
 pub struct Sample {
     pub name: String,

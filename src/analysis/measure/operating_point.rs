@@ -6,7 +6,9 @@ use crate::analysis::publish::plots::Plot;
 use crate::error::{Locate, Result};
 use crate::metrics::curves;
 use crate::metrics::fitting::calibration::Calibration;
+use crate::metrics::pool::Pool;
 use crate::metrics::sweep::Sorted;
+use crate::metrics::verification::rounding::as_stored;
 use crate::report::Unresolved;
 
 #[derive(Clone)]
@@ -21,6 +23,15 @@ pub struct OperatingPoint {
 }
 
 impl OperatingPoint {
+    /// The threshold as it applies to the scores of `pool`.
+    pub fn threshold_on(&self, pool: &Pool, plan: &Plan) -> f64 {
+        if matches!(plan.rule, Rule::Fixed(_)) {
+            as_stored(self.threshold, pool)
+        } else {
+            self.threshold
+        }
+    }
+
     pub fn fit(dev: &TrialSet, plan: &Plan) -> Result<Self> {
         let classes = dev.classes();
         let sweep = classes.sweep();

@@ -1,5 +1,6 @@
 //! Measuring one set at an operating point: the whole set, and then its groups.
 
+use super::gallery_size;
 use crate::analysis::explain::{Trials, explain};
 use crate::analysis::findings::{Findings, KeptTrials};
 use crate::analysis::measure::operating_point::OperatingPoint;
@@ -66,9 +67,19 @@ pub fn measure(
         findings.append(identification::measure(
             &mut whole,
             ranks,
-            point.threshold,
+            Some(point.threshold),
             plan,
         )?);
+        if plan.draws(Plot::Gallery) {
+            gallery_size::measure(
+                &whole,
+                ranks,
+                set.count_false_matches,
+                point.threshold,
+                plan,
+                &mut findings,
+            )?;
+        }
     }
     draw_whole_set(&whole, &set, point, plan, &mut findings);
     let mut groups = measure_groups(&setting, &mut whole, &mut findings)?;
@@ -271,7 +282,7 @@ fn measure_groups(
         )?);
     }
     if let Some(ranks) = &set.ranks {
-        identification::measure_groups(&mut rows, ranks, setting.threshold, plan)?;
+        identification::measure_groups(&mut rows, ranks, Some(setting.threshold), plan, findings)?;
     }
     // A borrowed class says nothing about the group.
     let own_rates = |metric: &'static Metric, class: Class| {
@@ -311,7 +322,8 @@ fn measure_groups(
     if eers.is_empty() {
         eers = own_rates(&EER, Class::Impostor);
     }
-    differentials::add_mean(whole, &EER_GROUP_MEAN, &eers, plan.bootstrap.as_ref());
+    let mean = differentials::mean_of((&EER_GROUP_MEAN).into(), &eers, plan.bootstrap.as_ref());
+    whole.metrics.insert(mean.key, mean);
     differentials::add(
         whole,
         &differentials::OF_FMR,

@@ -5,13 +5,14 @@ use std::time::Instant;
 
 use crate::analysis::findings::Findings;
 use crate::analysis::measure::operating_point::OperatingPoint;
+use crate::analysis::measure::set;
 use crate::analysis::measure::trial_set::{SetInput, TrialSet};
-use crate::analysis::measure::{identification, set};
 use crate::analysis::plan::{Plan, Rule};
 use crate::error::Result;
-use crate::metrics::catalogue::{ACER, BPCER, DIR, FALSE_NON_MATCHES, FNMR, FRR, HTER, THRESHOLD};
-use crate::metrics::ranks::Ranks;
-use crate::metrics::verification::rounding::{SameCounts, as_stored};
+use crate::metrics::catalogue::{
+    ACER, BPCER, DIR, FALSE_NON_MATCHES, FNIR, FNMR, FRR, HTER, THRESHOLD,
+};
+use crate::metrics::verification::rounding::SameCounts;
 use crate::report::ResultRow;
 use crate::trials::columns::steps::ColumnSteps;
 
@@ -34,11 +35,7 @@ pub fn evaluate(name: &str, sets: Vec<SetInput>, plan: &Plan) -> Result<Findings
     let mut measure = |set: TrialSet| {
         let (source, started) = (set.source.clone(), Instant::now());
         same_counts.narrow(&set.collected.whole, point.threshold);
-        let threshold = if matches!(plan.rule, Rule::Fixed(_)) {
-            as_stored(point.threshold, &set.collected.whole)
-        } else {
-            point.threshold
-        };
+        let threshold = point.threshold_on(&set.collected.whole, plan);
         let findings = set::measure(
             name,
             set,
@@ -54,36 +51,43 @@ pub fn evaluate(name: &str, sets: Vec<SetInput>, plan: &Plan) -> Result<Findings
         );
         findings
     };
-    let mut findings = measure(dev)?;
+    let reversed_auc = dev.collected.reversed_auc_of(&dev.hull);
+    let mut findings = Findings {
+        reversed_auc,
+        ..measure(dev)?
+    };
     for eval in sets {
         findings.append(measure(TrialSet::collect(eval, point.calibration, plan)?)?);
     }
     for row in &mut findings.results {
-        finish(row, &point, &same_counts, plan);
+        finish(row, Some(&point), &same_counts, plan);
     }
     Ok(findings)
 }
 
-/// For a system of which only the ranks are known.
-pub fn evaluate_ranks(name: &str, source: &str, ranks: &Ranks, plan: &Plan) -> Result<Findings> {
-    plan.note_unknown_values();
-    let mut row = ResultRow::new(name, source);
-    let findings = identification::measure(&mut row, ranks, f64::NAN, plan)?;
-    Ok(Findings {
-        results: vec![row],
-        ..findings
-    })
-}
-
 /// Adds what is known only once both sets are measured, and drops the resamples that no comparison
 /// needs.
-fn finish(row: &mut ResultRow, point: &OperatingPoint, same_counts: &SameCounts, plan: &Plan) {
+pub fn finish(
+    row: &mut ResultRow,
+    point: Option<&OperatingPoint>,
+    same_counts: &SameCounts,
+    plan: &Plan,
+) {
     let compares = plan.bootstrap.is_some_and(|bootstrap| bootstrap.compares);
     for measured in row.metrics.values_mut() {
-        if [&FALSE_NON_MATCHES, &FNMR, &FRR, &HTER, &DIR, &BPCER, &ACER]
-            .contains(&measured.key.metric)
+        if [
+            &FALSE_NON_MATCHES,
+            &FNMR,
+            &FRR,
+            &HTER,
+            &DIR,
+            &FNIR,
+            &BPCER,
+            &ACER,
+        ]
+        .contains(&measured.key.metric)
         {
-            measured.unresolved = point.unresolved;
+            measured.unresolved = point.and_then(|point| point.unresolved);
         }
         if !compares {
             measured.replicates = None;
@@ -92,8 +96,8 @@ fn finish(row: &mut ResultRow, point: &OperatingPoint, same_counts: &SameCounts,
     match (row.get_mut(&THRESHOLD), plan.rule) {
         (Some(threshold), Rule::Fixed(typed)) => threshold.value = (typed + 0.0).into(),
         (Some(threshold), _) => {
-            threshold.rounded = same_counts
-                .shorten(point.threshold)
+            threshold.rounded = point
+                .and_then(|point| same_counts.shorten(point.threshold))
                 .map(|short| plan.direction().orient(short))
         }
         (None, _) => {}

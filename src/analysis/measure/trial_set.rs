@@ -1,11 +1,12 @@
 //! One set of one system, collected and ready to be measured.
 
 use crate::analysis::explain::rows::AllPairs;
+use crate::analysis::measure::gallery_size::CountFalseMatches;
 use crate::analysis::measure::scanning::{
     collect_in_one_pass, collect_in_two_passes, collect_tandem_part,
 };
 use crate::analysis::plan::Plan;
-use crate::error::{Result, ensure};
+use crate::error::{Doubt, Question, Result, ensure};
 use crate::input::host::Export;
 use crate::metrics::attacks::tandem::VerifierRates;
 use crate::metrics::catalogue::BY_ATTACK_TYPE;
@@ -33,6 +34,7 @@ pub struct TrialSet<'a> {
     pub collected: Collected,
     pub hull: Hull,
     pub ranks: Option<Ranks>,
+    pub count_false_matches: Option<CountFalseMatches<'a>>,
     /// What is resampled, if there are intervals.
     pub scheme: Option<Scheme>,
     /// What was applied to the scores.
@@ -59,6 +61,7 @@ pub struct SetInput<'a> {
     pub verifier: Option<&'a dyn TrialSource>,
     /// A search through vectors may have found these already, faster than a scan would.
     pub ranks: Option<Ranks>,
+    pub count_false_matches: Option<CountFalseMatches<'a>>,
     pub collected: Option<Collected>,
     /// The same trials, where causes can be sought in them without keeping them.
     pub all_pairs: Option<&'a dyn AllPairs>,
@@ -74,6 +77,7 @@ impl<'a> SetInput<'a> {
             countermeasure: None,
             verifier: None,
             ranks: None,
+            count_false_matches: None,
             collected: None,
             all_pairs: None,
         }
@@ -93,7 +97,7 @@ impl<'s> TrialSet<'s> {
         let needs = Needs {
             shown: if plan.worst() > 0 { &shown } else { &[] },
             direction: plan.direction(),
-            rank_depth: plan.rank_depth().filter(|_| ranks.is_none()),
+            ranking: plan.ranking().filter(|_| ranks.is_none()),
             group_by: &plan.group_by,
             worst: plan.worst(),
             resampling: plan.bootstrap.is_some(),
@@ -158,30 +162,25 @@ impl<'s> TrialSet<'s> {
                 .verifier
                 .get_or_insert_with(|| VerifierRates::at_equal_error(&verifier.classes().scores()));
         }
-        let spare_columns = source.spare_columns();
-        let headed = |field: &Field| {
-            let spare = || {
-                spare_columns
-                    .iter()
-                    .find(|(other, _)| other == field)
-                    .map(|(_, heading)| heading.as_str())
-            };
-            Some((
-                field.clone(),
-                field
-                    .attribute()
-                    .or(field.shown_attribute())
-                    .or_else(spare)?
-                    .to_owned(),
-            ))
-        };
+        if let Some(probes) = collected.take_probes()? {
+            if let Some(cause) = probes.why_partial() {
+                let hint = "If these are each search's best candidates, give the enrolled \
+                            subjects with --gallery, or add --candidates and a key of mates.";
+                plan.files.ask(
+                    Doubt::PartialSearches,
+                    Question::new(&source.name(), cause, Vec::new()).with_hint(hint),
+                )?;
+            }
+            ranks = Some(probes.finish(|_, has_met_mate| Ok(has_met_mate))?);
+        }
         Ok(Self {
             all_pairs,
-            shown: shown.iter().filter_map(headed).collect(),
+            count_false_matches: input.count_false_matches,
+            shown: Plan::headed(&shown, source),
             set: input.set,
             source: source.name(),
             hull: collected.classes().sweep().hull(),
-            ranks: collected.take_ranks()?.or(ranks),
+            ranks,
             collected,
             scheme,
             calibration,

@@ -113,6 +113,39 @@ pub fn axes(plot: Plot, series: &[&Series], plan: &Plan) -> (Axis, Axis) {
                 [lowest_y(0.0), 1.0],
             ),
         ),
+        Plot::Fnir => {
+            let [low, high] = extent(points().map(|point| point.y).filter(|&y| y > 0.0));
+            let low = if low > 0.0 { low / 1.2 } else { 0.01 };
+            (
+                rate(
+                    "fpir",
+                    "False positive identification rate",
+                    Scale::Log,
+                    [least_x, 1.0],
+                ),
+                rate(
+                    "fnir",
+                    "False negative identification rate",
+                    Scale::Log,
+                    [low, (1.2 * high).min(1.0)],
+                ),
+            )
+        }
+        Plot::Gallery => (
+            Axis::new(
+                "size",
+                "Gallery size",
+                Unit::Count,
+                Scale::Log,
+                [1.0, points().map(|point| point.x).fold(2.0, f64::max)],
+            ),
+            rate(
+                "error",
+                "Error rate",
+                Scale::Linear,
+                [0.0, (1.05 * highest_y).clamp(0.001, 1.0)],
+            ),
+        ),
         Plot::Epc => {
             // At the extreme weights every system accepts or rejects nearly all.
             let inner = points().filter(|point| (0.05..=0.95).contains(&point.x));

@@ -13,10 +13,12 @@ pub enum Plot {
     OpenSet,
     Ape,
     Edc,
+    Fnir,
+    Gallery,
 }
 
 impl Plot {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::Roc,
         Self::Det,
         Self::Cmc,
@@ -25,10 +27,25 @@ impl Plot {
         Self::OpenSet,
         Self::Ape,
         Self::Edc,
+        Self::Fnir,
+        Self::Gallery,
     ];
 
     /// In the order of `ALL`.
-    pub const NAMES: [&str; 8] = ["roc", "det", "cmc", "hist", "epc", "open-set", "ape", "edc"];
+    pub const NAMES: [&str; 10] = [
+        "roc",
+        "det",
+        "cmc",
+        "hist",
+        "epc",
+        "open-set",
+        "ape",
+        "edc",
+        "fnir-plot",
+        "gallery-plot",
+    ];
+    /// Those that need no more than each probe's best scores.
+    pub const OF_SEARCHES: [Self; 3] = [Self::Cmc, Self::OpenSet, Self::Fnir];
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
@@ -44,6 +61,8 @@ impl Plot {
             "Open-set identification",
             "Bayes error",
             "Error against discard",
+            "Identification errors",
+            "Errors against gallery size",
         ][self as usize]
     }
 }

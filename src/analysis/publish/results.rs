@@ -3,7 +3,7 @@
 use crate::analysis::findings::Findings;
 use crate::analysis::plan::{Plan, Rule};
 use crate::analysis::publish::figures;
-use crate::metrics::catalogue::{FAILED, FAR, FMR, FNMR, FNMR_AT, FRR, HTER};
+use crate::metrics::catalogue::{FAILED, FAR, FMR, FNIR, FNMR, FNMR_AT, FPIR, FRR, HTER};
 use crate::report::{MetricKey, Report, Scope};
 
 /// Moves the systems' findings into the report.
@@ -20,7 +20,17 @@ pub fn publish(mut systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
                 .extend(losses.map(|(ours, earlier)| ours.listing(Some(earlier))));
         }
     }
-    let mut curves = Vec::new();
+    let (mut curves, has_only_searches) = (
+        Vec::new(),
+        systems.iter().any(|system| system.has_only_searches),
+    );
+    plan.describe_in(has_only_searches, report);
+    if has_only_searches {
+        report
+            .view
+            .asked
+            .extend([&FPIR, &FNIR].map(MetricKey::from));
+    }
     for findings in systems {
         report.results.extend(findings.results);
         report.listings.extend(findings.listings);

@@ -87,6 +87,17 @@ impl<'a> Estimates<'a> {
         estimates
     }
 
+    /// For scores that are given, and so need no tiles.
+    pub fn of_given_scores(matchup: Matchup<'a>) -> Self {
+        Self {
+            matchup,
+            space: Space::new(matchup),
+            multiplier: Multiplier::new(),
+            rows: Vec::new(),
+            columns: Vec::new(),
+        }
+    }
+
     /// How much memory the factors take.
     pub fn bytes_needed(matchup: Matchup, precision: Precision) -> usize {
         (matchup.probes.len() + matchup.gallery.len())
@@ -191,9 +202,10 @@ impl<'a> Estimates<'a> {
 
     /// How far one of `scores` can be from the true score.
     pub fn tolerance(&self) -> f64 {
-        match self.space.measure {
-            Measure::Cosine => self.space.rounding(),
-            Measure::Euclidean => self.space.unit * self.space.rounding() / NEAR,
+        if self.space.measure == Measure::Cosine {
+            self.space.rounding()
+        } else {
+            self.space.unit * self.space.rounding() / NEAR
         }
     }
 

@@ -43,7 +43,7 @@ impl<'a> Pairs<'a> {
         });
         Self {
             matchup,
-            is_unordered: once && matchup.leaves_one_out(),
+            is_unordered: once && matchup.is_symmetric(),
             identities: identities
                 .iter()
                 .map(|identity| spell(&lossy(identity)))
@@ -60,13 +60,13 @@ impl<'a> Pairs<'a> {
         wanted: &[Field],
         mut visit: impl FnMut(Batch) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (matchup, width) = (self.matchup, self.matchup.width());
+        let (matchup, width) = (self.matchup, self.matchup.probes.matrix.width());
         let (mut ours, mut theirs) = (
             Vectors {
                 values: vec![0.0; probes.len() * width],
                 width,
             },
-            vec![0.0; width],
+            vec![0.0; matchup.width()],
         );
         for (probe, row) in probes.clone().zip(ours.values.chunks_mut(width)) {
             matchup.probes.load(probe, row);

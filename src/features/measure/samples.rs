@@ -1,6 +1,7 @@
 //! Feature vectors with their identities, and the score of a pair.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -19,11 +20,15 @@ pub enum Measure {
     Cosine,
     /// Scores are the distances, negated
     Euclidean,
+    /// The file is a matrix of distances, with a row for each probe
+    Distances,
+    /// The file is a matrix of similarities, with a row for each probe
+    Similarities,
 }
 
 /// Samples are numbered in the order of their identities, so that mates are neighbours.
 pub struct Samples {
-    pub matrix: Matrix,
+    pub matrix: Arc<Matrix>,
     /// Each sample's row in the matrix.
     pub rows: Vec<usize>,
     /// Each of these is empty where the samples have none.
@@ -49,7 +54,7 @@ impl Samples {
         }
         Ok(Self {
             width: matrix.width(),
-            matrix,
+            matrix: Arc::new(matrix),
             rows,
             identities: Vec::new(),
             cameras: Vec::new(),
@@ -61,6 +66,26 @@ impl Samples {
     pub fn of_every_row(matrix: Matrix, measure: Measure) -> Result<Self> {
         let rows = (0..matrix.rows()).collect();
         Self::new(matrix, rows, measure)
+    }
+
+    /// Some of these samples, each with its identity.
+    pub fn subset(&self, mut samples: Vec<(usize, u32)>) -> Self {
+        samples.sort_by_key(|&(_, identity)| identity);
+        fn pick<T: Copy>(values: &[T], samples: &[(usize, u32)]) -> Vec<T> {
+            samples
+                .iter()
+                .filter_map(|&(sample, _)| values.get(sample).copied())
+                .collect()
+        }
+        Self {
+            matrix: self.matrix.clone(),
+            rows: pick(&self.rows, &samples),
+            identities: samples.iter().map(|&(_, identity)| identity).collect(),
+            cameras: pick(&self.cameras, &samples),
+            norms: pick(&self.norms, &samples),
+            squared_lengths: pick(&self.squared_lengths, &samples),
+            width: self.width,
+        }
     }
 
     #[inline(always)]
@@ -126,7 +151,7 @@ pub struct Matchup<'a> {
 impl Matchup<'_> {
     /// How many probes are also in the gallery, with the same identity and the very same vector.
     pub fn probes_in_gallery(&self) -> usize {
-        if self.leaves_one_out() {
+        if self.leaves_one_out() || self.measure.is_given() {
             return 0;
         }
         let (probes, gallery) = (self.probes, self.gallery);
@@ -145,6 +170,11 @@ impl Matchup<'_> {
     /// Each sample then meets all the others.
     pub fn leaves_one_out(&self) -> bool {
         std::ptr::eq(self.probes, self.gallery)
+    }
+
+    /// Whether a pair has one score, whichever of its samples is the probe.
+    pub fn is_symmetric(&self) -> bool {
+        self.leaves_one_out() && !self.measure.is_given()
     }
 
     pub fn width(&self) -> usize {
@@ -196,6 +226,17 @@ impl Matchup<'_> {
     /// The same, for a caller that has the vectors at hand.
     #[inline(always)]
     pub fn score_of(&self, (probe, a): (usize, Vector), (sample, b): (usize, Vector)) -> f64 {
+        if self.measure.is_given() {
+            let value = match a {
+                Vector::Single(row) => row[self.gallery.rows[sample]].into(),
+                Vector::Double(row) => row[self.gallery.rows[sample]],
+            };
+            return if self.measure == Measure::Distances {
+                0.0 - value
+            } else {
+                value + 0.0
+            };
+        }
         let sum = match (a, b) {
             (Vector::Single(a), Vector::Single(b)) => self.measure.sum(a, b),
             (Vector::Single(a), Vector::Double(b)) | (Vector::Double(b), Vector::Single(a)) => {
@@ -203,13 +244,14 @@ impl Matchup<'_> {
             }
             (Vector::Double(a), Vector::Double(b)) => self.measure.sum(a, b),
         };
-        let score = match self.measure {
-            Measure::Euclidean => -sum.sqrt(),
+        let score = if self.measure == Measure::Cosine {
             // With one division, whole-numbered vectors at the same angle get the very same score.
-            Measure::Cosine => (sum * sum
+            (sum * sum
                 / (self.probes.squared_lengths[probe] * self.gallery.squared_lengths[sample]))
                 .sqrt()
-                .copysign(sum),
+                .copysign(sum)
+        } else {
+            -sum.sqrt()
         };
         match (self.probes.norms.get(probe), self.gallery.norms.get(sample)) {
             (Some(a), Some(b)) => {
@@ -221,11 +263,18 @@ impl Matchup<'_> {
 }
 
 impl Measure {
+    /// Whether the scores are given as a matrix, and not worked out from vectors.
+    #[inline(always)]
+    pub(crate) fn is_given(self) -> bool {
+        matches!(self, Self::Distances | Self::Similarities)
+    }
+
     #[inline(always)]
     fn sum<A: Copy + Into<f64>, B: Copy + Into<f64>>(self, a: &[A], b: &[B]) -> f64 {
-        match self {
-            Self::Cosine => dot(a, b),
-            Self::Euclidean => squared_distance(a, b),
+        if self == Self::Cosine {
+            dot(a, b)
+        } else {
+            squared_distance(a, b)
         }
     }
 }

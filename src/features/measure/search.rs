@@ -6,14 +6,16 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
+use crate::analysis::plan::Plan;
 use crate::error::Result;
 use crate::features::measure::estimates::{Block, Estimates, Tile};
 use crate::features::measure::factors::Side;
 use crate::features::measure::samples::{Matchup, Samples};
 use crate::features::measure::state::ProbeState;
+use crate::metrics::catalogue::PRECISIONS;
 use crate::metrics::ranks::{Probe, Ranks};
 use crate::support::names::Names;
-use crate::support::parallel;
+use crate::support::{parallel, stop};
 
 /// What is wanted of each probe.
 #[derive(Clone, Copy)]
@@ -25,9 +27,26 @@ pub struct Wanted {
     /// Whether a probe with no mate needs its top score.
     pub unmated_scores: bool,
     pub matches: usize,
+    /// A score that stands in for each probe's mates, so that the non-mates which reach it are counted.
+    pub threshold: Option<f64>,
 }
 
 impl Wanted {
+    /// What `plan` needs, and so many of the best `matches`.
+    pub fn of(plan: &Plan, matches: usize) -> Self {
+        Self {
+            depth: plan
+                .rank_depth()
+                .unwrap_or(1)
+                .try_into()
+                .unwrap_or(u32::MAX),
+            precisions: plan.requested.any_of(&PRECISIONS),
+            unmated_scores: plan.wants_open_set(),
+            matches,
+            threshold: None,
+        }
+    }
+
     /// Bytes settle most pairs only while all that matters is far above the bulk of the scores.
     pub fn suits_bytes(&self) -> bool {
         !self.precisions && self.depth.max(self.matches as u32) <= 100
@@ -56,9 +75,17 @@ pub fn search(
             wanted.matches.max(needs_top.into()),
         )
     };
-    let states = mate_scores(estimates, wanted.precisions)?
-        .into_iter()
-        .map(state);
+    let mates = match wanted.threshold {
+        Some(threshold) => vec![vec![threshold]; estimates.matchup.probes.len()],
+        None => mate_scores(estimates, wanted.precisions)?,
+    };
+    if estimates.matchup.measure.is_given() {
+        return Ok(Some(parallel::try_map(
+            mates.into_iter().enumerate(),
+            |(probe, mates)| offer_all(estimates, probe, state(mates)),
+        )?));
+    }
+    let states = mates.into_iter().map(state);
     let pass = Pass::new(estimates, states, false);
     let goes_on = || pass.scored.load(Ordering::Relaxed) <= most_scores;
     estimates.for_each_tile(
@@ -71,6 +98,19 @@ pub fn search(
     Ok(goes_on().then(|| pass.into_states()))
 }
 
+/// Offers a probe its row of a matrix of scores.
+fn offer_all(estimates: &Estimates, probe: usize, mut state: ProbeState) -> Result<ProbeState> {
+    stop::check()?;
+    let matchup = &estimates.matchup;
+    for sample in 0..matchup.gallery.len() {
+        let level = estimates.level(matchup.score(probe, sample));
+        if level >= state.floor() && matchup.meets(probe, sample) {
+            state.offer(estimates, [probe, sample], [level; 2]);
+        }
+    }
+    Ok(state)
+}
+
 /// Of each probe, from the highest down: those of `all` its mates, or else of the best.
 fn mate_scores(estimates: &Estimates, all: bool) -> Result<Vec<Vec<f64>>> {
     const FEW: usize = 16;
@@ -78,7 +118,7 @@ fn mate_scores(estimates: &Estimates, all: bool) -> Result<Vec<Vec<f64>>> {
         probes, gallery, ..
     } = estimates.matchup;
     let mates = matchup.count_mates();
-    if all || mates <= FEW * probes.len() {
+    if all || matchup.measure.is_given() || mates <= FEW * probes.len() {
         let of_probe = |probe: usize| {
             let mut scores: Vec<_> = matchup
                 .mates(probe)
@@ -134,23 +174,28 @@ pub fn ranks(
             .get(probe)
             .filter(|name| !name.is_empty())
             .map(|name| ranks.groups.number([name]));
-        let subject = ranks.subjects.number(identities.get(identity));
+        let (subject, number) = (
+            ranks.subjects.number(identities.get(identity)),
+            probe as u32,
+        );
         if let Some(&score) = state.mates.first() {
             ranks.mated.push(Probe {
                 rank: 1 + u64::from(state.rivals[0]),
                 score,
                 subject,
                 group,
+                number,
             });
             ranks
                 .precisions
-                .extend(wanted.precisions.then(|| state.average_precision()));
+                .extend(wanted.precisions.then(|| state.precision()));
         } else {
             ranks.unmated.push(Probe {
                 rank: u64::MAX,
                 score: state.best.first().map_or(f64::NAN, |top| top.score),
                 subject,
                 group,
+                number,
             });
         }
     }

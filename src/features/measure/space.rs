@@ -30,6 +30,9 @@ impl Space {
             centre: vec![0.0; width],
             unit: 1.0,
         };
+        if matchup.measure.is_given() {
+            return space;
+        }
         let some = (0..gallery.len()).step_by(gallery.len().div_ceil(SAMPLES_FOR_CENTRE));
         let (mut centre, share) = (vec![0.0; width], 1.0 / some.len() as f64);
         for sample in some {
@@ -62,9 +65,10 @@ impl Space {
         let mut values = vec![0.0; range.len() * width];
         for (sample, vector) in range.zip(values.chunks_mut(width)) {
             samples.load(sample, vector);
-            let [before, after] = match self.measure {
-                Measure::Cosine => [1.0 / samples.squared_lengths[sample].sqrt(), 1.0],
-                Measure::Euclidean => [1.0, 1.0 / self.unit],
+            let [before, after] = if self.measure == Measure::Cosine {
+                [1.0 / samples.squared_lengths[sample].sqrt(), 1.0]
+            } else {
+                [1.0, 1.0 / self.unit]
             };
             vector
                 .iter_mut()
@@ -77,6 +81,7 @@ impl Space {
     pub fn level(&self, score: f64) -> f64 {
         match self.measure {
             Measure::Cosine => score - 1.0,
+            Measure::Distances | Measure::Similarities => score,
             Measure::Euclidean => -(score / self.unit).powi(2) / 2.0,
         }
     }

@@ -1,7 +1,7 @@
 //! What one probe keeps of the samples that go by.
 
 use super::estimates::Estimates;
-use crate::support::statistics::mean;
+use crate::metrics::ranks::Precision;
 
 /// With so many samples waiting, those that still may be among the best are scored.
 const MOST_WAITING: usize = 256;
@@ -128,17 +128,13 @@ impl ProbeState {
         }
     }
 
-    /// The mean, over the mates, of the share of mates among all that reach each one.
-    pub fn average_precision(&self) -> f64 {
+    /// Needs the scores of all the probe's mates.
+    pub fn precision(&self) -> Precision {
         let mut rivals = 0.0;
-        mean(
-            (1_u32..)
-                .zip(&self.rivals[..self.mates.len()])
-                .map(|(mates, &more)| {
-                    rivals += f64::from(more);
-                    f64::from(mates) / (f64::from(mates) + rivals)
-                }),
-        )
+        Precision::of(self.rivals[..self.mates.len()].iter().map(|&more| {
+            rivals += f64::from(more);
+            rivals
+        }))
     }
 }
 

@@ -52,7 +52,7 @@ proptest! {
         let (random, measure) = (&mut fastrand::Rng::with_seed(seed), if is_cosine { Measure::Cosine } else { Measure::Euclidean });
         let [gallery, probes] = &[(); 2].map(|()| samples(random, kind, width, measure));
         let matchup = Matchup { probes: if has_probes { probes } else { gallery }, gallery, measure, filter: None };
-        let wanted = Wanted { depth, precisions, unmated_scores: false, matches };
+        let wanted = Wanted { depth, precisions, unmated_scores: false, matches, threshold: None };
 
         for precision in [Precision::Bytes, Precision::Single, Precision::Double] {
             let estimates = Estimates::new(matchup, precision, [side + 3; 2]);

@@ -22,6 +22,7 @@ pub fn is_worth_counting(matchup: Matchup) -> bool {
         && mates <= (pairs / 4).min(2 * MOST_GENUINE)
         && gallery.norms.is_empty()
         && matchup.filter.is_none()
+        && !matchup.measure.is_given()
 }
 
 /// Needs `estimates` in double precision, and a probe with a mate.

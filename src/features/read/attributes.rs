@@ -108,6 +108,7 @@ pub fn side_table(
     };
     Ok(Some(SideTable {
         is_of_subjects: false,
+        describes_probes: false,
         sides: [gallery, probes],
     }))
 }

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::analysis::protocol::Protocol;
 use crate::error::question::Answer;
-use crate::error::{Doubt, OrFail, Question, Result, ensure, error};
+use crate::error::{Doubt, Error, OrFail, Question, Result, ensure, error};
 use crate::features::input::Input;
 use crate::features::measure::samples::{Matchup, Measure, Samples};
 use crate::features::measure::{cohort, pooling};
@@ -22,6 +22,7 @@ use crate::input::vectors::{self, VectorOptions, labels};
 use crate::input::{Data, Files, LabelledVectors, Opened};
 use crate::options::own_or_shared;
 use crate::report::Note;
+use crate::support::buffer::Buffer;
 use crate::support::names::Names;
 use crate::support::statistics::mean;
 use crate::support::text::quoted;
@@ -56,17 +57,23 @@ impl System {
             leaves_one_out: input.probes.is_none(),
         };
         let lists = &options.lists;
-        let mut gallery =
-            reading.samples(&input.gallery, [&lists.names, &options.reid.cameras], true)?;
-        let of_probes = |probes| {
-            reading.samples(
-                probes,
-                [&lists.probe_names, &options.reid.probe_cameras],
-                false,
-            )
+        let (mut gallery, mut probes) = if options.metric.is_given() {
+            reading.matrix_of_scores(input)?
+        } else {
+            let gallery =
+                reading.samples(&input.gallery, [&lists.names, &options.reid.cameras], true)?;
+            let of_probes = |probes| {
+                reading.samples(
+                    probes,
+                    [&lists.probe_names, &options.reid.probe_cameras],
+                    false,
+                )
+            };
+            (gallery, input.probes.as_ref().map(of_probes).transpose()?)
         };
-        let mut probes = input.probes.as_ref().map(of_probes).transpose()?;
-        if !options.reid.junk.is_empty() && !reading.has_met_junk {
+        // Many loaders of Market-1501 have dropped its junk already.
+        let has_own_junk = options.metrics.benchmarks.protocol != Some(Protocol::Market1501);
+        if has_own_junk && !options.reid.junk.is_empty() && !reading.has_met_junk {
             files.note(Note::NoJunk {
                 gallery: gallery.matrix.source.clone(),
             });
@@ -134,7 +141,7 @@ impl<'a> SystemReader<'a> {
     fn columns(&self) -> VectorOptions<'a> {
         VectorOptions {
             attributes: Some(self.attributes),
-            wants_no_labels: self.options.lists.trials.is_some(),
+            wants_no_labels: self.options.has_lists(),
             ..self
                 .options
                 .columns
@@ -247,17 +254,89 @@ impl<'a> SystemReader<'a> {
         if let Some(data) = names {
             vectors.set_names(lists::read_names(files, data, vectors.row_names())?);
         }
-        if options.lists.trials.is_none() {
-            let (matrix, labels) =
-                vectors::with_labels(files, vectors, input.labels.as_ref(), self.columns())?;
-            let matrix = self.centred(matrix)?;
-            return self.labelled(matrix, &labels, self.own(cameras));
+        if !options.has_lists() {
+            return self.with_labels(vectors, input.labels.as_ref(), cameras);
         }
         let matrix = match &options.lists.templates {
             Some(data) if is_gallery => self.pooled(&vectors, data)?,
             _ => self.centred(vectors.into_matrix(files)?)?,
         };
         Samples::of_every_row(matrix, options.metric)
+    }
+
+    fn with_labels(
+        &mut self,
+        vectors: VectorFile,
+        labels: Option<&Data>,
+        cameras: &'a [Data<'static>],
+    ) -> Result<Samples> {
+        let (matrix, labels) = vectors::with_labels(self.files, vectors, labels, self.columns())?;
+        let matrix = self.centred(matrix)?;
+        self.labelled(matrix, &labels, self.own(cameras))
+    }
+
+    /// The gallery and the probes of a matrix with a row for each probe. A square one whose rows have no labels of their own has the same samples on both sides.
+    fn matrix_of_scores(&mut self, input: &Input) -> Result<(Samples, Option<Samples>)> {
+        let (files, Options { lists, reid, .. }) = (self.files, self.options);
+        let mut rows = self.open(&input.gallery.vectors, true)?;
+        let (source, height, width) = (
+            rows.row_names().source.to_owned(),
+            rows.row_names().count,
+            rows.width(),
+        );
+        let headings = match &rows {
+            VectorFile::Read(matrix) if !matrix.names.is_empty() => matrix
+                .headings
+                .iter()
+                .filter(|heading| !heading.is_empty())
+                .cloned()
+                .collect(),
+            _ => Vec::new(),
+        };
+        self.leaves_one_out &=
+            height == width && (headings.is_empty() || headings == rows.row_names().names);
+        let name = |side: &mut VectorFile, names: Option<&Data>| {
+            if let Some(data) = names {
+                side.set_names(lists::read_names(files, data, side.row_names())?);
+            }
+            Ok::<_, Error>(())
+        };
+        if self.leaves_one_out {
+            name(&mut rows, self.own(&lists.names))?;
+            return Ok((
+                self.with_labels(rows, input.gallery.labels.as_ref(), &reid.cameras)?,
+                None,
+            ));
+        }
+        ensure!(
+            reid.cameras.is_empty() || input.probes.is_some(),
+            MissingOption,
+            "{source} has {height} probes and {width} samples of the gallery; give the rows their \
+             own --probe-labels and --probe-cameras"
+        );
+        // The columns have no vectors, but are named and labelled as rows are.
+        let names = if headings.len() == width {
+            headings
+        } else {
+            Vec::new()
+        };
+        let mut columns = VectorFile::Read(Matrix::of_rows(
+            format!("the transpose of {source}"),
+            Buffer::zeroed(width),
+            1,
+            names,
+        ));
+        name(&mut columns, self.own(&lists.names))?;
+        name(&mut rows, self.own(&lists.probe_names))?;
+        let gallery = self.with_labels(columns, input.gallery.labels.as_ref(), &reid.cameras)?;
+        let labels = input
+            .probes
+            .as_ref()
+            .and_then(|probes| probes.labels.as_ref());
+        Ok((
+            gallery,
+            Some(self.with_labels(rows, labels, &reid.probe_cameras)?),
+        ))
     }
 
     fn pooled(&mut self, vectors: &VectorFile, templates: &Data) -> Result<Matrix> {

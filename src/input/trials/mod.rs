@@ -20,6 +20,7 @@ pub(crate) mod questions;
 pub(crate) mod roles;
 pub(crate) mod scan;
 mod score_column;
+pub(crate) mod searches;
 pub(crate) mod side_tables;
 #[cfg(test)]
 mod tests;

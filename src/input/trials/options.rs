@@ -72,6 +72,8 @@ pub struct ReadOptions {
 
     /// Whether a key lists only the genuine trials.
     pub mates_only: bool,
+    /// Whether the rows are only each search's best candidates.
+    pub are_candidates: bool,
     /// The names of the columns that are wanted as attributes.
     pub attributes: Vec<String>,
     pub wants_attack_types: bool,

@@ -43,7 +43,9 @@ fn check(
 ) -> Result<()> {
     if let Some(class) = [Class::Genuine, Class::Impostor]
         .into_iter()
-        .find(|&class| collected.valid(class) == 0)
+        .find(|&class| {
+            collected.valid(class) == 0 && (class == Class::Genuine || !options.are_candidates)
+        })
     {
         let kind = class.name();
         ensure!(
@@ -83,7 +85,7 @@ fn check(
         };
         return Err(choose::ask_again(head, layout, options, question));
     }
-    let Some((head, layout)) = classes_from else {
+    let Some((head, layout)) = classes_from.filter(|_| !options.are_candidates) else {
         return Ok(());
     };
     let [genuine, impostor] =

@@ -228,5 +228,6 @@ pub fn scale_of(heading: &str) -> ScoreScale {
     ScoreScale {
         is_distance,
         log_base: base.map(|(_, base)| base),
+        are_candidates: false,
     }
 }

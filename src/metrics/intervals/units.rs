@@ -9,7 +9,7 @@ use crate::support::names::Names;
 /// Rows or samples are put at random into this many bundles, which are drawn in their place.
 const BUNDLES: u32 = 4096;
 /// More subjects than this are bundled too, since each has a weight in every resample.
-const MOST_SUBJECTS: u32 = 1 << 16;
+pub const MOST_SUBJECTS: u32 = 1 << 16;
 /// With fewer different ids than this in a class, they are placeholders or an attribute.
 const FEWEST_SAMPLES: usize = 5;
 

@@ -5,7 +5,7 @@ use crate::metrics::catalogue::{
     FNMR_MAX_OVER_GEOMEAN, FNMR_MAX_OVER_MIN, FNMR_MAX_OVER_OVERALL,
 };
 use crate::metrics::intervals::bootstrap::Bootstrap;
-use crate::report::{Measured, Metric, Replicates, ResultRow, Units};
+use crate::report::{Measured, Metric, MetricKey, Replicates, ResultRow, Units};
 use crate::support::statistics::{mean, quantile};
 
 /// The metrics of one kind of error.
@@ -111,13 +111,11 @@ fn spread(mut values: Vec<f64>) -> f64 {
 }
 
 /// Adds the mean of `rates`, of which each group has one.
-pub fn add_mean(
-    whole: &mut ResultRow,
-    metric: &'static Metric,
-    rates: &[&Measured],
-    bootstrap: Option<&Bootstrap>,
-) {
-    let measured = whole.add(metric, mean(rates.iter().map(|rate| rate.value.number())));
+pub fn mean_of(key: MetricKey, rates: &[&Measured], bootstrap: Option<&Bootstrap>) -> Measured {
+    let mut measured = Measured::new(
+        key,
+        mean(rates.iter().map(|rate| rate.value.number())).into(),
+    );
     let replicates: Vec<_> = rates
         .iter()
         .filter_map(|rate| rate.replicates.as_ref())
@@ -134,8 +132,9 @@ pub fn add_mean(
             )
         };
         let values = (0..bootstrap.resamples).map(of_resample).collect();
-        bootstrap.attach(measured, Replicates { units, values });
+        bootstrap.attach(&mut measured, Replicates { units, values });
     }
+    measured
 }
 
 /// The units of all the groups together.

@@ -259,7 +259,14 @@ impl Reader<'_> {
             found
                 .unscored
                 .describe("trial", "with no score", key)
-                .map(|fault| fault + "; write nan for a trial that failed"),
+                .map(|fault| {
+                    fault
+                        + if self.options.mates_only {
+                            "; if the scores are only each search's best, add --candidates"
+                        } else {
+                            "; write nan for a trial that failed"
+                        }
+                }),
         );
         match found
             .unlisted

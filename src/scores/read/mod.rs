@@ -3,7 +3,8 @@
 //! `reader` takes each kind of file to the decoder of `input::trials`, and `keyed` joins it with
 //! its key file.
 
-pub(crate) mod class_arrays;
+pub(crate) mod candidates;
+mod class_arrays;
 pub(crate) mod discover;
 mod keyed;
 mod matrix;

@@ -8,12 +8,12 @@ use crate::input::arrays::Array;
 use crate::input::bytes::parts;
 use crate::input::bytes::parts::PartFile;
 use crate::input::data::Data;
-use crate::input::trials::choose;
 use crate::input::trials::key::open_table;
 use crate::input::trials::labels::LabelValues;
 use crate::input::trials::options::{Purpose, ReadOptions};
 use crate::input::trials::roles::{is_known_heading, scale_of};
 use crate::input::trials::scan::{ReadSet, require_named_columns, scan};
+use crate::input::trials::{choose, searches};
 use crate::input::{Files, Opened, Table};
 use crate::scores::Class;
 use crate::scores::read::class_arrays::{class_of_array, has_an_array_per_class};
@@ -49,6 +49,11 @@ impl FileTrials<'_> {
         opened.map_or_else(|| self.origin.inputs()[0].open(self.reader.files), Ok)
     }
 
+    /// This looks at the file, which must come first, since a pipe cannot be looked at after it is read.
+    fn has_candidates(&self) -> Result<bool> {
+        Ok(self.scale()?.are_candidates || self.reader.options.are_candidates)
+    }
+
     fn open_table(&self) -> Result<Table> {
         self.open()?
             .into_table(self.reader.files, &is_known_heading)
@@ -73,7 +78,18 @@ impl TrialSource for FileTrials<'_> {
                 .into(),
             opened => opened,
         };
+        let options = &self.reader.options;
         let scale = match &opened {
+            Opened::Table(table)
+                if options.are_candidates || searches::has_nist_header(table, options) =>
+            {
+                let options =
+                    searches::options_for_lists(table, purpose == Purpose::ScoresForKey, options)?;
+                ScoreScale {
+                    are_candidates: true,
+                    ..choose::scale(&table.head, purpose, &options)
+                }
+            }
             Opened::Table(table) => choose::scale(&table.head, purpose, &self.reader.options),
             Opened::Array(array) => scale_of(&array.heading),
             Opened::Arrays(arrays) => arrays
@@ -117,13 +133,19 @@ impl TrialSource for FileTrials<'_> {
 
     fn scan(&self, sink: &dyn Sink) -> Result<()> {
         let started = std::time::Instant::now();
-        // A pipe cannot be looked at afterwards.
-        self.scale()?;
+
         let reader = Reader {
             options: self.reader.options.wanting(sink.wanted()),
             ..self.reader
         };
+        let are_candidates = self.has_candidates()?;
         let read = match &self.origin {
+            Origin::Trials(data) if are_candidates => {
+                reader.read_candidates(self.open_table()?, data, None, sink)?
+            }
+            Origin::Keyed { scores, key } if are_candidates => {
+                reader.read_candidates(self.open_table()?, scores, Some(key), sink)?
+            }
             Origin::Trials(Data::File(path)) => match parts::find(path)? {
                 parts if !parts.is_empty() && parts.iter().all(PartFile::is_plain_text) => {
                     reader.read_parts(path, &parts, sink)?
@@ -171,7 +193,10 @@ impl TrialSource for FileTrials<'_> {
     }
 
     fn check(&self, collected: &Collected) -> Result<()> {
+        let are_candidates = self.has_candidates()?;
         match &self.origin {
+            // A row with no candidate has no score either, so the reader has counted the failures itself.
+            _ if are_candidates => {}
             Origin::Separate { genuine, impostor } => {
                 genuine.check_nan(collected.failed(Class::Genuine), "score")?;
                 impostor.check_nan(collected.failed(Class::Impostor), "score")?;
@@ -186,7 +211,10 @@ impl TrialSource for FileTrials<'_> {
             read.conclude(
                 collected,
                 &self.name(),
-                &self.reader.options,
+                &ReadOptions {
+                    are_candidates,
+                    ..self.reader.options.clone()
+                },
                 self.reader.files,
             )
         })

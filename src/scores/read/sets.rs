@@ -2,12 +2,14 @@
 
 use std::sync::{Mutex, OnceLock};
 
+use crate::analysis::measure::candidates::CandidateLists;
 use crate::analysis::protocol::Settings;
 use crate::error::{Error, Result, ensure, error};
 use crate::input::Files;
 use crate::input::data::Data;
 use crate::input::trials::layout::{SUBSET, picks_subsets};
 use crate::input::trials::options::{ReadOptions, TableOptions};
+use crate::input::trials::searches::read_gallery;
 use crate::metrics::direction::Direction;
 use crate::options::own_or_shared;
 use crate::report::Set;
@@ -100,6 +102,7 @@ impl Sets<'_> {
             conditions: options.conditions.clone(),
             id_pattern: options.id_pattern.clone(),
             mates_only: options.mates_only,
+            are_candidates: options.has_candidates(),
             flatten: self.flatten,
             label_heading: self.settings.and_then(|settings| settings.label_column),
             diagonal: options.diagonal,
@@ -164,6 +167,35 @@ impl Sets<'_> {
             Source::Scores { genuine, impostor } => Box::new(ClassSlices { genuine, impostor }),
             Source::Trials(columns) => Box::new(columns),
             _ => unreachable!("a file has an origin"),
+        })
+    }
+
+    /// A set's trials as candidate lists, with what tells which searches are mated.
+    pub fn candidates<'s>(
+        &self,
+        set: Set,
+        source: &'s dyn TrialSource,
+    ) -> Result<CandidateLists<'s>> {
+        let (gallery, has_key) = (
+            own_or_shared(&self.options.gallery, set as usize),
+            !self.keys(set).is_empty(),
+        );
+        ensure!(
+            gallery.is_some() || has_key,
+            MissingOption,
+            "the candidate lists in {} do not say which searches have a mate; give the enrolled \
+             subjects with --gallery, or a key of mates with --{}-keys",
+            source.name(),
+            set.name()
+        );
+        let gallery = gallery
+            .map(|data| read_gallery(self.files, data, self.options.id_pattern.as_ref()))
+            .transpose()?;
+        Ok(CandidateLists {
+            set,
+            source,
+            gallery,
+            has_key,
         })
     }
 
@@ -255,6 +287,7 @@ impl Sets<'_> {
     ) -> Result<()> {
         let (files, mut keys) = (self.files, foldhash::HashSet::default());
         let InputOptions {
+            gallery,
             row_labels,
             column_labels,
             asv_scores,
@@ -268,7 +301,7 @@ impl Sets<'_> {
             || asv_column.is_some()
             || cm_column.is_some()
             || *countermeasure;
-        for shared in [row_labels, column_labels, asv_scores, asv_keys]
+        for shared in [gallery, row_labels, column_labels, asv_scores, asv_keys]
             .into_iter()
             .flatten()
         {

@@ -8,15 +8,14 @@ use crate::metrics::class::Class;
 use crate::metrics::classes::Classes;
 use crate::metrics::direction::{Direction, seems_reversed};
 use crate::metrics::pool::{Pool, PoolBuilder};
-use crate::metrics::ranks::Ranks;
-use crate::metrics::sweep::{ClassScores, Sorted, Store};
+use crate::metrics::sweep::{ClassScores, Hull, Sorted, Store};
 use crate::support::memory::{Allowance, Memory};
 use crate::support::names::{Names, SharedNames};
 use crate::support::parallel;
 use crate::support::parallel::PerThread;
 use crate::support::text::lossy;
 use crate::trials::batch::{Batch, Field, group_name};
-use crate::trials::collect::probes::ProbeTable;
+use crate::trials::collect::probes::{ProbeTable, RankNeeds};
 use crate::trials::collect::rows::RowMaker;
 use crate::trials::collect::worst::Worst;
 use crate::trials::sink::Sink;
@@ -27,8 +26,8 @@ const MOST_GROUPS: usize = 1000;
 #[derive(Clone, Copy, Default)]
 pub struct Needs<'a> {
     pub direction: Direction,
-    /// The highest rank that must be known, if probes are ranked at all.
-    pub rank_depth: Option<usize>,
+    /// None unless probes are ranked.
+    pub ranking: Option<RankNeeds>,
     /// The attributes that together give a trial's group.
     pub group_by: &'a [Field],
     /// How many of the worst trials to keep.
@@ -46,8 +45,13 @@ impl Needs<'_> {
         let mut fields = Field::union(self.group_by, self.shown);
         if self.worst > 0 || self.resampling {
             fields.extend(Field::IDS);
-        } else if self.rank_depth.is_some() {
+        } else if let Some(ranking) = self.ranking {
             fields.extend([Field::Probe, Field::ProbeSubject]);
+            fields.extend(
+                [Field::Model, Field::ModelSubject]
+                    .into_iter()
+                    .filter(|_| ranking.checks_gallery),
+            );
         }
         fields.extend(self.attack_types.then_some(Field::AttackType));
         fields.extend(self.pairs_by_position.then_some(Field::Index));
@@ -74,8 +78,8 @@ impl<'a> Collector<'a> {
             group_allowance: memory.allowance("--group-by"),
             row_maker: needs.resampling.then(|| RowMaker::new(&subjects, memory)),
             probes: needs
-                .rank_depth
-                .map(|depth| [(); 2].map(|()| ProbeTable::new(depth, memory))),
+                .ranking
+                .map(|ranking| [(); 2].map(|()| ProbeTable::new(ranking, memory))),
             worst: Worst::new(needs.worst, memory),
             store: store.clone(),
         };
@@ -159,6 +163,7 @@ impl Share {
             return Ok(());
         };
         let (ids, classes, scores) = (batch.ids(), &*batch.classes, &*batch.scores);
+        tables[0].add_models((0..batch.len()).map(|index| ids.model_subject(index)))?;
         let (group_columns, mut group): (Vec<_>, _) = (
             needs
                 .group_by
@@ -330,13 +335,23 @@ pub struct Collected {
 impl Collected {
     /// Whether the scores are far worse than chance. There must be both classes.
     pub fn seems_reversed(&self) -> bool {
-        let classes = self.classes();
-        let sweep = classes.sweep();
-        seems_reversed(
-            sweep.hull().auc(),
-            sweep.genuine.total() as f64,
-            sweep.impostor.total() as f64,
-        )
+        self.reversed_auc().is_some()
+    }
+
+    /// The AUC, if they are.
+    pub fn reversed_auc(&self) -> Option<f64> {
+        self.reversed_auc_of(&self.classes().sweep().hull())
+    }
+
+    /// The same, for a caller that has the hull of the scores.
+    pub fn reversed_auc_of(&self, hull: &Hull) -> Option<f64> {
+        Some(hull.auc()).filter(|&auc| {
+            seems_reversed(
+                auc,
+                self.valid(Class::Genuine) as f64,
+                self.valid(Class::Impostor) as f64,
+            )
+        })
     }
 
     fn absorb(&mut self, part: Self) -> Result<()> {
@@ -370,15 +385,15 @@ impl Collected {
         self.attacks_are_impostors = true;
     }
 
-    /// The rank of each probe, if that was needed.
-    pub fn take_ranks(&mut self) -> Result<Option<Ranks>> {
+    /// What decides each probe's rank, if that was needed.
+    pub fn take_probes(&mut self) -> Result<Option<ProbeTable>> {
         let Some([mut probes, of_attacks]) = self.probes.take() else {
             return Ok(None);
         };
         if self.attacks_are_impostors {
             probes.absorb(of_attacks)?;
         }
-        Ok(Some(probes.finish()))
+        Ok(Some(probes))
     }
 
     /// Whether the class has any attempt, even one that failed.

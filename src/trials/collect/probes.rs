@@ -2,17 +2,34 @@
 
 use crate::error::{Result, ensure};
 use crate::metrics::class::Class;
-use crate::metrics::ranks::{Probe, Ranks};
+use crate::metrics::ranks::{Precision, Probe, Ranks, falling};
 use crate::support::memory::{Allowance, Memory};
-use crate::support::names::Names;
+use crate::support::names::{Names, same};
+use crate::support::parallel;
+use crate::support::text::{counted, quoted, with_commas};
+/// What is kept of each probe's scores.
+#[derive(Clone, Copy)]
+pub struct RankNeeds {
+    /// The highest rank that must be told from those beyond it.
+    pub depth: usize,
+    /// Whether every score is kept, as the rank of every mate and the errors of smaller galleries need.
+    pub keeps_all: bool,
+    /// Whether the models are noted, to tell if each probe met them all.
+    pub checks_gallery: bool,
+}
+
 /// The probes that one thread has met.
 pub struct ProbeTable {
     /// Each probe is known by its subject and its name.
     names: Names<2>,
     probes: Vec<ProbeScores>,
     groups: Names,
-    /// The highest rank that must be told from those beyond it.
-    depth: usize,
+    ranking: RankNeeds,
+    /// The subjects of the models, and the one that was met last.
+    models: Names,
+    last_model: u32,
+    /// Where all are kept, each genuine score with its probe.
+    mates: Vec<(u32, f64)>,
     last: u32,
     rivals_held: usize,
     allowance: Allowance,
@@ -41,13 +58,16 @@ const UNMET: ProbeScores = ProbeScores {
 };
 
 impl ProbeTable {
-    pub fn new(depth: usize, memory: &Memory) -> Self {
+    pub fn new(ranking: RankNeeds, memory: &Memory) -> Self {
         let allowance = memory.allowance("ranking the probes");
         Self {
             names: Names::default(),
             probes: Vec::new(),
             groups: Names::default(),
-            depth,
+            ranking,
+            models: Names::default(),
+            last_model: 0,
+            mates: Vec::new(),
             last: 0,
             rivals_held: 0,
             allowance,
@@ -68,20 +88,42 @@ impl ProbeTable {
             scores.has_mate = true;
             scores.mate = scores.mate.max(score);
             scores.floor = scores.floor.max(score);
-        } else if score >= scores.floor {
+            if self.ranking.keeps_all {
+                self.mates.push((number as u32, score));
+            }
+        } else if self.ranking.keeps_all {
             scores.rivals.push(score);
             self.rivals_held += 1;
-            if scores.rivals.len() / 2 >= self.depth {
-                self.rivals_held -= scores.rivals.len() - self.depth;
+            self.account()?;
+        } else if score >= scores.floor {
+            let depth = self.ranking.depth;
+            scores.rivals.push(score);
+            self.rivals_held += 1;
+            if scores.rivals.len() / 2 >= depth {
+                self.rivals_held -= scores.rivals.len() - depth;
                 let (_, lowest_kept, _) = scores
                     .rivals
-                    .select_nth_unstable_by(self.depth - 1, |a, b| b.total_cmp(a));
+                    .select_nth_unstable_by(depth - 1, |a, b| b.total_cmp(a));
                 scores.floor = scores.floor.max(lowest_kept.next_up());
-                scores.rivals.truncate(self.depth);
+                scores.rivals.truncate(depth);
             }
             self.account()?;
         }
         Ok(())
+    }
+
+    pub fn add_models<'m>(&mut self, models: impl Iterator<Item = &'m [u8]>) -> Result<()> {
+        if !self.ranking.checks_gallery {
+            return Ok(());
+        }
+        let mut previous: &[u8] = &[];
+        for model in models {
+            if !same(model, previous) {
+                (self.last_model, previous) =
+                    (self.models.number_like(self.last_model + 1, [model]), model);
+            }
+        }
+        self.account()
     }
 
     #[inline(always)]
@@ -103,7 +145,9 @@ impl ProbeTable {
         self.allowance.hold(
             12 * self.rivals_held
                 + self.probes.len() * (size_of::<ProbeScores>() + 32)
-                + self.names.bytes_held(),
+                + self.names.bytes_held()
+                + self.models.bytes_held()
+                + 24 * self.mates.len(),
         )
     }
 
@@ -122,8 +166,11 @@ impl ProbeTable {
     pub fn absorb(&mut self, other: Self) -> Result<()> {
         drop(other.allowance);
         self.rivals_held += other.rivals_held;
+        self.models.absorb(&other.models);
+        let mut renumbered = Vec::with_capacity(other.probes.len());
         for (number, mut theirs) in other.probes.into_iter().enumerate() {
             let number = self.number(other.names.get(number as u32))?;
+            renumbered.push(number as u32);
             if let Some((is_impostor, group)) = theirs.group {
                 self.set_group(is_impostor, other.groups.get(group)[0]);
             }
@@ -131,55 +178,128 @@ impl ProbeTable {
             ours.has_mate |= theirs.has_mate;
             ours.mate = ours.mate.max(theirs.mate);
             ours.models += theirs.models;
-            ours.rivals.append(&mut theirs.rivals);
-            ours.rivals
-                .retain(|&rival| rival >= ours.mate || ours.mate.is_nan());
+            if ours.rivals.is_empty() {
+                ours.rivals = theirs.rivals;
+            } else {
+                ours.rivals.append(&mut theirs.rivals);
+            }
         }
+        self.mates.extend(
+            other
+                .mates
+                .iter()
+                .map(|&(probe, score)| (renumbered[probe as usize], score)),
+        );
         self.account()
     }
 
-    pub fn finish(self) -> Ranks {
+    /// How many probes have no score at all.
+    pub fn count_without_scores(&self) -> usize {
+        self.probes
+            .iter()
+            .filter(|scores| scores.mate.is_nan() && scores.rivals.is_empty())
+            .count()
+    }
+
+    /// Why the rows look like each probe's best candidates, if they do. A probe whose mate is not among those would pass for unmated.
+    pub fn why_partial(&self) -> Option<String> {
+        let models = self.models.len() as u64;
+        let is_partial = |&(scores, number): &(&ProbeScores, u32)| {
+            let [subject, _] = self.names.get(number);
+            !scores.has_mate
+                && (3 * scores.models < models
+                    || (scores.models + 1 < models && self.models.find([subject]).is_some()))
+        };
+        let (scores, number) = self
+            .probes
+            .iter()
+            .zip(0..)
+            .filter(is_partial)
+            .min_by_key(|&(_, number)| self.names.get(number))?;
+        Some(format!(
+            "the probe {} has no genuine row, and met only {} of {}, so it is not known whether \
+             it has a mate",
+            quoted(self.names.get(number)[1]),
+            with_commas(scores.models),
+            counted(models, "model")
+        ))
+    }
+
+    /// `is_mated` says whether a probe has a mate in the gallery, from its subject and from whether it has met one.
+    pub fn finish(mut self, is_mated: impl Fn(&[u8], bool) -> Result<bool>) -> Result<Ranks> {
         let mut ranks = Ranks {
             groups: self.groups,
             ..Ranks::default()
         };
-        for (number, scores) in self.probes.iter().enumerate() {
-            let [subject, probe] = self.names.get(number as u32);
+        for (scores, number) in self.probes.iter().zip(0..) {
+            let [subject, probe] = self.names.get(number);
+            let is_mated = is_mated(subject, scores.has_mate)?;
             let subject = ranks
                 .subjects
                 .number([if subject.is_empty() { probe } else { subject }]);
-            let group = scores.group.map(|(_, group)| group);
-            if scores.has_mate {
-                let above = scores
-                    .rivals
-                    .iter()
-                    .filter(|&&rival| rival >= scores.mate)
-                    .count() as u64;
-                let rank = if scores.mate.is_nan() {
-                    u64::MAX
-                } else {
-                    1 + above
-                };
-                ranks.mated.push(Probe {
-                    rank,
-                    score: scores.mate,
-                    subject,
-                    group,
-                });
-            } else {
-                let score = scores.rivals.iter().copied().fold(f64::NAN, f64::max);
+            let probe = Probe {
+                rank: u64::MAX,
+                score: scores.mate,
+                subject,
+                group: scores.group.map(|(_, group)| group),
+                number,
+            };
+            if !is_mated {
                 ranks.unmated.push(Probe {
-                    rank: u64::MAX,
-                    score,
-                    subject,
-                    group,
+                    score: scores.rivals.iter().copied().fold(f64::NAN, f64::max),
+                    ..probe
+                });
+            } else if scores.mate.is_nan() {
+                ranks.mated.push(probe);
+            } else {
+                ranks.mated.push(Probe {
+                    rank: 1 + scores
+                        .rivals
+                        .iter()
+                        .filter(|&&rival| rival >= scores.mate)
+                        .count() as u64,
+                    ..probe
                 });
             }
         }
         let models = || self.probes.iter().map(|scores| scores.models);
         ranks.models_met = [models().min(), models().max()].map(Option::unwrap_or_default);
-        ranks
+        if self.ranking.keeps_all {
+            ranks.non_mate_scores = self
+                .probes
+                .into_iter()
+                .map(|scores| scores.rivals)
+                .collect();
+            self.mates
+                .sort_unstable_by_key(|&(probe, score)| (probe, falling(score)));
+            let mates: Vec<_> = self.mates.chunk_by(|a, b| a.0 == b.0).collect();
+            ranks.precisions = parallel::map(mates, |mates| {
+                precision(mates, &ranks.non_mate_scores[mates[0].0 as usize])
+            });
+            // The order of a sum must not depend on which thread met a probe first.
+            let mut mated: Vec<_> = ranks.mated.into_iter().zip(ranks.precisions).collect();
+            mated.sort_unstable_by_key(|(probe, _)| self.names.get(probe.number));
+            (ranks.mated, ranks.precisions) = mated.into_iter().unzip();
+        }
+        Ok(ranks)
     }
+}
+
+/// `mates` are those of one probe, from the best down.
+fn precision(mates: &[(u32, f64)], non_mates: &[f64]) -> Precision {
+    let mut rivals = vec![0.0; mates.len() + 1];
+    for &score in non_mates.iter().filter(|score| !score.is_nan()) {
+        rivals[mates.partition_point(|&(_, mate)| mate > score)] += 1.0;
+    }
+    let mut reaching = 0.0;
+    Precision::of(mates.iter().zip(rivals).map(|(&(_, mate), more)| {
+        reaching += more;
+        if mate.is_nan() {
+            f64::INFINITY
+        } else {
+            reaching
+        }
+    }))
 }
 
 #[cfg(test)]
@@ -188,7 +308,14 @@ mod tests {
 
     /// Each row is a probe, whether the model is its mate, and a score.
     fn table(depth: usize, rows: &[(&str, bool, f64)]) -> ProbeTable {
-        let mut table = ProbeTable::new(depth, &Memory::new(usize::MAX));
+        let mut table = ProbeTable::new(
+            RankNeeds {
+                depth,
+                keeps_all: false,
+                checks_gallery: false,
+            },
+            &Memory::new(usize::MAX),
+        );
         for &(probe, is_mate, score) in rows {
             let class = if is_mate {
                 Class::Genuine
@@ -210,7 +337,9 @@ mod tests {
             ("c", true, f64::NAN),
             ("c", false, 1.0),
         ];
-        let ranks = table(10, &rows).finish();
+        let ranks = table(10, &rows)
+            .finish(|_, has_met_mate| Ok(has_met_mate))
+            .unwrap();
         assert_eq!(
             ranks
                 .mated
@@ -228,8 +357,10 @@ mod tests {
             1,
             &[("a", false, 1.0), ("a", false, 3.0), ("b", false, 2.0)],
         )
-        .finish();
-        let thresholds = [0.0, 0.5, 1.0].map(|fpir| ranks.threshold_at_fpir(fpir));
+        .finish(|_, has_met_mate| Ok(has_met_mate))
+        .unwrap();
+        let thresholds = [0.0, 0.5, 1.0]
+            .map(|fpir| crate::metrics::ranks::OpenSet::new(&ranks).threshold_at_fpir(fpir, |_| 1));
         assert_eq!(
             thresholds,
             [3.0_f64.next_up(), 2.0_f64.next_up(), f64::NEG_INFINITY]
@@ -253,7 +384,7 @@ mod tests {
             let mut whole = table(depth, first);
             whole.absorb(table(depth, second)).unwrap();
             let exact = 1 + rivals.iter().filter(|&&rival| rival >= mate).count();
-            let found = whole.finish().mated[0].rank as usize;
+            let found = whole.finish(|_, has_met_mate| Ok(has_met_mate)).unwrap().mated[0].rank as usize;
             proptest::prop_assert_eq!(found.min(depth + 1), exact.min(depth + 1));
         }
     }

@@ -27,6 +27,8 @@ pub struct NamedColumns {
 #[derive(Clone)]
 pub struct SideTable {
     pub is_of_subjects: bool,
+    /// Whether a bare name means the probe's value, and no model is looked up, as for candidate lists.
+    pub describes_probes: bool,
     /// For the models and for the probes. They have the same headings, and are one table unless probes have their own vectors.
     pub sides: [Arc<NamedColumns>; 2],
 }
@@ -70,6 +72,7 @@ impl SideTable {
         let table = Arc::new(table);
         Self {
             is_of_subjects,
+            describes_probes: false,
             sides: [table.clone(), table],
         }
     }
@@ -92,6 +95,11 @@ impl SideTable {
                 .headings()
                 .position(|heading| heading == wanted)
                 .or_else(alike)?;
+            let form = if self.describes_probes && form == Form::Shared {
+                Form::Probe
+            } else {
+                form
+            };
             Some(Attribute {
                 form,
                 heading: &self.sides[0].columns[place].0,
@@ -137,7 +145,20 @@ impl SideTable {
                 .require(&lookups[side % lookups.len()], id)
         };
         batch.each(|index| {
-            rows.push(if self.is_of_subjects {
+            rows.push(if self.describes_probes {
+                [
+                    NO_ROW,
+                    row(
+                        1,
+                        if self.is_of_subjects {
+                            ids.probe_subject
+                        } else {
+                            ids.probe
+                        }
+                        .get(index),
+                    )?,
+                ]
+            } else if self.is_of_subjects {
                 // An attack counts as the subject that it claims to be.
                 match (
                     batch.classes[index],
