@@ -279,6 +279,7 @@ impl Plan {
             depth: self.rank_depth()?,
             keeps_all: self.draws(Plot::Gallery) || self.requested.any_of(&PRECISIONS),
             checks_gallery: true,
+            numbers_subjects: self.bootstrap.is_some(),
         })
     }
 

@@ -179,7 +179,14 @@ impl OpenSet {
 
     /// The lowest threshold with FPIR ≤ `target`; NaN, which accepts nothing, if there is none. `weight` says how often a probe counts.
     pub fn threshold_at_fpir(&self, target: f64, weight: impl Fn(&Probe) -> u64) -> f64 {
-        let allowed = share_of(target, self.unmated.iter().map(&weight).sum());
+        self.threshold_with(
+            share_of(target, self.unmated.iter().map(&weight).sum()),
+            weight,
+        )
+    }
+
+    /// The same for at most so many false positives.
+    pub fn threshold_with(&self, allowed: u64, weight: impl Fn(&Probe) -> u64) -> f64 {
         let mut accepted = 0;
         let first_rejected = self.unmated.iter().find(|probe| {
             accepted += weight(probe);

@@ -14,7 +14,8 @@ pub struct Names<const N: usize = 1> {
     text: Vec<u8>,
     /// Where each part starts, and where the last one ends.
     bounds: Vec<usize>,
-    numbers: HashTable<u32>,
+    /// Each name's hash and number. With the hash at hand, the table grows without reading any text.
+    numbers: HashTable<(u32, u32)>,
     hasher: RandomState,
 }
 
@@ -39,12 +40,13 @@ impl<const N: usize> Names<N> {
     }
 
     pub fn bytes_held(&self) -> usize {
-        self.text.len() + 8 * self.bounds.len() + 5 * self.numbers.capacity()
+        self.text.len() + 8 * self.bounds.len() + 9 * self.numbers.capacity()
     }
 
     #[inline(always)]
     pub fn get(&self, number: u32) -> [&[u8]; N] {
-        parts(&self.text, &self.bounds, number)
+        let bounds = &self.bounds[N * number as usize..][..=N];
+        std::array::from_fn(|part| &self.text[bounds[part]..bounds[part + 1]])
     }
 
     #[inline(always)]
@@ -63,15 +65,24 @@ impl<const N: usize> Names<N> {
 
     #[inline(always)]
     pub fn find(&self, name: [&[u8]; N]) -> Option<u32> {
+        self.find_hashed(hash(&self.hasher, name), name)
+    }
+
+    #[inline(always)]
+    fn find_hashed(&self, hash: u32, name: [&[u8]; N]) -> Option<u32> {
         self.numbers
-            .find(hash(&self.hasher, name), |&number| self.is(number, name))
-            .copied()
+            .find(spread(hash), |&(other, number)| {
+                other == hash && self.is(number, name)
+            })
+            .map(|&(_, number)| number)
     }
 
     /// The name's number, which is new if the name is.
     #[inline(always)]
     pub fn number(&mut self, name: [&[u8]; N]) -> u32 {
-        self.find(name).unwrap_or_else(|| self.add(name))
+        let hash = hash(&self.hasher, name);
+        self.find_hashed(hash, name)
+            .unwrap_or_else(|| self.add(hash, name))
     }
 
     /// The same, and quicker if the number is `likely`.
@@ -91,16 +102,14 @@ impl<const N: usize> Names<N> {
             .collect()
     }
 
-    fn add(&mut self, name: [&[u8]; N]) -> u32 {
+    fn add(&mut self, hash: u32, name: [&[u8]; N]) -> u32 {
         let number = self.len() as u32;
         for part in name {
             self.text.extend_from_slice(part);
             self.bounds.push(self.text.len());
         }
-        let rehash =
-            |&number: &u32| hash::<N>(&self.hasher, parts(&self.text, &self.bounds, number));
         self.numbers
-            .insert_unique(hash(&self.hasher, name), number, rehash);
+            .insert_unique(spread(hash), (hash, number), |&(hash, _)| spread(hash));
         number
     }
 }
@@ -123,16 +132,16 @@ impl Names {
 }
 
 #[inline(always)]
-fn parts<'a, const N: usize>(text: &'a [u8], bounds: &[usize], number: u32) -> [&'a [u8]; N] {
-    let bounds = &bounds[N * number as usize..][..=N];
-    std::array::from_fn(|part| &text[bounds[part]..bounds[part + 1]])
-}
-
-#[inline(always)]
-fn hash<const N: usize>(state: &RandomState, name: [&[u8]; N]) -> u64 {
+fn hash<const N: usize>(state: &RandomState, name: [&[u8]; N]) -> u32 {
     let mut hasher = state.build_hasher();
     name.into_iter().for_each(|part| hasher.write(part));
-    hasher.finish()
+    hasher.finish() as u32
+}
+
+/// The table takes its slot from the low bits, and its tag from the high ones.
+#[inline(always)]
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 /// `a == b`, without a call to `memcmp` for ids of the usual lengths.
@@ -145,6 +154,9 @@ pub fn same(a: &[u8], b: &[u8]) -> bool {
     }
     a.len() == b.len()
         && match a.len() {
+            0 => true,
+            1 => a[0] == b[0],
+            2..4 => at_both_ends::<2>(a, b),
             4..8 => at_both_ends::<4>(a, b),
             8..16 => at_both_ends::<8>(a, b),
             16..=32 => at_both_ends::<16>(a, b),

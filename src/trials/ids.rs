@@ -3,6 +3,7 @@
 //! An id is tried as it is; then without `./` and a file's extension; then with one id as the end
 //! of the other, at a folder's boundary. A looser step holds only while it stays one to one.
 
+use crate::support::names::same;
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, OnceLock};
@@ -59,8 +60,18 @@ fn endings(stem: &[u8]) -> impl Iterator<Item = &[u8]> {
     memchr::memchr_iter(b'/', stem).map(|slash| &stem[slash + 1..])
 }
 
+/// Whether an id has neither a folder nor an extension, and so no shorter form.
+#[inline]
+fn is_bare(id: &[u8]) -> bool {
+    !id.iter().any(|byte| matches!(byte, b'.' | b'/' | b'\\'))
+}
+
 /// Whether the rule would match these two ids, if there were no others.
+#[inline]
 pub fn could_be_same(a: &[u8], b: &[u8]) -> bool {
+    if is_bare(a) && is_bare(b) {
+        return same(a, b);
+    }
     let (a, b) = (stem(a), stem(b));
     a == b || endings(&a).any(|ending| ending == &*b) || endings(&b).any(|ending| ending == &*a)
 }
@@ -150,13 +161,21 @@ impl IdIndex {
             let mut aliases = Aliases::default();
             (0..)
                 .zip(self.ids.iter())
+                .filter(|(_, id)| !is_bare(id))
                 .for_each(|(number, id)| add(&mut aliases, &stem(id), number));
             aliases
         };
         let (stem, stems) = (stem(id), self.stems.get_or_init(|| aliases(Aliases::add)));
-        let found = stems
-            .find(&stem)
-            .or_else(|| endings(&stem).find_map(|ending| stems.find(ending)))
+        // A bare id is its own stem, so it is found among the ids.
+        let find_stem = |stem: &[u8]| match (
+            stems.find(stem),
+            self.ids.find([stem]).filter(|_| is_bare(stem)),
+        ) {
+            (Some(_), Some(_)) => Some(None),
+            (alias, bare) => alias.or(bare.map(Some)),
+        };
+        let found = find_stem(&stem)
+            .or_else(|| endings(&stem).find_map(find_stem))
             .or_else(|| {
                 let add_endings = |all: &mut Aliases, stem: &[u8], number| {
                     endings(stem).for_each(|ending| all.add(ending, number))

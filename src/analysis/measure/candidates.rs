@@ -21,8 +21,8 @@ use crate::trials::source::TrialSource;
 pub struct CandidateLists<'a> {
     pub set: Set,
     pub source: &'a dyn TrialSource,
-    /// The enrolled subjects. Without them, a search is mated if a key has given it a subject.
-    pub gallery: Option<IdIndex>,
+    /// Reads the enrolled subjects. Without them, a search is mated if a key has given it a subject.
+    pub read_gallery: Box<dyn Fn() -> Result<Option<IdIndex>> + Sync + 'a>,
     pub has_key: bool,
 }
 
@@ -137,8 +137,14 @@ fn collect<'a>(
         ..Needs::default()
     };
     let collector = Collector::new(needs, plan.memory());
-    plan.scan(source, &collector)?;
-    let mut collected = collector.finish()?;
+    // A gallery may be as long as the lists have searches, and only one thread can read it.
+    let (mut gallery, read_gallery) = (Ok(None), &lists.read_gallery);
+    let collected = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| gallery = read_gallery());
+        plan.scan(source, &collector)
+            .and_then(|()| collector.finish())
+    });
+    let (gallery, mut collected) = (gallery?, collected?);
     source.check(&collected)?;
     let probes = collected.take_probes()?.expect("searches are ranked");
     if lists.set == Set::Dev || !plan.has_eval {
@@ -157,7 +163,7 @@ fn collect<'a>(
     if count > 0 {
         findings.notes.push(Note::EmptySearches { result, count });
     }
-    let lookup = lists.gallery.as_ref().map(IdIndex::lookup);
+    let lookup = gallery.as_ref().map(IdIndex::lookup);
     let is_mated = |subject: &[u8], has_met_mate: bool| {
         ensure!(
             lists.has_key || !subject.is_empty(),
@@ -165,8 +171,7 @@ fn collect<'a>(
             "--gallery needs the subject of each search; name that column with --columns, or give \
              a key of mates"
         );
-        let Some((gallery, lookup)) = lists
-            .gallery
+        let Some((gallery, lookup)) = gallery
             .as_ref()
             .zip(lookup.as_ref())
             .filter(|_| !subject.is_empty())

@@ -10,6 +10,7 @@ use crate::metrics::catalogue::{
 use crate::metrics::curves;
 use crate::metrics::intervals::bootstrap::units_named;
 use crate::metrics::intervals::units::MOST_SUBJECTS;
+use crate::metrics::intervals::widening::interval_at_false_rate;
 use crate::metrics::ranks::{OpenSet, OpenSetRates, Precision, Probe, Ranks};
 use crate::report::figure::Point;
 use crate::report::{Measured, Metric, MetricKey, Note, ResultRow, Units, Unresolved, Value};
@@ -179,18 +180,18 @@ impl Identification<'_> {
         metric: &'static Metric,
         target: f64,
     ) -> Result<()> {
+        let is_miss = |probe: &Probe, threshold: f64| {
+            !probe.is_accepted(threshold) || (metric == &DIR_AT && probe.rank > 1)
+        };
         let count = |weight: &dyn Fn(&Probe) -> u64| {
-            let threshold = open_set.threshold_at_fpir(target, weight);
-            let counts = |probe: &&Probe| {
-                if metric == &FNIR_AT {
-                    !probe.is_accepted(threshold)
-                } else {
-                    probe.is_identified(threshold)
-                }
-            };
+            let (threshold, mut counts) = (open_set.threshold_at_fpir(target, weight), [0; 2]);
+            open_set
+                .mated
+                .iter()
+                .for_each(|probe| counts[usize::from(is_miss(probe, threshold))] += weight(probe));
             Value::Share(
-                open_set.mated.iter().filter(counts).map(weight).sum(),
-                open_set.mated.iter().map(weight).sum(),
+                counts[usize::from(metric == &FNIR_AT)],
+                counts[0] + counts[1],
             )
         };
         let has_both = !open_set.mated.is_empty() && !open_set.unmated.is_empty();
@@ -214,7 +215,27 @@ impl Identification<'_> {
         let (units, unit_of) = self.units(open_set.mated.iter().chain(&open_set.unmated));
         bootstrap.add_interval(measured, units, |weights| {
             count(&|probe| weights[unit_of[probe.subject as usize]].into()).number()
-        })
+        })?;
+        let misses_with = |allowed: u64| {
+            let threshold = open_set.threshold_with(allowed, |_| 1);
+            open_set
+                .mated
+                .iter()
+                .filter(|probe| is_miss(probe, threshold))
+                .count() as u64
+        };
+        let [low, high] = interval_at_false_rate(
+            target,
+            [&open_set.mated, &open_set.unmated].map(|probes| probes.len() as u64),
+            misses_with,
+            bootstrap.level,
+        );
+        measured.widen(if metric == &FNIR_AT {
+            [low, high]
+        } else {
+            [1.0 - high, 1.0 - low]
+        });
+        Ok(())
     }
 
     fn draw(&self, row: &ResultRow, open_set: &OpenSet, findings: &mut Findings) {

@@ -115,7 +115,7 @@ pub fn axes(plot: Plot, series: &[&Series], plan: &Plan) -> (Axis, Axis) {
         ),
         Plot::Fnir => {
             let [low, high] = extent(points().map(|point| point.y).filter(|&y| y > 0.0));
-            let low = if low > 0.0 { low / 1.2 } else { 0.01 };
+            let low = if low > 0.0 { low.min(high / 2.0) } else { 0.01 };
             (
                 rate(
                     "fpir",

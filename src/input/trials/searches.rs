@@ -309,11 +309,12 @@ pub fn read_gallery(files: &Files, data: &Data, pattern: Option<&Regex>) -> Resu
             profile.mention(column)
         ),
     )?;
+    let Some(pattern) = pattern else {
+        return Ok(IdIndex::new(&rows.source, rows.ids.names));
+    };
     let mut subjects = Names::default();
     for id in rows.ids.names.iter().map(lossy) {
-        let subject = pattern
-            .and_then(|pattern| subject_in(&id, pattern))
-            .unwrap_or(Cow::from(&id));
+        let subject = subject_in(&id, pattern).unwrap_or(Cow::from(&id));
         subjects.number([subject.as_bytes()]);
     }
     Ok(IdIndex::new(&rows.source, subjects))

@@ -3,7 +3,7 @@
 use crate::metrics::catalogue::*;
 use crate::metrics::classes::Classes;
 use crate::metrics::intervals::binomial;
-use crate::metrics::sweep::{Cost, Cut, Hull, Sorted, Sweep};
+use crate::metrics::sweep::{Cost, Cut, Hull, Sorted, Sweep, share_of};
 use crate::metrics::verification::cut_metrics::Costs;
 use crate::report::{Measured, ResultRow};
 
@@ -94,30 +94,51 @@ impl Widening<'_> {
         [(value - reach(0)).max(0.0), value + reach(1)]
     }
 
-    /// Adds in quadrature the uncertainty of the FNMR at a cut, and that of which cut has the FMR
-    /// `target`.
     fn interval_at_fmr(&self, target: f64) -> [f64; 2] {
-        let (sweep, level) = (self.classes.sweep(), self.level);
-        let (cut, impostors) = (sweep.cut_at_fmr(target), sweep.impostor.total());
-        let fnmr_with =
-            |false_matches: u64| sweep.fnmr(&sweep.cut_with_false_matches(false_matches));
-        let value = sweep.fnmr(&cut);
-        let [low, high] = binomial::interval(cut.false_non_matches, sweep.genuine.total(), level);
-        let lenient =
-            impostors - binomial::most_events_within(1.0 - target, impostors, level).unwrap_or(0);
-        let strict = binomial::most_events_within(target, impostors, level).unwrap_or(0);
-        // The rule of three: with fewer expected false matches, the cut may well lie above every
-        // impostor score.
-        let is_bounded = target * impostors as f64 >= -(1.0 - level).ln();
-        [
-            (value - (value - low).hypot(value - fnmr_with(lenient))).max(0.0),
-            if is_bounded {
-                (value + (high - value).hypot(fnmr_with(strict) - value)).min(1.0)
-            } else {
-                1.0
-            },
-        ]
+        let sweep = self.classes.sweep();
+        let misses_with = |false_matches: u64| {
+            sweep
+                .cut_with_false_matches(false_matches)
+                .false_non_matches
+        };
+        interval_at_false_rate(
+            target,
+            [sweep.genuine.total(), sweep.impostor.total()],
+            misses_with,
+            self.level,
+        )
     }
+}
+
+/// Adds in quadrature the uncertainty of the miss rate at a threshold, and that of which threshold accepts the share `target` of the `negatives`.
+/// `misses_with` gives the misses where at most so many of those are accepted.
+pub fn interval_at_false_rate(
+    target: f64,
+    [positives, negatives]: [u64; 2],
+    misses_with: impl Fn(u64) -> u64,
+    level: f64,
+) -> [f64; 2] {
+    let (rate_with, accepted) = (
+        |accepted: u64| misses_with(accepted) as f64 / positives as f64,
+        share_of(target, negatives),
+    );
+    let (value, [low, high]) = (
+        rate_with(accepted),
+        binomial::interval(misses_with(accepted), positives, level),
+    );
+    let lenient =
+        negatives - binomial::most_events_within(1.0 - target, negatives, level).unwrap_or(0);
+    let strict = binomial::most_events_within(target, negatives, level).unwrap_or(0);
+    // The rule of three: with fewer expected false accepts, the threshold may well lie above every negative's score.
+    let is_bounded = target * negatives as f64 >= -(1.0 - level).ln();
+    [
+        (value - (value - low).hypot(value - rate_with(lenient))).max(0.0),
+        if is_bounded {
+            (value + (high - value).hypot(rate_with(strict) - value)).min(1.0)
+        } else {
+            1.0
+        },
+    ]
 }
 
 /// Adds APCER's and BPCER's half-widths in quadrature.

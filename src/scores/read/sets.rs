@@ -172,7 +172,7 @@ impl Sets<'_> {
 
     /// A set's trials as candidate lists, with what tells which searches are mated.
     pub fn candidates<'s>(
-        &self,
+        &'s self,
         set: Set,
         source: &'s dyn TrialSource,
     ) -> Result<CandidateLists<'s>> {
@@ -188,14 +188,16 @@ impl Sets<'_> {
             source.name(),
             set.name()
         );
-        let gallery = gallery
-            .map(|data| read_gallery(self.files, data, self.options.id_pattern.as_ref()))
-            .transpose()?;
+        let (files, pattern) = (self.files, self.options.id_pattern.as_ref());
         Ok(CandidateLists {
             set,
             source,
-            gallery,
             has_key,
+            read_gallery: Box::new(move || {
+                gallery
+                    .map(|data| read_gallery(files, data, pattern))
+                    .transpose()
+            }),
         })
     }
 

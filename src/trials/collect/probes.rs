@@ -16,6 +16,8 @@ pub struct RankNeeds {
     pub keeps_all: bool,
     /// Whether the models are noted, to tell if each probe met them all.
     pub checks_gallery: bool,
+    /// Whether the probes' subjects are told apart, as intervals need.
+    pub numbers_subjects: bool,
 }
 
 /// The probes that one thread has met.
@@ -234,9 +236,15 @@ impl ProbeTable {
         for (scores, number) in self.probes.iter().zip(0..) {
             let [subject, probe] = self.names.get(number);
             let is_mated = is_mated(subject, scores.has_mate)?;
-            let subject = ranks
-                .subjects
-                .number([if subject.is_empty() { probe } else { subject }]);
+            let name = if subject.is_empty() { probe } else { subject };
+            let subject = ranks.subjects.number_like(
+                0,
+                [if self.ranking.numbers_subjects {
+                    name
+                } else {
+                    b""
+                }],
+            );
             let probe = Probe {
                 rank: u64::MAX,
                 score: scores.mate,
@@ -313,6 +321,7 @@ mod tests {
                 depth,
                 keeps_all: false,
                 checks_gallery: false,
+                numbers_subjects: false,
             },
             &Memory::new(usize::MAX),
         );
