@@ -191,6 +191,7 @@ def scores(
         "alike-halves",
         "partial-searches",
         "empty-searches",
+        "reversed-scores",
     ]
     | Iterable[
         Literal[
@@ -204,6 +205,7 @@ def scores(
             "alike-halves",
             "partial-searches",
             "empty-searches",
+            "reversed-scores",
         ]
     ]
     | None = None,
@@ -518,6 +520,7 @@ def collect(
         "alike-halves",
         "partial-searches",
         "empty-searches",
+        "reversed-scores",
     ]
     | Iterable[
         Literal[
@@ -531,6 +534,7 @@ def collect(
             "alike-halves",
             "partial-searches",
             "empty-searches",
+            "reversed-scores",
         ]
     ]
     | None = None,
@@ -840,6 +844,7 @@ def match(
         "alike-halves",
         "partial-searches",
         "empty-searches",
+        "reversed-scores",
     ]
     | Iterable[
         Literal[
@@ -853,6 +858,7 @@ def match(
             "alike-halves",
             "partial-searches",
             "empty-searches",
+            "reversed-scores",
         ]
     ]
     | None = None,
@@ -1101,6 +1107,7 @@ def detections(
         "alike-halves",
         "partial-searches",
         "empty-searches",
+        "reversed-scores",
     ]
     | Iterable[
         Literal[
@@ -1114,6 +1121,7 @@ def detections(
             "alike-halves",
             "partial-searches",
             "empty-searches",
+            "reversed-scores",
         ]
     ]
     | None = None,
@@ -1305,6 +1313,7 @@ def landmarks(
         "alike-halves",
         "partial-searches",
         "empty-searches",
+        "reversed-scores",
     ]
     | Iterable[
         Literal[
@@ -1318,6 +1327,7 @@ def landmarks(
             "alike-halves",
             "partial-searches",
             "empty-searches",
+            "reversed-scores",
         ]
     ]
     | None = None,
@@ -1494,6 +1504,7 @@ def gestures(
         "alike-halves",
         "partial-searches",
         "empty-searches",
+        "reversed-scores",
     ]
     | Iterable[
         Literal[
@@ -1507,6 +1518,7 @@ def gestures(
             "alike-halves",
             "partial-searches",
             "empty-searches",
+            "reversed-scores",
         ]
     ]
     | None = None,

@@ -85,7 +85,7 @@ impl Task for Command {
         };
         require_for(
             &[("probe_labels", !self.probe_labels.is_empty())],
-            "--probes",
+            "--probes, or --metric distances or similarities",
             !probes.is_empty(),
         )?;
         for (option, given, may_share) in [

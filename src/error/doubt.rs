@@ -26,4 +26,6 @@ pub enum Doubt {
     PartialSearches,
     /// Count the searches of a key that have no row as misses
     EmptySearches,
+    /// Take a matrix as --metric says, although its mates then score worse than chance
+    ReversedScores,
 }

@@ -17,7 +17,7 @@ use crate::features::measure::counting::Counter;
 use crate::features::measure::estimates::Estimates;
 use crate::features::measure::factors::Precision;
 use crate::features::measure::pairs::Pairs;
-use crate::features::measure::samples::Matchup;
+use crate::features::measure::samples::{Matchup, Measure};
 use crate::features::measure::search::{self, Wanted};
 use crate::features::measure::state::ProbeState;
 use crate::features::measure::verification;
@@ -25,7 +25,8 @@ use crate::features::read::system::System;
 use crate::input::Files;
 use crate::input::host::Export;
 use crate::input::spellings::{near_twins, near_twins_note};
-use crate::options::exclude;
+use crate::metrics::direction::seems_reversed;
+use crate::options::{choice_name, exclude};
 use crate::report::Note;
 use crate::support::names::Names;
 use crate::support::parallel;
@@ -236,6 +237,22 @@ fn check(files: &Files, matchup: Matchup, identities: &Names) -> Result<Vec<Note
         "no sample of {probes} has another of its identity to find; {advice}"
     );
 
+    if matchup.measure.is_given() && seems_backwards(matchup) {
+        let other = if matchup.measure == Measure::Distances {
+            Measure::Similarities
+        } else {
+            Measure::Distances
+        };
+        let cause = format!(
+            "its mates score far worse than chance, so it may hold {0}; if so, change --metric to \
+             {0}",
+            choice_name(other)
+        );
+        files.ask(
+            Doubt::ReversedScores,
+            Question::new(&probes, cause, Vec::new()),
+        )?;
+    }
     let mut notes = Vec::new();
     if count > 0 {
         let cause = format!(
@@ -280,4 +297,20 @@ fn check(files: &Files, matchup: Matchup, identities: &Names) -> Result<Vec<Note
         notes.push(Note::JunkKept { gallery });
     }
     Ok(notes)
+}
+
+/// Whether a sample of the mates loses clearly to one of the non-mates.
+fn seems_backwards(matchup: Matchup) -> bool {
+    let (mut random, mut wins, mut contests) = (fastrand::Rng::with_seed(0), 0.0, 0.0);
+    for probe in (0..matchup.probes.len()).step_by(matchup.probes.len().div_ceil(2000)) {
+        for mate in matchup.mates(probe).take(4) {
+            let rival = random.usize(..matchup.gallery.len());
+            if !matchup.are_mates(probe, rival) {
+                wins += f64::from(matchup.score(probe, mate) >= matchup.score(probe, rival));
+                contests += 1.0;
+            }
+        }
+    }
+    // Each contest has one score of each kind, so it tells a third as much as two scores of a full sample do.
+    seems_reversed(wins / contests, contests / 1.5, contests / 1.5)
 }

@@ -7,7 +7,8 @@ use crate::analysis::findings::Findings;
 use crate::analysis::measure::searches;
 use crate::analysis::measure::searches::SearchSet;
 use crate::analysis::plan::Plan;
-use crate::error::{Doubt, Question, Result, ensure, error};
+use crate::error::question::Answer;
+use crate::error::{Doubt, Question, Result, bail, ensure, error};
 use crate::features::measure::samples::{Matchup, Samples};
 use crate::features::measure::search;
 use crate::features::measure::search::Wanted;
@@ -15,7 +16,6 @@ use crate::features::options::ListOptions;
 use crate::features::read::listed::VectorIndex;
 use crate::features::read::system::System;
 use crate::input::Files;
-use crate::input::data::Data;
 use crate::input::host::Export;
 use crate::input::text::number::is_missing;
 use crate::input::trials::searches::read_templates;
@@ -24,6 +24,7 @@ use crate::metrics::ranks::Ranks;
 use crate::options::exclude;
 use crate::support::names::Names;
 use crate::support::text::{counted, lossy};
+use crate::trials::attributes::Attributes;
 /// `number` is the system's place among them all.
 pub fn evaluate(
     (number, name): (usize, &str),
@@ -40,16 +41,34 @@ pub fn evaluate(
     }
     let mut plan = searches::plan_for("searches of galleries", plan)?;
     let (wanted, mut identities) = (Wanted::of(&plan, 0), Names::default());
-    let (source, probes) = listed(
-        files,
-        lists.searches.as_ref().expect("the options were checked"),
-        all.probes,
-        &mut identities,
-    )?;
+    let tables = lists
+        .searches
+        .iter()
+        .chain(&lists.gallery)
+        .map(|data| read_templates(files, data))
+        .collect::<Result<Vec<_>>>()?;
+    let (source, first_row) = (&tables[0].source, lists.first_row);
+    if all.gallery.matrix.names.is_empty()
+        && first_row.is_none()
+        && tables
+            .iter()
+            .all(|rows| rows.ids.names.find([b"0"]).is_none())
+    {
+        let answers = [1, 0].map(|first| Answer::default().with("first-row", first));
+        bail!(Question::new(
+            source,
+            "the vectors have no names, and no list has the row 0, so the rows may count from 1",
+            answers.into()
+        ));
+    }
+    let probes = listed(files, &tables[0], all.probes, first_row, &mut identities)?;
 
     let (mut names, mut each) = (Vec::new(), Vec::new());
-    for data in &lists.gallery {
-        let (name, gallery) = listed(files, data, all.gallery, &mut identities)?;
+    for rows in &tables[1..] {
+        let (name, gallery) = (
+            rows.source.clone(),
+            listed(files, rows, all.gallery, first_row, &mut identities)?,
+        );
         ensure!(
             !names.contains(&name),
             InvalidOption,
@@ -70,7 +89,7 @@ pub fn evaluate(
             files.ask(
                 Doubt::ProbesInGallery,
                 Question::new(
-                    &source,
+                    source,
                     format!(
                         "{} would find themselves in {name}",
                         counted(count, "probe")
@@ -127,17 +146,15 @@ pub fn evaluate(
     )
 }
 
-/// The name of a list of templates, and those of `all` that it has, each with its subject.
+/// Those of `all` that the `rows` name, each with its subject.
 fn listed(
     files: &Files,
-    data: &Data,
+    rows: &Attributes,
     all: &Samples,
+    first_row: Option<u32>,
     identities: &mut Names,
-) -> Result<(String, Samples)> {
-    let (rows, vectors) = (
-        read_templates(files, data)?,
-        VectorIndex::new(all.matrix.row_names(), Some(0))?,
-    );
+) -> Result<Samples> {
+    let vectors = VectorIndex::new(all.matrix.row_names(), first_row.or(Some(0)))?;
     // This fails if a template has two subjects.
     rows.index()?;
     let (lookup, mut samples) = (vectors.ids.lookup(), Vec::new());
@@ -159,5 +176,5 @@ fn listed(
         }
     }
     files.record_loose_match(lookup.finish()?);
-    Ok((rows.source, all.subset(samples)))
+    Ok(all.subset(samples))
 }

@@ -84,6 +84,7 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                 is_countermeasure,
                 conditions: &stated.conditions,
                 has_vectors: true,
+                is_distance: options.metric == Measure::Distances,
                 ..Experiment::new(inputs.len(), keys.len() > 1)
             };
             let plan = Plan::new(
@@ -273,7 +274,7 @@ fn describe(options: &Options, has_no_probes: bool, has_threshold: bool, report:
         Measure::Cosine => ", by cosine",
         Measure::Euclidean if has_threshold => ", by Euclidean distance, negated to make a score",
         Measure::Euclidean => ", by Euclidean distance",
-        Measure::Distances if has_threshold => ", by the given distances, negated to make a score",
+
         Measure::Distances => ", by the given distances",
         Measure::Similarities => ", by the given similarities",
     };

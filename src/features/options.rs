@@ -167,11 +167,13 @@ impl Options {
             ("key_columns", lists.key_columns.is_some()),
             ("key_header", lists.key_header.is_some()),
             ("classes", lists.classes.is_some()),
-            ("first_row", lists.first_row.is_some()),
         ];
         require_for(&of_trials, "--trials", has_trials)?;
         require_for(
-            &[("templates", lists.templates.is_some())],
+            &[
+                ("templates", lists.templates.is_some()),
+                ("first_row", lists.first_row.is_some()),
+            ],
             "--trials or --searches",
             self.has_lists(),
         )?;
@@ -183,6 +185,14 @@ impl Options {
             searches.1,
         )?;
         let metrics = &self.metrics;
+        let is_negated =
+            self.metric == Measure::Euclidean && lists.cohort.is_empty() && !metrics.calibrate;
+        ensure!(
+            !is_negated || metrics.threshold.is_none_or(|threshold| threshold <= 0.0),
+            InvalidOption,
+            "Euclidean distances are negated to make scores, so a positive --threshold accepts \
+             nothing; write it with a minus"
+        );
         let beyond_searches = [
             ("trials", has_trials),
             ("verify", self.verify),
@@ -238,7 +248,7 @@ impl Options {
                 probe_cameras,
             ],
             "--probes",
-            has_probes,
+            has_probes || self.metric.is_given(),
         )?;
         require_for(&[probe_cameras], "--cameras", !reid.cameras.is_empty())?;
         require_for(

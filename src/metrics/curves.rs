@@ -48,7 +48,7 @@ pub fn cmc(ranks: &Ranks) -> Series {
 /// The FNIR or the DIR, as `rate` picks, against the FPIR.
 pub fn open_set(
     curve: &[OpenSetRates],
-    rate: fn(&OpenSetRates) -> f64,
+    rate: impl Fn(&OpenSetRates) -> f64,
     operating: Point,
     direction: Direction,
 ) -> Series {

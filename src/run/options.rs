@@ -176,6 +176,7 @@ impl VectorColumns {
             id_pattern,
             attributes: None,
             wants_no_labels: false,
+            holds_scores: false,
         }
     }
 }

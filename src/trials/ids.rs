@@ -3,13 +3,12 @@
 //! An id is tried as it is; then without `./` and a file's extension; then with one id as the end
 //! of the other, at a folder's boundary. A looser step holds only while it stays one to one.
 
-use crate::support::names::same;
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, OnceLock};
 
 use crate::error::{Error, Result, ensure, error};
-use crate::support::names::Names;
+use crate::support::names::{Names, same};
 use crate::support::text::{lossy, quoted};
 /// Stands between the fields of an id that spans several columns.
 pub const JOINT: u8 = 0x1f;

@@ -260,7 +260,12 @@ fn counted_impostors_give_the_results_of_all_the_scores() {
             &format!("match f {probes} --metric {metric} --verify --write-scores s"),
             &[],
         );
-        for rule in ["", "--criterion FAR --far-value 1%", "--threshold 0.99"] {
+        let fixed = if metric == "cosine" {
+            "--threshold 0.99"
+        } else {
+            "--threshold -1"
+        };
+        for rule in ["", "--criterion FAR --far-value 1%", fixed] {
             let options = format!("-x -m --p-target 0.3 --metrics act_dcf@0.275 {rule}");
             assert_alike(
                 &sandbox.metrics(&format!("match f {probes} --metric {metric} {options}")),

@@ -380,3 +380,72 @@ fn each_gallery_is_searched_alone() {
     );
     sandbox.refuses(&format!("{run} twice"), &["twice:2", "another value"]);
 }
+
+#[test]
+fn a_list_keeps_its_search_its_subject_and_its_group() {
+    let rows = "1,7,7,0.9,a\n1,7,8,0.2,b\n2,8,7,0.8,a\n2,8,9,0.3,a\n3,,8,0.6,a\n3,,7,0.1,a\n4,-1,-1,0.4,a\n5,9,,,a\n";
+    let bare =
+        "1 7 7 0.9\n1 7 8 0.2\n2 8 7 0.8\n2 8 9 0.3\n7 1 8 0.6\n7 1 7 0.1\n4 2 7 0.4\n5 9 - nan\n";
+    let sandbox = Sandbox::with(&[
+        (
+            "s.csv",
+            &format!("search,subject,candidate,score,camera\n{rows}"),
+        ),
+        ("bare", bare),
+        ("g", "7\n8\n9\n-1\n"),
+    ]);
+    for lists in ["s.csv", "bare", "s.csv --where camera!=c"] {
+        sandbox.gives(
+            &format!("{lists} --gallery g --threshold 0.5"),
+            &[("probes", 3.0), ("rank@1", 1.0 / 3.0), ("fpir", 0.5)],
+        );
+    }
+    sandbox.refuses(
+        "s.csv --gallery g --where camera=a",
+        &["only a part of the list of `1`"],
+    );
+    sandbox.refuses(
+        "s.csv --gallery g --group-by camera",
+        &["in several groups"],
+    );
+    sandbox.refuses(
+        "bare --gallery g --columns probe,model,subject,score",
+        &["bare:2", "in the row above"],
+    );
+}
+
+#[test]
+fn a_data_frame_of_distances_has_its_names_and_its_own_scale() {
+    let distance = |probe: u32, sample: u32| if probe == sample { "0.25" } else { "0.75" };
+    let mut text = format!(
+        ",{}\n",
+        Vec::from_iter((0..40).map(|sample| format!("{sample:04}_c1s1_0.jpg"))).join(",")
+    );
+    for probe in 0..30 {
+        writeln!(
+            text,
+            "{probe:04}_c2s1_0.jpg,{}",
+            Vec::from_iter((0..40).map(|sample| distance(probe, sample))).join(",")
+        )
+        .unwrap();
+    }
+    let sandbox = Sandbox::with(&[("d.csv", &text)]);
+    let run = "match d.csv --protocol market1501 --metric";
+    sandbox.gives(
+        &format!("{run} distances --threshold 0.5"),
+        &[
+            ("map", 1.0),
+            ("fmr", 0.0),
+            ("fnmr", 0.0),
+            ("threshold", 0.5),
+        ],
+    );
+    sandbox.gives(
+        &format!("{run} distances --threshold 0.2 --metrics fnir"),
+        &[("fnir", 1.0)],
+    );
+    sandbox.refuses(
+        &format!("{run} similarities"),
+        &["change --metric to distances"],
+    );
+}

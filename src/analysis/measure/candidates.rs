@@ -8,6 +8,7 @@ use crate::analysis::measure::identification::USUAL_RANKS;
 use crate::analysis::measure::searches::SearchSet;
 use crate::analysis::plan::Plan;
 use crate::error::{Locate, Result, bail, ensure};
+use crate::input::trials::searches::NO_MATE;
 use crate::metrics::catalogue::{PRECISIONS, RANK_AT};
 use crate::report::result_row::result_name;
 use crate::report::{MetricKey, Note, Set};
@@ -23,7 +24,6 @@ pub struct CandidateLists<'a> {
     pub source: &'a dyn TrialSource,
     /// Reads the enrolled subjects. Without them, a search is mated if a key has given it a subject.
     pub read_gallery: Box<dyn Fn() -> Result<Option<IdIndex>> + Sync + 'a>,
-    pub has_key: bool,
 }
 
 const WHAT: &str = "candidate lists";
@@ -159,24 +159,29 @@ fn collect<'a>(
         plan.direction(),
     ));
 
+    ensure!(
+        !probes.has_mixed_groups,
+        ConflictingOptions,
+        "{}: the rows of one search are in several groups; group by what describes a search, and \
+         not its candidates",
+        source.name()
+    );
     let count = probes.count_without_scores();
     if count > 0 {
         findings.notes.push(Note::EmptySearches { result, count });
     }
     let lookup = gallery.as_ref().map(IdIndex::lookup);
     let is_mated = |subject: &[u8], has_met_mate: bool| {
-        ensure!(
-            lists.has_key || !subject.is_empty(),
-            MissingColumn,
-            "--gallery needs the subject of each search; name that column with --columns, or give \
-             a key of mates"
-        );
-        let Some((gallery, lookup)) = gallery
-            .as_ref()
-            .zip(lookup.as_ref())
-            .filter(|_| !subject.is_empty())
-        else {
-            return Ok(!subject.is_empty());
+        if NO_MATE.contains(&subject) {
+            ensure!(
+                !has_met_mate,
+                MissingColumn,
+                "--gallery needs the subject of each search"
+            );
+            return Ok(false);
+        }
+        let Some((gallery, lookup)) = gallery.as_ref().zip(lookup.as_ref()) else {
+            return Ok(true);
         };
         let is_enrolled = lookup.find(subject)?.is_some();
         ensure!(

@@ -239,14 +239,17 @@ impl Identification<'_> {
     }
 
     fn draw(&self, row: &ResultRow, open_set: &OpenSet, findings: &mut Findings) {
-        let plots: [(_, _, fn(&OpenSetRates) -> f64); 2] = [
-            (Plot::OpenSet, &DIR, |rates| rates.dir),
-            (Plot::Fnir, &FNIR, |rates| rates.fnir),
-        ];
-        for (plot, metric, rate) in plots
+        for (plot, metric) in [(Plot::OpenSet, &DIR), (Plot::Fnir, &FNIR)]
             .into_iter()
-            .filter(|&(plot, ..)| self.plan.draws(plot))
+            .filter(|&(plot, _)| self.plan.draws(plot))
         {
+            let rate = |rates: &OpenSetRates| {
+                if metric == &DIR {
+                    rates.dir
+                } else {
+                    rates.fnir
+                }
+            };
             let operating = Point::new(row.number(&FPIR), row.number(metric));
             findings.draw(
                 plot,

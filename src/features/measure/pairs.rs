@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::error::{Result, bail, ensure};
 use crate::features::measure::arithmetic::{Vectors, blocks};
-use crate::features::measure::samples::{Matchup, Samples};
+use crate::features::measure::samples::{Matchup, Measure, Samples};
 use crate::input::vectors::matrix::Vector;
 use crate::metrics::class::Class;
 use crate::support::names::Names;
@@ -91,6 +91,10 @@ impl<'a> Pairs<'a> {
                     (probe, Vector::Double(ours.row(probe - probes.start))),
                     (sample, Vector::Double(&theirs)),
                 ));
+            }
+            // Trials have given distances as they were given.
+            if matchup.measure == Measure::Distances {
+                scores.iter_mut().for_each(|score| *score = 0.0 - *score);
             }
             let first_row = probes.start * matchup.gallery.len() + sample * probes.len();
             let batch = Batch::new(Numbers::From(first_row as u64), &classes[..], &scores[..]);

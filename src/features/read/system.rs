@@ -142,6 +142,7 @@ impl<'a> SystemReader<'a> {
         VectorOptions {
             attributes: Some(self.attributes),
             wants_no_labels: self.options.has_lists(),
+            holds_scores: self.options.metric.is_given(),
             ..self
                 .options
                 .columns
@@ -293,8 +294,10 @@ impl<'a> SystemReader<'a> {
                 .collect(),
             _ => Vec::new(),
         };
-        self.leaves_one_out &=
-            height == width && (headings.is_empty() || headings == rows.row_names().names);
+        self.leaves_one_out &= height == width
+            && reid.probe_cameras.is_empty()
+            && lists.probe_names.is_empty()
+            && (headings.is_empty() || headings == rows.row_names().names);
         let name = |side: &mut VectorFile, names: Option<&Data>| {
             if let Some(data) = names {
                 side.set_names(lists::read_names(files, data, side.row_names())?);
@@ -309,10 +312,10 @@ impl<'a> SystemReader<'a> {
             ));
         }
         ensure!(
-            reid.cameras.is_empty() || input.probes.is_some(),
+            reid.cameras.is_empty() == reid.probe_cameras.is_empty(),
             MissingOption,
             "{source} has {height} probes and {width} samples of the gallery; give the rows their \
-             own --probe-labels and --probe-cameras"
+             own --probe-cameras"
         );
         // The columns have no vectors, but are named and labelled as rows are.
         let names = if headings.len() == width {
@@ -321,7 +324,7 @@ impl<'a> SystemReader<'a> {
             Vec::new()
         };
         let mut columns = VectorFile::Read(Matrix::of_rows(
-            format!("the transpose of {source}"),
+            format!("the gallery in the columns of {source}"),
             Buffer::zeroed(width),
             1,
             names,

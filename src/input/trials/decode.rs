@@ -347,6 +347,7 @@ impl<'l> Decoder<'l> {
             ),
             (None, _, Some((models, subjects))) => {
                 classify(rows, models.zip(subjects), classes, |ids| match ids {
+                    ([], _) | (_, []) if layout.may_lack_ids => Ok(Class::Impostor),
                     ([], _) | (_, []) => Err(no_id()),
                     (model, subject) if same(model, subject) => Ok(Class::Genuine),
                     (_, subject) if is_attacker(subject) => Ok(Class::Attack),

@@ -81,6 +81,8 @@ pub struct Layout {
     pub attack_types: Option<usize>,
     pub filter: Filter,
     pub pools_subsets: bool,
+    /// Whether a row may lack its model or its subject, as one of a search with no candidate or no mate does.
+    pub may_lack_ids: bool,
     other_scores: Vec<usize>,
     pub spare_columns: SpareColumns,
 }
@@ -115,6 +117,7 @@ impl Layout {
             attack_types: None,
             filter: Filter::default(),
             pools_subsets: options.is_of_verifier,
+            may_lack_ids: options.are_candidates,
         };
         layout.take_given_columns(options)?;
         if !layout.is_fully_given {

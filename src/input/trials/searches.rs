@@ -1,6 +1,7 @@
 //! The files of searches: the columns of candidate lists, a key of mates, a gallery, and IJB's lists of templates.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 
 use regex::Regex;
 
@@ -24,6 +25,9 @@ use crate::trials::ids::IdIndex;
 /// NIST's columns that say whether a search worked, and whether a row has a candidate.
 pub const RETURN_CODE: &str = "searchRetCode";
 pub const IS_ASSIGNED: &str = "isAssigned";
+
+/// What stands for the subject or the mate of a search that has none.
+pub const NO_MATE: [&[u8]; 7] = [b"", b"-", b"-1", b"NA", b"nan", b"NaN", b"None"];
 
 const SEARCH: ColumnRole = ColumnRole::new(
     "search",
@@ -106,7 +110,21 @@ pub fn options_for_lists(
             ..options.clone()
         },
     );
-    if !profile.has_names() || options.parser.is_some() {
+    if options.parser.is_some() {
+        return Ok(options);
+    }
+    if !profile.has_names() {
+        // Four columns usually start with the model, but lists usually start with the search.
+        if profile.width() == 4
+            && !has_key
+            && heads_lists(&profile, 0, Some(3))
+            && !heads_lists(&profile, 2, Some(3))
+        {
+            options
+                .scores
+                .columns
+                .get_or_insert("probe,subject,model,score".parse()?);
+        }
         return Ok(options);
     }
     if let Columns::ByName(named) = options
@@ -139,30 +157,41 @@ pub fn options_for_lists(
     Ok(options)
 }
 
-/// Gives the search and the candidate their columns, where no heading has. In sorted lists, a search's rows are neighbours, with the best first.
+/// Whether the rows with one value in `column` are neighbours and are sorted by the column `scores`, as those of a search are.
+fn heads_lists(profile: &Profile, column: usize, scores: Option<usize>) -> bool {
+    let score = |row: &SampleRow| profile.decimal.parse(row.field(scores?).as_bytes());
+    let neighbours: Vec<_> = profile
+        .rows
+        .windows(2)
+        .filter(|pair| pair[0].field(column) == pair[1].field(column))
+        .map(|pair| score(&pair[0]).partial_cmp(&score(&pair[1])))
+        .collect();
+    let are_sorted = !neighbours.contains(&Some(Ordering::Less))
+        || !neighbours.contains(&Some(Ordering::Greater));
+    are_sorted
+        && neighbours.len() >= 2
+        && neighbours.len() + profile.columns[column].values.len() == profile.rows.len()
+}
+
+/// Whether the header has a search, its subject and a candidate.
+pub fn has_headings_of_lists(table: &Table, options: &ReadOptions) -> bool {
+    let profile = profile_of(table, options);
+    ["subject", "candidate"]
+        .iter()
+        .all(|heading| profile.find(heading).is_some())
+        && profile
+            .columns
+            .iter()
+            .any(|column| SEARCH.headings.has(&column.heading))
+}
+
+/// Gives the search and the candidate their columns, where no heading has.
 pub fn find_ids(layout: &mut Layout) -> Result<()> {
     if layout.has(Role::Probe) && layout.has(Role::Model) {
         return Ok(());
     }
     let profile = layout.profile.clone();
-    let score = |row: &SampleRow| {
-        layout
-            .column(Role::Score)
-            .and_then(|column| profile.decimal.parse(row.field(column).as_bytes()))
-    };
-    let heads_lists = |column: usize| {
-        let neighbours: Vec<_> = profile
-            .rows
-            .windows(2)
-            .filter(|pair| pair[0].field(column) == pair[1].field(column))
-            .map(|pair| [score(&pair[0]), score(&pair[1])])
-            .collect();
-        let are_sorted =
-            neighbours.iter().all(|[a, b]| a >= b) || neighbours.iter().all(|[a, b]| a <= b);
-        are_sorted
-            && neighbours.len() >= 2
-            && neighbours.len() + profile.columns[column].values.len() == profile.rows.len()
-    };
+    let heads_lists = |column: usize| heads_lists(&profile, column, layout.column(Role::Score));
     let mut ids = layout.free_columns();
     ids.retain(|&column| {
         !layout.is_tag(column)

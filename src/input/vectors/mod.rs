@@ -68,6 +68,8 @@ pub struct VectorOptions<'a> {
     pub attributes: Option<WantedColumns<'a>>,
     /// Whether the rows need only their names.
     pub wants_no_labels: bool,
+    /// Whether the numbers are a matrix of scores, whose headings are names of any kind.
+    pub holds_scores: bool,
 }
 
 /// `has_labels` says that no labels are wanted from this file.
@@ -85,15 +87,26 @@ pub fn open(
         opened => {
             let table = opened.into_table(files, &|_| false)?;
             let is_name = |heading: &str| NAMES.has(heading) || heads_labels(heading);
+            let names_columns = || {
+                table
+                    .sample()
+                    .rows
+                    .first()
+                    .is_some_and(|row| row.field(0).is_empty() || !row.has_number())
+            };
+            let given = options.has_header.or((options.holds_scores
+                && !table.head.is_typed()
+                && names_columns())
+            .then_some(true));
             let profile = table.profile(HeaderRule {
-                given: options.has_header,
+                given,
                 ..HeaderRule::knowing(&is_name)
             });
             let mut selection = select(&profile, options, has_labels)?;
             if let Some(wanted) = options.attributes {
                 selection.attributes = wanted.columns_in(&profile, &selection.unused(&profile));
             }
-            files.record(reading(&profile, &selection));
+            files.record(reading(&profile, &selection, options));
             return Ok(VectorFile::Read(Matrix::of_table(
                 table, &profile, &selection, FEATURE,
             )?));
@@ -103,7 +116,7 @@ pub fn open(
     let vectors = VectorFile::Unread { array, names };
     files.record(Reading::new(
         vectors.row_names().source,
-        format!("vectors of {}", counted(vectors.width(), "feature")),
+        layout_of(vectors.width(), options),
     ));
     Ok(vectors)
 }
@@ -149,8 +162,19 @@ pub fn with_labels(
     ))
 }
 
-fn reading(profile: &Profile, selection: &Selection) -> Reading {
-    let mut layout = format!("vectors of {}", counted(selection.numbers.len(), "feature"));
+fn layout_of(width: usize, options: VectorOptions) -> String {
+    if options.holds_scores {
+        format!(
+            "a matrix with a row for each probe, and {}",
+            counted(width, "column")
+        )
+    } else {
+        format!("vectors of {}", counted(width, "feature"))
+    }
+}
+
+fn reading(profile: &Profile, selection: &Selection, options: VectorOptions) -> Reading {
+    let mut layout = layout_of(selection.numbers.len(), options);
     for (column, word) in [(selection.name, "names"), (selection.label, "labels")] {
         layout.extend(column.map(|column| format!(", with {word} in {}", profile.mention(column))));
     }
@@ -201,11 +225,12 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
     let (others, numbers): (Vec<_>, Vec<_>) = open
         .into_iter()
         .partition(|&column| is_no_feature(&columns[column]));
-    let doubtful = if options.skip_columns.is_empty() {
-        doubtful_features(profile, &numbers)
-    } else {
-        Vec::new()
-    };
+    let doubtful =
+        if options.skip_columns.is_empty() && !(options.holds_scores && profile.has_names()) {
+            doubtful_features(profile, &numbers)
+        } else {
+            Vec::new()
+        };
 
     let names_repeat = name.is_some_and(|name| columns[name].has_repeats());
     let mut rivals = Vec::new();

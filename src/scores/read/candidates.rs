@@ -1,5 +1,6 @@
 //! Reading lists of each search's best candidates.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::reader::{Reader, first_row_of_file};
@@ -11,17 +12,15 @@ use crate::input::tables::header::outline;
 use crate::input::trials::options::Purpose;
 use crate::input::trials::roles::Role;
 use crate::input::trials::scan::{ReadSet, require_named_columns, scan};
-use crate::input::trials::searches::{IS_ASSIGNED, RETURN_CODE};
+use crate::input::trials::searches::{IS_ASSIGNED, NO_MATE, RETURN_CODE};
 use crate::input::trials::{choose, searches};
 use crate::metrics::class::Class;
-use crate::support::names::same;
+use crate::support::names::{Names, same};
 use crate::support::text::{lossy, number_in, quoted};
 use crate::trials::attributes::Attributes;
 use crate::trials::batch::{Batch, Field, JOIN_FIELDS, Numbers};
 use crate::trials::ids::{IdIndex, Lookup, could_be_same};
 use crate::trials::sink::{FnSink, Sink};
-/// What stands in a key for the mate of a search that has none.
-const NO_MATE: [&[u8]; 7] = [b"", b"-", b"-1", b"NA", b"nan", b"NaN", b"None"];
 
 impl Reader<'_> {
     /// With a `key`, each search gets its mate as its subject, and the rows of its mates are genuine. A row with no candidate gets no score.
@@ -67,6 +66,19 @@ impl Reader<'_> {
         if key.is_some() {
             searches::find_ids(&mut layout)?;
         }
+        ensure!(
+            key.is_some() || layout.has(Role::Subject) || layout.id_pattern.is_some(),
+            MissingColumn,
+            "{}: --gallery needs the subject of each search; name that column with --columns, or \
+             give a key of mates",
+            table.name
+        );
+        // A condition on the rank only shortens every list.
+        let must_keep_whole = options
+            .conditions
+            .iter()
+            .any(|condition| !condition.column.to_lowercase().contains("rank"));
+        let filtered = Mutex::new([Names::default(), Names::default()]);
         let rows = key
             .map(|key| searches::read_mates(self.files, key, &layout, &options.key))
             .transpose()?;
@@ -84,8 +96,14 @@ impl Reader<'_> {
                 Some(mates) => mates.label(batch)?,
                 None => batch,
             };
+            if must_keep_whole {
+                require_whole_lists(&batch, &mut filtered.lock().expect("no holder panics"))?;
+            }
             if batch.is_left_out {
                 return Ok(());
+            }
+            if mates.is_none() {
+                check_subjects(&mut batch)?;
             }
             failures.fetch_add(blank_non_candidates(&mut batch, &flags)?, Ordering::Relaxed);
             sink.add(batch)
@@ -235,6 +253,49 @@ impl<'a> Mates<'a> {
         batch.columns.push((&Field::ProbeSubject, subjects));
         Ok(batch)
     }
+}
+
+/// `searches` has those that the filter has kept so far, and those that it has left out.
+fn require_whole_lists(batch: &Batch, searches: &mut [Names; 2]) -> Result<(), RowError> {
+    let (ids, side) = (batch.ids(), usize::from(batch.is_left_out));
+    batch.each(|index| {
+        let search = ids.probe.get(index);
+        searches[side].number([search]);
+        ensure!(
+            searches[1 - side].find([search]).is_none(),
+            ConflictingOptions,
+            "--where keeps only a part of the list of {}, and the candidates that would take \
+             their place are unknown; filter by what describes a search",
+            quoted(search)
+        );
+        Ok(())
+    })
+}
+
+/// Fails if a list changes its subject. A placeholder is no subject, so it is no candidate's either.
+fn check_subjects(batch: &mut Batch) -> Result<(), RowError> {
+    let (ids, mut unmated) = (batch.ids(), Vec::new());
+    batch.each(|index| {
+        let [search, subject] = [ids.probe, ids.probe_subject].map(|column| column.get(index));
+        let before = index.saturating_sub(1);
+        ensure!(
+            same(subject, ids.probe_subject.get(before)) || !same(search, ids.probe.get(before)),
+            Implausible,
+            "the search {} has the subject {} here, and {} in the row above; give each search its \
+             own name, or name the columns with --columns",
+            quoted(search),
+            quoted(subject),
+            quoted(ids.probe_subject.get(before))
+        );
+        if batch.classes[index] == Class::Genuine && NO_MATE.contains(&subject) {
+            unmated.push(index);
+        }
+        Ok(())
+    })?;
+    unmated
+        .into_iter()
+        .for_each(|index| batch.classes.to_mut()[index] = Class::Impostor);
+    Ok(())
 }
 
 /// Takes the score from each row of a search that failed, and from each that is not assigned. Says how many other rows have none.

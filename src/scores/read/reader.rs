@@ -274,7 +274,11 @@ impl Reader<'_> {
     }
 
     fn read_trials(&self, table: Table, first_row: u64, sink: &dyn Sink) -> Result<ReadSet> {
-        let layout = choose::layouts(&[(&table.head, Purpose::Trials)], &self.options)?.remove(0);
+        let mut options = self.options.clone();
+        if searches::has_headings_of_lists(&table, &options) {
+            options.scores = searches::options_for_lists(&table, false, &options)?.scores;
+        }
+        let layout = choose::layouts(&[(&table.head, Purpose::Trials)], &options)?.remove(0);
         require_named_columns(&[&layout], &self.options)?;
         let head = table.head.clone();
         Ok(ReadSet {

@@ -192,7 +192,6 @@ impl Sets<'_> {
         Ok(CandidateLists {
             set,
             source,
-            has_key,
             read_gallery: Box::new(move || {
                 gallery
                     .map(|data| read_gallery(files, data, pattern))

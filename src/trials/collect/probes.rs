@@ -26,6 +26,8 @@ pub struct ProbeTable {
     names: Names<2>,
     probes: Vec<ProbeScores>,
     groups: Names,
+    /// Whether the trials of some probe are in several groups.
+    pub has_mixed_groups: bool,
     ranking: RankNeeds,
     /// The subjects of the models, and the one that was met last.
     models: Names,
@@ -66,6 +68,7 @@ impl ProbeTable {
             names: Names::default(),
             probes: Vec::new(),
             groups: Names::default(),
+            has_mixed_groups: false,
             ranking,
             models: Names::default(),
             last_model: 0,
@@ -156,6 +159,8 @@ impl ProbeTable {
     /// Puts the probe that was met last in the group of one of its trials. Of several, the first by name holds, whatever the order of the rows.
     pub fn set_group(&mut self, is_impostor: bool, name: &[u8]) {
         let group = &mut self.probes[self.last as usize].group;
+        self.has_mixed_groups |=
+            !name.is_empty() && group.is_some_and(|(_, known)| !self.groups.is(known, [name]));
         if !name.is_empty()
             && group.is_none_or(|(was_impostor, known)| {
                 (is_impostor, name) < (was_impostor, self.groups.get(known)[0])
@@ -169,6 +174,7 @@ impl ProbeTable {
         drop(other.allowance);
         self.rivals_held += other.rivals_held;
         self.models.absorb(&other.models);
+        self.has_mixed_groups |= other.has_mixed_groups;
         let mut renumbered = Vec::with_capacity(other.probes.len());
         for (number, mut theirs) in other.probes.into_iter().enumerate() {
             let number = self.number(other.names.get(number as u32))?;
