@@ -37,7 +37,7 @@ def with_candidates_as_tables(options: dict[str, Any]) -> dict[str, Any]:
     options, galleries = dict(options), []
     for keyword in ("scores", "eval_scores"):
         value = options.get(keyword)
-        systems = value if isinstance(value, Mapping) else {None: value}
+        systems: Mapping[Any, Any] = value if isinstance(value, Mapping) else {None: value}
         if not any(isinstance(each, Candidates) for each in systems.values()):
             continue
         if not all(isinstance(each, Candidates) for each in systems.values()) or "gallery" in options:

@@ -108,6 +108,7 @@ def scores(
     open_set: Path | None = None,
     fnir_plot: Path | None = None,
     gallery_plot: Path | None = None,
+    group_plot: Path | None = None,
     ape: Path | None = None,
     edc: Path | None = None,
     report: Path | Iterable[Path] | None = None,
@@ -171,6 +172,7 @@ def scores(
     ]
     | None = None,
     legends: Texts | None = None,
+    order: Texts | None = None,
     metrics: Texts | None = None,
     digits: int | None = None,
     terms: Literal["fmr", "fnmr", "fmr/fnmr", "far", "frr", "tar", "far/frr", "miss", "false-alarm"] | None = None,
@@ -308,6 +310,8 @@ def scores(
         open_set: Draw DIR against FPIR
         fnir_plot: Draw FNIR against FPIR
         gallery_plot: Draw and list the FPIR and the errors at rank 1 of smaller galleries
+        group_plot: Draw each group's error rates with their intervals, and with `cross_groups=True` a heat map; implies
+            `ci`
         ape: Draw the Bayes error against the prior
         edc: Draw the FNMR against the share of trials discarded by `quality`
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
@@ -327,6 +331,8 @@ def scores(
         legend_font_size: The size of the legend's text, in points [default: that of the other text]
         legend_position: Where the legend goes: `below`, or a position of matplotlib's by name or code [default: best]
         legends: A name for each system [default: the file names]
+        order: Put these systems first, in this order, which also sets their colours; the first is the reference of
+            `compare=True`
         metrics: Show these metrics, in this order
         digits: Show exactly so many decimals in tables and legends
         terms: The words for the two errors in tables and figures [default: fmr]
@@ -437,6 +443,7 @@ def collect(
     open_set: Path | None = None,
     fnir_plot: Path | None = None,
     gallery_plot: Path | None = None,
+    group_plot: Path | None = None,
     ape: Path | None = None,
     edc: Path | None = None,
     report: Path | Iterable[Path] | None = None,
@@ -500,6 +507,7 @@ def collect(
     ]
     | None = None,
     legends: Texts | None = None,
+    order: Texts | None = None,
     metrics: Texts | None = None,
     digits: int | None = None,
     terms: Literal["fmr", "fnmr", "fmr/fnmr", "far", "frr", "tar", "far/frr", "miss", "false-alarm"] | None = None,
@@ -550,7 +558,7 @@ def collect(
             dev]
         eval_name: The name of evaluation score files [default: scores-eval]
         pattern: Make a table of systems by data sets from the experiments' paths, as in '{system}/{dataset}' or
-            '{dataset}/{system}.txt'
+            '{dataset}/{system}.txt'; with {run}, cells are the mean ± deviation of the runs
         sort: Put the best first by this metric, on the evaluation set unless another is named [default: by name]
         columns: The role of each column (model subject probe label score attack count, or - to skip), by position or as
             ROLE=HEADER [default: recognised]
@@ -635,6 +643,8 @@ def collect(
         open_set: Draw DIR against FPIR
         fnir_plot: Draw FNIR against FPIR
         gallery_plot: Draw and list the FPIR and the errors at rank 1 of smaller galleries
+        group_plot: Draw each group's error rates with their intervals, and with `cross_groups=True` a heat map; implies
+            `ci`
         ape: Draw the Bayes error against the prior
         edc: Draw the FNMR against the share of trials discarded by `quality`
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
@@ -654,6 +664,8 @@ def collect(
         legend_font_size: The size of the legend's text, in points [default: that of the other text]
         legend_position: Where the legend goes: `below`, or a position of matplotlib's by name or code [default: best]
         legends: A name for each system [default: the file names]
+        order: Put these systems first, in this order, which also sets their colours; the first is the reference of
+            `compare=True`
         metrics: Show these metrics, in this order
         digits: Show exactly so many decimals in tables and legends
         terms: The words for the two errors in tables and figures [default: fmr]
@@ -759,6 +771,7 @@ def match(
     open_set: Path | None = None,
     fnir_plot: Path | None = None,
     gallery_plot: Path | None = None,
+    group_plot: Path | None = None,
     ape: Path | None = None,
     edc: Path | None = None,
     top_matches: Path | Iterable[Path] | None = None,
@@ -824,6 +837,7 @@ def match(
     ]
     | None = None,
     legends: Texts | None = None,
+    order: Texts | None = None,
     metrics: Texts | None = None,
     digits: int | None = None,
     terms: Literal["fmr", "fnmr", "fmr/fnmr", "far", "frr", "tar", "far/frr", "miss", "false-alarm"] | None = None,
@@ -952,6 +966,8 @@ def match(
         open_set: Draw DIR against FPIR
         fnir_plot: Draw FNIR against FPIR
         gallery_plot: Draw and list the FPIR and the errors at rank 1 of smaller galleries
+        group_plot: Draw each group's error rates with their intervals, and with `cross_groups=True` a heat map; implies
+            `ci`
         ape: Draw the Bayes error against the prior
         edc: Draw the FNMR against the share of trials discarded by `quality`
         top_matches: Write each probe's best matches as CSV, down to the highest `rank`
@@ -973,6 +989,8 @@ def match(
         legend_font_size: The size of the legend's text, in points [default: that of the other text]
         legend_position: Where the legend goes: `below`, or a position of matplotlib's by name or code [default: best]
         legends: A name for each system [default: the file names]
+        order: Put these systems first, in this order, which also sets their colours; the first is the reference of
+            `compare=True`
         metrics: Show these metrics, in this order
         digits: Show exactly so many decimals in tables and legends
         terms: The words for the two errors in tables and figures [default: fmr]
@@ -1087,6 +1105,7 @@ def detections(
     ]
     | None = None,
     legends: Texts | None = None,
+    order: Texts | None = None,
     metrics: Texts | None = None,
     digits: int | None = None,
     terms: Literal["fmr", "fnmr", "fmr/fnmr", "far", "frr", "tar", "far/frr", "miss", "false-alarm"] | None = None,
@@ -1183,6 +1202,8 @@ def detections(
         legend_font_size: The size of the legend's text, in points [default: that of the other text]
         legend_position: Where the legend goes: `below`, or a position of matplotlib's by name or code [default: best]
         legends: A name for each system [default: the file names]
+        order: Put these systems first, in this order, which also sets their colours; the first is the reference of
+            `compare=True`
         metrics: Show these metrics, in this order
         digits: Show exactly so many decimals in tables and legends
         terms: The words for the two errors in tables and figures [default: fmr]
@@ -1293,6 +1314,7 @@ def landmarks(
     ]
     | None = None,
     legends: Texts | None = None,
+    order: Texts | None = None,
     metrics: Texts | None = None,
     digits: int | None = None,
     terms: Literal["fmr", "fnmr", "fmr/fnmr", "far", "frr", "tar", "far/frr", "miss", "false-alarm"] | None = None,
@@ -1383,6 +1405,8 @@ def landmarks(
         legend_font_size: The size of the legend's text, in points [default: that of the other text]
         legend_position: Where the legend goes: `below`, or a position of matplotlib's by name or code [default: best]
         legends: A name for each system [default: the file names]
+        order: Put these systems first, in this order, which also sets their colours; the first is the reference of
+            `compare=True`
         metrics: Show these metrics, in this order
         digits: Show exactly so many decimals in tables and legends
         terms: The words for the two errors in tables and figures [default: fmr]
@@ -1484,6 +1508,7 @@ def gestures(
     ]
     | None = None,
     legends: Texts | None = None,
+    order: Texts | None = None,
     metrics: Texts | None = None,
     digits: int | None = None,
     terms: Literal["fmr", "fnmr", "fmr/fnmr", "far", "frr", "tar", "far/frr", "miss", "false-alarm"] | None = None,
@@ -1562,6 +1587,8 @@ def gestures(
         legend_font_size: The size of the legend's text, in points [default: that of the other text]
         legend_position: Where the legend goes: `below`, or a position of matplotlib's by name or code [default: best]
         legends: A name for each system [default: the file names]
+        order: Put these systems first, in this order, which also sets their colours; the first is the reference of
+            --compare
         metrics: Show these metrics, in this order
         digits: Show exactly so many decimals in tables and legends
         terms: The words for the two errors in tables and figures [default: fmr]

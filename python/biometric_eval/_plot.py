@@ -61,11 +61,15 @@ def _draw_chart(chart: Mapping[str, Any], ax: Any, line: Mapping[str, Any], has_
     for series in chart["series"]:
         name = series["shown_name"] or series["name"]
         label = _plain(f"{name} ({series['remark']})" if series["remark"] else name)
-        if series["is_reference"]:
+        if series["is_repeat"]:
+            label = "_again"
+        elif series["is_reference"]:
             label = "_again" if label in ax.get_legend_handles_labels()[1] else label
         elif "label" in line:
             label = f"{line['label']}: {label}" if has_several else line["label"]
         _draw_series(series, ax, colors, {**line, "label": label})
+    if chart["heat"]:
+        _draw_heat_map(chart, ax)
     for guide in chart["guides"]:
         x, y, _ = coordinates(guide)
         ax.plot(x, y, color="0.7", linewidth=0.6, zorder=1)
@@ -75,8 +79,18 @@ def _draw_chart(chart: Mapping[str, Any], ax: Any, line: Mapping[str, Any], has_
     parts = [has_title and chart["title"], chart["owner"], chart["names_set"] and of_set]
     if title := ", ".join(part for part in parts if part):
         ax.set_title(_plain(title))
-    ax.grid(True, color="0.9", linewidth=0.6)
-    ax.legend()
+    if chart["series"]:
+        ax.grid(True, color="0.9", linewidth=0.6)
+        ax.legend()
+
+
+def _draw_heat_map(chart: Mapping[str, Any], ax: Any) -> None:
+    columns, rows = (len(chart[axis]["categories"]) for axis in "xy")
+    rates = np.full((rows, columns), np.nan)
+    for x, y, rate in chart["heat"]:
+        rates[int(y) - 1, int(x) - 1] = 100 * rate
+    mesh = ax.pcolormesh(np.arange(columns + 1) + 0.5, np.arange(rows + 1) + 0.5, rates, cmap="Blues")
+    ax.figure.colorbar(mesh, ax=ax, label="%")
 
 
 def _draw_series(series: Mapping[str, Any], ax: Any, colors: dict[int, Any], line: Mapping[str, Any]) -> None:
@@ -96,12 +110,17 @@ def _draw_series(series: Mapping[str, Any], ax: Any, colors: dict[int, Any], lin
         look.setdefault("drawstyle", "steps-post")
     elif series["shape"] == "Dotted":
         look.setdefault("marker", ".")
+    elif estimates := isinstance(series["shape"], dict) and series["shape"]["Estimates"]:
+        look = {"marker": "o", "linestyle": "-" if estimates["are_joined"] else "none"} | look
     color = ax.plot(x, y, **look)[0].get_color()
     if not series["is_reference"]:
         colors[series["style"]] = color
     if series["shape"] == "Bars":
         ax.fill_between(x, y, step="post", color=color, alpha=0.25, linewidth=0)
-    if series["band"]:
+    if isinstance(series["shape"], dict):
+        for low, high in series["band"]:
+            ax.vlines(low["x"], low["y"], high["y"], color=color)
+    elif series["band"]:
         from matplotlib.collections import PolyCollection
 
         lower, upper = (np.column_stack(coordinates(edge)[:2]) for edge in zip(*series["band"], strict=True))

@@ -467,3 +467,16 @@ def test_a_data_frame_of_distances_has_its_probes_in_its_rows():
     distances = pd.DataFrame([[0.1, 0.5, 0.3], [0.2, 0.6, 0.9]], index=[5, 3])
     report = be.match(distances, ["a", "b", "a"], probe_labels=pd.Series(["a", "b"], index=[5, 3]), metric="distances")
     assert (report["rank@1"], report["map"]) == (0.5, 0.75)
+
+
+def test_the_figure_of_groups_has_a_bar_for_each_and_a_heat_map():
+    report = be.scores(
+        DATA / "results/pca/scores-dev",
+        subject_table=DATA / "subjects.csv",
+        group_by="site",
+        cross_groups=True,
+        ci=True,
+    )
+    _, rejects, heat = report.plot("group-plot", ax=Figure().subplots(1, 3))
+    assert list(rejects.lines[0].get_ydata()) == [report.value("fnmr", group=site) for site in ("north", "south")]
+    assert len(rejects.collections) == 2 and heat.collections[0].get_array().shape == (2, 2)

@@ -16,6 +16,7 @@ pub struct Findings {
     pub notes: Vec<Note>,
     pub listings: Vec<Listing>,
     pub curves: Vec<Curve>,
+    pub operating_points: Vec<(f64, ResultRow)>,
     /// For each set that was explained, what comparing its conditions with another system's needs.
     pub conditions: Vec<Conditions>,
     /// What joining the systems needs of each set.
@@ -50,6 +51,7 @@ impl Findings {
         self.notes.append(&mut later.notes);
         self.listings.append(&mut later.listings);
         self.curves.append(&mut later.curves);
+        self.operating_points.append(&mut later.operating_points);
         self.conditions.append(&mut later.conditions);
         self.kept.append(&mut later.kept);
     }

@@ -309,6 +309,7 @@ impl Plan {
             Plot::Cmc => self.requested.any_of(&CLOSED_SET),
             Plot::OpenSet | Plot::Fnir => self.requested.any_of(&OPEN_SET),
             Plot::Gallery => false,
+            Plot::Groups => !self.group_by.is_empty(),
             Plot::Ape => self.requested.any_of(&LIKELIHOOD_RATIO_COSTS),
         };
         self.requested.names_figure(plot.name()) || (self.requested.wants_all_figures && suits)

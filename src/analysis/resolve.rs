@@ -80,7 +80,7 @@ impl Plan {
             report
                 .view
                 .asked
-                .extend(DETECTION_COSTS.map(MetricKey::from));
+                .extend([&MIN_DCF, &ACT_DCF].map(MetricKey::from));
         }
         if let Some(keys) = of_protocol {
             report.set("protocol", typed.benchmarks.protocol.map(choice_name));
@@ -95,7 +95,8 @@ impl Plan {
                     .collect();
             }
         }
-        requested.wants_intervals |= options.far_upper.is_some();
+        requested.wants_intervals |=
+            options.far_upper.is_some() || requested.names_figure(Plot::Groups.name());
         options.check_inputs_of(&requested, experiment)?;
         options.check_combinations(&requested)?;
 
@@ -298,7 +299,10 @@ impl MetricOptions {
             self.pool_by.is_some(),
         )?;
         require_for(
-            &[("cross_groups", self.cross_groups)],
+            &[
+                ("cross_groups", self.cross_groups),
+                ("group_plot", requested.names_figure(Plot::Groups.name())),
+            ],
             "--group-by",
             self.group_by.is_some(),
         )?;
@@ -353,7 +357,7 @@ impl MetricOptions {
             keys.extend(LIKELIHOOD_RATIO_COSTS.map(MetricKey::from));
         }
         if self.mindcf {
-            keys.extend(DETECTION_COSTS.map(MetricKey::from));
+            keys.extend([&MIN_DCF, &ACT_DCF].map(MetricKey::from));
         }
         let ranks = if self.rr && self.rank.is_empty() {
             &USUAL_RANKS[..]

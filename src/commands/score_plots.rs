@@ -46,6 +46,9 @@ options! {
         /// Draw and list the FPIR and the errors at rank 1 of smaller galleries
         #[arg(long, value_name = "FILE", help_heading = "Plots")]
         pub gallery_plot: Option<PathBuf>,
+        /// Draw each group's error rates with their intervals, and with --cross-groups a heat map; implies --ci
+        #[arg(long, value_name = "FILE", help_heading = "Plots")]
+        pub group_plot: Option<PathBuf>,
         /// Draw the Bayes error against the prior
         #[arg(long, value_name = "FILE", help_heading = "Plots")]
         pub ape: Option<PathBuf>,
@@ -68,6 +71,7 @@ impl ScorePlots {
             &self.edc,
             &self.fnir_plot,
             &self.gallery_plot,
+            &self.group_plot,
         ];
         Plot::ALL
             .into_iter()

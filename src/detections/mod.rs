@@ -99,7 +99,8 @@ pub fn evaluate(annotations: &Source, detectors: &[Source], options: &Options) -
                 ));
             }
             let mut curves = Vec::new();
-            for (system, (name, detections)) in names.iter().zip(&inputs.detections).enumerate() {
+            for system in options.run.numbers_in_order(&names, &report.view)? {
+                let (name, detections) = (&names[system], &inputs.detections[system]);
                 let run = Run::new(&inputs.dataset, detections, &plan)?;
                 let row = ResultRow::new(name, &detectors[system].name());
                 curves.extend(publish::add_results(

@@ -116,7 +116,8 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
             let verifies = (options.verify || plan.needs_trials() || !keys.is_empty())
                 && lists.searches.is_none();
             let (mut findings, mut leaves_one_out) = (Vec::new(), false);
-            for (number, (input, name)) in inputs.iter().zip(&names).enumerate() {
+            for number in options.run.numbers_in_order(&names, &report.view)? {
+                let (input, name) = (&inputs[number], &names[number]);
                 // Only one system's vectors are held at a time.
                 let _held = files.memory().release_afterwards();
                 let system = System::read(files, input, number, options, wanted)?;

@@ -77,7 +77,16 @@ pub fn evaluate(input: &Input, options: &Options) -> Result<Report> {
                 names,
                 rankings,
             } = systems(input, &table, embeddings.as_ref(), options)?;
-            let names = options.run.names(names)?;
+            let mut systems: Vec<_> = options
+                .run
+                .names(names)?
+                .into_iter()
+                .zip(rankings)
+                .collect();
+            options
+                .run
+                .put_in_order(&mut systems, |(name, _)| name, &report.view)?;
+            let (names, rankings): (Vec<_>, Vec<_>) = systems.into_iter().unzip();
 
             let icgd = embeddings.map_or(Ok(f64::NAN), Embeddings::icgd)?;
             let weights = Weights {

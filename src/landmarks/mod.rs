@@ -88,7 +88,8 @@ pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Repo
                 fitted_offset: options.fitted_offset,
             };
             let mut comparisons = Vec::new();
-            for (name, shapes) in names.iter().zip(&fitted) {
+            for system in options.run.numbers_in_order(&names, &report.view)? {
+                let (name, shapes) = (&names[system], &fitted[system]);
                 let comparison = truth.compare(files, name, shapes, &excluded)?;
                 report
                     .results

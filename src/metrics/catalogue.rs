@@ -59,14 +59,16 @@ pub static FMR_AT: Metric = Metric::error_rate("fmr", "FMR at FNMR {}")
     .needing_resolution();
 pub static THRESHOLD_AT: Metric =
     Metric::new("threshold", "Threshold at FMR {}", Unit::Score, Neither).taking(Parameter::Rate);
-pub static TAR_AT: Metric = Metric::success_rate("tar", "TAR at FAR {}")
+pub static TAR_AT: Metric = Metric::success_rate("tar", "TMR at FMR {}")
     .taking(Parameter::Rate)
     .without_failures();
 pub static AUC: Metric = Metric::merit("auc", "AUC").without_failures().fraction();
 pub static D_PRIME: Metric = Metric::merit("d_prime", "d′").without_failures();
 pub static CLLR: Metric = Metric::cost("cllr", "Cllr").without_failures();
 pub static MIN_CLLR: Metric = Metric::cost("min_cllr", "minCllr").without_failures();
-pub static MIN_DCF_RAW: Metric = Metric::cost("min_dcf_raw", "minDCF, raw").without_failures();
+pub static MIN_DCF_RAW: Metric = Metric::cost("min_dcf_raw", "minDCF, raw")
+    .hidden()
+    .without_failures();
 pub static MIN_DCF: Metric = Metric::cost("min_dcf", "minDCF").without_failures();
 pub static ACT_DCF: Metric = Metric::cost("act_dcf", "actDCF").without_failures();
 pub static MIN_DCF_AT: Metric = Metric::cost("min_dcf", "minDCF, prior {}")
@@ -128,24 +130,24 @@ pub static CALIBRATION_OFFSET: Metric = Metric::new(
 );
 
 pub static FMR_MAX_OVER_MIN: Metric =
-    Metric::cost("fmr_max_over_min", "Group FMR, max/min").without_failures();
+    Metric::differential("fmr_max_over_min", "Group FMR, max/min").hidden();
 pub static FMR_MAX_OVER_GEOMEAN: Metric =
-    Metric::cost("fmr_max_over_geomean", "Group FMR, max/geomean").without_failures();
-pub static FMR_GINI: Metric = Metric::cost("fmr_gini", "Group FMR, Gini")
-    .without_failures()
+    Metric::differential("fmr_max_over_geomean", "Group FMR, max/geomean").hidden();
+pub static FMR_GINI: Metric = Metric::differential("fmr_gini", "Group FMR, Gini")
+    .hidden()
     .fraction();
 pub static FNMR_MAX_OVER_MIN: Metric =
-    Metric::cost("fnmr_max_over_min", "Group FNMR, max/min").without_failures();
+    Metric::differential("fnmr_max_over_min", "Group FNMR, max/min").hidden();
 pub static FNMR_MAX_OVER_GEOMEAN: Metric =
-    Metric::cost("fnmr_max_over_geomean", "Group FNMR, max/geomean").without_failures();
-pub static FNMR_GINI: Metric = Metric::cost("fnmr_gini", "Group FNMR, Gini")
-    .without_failures()
+    Metric::differential("fnmr_max_over_geomean", "Group FNMR, max/geomean").hidden();
+pub static FNMR_GINI: Metric = Metric::differential("fnmr_gini", "Group FNMR, Gini")
+    .hidden()
     .fraction();
 
 pub static FMR_MAX_OVER_OVERALL: Metric =
-    Metric::cost("fmr_max_over_overall", "Group FMR, max/overall").without_failures();
+    Metric::differential("fmr_max_over_overall", "Group FMR, max/overall");
 pub static FNMR_MAX_OVER_OVERALL: Metric =
-    Metric::cost("fnmr_max_over_overall", "Group FNMR, max/overall").without_failures();
+    Metric::differential("fnmr_max_over_overall", "Group FNMR, max/overall");
 pub static PROBES: Metric = Metric::size("probes", "Probes");
 pub static UNMATED_PROBES: Metric = Metric::size("unmated_probes", "Unmated probes");
 pub static RANK_AT: Metric = Metric::success_rate("rank", "Rank {}")

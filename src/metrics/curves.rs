@@ -1,18 +1,39 @@
 //! The points of each figure, for one system on one set.
 
+use std::cmp::Reverse;
+
+use crate::metrics::catalogue::{FMR_AT, FNMR_AT, TAR_AT};
 use crate::metrics::class::Class;
 use crate::metrics::classes::Classes;
 use crate::metrics::direction::Direction;
 use crate::metrics::ranks::{OpenSetRates, Ranks};
 use crate::metrics::sweep::{ClassScores, Cost, Cut, Hull, Sorted, Sweep};
+use crate::metrics::verification::rounding::SameCounts;
+use crate::report::MetricKey;
 use crate::report::figure::{Mark, MarkKind, Point, Series, Shape, extent};
 
-/// FNMR against FMR.
-pub fn errors(sweep: &Sweep, threshold: f64, direction: Direction) -> Series {
+/// FNMR against FMR. However thin the curve is, it passes through the cuts of the metrics among `keys`.
+pub fn errors(
+    sweep: &Sweep,
+    threshold: f64,
+    keys: impl Iterator<Item = MetricKey>,
+    direction: Direction,
+) -> Series {
+    let of_key = |key: MetricKey| match key.at? {
+        rate if [&FNMR_AT, &TAR_AT].contains(&key.metric) => Some(sweep.cut_at_fmr(rate)),
+        rate => (key.metric == &FMR_AT).then(|| sweep.cut_at_fnmr(rate)),
+    };
+    let mut cuts: Vec<_> = sweep
+        .curve()
+        .into_iter()
+        .chain(keys.filter_map(of_key))
+        .collect();
+    cuts.sort_by_key(|cut| (cut.false_matches, Reverse(cut.false_non_matches)));
+    cuts.dedup_by_key(|cut| (cut.false_matches, cut.false_non_matches));
     let point = |cut: &Cut| Point {
         x: sweep.fmr(cut),
         y: sweep.fnmr(cut),
-        threshold: direction.orient(cut.threshold()),
+        threshold: direction.orient(SameCounts::threshold_of(cut)),
     };
     let eer = sweep.equal_error().1;
     let marks = vec![
@@ -26,7 +47,7 @@ pub fn errors(sweep: &Sweep, threshold: f64, direction: Direction) -> Series {
         },
     ];
     Series {
-        points: sweep.curve().iter().rev().map(point).collect(),
+        points: cuts.iter().map(point).collect(),
         marks,
         ..Series::default()
     }

@@ -70,7 +70,7 @@ impl Panel {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Chart {
     pub title: String,
     /// Whose results it shows, if other panels show those of other systems or data sets.
@@ -83,6 +83,8 @@ pub struct Chart {
     pub series: Vec<Series>,
     /// Faint lines for reference, such as FMR = FNMR.
     pub guides: Vec<[Point; 2]>,
+    /// The cells of a heat map: the places of their two categories, and their rate.
+    pub heat: Vec<[f64; 3]>,
 }
 
 impl Chart {
@@ -96,6 +98,7 @@ impl Chart {
             y,
             series,
             guides: Vec::new(),
+            heat: Vec::new(),
         }
     }
 
@@ -105,6 +108,10 @@ impl Chart {
 
     /// What tells it from the other panels of its figure.
     pub fn distinction(&self) -> String {
+        // The panels of groups differ in what they show.
+        if !self.x.categories.is_empty() {
+            return self.full_title();
+        }
         match (&self.owner, self.set.filter(|_| self.names_set)) {
             (None, None) => self.title.clone(),
             (None, Some(set)) => set.title().to_owned(),
@@ -194,6 +201,11 @@ pub struct Series {
     pub is_secondary: bool,
     /// No system at all, but something to compare with.
     pub is_reference: bool,
+    /// A further run of a system, which has the first one's entry in the legend.
+    pub is_repeat: bool,
+    /// The points that a table has too, each with what the table says.
+    #[serde(skip)]
+    pub table_points: Vec<(Point, String)>,
     pub shape: Shape,
     pub points: Vec<Point>,
     pub marks: Vec<Mark>,
@@ -241,6 +253,8 @@ pub enum Shape {
     Steps,
     /// Steps, shaded down to zero.
     Bars,
+    /// A dot for each value, with its part of the band as an error bar. Those of ordered categories are joined.
+    Estimates { are_joined: bool },
 }
 
 /// A point of a curve.

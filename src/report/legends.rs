@@ -1,10 +1,11 @@
 //! The last touches to figures, once all results are known: names, words and values in legends.
 
-use super::Report;
-use super::figure::{Chart, MarkKind};
+use super::figure::{Chart, MarkKind, Point, Series};
 use super::metric::{MetricKey, Unit};
 use super::result_row::ResultRow;
 use super::value::Digits;
+use super::{Report, View};
+use crate::report::Measured;
 
 impl Report {
     /// Each curve's entry gains its value of `metric`.
@@ -19,9 +20,14 @@ impl Report {
             .collect();
         let digits = Digits::brief(view.digits);
         for chart in figures.iter_mut().flat_map(|figure| figure.charts_mut()) {
-            for axis in [&mut chart.x, &mut chart.y] {
-                axis.label = view.terms.reword(&axis.label);
+            for text in [&mut chart.x.label, &mut chart.y.label, &mut chart.title] {
+                *text = view.terms().reword(text);
             }
+            // Where the title names the system, its whole set goes by what tells it from its groups.
+            let whole = (chart.owner.is_some()
+                && chart.series.iter().any(|series| series.group.is_some()))
+            .then(|| "All".to_owned());
+            let (axes, mut listed) = ([chart.x.name, chart.y.name], foldhash::HashSet::default());
             chart.owner = chart
                 .owner
                 .as_deref()
@@ -36,10 +42,14 @@ impl Report {
                     series
                         .group
                         .clone()
+                        .or(whole.clone())
                         .unwrap_or_else(|| series.system.clone()),
                 );
+                series.is_repeat = !self.means.is_empty()
+                    && !listed.insert((series.shown_name.clone(), series.is_secondary));
+                series.table_points = table_points(series, axes, result, view);
                 if let Some(measured) = metric
-                    .and_then(|key| result.get(key))
+                    .and_then(|key| self.table_row_of(result).get(key))
                     .filter(|_| !series.is_secondary)
                 {
                     series.remark = Some(format!(
@@ -71,7 +81,7 @@ impl Report {
 
 fn number_equal_labels(chart: &mut Chart) {
     let mut taken = foldhash::HashSet::default();
-    for series in &mut chart.series {
+    for series in chart.series.iter_mut().filter(|series| !series.is_repeat) {
         let name = series
             .shown_name
             .clone()
@@ -82,4 +92,43 @@ fn number_equal_labels(chart: &mut Chart) {
             series.shown_name = Some(format!("{name} ({number})"));
         }
     }
+}
+
+/// The points of a curve that are metrics of its `result`. Its points run from the strictest threshold to the most lenient.
+fn table_points(
+    series: &Series,
+    axes: [&str; 2],
+    result: &ResultRow,
+    view: &View,
+) -> Vec<(Point, String)> {
+    let point = |measured: &Measured| {
+        let (key, mut points) = (measured.key, series.points.iter());
+        // A share such as 3/1000 may lie a rounding above the decimal that names it.
+        let most = key.at.unwrap_or_default() * (1.0 + 1e-12);
+        let point = match (key.metric.name, key.at.is_some(), axes) {
+            _ if key.is_delta || series.is_secondary => None,
+            ("eer", _, ["fmr", "fnmr"]) => series
+                .marks
+                .iter()
+                .find(|mark| mark.kind == MarkKind::Eer)
+                .map(|mark| &mark.at),
+            ("fmr", true, ["fmr", "fnmr"]) => points.find(|point| point.y <= most),
+            ("fmr", true, ["fmr", "tmr"]) => points.find(|point| 1.0 - point.y <= most + 1e-15),
+            ("fnmr" | "tar", true, ["fmr", _]) => points.rfind(|point| point.x <= most),
+            (name, true, ["fpir" | "false_positives", y]) if name == y => {
+                points.rfind(|point| point.x <= most)
+            }
+            ("rank", true, ["rank", _]) => points.rfind(|point| point.x <= most),
+            _ => None,
+        };
+        Some((
+            *point?,
+            format!(
+                "{}: {}",
+                view.label(key),
+                measured.text(Digits::usual(view.digits))
+            ),
+        ))
+    };
+    result.metrics.values().filter_map(point).collect()
 }

@@ -29,12 +29,15 @@ pub enum Entry {
     /// So many of so many trials. In JSON and CSV that is two fields, such as `errors` and `errors_of`.
     Share(u64, u64),
     Number(f64, Unit),
+    PValue(f64),
 }
 
 impl Listing {
     /// Tables for people show so many rows of a finding, so that all findings fit on a screen.
     pub const ROWS_OF_FINDING: usize = 5;
     pub const COMPARISON: &str = "comparison";
+    /// Tables have its figures in their cells, so only JSON and CSV show it.
+    pub const RUNS: &str = "runs";
     /// Its first three columns are the row, the column and the value of a square table.
     pub const CROSS_GROUPS: &str = "cross-groups";
 

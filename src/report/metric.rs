@@ -78,6 +78,8 @@ pub struct Metric {
     pub failures: Failures,
     /// Whether a limit on it holds only if there are enough trials for one error to break it.
     pub needs_resolution: bool,
+    /// How many decimals tables show, where more would be noise.
+    pub decimals: Option<usize>,
 }
 
 impl PartialEq for Metric {
@@ -100,6 +102,7 @@ impl Metric {
             is_fraction: matches!(unit, Unit::Rate),
             failures: Failures::Included,
             needs_resolution: false,
+            decimals: None,
         }
     }
 
@@ -117,6 +120,14 @@ impl Metric {
 
     pub const fn cost(name: &'static str, label: &'static str) -> Self {
         Self::new(name, label, Unit::Number, Better::Lower)
+    }
+
+    /// A measure of how unequally groups fare.
+    pub const fn differential(name: &'static str, label: &'static str) -> Self {
+        Self {
+            decimals: Some(2),
+            ..Self::cost(name, label).without_failures()
+        }
     }
 
     pub const fn merit(name: &'static str, label: &'static str) -> Self {

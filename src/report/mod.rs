@@ -1,6 +1,7 @@
 //! What every command ends in. It is plain data, which checks judge and formats show.
 
 pub mod checks;
+pub(crate) mod comparison;
 mod curve;
 pub mod figure;
 mod legends;
@@ -11,6 +12,7 @@ pub mod picture;
 mod reading;
 mod requested;
 pub(crate) mod result_row;
+mod runs;
 mod short_names;
 mod shown;
 pub(crate) mod stored;
@@ -28,8 +30,10 @@ pub use note::Note;
 pub use reading::Reading;
 pub use requested::Requested;
 pub use result_row::{ResultRow, Set};
+pub use short_names::shorten;
+pub use shown::systems_of;
 pub use terms::Terms;
-pub use value::{Digits, Measured, Replicates, Units, Unresolved, Value};
+pub use value::{Digits, Measured, Replicates, Spread, Units, Unresolved, Value, show_p_value};
 pub use view::{Place, Scope, View};
 
 use self::checks::Check;
@@ -44,6 +48,12 @@ pub struct Report {
     /// Those of the settings that a reader of the table should see, in a sentence.
     pub(crate) caption: Option<String>,
     pub(crate) results: Vec<ResultRow>,
+    /// Where experiments have several runs, the mean of each.
+    pub(crate) means: Vec<ResultRow>,
+    /// Those that tables show.
+    pub(crate) comparisons: Vec<comparison::Comparison>,
+    /// For a page on which the reader picks an operating point: each result at the threshold that dev gives for a target FMR or FPIR.
+    pub(crate) operating_points: Vec<(f64, ResultRow)>,
     pub(crate) listings: Vec<Listing>,
     pub(crate) readings: Vec<Reading>,
     pub(crate) notes: Vec<Note>,
@@ -100,6 +110,14 @@ impl Report {
 
     pub(crate) fn set(&mut self, setting: &str, value: impl Into<serde_json::Value>) {
         self.settings.insert(setting.to_owned(), value.into());
+    }
+
+    pub(crate) fn add_to_caption(&mut self, sentence: &str) {
+        self.caption = Some(
+            format!("{} {sentence}", self.caption.take().unwrap_or_default())
+                .trim()
+                .to_owned(),
+        );
     }
 
     pub(crate) fn add_note(&mut self, note: Note) {

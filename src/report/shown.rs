@@ -59,6 +59,18 @@ impl Report {
         keys
     }
 
+    /// Those that the terminal's tables show of one row.
+    pub(crate) fn keys_shown_of(&self, row: &ResultRow) -> Vec<MetricKey> {
+        self.shown_keys(
+            &[Some(row)],
+            if self.has_many_systems() || row.group.is_some() {
+                Prominence::Headline
+            } else {
+                Prominence::Usual
+            },
+        )
+    }
+
     /// The keys that the tables of whole sets show, if a few systems are shown in `full`.
     fn keys_in_tables(&self, is_full: bool) -> Vec<MetricKey> {
         let least = if is_full {
@@ -136,7 +148,7 @@ impl Report {
     pub(crate) fn caption(&self) -> Option<String> {
         self.caption
             .as_deref()
-            .map(|caption| self.view.terms.reword(caption))
+            .map(|caption| self.view.terms().reword(caption))
     }
 
     /// The metrics of merit that tables show without an interval.
@@ -153,9 +165,7 @@ impl Report {
     }
 
     pub(crate) fn systems(&self) -> Vec<&str> {
-        let mut systems: Vec<_> = self.results.iter().map(|result| &*result.system).collect();
-        systems.dedup();
-        systems
+        systems_of(&self.results)
     }
 
     /// The set as tables name it. Scores are only for development if there is an evaluation set too.
@@ -174,6 +184,12 @@ impl Report {
         sets.filter(|&set| self.results.iter().any(|result| result.set == set))
             .collect()
     }
+}
+
+pub fn systems_of(rows: &[ResultRow]) -> Vec<&str> {
+    let mut systems: Vec<_> = rows.iter().map(|row| &*row.system).collect();
+    systems.dedup();
+    systems
 }
 
 /// More systems than this no longer fit side by side.

@@ -17,7 +17,8 @@ pub enum Terms {
 }
 
 /// Each phrase in the order of `Terms`.
-const PHRASES: [[&str; 3]; 8] = [
+const PHRASES: [[&str; 3]; 9] = [
+    ["TMR", "TAR", "Detection rate"],
     ["False match rate", "False accept rate", "False alarm rate"],
     ["False non-match rate", "False reject rate", "Miss rate"],
     ["True match rate", "True accept rate", "Detection rate"],

@@ -55,6 +55,14 @@ pub struct Measured {
     pub has_no_attempts: bool,
     /// Kept until systems have been compared.
     pub replicates: Option<Replicates>,
+    /// Set if the value is a mean of several runs.
+    pub spread: Option<Spread>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Spread {
+    pub deviation: f64,
+    pub runs: usize,
 }
 
 /// A rate that is less than one in so many trials.
@@ -136,6 +144,7 @@ impl Measured {
             unresolved: None,
             has_no_attempts: false,
             replicates: None,
+            spread: None,
         }
     }
 
@@ -146,9 +155,25 @@ impl Measured {
     }
 
     pub fn text(&self, digits: Digits) -> String {
-        match self.value {
-            Value::Count(count) => with_commas(count),
-            value => self.show(self.rounded.unwrap_or(value.number()), digits),
+        match (self.value, self.spread) {
+            (Value::Count(count), _) => with_commas(count),
+            (value, Some(Spread { deviation, .. })) if deviation.is_finite() => {
+                // The deviation has the decimals of the mean.
+                let unit = if self.key.metric.unit == Unit::Rate {
+                    Unit::Rate
+                } else {
+                    Unit::Number
+                };
+                let mean = unit.show_with(value.number(), digits);
+                let decimals = mean
+                    .split_once('.')
+                    .map_or(0, |(_, decimals)| decimals.trim_end_matches('%').len());
+                format!(
+                    "{mean} ± {}",
+                    unit.show_with(deviation, Digits::usual(Some(decimals)))
+                )
+            }
+            (value, _) => self.show(self.rounded.unwrap_or(value.number()), digits),
         }
     }
 
@@ -169,6 +194,10 @@ impl Measured {
             "+"
         } else {
             ""
+        };
+        let digits = Digits {
+            given: digits.given.or(self.key.metric.decimals),
+            ..digits
         };
         format!("{sign}{}", self.key.metric.unit.show_with(number, digits))
     }
@@ -235,6 +264,19 @@ impl Unit {
                 decimals(size.min((1.0 - size).abs()), digits.of_numbers)
             ),
         }
+    }
+}
+
+/// Two digits are all that resampling can tell.
+pub fn show_p_value(p: f64) -> String {
+    if p.is_nan() {
+        String::new()
+    } else if p < 0.001 {
+        "<0.001".to_owned()
+    } else if p < 0.1 {
+        format!("{p:.3}")
+    } else {
+        format!("{p:.2}")
     }
 }
 

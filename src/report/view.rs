@@ -16,7 +16,12 @@ pub struct View {
     pub featured: Vec<(Scope, MetricKey)>,
     /// Headline metrics that would only repeat another.
     pub redundant: Vec<(Scope, MetricKey)>,
-    pub terms: Terms,
+    /// None unless the user has chosen them.
+    pub terms: Option<Terms>,
+    /// The metric that the user has sorted the systems by.
+    pub sorted_by: Option<MetricKey>,
+    /// Whether the user has given the systems' order.
+    pub has_own_order: bool,
     pub digits: Option<usize>,
     /// By the systems' names, for figures, papers and narrow tables.
     pub short_names: foldhash::HashMap<String, String>,
@@ -37,12 +42,25 @@ pub enum Scope {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Place {
     pub system: String,
+    /// Empty where the experiments are of one data set.
     pub dataset: String,
+    pub run: Option<String>,
 }
 
 impl View {
+    /// Who asks for a TAR at a FAR expects those words in the figures too.
+    pub fn terms(&self) -> Terms {
+        let has_tar = self
+            .only
+            .iter()
+            .chain(&self.asked)
+            .any(|key| key.metric.name == "tar");
+        self.terms
+            .unwrap_or(if has_tar { Terms::Far } else { Terms::Fmr })
+    }
+
     pub fn label(&self, key: MetricKey) -> String {
-        self.terms.reword(&key.label())
+        self.terms().reword(&key.label())
     }
 
     pub fn short_name<'a>(&'a self, system: &'a str) -> &'a str {
@@ -57,6 +75,6 @@ impl View {
     }
 
     pub fn dataset_of(&self, system: &str) -> Option<&str> {
-        Some(&self.places.get(system)?.dataset)
+        Some(&*self.places.get(system)?.dataset).filter(|name| !name.is_empty())
     }
 }

@@ -87,7 +87,8 @@ pub fn run(
         .asked
         .extend(requirements.iter().map(|requirement| requirement.key));
     report.view.only = only;
-    report.view.terms = options.terms.unwrap_or_default();
+    report.view.terms = options.terms;
+    report.view.has_own_order = !options.order.is_empty();
     report.view.digits = options.digits;
     let named = report.view.asked.iter().chain(&report.view.only).copied();
     let requested = Requested {

@@ -10,8 +10,8 @@ use crate::input::host::Host;
 use crate::input::vectors::VectorOptions;
 use crate::metrics::intervals::bootstrap::Bootstrap;
 use crate::options::{options, require_for, values};
-use crate::report::{Requested, Terms};
-use crate::support::text::counted;
+use crate::report::{Requested, Terms, View, shorten};
+use crate::support::text::{counted, first_few, quoted};
 
 options! {
     /// What every evaluation can be told.
@@ -19,6 +19,9 @@ options! {
         /// A name for each system [default: the file names]
         #[arg(long, value_name = "NAME", num_args = 1.., help_heading = "Output")]
         pub legends: Vec<String>,
+        /// Put these systems first, in this order, which also sets their colours; the first is the reference of --compare
+        #[arg(long, value_name = "NAME", num_args = 1.., help_heading = "Output")]
+        pub order: Vec<String>,
         /// Show these metrics, in this order
         #[arg(long, value_name = "KEY,...", value_delimiter = ',', help_heading = "Output")]
         pub metrics: Vec<String>,
@@ -67,6 +70,63 @@ pub accept: Vec<Doubt>,
 }
 
 impl RunOptions {
+    /// Sorts `systems` by `--order`, which may call one by its name, by its short name, or by its row of a table. Those that it does not name keep their order, after the others.
+    pub(crate) fn put_in_order<T>(
+        &self,
+        systems: &mut Vec<T>,
+        name: impl Fn(&T) -> &str,
+        view: &View,
+    ) -> Result<()> {
+        if self.order.is_empty() {
+            return Ok(());
+        }
+        let names: Vec<_> = systems.iter().map(name).collect();
+        let short = shorten(&names, !view.is_leaderboard)
+            .filter(|_| self.legends.is_empty() && view.places.is_empty());
+        let shown = |system: usize| {
+            short
+                .as_ref()
+                .map_or(view.row_name(names[system]), |short| &short[system])
+        };
+        let mut places = vec![usize::MAX; names.len()];
+        for (place, wanted) in self.order.iter().enumerate() {
+            let mut called: Vec<_> = (0..names.len())
+                .filter(|&system| names[system] == wanted)
+                .collect();
+            if called.is_empty() {
+                called.extend((0..names.len()).filter(|&system| shown(system) == wanted));
+            }
+            let all: indexmap::IndexSet<_> = (0..names.len()).map(shown).collect();
+            ensure!(
+                !called.is_empty(),
+                InvalidOption,
+                "--order names {}, but the systems are {}",
+                quoted(wanted),
+                first_few(all.iter().map(quoted), all.len())
+            );
+            for system in called {
+                ensure!(
+                    places[system] == usize::MAX,
+                    InvalidOption,
+                    "--order names {} twice",
+                    quoted(wanted)
+                );
+                places[system] = place;
+            }
+        }
+        let mut placed: Vec<_> = places.into_iter().zip(systems.drain(..)).collect();
+        placed.sort_by_key(|&(place, _)| place);
+        systems.extend(placed.into_iter().map(|(_, system)| system));
+        Ok(())
+    }
+
+    /// The numbers of the systems with these `names`, in that order.
+    pub(crate) fn numbers_in_order(&self, names: &[String], view: &View) -> Result<Vec<usize>> {
+        let mut numbered: Vec<_> = names.iter().enumerate().collect();
+        self.put_in_order(&mut numbered, |(_, name)| name, view)?;
+        Ok(numbered.into_iter().map(|(number, _)| number).collect())
+    }
+
     /// The systems' names. Results are told apart by them, so a repeated name gains a number.
     pub(crate) fn names(&self, defaults: impl IntoIterator<Item = String>) -> Result<Vec<String>> {
         let mut names: Vec<_> = defaults.into_iter().collect();

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use indexmap::IndexMap;
+
 use crate::analysis::findings::Findings;
 use crate::analysis::joining::join;
 use crate::analysis::publish::results::publish;
@@ -17,6 +19,7 @@ use crate::scores::read::PathPattern;
 use crate::scores::read::discover::{self, ResultDirectory};
 use crate::scores::systems::{ResolvedOptions, Systems, TASK};
 use crate::support::parallel::in_lanes;
+use crate::support::statistics::mean;
 
 /// Evaluates every directory under `directories` that holds score files.
 ///
@@ -32,6 +35,8 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
             if let Some((_, key)) = order {
                 requested.keys.push(key);
                 report.view.asked.push(key);
+                report.view.sorted_by = Some(key);
+                exclude(&[("sort", true), ("order", !options.run.order.is_empty())])?;
             }
             report.view.is_leaderboard = true;
 
@@ -90,7 +95,10 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
                     .and_then(|input| systems.evaluate(system, &input)))
             };
             let mut findings = Vec::new();
-            for result in in_lanes(&Vec::from_iter(0..systems.names.len()), evaluate)? {
+            for result in in_lanes(
+                &options.run.numbers_in_order(&systems.names, &report.view)?,
+                evaluate,
+            )? {
                 match result {
                     Ok(of_system) => findings.push(of_system),
                     // A fusion of only the others would be taken for one of all.
@@ -154,7 +162,8 @@ fn place(
         if let Some(first) = taken.insert(place.clone(), name) {
             bail!(
                 Ambiguous,
-                "{first} and {name} are one system on one data set by the pattern"
+                "{first} and {name} are one system on one data set by the pattern; if they are \
+                 runs of it, mark what tells them apart with {{run}}"
             );
         }
         report.view.places.insert(name.clone(), place);
@@ -166,7 +175,8 @@ fn place(
 /// mean, after those that have more of them.
 fn sort(systems: &mut [Findings], set: Set, key: MetricKey, view: &View) -> Result<()> {
     let row_of = |findings: &Findings| view.row_name(&findings.results[0].system).to_owned();
-    let mut totals = foldhash::HashMap::<String, (usize, f64)>::default();
+    // The runs of one data set count as one.
+    let mut of_data_sets = IndexMap::<_, Vec<f64>>::new();
     for findings in &*systems {
         let result = findings
             .results
@@ -176,9 +186,19 @@ fn sort(systems: &mut [Findings], set: Set, key: MetricKey, view: &View) -> Resu
             .map(|result| result.badness(key))
             .filter(|badness| !badness.is_nan())
         {
-            let (count, sum) = totals.entry(row_of(findings)).or_default();
-            (*count, *sum) = (*count + 1, *sum + badness);
+            of_data_sets
+                .entry((
+                    row_of(findings),
+                    view.dataset_of(&findings.results[0].system),
+                ))
+                .or_default()
+                .push(badness);
         }
+    }
+    let mut totals = foldhash::HashMap::<String, (usize, f64)>::default();
+    for ((system, _), runs) in of_data_sets {
+        let (count, sum) = totals.entry(system).or_default();
+        (*count, *sum) = (*count + 1, *sum + mean(runs));
     }
     ensure!(
         !totals.is_empty(),

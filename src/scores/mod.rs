@@ -115,7 +115,10 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
             sets.keep_shared_pipes(inputs.iter().enumerate())?;
 
             let evaluate = |system: usize| systems.evaluate(system, &inputs[sets.input_of(system)]);
-            let mut findings = (0..systems.names.len())
+            let mut findings = options
+                .run
+                .numbers_in_order(&systems.names, &report.view)?
+                .into_iter()
                 .map(evaluate)
                 .collect::<Result<_>>()?;
             systems.check_directions()?;

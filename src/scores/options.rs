@@ -63,7 +63,7 @@ options! {
         #[arg(long, value_name = "NAME")]
         pub eval_name: String = "scores-eval".to_owned(),
         /// Make a table of systems by data sets from the experiments' paths, as in
-        /// '{system}/{dataset}' or '{dataset}/{system}.txt'
+        /// '{system}/{dataset}' or '{dataset}/{system}.txt'; with {run}, cells are the mean ± deviation of the runs
         #[arg(long, value_name = "PATTERN", conflicts_with = "legends")]
         pub pattern: Option<PathPattern>,
         /// Put the best first by this metric, on the evaluation set unless another is named

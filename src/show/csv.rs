@@ -134,7 +134,7 @@ pub fn write_listings(report: &Report, out: &mut dyn Write) -> io::Result<()> {
                     Entry::Absent | Entry::Share(..) => String::new(),
                     Entry::Text(text) => csv_text(text),
                     Entry::Count(count) => count.to_string(),
-                    Entry::Number(number, _) => csv_number(*number),
+                    Entry::Number(number, _) | Entry::PValue(number) => csv_number(*number),
                 };
             }
             writer.write_record(

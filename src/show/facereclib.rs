@@ -11,11 +11,13 @@ pub fn render(report: &Report) -> String {
         .and_then(|name| name.as_str());
     let mut text = String::new();
     for key in ["hter", "min_dcf_raw", "cllr", "rank@1"] {
+        // FaceRecLib's minDCF is the one that is not normalised.
         if !report
             .view
             .asked
             .iter()
-            .any(|asked| asked.to_string() == key)
+            .map(ToString::to_string)
+            .any(|asked| asked == key || asked + "_raw" == key)
         {
             continue;
         }

@@ -14,9 +14,12 @@ pub struct Grid {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Kind {
-    /// A row for each system, group or item.
+    /// A row for each item.
     #[default]
     List,
+    /// A row for each system.
+    Systems,
+    Groups,
     /// A row for each metric, so that a column has no order.
     Metrics,
     Comparison,
@@ -40,6 +43,8 @@ pub struct Cell {
     /// Absent from text, which is aligned to the left.
     pub number: Option<f64>,
     pub is_best: bool,
+    /// Whether it differs significantly from the reference system's.
+    pub is_significant: bool,
 }
 
 impl Heading {

@@ -103,7 +103,7 @@ fn listing(listing: &Listing) -> Json {
         Entry::Text(ref text) => text.as_str().into(),
         Entry::Count(count) => count.into(),
         Entry::Absent | Entry::Share(..) => Json::Null,
-        Entry::Number(value, _) => json_number(value),
+        Entry::Number(value, _) | Entry::PValue(value) => json_number(value),
     };
     let rows: Vec<Map<_, _>> = listing
         .rows

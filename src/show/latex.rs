@@ -3,7 +3,8 @@
 use super::grid::{Cell, Grid};
 use super::layout::Layout;
 use crate::report::Report;
-use crate::support::text::printable;
+use crate::show::grid::Kind;
+use crate::support::text::{printable, shortest};
 
 /// A longer heading is broken in two, so that it does not widen its column.
 const LONGEST_HEADING: usize = 12;
@@ -51,11 +52,64 @@ pub fn render(report: &Report) -> String {
             .map(|caption| format!("% {}\n", printable(&caption))),
     );
     let grids = Layout::new(report).for_paper();
-    let tables: Vec<_> = grids
+    if grids
         .iter()
-        .map(|grid| tabular(grid, &report.view.latex_names))
+        .any(|grid| grid.has_cell(|cell| cell.is_significant))
+    {
+        let level = report
+            .settings
+            .get("ci")
+            .and_then(|level| level.as_f64())
+            .unwrap_or(0.95);
+        text += &format!(
+            "% A dagger marks a difference from the first system with p < {}, after Holm's \
+             correction.\n",
+            shortest(((1.0 - level) * 1e9).round() / 1e9)
+        );
+    }
+    let tables = grids
+        .iter()
+        .map(|grid| tabular(grid, &report.view.latex_names));
+    if grids.len() < 2 {
+        return text + &tables.collect::<String>();
+    }
+    let names = table_names(&grids);
+    text += &format!(
+        "% For one table alone, write \\def\\evaluatetable{{NAME}} before \\input. The names are: \
+         {}.\n{CHOOSER}",
+        names.join(", ")
+    );
+    for (name, table) in names.iter().zip(tables) {
+        text += &format!("\\evaluateshow{{{name}}}{{%\n{}}}%\n", table.trim_end());
+    }
+    text
+}
+
+/// Sets a table unless another one is asked for.
+const CHOOSER: &str = r"\long\def\evaluateshow#1#2{\def\evaluatename{#1}%
+  \ifdefined\evaluatetable\ifx\evaluatetable\evaluatename#2\fi\else#2\par\bigskip\fi}%
+";
+
+/// Each table is called after its kind, and the later ones of a kind also by their number.
+fn table_names(grids: &[Grid]) -> Vec<String> {
+    let kinds: Vec<_> = grids
+        .iter()
+        .map(|grid| match grid.kind {
+            Kind::Systems => "results",
+            Kind::Groups => "groups",
+            Kind::Comparison => "comparison",
+            _ => "listing",
+        })
         .collect();
-    text + &tables.join("\n\\bigskip\n")
+    let name = |(place, kind): (usize, &&str)| match kinds[..place]
+        .iter()
+        .filter(|other| *other == kind)
+        .count()
+    {
+        0 => kind.to_string(),
+        before => format!("{kind}-{}", before + 1),
+    };
+    kinds.iter().enumerate().map(name).collect()
 }
 
 /// `names` are written as the LaTeX that each has beside it.
@@ -158,10 +212,16 @@ fn broken(heading: &str, alignment: char) -> String {
 }
 
 fn number(cell: &Cell) -> String {
+    // The dagger takes no room, so that the digits of a column stay in line.
+    let mark = if cell.is_significant {
+        "\\rlap{$^\\dagger$}"
+    } else {
+        ""
+    };
     match with_minus(&cell.text) {
         text if text.is_empty() => "--".to_owned(),
-        text if cell.is_best => format!("\\textbf{{{text}}}"),
-        text => text,
+        text if cell.is_best => format!("\\textbf{{{text}}}{mark}"),
+        text => text + mark,
     }
 }
 

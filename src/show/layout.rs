@@ -4,9 +4,11 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::grid::{Cell, Grid, Heading, Kind};
 use crate::report::checks::Check;
+use crate::report::comparison::Comparison;
 use crate::report::result_row::result_name;
 use crate::report::{
     Better, Digits, Entry, Listing, Measured, MetricKey, Prominence, Report, ResultRow, Set, Unit,
+    show_p_value, systems_of,
 };
 use crate::support::text::with_commas;
 
@@ -49,13 +51,20 @@ impl<'a> Layout<'a> {
         self.followed_by_further_grids(wholes)
     }
 
-    /// For a page with room: leaderboards that can be sorted, and every usual metric of each system.
+    /// For a page with room: a leaderboard of the last set, and then every usual metric of each system.
     pub fn for_web_page(self) -> Vec<Grid> {
         let (report, mut wholes) = (self.report, Vec::new());
         let shows_more = report.view.only.is_empty();
-        if report.has_many_systems() || report.systems().len() > 1 {
-            wholes.push(self.leaderboard(&report.sets(), Prominence::Headline));
-        }
+        let sets = report.sets();
+        let last = &sets[sets.len().saturating_sub(1)..];
+        let board = self.leaderboard(last, Prominence::Headline);
+        wholes.push(Grid {
+            title: board.title.clone().or(report
+                .names_its_sets()
+                .then(|| Set::Eval.title().to_owned())),
+            ..board
+        });
+        let shows_more = shows_more || sets.len() > 1;
         if report.has_many_systems() && shows_more {
             wholes.extend(report.sets().into_iter().map(|set| {
                 Grid {
@@ -68,7 +77,7 @@ impl<'a> Layout<'a> {
                     ..self.systems_by_metrics(&[set], Prominence::Usual)
                 }
             }));
-        } else if wholes.is_empty() || shows_more {
+        } else if shows_more {
             wholes.extend(self.full_grids());
         }
         self.followed_by_further_grids(wholes)
@@ -163,9 +172,13 @@ impl<'a> Layout<'a> {
         }
     }
 
+    pub fn systems(self) -> Vec<&'a str> {
+        systems_of(self.report.table_rows())
+    }
+
     fn wholes(self) -> impl Iterator<Item = &'a ResultRow> {
         self.report
-            .results
+            .table_rows()
             .iter()
             .filter(|result| result.group.is_none())
     }
@@ -176,6 +189,7 @@ impl<'a> Layout<'a> {
             self.report
                 .listings
                 .iter()
+                .filter(|listing| listing.code != Listing::RUNS)
                 .map(|listing| self.listing(listing)),
         );
         grids.retain(|grid| {
@@ -187,7 +201,7 @@ impl<'a> Layout<'a> {
     /// A column for each set of one system, or a grid for each set of several.
     fn full_grids(self) -> Vec<Grid> {
         let report = self.report;
-        if let ([system], [Some(_), _]) = (&report.systems()[..], &report.sets()[..]) {
+        if let ([system], [Some(_), _]) = (&self.systems()[..], &report.sets()[..]) {
             let set_name = |result: &ResultRow| result.set.map_or("", Set::title);
             return vec![self.side_by_side(self.name(system), self.wholes().collect(), set_name)];
         }
@@ -241,7 +255,10 @@ impl<'a> Layout<'a> {
             let place = &view.places[&result.system];
             ((place.system.as_str(), place.dataset.as_str()), result)
         });
-        let mut grid = self.crossed("System", placed.collect(), |cell| cell.counts = None);
+        let mut grid = Grid {
+            kind: Kind::Systems,
+            ..self.crossed("System", placed.collect(), |cell| cell.counts = None)
+        };
         if self.report.names_its_sets() {
             grid.title = Some(
                 [Set::Eval.title().to_owned()]
@@ -255,8 +272,11 @@ impl<'a> Layout<'a> {
     }
 
     fn systems_by_metrics(self, sets: &[Option<Set>], least: Prominence) -> Grid {
-        let systems = self.report.systems();
-        let mut grid = Grid::listing("System", systems.iter().map(|system| self.name(system)));
+        let systems = self.systems();
+        let mut grid = Grid {
+            kind: Kind::Systems,
+            ..Grid::listing("System", systems.iter().map(|system| self.name(system)))
+        };
         for &set in sets {
             let of_set = self.wholes().filter(|result| result.set == set);
             let by_system: foldhash::HashMap<_, _> =
@@ -284,7 +304,7 @@ impl<'a> Layout<'a> {
     fn groups(self, set: Option<Set>) -> Grid {
         let of_set = self
             .report
-            .results
+            .table_rows()
             .iter()
             .filter(|result| result.set == set);
         let placed = of_set.filter_map(|result| {
@@ -332,6 +352,7 @@ impl<'a> Layout<'a> {
             .into_iter()
             .filter(|name| marked.contains(name.as_str()))
             .for_each(|name| name.push('*'));
+        grid.kind = Kind::Groups;
         let mut title = "Groups".to_owned();
         if systems.len() == 1 {
             title += &format!(" of {}", systems[0]);
@@ -430,7 +451,35 @@ impl<'a> Layout<'a> {
             .map(|result| result.map_or(f64::NAN, |result| result.badness(key)))
             .collect();
         let least = badnesses.iter().copied().fold(f64::NAN, f64::min);
-        if matches!(key.metric.better, Better::Lower | Better::Higher)
+        for (cell, result) in cells.iter_mut().zip(results) {
+            let is_this = |found: &Comparison| {
+                result.is_some_and(|row| {
+                    (found.key(), found.set, &found.system, &found.group)
+                        == (key.undelta(), row.set, &row.system, &row.group)
+                })
+            };
+            cell.is_significant = self
+                .report
+                .comparisons
+                .iter()
+                .any(|found| found.is_significant && is_this(found));
+        }
+        // A value that could be anything beats nothing, and nothing is shown to beat it.
+        let is_unbounded = |measured: &Measured| {
+            measured
+                .interval
+                .iter()
+                .flatten()
+                .any(|end| end.is_infinite())
+        };
+        let has_unbounded = results
+            .iter()
+            .flatten()
+            .filter_map(|result| result.get(key))
+            .any(is_unbounded);
+        if !has_unbounded
+            && !key.is_delta
+            && matches!(key.metric.better, Better::Lower | Better::Higher)
             && badnesses.iter().any(|&badness| badness != least)
         {
             for (cell, badness) in cells.iter_mut().zip(badnesses) {
@@ -446,6 +495,7 @@ impl<'a> Layout<'a> {
             Entry::Text(ref text) if is_comparison => Cell::text(self.with_short_name(text, "")),
             Entry::Text(ref text) => Cell::text(text),
             Entry::Absent => Cell::text(""),
+            Entry::PValue(p) => Cell::number(show_p_value(p), p),
             Entry::Share(part, whole) => Cell::number(
                 format!("{} of {}", with_commas(part), with_commas(whole)),
                 part as f64,

@@ -27,3 +27,4 @@ mod reports;
 mod sandbox;
 mod scores;
 mod searches;
+mod tables;

@@ -54,9 +54,9 @@ fn the_page_is_self_contained_and_names_stay_text() {
     assert_eq!(
         [
             page.matches("</script>").count(),
-            page.matches("<svg").count()
+            page.matches("<figure").count()
         ],
-        [1, 4]
+        [1, 5]
     );
     assert!(
         !page
@@ -67,7 +67,7 @@ fn the_page_is_self_contained_and_names_stay_text() {
         .split_once("<body>")
         .unwrap()
         .1
-        .split_once("<section")
+        .split_once("<figure")
         .unwrap()
         .0;
     insta::assert_snapshot!("html", tables.replace("<tr>", "\n<tr>"));

@@ -7,6 +7,7 @@ pub(crate) mod discard;
 pub(crate) mod folds;
 pub(crate) mod gallery_size;
 pub(crate) mod identification;
+mod ladder;
 pub(crate) mod one_class;
 pub(crate) mod operating_point;
 pub(crate) mod scanning;

@@ -1,5 +1,6 @@
 //! Evaluating a system of which only each probe's rank and best scores are known.
 
+use super::ladder::Ladder;
 use super::system::finish;
 use super::{gallery_size, identification};
 use crate::analysis::findings::Findings;
@@ -9,11 +10,13 @@ use crate::analysis::plan::{Plan, Rule};
 use crate::analysis::publish::plots::Plot;
 use crate::error::{Result, bail, ensure};
 use crate::input::spellings::near_twins;
-use crate::metrics::catalogue::{FNIR_AT, FPIR, HTER, OPEN_SET, OPEN_SET_AT_THRESHOLD, THRESHOLD};
-use crate::metrics::ranks::{OpenSet, Ranks};
+use crate::metrics::catalogue::{
+    FNIR, FNIR_AT, FPIR, HTER, OPEN_SET, OPEN_SET_AT_THRESHOLD, THRESHOLD,
+};
+use crate::metrics::ranks::{OpenSet, Probe, Ranks};
 use crate::metrics::verification::differentials;
 use crate::metrics::verification::rounding::SameCounts;
-use crate::report::{MetricKey, Note, ResultRow, Set, Unresolved};
+use crate::report::{MetricKey, Note, ResultRow, Set, Unresolved, Value};
 use crate::support::text::{lossy, natural_order, shift_point};
 use crate::trials::collect::collector::{Collected, Collector, Needs};
 use crate::trials::slices::ClassSlices;
@@ -114,7 +117,67 @@ pub fn evaluate(name: &str, sets: &[SearchSet], plan: &Plan) -> Result<Findings>
     for row in &mut findings.results {
         finish(row, point.as_ref(), &same_counts, plan);
     }
+    if plan.requested.wants_all_figures
+        && plan.wants_open_set()
+        && !sets[0].ranks.groups_are_galleries
+    {
+        findings.operating_points = operating_points(sets, &findings.results, plan)?;
+    }
     Ok(findings)
+}
+
+/// The errors of each of `results` at a ladder of FPIRs.
+fn operating_points(
+    sets: &[SearchSet],
+    results: &[ResultRow],
+    plan: &Plan,
+) -> Result<Vec<(f64, ResultRow)>> {
+    let (dev, scores) = (
+        OpenSet::new(&sets[0].ranks),
+        best_scores(&sets[0].ranks, plan)?,
+    );
+    let mut ladder = Ladder::new(
+        dev.unmated.len() as u64,
+        |target| threshold_at_fpir(&dev, &scores, target),
+        plan,
+    );
+    for set in sets {
+        let (groups, scores) = (set.ranks.of_groups(), best_scores(&set.ranks, plan)?);
+        for result in results.iter().filter(|result| result.set == set.set) {
+            let group = result
+                .group
+                .as_ref()
+                .and_then(|name| set.ranks.groups.find([name.as_bytes()]));
+            let Ranks { mated, unmated, .. } =
+                group.map_or(&set.ranks, |group| &groups[group as usize]);
+            let share = |probes: &[Probe], accepted: bool, threshold: f64| {
+                Value::Share(
+                    probes
+                        .iter()
+                        .filter(|probe| probe.is_accepted(threshold) == accepted)
+                        .count() as u64,
+                    probes.len() as u64,
+                )
+            };
+            ladder.add(result, [&FPIR, &FNIR], &scores.whole, |threshold| {
+                [
+                    share(unmated, true, threshold),
+                    share(mated, false, threshold),
+                ]
+            });
+        }
+    }
+    Ok(ladder.finish(plan))
+}
+
+/// Midway between two scores; NaN if no threshold reaches the `target`.
+fn threshold_at_fpir(searches: &OpenSet, scores: &Collected, target: f64) -> f64 {
+    let lowest = searches.threshold_at_fpir(target, |_| 1);
+    if lowest.is_nan() {
+        lowest
+    } else {
+        scores.classes().sweep().cut_at(lowest).threshold()
+    }
 }
 
 /// The scores of the mates as genuine ones, and the top scores of the unmated searches as impostors.
@@ -140,15 +203,15 @@ fn fit(dev: &SearchSet, scores: &Collected, plan: &Plan) -> Result<OperatingPoin
                  --threshold",
                 dev.source
             );
-            let lowest = OpenSet::new(&dev.ranks).threshold_at_fpir(target, |_| 1);
+            let threshold = threshold_at_fpir(&OpenSet::new(&dev.ranks), scores, target);
             ensure!(
-                !lowest.is_nan(),
+                !threshold.is_nan(),
                 Degenerate,
                 "{} has infinite scores of unmated searches, which no threshold rejects",
                 dev.source
             );
             (
-                scores.classes().sweep().cut_at(lowest).threshold(),
+                threshold,
                 Unresolved::of(target, dev.ranks.unmated.len() as u64),
             )
         }

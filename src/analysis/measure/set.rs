@@ -241,7 +241,12 @@ fn verify(
     if !plots.is_empty() {
         let series = Series {
             band,
-            ..curves::errors(&classes.sweep(), threshold, plan.direction())
+            ..curves::errors(
+                &classes.sweep(),
+                threshold,
+                row.metrics.keys().copied(),
+                plan.direction(),
+            )
         };
         for plot in plots {
             findings.draw(plot, &row, vec![series.clone()]);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::ladder::Ladder;
 use crate::analysis::findings::Findings;
 use crate::analysis::measure::operating_point::OperatingPoint;
 use crate::analysis::measure::set;
@@ -12,6 +13,7 @@ use crate::error::Result;
 use crate::metrics::catalogue::{
     ACER, BPCER, DIR, FALSE_NON_MATCHES, FNIR, FNMR, FRR, HTER, THRESHOLD,
 };
+use crate::metrics::class::Class;
 use crate::metrics::verification::rounding::SameCounts;
 use crate::report::ResultRow;
 use crate::trials::columns::steps::ColumnSteps;
@@ -32,9 +34,15 @@ pub fn evaluate(name: &str, sets: Vec<SetInput>, plan: &Plan) -> Result<Findings
     let dev = TrialSet::collect(sets.next().expect("every system has a set"), None, plan)?;
     let point = OperatingPoint::fit(&dev, plan)?;
     let mut same_counts = SameCounts::ANY;
+    let mut ladder = Ladder::new(
+        dev.collected.valid(Class::Impostor),
+        |target| dev.classes().sweep().cut_at_fmr(target).threshold(),
+        plan,
+    );
     let mut measure = |set: TrialSet| {
         let (source, started) = (set.source.clone(), Instant::now());
         same_counts.narrow(&set.collected.whole, point.threshold);
+        ladder.add_trials(name, &set);
         let threshold = point.threshold_on(&set.collected.whole, plan);
         let findings = set::measure(
             name,
@@ -62,7 +70,10 @@ pub fn evaluate(name: &str, sets: Vec<SetInput>, plan: &Plan) -> Result<Findings
     for row in &mut findings.results {
         finish(row, Some(&point), &same_counts, plan);
     }
-    Ok(findings)
+    Ok(Findings {
+        operating_points: ladder.finish(plan),
+        ..findings
+    })
 }
 
 /// Adds what is known only once both sets are measured, and drops the resamples that no comparison

@@ -7,6 +7,7 @@ use crate::metrics::sweep::{Hull, Sorted, Sweep};
 use crate::metrics::verification::cllr::cllr;
 use crate::metrics::verification::cut_metrics;
 use crate::metrics::verification::cut_metrics::Costs;
+use crate::metrics::verification::rounding::SameCounts;
 use crate::report::{Measured, Metric, MetricKey, Note, ResultRow, Unresolved, Value};
 
 /// The counts and the rates at the threshold, which are always of a group's `own` trials.
@@ -106,12 +107,15 @@ pub fn measure_across(
     }
     for key in plan.requested.keys_of(&[&THRESHOLD_AT]) {
         let fmr = key.at.unwrap_or_default();
-        result
-            .add(
-                key,
-                defined(&|_| plan.direction().orient(sweep.cut_at_fmr(fmr).threshold())),
-            )
-            .unresolved = Unresolved::of(fmr, impostor);
+        let measured = result.add(
+            key,
+            defined(&|_| plan.direction().orient(sweep.cut_at_fmr(fmr).threshold())),
+        );
+        measured.rounded = hull.map(|_| {
+            plan.direction()
+                .orient(SameCounts::threshold_of(&sweep.cut_at_fmr(fmr)))
+        });
+        measured.unresolved = Unresolved::of(fmr, impostor);
     }
     result.add(&AUC, defined(&Hull::auc));
     result.add(&D_PRIME, defined(&|_| sweep.d_prime()));

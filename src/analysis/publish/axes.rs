@@ -2,6 +2,7 @@
 
 use crate::analysis::plan::Plan;
 use crate::analysis::publish::plots::Plot;
+use crate::metrics::catalogue::BY_ATTACK_TYPE;
 use crate::report::Unit;
 use crate::report::figure::{Axis, Point, Scale, Series, extent};
 
@@ -70,16 +71,16 @@ pub fn axes(plot: Plot, series: &[&Series], plan: &Plan) -> (Axis, Axis) {
                     .filter(|&rate| rate > 0.0)
                     .fold(0.01, f64::min)
             };
-            // Both axes have one range. It follows the finer one for two decades past the other.
-            let (x, y) = (low(|point| point.x), low(|point| point.y));
-            let marked = marks()
-                .map(|mark| mark.at)
-                .filter(is_on_det)
-                .map(|at| at.x.min(at.y));
-            let range = [marked.fold(x.min(y).max(x.max(y) / 100.0), f64::min), high];
+            // Each axis ends where its class runs out of trials.
+            let ranges = [[low(|point| point.x), high], [low(|point| point.y), high]];
+            let labels = if plan.requested.any_of(&BY_ATTACK_TYPE) {
+                ["APCER of all attacks together", "BPCER"]
+            } else {
+                ["False match rate", "False non-match rate"]
+            };
             (
-                rate("fmr", "False match rate", Scale::Probit, range),
-                rate("fnmr", "False non-match rate", Scale::Probit, range),
+                rate("fmr", labels[0], Scale::Probit, ranges[0]),
+                rate("fnmr", labels[1], Scale::Probit, ranges[1]),
             )
         }
         Plot::Cmc => {
@@ -196,6 +197,7 @@ pub fn axes(plot: Plot, series: &[&Series], plan: &Plan) -> (Axis, Axis) {
                 ),
             )
         }
+        Plot::Groups => unreachable!("its charts come from the results, and not from curves"),
         Plot::Hist => (
             Axis::new(
                 "score",

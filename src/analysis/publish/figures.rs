@@ -9,10 +9,15 @@ use crate::metrics::curves::priors;
 use crate::report::figure::{Chart, MarkKind, Point, Series, extent};
 use crate::report::{Figure, Report};
 
+const MOST_BANDS: usize = 6;
+
 pub fn assemble(mut curves: Vec<Curve>, plan: &Plan, report: &Report) -> Vec<Figure> {
     name_and_style(&mut curves, report);
     let figure = |plot: Plot| {
         let ours: Vec<_> = curves.extract_if(.., |curve| curve.plot == plot).collect();
+        if ours.is_empty() {
+            return None;
+        }
         let mut charts: Vec<_> = if plot == Plot::Hist {
             ours.into_iter()
                 .map(|curve| histogram(curve, plan))
@@ -23,7 +28,7 @@ pub fn assemble(mut curves: Vec<Curve>, plan: &Plan, report: &Report) -> Vec<Fig
         charts
             .iter_mut()
             .for_each(|chart| chart.names_set = report.names_its_sets());
-        (!charts.is_empty()).then(|| Figure::of_charts(plot.name(), plot.title(), charts))
+        Some(Figure::of_charts(plot.name(), plot.title(), charts))
     };
     Plot::ALL.into_iter().filter_map(figure).collect()
 }
@@ -95,6 +100,26 @@ fn panels(plot: Plot, mut curves: Vec<Curve>, plan: &Plan, report: &Report) -> V
             .append(&mut curve.series);
     }
     let chart = |((owner, set), mut series): (_, Vec<Series>)| {
+        // Many bands hide each other and the curves.
+        if series
+            .iter()
+            .filter(|series| series.group.is_some())
+            .count()
+            > 2
+        {
+            series
+                .iter_mut()
+                .filter(|series| series.group.is_some())
+                .for_each(|series| series.band.clear());
+        }
+        if series
+            .iter()
+            .filter(|series| !series.band.is_empty())
+            .count()
+            > MOST_BANDS
+        {
+            series.iter_mut().for_each(|series| series.band.clear());
+        }
         let mut guides = Vec::new();
         match plot {
             Plot::Det => guides.push([Point::new(0.0, 0.0), Point::new(1.0, 1.0)]),

@@ -2,5 +2,6 @@
 
 pub(crate) mod axes;
 pub(crate) mod figures;
+mod groups;
 pub(crate) mod plots;
 pub(crate) mod results;

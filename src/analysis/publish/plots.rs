@@ -15,10 +15,11 @@ pub enum Plot {
     Edc,
     Fnir,
     Gallery,
+    Groups,
 }
 
 impl Plot {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Roc,
         Self::Det,
         Self::Cmc,
@@ -29,10 +30,11 @@ impl Plot {
         Self::Edc,
         Self::Fnir,
         Self::Gallery,
+        Self::Groups,
     ];
 
     /// In the order of `ALL`.
-    pub const NAMES: [&str; 10] = [
+    pub const NAMES: [&str; 11] = [
         "roc",
         "det",
         "cmc",
@@ -43,9 +45,10 @@ impl Plot {
         "edc",
         "fnir-plot",
         "gallery-plot",
+        "group-plot",
     ];
     /// Those that need no more than each probe's best scores.
-    pub const OF_SEARCHES: [Self; 3] = [Self::Cmc, Self::OpenSet, Self::Fnir];
+    pub const OF_SEARCHES: [Self; 4] = [Self::Cmc, Self::OpenSet, Self::Fnir, Self::Groups];
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
@@ -63,6 +66,7 @@ impl Plot {
             "Error against discard",
             "Identification errors",
             "Errors against gallery size",
+            "Errors by group",
         ][self as usize]
     }
 }

@@ -1,8 +1,10 @@
 //! What was found about the systems, on its way into the report.
 
+use super::groups;
 use crate::analysis::findings::Findings;
 use crate::analysis::plan::{Plan, Rule};
 use crate::analysis::publish::figures;
+use crate::analysis::publish::plots::Plot;
 use crate::metrics::catalogue::{FAILED, FAR, FMR, FNIR, FNMR, FNMR_AT, FPIR, FRR, HTER};
 use crate::report::{MetricKey, Report, Scope};
 
@@ -34,6 +36,7 @@ pub fn publish(mut systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
     for findings in systems {
         report.results.extend(findings.results);
         report.listings.extend(findings.listings);
+        report.operating_points.extend(findings.operating_points);
         findings
             .notes
             .into_iter()
@@ -42,6 +45,9 @@ pub fn publish(mut systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
     }
     choose_headlines(plan, report);
     report.figures = figures::assemble(curves, plan, report);
+    if plan.draws(Plot::Groups) {
+        report.figures.extend(groups::figure(report));
+    }
     if report
         .results
         .iter()
@@ -53,14 +59,10 @@ pub fn publish(mut systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
             .iter()
             .any(|result| result.system != report.results[0].system)
         {
-            let caption = report.caption.take().unwrap_or_default();
-            report.caption = Some(
-                format!("{caption} In ranking the systems, failures count as errors.")
-                    .trim()
-                    .to_owned(),
-            );
+            report.add_to_caption("In ranking the systems, failures count as errors.");
         }
     }
+    report.average_runs();
     if let Some(bootstrap) = plan.bootstrap {
         bootstrap.conclude(report);
     }

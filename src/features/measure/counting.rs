@@ -82,6 +82,7 @@ impl<'a> Counter<'a> {
             && plan.steps.pooling.is_none()
             && plan.worst() == 0
             && !plan.calibrates
+            && !plan.requested.wants_all_figures
             && !plan.draws(Plot::Hist)
             && !plan.draws(Plot::Ape)
     }

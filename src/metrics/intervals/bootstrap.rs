@@ -1,12 +1,10 @@
-//! Confidence intervals and comparisons by resampling whole units: subjects, faces or images.
+//! Confidence intervals by resampling whole units: subjects, faces or images.
 
-use indexmap::IndexMap;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use crate::error::Result;
 use crate::metrics::intervals::binomial;
-use crate::report::result_row::result_name;
-use crate::report::{Better, Entry, Listing, Measured, Note, Replicates, Report, Units, Value};
+use crate::report::{Measured, Note, Replicates, Report, Units, Value};
 use crate::support::statistics::{mean, quantile};
 use crate::support::text::shift_point;
 use crate::support::{parallel, stop};
@@ -137,23 +135,16 @@ impl Bootstrap {
         Some([tail, 1.0 - tail].map(|share| quantile(&values, share)))
     }
 
-    /// Records the settings, and compares the systems if that was asked for.
-    pub fn conclude(&self, report: &mut Report) {
+    /// Records the settings.
+    pub(super) fn describe_in(&self, report: &mut Report) {
         report.set("ci", self.level);
         report.set("resamples", self.resamples);
         report.set("seed", self.seed);
-        let brackets = format!(
-            "Brackets hold {}% confidence intervals.",
-            shift_point(self.level, 2)
-        );
-        report.caption = Some(
-            report
-                .caption
-                .take()
-                .map_or(brackets.clone(), |caption| format!("{caption} {brackets}")),
-        );
-        if self.compares {
-            self.compare(report);
+        if report.means.is_empty() {
+            report.add_to_caption(&format!(
+                "Brackets hold {}% confidence intervals.",
+                shift_point(self.level, 2)
+            ));
         }
         let lacking = report.shown_without_interval();
         if !lacking.is_empty() {
@@ -161,119 +152,5 @@ impl Bootstrap {
                 keys: lacking.iter().map(ToString::to_string).collect(),
             });
         }
-    }
-
-    /// Compares each system with the first, on each data set.
-    fn compare(&self, report: &mut Report) {
-        let mut datasets: IndexMap<_, Vec<_>> = IndexMap::new();
-        for (index, result) in report.results.iter().enumerate() {
-            let dataset = report.view.dataset_of(&result.system).map(str::to_owned);
-            datasets.entry(dataset).or_default().push(index);
-        }
-        for (dataset, members) in datasets {
-            self.compare_on(dataset, &members, report);
-        }
-    }
-
-    /// `members` are places in the report's results.
-    fn compare_on(&self, dataset: Option<String>, members: &[usize], report: &mut Report) {
-        let rival = report.results[members[0]].system.clone();
-        let (firsts, others) = members
-            .split_at(members.partition_point(|&index| report.results[index].system == rival));
-        let name_of = |report: &Report, system: &str| {
-            report
-                .view
-                .places
-                .get(system)
-                .map_or(system, |place| &place.system)
-                .to_owned()
-        };
-        let (mut rows, names_sets) = (Vec::new(), report.names_its_sets());
-        for &index in others {
-            let result = &report.results[index];
-            let mut firsts = firsts.iter().map(|&first| &report.results[first]);
-            let Some(first) =
-                firsts.find(|first| (first.set, &first.group) == (result.set, &result.group))
-            else {
-                continue;
-            };
-            let name = result_name(
-                &name_of(report, &result.system),
-                result.set.filter(|_| names_sets),
-                result.group.as_deref(),
-            );
-            let differences = result.metrics.values().filter_map(|ours| {
-                let charge =
-                    result.charge_for_failures(ours.key) - first.charge_for_failures(ours.key);
-                Some((self.difference(ours, first.get(ours.key)?)?, charge))
-            });
-            for ((difference, is_paired), charge) in differences.collect::<Vec<_>>() {
-                let [low, high] = difference.interval.unwrap_or([f64::NAN; 2]);
-                let (key, only) = (difference.key, &report.view.only);
-                if only.is_empty() || only.iter().any(|shown| shown.delta() == key) {
-                    let mut row = Vec::from(
-                        [name.clone(), report.view.label(key.undelta())].map(Entry::Text),
-                    );
-                    row.extend(
-                        [difference.value.number(), low, high]
-                            .map(|number| Entry::Number(number, key.metric.unit)),
-                    );
-                    row.push(Entry::Text(verdict(&difference, charge, is_paired)));
-                    rows.push(row);
-                }
-                if !is_paired {
-                    let (result, rival) = (report.results[index].name(), rival.clone());
-                    report.add_note(Note::NotPaired { result, rival });
-                }
-                report.results[index].metrics.insert(key, difference);
-            }
-        }
-        let on_dataset = dataset.map_or(String::new(), |dataset| format!(" on {dataset}"));
-        report.listings.push(Listing::new(
-            Listing::COMPARISON,
-            format!("Difference from {}{on_dataset}", name_of(report, &rival)),
-            ["System", "Metric", "Difference", "Low", "High", "Verdict"],
-            rows,
-        ));
-    }
-
-    fn difference(&self, ours: &Measured, theirs: &Measured) -> Option<(Measured, bool)> {
-        let (a, b) = (ours.replicates.as_ref()?, theirs.replicates.as_ref()?);
-        let interval = self.interval(a.values.iter().zip(&b.values).map(|(a, b)| a - b), a.units);
-        let value = Value::Number(ours.value.number() - theirs.value.number());
-        let is_paired = (a.units.count, a.units.digest) == (b.units.count, b.units.digest);
-        Some((
-            Measured {
-                interval,
-                ..Measured::new(ours.key.delta(), value)
-            },
-            is_paired,
-        ))
-    }
-}
-
-/// `charge` is how much more this system's failures count against it than the other's do.
-fn verdict(difference: &Measured, charge: f64, is_paired: bool) -> String {
-    let [low, high] = difference.interval.unwrap_or([f64::NAN; 2]);
-    let [least, most] = if difference.key.metric.better == Better::Higher {
-        [-high, -low]
-    } else {
-        [low, high]
-    };
-    let mut verdict = if most + charge < 0.0 {
-        "better"
-    } else if least + charge > 0.0 {
-        "worse"
-    } else {
-        "no clear difference"
-    }
-    .to_owned();
-    if charge != 0.0 {
-        verdict += ", with failures as errors";
-    }
-    if is_paired {
-        verdict
-    } else {
-        format!("{verdict} (not paired)")
     }
 }

@@ -144,6 +144,11 @@ impl Cut {
         self.below.map(sort_key::score)
     }
 
+    /// None if the cut rejects all.
+    pub fn lowest_accepted(&self) -> Option<f64> {
+        self.above.map(sort_key::score)
+    }
+
     /// How many scores of a further class the cut accepts. That must be among those of its sweep.
     pub fn accepts(&self, class: &impl Sorted) -> u64 {
         self.above

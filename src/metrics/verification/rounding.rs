@@ -1,7 +1,7 @@
 //! Showing a threshold with no more digits than its counts need.
 
 use crate::metrics::pool::Pool;
-use crate::metrics::sweep::{Sorted, sort_key};
+use crate::metrics::sweep::{Cut, Sorted, sort_key};
 
 const FEWEST_DIGITS: usize = 6;
 
@@ -16,6 +16,15 @@ impl SameCounts {
         low: f64::NEG_INFINITY,
         high: f64::INFINITY,
     };
+
+    /// The threshold of a cut, as tables would show it.
+    pub fn threshold_of(cut: &Cut) -> f64 {
+        let same = Self {
+            low: cut.highest_rejected().unwrap_or(f64::NEG_INFINITY),
+            high: cut.lowest_accepted().unwrap_or(f64::INFINITY),
+        };
+        same.shorten(cut.threshold()).unwrap_or(cut.threshold())
+    }
 
     pub fn narrow(&mut self, pool: &Pool, threshold: f64) {
         for place in pool

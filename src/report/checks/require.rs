@@ -137,11 +137,19 @@ impl Requirement {
                     .get(self.key)
                     .is_some_and(|measured| measured.has_no_attempts)
         };
-        // The first system has no difference from itself.
+        // The first system of a data set has no difference from itself.
+        let view = &report.view;
+        let is_reference = |system: &str| {
+            report
+                .results
+                .iter()
+                .find(|first| view.dataset_of(&first.system) == view.dataset_of(system))
+                .is_some_and(|first| view.row_name(&first.system) == view.row_name(system))
+        };
         for results in report
             .results
             .chunk_by(|a, b| a.system == b.system)
-            .skip(usize::from(self.key.is_delta))
+            .filter(|results| !self.key.is_delta || !is_reference(&results[0].system))
         {
             let system = &results[0].system;
             let mut results = results

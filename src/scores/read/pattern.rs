@@ -20,31 +20,23 @@ impl FromStr for PathPattern {
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim_matches('/');
         let mut regex = regex::escape(text).replace(r"\*", "[^/]*");
-        for name in ["system", "dataset"] {
-            let escaped = format!(r"\{{{name}\}}");
-            ensure!(
-                regex.matches(&escaped).count() == 1,
+        let advice = || {
+            error!(
                 InvalidOption,
-                "a pattern has {{system}} and {{dataset}} once each, and * for any other part of \
-                 a name, as in '{{system}}/{{dataset}}'"
-            );
-            regex = regex.replace(&escaped, &format!("(?<{name}>[^/]+)"));
+                "a pattern has {{system}}, with {{dataset}} or {{run}} or both, once each, and * \
+                 for any other part of a name, as in '{{system}}/{{dataset}}'"
+            )
+        };
+        for name in ["system", "dataset", "run"] {
+            regex = regex.replacen(&format!(r"\{{{name}\}}"), &format!("(?<{name}>[^/]+)"), 1);
         }
         ensure!(
-            !regex.contains(r"\{"),
-            InvalidOption,
-            "a pattern has {{system}} and {{dataset}} once each, and * for any other part of a \
-             name, as in '{{system}}/{{dataset}}'"
+            text.contains("{system}") && text.matches('{').count() > 1 && !regex.contains(r"\{"),
+            advice()
         );
         let extension = text.rsplit_once('.').map(|(_, extension)| extension);
         Ok(Self {
-            regex: Regex::new(&format!("^{regex}$")).or_fail(|| {
-                error!(
-                    InvalidOption,
-                    "a pattern has {{system}} and {{dataset}} once each, and * for any other part \
-                     of a name, as in '{{system}}/{{dataset}}'"
-                )
-            })?,
+            regex: Regex::new(&format!("^{regex}$")).or_fail(advice)?,
             names_files: extension.is_some_and(|extension| {
                 extension.chars().all(|c| c.is_alphanumeric() || c == '*')
             }),
@@ -55,9 +47,11 @@ impl FromStr for PathPattern {
 impl PathPattern {
     pub(crate) fn place_of(&self, name: &str) -> Option<Place> {
         let parts = self.regex.captures(name)?;
+        let part = |name: &str| parts.name(name).map(|found| found.as_str().to_owned());
         Some(Place {
-            system: parts["system"].to_owned(),
-            dataset: parts["dataset"].to_owned(),
+            system: part("system")?,
+            dataset: part("dataset").unwrap_or_default(),
+            run: part("run"),
         })
     }
 

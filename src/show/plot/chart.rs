@@ -4,26 +4,18 @@ use anyhow::Result;
 use plotters::prelude::*;
 
 use super::canvas::{Canvas, record};
-use super::frame::{Frame, MARGIN};
+use super::frame::{Frame, MARGIN, Page};
 use super::geometry::{Rect, distance, thinned};
+use super::heat;
 use super::legend::{Entry, Legend, Sample};
 use super::look::Look;
 use super::scene::{Owner, Scene, Xy};
-use super::style::{Marker, Pen};
+use super::style::{MUTED, Marker, Pen};
 use crate::report::figure::{Chart, Mark, MarkKind, Point, Series, Shape};
 
 /// In points, unless the user gives one.
 const USUAL_SIZE: Xy = (340.0, 290.0);
 const MOST_DOTS: usize = 40;
-
-/// The part of a page that a chart gets.
-#[derive(Clone, Copy)]
-pub struct Page {
-    /// Without one, the page grows to hold the legend.
-    pub size: Option<Xy>,
-    /// Whether other panels are on the page too.
-    pub is_shared: bool,
-}
 
 /// A chart with everything in its place, before scaling.
 pub struct Arranged {
@@ -31,17 +23,16 @@ pub struct Arranged {
     traces: Vec<Trace>,
     legend: Legend,
     size: Xy,
+    /// Those of the legend, even if it is not drawn.
+    pub entries: Vec<Entry>,
 }
 
 /// A series on the page.
 struct Trace {
     lines: Vec<Vec<Xy>>,
+    error_bars: Vec<Vec<Xy>>,
     shade: Vec<Xy>,
     markers: Vec<(Marker, Xy)>,
-}
-
-pub fn draw(chart: &Chart, look: &Look, page: Page) -> Result<Scene> {
-    Arranged::new(chart, look, page)?.draw(chart, look)
 }
 
 impl Arranged {
@@ -54,7 +45,7 @@ impl Arranged {
                 look,
                 look.title(chart, page.is_shared),
                 (width, height),
-                page.size.is_none(),
+                page,
             )?;
             let traces: Vec<_> = chart
                 .series
@@ -70,14 +61,23 @@ impl Arranged {
             .flat_map(|trace| &trace.markers)
             .map(|&(_, (x, y))| [(x - 3.0, y - 3.0), (x + 3.0, y + 3.0)])
             .collect();
-        let lines = traces
-            .iter()
-            .flat_map(|trace| trace.lines.iter().chain([&trace.shade]));
+        let lines = traces.iter().flat_map(|trace| {
+            trace
+                .lines
+                .iter()
+                .chain(&trace.error_bars)
+                .chain([&trace.shade])
+        });
         let drawn: Vec<_> = lines
             .map(Vec::as_slice)
             .chain(spots.iter().map(|spot| &spot[..]))
             .collect();
-        let legend = match Legend::inside(&entries, look, frame.bounds, &drawn) {
+        let inside = if page.has_legend && !entries.is_empty() {
+            Legend::inside(&entries, look, frame.bounds, &drawn)
+        } else {
+            Some(Legend::none())
+        };
+        let legend = match inside {
             Some(legend) => legend,
             None => {
                 let room = if page.size.is_some() {
@@ -86,7 +86,7 @@ impl Arranged {
                     f64::INFINITY
                 };
                 let mut legend = Legend::below(
-                    entries,
+                    entries.clone(),
                     look,
                     Rect::at((MARGIN, 0.0), (width - 2.0 * MARGIN, room)),
                 );
@@ -110,12 +110,18 @@ impl Arranged {
             frame,
             traces,
             legend,
+            entries,
         })
+    }
+
+    pub fn has_legend_inside(&self) -> bool {
+        self.legend.bounds.bottom <= self.frame.bounds.bottom
     }
 
     pub fn draw(&self, chart: &Chart, look: &Look) -> Result<Scene> {
         let scene = record(self.size.0, self.size.1, &look.font, |canvas| {
             self.frame.draw(canvas, chart)?;
+            heat::draw(canvas, &self.frame, &chart.heat)?;
             draw_traces(canvas, &chart.series, &self.traces)?;
             self.legend.draw(canvas)
         })?;
@@ -134,7 +140,26 @@ impl Frame {
             .map(|[low, _]| low)
             .chain(series.band.iter().rev().map(|[_, high]| high));
         let mut shade: Vec<_> = band.map(xy).collect();
+        let mut error_bars = Vec::new();
         match series.shape {
+            Shape::Estimates { are_joined } => {
+                let places = values.iter().map(|&value| self.place(value));
+                markers.extend(
+                    places
+                        .filter(|&at| self.bounds.contains(at))
+                        .map(|at| (Marker::Estimate(series.style), at)),
+                );
+                error_bars.extend(
+                    series
+                        .band
+                        .iter()
+                        .flat_map(|ends| self.bounds.pieces(&ends.map(|end| self.place(xy(&end))))),
+                );
+                shade.clear();
+                if !are_joined {
+                    values.clear();
+                }
+            }
             Shape::Dotted if has_markers && values.len() <= MOST_DOTS => {
                 let places = values.iter().map(|&value| self.place(value));
                 markers.extend(
@@ -167,6 +192,7 @@ impl Frame {
             .collect();
         Trace {
             lines: self.bounds.pieces(&self.line(values.into_iter())),
+            error_bars,
             shade: thinned(&shade),
             markers,
         }
@@ -202,6 +228,14 @@ fn draw_traces(canvas: &Canvas, series: &[Series], traces: &[Trace]) -> Result<(
             .lines
             .iter()
             .try_for_each(|line| pen.draw(canvas, line))?;
+        trace.error_bars.iter().try_for_each(|bar| {
+            Pen {
+                dashes: &[],
+                width: 0.9,
+                ..pen
+            }
+            .draw(canvas, bar)
+        })?;
     }
     for (index, (trace, pen)) in each() {
         canvas.draw_for(Owner::Markers(index));
@@ -216,7 +250,11 @@ fn draw_traces(canvas: &Canvas, series: &[Series], traces: &[Trace]) -> Result<(
 fn legend_entries(chart: &Chart, traces: &[Trace]) -> Vec<Entry> {
     let of_series = |(index, series): (usize, &Series)| Entry {
         text: series.label(),
-        sample: Sample::Line(Pen::of(series)),
+        sample: if matches!(series.shape, Shape::Estimates { .. }) {
+            Sample::Estimate(series.style)
+        } else {
+            Sample::Line(Pen::of(series))
+        },
         owner: Owner::LegendEntry(index),
     };
     let place = |trace: &Trace, marker: Marker| {
@@ -242,11 +280,24 @@ fn legend_entries(chart: &Chart, traces: &[Trace]) -> Vec<Entry> {
         sample: Sample::Marker(marker),
         owner: Owner::LegendBox,
     });
-    chart
+    // Beside estimates, one entry serves the thin lines of all the systems.
+    let has_estimates = chart
+        .series
+        .iter()
+        .any(|series| matches!(series.shape, Shape::Estimates { .. }));
+    let listed = chart
         .series
         .iter()
         .enumerate()
-        .map(of_series)
-        .chain(keys)
-        .collect()
+        .filter(|(_, series)| !(series.is_repeat || (has_estimates && series.is_secondary)));
+    let thin = has_estimates.then(|| Entry {
+        text: "Whole set".to_owned(),
+        sample: Sample::Line(Pen {
+            color: MUTED,
+            width: 0.55,
+            dashes: &[],
+        }),
+        owner: Owner::LegendBox,
+    });
+    listed.map(of_series).chain(thin).chain(keys).collect()
 }

@@ -15,8 +15,32 @@ use crate::report::figure::{Axis, Chart};
 
 pub const MARGIN: f64 = 2.0;
 /// The room of a title or of an axis's label.
-const LINE: f64 = 13.0;
+pub const LINE: f64 = 13.0;
 const TICK_LENGTH: f64 = 2.6;
+
+/// The part of a page that a chart gets.
+#[derive(Clone, Copy)]
+pub struct Page {
+    /// Without one, the page grows to hold the legend.
+    pub size: Option<Xy>,
+    /// Whether other panels are on the page too.
+    pub is_shared: bool,
+    /// False where another panel, or the page, has the legend.
+    pub has_legend: bool,
+    /// The least room for the labels of the y axis, which a web page rewrites as it zooms.
+    pub label_room: f64,
+}
+
+impl Page {
+    pub fn new(size: Option<Xy>, is_shared: bool) -> Self {
+        Self {
+            size,
+            is_shared,
+            has_legend: true,
+            label_room: 0.0,
+        }
+    }
+}
 
 pub struct Frame {
     pub x: Ruler,
@@ -31,13 +55,13 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// With `may_grow`, turned names make it higher than `size`.
+    /// On a page with no size of its own, turned names make it higher than `height`.
     pub fn new(
         chart: &Chart,
         look: &Look,
         title: String,
         (width, mut height): Xy,
-        may_grow: bool,
+        page: Page,
     ) -> Result<Self> {
         let (options, font) = (&look.options, &look.font);
         let room_for = |text: &Option<String>| {
@@ -61,7 +85,7 @@ impl Frame {
         let y_ruler = |bottom: f64| Ruler::new(&chart.y, limits[1], bottom - top, false, font);
         let left = MARGIN
             + room_for(&options.ylabel)
-            + y_ruler(bottom).widest_label(font)
+            + y_ruler(bottom).widest_label(font).max(page.label_room)
             + 2.0 * TICK_LENGTH;
 
         let names = &chart.x.categories;
@@ -70,7 +94,7 @@ impl Frame {
             .map(|name| font.width(&shortened(name, font), TEXT_SIZE))
             .fold(0.0, f64::max);
         let has_turned_names = (widest + 5.0) * names.len() as f64 > width - left - 10.0;
-        if has_turned_names && may_grow {
+        if has_turned_names && page.size.is_none() {
             height += (widest - TEXT_SIZE).max(0.0);
         } else if has_turned_names {
             bottom -= (widest - TEXT_SIZE).max(0.0);

@@ -4,6 +4,7 @@ use anyhow::Result;
 use plotters::style::text_anchor::HPos;
 use plotters::style::{Color, WHITE};
 
+use super::style::color;
 use crate::show::plot::canvas::{Canvas, stroke, text_style};
 use crate::show::plot::geometry::Rect;
 use crate::show::plot::legend_position::LegendPosition;
@@ -30,6 +31,8 @@ pub enum Sample {
     Blank,
     Line(Pen),
     Marker(Marker),
+    /// The marker of the series with this style.
+    Estimate(usize),
 }
 
 pub struct Legend {
@@ -41,6 +44,15 @@ pub struct Legend {
 }
 
 impl Legend {
+    pub fn none() -> Self {
+        Self {
+            entries: Vec::new(),
+            font_size: 0.0,
+            is_boxed: false,
+            bounds: Rect::at((0.0, 0.0), (0.0, 0.0)),
+        }
+    }
+
     /// A place in `frame` that no line of `drawn` crosses, or the one that was asked for.
     pub fn inside(entries: &[Entry], look: &Look, frame: Rect, drawn: &[&[Xy]]) -> Option<Self> {
         let (room, position) = (frame.grown(-INSET), look.legend_position());
@@ -78,7 +90,7 @@ impl Legend {
     pub fn below(entries: Vec<Entry>, look: &Look, room: Rect) -> Self {
         let (curves, keys): (Vec<_>, Vec<_>) = entries
             .into_iter()
-            .partition(|entry| matches!(entry.sample, Sample::Line(_)));
+            .partition(|entry| !matches!(entry.sample, Sample::Marker(_)));
         let with = |count: usize, keys: &[Entry]| {
             let rest = (count < curves.len()).then(|| Entry {
                 text: format!("and {} more", curves.len() - count),
@@ -172,6 +184,11 @@ impl Legend {
             );
             match entry.sample {
                 Sample::Blank => {}
+                Sample::Estimate(style) => Marker::Estimate(style).draw(
+                    canvas,
+                    (x + SAMPLE_WIDTH / 2.0, y),
+                    color(style),
+                )?,
                 Sample::Line(pen) => pen.draw(canvas, &[(x, y), (x + SAMPLE_WIDTH, y)])?,
                 Sample::Marker(marker) => {
                     marker.draw(canvas, (x + SAMPLE_WIDTH / 2.0, y), MUTED)?

@@ -58,11 +58,12 @@ impl Look {
         look
     }
 
-    /// A web page sets its own sizes, and has no captions.
+    /// A web page sets its own sizes, and has no captions. Its legends stay clear of what is zoomed into.
     pub fn for_web_page(&self) -> Self {
         let options = PlotOptions {
             style: None,
             size: None,
+            legend_position: Some(LegendPosition::Below),
             font_size: None,
             title: self.options.title.clone().filter(|title| !title.is_empty()),
             ..self.options.clone()

@@ -1,10 +1,12 @@
 //! Drawing: figures become scenes through plotters, and scenes become PDF, SVG or PNG.
 
+use frame::Page;
 mod canvas;
 mod chart;
 mod font;
 pub(crate) mod frame;
 mod geometry;
+mod heat;
 pub mod hints;
 mod legend;
 pub(crate) mod legend_position;
@@ -16,6 +18,7 @@ pub mod picture;
 mod png;
 mod ruler;
 mod scene;
+mod sheet;
 mod style;
 pub mod svg;
 mod ticks;
@@ -32,7 +35,6 @@ pub use scene::Scene;
 use crate::error::error;
 use crate::report::figure::Panel;
 use crate::report::{Figure, Report};
-use crate::show::plot::chart::Page;
 use crate::support::parallel;
 use crate::support::text::{extension, quoted};
 
@@ -61,18 +63,7 @@ impl PlotFormat {
         if self == Self::Pdf && !look.has_one_page() {
             return parallel::try_map(&figure.panels, |panel| draw_alone(panel, look));
         }
-        let count = figure.panels.len();
-        let columns = columns_for(count, look.page());
-        let (across, down) = (columns as f64, count.div_ceil(columns) as f64);
-        let look = &look.for_rows(count.div_ceil(columns));
-        let page = Page {
-            size: look
-                .page()
-                .map(|PageSize(width, height)| (width / across, height / down)),
-            is_shared: count > 1,
-        };
-        let panels = parallel::try_map(&figure.panels, |panel| draw(panel, look, page))?;
-        Ok(vec![Scene::tiled(&panels, columns)])
+        Ok(vec![sheet::draw(figure, look)?])
     }
 
     /// Only a PDF has more than one page.
@@ -104,35 +95,14 @@ impl Report {
 
 /// On a page of its own.
 pub fn draw_alone(panel: &Panel, look: &Look) -> Result<Scene> {
-    let page = Page {
-        size: look.page().map(|PageSize(width, height)| (width, height)),
-        is_shared: false,
-    };
-    draw(panel, look, page)
-}
-
-fn draw(panel: &Panel, look: &Look, page: Page) -> Result<Scene> {
-    match panel {
-        Panel::Chart(chart) => chart::draw(chart, look, page),
-        Panel::Picture(picture) => picture::draw(picture, look),
-    }
-}
-
-/// On a page of a given size, the number of columns that makes the panels largest.
-fn columns_for(panels: usize, page: Option<PageSize>) -> usize {
-    let Some(PageSize(width, height)) = page else {
-        return if panels <= 3 {
-            panels.max(1)
-        } else {
-            2 * (panels.isqrt() / 2).max(1)
-        };
-    };
-    let side = |&columns: &usize| {
-        (width / columns as f64).min(1.2 * height / panels.div_ceil(columns) as f64)
-    };
-    (1..=panels)
-        .max_by(|a, b| side(a).total_cmp(&side(b)))
-        .unwrap_or(1)
+    sheet::draw_panel(
+        panel,
+        look,
+        Page::new(
+            look.page().map(|PageSize(width, height)| (width, height)),
+            false,
+        ),
+    )
 }
 
 /// The characters of the figures' texts that the font cannot draw.
@@ -148,7 +118,12 @@ pub fn missing_characters(figures: &[&Figure], look: &Look) -> String {
             Panel::Chart(chart) => {
                 texts.push(look.title(chart, true));
                 texts.extend(chart.series.iter().map(|series| series.label()));
-                texts.extend_from_slice(&chart.x.categories);
+                texts.extend(
+                    [&chart.x, &chart.y]
+                        .into_iter()
+                        .flat_map(|axis| axis.categories.iter().chain([&axis.label]))
+                        .cloned(),
+                );
             }
             Panel::Picture(picture) => texts.push(picture.title.clone()),
         }

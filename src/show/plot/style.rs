@@ -100,12 +100,18 @@ pub enum Marker {
     Eer,
     /// For a legend, where the two are always at one place.
     ThresholdAtEer,
+    /// With the style of its series, whose shape tells it from others in grey.
+    Estimate(usize),
 }
 
 impl Marker {
     pub fn draw(self, canvas: &Canvas, at: Xy, color: RGBColor) -> Result<()> {
         match self {
             Self::Dot => canvas.fill(&polygon(at, 1.9, 16), color),
+            Self::Estimate(style) => {
+                let (radius, corners) = [(2.6, 24), (3.3, 4), (3.6, 3), (3.0, 5)][style % 4];
+                canvas.fill(&polygon(at, radius, corners), color)
+            }
             Self::Threshold => {
                 canvas.fill(&polygon(at, 3.3, 24), WHITE)?;
                 canvas.fill(&polygon(at, 2.7, 24), color)

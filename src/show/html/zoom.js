@@ -3,6 +3,7 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const MOST_ZOOM = 32;
+const gap = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 function addShape(parent, name, attributes) {
   const shape = parent.appendChild(document.createElementNS(SVG, name));
@@ -93,22 +94,37 @@ class Zoom {
     if (isZoomed) [0, 1].forEach((axis) => this.drawTicks(axis));
   }
 
-  // Near each of five equal steps goes the roundest value that is nearer to it than to the next.
+  // The roundest values between two ends, with the rounder ones first.
+  roundValues(axis, [low, high]) {
+    const { isLinear, isCount, names } = this.axes[axis];
+    if (names.length) return names.map((_, index) => index + 1);
+    const values = [];
+    for (const multiple of isLinear || high < 10 * low ? [] : [1, 5, 2]) {
+      for (let power = Math.floor(Math.log10(low)); 10 ** power <= high; power++) values.push(multiple * 10 ** power);
+    }
+    if (values.length) return values;
+    const least = Math.max((high - low) / 6, isCount ? 1 : 0);
+    const step = [1, 2, 5, 10].map((multiple) => multiple * 10 ** Math.floor(Math.log10(least))).find((step) => step >= least);
+    for (let index = Math.ceil(low / step); index * step <= high && values.length < 8; index++) values.push(index * step);
+    return values;
+  }
+
   drawTicks(axis) {
     const { isPercent, names } = this.axes[axis];
-    const length = (this.high[axis] - this.low[axis]) / this.factor;
-    const valueAt = (share) => this.valueAt(axis, this.corner[axis] + share * length);
-    for (const share of [0.1, 0.3, 0.5, 0.7, 0.9]) {
-      const unit = 10 ** Math.floor(Math.log10(Math.abs(valueAt(share + 0.04) - valueAt(share - 0.04))));
-      const value = names.length ? Math.round(valueAt(share)) : Math.round(valueAt(share) / unit) * unit;
+    const [[left, top], [right, bottom]] = [this.low, this.high];
+    const ends = [this.low, this.high].map((corner) => this.valueAt(axis, this.unzoomed(corner)[axis])).sort((a, b) => a - b);
+    const taken = [];
+    for (const value of this.roundValues(axis, ends).filter((value) => ends[0] <= value && value <= ends[1])) {
+      const number = Number(((isPercent ? 100 : 1) * value).toPrecision(10));
+      const text = names[value - 1] ?? (number && Math.abs(number) < 1e-3 ? number.toExponential() : `${number}`).replaceAll("-", "−");
       const at = this.low[axis] + (this.placeOf(axis, value) - this.corner[axis]) * this.factor;
-      if (!(this.low[axis] <= at && at <= this.high[axis])) continue;
-      const [[left, top], [right, bottom]] = [this.low, this.high];
-      const line = axis ? `M${left},${at}H${right}` : `M${at},${top}V${bottom}`;
-      addShape(this.ticks, "path", { d: line, stroke: "#e2e2e2", "stroke-width": 0.5 });
-      const where = axis ? { x: left + 2, y: at - 2 } : { x: at, y: bottom + 11, "text-anchor": "middle" };
-      const label = addShape(this.ticks, "text", { ...where, "font-size": 9, fill: "#1a1a1a" });
-      label.textContent = names[value - 1] ?? Number(((isPercent ? 100 : 1) * value).toPrecision(10));
+      if (taken.some((other) => Math.abs(other - at) < (axis ? 14 : 12 + 5 * text.length))) continue;
+      taken.push(at);
+      addShape(this.ticks, "path", { d: axis ? `M${left},${at}H${right}` : `M${at},${top}V${bottom}`, stroke: "#e2e2e2", "stroke-width": 0.5 });
+      const where = axis ? { x: left - 4, y: at + 3, "text-anchor": "end" } : { x: at, y: bottom + 11, "text-anchor": "middle" };
+      // The margin has room for five characters.
+      const size = axis ? Math.min(9, 47 / text.length) : 9;
+      addShape(this.ticks, "text", { ...where, "font-size": size, fill: "#1a1a1a" }).textContent = text;
     }
   }
 }
