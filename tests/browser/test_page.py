@@ -216,7 +216,8 @@ def test_the_buttons_keep_a_curve_in_view_with_round_ticks_outside_the_frame(ope
                 const place = nearestOnCurves(chart, zoom.unzoomed(zoom.middle())).place;
                 const isOutside = ({ x, y, width }) => x + width < left || y > bottom;
                 const texts = [...zoom.ticks.querySelectorAll("text")];
-                return [zoom.isInside(zoom.shown(place)), texts.map((text) => [text.textContent, isOutside(text.getBBox())])];
+                const ticks = texts.map((text) => [text.textContent, isOutside(text.getBBox())]);
+                return [zoom.isInside(zoom.shown(place)), ticks];
             }"""
         )
         assert is_in_view and len(ticks) >= 4
