@@ -23,6 +23,8 @@ pub struct Findings {
     pub kept: Vec<KeptTrials>,
     /// Whether only the probes' ranks and best scores were measured, and no trials.
     pub has_only_searches: bool,
+    /// Whether the trials were every pair of some samples, each in one order.
+    pub has_each_pair_once: bool,
     /// The AUC of the first set, if that is far worse than chance.
     pub reversed_auc: Option<f64>,
 }

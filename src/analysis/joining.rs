@@ -83,6 +83,10 @@ pub fn join(systems: &mut Vec<Findings>, plan: &Plan, report: &mut Report) -> Re
             .chain(numbered)
             .find(|name| !names.contains(name))
             .expect("there is no end to the numbers");
+        let plan = &Plan {
+            has_each_pair_once: systems[0].has_each_pair_once,
+            ..plan.clone()
+        };
         systems.push(fuse(method, &name, &mut sets, &names, plan)?);
         report.set("fuse", choice_name(method));
         report.view.short_names.insert(name.clone(), name.clone());

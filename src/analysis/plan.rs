@@ -64,6 +64,8 @@ pub struct Plan {
     pub calibrates: bool,
     /// Whether the trials of the systems are joined afterwards.
     pub joins_systems: bool,
+    /// Whether the trials are every pair of some samples, each in one order.
+    pub has_each_pair_once: bool,
 }
 
 impl Plan {
@@ -280,6 +282,7 @@ impl Plan {
             keeps_all: self.draws(Plot::Gallery) || self.requested.any_of(&PRECISIONS),
             checks_gallery: true,
             numbers_subjects: self.bootstrap.is_some(),
+            has_each_pair_once: self.has_each_pair_once,
         })
     }
 

@@ -118,6 +118,7 @@ impl Plan {
                 .or(settings.and_then(|settings| settings.threshold_steps)),
             steps,
             has_taken_steps: false,
+            has_each_pair_once: false,
             qualities: qualities.transpose()?.map(Arc::new),
             joins_systems: options.benchmarks.fuse.is_some() || options.changes.is_some(),
             calibrates: options.calibrate,

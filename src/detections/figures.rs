@@ -7,6 +7,7 @@ use crate::detections::measure::overlap::Protocol;
 use crate::detections::measure::run::Plan;
 use crate::detections::read::published::Published;
 use crate::report::figure::{Axis, Chart, Point, Scale, Series, extent};
+use crate::report::result_row::result_name;
 use crate::report::{Figure, Unit};
 
 pub struct Detector {
@@ -50,11 +51,17 @@ fn series(
                 threshold: level.threshold,
             }
         };
-        Series::new(
-            &detector.name,
-            style,
-            curve(detector).corners().map(point).collect(),
-        )
+        // The points of all the panels are written to one file, where the name must tell them apart.
+        let name = result_name(&detector.name, None, detector.setting);
+        Series {
+            name,
+            shown_name: Some(detector.name.clone()),
+            ..Series::new(
+                &detector.name,
+                style,
+                curve(detector).corners().map(point).collect(),
+            )
+        }
     };
     detectors.iter().enumerate().map(of).collect()
 }
@@ -161,10 +168,7 @@ fn precision_chart(title: &str, detectors: &[&Detector]) -> Chart {
         // The first precision holds from a recall of 0, as it does in the AP.
         series.points.splice(
             ..0,
-            series
-                .points
-                .first()
-                .map(|&first| Point { x: 0.0, ..first }),
+            series.points.first().map(|&first| Point::new(0.0, first.y)),
         );
     }
     let [x, y] = [("recall", "Recall"), ("precision", "Precision")]

@@ -109,17 +109,17 @@ pub fn evaluate(
             && !attributes.is_one_sided())
         .then(|| EveryPair::new(matchup, identities));
         let collected = counter.map(Counter::collect).transpose()?.flatten();
-        system::evaluate(
-            name,
-            vec![SetInput {
-                ranks: (!pools).then_some(ranks),
-                count_false_matches: (!pools).then_some(&count),
-                collected,
-                all_pairs: every_pair.as_ref().map(|pairs| pairs as &dyn AllPairs),
-                ..SetInput::new(None, &pairs)
-            }],
-            plan,
-        )?
+        let input = SetInput {
+            ranks: (!pools).then_some(ranks),
+            count_false_matches: (!pools).then_some(&count),
+            collected,
+            all_pairs: every_pair.as_ref().map(|pairs| pairs as &dyn AllPairs),
+            ..SetInput::new(None, &pairs)
+        };
+        Findings {
+            has_each_pair_once: pairs.is_unordered,
+            ..system::evaluate(name, vec![input], plan)?
+        }
     } else {
         searches::evaluate(
             name,

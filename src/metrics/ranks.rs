@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rayon::slice::ParallelSliceMut;
 
 use crate::metrics::sweep::{share_of, sort_key};
+use crate::metrics::verification::rounding::SameCounts;
 use crate::support::names::Names;
 
 #[derive(Default)]
@@ -226,8 +227,20 @@ impl OpenSet {
                 let false_positives = self
                     .unmated
                     .partition_point(|probe| probe.is_accepted(threshold));
+                let accepted = [
+                    self.mated[..found].last(),
+                    self.unmated[..false_positives].last(),
+                ];
+                let lowest = accepted
+                    .into_iter()
+                    .flatten()
+                    .map(|probe| probe.score)
+                    .fold(f64::INFINITY, f64::min);
+                let middle = Some(threshold.midpoint(lowest))
+                    .filter(|middle| middle.is_finite())
+                    .unwrap_or(threshold);
                 curve.push(OpenSetRates {
-                    threshold,
+                    threshold: SameCounts::shortest_between(threshold.next_down(), lowest, middle),
                     fpir: false_positives as f64 / self.unmated.len() as f64,
                     fnir: (mated - found as f64) / mated,
                     dir: identified as f64 / mated,

@@ -93,6 +93,29 @@ impl<'a> Layout<'a> {
             layout.leaderboard(&self.report.sets(), Prominence::Headline),
         ]);
         grids.retain(|grid| grid.kind != Kind::Finding);
+        // The interval and the p-values say as much as a plain verdict, which would make the table wider than a page.
+        if self
+            .report
+            .comparisons
+            .iter()
+            .all(|found| found.is_paired && !found.counts_failures)
+        {
+            for grid in grids
+                .iter_mut()
+                .filter(|grid| grid.kind == Kind::Comparison)
+            {
+                if let Some(column) = grid
+                    .header
+                    .iter()
+                    .position(|heading| heading.text == "Verdict")
+                {
+                    grid.header.remove(column);
+                    grid.rows
+                        .iter_mut()
+                        .for_each(|row| drop(row.remove(column)));
+                }
+            }
+        }
         grids
             .iter_mut()
             .flat_map(|grid| &mut grid.rows)

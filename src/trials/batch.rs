@@ -249,7 +249,7 @@ impl<'a> Texts<'a> {
 #[derive(Clone, Copy)]
 pub struct Ids<'a> {
     pub model: Texts<'a>,
-    model_subject: Texts<'a>,
+    pub model_subject: Texts<'a>,
     pub probe: Texts<'a>,
     pub probe_subject: Texts<'a>,
 }

@@ -556,3 +556,17 @@ fn a_list_with_only_a_header_is_refused() {
         &["templates has no rows"],
     );
 }
+
+#[test]
+fn a_system_fused_with_itself_keeps_its_ranks() {
+    let sandbox = Sandbox::with(&[]);
+    let vectors = concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/features.csv");
+    sandbox.write("f", std::fs::read_to_string(vectors).unwrap());
+    let report =
+        sandbox.report(r"match f f --legends A B --id-pattern '^(\d+)_' --fuse mean --metrics map");
+    let [own, fused] = [0, 2].map(|system| &report["results"][system]["metrics"]);
+    for key in ["probes", "rank@1", "rank@5", "map", "eer"] {
+        let [own, fused] = [own, fused].map(|metrics| metrics[key].as_f64().unwrap());
+        assert!((own - fused).abs() < 1e-12, "{key}: {own} {fused}");
+    }
+}

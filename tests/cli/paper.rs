@@ -241,3 +241,13 @@ fn markdown_stays_within_a_step_summary() {
     assert!(page.len() < 1 << 20 && page.contains("checks failed"));
     assert!(page.contains("more rows") && page.contains(&format!("| {:0>80} | 50.000 |", 999)));
 }
+
+#[test]
+fn the_page_tells_of_accepted_attacks() {
+    let rows = "label,score\ngenuine,0.9\ngenuine,0.8\nimpostor,0.1\nimpostor,0.2\nspoof,0.85\nspoof,0.15\n";
+    let sandbox = Sandbox::with(&[("s.csv", rows)]);
+    sandbox.exits(0, "s.csv --report page.html", &[]);
+    let page = sandbox.text("page.html");
+    assert!(page.contains("s.csv accepts 50.000% of the attacks"));
+    assert!(page.contains("Attacks accepted"));
+}

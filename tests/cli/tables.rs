@@ -222,7 +222,7 @@ fn the_figure_of_groups_has_their_rates_at_the_one_threshold() {
             "{curves}"
         );
     }
-    assert!(sandbox.text("g.svg").contains("FMR between groups"));
+    assert!(sandbox.text("g.svg").contains("FMR (%), "));
     sandbox.refuses(
         "testdata/results/pca/scores-dev --group-plot g.svg",
         &["--group-by"],

@@ -2,7 +2,7 @@
 
 use crate::analysis::measure::trial_set::TrialSet;
 use crate::analysis::plan::{Plan, Rule};
-use crate::metrics::catalogue::{FMR, FNMR, THRESHOLD};
+use crate::metrics::catalogue::{APCER, BPCER, FMR, FNMR, IAPMR, THRESHOLD};
 use crate::metrics::classes::Classes;
 use crate::metrics::pool::Pool;
 use crate::metrics::sweep::Sorted;
@@ -72,6 +72,12 @@ impl Ladder {
                 measured.unresolved = Unresolved::of(rung.target, negatives);
             }
             row.add(metrics[1], rejects);
+            if let (attacks, total @ 1..) = (&scores.attack.scores, scores.attack.scores.total()) {
+                row.add(
+                    &IAPMR,
+                    Value::Share(attacks.accepted(rung.threshold), total),
+                );
+            }
             rung.same_counts.narrow(scores, rung.threshold);
             rung.rows.push(row);
         }
@@ -79,6 +85,11 @@ impl Ladder {
 
     /// Adds a set of trials and each of its groups.
     pub fn add_trials(&mut self, system: &str, set: &TrialSet) {
+        let metrics = if set.collected.attacks_are_impostors {
+            [&APCER, &BPCER]
+        } else {
+            [&FMR, &FNMR]
+        };
         let mut groups: Vec<_> = set
             .collected
             .groups
@@ -106,7 +117,7 @@ impl Ladder {
                     group,
                     ..ResultRow::new(system, &set.source)
                 },
-                [&FMR, &FNMR],
+                metrics,
                 pool,
                 rates,
             );

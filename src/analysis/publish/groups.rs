@@ -201,6 +201,6 @@ fn heat_map(listing: &Listing, result: &ResultRow) -> Chart {
     Chart {
         heat,
         owner: Some(result.system.clone()),
-        ..Chart::new("FMR between groups (%)", x, y, Vec::new())
+        ..Chart::new("FMR (%)", x, y, Vec::new())
     }
 }

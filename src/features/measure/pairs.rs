@@ -21,7 +21,7 @@ const PROBES_AT_ONCE: usize = 64;
 pub struct Pairs<'a> {
     matchup: Matchup<'a>,
     /// Leaving one out, whether a pair comes once rather than in both orders.
-    is_unordered: bool,
+    pub is_unordered: bool,
     identities: Vec<String>,
     model_names: Vec<String>,
     probe_names: Vec<String>,

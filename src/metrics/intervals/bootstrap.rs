@@ -145,6 +145,8 @@ impl Bootstrap {
                 "Brackets hold {}% confidence intervals.",
                 shift_point(self.level, 2)
             ));
+        } else {
+            report.add_to_caption("Each run's own confidence intervals are in JSON and CSV.");
         }
         let lacking = report.shown_without_interval();
         if !lacking.is_empty() {

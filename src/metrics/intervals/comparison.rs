@@ -88,10 +88,10 @@ impl Bootstrap {
         let differences: Vec<_> = self
             .resamples_of(ours, &row.system)
             .zip(self.resamples_of(theirs, &reference.system))
-            .map(|(a, b)| a - b)
+            .map(|(a, b)| difference(a, b))
             .collect();
         let interval = self.interval(differences.iter().copied(), units);
-        let value = ours.value.number() - theirs.value.number();
+        let value = difference(ours.value.number(), theirs.value.number());
 
         // A loss is how much worse this system is, with its failures as errors.
         let charge = row.charge_for_failures(key) - reference.charge_for_failures(key);
@@ -150,6 +150,15 @@ impl Bootstrap {
         values.map(move |value| {
             value + error.map_or(0.0, |error| error.inverse_cdf(random.f64().max(1e-12)))
         })
+    }
+}
+
+/// Two ways to one ratio may differ in their last bits, which is no difference.
+fn difference(a: f64, b: f64) -> f64 {
+    if (a - b).abs() < 1e-14 * a.abs() {
+        0.0
+    } else {
+        a - b
     }
 }
 

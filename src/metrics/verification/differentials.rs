@@ -37,11 +37,16 @@ enum Differential {
     MaxOverMin,
     MaxOverGeomean,
     Gini,
+    /// The highest of the rates, which are given as multiples of the whole set's.
+    MaxOverOverall,
 }
 
 impl Differential {
     /// NaN for fewer than two groups.
     fn of(self, rates: &[f64]) -> f64 {
+        if let Self::MaxOverOverall = self {
+            return rates.iter().copied().fold(f64::NAN, f64::max);
+        }
         if rates.len() < 2 || rates.iter().any(|rate| rate.is_nan()) {
             return f64::NAN;
         }
@@ -49,14 +54,17 @@ impl Differential {
         match self {
             Self::MaxOverMin => highest / rates.iter().copied().fold(f64::INFINITY, f64::min),
             Self::MaxOverGeomean => highest / mean(rates.iter().map(|rate| rate.ln())).exp(),
-            Self::Gini => spread(rates.to_vec()) / rates.iter().sum::<f64>(),
+            _ => spread(rates.to_vec()) / rates.iter().sum::<f64>(),
         }
     }
 
     /// How far the differential can be moved by the error that takes `observed` to `resampled`: a
-    /// factor, or for Gini an amount.
+    /// factor, or for Gini and the ratio to the whole set an amount.
     fn error(self, observed: &[f64], resampled: &[f64]) -> f64 {
         let pairs = observed.iter().zip(resampled);
+        if let Self::MaxOverOverall = self {
+            return pairs.map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
+        }
         if let Self::Gini = self {
             let [before, after] = [observed, resampled].map(|rates| rates.iter().sum::<f64>());
             return spread(pairs.map(|(a, b)| b / after - a / before).collect());
@@ -81,7 +89,9 @@ impl Differential {
         }
         // A rate of 0 could stand for any small one.
         let error = |resampled: &Vec<f64>| {
-            if observed.iter().chain(resampled).all(|&rate| rate > 0.0) {
+            if matches!(self, Self::MaxOverOverall)
+                || observed.iter().chain(resampled).all(|&rate| rate > 0.0)
+            {
                 self.error(observed, resampled)
             } else {
                 f64::INFINITY
@@ -92,6 +102,11 @@ impl Differential {
         let error = quantile(&errors, share_within);
         Some(match self {
             Self::Gini => [(value - error).max(0.0), (value + error).min(1.0)],
+            // The worst group can be better than the whole set only if some trials have no group.
+            Self::MaxOverOverall => [
+                (value - error).max(if value < 1.0 { 0.0 } else { 1.0 }),
+                value + error,
+            ],
             _ => [(value / error).max(1.0), value * error],
         })
     }
@@ -198,32 +213,50 @@ pub fn add(
             });
         }
     }
-    let highest = |rates: &[f64]| rates.iter().copied().fold(f64::NAN, f64::max);
-    let (overall, of_resamples) = (
-        whole.number(metrics.rate),
-        whole
-            .get(metrics.rate)
-            .and_then(|rate| rate.replicates.clone()),
+    let over =
+        |rates: &[f64], overall: f64| Vec::from_iter(rates.iter().map(|rate| rate / overall));
+    let (differential, ratios) = (
+        Differential::MaxOverOverall,
+        over(&observed, whole.number(metrics.rate)),
     );
-    let measured = whole.add(metrics.max_over_overall, highest(&observed) / overall);
-    if let (Some(bootstrap), Some(units), Some(overall)) = (bootstrap, fewest_units, of_resamples) {
-        bootstrap.attach(
-            measured,
-            Replicates {
-                units,
-                values: resamples
-                    .iter()
-                    .zip(overall.values)
-                    .map(|(rates, overall)| highest(rates) / overall)
-                    .collect(),
-            },
-        );
+    let overall = whole
+        .get(metrics.rate)
+        .and_then(|rate| rate.replicates.clone());
+    let measured = whole.add(metrics.max_over_overall, differential.of(&ratios));
+    if let (Some(bootstrap), Some(units), Some(overall)) = (bootstrap, fewest_units, overall) {
+        let resamples: Vec<_> = resamples
+            .iter()
+            .zip(overall.values)
+            .map(|(rates, overall)| over(rates, overall))
+            .collect();
+        measured.interval =
+            differential.interval(&ratios, &resamples, 1.0 - 2.0 * bootstrap.tail(units));
+        measured.replicates = Some(Replicates {
+            units,
+            values: resamples
+                .iter()
+                .map(|ratios| differential.of(ratios))
+                .collect(),
+        });
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Differential::{Gini, MaxOverGeomean, MaxOverMin};
+    use super::Differential::{Gini, MaxOverGeomean, MaxOverMin, MaxOverOverall};
+
+    #[test]
+    fn noise_between_equal_groups_leaves_a_ratio_of_one_in_the_interval() {
+        let resamples = [vec![1.5, 0.5]];
+        assert_eq!(
+            MaxOverOverall.interval(&[1.25, 0.75], &resamples, 0.95),
+            Some([1.0, 1.5])
+        );
+        assert_eq!(
+            MaxOverOverall.interval(&[1.75, 0.25], &resamples, 0.95),
+            Some([1.5, 2.0])
+        );
+    }
 
     #[test]
     fn the_differentials_of_two_groups() {

@@ -19,11 +19,16 @@ impl SameCounts {
 
     /// The threshold of a cut, as tables would show it.
     pub fn threshold_of(cut: &Cut) -> f64 {
-        let same = Self {
-            low: cut.highest_rejected().unwrap_or(f64::NEG_INFINITY),
-            high: cut.lowest_accepted().unwrap_or(f64::INFINITY),
-        };
-        same.shorten(cut.threshold()).unwrap_or(cut.threshold())
+        let [low, high] = [
+            cut.highest_rejected().unwrap_or(f64::NEG_INFINITY),
+            cut.lowest_accepted().unwrap_or(f64::INFINITY),
+        ];
+        Self::shortest_between(low, high, cut.threshold())
+    }
+
+    /// `threshold` with the fewest digits that keep it above `low`, and up to `high`.
+    pub fn shortest_between(low: f64, high: f64, threshold: f64) -> f64 {
+        Self { low, high }.shorten(threshold).unwrap_or(threshold)
     }
 
     pub fn narrow(&mut self, pool: &Pool, threshold: f64) {

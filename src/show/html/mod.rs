@@ -68,7 +68,7 @@ pub fn render(report: &Report, figures: &[(&Figure, Look)]) -> Result<String> {
                         li.bad[*tone == Tone::Bad].doubtful[*tone == Tone::Doubtful].good[*tone == Tone::Good] { (sentence) }
                     }
                 }
-                div.lead {
+                div.lead.wide[leaderboard.as_ref().is_some_and(|grid| grid.header.len() > 6)] {
                     div {
                         @if let Some(grid) = &leaderboard {
                             div.tall[grid.rows.len() > tables::MOST_ROWS_IN_VIEW] { (table(grid)) }
@@ -140,7 +140,7 @@ fn settings(report: &Report, layout: Layout) -> Markup {
     html! {
         dl {
             @for (name, value) in &report.settings {
-                @if let Some(value) = words::setting(value) { dt { (name.replace('_', " ")) } dd { (value) } }
+                @if let Some(value) = words::setting(value) { dt { (words::setting_name(name)) } dd { (value) } }
             }
             @for result in report.results.iter().filter(|result| result.group.is_none()) {
                 dt { (result_name(layout.name(&result.system), report.shown_set(result.set), None)) }

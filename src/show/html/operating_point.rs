@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::tables::MOST_ROWS_IN_VIEW;
-use crate::report::{Digits, Measured, Report, ResultRow, Value};
+use crate::report::{Digits, Measured, MetricKey, Report, ResultRow, Value};
 use crate::show::layout::Layout;
 use crate::support::text::{shift_point, with_commas};
 
@@ -54,25 +54,26 @@ pub fn section(report: &Report, layout: Layout) -> Markup {
     };
     let has_groups = points.iter().any(|(_, row)| row.group.is_some());
     html! {
-        @if !targets.is_empty() {
-            section #operating-point {
-                h2 { "Choose an operating point" }
-                fieldset {
-                    legend { "Allow at most 1 false accept in" }
-                    @for (number, &target) in targets.iter().enumerate() {
-                        label { input type="radio" name="target" value=(number) checked[Some(target) == chosen]; (one_in(target)) }
+            @if !targets.is_empty() {
+                section #operating-point {
+                    h2 { "Choose an operating point" }
+                    fieldset {
+                        legend { "Allow at most 1 false accept in" }
+                        @for (number, &target) in targets.iter().enumerate() {
+                            label { input type="radio" name="target" value=(number) checked[Some(target) == chosen]; (one_in(target)) }
+                        }
                     }
-                }
-                p.caption { (origin) @if has_groups { " and of each group" } ", at that one threshold." }
-                @for (number, &target) in targets.iter().enumerate() {
-                    @let rows = rows_at(target);
-                    div.tall[rows.len() > 2 * MOST_ROWS_IN_VIEW] data-target=(number) hidden[Some(target) != chosen] {
-                        div.scroll { (table(&rows, report, layout)) }
+                    p.caption { (origin) @if has_groups { " and of each group" } ", at that one threshold."
+    @if report.settings.get("distance").is_some_and(|is_distance| is_distance == true) { " Distances up to it are accepted." } }
+                    @for (number, &target) in targets.iter().enumerate() {
+                        @let rows = rows_at(target);
+                        div.tall[rows.len() > 2 * MOST_ROWS_IN_VIEW] data-target=(number) hidden[Some(target) != chosen] {
+                            div.scroll { (table(&rows, target, report, layout)) }
+                        }
                     }
                 }
             }
         }
-    }
 }
 
 fn one_in(rate: f64) -> String {
@@ -84,9 +85,21 @@ fn one_in(rate: f64) -> String {
     }
 }
 
-/// Each row has the threshold, the false accepts and the false rejects, in that order.
-fn table(rows: &[&ResultRow], report: &Report, layout: Layout) -> Markup {
+/// Each row has the threshold, the false accepts, the false rejects and perhaps the accepted attacks, in that order.
+fn table(rows: &[&ResultRow], target: f64, report: &Report, layout: Layout) -> Markup {
     let digits = Digits::usual(report.view.digits);
+    let attacks = rows
+        .iter()
+        .find_map(|row| row.metrics.keys().nth(3).copied());
+    // APCER is that of the worst type of attack, unless it says otherwise.
+    let label = |key: MetricKey| {
+        report.view.label(key)
+            + if key.metric.name == "apcer" {
+                " of all attacks together"
+            } else {
+                ""
+            }
+    };
     let rate = |measured: &Measured| {
         html! {
             (measured.text(digits))
@@ -100,8 +113,9 @@ fn table(rows: &[&ResultRow], report: &Report, layout: Layout) -> Markup {
                     th scope="col" { "System" }
                     th.number scope="col" { "Threshold" }
                     @for (column, words) in [(1, "False accepts"), (2, "False rejects")] {
-                        th.number scope="col" { (words) " " small { (report.view.label(rows[0].metrics[column].key)) } }
+                                                th.number scope="col" { (words) " " small { (label(rows[0].metrics[column].key)) } }
                     }
+                    @if let Some(key) = attacks { th.number scope="col" { "Attacks accepted " small { (label(key)) } } }
                 }
             }
             tbody {
@@ -115,8 +129,10 @@ fn table(rows: &[&ResultRow], report: &Report, layout: Layout) -> Markup {
                                 @if threshold.unresolved.is_some() { " " small.warning { "too few trials to set it" } }
                             }
                         }
-                        td.number { (rate(accepts)) @if accepts.unresolved.is_some() { " " small.warning { "too few trials to confirm it" } } }
+                        td.number { (rate(accepts)) @if accepts.unresolved.is_some() { " " small.warning { "too few trials to confirm it" } }
+                            @else if row.group.is_none() && accepts.value.number() > target { " " small.warning { "above the target" } } }
                         td.number { (rate(rejects)) }
+                        @if let Some(key) = attacks { td.number { @if let Some(accepted) = row.get(key) { (rate(accepted)) } } }
                     }
                 }
             }

@@ -91,12 +91,16 @@ impl<'a> Verdicts<'a> {
 
     fn of_failures(&mut self) {
         let report = self.report;
-        self.sentences.extend(
-            report
-                .error_messages()
-                .iter()
-                .map(|error| (Tone::Bad, format!("Not evaluated: {error}"))),
-        );
+        self.sentences
+            .extend(report.error_messages().iter().map(|error| {
+                (
+                    Tone::Bad,
+                    format!(
+                        "Not evaluated: {}",
+                        error.lines().next().unwrap_or_default()
+                    ),
+                )
+            }));
         let mut failed: IndexMap<_, Vec<_>> = IndexMap::new();
         for check in report.failures() {
             let whose = result_name(
@@ -279,8 +283,34 @@ impl<'a> Verdicts<'a> {
             })
             .filter(|row| row.group.is_none())
         {
+            self.of_attacks(whole);
             self.of_groups(whole, key);
         }
+    }
+
+    /// A low EER says nothing of attacks.
+    fn of_attacks(&mut self, whole: &ResultRow) {
+        let Some(&key) = whole
+            .metrics
+            .keys()
+            .find(|key| key.metric.name == "iapmr" && !key.is_delta)
+        else {
+            return;
+        };
+        let system = self.layout.name(&whole.system);
+        let sentence = format!(
+            "At its threshold, {system} accepts {} of the attacks ({}).",
+            self.value(whole, key),
+            self.report.view.label(key)
+        );
+        self.sentences.push((
+            if whole.number(key) > 0.0 {
+                Tone::Doubtful
+            } else {
+                Tone::Plain
+            },
+            sentence,
+        ));
     }
 
     /// By the errors at the one threshold, since a group's own EER is at a threshold that nobody uses.
@@ -300,8 +330,8 @@ impl<'a> Verdicts<'a> {
                 })
             };
         let rates = [
-            (named(["fnmr", "fnir"]), "the most false rejects"),
-            (named(["fmr", "fpir"]), "the most false accepts"),
+            (named(["fnmr", "fnir"]), "the highest rate of false rejects"),
+            (named(["fmr", "fpir"]), "the highest rate of false accepts"),
         ];
         let mut rates: Vec<_> = rates
             .into_iter()
@@ -320,8 +350,14 @@ impl<'a> Verdicts<'a> {
                 .filter(|row| row.badness(key) > whole.badness(key))
                 .max_by(|a, b| a.badness(key).total_cmp(&b.badness(key)));
             let Some(worst) = worst else { continue };
+            // With intervals, a group is a cause for concern only if chance does not explain it.
+            let lowest = worst
+                .get(key)
+                .and_then(|measured| measured.interval)
+                .map_or(f64::INFINITY, |[low, _]| low);
             if key.metric.better == Better::Lower
                 && worst.number(key) > FAIR_RATIO * whole.number(key)
+                && lowest > whole.number(key)
             {
                 tone = Tone::Doubtful;
             }
@@ -386,10 +422,11 @@ impl<'a> Verdicts<'a> {
 
 /// With the metric's label in place of its name.
 fn finding(check: &Check, report: &Report) -> String {
-    let finding = if check.before.is_some() {
-        check.finding.split("; ").next().unwrap_or_default()
-    } else {
-        &check.finding
-    };
-    words::relabelled(finding, report)
+    if check.before.is_none() {
+        return words::relabelled(&check.finding, report)
+            .replace("<=", "≤")
+            .replace(">=", "≥");
+    }
+    let change = check.finding.split("; ").next().unwrap_or_default();
+    words::relabelled(change, report).replacen(" from ", " from the baseline's ", 1)
 }

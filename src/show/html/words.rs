@@ -9,7 +9,7 @@ use crate::report::{Note, Report};
 use crate::show::grid::Grid;
 
 /// Each abbreviation, and what it means. `--terms` rewords both.
-const GLOSSARY: [(&str, &str); 23] = [
+const GLOSSARY: [(&str, &str); 29] = [
     (
         "FMR",
         "False match rate, or false accepts: the share of impostors that are accepted.",
@@ -42,9 +42,31 @@ const GLOSSARY: [(&str, &str); 23] = [
     ),
     (
         "DIR",
-        "Detection and identification rate: the share of such searches that put the right person \
-         first, and accept them.",
+        "Detection and identification rate: the share of searches for someone enrolled that put \
+         them first, and accept them.",
     ),
+    (
+        "max/overall",
+        "The worst group's rate over that of the whole set; 1 is equal treatment.",
+    ),
+    (
+        "deviation",
+        "Rank deviation: how many places the gestures' estimated order is from their true one, on \
+         average.",
+    ),
+    (
+        "ICGD",
+        "How alike the embeddings of different gestures are; lower is better.",
+    ),
+    (
+        "Ar",
+        "Acceptance score: how well the estimates agree with the true order of the gestures.",
+    ),
+    (
+        "Ar*",
+        "The acceptance score, reduced for ICGD and for steps that differ from the true ones.",
+    ),
+    ("nAr*", "Ar* as a share of the best that it could be."),
     (
         "Rank",
         "The share of searches that have the right person among so many best candidates.",
@@ -121,11 +143,13 @@ pub fn glossary<'a>(
         .into_iter()
         .map(|key| report.view.label(key))
         .collect();
+    let has_ranks = report.keys().iter().any(|key| key.metric.name == "rank");
     let has = |texts: &[String], term: &str| {
-        texts
-            .iter()
-            .flat_map(|text| text.split([' ', ',', ':', '.']))
-            .any(|word| word == term)
+        (term != "Rank" || has_ranks)
+            && texts
+                .iter()
+                .flat_map(|text| text.split([' ', ',', ':', '.']))
+                .any(|word| word == term)
     };
     let terms =
         GLOSSARY.map(|entry| <[&str; 2]>::from(entry).map(|text| report.view.terms().reword(text)));
@@ -166,6 +190,18 @@ pub fn with_labels(note: &Note, report: &Report) -> Note {
             .for_each(|key| *key = relabelled(key, report));
     }
     note
+}
+
+pub fn setting_name(name: &str) -> String {
+    match name {
+        "ci" => "confidence level",
+        "far_value" => "target FMR",
+        "far_upper" => "upper bound of the FMR",
+        "frr_value" => "target FNMR",
+        "nms" => "non-maximum suppression",
+        name => name,
+    }
+    .replace('_', " ")
 }
 
 /// None for a setting that is off.

@@ -156,6 +156,8 @@ impl Hints<'_> {
     /// The visible points. Of several that read alike on the x axis, only the last has the value that a table would give there.
     fn points(&self, series: &Series) -> Vec<Json> {
         let (mut hints, mut last) = (Vec::new(), None);
+        // No table gives the precision at a recall, so each of those points may be read.
+        let is_recall = self.chart.x.name == "recall";
         let x_of = |point: &Point| self.show(&self.chart.x, point.x);
         let in_tables: Vec<_> = series
             .table_points
@@ -174,7 +176,7 @@ impl Hints<'_> {
             };
             if self.frame.bounds.contains(at)
                 && last.is_none_or(|last| distance(last, at) > self.spacing)
-                && (point.threshold.is_nan() || !is_superseded())
+                && (point.threshold.is_nan() || is_recall || !is_superseded())
             {
                 hints.push(self.hint(point, at));
                 last = Some(at);

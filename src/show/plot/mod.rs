@@ -1,5 +1,6 @@
 //! Drawing: figures become scenes through plotters, and scenes become PDF, SVG or PNG.
 
+use anyhow::Context;
 use frame::Page;
 mod canvas;
 mod chart;
@@ -63,7 +64,9 @@ impl PlotFormat {
         if self == Self::Pdf && !look.has_one_page() {
             return parallel::try_map(&figure.panels, |panel| draw_alone(panel, look));
         }
-        Ok(vec![sheet::draw(figure, look)?])
+        Ok(vec![sheet::draw(figure, look).with_context(|| {
+            format!("the figure \"{}\"", figure.title)
+        })?])
     }
 
     /// Only a PDF has more than one page.

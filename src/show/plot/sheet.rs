@@ -11,6 +11,7 @@ use super::legend::{Entry, Legend};
 use super::{Look, PageSize, Scene, picture};
 use crate::report::Figure;
 use crate::report::figure::{Chart, Panel};
+use crate::show::plot::legend_position::LegendPosition;
 use crate::support::parallel;
 pub fn draw(figure: &Figure, look: &Look) -> Result<Scene> {
     let count = figure.panels.len();
@@ -79,6 +80,14 @@ pub fn draw(figure: &Figure, look: &Look) -> Result<Scene> {
             below = Some(entries.into_values().collect::<Vec<_>>());
         }
     }
+    // Panels side by side have frames of one height only if all their legends are inside, or none is.
+    let mut sends_legends_below = false;
+    if !shares_legend && with_legends.len() > 1 {
+        let is_inside = parallel::try_map(&with_legends, |chart| {
+            Arranged::new(chart, look, place(0, 0.0).1).map(|panel| panel.has_legend_inside())
+        })?;
+        sends_legends_below = is_inside.contains(&false);
+    }
     let strip = |width: f64| {
         below
             .clone()
@@ -92,6 +101,11 @@ pub fn draw(figure: &Figure, look: &Look) -> Result<Scene> {
 
     let panels = parallel::try_map(figure.panels.iter().enumerate(), |(number, panel)| {
         let (look, page) = place(number, legend_height);
+        let mut look = look.clone();
+        if sends_legends_below {
+            look.options.legend_position = Some(LegendPosition::Below);
+        }
+        let look = &look;
         draw_panel(
             panel,
             look,

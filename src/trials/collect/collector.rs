@@ -163,6 +163,14 @@ impl Share {
             return Ok(());
         };
         let (ids, classes, scores) = (batch.ids(), &*batch.classes, &*batch.scores);
+        let probe_sides = if needs
+            .ranking
+            .is_some_and(|ranking| ranking.has_each_pair_once)
+        {
+            2
+        } else {
+            1
+        };
         tables[0].add_models((0..batch.len()).map(|index| ids.model_subject(index)))?;
         let (group_columns, mut group): (Vec<_>, _) = (
             needs
@@ -179,15 +187,21 @@ impl Share {
                 "ranks need a row for each comparison, so they cannot be had from counts"
             );
             let table = &mut tables[usize::from(classes[index] == Class::Attack)];
-            table.add(
-                ids.probe_subject.get(index),
-                ids.probe.get(index),
-                classes[index],
-                scores[index],
-            )?;
-            if !group_columns.is_empty() {
-                group_name(&group_columns, index, &mut group);
-                table.set_group(classes[index] != Class::Genuine, &group);
+            let sides = [
+                (ids.probe_subject, ids.probe),
+                (ids.model_subject, ids.model),
+            ];
+            for (subject, name) in &sides[..probe_sides] {
+                table.add(
+                    subject.get(index),
+                    name.get(index),
+                    classes[index],
+                    scores[index],
+                )?;
+                if !group_columns.is_empty() {
+                    group_name(&group_columns, index, &mut group);
+                    table.set_group(classes[index] != Class::Genuine, &group);
+                }
             }
             Ok(())
         })

@@ -18,6 +18,8 @@ pub struct RankNeeds {
     pub checks_gallery: bool,
     /// Whether the probes' subjects are told apart, as intervals need.
     pub numbers_subjects: bool,
+    /// Whether each pair of samples comes once, so that its model is a probe as well.
+    pub has_each_pair_once: bool,
 }
 
 /// The probes that one thread has met.
@@ -328,6 +330,7 @@ mod tests {
                 keeps_all: false,
                 checks_gallery: false,
                 numbers_subjects: false,
+                has_each_pair_once: false,
             },
             &Memory::new(usize::MAX),
         );
