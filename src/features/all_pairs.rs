@@ -13,14 +13,13 @@ use crate::analysis::publish::plots::Plot;
 use crate::error::question::Answer;
 use crate::error::{Doubt, Error, Question, Result, ensure};
 use crate::features::exports;
-use crate::features::measure::counting::Counter;
 use crate::features::measure::estimates::Estimates;
 use crate::features::measure::factors::Precision;
 use crate::features::measure::pairs::Pairs;
 use crate::features::measure::samples::{Matchup, Measure};
 use crate::features::measure::search::{self, Wanted};
 use crate::features::measure::state::ProbeState;
-use crate::features::measure::verification;
+use crate::features::measure::{verification, windows};
 use crate::features::read::system::System;
 use crate::input::Files;
 use crate::input::host::Export;
@@ -31,6 +30,7 @@ use crate::report::Note;
 use crate::support::names::Names;
 use crate::support::parallel;
 use crate::support::text::{counted, quoted};
+use crate::trials::collect::collector::Needs;
 
 /// `number` is the system's place among them all.
 pub fn evaluate(
@@ -70,8 +70,7 @@ pub fn evaluate(
         16 * (matchup.probes.len() * (wanted.matches + 128 * wanted.matches.min(1)) + bars),
     )?;
 
-    let counts = verifies && Counter::suits(plan) && verification::is_worth_counting(matchup);
-    let (states, counter) = run_search(matchup, wanted, counts, plan)?;
+    let states = run_search(matchup, wanted, plan)?;
     files.export(Export::TopMatches(number), &|out| {
         exports::write_top_matches(matchup, identities, &states, out)
     })?;
@@ -108,11 +107,11 @@ pub fn evaluate(
             && !pools
             && !attributes.is_one_sided())
         .then(|| EveryPair::new(matchup, identities));
-        let collected = counter.map(Counter::collect).transpose()?.flatten();
+        let by_counting = |needs: Needs| verification::collect(&pairs, needs, plan);
         let input = SetInput {
             ranks: (!pools).then_some(ranks),
             count_false_matches: (!pools).then_some(&count),
-            collected,
+            collect_by_counting: windows::suit(plan, matchup).then_some(&by_counting),
             all_pairs: every_pair.as_ref().map(|pairs| pairs as &dyn AllPairs),
             ..SetInput::new(None, &pairs)
         };
@@ -145,7 +144,7 @@ fn count_false_matches(matchup: Matchup, threshold: f64, plan: &Plan) -> Result<
         matches: 0,
         threshold: Some(threshold),
     };
-    let (states, _) = run_search(matchup, wanted, false, plan)?;
+    let states = run_search(matchup, wanted, plan)?;
     let non_mates = |probe: usize| match matchup.filter {
         Some(keeps) => (0..matchup.gallery.len())
             .filter(|&sample| !matchup.are_mates(probe, sample) && keeps(probe, sample))
@@ -163,13 +162,8 @@ fn count_false_matches(matchup: Matchup, threshold: f64, plan: &Plan) -> Result<
     }))
 }
 
-/// With the cheapest estimates that settle most pairs. If it `counts`, it counts the impostors on its way.
-pub fn run_search<'p>(
-    matchup: Matchup,
-    wanted: Wanted,
-    counts: bool,
-    plan: &'p Plan,
-) -> Result<(Vec<ProbeState>, Option<Counter<'p>>)> {
+/// With the cheapest estimates that settle most pairs.
+pub fn run_search(matchup: Matchup, wanted: Wanted, plan: &Plan) -> Result<Vec<ProbeState>> {
     let mut allowance = plan.memory().allowance("matching the vectors");
     let mut estimates = |precision: Precision| {
         if matchup.measure.is_given() {
@@ -178,27 +172,15 @@ pub fn run_search<'p>(
         allowance.hold(Estimates::bytes_needed(matchup, precision))?;
         Ok::<_, Error>(Estimates::new(matchup, precision, TILE))
     };
-    if wanted.suits_bytes() && !counts {
+    if wanted.suits_bytes() {
         // Past this, the exact scores take longer than finer estimates would.
         let most_scores = matchup.probes.len() * matchup.gallery.len() / 32;
-        if let Some(states) =
-            search::search(&estimates(Precision::Bytes)?, wanted, most_scores, |_| {})?
-        {
-            return Ok((states, None));
+        if let Some(states) = search::search(&estimates(Precision::Bytes)?, wanted, most_scores)? {
+            return Ok(states);
         }
     }
-    let estimates = if counts {
-        estimates(Precision::Double)?
-    } else {
-        estimates(Precision::Single)?
-    };
-    let counter = counts.then(|| verification::counter(&estimates, plan));
-    let states = search::search(&estimates, wanted, usize::MAX, |tile| {
-        if let Some(counter) = &counter {
-            verification::count_impostors(counter, &estimates, tile);
-        }
-    })?;
-    Ok((states.expect("it has no limit to pass"), counter))
+    let states = search::search(&estimates(Precision::Single)?, wanted, usize::MAX)?;
+    Ok(states.expect("it has no limit to pass"))
 }
 
 /// Fails if the probes cannot be matched with the gallery, and notes what is only unusual.

@@ -98,7 +98,7 @@ pub fn evaluate(
                 ),
             )?;
         }
-        let (states, _) = run_search(matchup, wanted, false, &plan)?;
+        let states = run_search(matchup, wanted, &plan)?;
         each.push(search::ranks(matchup, &states, &identities, &[], wanted));
         names.push(name);
     }

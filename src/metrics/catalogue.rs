@@ -196,6 +196,26 @@ pub static VERIFICATION: [&Metric; 24] = [
     &IAPMR,
     &IAPAR,
 ];
+/// These depend on no impostor score below their threshold, but only on how many there are.
+pub static AT_LOW_FMR: [&Metric; 17] = [
+    &GENUINE,
+    &IMPOSTOR,
+    &FAILED,
+    &FTA,
+    &THRESHOLD,
+    &FALSE_MATCHES,
+    &FALSE_NON_MATCHES,
+    &FMR,
+    &FNMR,
+    &HTER,
+    &FAR,
+    &FRR,
+    &EER,
+    &EER_INTERPOLATED,
+    &FNMR_AT,
+    &THRESHOLD_AT,
+    &TAR_AT,
+];
 pub static LIKELIHOOD_RATIO_COSTS: [&Metric; 2] = [&CLLR, &MIN_CLLR];
 pub static DETECTION_COSTS: [&Metric; 3] = [&MIN_DCF_RAW, &MIN_DCF, &ACT_DCF];
 pub static COSTS_AT_A_PRIOR: [&Metric; 2] = [&MIN_DCF_AT, &ACT_DCF_AT];

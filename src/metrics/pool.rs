@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::error::{Result, ensure};
 use crate::metrics::class::Class;
+use crate::metrics::intervals::census::Census;
 use crate::metrics::intervals::units;
 use crate::metrics::sweep::{ClassScores, RunBuilder, Sorted, Store};
 use crate::support::names::Names;
@@ -93,6 +94,7 @@ impl PoolBuilder {
                 scores: ClassScores::new(builder.finish()?),
                 failed,
                 rows,
+                ..Trials::default()
             };
         }
         Ok(pool)
@@ -105,6 +107,10 @@ pub struct Trials {
     pub scores: ClassScores,
     pub failed: u64,
     pub rows: Vec<units::UnitRow>,
+    /// Whether only the number of the lower scores is known, so that nothing can be said of the whole curve.
+    pub has_floor: bool,
+    /// What resampling needs if only the higher scores have rows.
+    pub census: Option<Census>,
 }
 
 impl Trials {

@@ -5,6 +5,8 @@ use super::metric::{Metric, MetricKey};
 #[derive(Clone, Default)]
 pub struct Requested {
     pub keys: Vec<MetricKey>,
+    /// Whether the tables leave out the command's usual metrics.
+    pub shows_only_named: bool,
     /// By name, those that have a file of their own.
     pub figures: Vec<&'static str>,
     /// Whether an output holds every figure that suits the results.

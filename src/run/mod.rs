@@ -101,6 +101,7 @@ pub fn run(
             .iter()
             .map(|name| task.figure(name))
             .collect::<Result<_>>()?,
+        shows_only_named: !report.view.only.is_empty(),
         wants_all_figures: options.all_figures,
         wants_intervals: requirements.iter().any(Requirement::needs_intervals),
     };

@@ -289,7 +289,7 @@ def test_the_first_screen_has_the_bad_news_then_the_leaderboard_and_the_plot(ope
     verdicts = page.locator("h1 + .verdicts li").all_inner_texts()
     assert verdicts[0].startswith("pca is worse than cnn in") and "EER" in verdicts[0]
     assert any(each.startswith("cnn has the best EER: 2.497%") for each in verdicts)
-    assert any("the group south has the most false rejects: 15.000% (9/60)" in each for each in verdicts)
+    assert any("the group south has the highest rate of false rejects: 15.000% (9/60)" in each for each in verdicts)
     for part in (".lead table", ".lead .view:visible"):
         box = page.locator(part).bounding_box()
         assert box["y"] + box["height"] < 800

@@ -570,3 +570,58 @@ fn a_system_fused_with_itself_keeps_its_ranks() {
         assert!((own - fused).abs() < 1e-12, "{key}: {own} {fused}");
     }
 }
+
+#[test]
+fn the_pairs_above_a_floor_give_the_results_of_all_the_pairs() {
+    let (sandbox, mut random) = (Sandbox::with(&[]), fastrand::Rng::with_seed(4));
+    let people: Vec<_> = (0..300).map(|_| [0; 8].map(|_| random.f64())).collect();
+    // The people from 250 on have one sample each, and only the file `p` has them.
+    for (file, subjects) in [("f", 250), ("p", 300)] {
+        let row = |index: usize| {
+            let person = if index < subjects { index } else { index % 250 };
+            let values = people[person].map(|value| format!(",{}", value + 0.45 * random.f64()));
+            format!("s{person}{}\n", values.concat())
+        };
+        sandbox.write(file, (0..1030).map(row).collect::<String>());
+    }
+    let asked = "--metrics eer,tar@1e-3,min_dcf,threshold@1e-4 --worst 3";
+    for (vectors, options) in [
+        ("p", "--ci --resamples 32"),
+        (
+            "f --probes p --metric euclidean",
+            "--ci --resamples 32 --criterion FAR --far-value 1e-3",
+        ),
+        ("f", "--threshold 0.98"),
+    ] {
+        sandbox.exits(
+            0,
+            &format!("match {vectors} --metrics eer --write-scores s"),
+            &[],
+        );
+        let [mut ours, mut all] = [format!("match {vectors}"), "s".to_owned()]
+            .map(|input| sandbox.report(&format!("{input} {asked} {options}")));
+        // Only a run that leaves out the lower scores has no AUC.
+        assert!(
+            ours["results"][0]["metrics"].get("auc").is_none(),
+            "{vectors}"
+        );
+        for part in ["metrics", "intervals"] {
+            let [ours, all] = [&mut ours, &mut all].map(|report| report["results"][0][part].take());
+            for (key, value) in all.as_object().into_iter().flatten() {
+                let is_of_whole_curve = ["auc", "d_prime", "eer_rocch"].contains(&key.as_str());
+                assert!(
+                    is_of_whole_curve || ours[key] == *value,
+                    "{key}: {} for {value}",
+                    ours[key]
+                );
+            }
+        }
+        let worst_scores = |report: &Value| {
+            let rows = report["listings"][1]["rows"].as_array().unwrap();
+            rows.iter()
+                .map(|row| row["score"].as_f64().unwrap())
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(worst_scores(&ours), worst_scores(&all));
+    }
+}

@@ -62,7 +62,8 @@ pub struct SetInput<'a> {
     /// A search through vectors may have found these already, faster than a scan would.
     pub ranks: Option<Ranks>,
     pub count_false_matches: Option<CountFalseMatches<'a>>,
-    pub collected: Option<Collected>,
+    /// A faster way to what a scan would collect. It may give up.
+    pub collect_by_counting: Option<&'a dyn Fn(Needs) -> Result<Option<Collected>>>,
     /// The same trials, where causes can be sought in them without keeping them.
     pub all_pairs: Option<&'a dyn AllPairs>,
 }
@@ -78,7 +79,7 @@ impl<'a> SetInput<'a> {
             verifier: None,
             ranks: None,
             count_false_matches: None,
-            collected: None,
+            collect_by_counting: None,
             all_pairs: None,
         }
     }
@@ -119,7 +120,11 @@ impl<'s> TrialSet<'s> {
             let fields = Field::union(&kept.map_or(Vec::new(), |(fields, _)| fields), &own);
             kept = Some((Field::union(&fields, &Field::IDS), Keep::All));
         }
-        let (mut collected, table, calibration) = match input.collected.filter(|_| kept.is_none()) {
+        let counted = match input.collect_by_counting {
+            Some(collect) if kept.is_none() => collect(needs)?,
+            _ => None,
+        };
+        let (mut collected, table, calibration) = match counted {
             Some(collected) => (collected, None, None),
             None if plan.calibrates || plan.joins_systems || export.is_some() => {
                 collect_in_two_passes(source, needs, kept, of_dev, export, plan)?
@@ -136,11 +141,15 @@ impl<'s> TrialSet<'s> {
         }
 
         let scheme = plan.bootstrap.map(|_| {
+            let mut census = collected.whole.impostor.census.take();
             let pools = std::iter::once(&mut collected.whole).chain(collected.groups.values_mut());
-            units::prepare(
+            let scheme = units::prepare(
                 &mut pools.flat_map(Pool::rows_mut).collect::<Vec<_>>(),
                 &collected.subjects,
-            )
+                census.as_mut(),
+            );
+            collected.whole.impostor.census = census;
+            scheme
         });
         let countermeasure = input
             .countermeasure

@@ -97,7 +97,10 @@ pub fn measure_across(
     let defined = |value: &dyn Fn(&Hull) -> f64| hull.map_or(f64::NAN, value);
     add_at_cut(result, (&EER).into());
     add_at_cut(result, (&EER_INTERPOLATED).into());
-    result.add(&EER_ROCCH, defined(&Hull::eer));
+    let has_whole_curve = !classes.impostor.has_floor;
+    if has_whole_curve {
+        result.add(&EER_ROCCH, defined(&Hull::eer));
+    }
     for key in fmr_targets
         .iter()
         .map(|&target| FNMR_AT.at(target))
@@ -117,8 +120,10 @@ pub fn measure_across(
         });
         measured.unresolved = Unresolved::of(fmr, impostor);
     }
-    result.add(&AUC, defined(&Hull::auc));
-    result.add(&D_PRIME, defined(&|_| sweep.d_prime()));
+    if has_whole_curve {
+        result.add(&AUC, defined(&Hull::auc));
+        result.add(&D_PRIME, defined(&|_| sweep.d_prime()));
+    }
     if plan.requested.any_of(&LIKELIHOOD_RATIO_COSTS) {
         result.add(&CLLR, defined(&|_| cllr(&sweep, costs.log_scale)));
         result.add(&MIN_CLLR, defined(&Hull::min_cllr));

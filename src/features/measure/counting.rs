@@ -1,34 +1,24 @@
-//! Counting impostor scores instead of keeping them, where the genuine scores are known first.
-//!
-//! Most metrics need only how many impostors lie between each two genuine scores. The scores
-//! themselves are needed only around a chosen threshold, whose place a sample foretells.
+//! Counting the impostor scores between each two genuine scores, instead of keeping them.
 
 use rayon::prelude::*;
 
-use crate::analysis::plan::{Plan, Rule};
-use crate::analysis::publish::plots::Plot;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::features::measure::grid::Grid;
-use crate::metrics::catalogue::{
-    ACT_DCF, COSTS_AT_A_PRIOR, DETECTION_COSTS, LIKELIHOOD_RATIO_COSTS, THRESHOLD_AT,
-};
+use crate::features::measure::windows::{Scored, Windows};
 use crate::metrics::class::Class;
-use crate::metrics::sweep::{Summary, Sweep};
+use crate::metrics::pool::PoolBuilder;
+use crate::metrics::sweep::{Store, Summary};
 use crate::metrics::verification::cllr::softplus;
-use crate::report::MetricKey;
+use crate::support::memory::Memory;
 use crate::support::parallel::PerThread;
 use crate::support::sums::sum_over;
-use crate::trials::batch::{Batch, Numbers};
-use crate::trials::collect::collector::{Collected, Collector, Needs};
-use crate::trials::sink::{Sink, ranges};
+use crate::trials::collect::collector::Collected;
 
 pub struct Counter<'a> {
-    plan: &'a Plan,
-    genuine: Vec<f64>,
     /// Impostors are counted between these, which rise from −∞ to ∞.
     edges: Vec<f64>,
-    /// The impostors within these are kept. Their ends are edges.
-    windows: Vec<[f64; 2]>,
+    /// Their ends are edges.
+    windows: &'a Windows,
     grid: Grid,
     tolerance: f64,
     /// Sums are taken around this, so that nothing cancels in the variance.
@@ -45,7 +35,7 @@ struct Counts {
     gaps: Vec<u64>,
     /// The impostors that equal each edge.
     ties: Vec<u64>,
-    kept: Vec<f64>,
+
     /// The sums of each part, with its number.
     sums: Vec<(usize, Sums)>,
     /// Room for the cell of each score that is being counted, and for the places of those in doubt.
@@ -70,84 +60,56 @@ impl Sums {
 }
 
 impl<'a> Counter<'a> {
-    /// Whether counts can give all that `plan` asks for.
-    pub fn suits(plan: &Plan) -> bool {
-        matches!(
-            plan.rule,
-            Rule::EqualError | Rule::FmrAtMost(_) | Rule::Fixed(_)
-        ) && !plan.requested.any_of(&[&THRESHOLD_AT])
-            && plan.bootstrap.is_none()
-            && plan.group_by.is_empty()
-            && plan.table().is_none()
-            && plan.steps.pooling.is_none()
-            && plan.worst() == 0
-            && !plan.calibrates
-            && !plan.requested.wants_all_figures
-            && !plan.draws(Plot::Hist)
-            && !plan.draws(Plot::Ape)
-    }
-
-    /// `sample` holds impostor scores drawn at random. The scores to be counted will be estimates
-    /// within `tolerance`.
-    pub fn new(
-        mut genuine: Vec<f64>,
-        mut sample: Vec<f64>,
-        tolerance: f64,
-        plan: &'a Plan,
-    ) -> Self {
-        genuine.par_sort_unstable_by(f64::total_cmp);
-        sample.par_sort_unstable_by(f64::total_cmp);
-        let fnmr = |score: f64| {
-            genuine.partition_point(|&other| other < score) as f64 / genuine.len() as f64
-        };
-        let fmr = |place: usize| 1.0 - place as f64 / sample.len() as f64;
-        let eer = (0..sample.len())
-            .rev()
-            .find(|&place| fnmr(sample[place]) < fmr(place))
-            .map_or(1.0, fmr);
-        let mut windows = vec![window(&sample, eer)];
-        let mut edges = [&genuine[..], &[f64::NEG_INFINITY, f64::INFINITY]].concat();
-        match plan.rule {
-            Rule::FmrAtMost(rate) => windows.push(window(&sample, rate)),
-            Rule::Fixed(threshold) => edges.push(threshold),
-            _ => {}
-        }
-        edges.extend(windows.as_flattened());
-        let mut priors = plan.requested.keys_of(&COSTS_AT_A_PRIOR);
-        priors.extend(
-            plan.requested
-                .any_of(&DETECTION_COSTS)
-                .then(|| MetricKey::from(&ACT_DCF)),
-        );
+    /// `genuine` rises. The scores to be counted will be estimates within `tolerance`.
+    pub fn new(genuine: &[Scored], windows: &'a Windows, tolerance: f64, wants_cllr: bool) -> Self {
+        let floor = windows.floor.unwrap_or(f64::NEG_INFINITY);
+        let mut edges: Vec<_> = genuine
+            .iter()
+            .map(|genuine| genuine.score)
+            .filter(|&score| score > floor)
+            .collect();
+        edges.extend([f64::NEG_INFINITY, floor, f64::INFINITY]);
         edges.extend(
-            priors
-                .into_iter()
-                .map(|key| plan.costs.of(key).bayes_threshold()),
+            windows
+                .thresholds
+                .iter()
+                .chain(windows.ranges.as_flattened()),
         );
         edges.par_sort_unstable_by(f64::total_cmp);
         edges.dedup();
 
+        let median = |scores: &[Scored]| scores[scores.len() / 2].score;
+        let sample = &windows.sample;
         let range = [
-            genuine[0].min(sample[sample.len() / 2]),
-            sample[sample.len() - 1].max(genuine[genuine.len() / 2]),
+            genuine[0].score.min(median(sample)),
+            sample[sample.len() - 1].score.max(median(genuine)),
         ];
-        let grid = Grid::new(range, &edges[1..edges.len() - 1], tolerance, &windows);
         Self {
-            centre: sample[sample.len() / 2],
-            wants_cllr: plan.requested.any_of(&LIKELIHOOD_RATIO_COSTS),
+            grid: Grid::new(
+                range,
+                &edges[1..edges.len() - 1],
+                tolerance,
+                &windows.ranges,
+            ),
+            centre: median(sample),
             counts: PerThread::new(Counts::default),
-            plan,
-            genuine,
             edges,
             windows,
-            grid,
             tolerance,
+            wants_cllr,
         }
     }
 
     /// Counts some impostors of the part with this number, which one thread must give whole.
-    /// `exact` gives the true score of one of `estimates`, by its place.
-    pub fn count(&self, part: usize, estimates: &[f64], exact: impl Fn(usize) -> f64) {
+    /// `exact` gives the true score of one of `estimates`, by its place. Those in a window are not
+    /// counted, but go to `keep`.
+    pub fn count(
+        &self,
+        part: usize,
+        estimates: &[f64],
+        exact: impl Fn(usize) -> f64,
+        mut keep: impl FnMut(usize, f64),
+    ) {
         let counts = &mut *self.counts.lock();
         counts.stretches.resize(self.grid.edges_below.len(), 0);
         counts.gaps.resize(self.edges.len(), 0);
@@ -165,59 +127,40 @@ impl<'a> Counter<'a> {
         for place in doubtful[..doubts].iter().map(|&place| place as usize) {
             let (mut score, (mark, _)) = (estimates[place], self.grid.marks(cells[place]));
             counts.stretches[mark] -= 1;
+            if self.tolerance == 0.0 && self.windows.hold(score) {
+                keep(place, score);
+                continue;
+            }
             let [first, end] =
                 [mark, mark + 1].map(|mark| 1 + self.grid.edges_below[mark] as usize);
             let mut above = first + self.edges[first..end].partition_point(|&edge| edge < score);
             if (score - self.edges[above - 1]).min(self.edges[above] - score) <= self.tolerance
-                || self.is_in_window(score)
+                || self.windows.hold(score)
             {
                 score = exact(place);
                 above = self.edges.partition_point(|&edge| edge < score);
             }
-            if score == self.edges[above] {
+            if self.windows.hold(score) {
+                keep(place, score);
+            } else if score == self.edges[above] {
                 counts.ties[above] += 1;
-            } else if self.is_in_window(score) {
-                counts.kept.push(score);
             } else {
                 counts.gaps[above] += 1;
             }
         }
     }
 
-    fn is_in_window(&self, score: f64) -> bool {
-        self.windows
-            .iter()
-            .any(|&[low, high]| low < score && score <= high)
-    }
-
-    /// None in the rare case that the sample misled, and a threshold lies among counted scores.
-    pub fn collect(mut self) -> Result<Option<Collected>> {
-        let (collector, mut sums) = (
-            Collector::new(Needs::default(), self.plan.memory()),
-            Vec::new(),
-        );
-        let add = |class: Class, scores: &[f64], counts: &[u64]| {
-            for range in ranges(scores.len()) {
-                let batch = Batch::new(
-                    Numbers::Same(0),
-                    vec![class; range.len()],
-                    &scores[range.clone()],
-                );
-                collector
-                    .add(Batch {
-                        counts: counts.get(range).unwrap_or_default().into(),
-                        ..batch
-                    })
-                    .map_err(|error| error.error)?;
-            }
-            Ok::<_, Error>(())
-        };
-        add(Class::Genuine, &self.genuine, &[])?;
+    /// Adds stand-ins for the counted scores to the kept ones, which then are `impostors` in all.
+    /// Says whether their mean and variance can be trusted.
+    pub fn add_counted(
+        self,
+        collected: &mut Collected,
+        impostors: u64,
+        memory: &Memory,
+    ) -> Result<bool> {
+        let mut sums = Vec::new();
         let (mut gaps, mut ties) = (vec![0; self.edges.len()], vec![0; self.edges.len()]);
-        for counts in
-            std::mem::replace(&mut self.counts, PerThread::new(Counts::default)).into_values()
-        {
-            add(Class::Impostor, &counts.kept, &[])?;
+        for counts in self.counts.into_values() {
             gaps.iter_mut()
                 .zip(&counts.gaps)
                 .for_each(|(all, count)| *all += count);
@@ -229,17 +172,25 @@ impl<'a> Counter<'a> {
             }
             sums.extend(counts.sums.iter().copied());
         }
-        let (mut scores, mut counts) = (Vec::new(), Vec::new());
+        // The pairs that were never seen lie below the floor, which is the first edge.
+        gaps[1] +=
+            impostors - collected.valid(Class::Impostor) - gaps.iter().chain(&ties).sum::<u64>();
+        let mut pool = PoolBuilder::new(&Store::new(memory));
         for above in 1..self.edges.len() {
             let [first, last] = stand_ins(self.edges[above - 1], self.edges[above]);
-            scores.extend([first, last, self.edges[above]]);
-            counts.extend([gaps[above] / 2, gaps[above].div_ceil(2), ties[above]]);
+            let counts = [gaps[above] / 2, gaps[above].div_ceil(2), ties[above]];
+            for (score, count) in [first, last, self.edges[above]].into_iter().zip(counts) {
+                pool.add(Class::Impostor, score, count)?;
+            }
         }
-        add(Class::Impostor, &scores, &counts)?;
-        let mut collected = collector.finish()?;
+        collected.whole.absorb(pool.finish()?);
+        if self.windows.floor.is_some() {
+            collected.whole.impostor.has_floor = true;
+            return Ok(true);
+        }
 
         sums.sort_unstable_by_key(|&(part, _)| part);
-        let total = collected.valid(Class::Impostor) as f64;
+        let total = impostors as f64;
         let mut all = Sums::default();
         sums.iter().for_each(|&(_, part)| all.add(part));
         let (offset, softplus) = (all.offset / total, all.softplus / total);
@@ -250,44 +201,9 @@ impl<'a> Counter<'a> {
             softplus,
         });
 
-        let sweep = Sweep {
-            genuine: collected.scores(Class::Genuine),
-            impostor: collected.scores(Class::Impostor),
-        };
-        let mut cuts = vec![sweep.equal_error().0];
-        if let Rule::FmrAtMost(rate) = self.plan.rule {
-            cuts.push(sweep.cut_at_fmr(rate));
-        }
         // A spread that is no more than the estimates' error would give any d′.
-        let is_exact = cuts.iter().all(|cut| self.is_in_window(cut.threshold()))
-            && variance > self.tolerance.powi(2);
-        Ok(is_exact.then_some(collected))
+        Ok(variance > self.tolerance.powi(2))
     }
-}
-
-/// The scores between which the FMR is all but sure to pass `rate`: four standard errors either way.
-fn window(sample: &[f64], rate: f64) -> [f64; 2] {
-    let size = sample.len() as f64;
-    let (middle, reach) = (
-        size * (1.0 - rate),
-        4.0 * (size * rate * (1.0 - rate)).sqrt() + 16.0,
-    );
-    let low = if middle < reach {
-        f64::NEG_INFINITY
-    } else {
-        sample[(middle - reach) as usize]
-    };
-    let high = sample
-        .get((middle + reach) as usize)
-        .copied()
-        .unwrap_or(f64::INFINITY);
-    // Where many scores are tied, the cut lies beside them.
-    let before = sample[..sample.partition_point(|&score| score < low)].last();
-    let after = sample.get(sample.partition_point(|&score| score <= high));
-    [
-        before.copied().unwrap_or(f64::NEG_INFINITY),
-        after.copied().unwrap_or(f64::INFINITY),
-    ]
 }
 
 /// Scores at each end of the gap between two edges. With those, the cuts next to its edges are right.

@@ -9,6 +9,9 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
+
 use crate::analysis::explain::rows::margin_of;
 use crate::error::{Error, Result};
 use crate::features::measure::arithmetic::blocks;
@@ -178,7 +181,7 @@ impl<'a> Estimates<'a> {
     pub fn for_each_tile(
         &self,
         wanted: impl Fn(&Block, &Block) -> bool + Sync,
-        visit: impl Fn(&Tile) + Sync,
+        visit: impl Fn(&Tile) -> Result<()> + Sync,
     ) -> Result<()> {
         let (height, width, next) = (self.rows.len(), self.columns.len(), AtomicUsize::new(0));
         let lane = |_| {
@@ -191,13 +194,30 @@ impl<'a> Estimates<'a> {
                     && wanted(&self.rows[row], &self.columns[column])
                 {
                     stop::check()?;
-                    visit(&self.tile([row, column], &mut products));
+                    visit(&self.tile([row, column], &mut products))?;
                 }
             }
             Ok::<_, Error>(())
         };
         parallel::try_map(0..rayon::current_num_threads(), lane)?;
         Ok(())
+    }
+
+    /// The places among some `columns` of a row of a tile where the score may be above `floor`.
+    pub fn find_reaching(
+        &self,
+        tile: &Tile,
+        row: usize,
+        columns: Range<usize>,
+        floor: f64,
+        hits: &mut Vec<usize>,
+    ) {
+        let products = &tile.products.singles[row * tile.columns.samples.len()..][columns.clone()];
+        let (margins, least) = (
+            &tile.columns.high[columns],
+            self.level(floor) - tile.rows.high[row],
+        );
+        dispatch!(Level::new(), simd => find_hits(simd, products, margins, least, hits));
     }
 
     /// How far one of `scores` can be from the true score.
@@ -327,4 +347,30 @@ fn to_margins(
         *margin = if is_sure { estimate } else { f32::NAN };
     }
     has_doubts
+}
+
+/// The places where a product and its margin together reach `least`.
+#[inline(always)]
+pub fn find_hits<S: Simd>(
+    simd: S,
+    products: &[f32],
+    margins: &[f32],
+    least: f32,
+    hits: &mut Vec<usize>,
+) {
+    hits.clear();
+    let ((product_chunks, rest), (margin_chunks, _)) =
+        (products.as_chunks::<16>(), margins.as_chunks::<16>());
+    for (chunk, (products, margins)) in product_chunks.iter().zip(margin_chunks).enumerate() {
+        let sums = f32x16::load_array_ref(simd, products) + f32x16::load_array_ref(simd, margins);
+        let mut bits = sums.simd_ge(least).to_bitmask();
+        while bits != 0 {
+            hits.push(16 * chunk + bits.trailing_zeros() as usize);
+            bits &= bits - 1;
+        }
+    }
+    hits.extend(
+        (products.len() - rest.len()..products.len())
+            .filter(|&place| products[place] + margins[place] >= least),
+    );
 }

@@ -63,18 +63,11 @@ impl AllPairs for EveryPair<'_> {
 
     fn genuine(&self, threshold: f64) -> Vec<Trial> {
         let matchup = self.matchup;
-        let of_probe = |probe: usize| {
-            let once = matchup
-                .mates(probe)
-                .filter(|&mate| mate > probe || !matchup.leaves_one_out());
-            once.map(|mate| Trial {
-                samples: [self.numbers[1][mate], self.numbers[0][probe]],
-                margin: margin_of(matchup.score(probe, mate), threshold),
-                row: 0,
-            })
-            .collect::<Vec<_>>()
-        };
-        parallel::map(0..matchup.probes.len(), of_probe).concat()
+        parallel::map(matchup.genuine_pairs(), |[probe, mate]| Trial {
+            samples: [self.numbers[1][mate], self.numbers[0][probe]],
+            margin: margin_of(matchup.score(probe, mate), threshold),
+            row: 0,
+        })
     }
 
     fn impostors(&self, threshold: f64, memory: &Memory) -> Result<Box<dyn Rows + '_>> {

@@ -17,6 +17,7 @@ pub(crate) mod search;
 pub(crate) mod space;
 pub(crate) mod state;
 pub(crate) mod verification;
+pub(crate) mod windows;
 
 #[cfg(test)]
 mod tests;

@@ -1,5 +1,6 @@
 //! Every pair of samples as a trial.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::error::{Result, bail, ensure};
@@ -19,7 +20,7 @@ use crate::trials::source::TrialSource;
 const PROBES_AT_ONCE: usize = 64;
 
 pub struct Pairs<'a> {
-    matchup: Matchup<'a>,
+    pub matchup: Matchup<'a>,
     /// Leaving one out, whether a pair comes once rather than in both orders.
     pub is_unordered: bool,
     identities: Vec<String>,
@@ -81,7 +82,7 @@ impl<'a> Pairs<'a> {
             for probe in probes.clone().filter(|&probe| {
                 (probe < sample || !self.is_unordered) && matchup.meets(probe, sample)
             }) {
-                met.push(probe);
+                met.push([probe, sample]);
                 classes.push(if matchup.are_mates(probe, sample) {
                     Class::Genuine
                 } else {
@@ -97,28 +98,45 @@ impl<'a> Pairs<'a> {
                 scores.iter_mut().for_each(|score| *score = 0.0 - *score);
             }
             let first_row = probes.start * matchup.gallery.len() + sample * probes.len();
-            let batch = Batch::new(Numbers::From(first_row as u64), &classes[..], &scores[..]);
-            visit(batch.with_columns(wanted, |field| self.column(field, sample, &met)))?;
+            let rows = Numbers::From(first_row as u64);
+            visit(self.batch(rows, &met, &classes[..], &scores[..], wanted))?;
         }
         Ok(())
     }
 
-    fn column(&self, field: &Field, sample: usize, probes: &[usize]) -> Option<Vec<&[u8]>> {
-        let identity = |samples: &Samples, sample: usize| {
-            self.identities[samples.identities[sample] as usize].as_bytes()
-        };
+    /// The trials of some pairs, each of a probe and a sample of the gallery.
+    pub fn batch<'b>(
+        &'b self,
+        rows: Numbers<'b>,
+        pairs: &[[usize; 2]],
+        classes: impl Into<Cow<'b, [Class]>>,
+        scores: impl Into<Cow<'b, [f64]>>,
+        wanted: &'b [Field],
+    ) -> Batch<'b> {
+        Batch::new(rows, classes, scores).with_columns(wanted, |field| self.column(field, pairs))
+    }
+
+    pub fn identity(&self, samples: &Samples, sample: usize) -> &[u8] {
+        self.identities[samples.identities[sample] as usize].as_bytes()
+    }
+
+    fn column(&self, field: &Field, pairs: &[[usize; 2]]) -> Option<Vec<&[u8]>> {
+        let (
+            pairs,
+            Matchup {
+                probes, gallery, ..
+            },
+        ) = (pairs.iter(), self.matchup);
         Some(match field {
-            Field::Model => vec![self.model_names[sample].as_bytes(); probes.len()],
-            Field::ModelSubject => vec![identity(self.matchup.gallery, sample); probes.len()],
-            Field::Probe => probes
-                .iter()
-                .map(|&probe| self.probe_names[probe].as_bytes())
+            Field::Model => pairs
+                .map(|pair| self.model_names[pair[1]].as_bytes())
                 .collect(),
-            Field::ProbeSubject => probes
-                .iter()
-                .map(|&probe| identity(self.matchup.probes, probe))
+            Field::ModelSubject => pairs.map(|pair| self.identity(gallery, pair[1])).collect(),
+            Field::Probe => pairs
+                .map(|pair| self.probe_names[pair[0]].as_bytes())
                 .collect(),
-            Field::Attribute(name) => return self.column(&field_named(name)?, sample, probes),
+            Field::ProbeSubject => pairs.map(|pair| self.identity(probes, pair[0])).collect(),
+            Field::Attribute(name) => return self.column(&field_named(name)?, pairs.as_slice()),
             _ => return None,
         })
     }

@@ -208,6 +208,21 @@ impl Matchup<'_> {
             .sum()
     }
 
+    /// Each probe with each of its mates. Leaving one out, a pair comes once.
+    pub fn genuine_pairs(&self) -> Vec<[usize; 2]> {
+        let pairs = (0..self.probes.len())
+            .flat_map(|probe| self.mates(probe).map(move |mate| [probe, mate]));
+        pairs
+            .filter(|&[probe, mate]| mate > probe || !self.leaves_one_out())
+            .collect()
+    }
+
+    /// Without conditions. Leaving one out, a pair counts once.
+    pub fn count_impostor_pairs(&self) -> u64 {
+        let pairs = self.probes.len() * self.gallery.len() - self.count_mates();
+        pairs as u64 / if self.leaves_one_out() { 2 } else { 1 }
+    }
+
     /// The samples of a probe's identity that it meets.
     pub fn mates(&self, probe: usize) -> impl Iterator<Item = usize> {
         let own = self.gallery.with_identity(self.probes.identities[probe]);

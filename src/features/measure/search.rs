@@ -4,11 +4,11 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{Level, dispatch};
 
 use crate::analysis::plan::Plan;
 use crate::error::Result;
-use crate::features::measure::estimates::{Block, Estimates, Tile};
+use crate::features::measure::estimates::{Block, Estimates, Tile, find_hits};
 use crate::features::measure::factors::Side;
 use crate::features::measure::samples::{Matchup, Samples};
 use crate::features::measure::state::ProbeState;
@@ -53,13 +53,12 @@ impl Wanted {
     }
 }
 
-/// Gives a state for each probe, and shows every tile to `also`. Gives up once more than
+/// Gives a state for each probe. Gives up once more than
 /// `most_scores` pairs have needed their exact score.
 pub fn search(
     estimates: &Estimates,
     wanted: Wanted,
     most_scores: usize,
-    also: impl Fn(&Tile) + Sync,
 ) -> Result<Option<Vec<ProbeState>>> {
     let state = |scores: Vec<f64>| {
         let needs_top = scores.is_empty() && wanted.unmated_scores;
@@ -92,7 +91,7 @@ pub fn search(
         |_, _| goes_on(),
         |tile| {
             pass.offer(tile);
-            also(tile);
+            Ok(())
         },
     )?;
     Ok(goes_on().then(|| pass.into_states()))
@@ -142,7 +141,10 @@ fn mate_scores(estimates: &Estimates, all: bool) -> Result<Vec<Vec<f64>>> {
         let (ours, theirs) = (ends(probes, rows), ends(gallery, columns));
         ours[0] <= theirs[1] && theirs[0] <= ours[1]
     };
-    estimates.for_each_tile(has_mates, |tile| pass.offer(tile))?;
+    estimates.for_each_tile(has_mates, |tile| {
+        pass.offer(tile);
+        Ok(())
+    })?;
     Ok(pass
         .into_states()
         .iter()
@@ -307,30 +309,4 @@ impl<'a> Pass<'a> {
         });
         states
     }
-}
-
-/// The places where a product and its margin together reach `least`.
-#[inline(always)]
-fn find_hits<S: Simd>(
-    simd: S,
-    products: &[f32],
-    margins: &[f32],
-    least: f32,
-    hits: &mut Vec<usize>,
-) {
-    hits.clear();
-    let ((product_chunks, rest), (margin_chunks, _)) =
-        (products.as_chunks::<16>(), margins.as_chunks::<16>());
-    for (chunk, (products, margins)) in product_chunks.iter().zip(margin_chunks).enumerate() {
-        let sums = f32x16::load_array_ref(simd, products) + f32x16::load_array_ref(simd, margins);
-        let mut bits = sums.simd_ge(least).to_bitmask();
-        while bits != 0 {
-            hits.push(16 * chunk + bits.trailing_zeros() as usize);
-            bits &= bits - 1;
-        }
-    }
-    hits.extend(
-        (products.len() - rest.len()..products.len())
-            .filter(|&place| products[place] + margins[place] >= least),
-    );
 }

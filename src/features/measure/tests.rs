@@ -56,14 +56,16 @@ proptest! {
 
         for precision in [Precision::Bytes, Precision::Single, Precision::Double] {
             let estimates = Estimates::new(matchup, precision, [side + 3; 2]);
-            let states = search(&estimates, wanted, usize::MAX, |tile| {
+            estimates.for_each_tile(|_, _| true, |tile| {
                 for (place, product) in tile.products.singles.iter().enumerate() {
                     let [row, column] = [place / tile.columns.samples.len(), place % tile.columns.samples.len()];
                     let level = estimates.level(matchup.score(tile.rows.samples.start + row, tile.columns.samples.start + column));
                     assert!(product + (tile.rows.low[row] + tile.columns.low[column]) <= level);
                     assert!(product + (tile.rows.high[row] + tile.columns.high[column]) >= level);
                 }
-            });
+                Ok(())
+            }).unwrap();
+            let states = search(&estimates, wanted, usize::MAX);
             for (probe, state) in states.unwrap().unwrap().iter().enumerate() {
                 let met = (0..gallery.len()).filter(|&sample| matchup.meets(probe, sample));
                 let mut all: Vec<_> = met.map(|sample| Match { score: matchup.score(probe, sample), sample }).collect();

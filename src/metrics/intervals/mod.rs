@@ -2,6 +2,7 @@
 
 pub(crate) mod binomial;
 pub(crate) mod bootstrap;
+pub(crate) mod census;
 mod comparison;
 pub(crate) mod resample;
 pub(crate) mod resampler;

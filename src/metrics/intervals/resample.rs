@@ -4,6 +4,7 @@
 //! in.
 
 use crate::metrics::intervals::bootstrap::Bootstrap;
+use crate::metrics::intervals::census::Census;
 use crate::metrics::intervals::units::UnitRow;
 use crate::metrics::sweep::{Cost, KeyPlace, Sorted, sort_key};
 use crate::report::Units;
@@ -82,6 +83,20 @@ impl<'a> Weighed<'a> {
         }
     }
 
+    /// Adds the weight of the impostors that have no row. They lie below all that do.
+    pub fn with_census(mut self, census: Option<&Census>) -> Self {
+        let Some(census) = census else {
+            return self;
+        };
+        for (lane, of_rows) in self.totals().into_iter().enumerate() {
+            let all = census.weight(|unit| self.weights.0[unit][lane].into());
+            self.before
+                .iter_mut()
+                .for_each(|before| before[lane] += all - of_rows);
+        }
+        self
+    }
+
     fn totals(&self) -> Lanes<f64> {
         self.before[self.before.len() - 1]
     }
@@ -151,7 +166,7 @@ pub fn compare_classes(
     let false_alarm_costs = impostor_totals.map(|total| false_alarm / total);
     let (mut doubled_wins, mut missed, mut least_costs) =
         ([0.0; LANES], [0.0; LANES], [miss; LANES]);
-    let (mut beaten, mut passed) = ([0.0; LANES], 0);
+    let (mut beaten, mut passed) = (impostor.before[0], 0);
     for ties in genuine.rows.chunk_by(|a, b| a.key == b.key) {
         let first_tie = passed + count_below(&impostor.rows[passed..], ties[0].key);
         let end = first_tie + count_below(&impostor.rows[first_tie..], ties[0].key + 1);

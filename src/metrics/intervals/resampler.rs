@@ -73,8 +73,9 @@ impl<'a> Resampler<'a> {
         requested: &Requested,
     ) -> Result<Vec<[Point; 2]>> {
         let mut covered = vec![
-            &FMR, &FNMR, &HTER, &EER, &FNMR_AT, &FMR_AT, &TAR_AT, &AUC, &CLLR, &IAPMR, &IAPAR,
+            &FMR, &FNMR, &HTER, &EER, &FNMR_AT, &FMR_AT, &TAR_AT, &CLLR, &IAPMR, &IAPAR,
         ];
+        covered.extend(self.classes.impostor.census.is_none().then_some(&AUC));
         covered.extend(
             [
                 &DETECTION_COSTS[..],
@@ -232,7 +233,8 @@ impl<'a> Resampler<'a> {
             stop::check()?;
             let weights = UnitWeights::of_batch(self.bootstrap, self.units, batch);
             let genuine = Weighed::new(&genuine.rows, &genuine_costs, &weights);
-            let impostor = Weighed::new(&impostor.rows, &impostor_costs, &weights);
+            let impostor = Weighed::new(&impostor.rows, &impostor_costs, &weights)
+                .with_census(impostor.census.as_ref());
             let attack = Weighed::new(&attack.rows, &[], &weights);
             let (aucs, least_costs) = compare_classes(&genuine, &impostor, cost);
             let attack_types: Vec<_> = attack_types

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use crate::metrics::intervals::bootstrap::{digest, units_named};
+use crate::metrics::intervals::census::Census;
 use crate::report::Units;
 use crate::support::names::Names;
 
@@ -55,14 +56,18 @@ pub type RowsByClass<'a> = [&'a mut Vec<UnitRow>; 3];
 /// Gives the rows their units, numbered in a way that does not depend on the order of arrival, and
 /// sorts them. The first of `pools` is the whole set. The unit after the last always has the weight
 /// 1.
-pub fn prepare(pools: &mut [RowsByClass], ids: &Names) -> Scheme {
+pub fn prepare(pools: &mut [RowsByClass], ids: &Names, census: Option<&mut Census>) -> Scheme {
     let whole = pools[0].each_ref().map(|rows| &rows[..]);
     let all = || whole.into_iter().flatten();
     let subjects = if all().all(|row| row.units[0] < POSITION) {
-        Subjects::find(whole, ids)
+        Subjects::find(whole, ids, census.is_some())
     } else {
         None
     };
+    if let Some((census, subjects)) = census.zip(subjects.as_ref()) {
+        census
+            .renumber(|id| subjects.units[id].expect("each subject of a census is drawn") as usize);
+    }
     let has_samples = all().all(|row| row.units[0] == UNKNOWN)
         && whole[..2].iter().all(|rows| has_many_samples(rows));
     // Sets are resampled alike if they have the same digest.
@@ -133,14 +138,19 @@ struct Subjects {
 }
 
 impl Subjects {
-    /// None if the ids are placeholders, which would give every resample the same rates.
-    fn find([genuine, impostor, attack]: [&[UnitRow]; 3], ids: &Names) -> Option<Self> {
+    /// None if the ids are placeholders, which would give every resample the same rates. With a
+    /// census, every subject has met all the others, whatever rows there are.
+    fn find(
+        [genuine, impostor, attack]: [&[UnitRow]; 3],
+        ids: &Names,
+        has_census: bool,
+    ) -> Option<Self> {
         let links = Links::of(genuine, impostor, ids.len());
         let vary = |rows: &[UnitRow]| {
             rows.iter()
                 .any(|row| links.people(row) != links.people(&rows[0]))
         };
-        if !vary(genuine) || !vary(impostor) {
+        if !vary(genuine) || !(has_census || vary(impostor)) {
             return None;
         }
         let mut trials = vec![0_u8; links.nodes()];
@@ -153,7 +163,10 @@ impl Subjects {
         }
         // A trial's weight would otherwise vary with both of its ends, though they tie it to no
         // other.
-        let mut is_drawn: Vec<_> = trials.iter().map(|&trials| trials > 1).collect();
+        let mut is_drawn: Vec<_> = trials
+            .iter()
+            .map(|&trials| trials > 1 || has_census)
+            .collect();
         for row in impostor.iter().chain(attack) {
             let [model, probe] = links.people(row);
             is_drawn[model] |= row.units[1] & RECORDING == 0 || trials[probe] == 1;
@@ -311,6 +324,7 @@ mod tests {
         prepare(
             &mut [rows.each_mut()],
             &crate::support::names::SharedNames::take(&ids),
+            None,
         )
     }
 

@@ -1,0 +1,47 @@
+//! The impostor trials of all pairs, as a number of samples for each subject.
+//!
+//! Where each probe meets each sample of every other subject, these numbers give the weight of all
+//! the impostors in a resample. So only those above the lowest threshold in use need a row.
+
+pub struct Census {
+    /// Each subject's probes, and its samples in the gallery.
+    samples: Vec<[f64; 2]>,
+    /// Whether the probes are the gallery, and a pair counts once.
+    is_unordered: bool,
+}
+
+impl Census {
+    pub fn new(is_unordered: bool) -> Self {
+        Self {
+            samples: Vec::new(),
+            is_unordered,
+        }
+    }
+
+    /// Counts a sample of the probes, which are side 0, or of the gallery.
+    pub fn add(&mut self, side: usize, subject: u32) {
+        let subject = subject as usize;
+        self.samples
+            .resize(self.samples.len().max(subject + 1), [0.0; 2]);
+        self.samples[subject][side] += 1.0;
+    }
+
+    /// Gives each subject a new number, which no two may share.
+    pub fn renumber(&mut self, number_of: impl Fn(usize) -> usize) {
+        for (subject, samples) in self.samples.clone().into_iter().enumerate() {
+            self.samples[number_of(subject)] = samples;
+        }
+    }
+
+    /// The weight of all impostor trials, each of which has the product of its subjects' weights.
+    pub fn weight(&self, weight_of: impl Fn(usize) -> f64) -> f64 {
+        let (mut probes, mut gallery, mut mated) = (0.0, 0.0, 0.0);
+        for (subject, samples) in self.samples.iter().enumerate() {
+            let [as_probe, in_gallery] = samples.map(|count| count * weight_of(subject));
+            probes += as_probe;
+            gallery += in_gallery;
+            mated += as_probe * in_gallery;
+        }
+        (probes * gallery - mated) / if self.is_unordered { 2.0 } else { 1.0 }
+    }
+}
