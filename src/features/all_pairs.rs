@@ -70,7 +70,12 @@ pub fn evaluate(
         16 * (matchup.probes.len() * (wanted.matches + 128 * wanted.matches.min(1)) + bars),
     )?;
 
-    let states = run_search(matchup, wanted, plan)?;
+    let searches = !verifies || writes_matches || plan.rank_depth().is_some();
+    let states = if searches {
+        run_search(matchup, wanted, plan)?
+    } else {
+        Vec::new()
+    };
     files.export(Export::TopMatches(number), &|out| {
         exports::write_top_matches(matchup, identities, &states, out)
     })?;
@@ -109,7 +114,7 @@ pub fn evaluate(
         .then(|| EveryPair::new(matchup, identities));
         let by_counting = |needs: Needs| verification::collect(&pairs, needs, plan);
         let input = SetInput {
-            ranks: (!pools).then_some(ranks),
+            ranks: (searches && !pools).then_some(ranks),
             count_false_matches: (!pools).then_some(&count),
             collect_by_counting: windows::suit(plan, matchup).then_some(&by_counting),
             all_pairs: every_pair.as_ref().map(|pairs| pairs as &dyn AllPairs),

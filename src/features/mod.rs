@@ -4,6 +4,7 @@ use measure::pairs::distinct_names;
 use read::attributes::side_table;
 
 use crate::analysis::plan::Rule;
+use crate::features::measure::windows::spares_unnamed;
 use crate::input::trials::side_tables::{WantedColumns, read_samples};
 use crate::metrics::catalogue::{HTER, OPEN_SET_AT_THRESHOLD};
 pub(crate) mod all_pairs;
@@ -87,6 +88,9 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                 is_distance: options.metric == Measure::Distances,
                 ..Experiment::new(inputs.len(), keys.len() > 1)
             };
+            let names_ranks = requested.any_of(&[&RANK_AT]);
+            let mut requested = requested;
+            requested.keys.extend(usual_ranks(options));
             let plan = Plan::new(
                 files,
                 &options.metrics,
@@ -123,6 +127,13 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                 let system = System::read(files, input, number, options, wanted)?;
                 leaves_one_out = system.matchup().leaves_one_out();
                 let mut plan = plan.clone();
+                if verifies
+                    && !names_ranks
+                    && !plan.joins_systems
+                    && spares_unnamed(&plan, system.matchup())
+                {
+                    plan.requested.keys.retain(|key| key.metric != &RANK_AT);
+                }
                 let ids = sample_ids(&system, !keys.is_empty(), lists.first_row);
                 plan.steps.tables.splice(
                     ..0,
@@ -190,11 +201,25 @@ fn asked(options: &Options) -> Vec<MetricKey> {
     {
         keys.retain(|key| key.metric != &HTER);
     }
-    if options.lists.trials.is_none() && keys.iter().all(|key| key.metric != &RANK_AT) {
-        keys.extend(USUAL_RANKS.map(|rank| RANK_AT.at(rank)));
+    if options.run.metrics.is_empty() {
+        keys.extend(usual_ranks(options));
     }
     keys.extend(options.has_cameras().then(|| MetricKey::from(&MAP)));
     keys
+}
+
+/// None for a trial list, or beside ranks of the user's own.
+fn usual_ranks(options: &Options) -> Vec<MetricKey> {
+    if options.lists.trials.is_some()
+        || options
+            .metrics
+            .asked()
+            .iter()
+            .any(|key| key.metric == &RANK_AT)
+    {
+        return Vec::new();
+    }
+    USUAL_RANKS.map(|rank| RANK_AT.at(rank)).into()
 }
 
 fn stated_about_lists(options: &Options, settings: Option<&Settings>) -> ReadOptions {

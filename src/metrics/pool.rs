@@ -58,6 +58,17 @@ impl PoolBuilder {
 
     /// Adds each score once.
     pub fn add_each(&mut self, classes: &[Class], scores: &[f64]) -> Result<()> {
+        // Most batches are impostors only, and need no sifting.
+        let is_impostor =
+            |(&class, score): (&Class, &f64)| (class == Class::Impostor) & !score.is_nan();
+        if classes
+            .iter()
+            .zip(scores)
+            .map(is_impostor)
+            .fold(true, |all, is| all & is)
+        {
+            return self.builders[Class::Impostor as usize].push_all(scores);
+        }
         for (class, (builder, failed)) in Class::ALL
             .into_iter()
             .zip(self.builders.iter_mut().zip(&mut self.failed))

@@ -77,6 +77,35 @@ impl<const N: usize> Names<N> {
             .map(|&(_, number)| number)
     }
 
+    /// The same for many names. In a large table, each step of a search waits for memory. Taking
+    /// one step for all the names before the next lets those waits overlap.
+    pub fn find_each<'n>(
+        &self,
+        names: impl Iterator<Item = [&'n [u8]; N]> + Clone,
+    ) -> Vec<Option<u32>> {
+        let hashes: Vec<_> = names.clone().map(|name| hash(&self.hasher, name)).collect();
+        let likely = |&hash: &u32| {
+            self.numbers
+                .find(spread(hash), |&(other, _)| other == hash)
+                .map(|&(_, number)| number)
+        };
+        let mut numbers: Vec<_> = hashes.iter().map(likely).collect();
+        let known: Vec<_> = numbers
+            .iter()
+            .map(|number| number.map_or([&[][..]; N], |number| self.get(number)))
+            .collect();
+        for ((number, name), (known, hash)) in numbers
+            .iter_mut()
+            .zip(names)
+            .zip(known.into_iter().zip(hashes))
+        {
+            if !(0..N).all(|part| same(known[part], name[part])) {
+                *number = self.find_hashed(hash, name);
+            }
+        }
+        numbers
+    }
+
     /// The name's number, which is new if the name is.
     #[inline(always)]
     pub fn number(&mut self, name: [&[u8]; N]) -> u32 {
@@ -149,8 +178,13 @@ fn spread(hash: u32) -> u64 {
 pub fn same(a: &[u8], b: &[u8]) -> bool {
     #[inline(always)]
     fn at_both_ends<const W: usize>(a: &[u8], b: &[u8]) -> bool {
-        (a.first_chunk::<W>() == b.first_chunk::<W>())
-            & (a.last_chunk::<W>() == b.last_chunk::<W>())
+        let word = |bytes: &[u8]| {
+            let mut word = [0; 16];
+            word[..W].copy_from_slice(&bytes[..W]);
+            u128::from_ne_bytes(word)
+        };
+        // One test for both ends, since whether only the first are equal cannot be predicted.
+        (word(a) ^ word(b)) | (word(&a[a.len() - W..]) ^ word(&b[a.len() - W..])) == 0
     }
     a.len() == b.len()
         && match a.len() {
@@ -193,6 +227,29 @@ impl SharedNames {
                 .push(self.shared.lock().expect("no holder panics").number([name]));
         }
         self.shared_numbers[seen]
+    }
+
+    /// The same for many names, with one lock for all the new ones.
+    pub fn number_each<'n>(&mut self, names: impl Iterator<Item = &'n [u8]> + Clone) -> Vec<u32> {
+        let found = self.seen.find_each(names.clone().map(|name| [name]));
+        let mut numbers: Vec<_> = names
+            .zip(found)
+            .map(|(name, found)| found.unwrap_or_else(|| self.seen.number([name])))
+            .collect();
+        let new = (self.shared_numbers.len() as u32..self.seen.len() as u32)
+            .map(|seen| self.seen.get(seen));
+        if new.len() > 0 {
+            let mut shared = self.shared.lock().expect("no holder panics");
+            let found = shared.find_each(new.clone());
+            self.shared_numbers.extend(
+                new.zip(found)
+                    .map(|(name, found)| found.unwrap_or_else(|| shared.number(name))),
+            );
+        }
+        numbers
+            .iter_mut()
+            .for_each(|number| *number = self.shared_numbers[*number as usize]);
+        numbers
     }
 
     /// Counts this thread's names twice, for their shared copies.

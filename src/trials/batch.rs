@@ -240,6 +240,11 @@ impl<'a> Texts<'a> {
         self.0.get(index).copied().unwrap_or_default()
     }
 
+    /// The first `count` values.
+    pub fn iter(self, count: usize) -> impl Iterator<Item = &'a [u8]> + Clone {
+        (0..count).map(move |index| self.get(index))
+    }
+
     pub fn is_absent(self) -> bool {
         self.0.is_empty()
     }

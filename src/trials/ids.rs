@@ -214,7 +214,21 @@ impl Lookup<'_> {
     /// The number that `id` has in the index.
     #[inline(always)]
     pub fn find(&self, id: &[u8]) -> Result<Option<u32>> {
-        let Some(number) = self.index.ids.find([id]) else {
+        self.settle(id, self.index.ids.find([id]))
+    }
+
+    /// The first step of `find` for many ids, which is quicker than for one at a time.
+    pub fn find_each_exactly<'i>(
+        &self,
+        ids: impl Iterator<Item = &'i [u8]> + Clone,
+    ) -> Vec<Option<u32>> {
+        self.index.ids.find_each(ids.map(|id| [id]))
+    }
+
+    /// The rest of `find`, where `exact` is what the first step found.
+    #[inline(always)]
+    pub fn settle(&self, id: &[u8], exact: Option<u32>) -> Result<Option<u32>> {
+        let Some(number) = exact else {
             return self.find_loosely(id);
         };
         // Writing only once lets the threads share the cache line.

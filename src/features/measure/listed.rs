@@ -24,7 +24,15 @@ pub fn score_pairs(matchup: Matchup, pairs: &[[u32; 2]], scores: &mut [f64]) {
         ordered[*start as usize] = [sample, probe, place];
         *start += 1;
     }
-    for [sample, probe, place] in ordered {
-        scores[place as usize] = matchup.score(probe as usize, sample as usize);
+    let mut some_scores = Vec::new();
+    for some in ordered.chunks(256) {
+        matchup.score_each(
+            some.iter()
+                .map(|&[sample, probe, _]| [probe as usize, sample as usize]),
+            &mut some_scores,
+        );
+        for (&[.., place], &score) in some.iter().zip(&some_scores) {
+            scores[place as usize] = score;
+        }
     }
 }

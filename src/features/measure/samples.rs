@@ -241,32 +241,57 @@ impl Matchup<'_> {
     /// The same, for a caller that has the vectors at hand.
     #[inline(always)]
     pub fn score_of(&self, (probe, a): (usize, Vector), (sample, b): (usize, Vector)) -> f64 {
-        if self.measure.is_given() {
-            let value = match a {
-                Vector::Single(row) => row[self.gallery.rows[sample]].into(),
-                Vector::Double(row) => row[self.gallery.rows[sample]],
-            };
-            return if self.measure == Measure::Distances {
-                0.0 - value
-            } else {
-                value + 0.0
-            };
+        self.finish(probe, sample, self.sum(a, sample, b))
+    }
+
+    /// Of many pairs, each a probe and a sample of the gallery. In a loop of their own, the roots
+    /// and divisions need not wait for the sums.
+    #[inline(always)]
+    pub fn score_each(
+        &self,
+        pairs: impl Iterator<Item = [usize; 2]> + Clone,
+        scores: &mut Vec<f64>,
+    ) {
+        scores.clear();
+        scores.extend(pairs.clone().map(|[probe, sample]| {
+            self.sum(
+                self.probes.vector(probe),
+                sample,
+                self.gallery.vector(sample),
+            )
+        }));
+        for (score, [probe, sample]) in scores.iter_mut().zip(pairs) {
+            *score = self.finish(probe, sample, *score);
         }
-        let sum = match (a, b) {
+    }
+
+    /// The dot product, the squared distance, or the given value.
+    #[inline(always)]
+    fn sum(&self, a: Vector, sample: usize, b: Vector) -> f64 {
+        match (a, b) {
+            (Vector::Single(row), _) if self.measure.is_given() => {
+                row[self.gallery.rows[sample]].into()
+            }
+            (Vector::Double(row), _) if self.measure.is_given() => row[self.gallery.rows[sample]],
             (Vector::Single(a), Vector::Single(b)) => self.measure.sum(a, b),
             (Vector::Single(a), Vector::Double(b)) | (Vector::Double(b), Vector::Single(a)) => {
                 self.measure.sum(a, b)
             }
             (Vector::Double(a), Vector::Double(b)) => self.measure.sum(a, b),
-        };
-        let score = if self.measure == Measure::Cosine {
+        }
+    }
+
+    #[inline(always)]
+    fn finish(&self, probe: usize, sample: usize, sum: f64) -> f64 {
+        let score = match self.measure {
             // With one division, whole-numbered vectors at the same angle get the very same score.
-            (sum * sum
+            Measure::Cosine => (sum * sum
                 / (self.probes.squared_lengths[probe] * self.gallery.squared_lengths[sample]))
                 .sqrt()
-                .copysign(sum)
-        } else {
-            -sum.sqrt()
+                .copysign(sum),
+            Measure::Euclidean => -sum.sqrt(),
+            Measure::Distances => return 0.0 - sum,
+            Measure::Similarities => return sum + 0.0,
         };
         match (self.probes.norms.get(probe), self.gallery.norms.get(sample)) {
             (Some(a), Some(b)) => {

@@ -123,6 +123,7 @@ impl NeededPairs<'_> {
             tile.place[0] * estimates.columns.len() + tile.place[1],
         );
         let (mut kept, mut scores, mut hits) = (Vec::new(), Vec::new(), Vec::new());
+
         for (row, probe) in tile.rows.samples.clone().enumerate() {
             for columns in impostor_columns(matchup, probe, tile)
                 .into_iter()
@@ -131,8 +132,7 @@ impl NeededPairs<'_> {
                 let first = samples.start + columns.start;
                 if let Some(floor) = self.floor {
                     estimates.find_reaching(tile, row, columns, floor, &mut hits);
-                    scores.clear();
-                    scores.extend(hits.iter().map(|hit| matchup.score(probe, first + hit)));
+                    matchup.score_each(hits.iter().map(|hit| [probe, first + hit]), &mut scores);
                     let keep =
                         |place: usize, score| kept.push(([probe, first + hits[place]], score));
                     self.counter

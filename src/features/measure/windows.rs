@@ -22,8 +22,8 @@ use crate::support::parallel;
 const MOST_GENUINE: usize = 1 << 22;
 /// Fewer pairs than this are as soon kept.
 const FEWEST_PAIRS: usize = 1 << 16;
-/// With fewer pairs than this, leaving out the metrics of the whole curve saves no time to speak of.
-const FEWEST_PAIRS_FOR_FLOOR: usize = 1 << 20;
+/// With fewer pairs than this, leaving out what `--metrics` does not name saves no time to speak of.
+const FEWEST_PAIRS_TO_SPARE: usize = 1 << 20;
 /// With more pairs than this, the AUC has an interval only if it is named, as that takes minutes.
 const MOST_PAIRS_FOR_AUC_INTERVAL: usize = 1 << 26;
 /// With more of the impostors than this above it, a floor saves nothing.
@@ -72,6 +72,12 @@ pub fn suit(plan: &Plan, matchup: Matchup) -> bool {
         && matchup.gallery.norms.is_empty()
         && matchup.filter.is_none()
         && !matchup.measure.is_given()
+}
+
+/// Whether a metric that would take a pass of its own over the pairs is left out unless it is named.
+pub fn spares_unnamed(plan: &Plan, matchup: Matchup) -> bool {
+    plan.requested.shows_only_named
+        && matchup.probes.len() * matchup.gallery.len() >= FEWEST_PAIRS_TO_SPARE
 }
 
 impl Windows {
@@ -135,9 +141,9 @@ impl Windows {
             matchup.probes.len() * matchup.gallery.len(),
             plan.worst() as u64,
         );
-        let only_low_fmrs = pairs >= FEWEST_PAIRS_FOR_FLOOR && names_only_low_fmrs(plan);
+        let only_low_fmrs = names_only_low_fmrs(plan);
         let has_floor =
-            is_high && only_low_fmrs && plan.requested.shows_only_named && !plan.options.explain;
+            is_high && only_low_fmrs && spares_unnamed(plan, matchup) && !plan.options.explain;
         let mut ranges: Vec<_> = chosen_fmrs
             .iter()
             .chain([&eer])

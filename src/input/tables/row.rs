@@ -66,13 +66,21 @@ impl<'a> Rows<'a> {
 
     /// That cell of every row.
     #[inline(always)]
-    pub fn column(&self, [first, last]: [usize; 2]) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-        let (text, length) = (self.text, self.count * self.stride);
-        let rows = self.befores[..length]
-            .chunks_exact(self.stride)
-            .zip(self.ends[..length].chunks_exact(self.stride));
-        rows.map(move |(befores, ends)| {
-            &text[befores[first].wrapping_add(1) as usize..ends[last] as usize]
+    pub fn column(&self, fields: [usize; 2]) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        let text = self.text;
+        self.places(fields).map(move |place| &text[place])
+    }
+
+    /// Where those cells are in the text.
+    #[inline(always)]
+    pub fn places(
+        &self,
+        [first, last]: [usize; 2],
+    ) -> impl Iterator<Item = Range<usize>> + use<'a> {
+        let (befores, ends) = (self.befores, self.ends);
+        let starts = (0..self.count * self.stride).step_by(self.stride);
+        starts.map(move |start| {
+            befores[start + first].wrapping_add(1) as usize..ends[start + last] as usize
         })
     }
 

@@ -2,8 +2,10 @@
 
 use std::io::{ErrorKind, Read};
 
-use memchr::{memchr, memchr_iter, memchr2, memrchr2};
+use fearless_simd::{Level, dispatch};
+use memchr::{memchr2, memrchr2};
 
+use super::index;
 use crate::error::{Locate, Result, ensure, error};
 use crate::input::bytes::container::Stream;
 use crate::input::bytes::files::Files;
@@ -201,8 +203,8 @@ fn make_room(buffer: &mut Vec<u8>, length: usize) {
 
 /// Counts LF, CRLF and lone CR.
 fn count_lines(text: &[u8]) -> u64 {
-    let feeds = memchr_iter(b'\n', text).count();
-    if memchr(b'\r', text).is_none() {
+    let (feeds, has_returns) = dispatch!(Level::new(), simd => index::count_feeds(simd, text));
+    if !has_returns {
         return feeds as u64;
     }
     // Byte-sized sums over short chunks compile to vector instructions.

@@ -83,7 +83,7 @@ impl Index {
                     crlfs + paired.count_ones() as usize,
                 );
             }
-            fields += list::<8>(ends, offset as u32, &mut bounds[fields..]);
+            fields += list::<3>(ends, offset as u32, &mut bounds[fields..]);
             lines += list::<2>(breaks, offset as u32, &mut line_ends[lines..]);
         }
         (self.counts, self.has_crlf) = ([fields, lines], crlfs > 0);
@@ -101,7 +101,10 @@ fn find<S: Simd>(bytes: i8x64<S>, wanted: u8) -> u64 {
 #[inline(always)]
 fn list<const AT_ONCE: usize>(mut bits: u64, offset: u32, positions: &mut [u32]) -> usize {
     let count = bits.count_ones() as usize;
-    for batch in positions[..LOOKAHEAD].as_chunks_mut::<AT_ONCE>().0 {
+    for batch in positions[..LOOKAHEAD.next_multiple_of(AT_ONCE)]
+        .as_chunks_mut::<AT_ONCE>()
+        .0
+    {
         for position in batch {
             *position = offset + bits.trailing_zeros();
             bits &= bits.wrapping_sub(1);
@@ -111,4 +114,17 @@ fn list<const AT_ONCE: usize>(mut bits: u64, offset: u32, positions: &mut [u32])
         }
     }
     count
+}
+
+/// How many LFs there are, and whether there is any CR.
+#[inline(always)]
+pub fn count_feeds(simd: impl Simd, text: &[u8]) -> (usize, bool) {
+    let (chunks, rest) = text.as_chunks::<LOOKAHEAD>();
+    let (mut feeds, mut returns) = (memchr::memchr_iter(b'\n', rest).count(), 0);
+    for chunk in chunks {
+        let bytes = i8x64::from_slice(simd, bytemuck::cast_slice(chunk));
+        feeds += find(bytes, b'\n').count_ones() as usize;
+        returns |= find(bytes, b'\r');
+    }
+    (feeds, returns != 0 || rest.contains(&b'\r'))
 }

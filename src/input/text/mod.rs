@@ -11,5 +11,6 @@ pub(crate) mod python;
 mod quoted_breaks;
 pub(crate) mod sample;
 pub(crate) mod separator;
+pub(crate) mod short_decimal;
 pub(crate) mod split;
 pub(crate) mod tidy;

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use crate::error::{Error, OrFail, Result, RowError, bail, error};
 use crate::input::spellings::subject_in;
 use crate::input::tables::header::refuse_total;
+use crate::input::text::number::Decimal;
+use crate::input::text::short_decimal;
 use crate::input::trials::fields::{count, score};
 use crate::input::trials::labels::{
     LabelKind, LabelValues, is_attacker, look_up, names_an_attack, usual_class,
@@ -257,11 +259,27 @@ impl<'l> Decoder<'l> {
                 .iter_mut()
                 .zip(numbers)
                 .for_each(|(score, number)| *score = number);
-        } else if let Some(scores) = cells(Role::Score) {
-            let decimal = layout.profile.decimal;
-            convert(rows, scores, &mut self.scores, move |text, _| {
-                score(text, decimal)
-            })?;
+        } else if let Some(column) = layout.column(Role::Score) {
+            let (fields, decimal) = (layout.fields_of(column, rows), layout.profile.decimal);
+            // If the first score is too long for the quick way, so are most.
+            let is_quick =
+                decimal == Decimal::Point && rows.cell(0, fields).len() <= short_decimal::LONGEST;
+            if !(is_quick
+                && short_decimal::parse_each(rows.text, rows.places(fields), &mut self.scores))
+            {
+                convert(
+                    rows,
+                    rows.column(fields),
+                    &mut self.scores,
+                    move |text, read: f64| {
+                        if is_quick && !read.is_nan() {
+                            Ok(read)
+                        } else {
+                            score(text, decimal)
+                        }
+                    },
+                )?;
+            }
         }
         if let Some(counts) = cells(Role::Count) {
             self.counts.resize(rows.len(), 0);

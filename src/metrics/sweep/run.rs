@@ -123,6 +123,12 @@ impl RunBuilder {
         self.seal_if_full().map(|()| taken)
     }
 
+    pub fn push_all(&mut self, scores: &[f64]) -> Result<()> {
+        self.singles
+            .extend(scores.iter().map(|&score| sort_key::of(score)));
+        self.seal_if_full()
+    }
+
     #[inline(always)]
     fn seal_if_full(&mut self) -> Result<()> {
         if self.singles.len() + 4 * self.counted.len() >= self.run_length {

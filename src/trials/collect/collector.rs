@@ -180,21 +180,26 @@ impl Share {
                 .collect(),
             Vec::new(),
         );
-        batch.each(|index| {
-            ensure!(
-                batch.count(index) == 1,
-                InsufficientData,
-                "ranks need a row for each comparison, so they cannot be had from counts"
-            );
-            let table = &mut tables[usize::from(classes[index] == Class::Attack)];
-            let sides = [
-                (ids.probe_subject, ids.probe),
-                (ids.model_subject, ids.model),
-            ];
-            for (subject, name) in &sides[..probe_sides] {
+        if !batch.counts.is_empty() {
+            batch.each(|index| {
+                ensure!(
+                    batch.counts[index] == 1,
+                    InsufficientData,
+                    "ranks need a row for each comparison, so they cannot be had from counts"
+                );
+                Ok(())
+            })?;
+        }
+        let sides = [
+            (ids.probe_subject, ids.probe),
+            (ids.model_subject, ids.model),
+        ];
+        for &(subjects, names) in &sides[..probe_sides] {
+            batch.each(|index| {
+                let table = &mut tables[usize::from(classes[index] == Class::Attack)];
                 table.add(
-                    subject.get(index),
-                    name.get(index),
+                    subjects.get(index),
+                    names.get(index),
                     classes[index],
                     scores[index],
                 )?;
@@ -202,9 +207,10 @@ impl Share {
                     group_name(&group_columns, index, &mut group);
                     table.set_group(classes[index] != Class::Genuine, &group);
                 }
-            }
-            Ok(())
-        })
+                Ok(())
+            })?;
+        }
+        Ok(())
     }
 
     /// Adds each trial to its group and its type of attack, and makes its rows for resampling.

@@ -91,14 +91,16 @@ impl ById<'_> {
             let (kept, mismatches, tuple_names) = &mut *shares.lock();
             let (ids, tuples, mut unlisted) =
                 (batch.ids(), coder.codes(&batch, tuple_names), Vec::new());
+            let models = lookups[0].find_each_exactly(ids.model.iter(batch.len()));
+            let probes = lookups[1].find_each_exactly(ids.probe.iter(batch.len()));
             batch.each(|index| {
                 let (ids, line) = (
                     [ids.model.get(index), ids.probe.get(index)],
                     short_line(batch.lines.get(index))?,
                 );
                 let pair = lookups[0]
-                    .find(ids[0])?
-                    .zip(lookups[1].find(ids[1])?)
+                    .settle(ids[0], models[index])?
+                    .zip(lookups[1].settle(ids[1], probes[index])?)
                     .map(|(model, probe)| Pair::new(model, probe));
                 match pair.filter(|pair| !self.lists_only_mates || mates.contains(pair)) {
                     Some(pair) => {

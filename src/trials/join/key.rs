@@ -83,16 +83,15 @@ impl Key {
         let add = |batch: Batch| {
             let ([models, probes], tuple_names, kept) = &mut *shares.lock();
             let (ids, tuples) = (batch.ids(), coder.codes(&batch, tuple_names));
+            let model_numbers = models.number_each(ids.model.iter(batch.len()));
+            let probe_numbers = probes.number_each(ids.probe.iter(batch.len()));
             batch.each(|index| {
                 ensure!(
                     batch.count(index) == 1,
                     InsufficientData,
                     "a key lists each trial, so it cannot have counts"
                 );
-                let pair = Pair::new(
-                    models.number(ids.model.get(index)),
-                    probes.number(ids.probe.get(index)),
-                );
+                let pair = Pair::new(model_numbers[index], probe_numbers[index]);
                 let class = if batch.is_left_out {
                     LEFT_OUT
                 } else {
