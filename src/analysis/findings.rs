@@ -34,6 +34,8 @@ pub struct KeptTrials {
     /// The trials, if the systems are to be joined. Higher scores mean more alike, here and in
     /// `threshold`.
     pub table: Option<TrialTable>,
+    /// In the order of the first system's trials, once the two are joined.
+    pub aligned_scores: Vec<f64>,
     /// The attributes of the table that are shown beside a trial, with their headings.
     pub shown: Vec<(Field, String)>,
     pub threshold: f64,

@@ -15,15 +15,53 @@ use crate::trials::ids::LooseMatch;
 use crate::trials::join::systems::align;
 use crate::trials::table::TrialTable;
 
-/// The fit takes time in the square of their number.
-const MOST_SYSTEMS: usize = 100;
-
 /// One set of every system, in the order of the first one's trials.
 struct JoinedSet {
     table: TrialTable,
     /// Each system's scores, as they were measured.
     scores: Vec<Vec<f64>>,
     systems: Vec<KeptTrials>,
+}
+
+/// Puts the scores of the last of `systems` in the order of the first one's trials. Its own table
+/// is then dropped, so that only two are ever held.
+pub fn align_last(systems: &mut [Findings], plan: &Plan) -> Result<()> {
+    let ([first, .., last], true) = (systems, plan.joins_systems) else {
+        return Ok(());
+    };
+    ensure!(
+        first.kept.len() == last.kept.len(),
+        MissingOption,
+        "--fuse and --changes need systems that all have the same sets"
+    );
+    let sets = |system: &Findings| -> Vec<_> {
+        system
+            .whole_sets()
+            .map(|row| (row.system.clone(), row.source.clone()))
+            .collect()
+    };
+    let names = sets(first).into_iter().zip(sets(last));
+    for ((ours, theirs), ((name, source), (their_name, their_source))) in
+        first.kept.iter().zip(&mut last.kept).zip(names)
+    {
+        let (table, other) = ours
+            .table
+            .as_ref()
+            .zip(theirs.table.take())
+            .expect("the plan keeps the trials");
+        let aligned = align((&name, table), (&their_name, &other), plan.memory())?;
+        if aligned.is_by_position && their_source != source {
+            plan.files
+                .add_to_reading(&their_source, format!("in the order of {source}"));
+        }
+        plan.files.record_loose_match(
+            aligned
+                .loose_match
+                .map(|found| LooseMatch { source, ..found }),
+        );
+        theirs.aligned_scores = aligned.scores;
+    }
+    Ok(())
 }
 
 /// Adds the fused system to `systems`, and the changed trials to the listings of each.
@@ -44,39 +82,16 @@ pub fn join(systems: &mut Vec<Findings>, plan: &Plan, report: &mut Report) -> Re
         .map(|system| system.results[0].system.clone())
         .collect();
     let set_count = systems.first().map_or(0, |first| first.kept.len());
-    let option = if plan.options.changes.is_some() {
-        "--changes"
-    } else {
-        "--fuse"
-    };
-    ensure!(
-        (2..=MOST_SYSTEMS).contains(&names.len())
-            && systems.iter().all(|system| system.kept.len() == set_count),
-        MissingOption,
-        "{option} needs from 2 to {MOST_SYSTEMS} systems, all with the same sets"
-    );
-    let mut sets = Vec::new();
-    for set in 0..set_count {
-        let sources: Vec<_> = systems
-            .iter()
-            .map(|system| {
-                system
-                    .whole_sets()
-                    .nth(set)
-                    .map_or("", |row| &row.source)
-                    .to_owned()
-            })
-            .collect();
-        sets.push(JoinedSet::new(
-            systems
-                .iter_mut()
-                .map(|system| system.kept.remove(0))
-                .collect(),
-            &names,
-            &sources,
-            plan,
-        )?);
-    }
+    let mut sets: Vec<_> = (0..set_count)
+        .map(|_| {
+            JoinedSet::new(
+                systems
+                    .iter_mut()
+                    .map(|system| system.kept.remove(0))
+                    .collect(),
+            )
+        })
+        .collect();
     if let Some(method) = plan.options.benchmarks.fuse {
         let numbered = (2..).map(|number| format!("fusion ({number})"));
         let name = std::iter::once("fusion".to_owned())
@@ -104,35 +119,18 @@ pub fn join(systems: &mut Vec<Findings>, plan: &Plan, report: &mut Report) -> Re
 }
 
 impl JoinedSet {
-    fn new(
-        mut systems: Vec<KeptTrials>,
-        names: &[String],
-        sources: &[String],
-        plan: &Plan,
-    ) -> Result<Self> {
-        let mut tables = systems
+    fn new(mut systems: Vec<KeptTrials>) -> Self {
+        let table = systems[0].table.take().expect("the plan keeps the trials");
+        systems[0].aligned_scores.clone_from(&table.scores);
+        let scores = systems
             .iter_mut()
-            .map(|system| system.table.take().expect("the plan keeps the trials"));
-        let table = tables.next().expect("there are several systems");
-        let mut scores = vec![table.scores.clone()];
-        for (number, other) in (1..).zip(tables) {
-            let aligned = align((&names[0], &table), (&names[number], &other), plan.memory())?;
-            plan.files
-                .record_loose_match(aligned.loose_match.map(|found| LooseMatch {
-                    source: sources[0].clone(),
-                    ..found
-                }));
-            if aligned.is_by_position && sources[number] != sources[0] {
-                plan.files
-                    .add_to_reading(&sources[number], format!("in the order of {}", sources[0]));
-            }
-            scores.push(aligned.scores);
-        }
-        Ok(Self {
+            .map(|system| std::mem::take(&mut system.aligned_scores))
+            .collect();
+        Self {
             table,
             scores,
             systems,
-        })
+        }
     }
 
     fn changes(&self, system: usize, names: &[String], names_set: bool, most: usize) -> Listing {

@@ -193,9 +193,7 @@ impl Plan {
         if self.options.changes.is_some() {
             fields.extend(self.shown_fields());
         }
-        if self.options.cross_groups {
-            fields.extend([self.groups_of("model"), self.groups_of("probe")].concat());
-        }
+
         if folds.is_some() {
             fields.extend(self.group_by.iter().cloned());
         }
@@ -205,7 +203,7 @@ impl Plan {
             fields.push(Field::Attribute(name.clone()));
         }
         let fields = Field::union(&fields, &[]);
-        if self.joins_systems || self.options.cross_groups || folds.is_some() {
+        if self.joins_systems || folds.is_some() {
             Some((fields, Keep::All))
         } else {
             self.qualities

@@ -120,7 +120,7 @@ impl Plan {
             has_taken_steps: false,
             has_each_pair_once: false,
             qualities: qualities.transpose()?.map(Arc::new),
-            joins_systems: options.benchmarks.fuse.is_some() || options.changes.is_some(),
+            joins_systems: joins_systems(&options, experiment.systems)?,
             calibrates: options.calibrate,
             systems: experiment.systems,
             has_eval: experiment.has_eval,
@@ -448,4 +448,21 @@ impl MetricOptions {
             (_, Some(Criterion::Eer) | None, _) => Rule::EqualError,
         })
     }
+}
+
+/// Whether the systems' trials are joined. Fails if there are too few or too many for that.
+fn joins_systems(options: &MetricOptions, systems: usize) -> Result<bool> {
+    /// The fit of a fusion takes time in the square of their number.
+    const MOST_SYSTEMS: usize = 100;
+    let option = match (options.changes, options.benchmarks.fuse) {
+        (Some(_), _) => "--changes",
+        (None, Some(_)) => "--fuse",
+        (None, None) => return Ok(false),
+    };
+    ensure!(
+        (2..=MOST_SYSTEMS).contains(&systems),
+        MissingOption,
+        "{option} needs from 2 to {MOST_SYSTEMS} systems"
+    );
+    Ok(true)
 }

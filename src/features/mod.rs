@@ -3,6 +3,7 @@
 use measure::pairs::distinct_names;
 use read::attributes::side_table;
 
+use crate::analysis::joining::align_last;
 use crate::analysis::plan::Rule;
 use crate::features::measure::windows::spares_unnamed;
 use crate::input::trials::side_tables::{WantedColumns, read_samples};
@@ -159,6 +160,7 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
                         &plan,
                     )?
                 });
+                align_last(&mut findings, &plan)?;
             }
             join(&mut findings, &plan, report)?;
 

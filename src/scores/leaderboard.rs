@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 
 use crate::analysis::findings::Findings;
-use crate::analysis::joining::join;
+use crate::analysis::joining::{align_last, join};
 use crate::analysis::publish::results::publish;
 use crate::analysis::resolve::Experiment;
 use crate::error::{Locate, Result, bail, ensure};
@@ -100,7 +100,10 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
                 evaluate,
             )? {
                 match result {
-                    Ok(of_system) => findings.push(of_system),
+                    Ok(of_system) => {
+                        findings.push(of_system);
+                        align_last(&mut findings, plan)?;
+                    }
                     // A fusion of only the others would be taken for one of all.
                     Err(error) if plan.joins_systems => return Err(error),
                     Err(error) => report.errors.push(error),

@@ -114,13 +114,11 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
             sets.check_keys(Set::Eval, with_eval)?;
             sets.keep_shared_pipes(inputs.iter().enumerate())?;
 
-            let evaluate = |system: usize| systems.evaluate(system, &inputs[sets.input_of(system)]);
-            let mut findings = options
-                .run
-                .numbers_in_order(&systems.names, &report.view)?
-                .into_iter()
-                .map(evaluate)
-                .collect::<Result<_>>()?;
+            let mut findings = Vec::new();
+            for system in options.run.numbers_in_order(&systems.names, &report.view)? {
+                findings.push(systems.evaluate(system, &inputs[sets.input_of(system)])?);
+                joining::align_last(&mut findings, plan)?;
+            }
             systems.check_directions()?;
             joining::join(&mut findings, plan, report)?;
 

@@ -93,6 +93,13 @@ pub fn measure(
             });
         }
     }
+    if plan.options.cross_groups {
+        findings.listings.push(cross_groups::listing(
+            &whole.name(),
+            &set.collected,
+            point.threshold,
+        ));
+    }
     if let Some(table) = &set.table {
         if let Some(division) = &plan.options.benchmarks.folds {
             folds::measure_groups(&mut groups, table, division, plan)?;
@@ -130,6 +137,7 @@ pub fn measure(
         set: set.set,
         shown: set.shown,
         table: set.table.filter(|_| plan.joins_systems),
+        aligned_scores: Vec::new(),
         threshold: point.threshold,
         calibration: set.calibration,
         direction: plan.direction(),
@@ -155,11 +163,7 @@ fn measure_on_table(
             .notes
             .extend(folds::check_step(whole, &pools, plan)?);
     }
-    if plan.options.cross_groups {
-        findings
-            .listings
-            .push(cross_groups::listing(&whole.name(), table, threshold, plan));
-    }
+
     let Some(qualities) = &plan.qualities else {
         return Ok(Vec::new());
     };

@@ -95,7 +95,9 @@ impl<'s> TrialSet<'s> {
         } else {
             Vec::new()
         };
+        let sides = ["model", "probe"].map(|side| plan.groups_of(side));
         let needs = Needs {
+            cross_groups: plan.options.cross_groups.then_some(&sides),
             shown: if plan.worst() > 0 { &shown } else { &[] },
             direction: plan.direction(),
             ranking: plan.ranking().filter(|_| ranks.is_none()),

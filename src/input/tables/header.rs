@@ -6,7 +6,7 @@ use crate::input::text::sample::{Sample, SampleRow, filled_width};
 use crate::support::text::quoted;
 
 /// Nobody writes a longer preamble without marking it as comments.
-const MOST_TITLES: usize = 30;
+pub const MOST_TITLES: usize = 30;
 
 pub use crate::support::text::normalise;
 

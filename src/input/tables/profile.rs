@@ -116,10 +116,22 @@ pub struct Profile {
     /// Whether the format itself tells the header from the rows.
     pub is_typed: bool,
     pub columns: Vec<Column>,
+    /// For each column, whether it is taken for empty.
+    is_ignored: Vec<bool>,
 }
 
 impl Profile {
-    pub fn new(file: &str, mut sample: Sample, rule: HeaderRule) -> Self {
+    pub fn new(file: &str, sample: Sample, rule: HeaderRule) -> Self {
+        Self::ignoring(file, sample, rule, |_, _| false)
+    }
+
+    /// The same, with the columns taken for empty whose number and heading pass `is_ignored`.
+    pub fn ignoring(
+        file: &str,
+        mut sample: Sample,
+        rule: HeaderRule,
+        is_ignored: impl Fn(usize, &str) -> bool,
+    ) -> Self {
         let usual_width = sample.width();
         let preamble = Preamble::take_from(&mut sample, rule);
         let decimal = sample.decimal();
@@ -165,6 +177,11 @@ impl Profile {
             is_complete,
             is_typed: known_header.is_some(),
             columns: Vec::new(),
+            is_ignored: headings
+                .iter()
+                .enumerate()
+                .map(|(column, heading)| is_ignored(column, heading))
+                .collect(),
         };
         profile.columns = profile.columns_headed(&headings);
         profile
@@ -176,7 +193,15 @@ impl Profile {
             .iter()
             .filter(|row| row.fields.len() >= headings.len());
         let column = |(index, heading): (usize, &String)| {
-            Column::new(heading, full_rows.clone().map(|row| row.field(index)))
+            let rows = if self.is_ignored.get(index) == Some(&true) {
+                0
+            } else {
+                usize::MAX
+            };
+            Column::new(
+                heading,
+                full_rows.clone().take(rows).map(|row| row.field(index)),
+            )
         };
         headings.iter().enumerate().map(column).collect()
     }

@@ -228,7 +228,26 @@ pub fn profile(
         is_name: &is_name,
         is_value: &is_label_word,
     };
-    Profile::new(&head.name, head.sample(separator, rows), rule)
+    // The scores of the other systems say nothing of this one's, and there may be thousands.
+    let are_own: Vec<_> = others.clone().map(normalise).collect();
+    let of_others: foldhash::HashSet<_> = options
+        .score_columns
+        .iter()
+        .map(|name| normalise(name))
+        .filter(|name| !are_own.contains(name))
+        .collect();
+    let is_of_another = |column: usize, heading: &str| {
+        let names = [normalise(heading), (column + 1).to_string()];
+        names.iter().any(|name| of_others.contains(name))
+            && !names.iter().any(|name| are_own.contains(name))
+    };
+    let has_others = options.score_column.is_some() && purpose != Purpose::TrialList;
+    Profile::ignoring(
+        &head.name,
+        head.sample(separator, rows),
+        rule,
+        |column, heading| has_others && is_of_another(column, heading),
+    )
 }
 
 fn choose_by(

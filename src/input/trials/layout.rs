@@ -83,7 +83,7 @@ pub struct Layout {
     pub pools_subsets: bool,
     /// Whether a row may lack its model or its subject, as one of a search with no candidate or no mate does.
     pub may_lack_ids: bool,
-    other_scores: Vec<usize>,
+
     pub spare_columns: SpareColumns,
 }
 
@@ -93,11 +93,7 @@ impl Layout {
         let mut layout = Self {
             purpose,
             width: profile.width(),
-            other_scores: options
-                .score_columns
-                .iter()
-                .filter_map(|name| profile.find(name))
-                .collect(),
+
             spare_columns: options.spare_columns.clone(),
             profile: Arc::new(profile),
             known: None,
@@ -314,7 +310,7 @@ impl Layout {
         let is_output = matches!(
             Meaning::of(&column.heading),
             Meaning::Score | Meaning::Decision | Meaning::Label | Meaning::ReversedLabel
-        ) || self.other_scores.contains(&index);
+        );
         let is_id = self.ids.contains(&index)
             || column.content == Content::Counter
             || (column.content == Content::Text && !column.has_repeats());

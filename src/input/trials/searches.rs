@@ -15,7 +15,7 @@ use crate::input::data::Data;
 use crate::input::schema::{ColumnRole, Schema};
 use crate::input::spellings::subject_in;
 use crate::input::tables::columns::Columns;
-use crate::input::tables::header::{HeaderRule, outline};
+use crate::input::tables::header::{HeaderRule, MOST_TITLES, Preamble, normalise, outline};
 use crate::input::tables::profile::Profile;
 use crate::input::{Files, SampleRow, Table, attributes};
 use crate::support::names::Names;
@@ -82,19 +82,39 @@ const TEMPLATES: Schema<2> = Schema {
     layouts: &["template subject", "template subject ..."],
 };
 
-fn profile_of(table: &Table, options: &ReadOptions) -> Profile {
-    let is_name = |heading: &str| LISTS.knows(heading) || is_known_heading(heading);
-    table.profile(HeaderRule {
+fn is_name(heading: &str) -> bool {
+    LISTS.knows(heading) || is_known_heading(heading)
+}
+
+fn header_rule(options: &ReadOptions) -> HeaderRule<'static> {
+    HeaderRule {
         given: options.scores.has_header,
         ..HeaderRule::knowing(&is_name)
-    })
+    }
+}
+
+/// Every score file is asked for these, so its columns are not looked at.
+fn headings(table: &Table, options: &ReadOptions) -> Vec<String> {
+    const ROWS: usize = MOST_TITLES + 10;
+    let preamble = Preamble::take_from(
+        &mut table.head.sample(table.separator, ROWS),
+        header_rule(options),
+    );
+    preamble.header.map_or(Vec::new(), |header| header.fields)
+}
+
+fn has_all(headings: &[String], names: &[&str]) -> bool {
+    names
+        .iter()
+        .map(|name| normalise(name))
+        .all(|name| headings.iter().any(|heading| normalise(heading) == name))
 }
 
 pub fn has_nist_header(table: &Table, options: &ReadOptions) -> bool {
-    let profile = profile_of(table, options);
-    ["searchId", "templateId", IS_ASSIGNED]
-        .iter()
-        .all(|heading| profile.find(heading).is_some())
+    has_all(
+        &headings(table, options),
+        &["searchId", "templateId", IS_ASSIGNED],
+    )
 }
 
 /// `options`, with the roles that the headings of candidate lists give. Beside a key, a column of subjects may be that of the candidates.
@@ -104,7 +124,7 @@ pub fn options_for_lists(
     options: &ReadOptions,
 ) -> Result<ReadOptions> {
     let (profile, mut options) = (
-        profile_of(table, options),
+        table.profile(header_rule(options)),
         ReadOptions {
             are_candidates: true,
             ..options.clone()
@@ -175,14 +195,9 @@ fn heads_lists(profile: &Profile, column: usize, scores: Option<usize>) -> bool 
 
 /// Whether the header has a search, its subject and a candidate.
 pub fn has_headings_of_lists(table: &Table, options: &ReadOptions) -> bool {
-    let profile = profile_of(table, options);
-    ["subject", "candidate"]
-        .iter()
-        .all(|heading| profile.find(heading).is_some())
-        && profile
-            .columns
-            .iter()
-            .any(|column| SEARCH.headings.has(&column.heading))
+    let headings = headings(table, options);
+    has_all(&headings, &["subject", "candidate"])
+        && headings.iter().any(|heading| SEARCH.headings.has(heading))
 }
 
 /// Gives the search and the candidate their columns, where no heading has.

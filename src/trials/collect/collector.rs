@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
+use super::cross_groups::CrossGroups;
 use crate::error::{Result, RowError, ensure};
 use crate::metrics::class::Class;
 use crate::metrics::classes::Classes;
@@ -30,6 +31,8 @@ pub struct Needs<'a> {
     pub ranking: Option<RankNeeds>,
     /// The attributes that together give a trial's group.
     pub group_by: &'a [Field],
+    /// Those that give the group of each side, if the FMR between groups is wanted.
+    pub cross_groups: Option<&'a [Vec<Field>; 2]>,
     /// How many of the worst trials to keep.
     pub worst: usize,
     /// The attributes to keep with those.
@@ -42,7 +45,8 @@ pub struct Needs<'a> {
 
 impl Needs<'_> {
     pub fn fields(&self) -> Vec<Field> {
-        let mut fields = Field::union(self.group_by, self.shown);
+        let sides = self.cross_groups.map_or(Vec::new(), |sides| sides.concat());
+        let mut fields = Field::union(&Field::union(self.group_by, self.shown), &sides);
         if self.worst > 0 || self.resampling {
             fields.extend(Field::IDS);
         } else if let Some(ranking) = self.ranking {
@@ -75,6 +79,7 @@ impl<'a> Collector<'a> {
             whole: PoolBuilder::new(&store),
             group_names: Names::default(),
             groups: Vec::new(),
+            cross_groups: CrossGroups::new(&store),
             group_allowance: memory.allowance("--group-by"),
             row_maker: needs.resampling.then(|| RowMaker::new(&subjects, memory)),
             probes: needs
@@ -117,6 +122,9 @@ impl Sink for Collector<'_> {
         }
         share.add_scores(&batch)?;
         share.add_to_probes(&batch, needs)?;
+        if let Some(sides) = needs.cross_groups {
+            share.cross_groups.add(&batch, sides)?;
+        }
         if needs.worst > 0 {
             share.worst.add(&batch, needs.shown)?;
         }
@@ -136,6 +144,7 @@ struct Share {
     group_names: Names,
     groups: Vec<PoolBuilder>,
     group_allowance: Allowance,
+    cross_groups: CrossGroups,
     row_maker: Option<RowMaker>,
     /// The second table has the attacks, which are ranked only if there are no impostors.
     probes: Option<[ProbeTable; 2]>,
@@ -304,6 +313,7 @@ impl Share {
             impostors_are_genuine: false,
             whole: self.whole.finish()?,
             groups: groups.collect::<Result<_>>()?,
+            cross_groups: self.cross_groups.finish()?,
             probes: self.probes,
             worst: self.worst,
             subjects: Names::default(),
@@ -345,6 +355,8 @@ pub struct Collected {
     pub impostors_are_genuine: bool,
     pub whole: Pool,
     pub groups: BTreeMap<String, Pool>,
+    /// The impostors by the groups of their model and their probe.
+    pub cross_groups: BTreeMap<[String; 2], Pool>,
     probes: Option<[ProbeTable; 2]>,
     pub worst: Worst,
     /// The ids that the rows for resampling refer to by number.
@@ -377,6 +389,9 @@ impl Collected {
     fn absorb(&mut self, part: Self) -> Result<()> {
         self.trials = add_counts(self.trials, part.trials)?;
         self.whole.absorb(part.whole);
+        for (names, pool) in part.cross_groups {
+            self.cross_groups.entry(names).or_default().absorb(pool);
+        }
         for (name, group) in part.groups {
             self.groups.entry(name).or_default().absorb(group);
         }
