@@ -46,6 +46,26 @@ def scores(folder: Path, scale: float, rng: np.random.Generator) -> None:
     keyed = pl.read_csv(folder / "unshuffled", separator="\t", has_header=False)
     append(folder / "keyed", keyed.sample(fraction=1, shuffle=True, seed=0), "\t")
     (folder / "unshuffled").unlink()
+    attributes = {"age": rng.uniform(18, 80, probes), "camera": rng.integers(0, 8, probes), "video": paths.str.head(-1)}
+    append(folder / "samples.csv", pl.DataFrame({"sample": paths, **attributes}), ",", 1)
+
+
+def searches(folder: Path, scale: float, rng: np.random.Generator) -> None:
+    """Lists of 20 candidates from a gallery of 100,000. Half of the searches have a mate, which is mostly found."""
+    count, enrolled = int(5e5 * scale), 100_000
+    append(folder / "gallery", pl.DataFrame({"subject": np.arange(enrolled)}))
+    for first in range(0, count, 50_000):
+        size = min(50_000, count - first)
+        subject = rng.integers(0, 2 * enrolled, size)
+        candidates = (subject[:, None] + 4999 * np.arange(20) + (rng.random((size, 1)) < 0.05)) % enrolled
+        is_mate = candidates == subject[:, None]
+        columns = {
+            "probe": np.repeat(np.arange(first, first + size), 20),
+            "subject": np.repeat(subject, 20),
+            "model": candidates.ravel(),
+            "score": rng.normal(4 * is_mate, 1).ravel(),
+        }
+        append(folder / "lists.csv", pl.DataFrame(columns), ",")
 
 
 def protocols(folder: Path, scale: float, rng: np.random.Generator) -> None:
@@ -144,7 +164,7 @@ def make(folder: Path, scale: float) -> None:
         return
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    for part in scores, protocols, experiments, detections, landmarks, vectors:
+    for part in scores, searches, protocols, experiments, detections, landmarks, vectors:
         part(folder, scale, np.random.default_rng(0))
     archives(folder, scale)
     (folder / "complete").touch()

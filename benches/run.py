@@ -16,6 +16,7 @@ import inputs
 
 HERE = Path(__file__).resolve().parent
 GESTURES = "evaluate gestures gestures.csv --embeddings embeddings.npy --labels gesture-labels.npy"
+ALL_PAIRS = "evaluate match features.npy --labels features-labels.npy"
 TANDEM = "--columns score=asv --cm-column cm"
 JOBS = {
     "Four columns, with Cllr": "evaluate -d four -x",
@@ -47,6 +48,12 @@ JOBS = {
     "`--group-by`": "evaluate -d four.csv --group-by site",
     "`--calibrate`": "evaluate -d four --calibrate",
     "`--worst`": "evaluate -d four --worst 10",
+    "`--explain`": "evaluate -d four --explain",
+    "`--explain` with a `--sample-table`": "evaluate -d four --explain --sample-table samples.csv",
+    "`--group-by` bins of that table": "evaluate -d four --sample-table samples.csv --group-by probe.age",
+    "`--pool-by` its videos": "evaluate -d four --sample-table samples.csv --pool-by model,probe.video",
+    "Lists of 20 candidates": "evaluate -d lists.csv --gallery gallery",
+    "The same from a pipe": "cat lists.csv | evaluate -d - --gallery gallery",
     "`--max-memory 64M`": "evaluate -d four -x --max-memory 64M",
     "t-EER, 100,000 trials": f"evaluate -d tandem.csv {TANDEM} --asv-column asv --metrics t_eer",
     "↳ NumPy, by bisection": "peer t_eer",
@@ -69,10 +76,14 @@ JOBS = {
     "A million windows, `--nms`": "evaluate detections -a boxes -d windows --nms 0.3 --pr out.pdf",
     "A million windows under FDDB": "evaluate detections -a boxes -d windows --protocol fddb --no-clip",
     "`landmarks`, 2,360 pairs of files": "evaluate landmarks --truth truth --fitted fitted",
-    "`match`, 30,000 × 512": "evaluate match features.npy --labels features-labels.npy",
+    "`match`, 30,000 × 512": ALL_PAIRS,
     "↳ NumPy, rank 1 only": "peer rank_1",
-    "`--top-matches`": "evaluate match features.npy --labels features-labels.npy --top-matches out.csv",
-    "`--verify`": "evaluate match features.npy --labels features-labels.npy --verify",
+    "`--top-matches`": f"{ALL_PAIRS} --top-matches out.csv",
+    "`--verify`": f"{ALL_PAIRS} --verify",
+    "`--metrics eer`": f"{ALL_PAIRS} --metrics eer",
+    "`--metrics eer --worst 20`": f"{ALL_PAIRS} --metrics eer --worst 20",
+    "`--metrics eer --ci`": f"{ALL_PAIRS} --metrics eer --ci",
+    "`--verify --explain`": f"{ALL_PAIRS} --verify --explain",
     "`--verify --hist`, 5,000 × 512": "evaluate match few.npy --labels few-labels.npy --hist out.pdf",
     "`--trials`, 600,000 of them": "evaluate match features.npy --trials pairs",
     "`gestures`, 50,000 × 32": GESTURES,

@@ -1,5 +1,7 @@
 //! Reading a list with a box in each row.
 
+use std::sync::Arc;
+
 use super::box_columns::{self, BoxColumns};
 use super::entry::{Entry, RegionOptions};
 use crate::detections::measure::region::{Region, Shape};
@@ -82,12 +84,12 @@ fn without_spaces_in_names(mut profile: Profile) -> Profile {
                 .any(|row| name_width(row) > 1 && name_width(row) + 4 <= row.fields.len())
         {
             profile.rewrite_rows(|row| {
-                let name = row
-                    .fields
-                    .drain(..name_width(row))
+                let width = name_width(row);
+                let name = Arc::make_mut(&mut row.fields)
+                    .drain(..width)
                     .collect::<Vec<_>>()
                     .join(" ");
-                row.fields.insert(0, name);
+                Arc::make_mut(&mut row.fields).insert(0, name);
             });
         }
     }

@@ -1,6 +1,6 @@
 //! The first rows of a table, on which readings are tried.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use crate::error::Result;
 use crate::input::tables::body::{Batches, Parsing, StoredTable, VisitRows};
@@ -21,6 +21,8 @@ pub struct Head {
     pub separators: Vec<Separator>,
     pub rows: FirstRows,
     pub is_whole_file: bool,
+    /// The samples that were taken so far, each with the most rows that it could have had.
+    samples: Arc<Mutex<Vec<(usize, Sample)>>>,
 }
 
 #[derive(Clone)]
@@ -43,6 +45,7 @@ impl Head {
             separators: likely_separators(&block),
             rows: FirstRows::Text(block),
             is_whole_file,
+            samples: Arc::default(),
         }
     }
 
@@ -52,6 +55,7 @@ impl Head {
             separators: vec![NO_SEPARATOR],
             rows: FirstRows::Typed(rows),
             is_whole_file,
+            samples: Arc::default(),
         }
     }
 
@@ -93,13 +97,28 @@ impl Head {
     }
 
     pub fn sample(&self, separator: Separator, most_rows: usize) -> Sample {
-        let sample = match &self.rows {
-            FirstRows::Text(block) => Sample::first_rows(block, separator, most_rows),
-            FirstRows::Typed(typed) => typed.sample(most_rows),
+        let mut samples = self.samples.lock().expect("no holder panics");
+        let serves = |(most, sample): &(usize, Sample)| {
+            *most >= most_rows && (self.is_typed() || sample.separator == separator)
         };
+        if !samples.iter().any(serves) {
+            samples.push((
+                most_rows,
+                match &self.rows {
+                    FirstRows::Text(block) => Sample::first_rows(block, separator, most_rows),
+                    FirstRows::Typed(typed) => typed.sample(most_rows),
+                },
+            ));
+        }
+        let (_, sample) = samples
+            .iter()
+            .find(|known| serves(known))
+            .expect("it was taken above");
         Sample {
+            separator: sample.separator,
+            rows: sample.rows.iter().take(most_rows).cloned().collect(),
             is_complete: self.is_whole_file && sample.rows.len() < most_rows,
-            ..sample
+            known_header: sample.known_header.clone(),
         }
     }
 
@@ -156,7 +175,7 @@ impl TypedRows {
         let header = self.headings.as_ref().map(|headings| SampleRow {
             line: 0,
             is_quoted: false,
-            fields: headings.to_vec(),
+            fields: headings.to_vec().into(),
         });
         Sample {
             separator: NO_SEPARATOR,

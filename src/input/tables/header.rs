@@ -1,5 +1,7 @@
 //! Telling the titles and the header at the top of a file from its data.
 
+use std::sync::Arc;
+
 use crate::error::{Result, ensure};
 use crate::input::text::number::{is_missing, is_number};
 use crate::input::text::sample::{Sample, SampleRow, filled_width};
@@ -210,7 +212,7 @@ impl Preamble {
         if let Some(header) = &mut header {
             sample.rows.retain(|row| row.fields != header.fields);
             if header.fields.len() < width {
-                header.fields.insert(0, String::new());
+                Arc::make_mut(&mut header.fields).insert(0, String::new());
             }
         }
         Self { titles, header }

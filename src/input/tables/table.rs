@@ -182,7 +182,7 @@ impl Table {
             }
         }
         let first = Arc::new(first);
-        let head = Head::of_text(name.clone(), first.clone(), blocks.ended());
+        let head = files.head_of_text(name.clone(), first.clone(), blocks.ended());
         let body = Lines::new(Separated { file: name }, first, blocks);
         Ok(Self::new(head, Box::new(body), &files))
     }

@@ -1,5 +1,7 @@
 //! The first rows of a file, from which its separator, decimal mark and layout are recognised.
 
+use std::sync::Arc;
+
 use crate::input::tables::row::Row;
 use crate::input::text::blocks::Block;
 use crate::input::text::number::{Decimal, could_be_thousands, is_number};
@@ -12,7 +14,7 @@ const ROWS_FOR_PUNCTUATION: usize = 40;
 #[derive(Clone, Debug)]
 pub struct SampleRow {
     pub line: u64,
-    pub fields: Vec<String>,
+    pub fields: Arc<Vec<String>>,
     /// Whether the line starts with a quote.
     pub is_quoted: bool,
 }
@@ -21,7 +23,7 @@ impl SampleRow {
     pub fn of(row: &Row) -> Self {
         Self {
             line: row.line,
-            fields: (0..row.width()).map(|column| row.text(column)).collect(),
+            fields: Arc::new((0..row.width()).map(|column| row.text(column)).collect()),
             is_quoted: row.raw().starts_with(b"\""),
         }
     }

@@ -100,7 +100,9 @@ fn headings(table: &Table, options: &ReadOptions) -> Vec<String> {
         &mut table.head.sample(table.separator, ROWS),
         header_rule(options),
     );
-    preamble.header.map_or(Vec::new(), |header| header.fields)
+    preamble
+        .header
+        .map_or(Vec::new(), |header| header.fields.to_vec())
 }
 
 fn has_all(headings: &[String], names: &[&str]) -> bool {

@@ -1,6 +1,7 @@
 //! A label for each row of a matrix.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use regex::Regex;
 
@@ -139,7 +140,7 @@ fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Resul
         .kept_in_memory("holding the labels", 128, 64)
         .for_each(|row| {
             let mut kept = SampleRow::of(row);
-            kept.fields.truncate(row.filled_width());
+            Arc::make_mut(&mut kept.fields).truncate(row.filled_width());
             rows.push(kept);
             Ok(())
         })?;

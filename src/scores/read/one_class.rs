@@ -62,7 +62,7 @@ impl Reader<'_> {
                 .preamble
                 .header
                 .as_ref()
-                .is_some_and(|header| header.fields == ["0"])
+                .is_some_and(|header| *header.fields == ["0"])
         };
         if has_header.is_none()
             && layouts.iter().any(is_numbered)
