@@ -46,7 +46,7 @@ def scores(folder: Path, scale: float, rng: np.random.Generator) -> None:
     keyed = pl.read_csv(folder / "unshuffled", separator="\t", has_header=False)
     append(folder / "keyed", keyed.sample(fraction=1, shuffle=True, seed=0), "\t")
     (folder / "unshuffled").unlink()
-    attributes = {"age": rng.uniform(18, 80, probes), "camera": rng.integers(0, 8, probes), "video": paths.str.head(-1)}
+    attributes = {"age": rng.uniform(18, 80, probes), "camera": rng.integers(0, 8, probes)}
     append(folder / "samples.csv", pl.DataFrame({"sample": paths, **attributes}), ",", 1)
 
 

@@ -51,7 +51,7 @@ JOBS = {
     "`--explain`": "evaluate -d four --explain",
     "`--explain` with a `--sample-table`": "evaluate -d four --explain --sample-table samples.csv",
     "`--group-by` bins of that table": "evaluate -d four --sample-table samples.csv --group-by probe.age",
-    "`--pool-by` its videos": "evaluate -d four --sample-table samples.csv --pool-by model,probe.video",
+    "`--pool-by`, ten rows to a trial": "evaluate -d four --pool-by model,subject",
     "Lists of 20 candidates": "evaluate -d lists.csv --gallery gallery",
     "The same from a pipe": "cat lists.csv | evaluate -d - --gallery gallery",
     "`--max-memory 64M`": "evaluate -d four -x --max-memory 64M",

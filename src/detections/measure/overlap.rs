@@ -2,6 +2,7 @@
 //! much.
 
 use std::cell::OnceCell;
+use std::ops::ControlFlow;
 
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
@@ -171,9 +172,13 @@ impl<'a> Neighbours<'a> {
             return touched.extend((0..self.faces.len()).filter_map(with_overlap));
         };
         let [left, top, right, bottom] = detection.envelope();
-        let near =
-            tree.locate_in_envelope_intersecting(AABB::from_corners([left, top], [right, bottom]));
-        touched.extend(near.filter_map(|face| with_overlap(face.data)));
+        let _: ControlFlow<()> = tree.locate_in_envelope_intersecting_int(
+            AABB::from_corners([left, top], [right, bottom]),
+            |face| {
+                touched.extend(with_overlap(face.data));
+                ControlFlow::Continue(())
+            },
+        );
         touched.sort_unstable_by_key(|(face, _)| *face);
     }
 }
@@ -193,9 +198,16 @@ pub fn suppress(detections: Vec<Footprint>, most: f64) -> Vec<Footprint> {
                 higher.insert(GeomWithData::new(footprint.edges(), index));
             }
         }
-        let mut near = higher.locate_in_envelope(detection.edges_of_rivals(most));
-        if !near.any(|rival| kept[rival.data].overlap(&detection) > most) {
-            drop(near);
+        let is_suppressed = higher
+            .locate_in_envelope_int(detection.edges_of_rivals(most), |rival| {
+                if kept[rival.data].overlap(&detection) > most {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            })
+            .is_break();
+        if !is_suppressed {
             kept.push(detection);
         }
     }

@@ -81,7 +81,7 @@ pub fn search(
     if estimates.matchup.measure.is_given() {
         return Ok(Some(parallel::try_map(
             mates.into_iter().enumerate(),
-            |(probe, mates)| offer_all(estimates, probe, state(mates)),
+            |(probe, mates)| dispatch!(Level::new(), simd => offer_all(simd, estimates, probe, state(mates))),
         )?));
     }
     let states = mates.into_iter().map(state);
@@ -98,13 +98,19 @@ pub fn search(
 }
 
 /// Offers a probe its row of a matrix of scores.
-fn offer_all(estimates: &Estimates, probe: usize, mut state: ProbeState) -> Result<ProbeState> {
+#[inline(always)]
+fn offer_all(
+    simd: impl Simd,
+    estimates: &Estimates,
+    probe: usize,
+    mut state: ProbeState,
+) -> Result<ProbeState> {
     stop::check()?;
     let matchup = &estimates.matchup;
     for sample in 0..matchup.gallery.len() {
         let level = estimates.level(matchup.score(probe, sample));
         if level >= state.floor() && matchup.meets(probe, sample) {
-            state.offer(estimates, [probe, sample], [level; 2]);
+            state.offer(simd, estimates, [probe, sample], [level; 2]);
         }
     }
     Ok(state)
@@ -287,6 +293,7 @@ impl<'a> Pass<'a> {
                         rows.high[row] + columns.high[column],
                     ];
                     scored += states[own].offer(
+                        simd,
                         self.estimates,
                         pair,
                         bracket.map(|end| products[column] + end),

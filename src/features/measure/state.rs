@@ -1,5 +1,8 @@
 //! What one probe keeps of the samples that go by.
 
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
+
 use super::estimates::Estimates;
 use crate::metrics::ranks::Precision;
 
@@ -68,13 +71,14 @@ impl ProbeState {
     #[inline(always)]
     pub fn offer(
         &mut self,
+        simd: impl Simd,
         estimates: &Estimates,
         [probe, sample]: [usize; 2],
         [low, high]: [f32; 2],
     ) -> usize {
         let (matchup, mut scored) = (&estimates.matchup, 0);
         if high >= self.rank_cutoff && !matchup.are_mates(probe, sample) {
-            let mut reached = self.levels.count_above(high);
+            let mut reached = self.levels.count_above(simd, high);
             if self.levels.0.as_flattened()[reached] >= low {
                 let score = matchup.score(probe, sample);
                 (reached, scored) = (self.mates.partition_point(|&mate| mate > score), 1);
@@ -153,16 +157,19 @@ impl Levels {
     }
 
     #[inline(always)]
-    fn count_above(&self, level: f32) -> usize {
+    fn count_above(&self, simd: impl Simd, level: f32) -> usize {
         let whole = if self.0.len() == 1 {
             0
         } else {
             self.0.partition_point(|group| group[31] > level)
         };
-        32 * whole
-            + self.0[whole]
-                .iter()
-                .map(|&other| u32::from(other > level))
-                .sum::<u32>() as usize
+        let mut count = 32 * whole;
+        for half in self.0[whole].as_chunks::<16>().0 {
+            count += f32x16::load_array_ref(simd, half)
+                .simd_gt(level)
+                .to_bitmask()
+                .count_ones() as usize;
+        }
+        count
     }
 }

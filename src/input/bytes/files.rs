@@ -44,7 +44,7 @@ struct State {
     additions: BTreeMap<String, BTreeSet<String>>,
     copies: foldhash::HashMap<PathBuf, Stored>,
     is_stdin_taken: bool,
-    /// The start of the text table that was opened last.
+    /// The start of the wide text table that was opened last.
     last_head: Option<Head>,
     /// The tables whose rows were dealt into directories such as `split=dev`.
     partitioned: BTreeSet<String>,
@@ -53,6 +53,15 @@ struct State {
 impl Files {
     /// Recognising a wide table takes longer than reading it, and each of its systems opens it in turn.
     pub fn head_of_text(&self, name: String, block: Arc<Block>, is_whole_file: bool) -> Head {
+        const SHORTEST_WIDE_LINE: usize = 256;
+        if block
+            .text()
+            .iter()
+            .take(SHORTEST_WIDE_LINE)
+            .any(|&byte| byte == b'\n')
+        {
+            return Head::of_text(name, block, is_whole_file);
+        }
         let last = self
             .state
             .lock()

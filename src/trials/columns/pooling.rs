@@ -1,5 +1,7 @@
 //! Making one trial of several rows, such as a video of its frames.
 
+use rayon::prelude::ParallelSliceMut;
+
 use crate::error::{Result, ensure, error};
 use crate::support::memory::Memory;
 use crate::support::names::Names;
@@ -60,7 +62,7 @@ impl Pooling {
         allowance.hold(12 * table.len())?;
         let (names, pool_of_row) = self.number_rows(name, table)?;
         let mut rows: Vec<_> = (0..table.len()).collect();
-        rows.sort_by_key(|&row| pool_of_row[row]);
+        rows.par_sort_by_key(|&row| pool_of_row[row]);
         let pools: Vec<_> = rows
             .chunk_by(|&a, &b| pool_of_row[a] == pool_of_row[b])
             .collect();
