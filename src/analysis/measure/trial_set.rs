@@ -49,6 +49,9 @@ pub struct TrialSet<'a> {
     pub shown: Vec<(Field, String)>,
 }
 
+/// A faster way to what a scan would collect. It gives nothing if the scan is needed after all.
+pub type CollectByCounting<'a> = &'a dyn Fn(Needs) -> Result<Option<Collected>>;
+
 /// A set that is yet to be collected.
 pub struct SetInput<'a> {
     pub set: Option<Set>,
@@ -62,8 +65,7 @@ pub struct SetInput<'a> {
     /// A search through vectors may have found these already, faster than a scan would.
     pub ranks: Option<Ranks>,
     pub count_false_matches: Option<CountFalseMatches<'a>>,
-    /// A faster way to what a scan would collect. It may give up.
-    pub collect_by_counting: Option<&'a dyn Fn(Needs) -> Result<Option<Collected>>>,
+    pub collect_by_counting: Option<CollectByCounting<'a>>,
     /// The same trials, where causes can be sought in them without keeping them.
     pub all_pairs: Option<&'a dyn AllPairs>,
 }
