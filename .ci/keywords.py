@@ -41,7 +41,7 @@ FUNCTIONS = {
         1,
         "Matches feature vectors: ranks, mAP, and with `verify` or `trials`, all the metrics of `scores`.",
     ),
-    "detections": (["annotations", "detections"], 2, "Scores face detectors: AP, precision, recall and FDDB's curves."),
+    "detections": (["annotations", "detections"], 0, "Scores face detectors: AP, precision, recall and FDDB's curves."),
     "landmarks": (["truth", "fitted"], 2, "Measures landmark fits: NME, AUC and the failure rate."),
     "gestures": (["table"], 1, "Judges scores of gestures, from a table with a row for each gesture."),
 }
@@ -98,7 +98,7 @@ def annotation(keyword: Keyword) -> str:
         item = "int | str" if is_size else {"int": "int", "float": "Amount", "path": "Path"}[keyword.kind]
     elif keyword.value_name == "REGEX":
         item = "str | re.Pattern[str]"
-    elif keyword.is_list or keyword.value_name not in ("TEXT", "NAME", "KEY", "PATTERN"):
+    elif keyword.is_list or keyword.value_name not in ("TEXT", "NAME", "METRIC", "PATTERN"):
         return "Texts"
     else:
         item = "str"

@@ -232,18 +232,18 @@ def scores(
             ROLE=HEADER [default: recognised]
         parser: Read four or five columns, with any further spaces in the probe's path
         eval_labels: The labels of `eval_scores`
-        key_columns: The role of each column of the keys
-        key_header: Whether the keys have a header [default: recognised]
-        mates_only: The keys list only the genuine trials; every other score is an impostor's
-        candidates: The rows are only each search's best candidates, and the keys list the mates
+        key_columns: The role of each column of the key files
+        key_header: Whether the key files have a header [default: recognised]
+        mates_only: The key files list only the genuine trials, so every other score is an impostor score
+        candidates: The rows are only each search's best candidates, and the key files list the mates
         gallery: The enrolled subjects, one to a row; give two files if the evaluation set has its own. Implies
             `candidates=True`
-        ignore_extra_scores: Leave out the scores that the key does not list
+        ignore_extra_scores: Leave out the scores that the key file does not list
         header: Whether the first row of the score files is a header [default: recognised]
         classes: What the labels mean, as in genuine=1,impostor=2,attack=0
         countermeasure: The scores detect attacks, so in a file of three classes the impostors are bona fide too
         where: Keep only the rows that meet a condition on any column, such as split=test, camera!=cctv or 'age>=30'
-        id_pattern: Cut the subject out of both ids: the groups of this regular expression, together
+        id_pattern: Take each side's subject from its id, by the groups of this regular expression
         score_columns: Take each of these columns as a system
         row_labels: The scores are a matrix with a row for each probe, and this file has the subject of each row; give
             two files if the evaluation set has its own
@@ -251,7 +251,7 @@ def scores(
         diagonal: The scores are a square matrix, and this is what its diagonal holds
         asv_scores: For t-DCF and t-EER, a verifier's scores in three classes; give two files if the evaluation set has
             its own
-        asv_keys: The keys of those files, if they have no labels
+        asv_keys: The key files for `asv_scores`, if those have no labels
         asv_column: The verifier's scores are in this column of the score files
         cm_column: The countermeasure's scores are in this column [default: the scores themselves]
         distance: Lower scores mean more alike
@@ -259,11 +259,13 @@ def scores(
         log_base: The scores are logarithms of likelihood ratios in this base, for Cllr and actDCF [default: e]
         distance_for: Lower scores mean more alike for only these systems, by name or by number from 1
         criterion: How the threshold is set on the development set [default: EER]
-        far_value: The highest FMR allowed under the FAR criterion, or for searches the highest FPIR [default: 0.001]
+        far_value: Set the threshold for at most this FMR, or for searches this FPIR [default with `criterion` FAR:
+            0.001]
         far_upper: Set the threshold so that the upper end of the FMR's interval is at most this; implies `ci`
         frr_value: Set the highest threshold whose FNMR is at most this
         threshold: A fixed threshold, in place of a criterion
-        fmr: Give FNMR at these FMRs [default: 0.01, 0.001 and each further power of ten that can be resolved]
+        fmr: Report the FNMR at these FMRs; this does not move the threshold [default: 0.01, 0.001 and each further
+            power of ten that the impostors can resolve]
         cllr: Give Cllr and minCllr
         mindcf: Give minDCF and actDCF
         p_target: The prior of a genuine trial in the DCF [default: 0.01]
@@ -276,32 +278,33 @@ def scores(
         group_by: Also give results for each group: an array with the group of each trial, or names of columns
         bins: Divide a column of numbers into groups at these edges, as in age=30,45
         pool_by: Make one trial of the rows that agree in these columns, such as a video's frames
-        pool: How their scores become one [default: mean]
+        pool: How `pool_by` combines the scores [default: mean]
         sample_table: Take further columns from a table with a header and a row per sample
         subject_table: Take further columns from a table with a header and a row per subject
-        subject_column: The column of that table which holds the subjects [default: recognised]
+        subject_column: The column of `subject_table` that names the subjects [default: recognised]
         cross_groups: Give the FMR between each two groups of subjects or samples
         calibrate: Map the scores to log-likelihood ratios, by a fit on the development set
         explain: Say where the errors come from: mislabelled samples, doubled subjects, hard subjects and hard
             conditions
         worst: List the N highest impostor and the N lowest genuine trials
-        changes: List N trials that each system decides otherwise than the first does
+        changes: List N trials on which each system's decision differs from the first system's
         protocol: Use a benchmark's options and metrics; any option that you give wins
         folds: Give the accuracy over so many blocks of the trials, or over the folds in this column
         threshold_step: For folds, try only multiples of this as thresholds
         fuse: Add a system that fuses the others, as fitted on the development set
-        quality: Give the error against discard, by this table of each sample's qualities
-        discard_limit: The share of genuine trials discarded, up to which its area is taken [default: 0.2]
+        quality: Give the error-versus-discard curve, from this table of each sample's quality scores
+        discard_limit: The area under that curve is taken up to this share of discarded genuine trials [default: 0.2]
         tandem_priors: The priors of genuine trials, impostors and attacks in a-DCF and t-DCF [default:
             0.9405,0.0095,0.05]
-        tandem_costs: The costs of an error on each [default: 1,10,10]
-        asv_rates: For t-DCF, the verifier's error rate on each, in place of its scores
+        tandem_costs: The costs of an error on each of those three classes [default: 1,10,10]
+        asv_rates: For t-DCF, the verifier's error rates on genuine trials, impostors and attacks, in place of its
+            scores
         ci: Give confidence intervals [default level: 95%]
-        compare: Say whether each system is really better or worse than the first
+        compare: Test whether each system is significantly better or worse than the first
         resamples: How many resamples the intervals come from [default: 1000]
         seed: The seed of the resamples [default: 0]
         write_scores: Write each system's calibrated development scores, or with `fuse` the fused ones
-        write_eval_scores: The same for the evaluation scores
+        write_eval_scores: Write each system's calibrated evaluation scores, or with `fuse` the fused ones
         roc: Draw the ROC curves; any plot may be a .pdf, .svg or .png
         det: Draw the DET curves
         cmc: Draw the CMC curves
@@ -563,20 +566,20 @@ def collect(
         columns: The role of each column (model subject probe label score attack count, or - to skip), by position or as
             ROLE=HEADER [default: recognised]
         parser: Read four or five columns, with any further spaces in the probe's path
-        labels: Trial lists that label the development scores, joined by ids: one for all systems, or one each
-        eval_labels: Trial lists that label the evaluation scores
-        key_columns: The role of each column of the keys
-        key_header: Whether the keys have a header [default: recognised]
-        mates_only: The keys list only the genuine trials; every other score is an impostor's
-        candidates: The rows are only each search's best candidates, and the keys list the mates
+        labels: Key files, which hold the labels of the development scores: one for all systems, or one each
+        eval_labels: Key files for the evaluation scores
+        key_columns: The role of each column of the key files
+        key_header: Whether the key files have a header [default: recognised]
+        mates_only: The key files list only the genuine trials, so every other score is an impostor score
+        candidates: The rows are only each search's best candidates, and the key files list the mates
         gallery: The enrolled subjects, one to a row; give two files if the evaluation set has its own. Implies
             `candidates=True`
-        ignore_extra_scores: Leave out the scores that the key does not list
+        ignore_extra_scores: Leave out the scores that the key file does not list
         header: Whether the first row of the score files is a header [default: recognised]
         classes: What the labels mean, as in genuine=1,impostor=2,attack=0
         countermeasure: The scores detect attacks, so in a file of three classes the impostors are bona fide too
         where: Keep only the rows that meet a condition on any column, such as split=test, camera!=cctv or 'age>=30'
-        id_pattern: Cut the subject out of both ids: the groups of this regular expression, together
+        id_pattern: Take each side's subject from its id, by the groups of this regular expression
         score_columns: Take each of these columns as a system
         row_labels: The scores are a matrix with a row for each probe, and this file has the subject of each row; give
             two files if the evaluation set has its own
@@ -584,7 +587,7 @@ def collect(
         diagonal: The scores are a square matrix, and this is what its diagonal holds
         asv_scores: For t-DCF and t-EER, a verifier's scores in three classes; give two files if the evaluation set has
             its own
-        asv_keys: The keys of those files, if they have no labels
+        asv_keys: The key files for `asv_scores`, if those have no labels
         asv_column: The verifier's scores are in this column of the score files
         cm_column: The countermeasure's scores are in this column [default: the scores themselves]
         distance: Lower scores mean more alike
@@ -592,11 +595,13 @@ def collect(
         log_base: The scores are logarithms of likelihood ratios in this base, for Cllr and actDCF [default: e]
         distance_for: Lower scores mean more alike for only these systems, by name or by number from 1
         criterion: How the threshold is set on the development set [default: EER]
-        far_value: The highest FMR allowed under the FAR criterion, or for searches the highest FPIR [default: 0.001]
+        far_value: Set the threshold for at most this FMR, or for searches this FPIR [default with `criterion` FAR:
+            0.001]
         far_upper: Set the threshold so that the upper end of the FMR's interval is at most this; implies `ci`
         frr_value: Set the highest threshold whose FNMR is at most this
         threshold: A fixed threshold, in place of a criterion
-        fmr: Give FNMR at these FMRs [default: 0.01, 0.001 and each further power of ten that can be resolved]
+        fmr: Report the FNMR at these FMRs; this does not move the threshold [default: 0.01, 0.001 and each further
+            power of ten that the impostors can resolve]
         cllr: Give Cllr and minCllr
         mindcf: Give minDCF and actDCF
         p_target: The prior of a genuine trial in the DCF [default: 0.01]
@@ -609,28 +614,29 @@ def collect(
         group_by: Also give results for each value of this column, or of several together
         bins: Divide a column of numbers into groups at these edges, as in age=30,45
         pool_by: Make one trial of the rows that agree in these columns, such as a video's frames
-        pool: How their scores become one [default: mean]
+        pool: How `pool_by` combines the scores [default: mean]
         sample_table: Take further columns from a table with a header and a row per sample
         subject_table: Take further columns from a table with a header and a row per subject
-        subject_column: The column of that table which holds the subjects [default: recognised]
+        subject_column: The column of `subject_table` that names the subjects [default: recognised]
         cross_groups: Give the FMR between each two groups of subjects or samples
         calibrate: Map the scores to log-likelihood ratios, by a fit on the development set
         explain: Say where the errors come from: mislabelled samples, doubled subjects, hard subjects and hard
             conditions
         worst: List the N highest impostor and the N lowest genuine trials
-        changes: List N trials that each system decides otherwise than the first does
+        changes: List N trials on which each system's decision differs from the first system's
         protocol: Use a benchmark's options and metrics; any option that you give wins
         folds: Give the accuracy over so many blocks of the trials, or over the folds in this column
         threshold_step: For folds, try only multiples of this as thresholds
         fuse: Add a system that fuses the others, as fitted on the development set
-        quality: Give the error against discard, by this table of each sample's qualities
-        discard_limit: The share of genuine trials discarded, up to which its area is taken [default: 0.2]
+        quality: Give the error-versus-discard curve, from this table of each sample's quality scores
+        discard_limit: The area under that curve is taken up to this share of discarded genuine trials [default: 0.2]
         tandem_priors: The priors of genuine trials, impostors and attacks in a-DCF and t-DCF [default:
             0.9405,0.0095,0.05]
-        tandem_costs: The costs of an error on each [default: 1,10,10]
-        asv_rates: For t-DCF, the verifier's error rate on each, in place of its scores
+        tandem_costs: The costs of an error on each of those three classes [default: 1,10,10]
+        asv_rates: For t-DCF, the verifier's error rates on genuine trials, impostors and attacks, in place of its
+            scores
         ci: Give confidence intervals [default level: 95%]
-        compare: Say whether each system is really better or worse than the first
+        compare: Test whether each system is significantly better or worse than the first
         resamples: How many resamples the intervals come from [default: 1000]
         seed: The seed of the resamples [default: 0]
         write_scores: Write the fused development scores
@@ -887,41 +893,45 @@ def match(
         labels: The identity of each row
         probes: Match these against FEATURES [default: each sample against all the others]
         probe_labels: The identity of each probe
-        id_pattern: Cut the identity out of each name or label: the groups of this regular expression, together
-        skip_columns: These columns, by name or by number from 1, are no features; `none` if all are
+        id_pattern: Take the identity from each name or label, by the groups of this regular expression
+        skip_columns: These columns, by name or by number from 1, are not features; `none` says that all are
         label_column: The column of the labels: in `labels`, or else beside the features
         name_column: The column of the samples' names, or `none` [default: recognised]
         header: Whether the first row of the features is a header [default: recognised]
-        trials: Score only the pairs that this key lists, finding the vectors by name
+        trials: Score only the pairs in this trial list, finding the vectors by name
         eval_trials: The trials of an evaluation set, to which the threshold is carried
         gallery: Search each of these galleries alone, as IJB's 1:N does; their rows start `template subject`
-        searches: The templates that are searched for there, with their subjects
+        searches: The templates that are searched for in `gallery`, with their subjects
         key_columns: The role of each column of the trials, as in label,model,probe [default: recognised]
         key_header: Whether the trials have a header [default: recognised]
-        classes: What their labels mean, as in genuine=1,impostor=2
+        classes: What the trial list's labels mean, as in genuine=1,impostor=2
         where: Keep only the trials that meet a condition on any column, such as camera!=cctv or 'gap.age>=5'
         names: The name of each vector, in order [default: their own, or their rows from 0]
         first_row: The number by which the trials call the first row of vectors that have no names [default: 0]
         probe_names: The names of the probes
         templates: Pool the vectors by these rows of `image template [medium]`, or Kaldi's spk2utt; the trials then name
             templates
-        weights: First multiply each vector by the `weight` of its row here, or else its last field
-        mirrored: Each vector is an image's and then its mirror's, and the halves are added, as insightface does for IJB
-        center: Take the mean of these vectors off every vector
+        weights: Before pooling, multiply each vector by the `weight` of its row in this file, or else by that row's
+            last field
+        mirrored: The two halves of each vector are of an image and of its mirror image, and are added, as insightface
+            does for IJB
+        center: Subtract the mean of these vectors from every vector
         cohort: Normalise the scores by those against these vectors (S-norm)
         cohort_top: Use only each vector's K highest scores against the cohort (AS-norm)
-        cameras: The camera of each row; a probe never meets its own person as its own camera saw them
+        cameras: The camera of each row; a probe is not matched with its own person's samples from its own camera
         probe_cameras: The camera of each probe
-        camera_pattern: Cut the camera out of each name or label: the groups of this regular expression, together
+        camera_pattern: Take the camera from each name or label, by the groups of this regular expression
         junk: Leave out the samples of this identity, such as -1 in Market-1501
         metric: How two vectors are compared, or what a matrix of probes by gallery holds [default: cosine]
         verify: Also take every pair as a trial, for the metrics and plots of score files
         criterion: How the threshold is set on the development set [default: EER]
-        far_value: The highest FMR allowed under the FAR criterion, or for searches the highest FPIR [default: 0.001]
+        far_value: Set the threshold for at most this FMR, or for searches this FPIR [default with `criterion` FAR:
+            0.001]
         far_upper: Set the threshold so that the upper end of the FMR's interval is at most this; implies `ci`
         frr_value: Set the highest threshold whose FNMR is at most this
         threshold: A fixed threshold, in place of a criterion
-        fmr: Give FNMR at these FMRs [default: 0.01, 0.001 and each further power of ten that can be resolved]
+        fmr: Report the FNMR at these FMRs; this does not move the threshold [default: 0.01, 0.001 and each further
+            power of ten that the impostors can resolve]
         cllr: Give Cllr and minCllr
         mindcf: Give minDCF and actDCF
         p_target: The prior of a genuine trial in the DCF [default: 0.01]
@@ -934,28 +944,29 @@ def match(
         group_by: Also give results for each value of this column, or of several together
         bins: Divide a column of numbers into groups at these edges, as in age=30,45
         pool_by: Make one trial of the rows that agree in these columns, such as a video's frames
-        pool: How their scores become one [default: mean]
+        pool: How `pool_by` combines the scores [default: mean]
         sample_table: Take further columns from a table with a header and a row per sample
         subject_table: Take further columns from a table with a header and a row per subject
-        subject_column: The column of that table which holds the subjects [default: recognised]
+        subject_column: The column of `subject_table` that names the subjects [default: recognised]
         cross_groups: Give the FMR between each two groups of subjects or samples
         calibrate: Map the scores to log-likelihood ratios, by a fit on the development set
         explain: Say where the errors come from: mislabelled samples, doubled subjects, hard subjects and hard
             conditions
         worst: List the N highest impostor and the N lowest genuine trials
-        changes: List N trials that each system decides otherwise than the first does
+        changes: List N trials on which each system's decision differs from the first system's
         protocol: Use a benchmark's options and metrics; any option that you give wins
         folds: Give the accuracy over so many blocks of the trials, or over the folds in this column
         threshold_step: For folds, try only multiples of this as thresholds
         fuse: Add a system that fuses the others, as fitted on the development set
-        quality: Give the error against discard, by this table of each sample's qualities
-        discard_limit: The share of genuine trials discarded, up to which its area is taken [default: 0.2]
+        quality: Give the error-versus-discard curve, from this table of each sample's quality scores
+        discard_limit: The area under that curve is taken up to this share of discarded genuine trials [default: 0.2]
         tandem_priors: The priors of genuine trials, impostors and attacks in a-DCF and t-DCF [default:
             0.9405,0.0095,0.05]
-        tandem_costs: The costs of an error on each [default: 1,10,10]
-        asv_rates: For t-DCF, the verifier's error rate on each, in place of its scores
+        tandem_costs: The costs of an error on each of those three classes [default: 1,10,10]
+        asv_rates: For t-DCF, the verifier's error rates on genuine trials, impostors and attacks, in place of its
+            scores
         ci: Give confidence intervals [default level: 95%]
-        compare: Say whether each system is really better or worse than the first
+        compare: Test whether each system is significantly better or worse than the first
         resamples: How many resamples the intervals come from [default: 1000]
         seed: The seed of the resamples [default: 0]
         roc: Draw the ROC curves; any plot may be a .pdf, .svg or .png
@@ -1012,8 +1023,8 @@ def match(
 
 @suggesting_keywords
 def detections(
-    annotations: Input,
-    detections: Input,
+    annotations: Input = None,
+    detections: Input = None,
     *,
     shape: Literal["rectangle", "0", "ellipse", "1", 0, 1] | None = None,
     columns: Texts | None = None,
@@ -1041,6 +1052,7 @@ def detections(
     published: Path | Iterable[Path] | None = None,
     write_image_sizes: Path | None = None,
     roc_prefix: Path | Iterable[Path] | None = None,
+    write_false_positives: Path | Iterable[Path] | None = None,
     roc: Path | None = None,
     pr: Path | None = None,
     draw: Path | None = None,
@@ -1164,7 +1176,7 @@ def detections(
         images: The directory of the photographs [default: originalPics beside the annotations]
         extension: The photographs' extension [default: any usual one]
         image_sizes: Rows of `name width height`, in place of the photographs
-        no_clip: Do without the sizes, which makes FDDB rates up to 2 points low
+        no_clip: Do not clip regions to their image, which needs no sizes but makes FDDB rates up to 2 points low
         protocol: How detections are matched with faces [default: wider for its annotations, voc for lists of boxes,
             else fddb]
         iou: The overlap that makes a detection true [default: 0.5]
@@ -1175,13 +1187,15 @@ def detections(
         breakdown: Give the recall by the faces' height, as is always done for WIDER FACE
         worst: List, and draw, only the N images with most errors
         ci: Give confidence intervals [default level: 95%]
-        compare: Say whether each system is really better or worse than the first
+        compare: Test whether each system is significantly better or worse than the first
         resamples: How many resamples the intervals come from [default: 1000]
         seed: The seed of the resamples [default: 0]
         published: Other people's ROC files, to draw beside ours
         write_image_sizes: Write a file for `image_sizes`
         roc_prefix: Write PREFIXDiscROC.txt and PREFIXContROC.txt; a prefix for each system, or one that gains their
             numbers
+        write_false_positives: Write each system's false detections as a CSV list of boxes, from the lowest `min_score`
+            up
         roc: Draw the discrete and the continuous ROC; any plot may be a .pdf, .svg or .png
         pr: Draw precision against recall
         draw: Draw the photographs with their faces and detections, into a PDF or a directory
@@ -1369,7 +1383,7 @@ def landmarks(
         fitted_offset: Add this to the fitted coordinates, after scaling [default: 0]
         absent: What marks a true point as absent: a place such as 0,0, an x such as -1, or none
         file_order: How .pts files pair with faces that have no names [default: natural]
-        axes: The order of an array's sides, where a face has too few points to tell
+        axes: The order of an array's axes, where a face has too few points to tell
         header: Whether the first row of a table is a header [default: recognised]
         markup: What the points mean
         protocol: Use a benchmark's mark-up, size and cut-off; any option that you give wins
@@ -1379,7 +1393,7 @@ def landmarks(
         cutoff: The normalised error above which a fit has failed [default: 0.08]
         worst: List, and draw, only the N worst fits
         ci: Give confidence intervals [default level: 95%]
-        compare: Say whether each system is really better or worse than the first
+        compare: Test whether each system is significantly better or worse than the first
         resamples: How many resamples the intervals come from [default: 1000]
         seed: The seed of the resamples [default: 0]
         images: The directory of the photographs to draw on [default: blank pages]
@@ -1558,7 +1572,7 @@ def gestures(
         embeddings: An .npy, an .npz (as FILE:NAME), or a CSV whose first column is a name
         labels: The gesture of each embedding, as text, .npy or .npz [default: the names]
         subjects: The subject of each embedding
-        skip_columns: These columns, by name or by number from 1, are no features; `none` if all are
+        skip_columns: These columns, by name or by number from 1, are not features; `none` says that all are
         label_column: The column of the labels: in `labels`, or else beside the features
         name_column: The column of the samples' names, or `none` [default: recognised]
         header: Whether the first row of the features is a header [default: recognised]
@@ -1568,7 +1582,7 @@ def gestures(
         kappa: κ, the weight of rank deviation [default: 1]
         nu: ν, the weight of the trend match distance [default: 1]
         beta: β, the weight of ICGD [default: 0.75]
-        ties: What becomes of gestures with the same EER [default: keep]
+        ties: How gestures with the same EER are ranked [default: keep]
         plot: Draw the estimates against the ground truth, as .pdf, .svg or .png
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
         curves: Write the points of every curve as CSV

@@ -3,20 +3,9 @@
 use std::io::{self, Write};
 
 use crate::metrics::class::Class;
-use crate::support::text::{csv_number, csv_text};
+use crate::support::text::{csv_number, id_for_csv};
 use crate::trials::batch::{Batch, Field, group_name};
 use crate::trials::table::TrialTable;
-
-/// An id must read back as it is, so only one that a spreadsheet would run gains an apostrophe.
-fn id_for_csv(id: &[u8]) -> String {
-    let id = String::from_utf8_lossy(id);
-    let could_run = id.starts_with('=') || id.contains(['(', '|', '!']);
-    if could_run {
-        csv_text(&id)
-    } else {
-        id.into_owned()
-    }
-}
 
 /// The columns that written trials have, beside their `groups`.
 pub fn written_fields(groups: &[Field]) -> Vec<Field> {

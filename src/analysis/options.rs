@@ -21,11 +21,11 @@ pub const USUAL_CHANGES: &str = "20";
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[cfg_attr(feature = "cli", value(rename_all = "UPPER"))]
 pub enum Criterion {
-    /// FMR and FNMR as near as can be
+    /// The threshold where FMR and FNMR are nearest
     Eer,
-    /// The least mean of FMR and FNMR
+    /// The threshold with the lowest mean of FMR and FNMR
     Hter,
-    /// FMR at most --far-value; FMR says the same
+    /// The lowest threshold whose FMR is at most --far-value; also spelled FMR
     #[cfg_attr(feature = "cli", value(alias = "FMR"))]
     Far,
 }
@@ -37,7 +37,7 @@ options! {
         /// How the threshold is set on the development set [default: EER]
         #[arg(short, long, value_enum, ignore_case = true)]
         pub criterion: Option<Criterion>,
-        /// The highest FMR allowed under the FAR criterion, or for searches the highest FPIR [default: 0.001]
+        /// Set the threshold for at most this FMR, or for searches this FPIR [default with --criterion FAR: 0.001]
         #[arg(long, value_name = "RATE")]
         pub far_value: Option<f64> => values::rate,
         /// Set the threshold so that the upper end of the FMR's interval is at most this; implies
@@ -50,8 +50,7 @@ options! {
         #[arg(long, value_name = "SCORE")]
         #[arg(allow_hyphen_values = true, conflicts_with_all = ["criterion", "far_value"])]
         pub threshold: Option<f64> => parse_amount,
-        /// Give FNMR at these FMRs [default: 0.01, 0.001 and each further power of ten that can be
-        /// resolved]
+        /// Report the FNMR at these FMRs; this does not move the threshold [default: 0.01, 0.001 and each further power of ten that the impostors can resolve]
         #[arg(long, value_name = "RATE", num_args = 1.., value_delimiter = ',')]
         pub fmr: Vec<f64> => values::rate,
         /// Give Cllr and minCllr
@@ -92,7 +91,7 @@ options! {
         #[arg(long, value_name = "COLUMN,...", help_heading = "Analysis")]
         pub pool_by: Option<String>,
 
-        /// How their scores become one [default: mean]
+        /// How --pool-by combines the scores [default: mean]
         #[arg(long, value_name = "METHOD", value_enum, ignore_case = true, help_heading = "Analysis")]
         pub pool: Option<PoolMethod>,
 
@@ -103,7 +102,7 @@ options! {
         /// Take further columns from a table with a header and a row per subject
         #[arg(long, value_name = "FILE", help_heading = "Analysis")]
         pub subject_table: Option<Data<'static>>,
-        /// The column of that table which holds the subjects [default: recognised]
+        /// The column of --subject-table that names the subjects [default: recognised]
         #[arg(long, value_name = "NAME", help_heading = "Analysis")]
         pub subject_column: Option<String>,
         /// Give the FMR between each two groups of subjects or samples
@@ -120,7 +119,7 @@ options! {
         /// List the N highest impostor and the N lowest genuine trials
         #[arg(long, value_name = "N", help_heading = "Analysis")]
         pub worst: Option<usize> => values::how_many,
-        /// List N trials that each system decides otherwise than the first does
+        /// List N trials on which each system's decision differs from the first system's
         #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = USUAL_CHANGES, help_heading = "Analysis")]
         pub changes: Option<usize> => values::how_many,
         /// The benchmarks' own metrics.
@@ -148,20 +147,20 @@ options! {
         /// Add a system that fuses the others, as fitted on the development set
         #[arg(long, value_name = "METHOD", value_enum, ignore_case = true)]
         pub fuse: Option<Fuse>,
-        /// Give the error against discard, by this table of each sample's qualities
+        /// Give the error-versus-discard curve, from this table of each sample's quality scores
         #[arg(long, value_name = "FILE")]
         pub quality: Option<Data<'static>>,
-        /// The share of genuine trials discarded, up to which its area is taken
+        /// The area under that curve is taken up to this share of discarded genuine trials
         #[arg(long, value_name = "SHARE")]
         pub discard_limit: f64 = 0.2 => values::share,
         /// The priors of genuine trials, impostors and attacks in a-DCF and t-DCF [default:
         /// 0.9405,0.0095,0.05]
         #[arg(long, value_name = "P,P,P", value_delimiter = ',')]
         pub tandem_priors: Vec<f64> => values::probability,
-        /// The costs of an error on each [default: 1,10,10]
+        /// The costs of an error on each of those three classes [default: 1,10,10]
         #[arg(long, value_name = "C,C,C", value_delimiter = ',')]
         pub tandem_costs: Vec<f64> => values::positive,
-        /// For t-DCF, the verifier's error rate on each, in place of its scores
+        /// For t-DCF, the verifier's error rates on genuine trials, impostors and attacks, in place of its scores
         #[arg(long, value_name = "RATE,RATE,RATE", value_delimiter = ',')]
         pub asv_rates: Vec<f64> => values::rate,
     }

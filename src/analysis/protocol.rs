@@ -16,7 +16,7 @@ use crate::trials::columns::filter::{Condition, Operator};
 pub enum Protocol {
     /// EER, and with --asv-scores the t-DCF of 2019
     Asvspoof2019,
-    /// EER, and with --asv-scores the t-DCF, on the key's `eval` rows
+    /// EER, and with --asv-scores the t-DCF, on the key file's `eval` rows
     Asvspoof2021,
     /// Track 1, or with a column `sasv-score`, track 2
     Asvspoof5,

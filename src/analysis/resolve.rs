@@ -431,8 +431,8 @@ impl MetricOptions {
                     .criterion
                     .is_none_or(|criterion| criterion == Criterion::Far),
             ConflictingOptions,
-            "--far-value and --far-upper belong to --criterion FAR; for FNMR at an FMR under \
-             another criterion, use --fmr"
+            "--far-value and --far-upper set the threshold, and so does --criterion; to only \
+             report the FNMR at an FMR, use --fmr"
         );
         if let Some(target) = self.far_upper {
             return Ok(Rule::FmrBoundAtMost(target));

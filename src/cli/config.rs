@@ -84,7 +84,7 @@ pub fn complete(command: &Command, arguments: &[OsString]) -> Result<Vec<OsStrin
         };
         let option = command.get_arguments().find(is_meant).with_context(|| {
             format!(
-                "{name}: `{key}` is no option of this command; the keys are the long options of \
+                "{name}: `{key}` is not an option of this command; use the long options of \
                  --help, without their dashes"
             )
         })?;

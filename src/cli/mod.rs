@@ -2,11 +2,11 @@
 
 use crate::commands::{collect, detections, features, gestures, landmarks, scores};
 mod config;
+mod help;
 mod interrupt;
 mod junit_file;
 mod manual;
 mod progress;
-mod short_help;
 mod show;
 mod terminal;
 
@@ -171,7 +171,7 @@ fn parse(arguments: &[OsString]) -> Result<Cli, clap::Error> {
             .iter()
             .any(|argument| ["-h", "--help", "help"].iter().any(|word| argument == word))
     {
-        command = short_help::shortened(command);
+        command = help::shortened(command);
     }
     Cli::from_arg_matches(&command.try_get_matches_from(arguments)?)
 }

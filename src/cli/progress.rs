@@ -13,7 +13,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// Adds a bar for `reader` to `bars`, once it has been read for a while.
 pub fn watch(bars: &MultiProgress, reader: Stream, name: &str, size: Option<u64>) -> Stream {
     let (bars, name, started) = (bars.clone(), name.to_owned(), Instant::now());
-    Box::new(Watched {
+    Box::new(ProgressReader {
         reader,
         name,
         size,
@@ -24,7 +24,7 @@ pub fn watch(bars: &MultiProgress, reader: Stream, name: &str, size: Option<u64>
     })
 }
 
-struct Watched<R> {
+struct ProgressReader<R> {
     reader: R,
     name: String,
     size: Option<u64>,
@@ -34,7 +34,7 @@ struct Watched<R> {
     bar: Option<ProgressBar>,
 }
 
-impl<R: Read> Read for Watched<R> {
+impl<R: Read> Read for ProgressReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.reader.read(buffer)?;
         self.position += length as u64;

@@ -12,7 +12,7 @@ use crate::commands::shared::Shared;
 use crate::commands::write::{note_on_font, write};
 use crate::report::checks::Check;
 use crate::report::{Note, Report, ResultRow, Unit};
-use crate::show::plot::Look;
+use crate::show::plot::Appearance;
 use crate::show::table::{self, Terminal};
 use crate::support::text::{printable, printable_lines};
 
@@ -21,10 +21,10 @@ pub fn everything(
     report: &mut Report,
     shared: &Shared,
     format: Format,
-    look: &Look,
+    appearance: &Appearance,
     plots: &[(&str, &Path)],
 ) -> Result<()> {
-    if let Some(note) = note_on_font(report, shared, look, plots) {
+    if let Some(note) = note_on_font(report, shared, appearance, plots) {
         report.add_note(note);
     }
     let has_csv = format == Format::Csv
@@ -42,7 +42,7 @@ pub fn everything(
             codes: codes.into_iter().collect(),
         });
     }
-    let written = write(outputs, report, shared, look, plots);
+    let written = write(outputs, report, shared, appearance, plots);
     if written.is_err() && format == Format::Junit {
         return written;
     }

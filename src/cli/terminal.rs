@@ -43,7 +43,7 @@ pub struct InTerminal<T: Task + Args> {
     )]
     format: Format,
 
-    /// Take options from this TOML file, whose keys are their long names; those that are typed win
+    /// Take options from this TOML file, which has them under their long names; options on the command line win
     #[arg(long, value_name = "FILE", help_heading = "Running")]
     config: Option<PathBuf>,
 
@@ -85,7 +85,7 @@ impl<T: Task + Args> InTerminal<T> {
             .transpose()?
             .unwrap_or_default();
         check_combinations(shared, !plots.is_empty(), self.format, &settings)?;
-        let look = task::claim_outputs(shared, &plots, host)?;
+        let appearance = task::claim_outputs(shared, &plots, host)?;
         if let Some(config) = &self.config {
             host.outputs.check_input(config)?;
         }
@@ -95,7 +95,7 @@ impl<T: Task + Args> InTerminal<T> {
             &mut report,
             shared,
             self.format,
-            &look,
+            &appearance,
             &plots,
         )?;
         Ok(if !report.errors.is_empty() {

@@ -19,7 +19,7 @@ use crate::options::fields::{Fields, Value};
 use crate::report::{Catalogue, MetricKey, Report};
 use crate::run::options::RunOptions;
 use crate::show::format::Format;
-use crate::show::plot::{self, Look, PlotFormat, PlotOptions};
+use crate::show::plot::{self, Appearance, PlotFormat, PlotOptions};
 use crate::support::memory::Memory;
 use crate::support::stop;
 
@@ -94,7 +94,7 @@ impl Function {
         };
         let host = Arc::new(OutputHost::new(Outputs::default(), exports).remembering_inputs());
         let plots = task::wanted_plots(task);
-        let look = extras
+        let appearance = extras
             .writes_files
             .then(|| task::claim_outputs(shared, &plots, &host))
             .transpose()?;
@@ -112,15 +112,15 @@ impl Function {
             },
         )?;
         stop::check()?;
-        if let Some(look) = look {
+        if let Some(appearance) = appearance {
             report
                 .notes
-                .extend(write::note_on_font(&report, shared, &look, &plots));
-            write::write(&host.outputs, &report, shared, &look, &plots)?;
+                .extend(write::note_on_font(&report, shared, &appearance, &plots));
+            write::write(&host.outputs, &report, shared, &appearance, &plots)?;
         }
         Ok(Outcome {
             report,
-            look: shared.plot.clone(),
+            appearance: shared.plot.clone(),
             inputs: host.inputs(),
         })
     }
@@ -129,7 +129,7 @@ impl Function {
 /// A report, with what is needed to save it later.
 pub struct Outcome {
     pub report: Report,
-    look: PlotOptions,
+    appearance: PlotOptions,
     /// The files that it was made from, which are never written over.
     pub inputs: Vec<PathBuf>,
 }
@@ -164,29 +164,36 @@ impl Outcome {
         let panel = figure
             .and_then(|figure| figure.panels.get(panel))
             .context("there is no such panel")?;
-        let scene = plot::draw_alone(panel, &Look::new(&self.look)?)?;
+        let scene = plot::draw_alone(panel, &Appearance::new(&self.appearance)?)?;
         PlotFormat::Png.encode(&[scene])
     }
 
     /// Writes a figure, or without one the report, with `look` as further options of plots. Gives any note on that.
-    pub fn save(&self, path: &Path, figure: Option<&str>, look: Given) -> Result<Option<String>> {
+    pub fn save(
+        &self,
+        path: &Path,
+        figure: Option<&str>,
+        appearance: Given,
+    ) -> Result<Option<String>> {
         let mut shared = Shared {
-            plot: self.look.clone(),
+            plot: self.appearance.clone(),
             ..Shared::default()
         };
-        Keywords::of::<PlotOptions>().apply(&mut shared.plot, look)?;
+        Keywords::of::<PlotOptions>().apply(&mut shared.plot, appearance)?;
         if figure.is_none() {
             shared.report.push(path.to_string_lossy().parse()?);
         }
         let plots = Vec::from_iter(figure.map(|name| (name, path)));
         let host = OutputHost::new(Outputs::default(), Vec::new());
-        let look = task::claim_outputs(&shared, &plots, &host)?;
+        let appearance = task::claim_outputs(&shared, &plots, &host)?;
         self.inputs
             .iter()
             .try_for_each(|input| host.outputs.check_input(input))?;
-        write::write(&host.outputs, &self.report, &shared, &look, &plots)?;
-        Ok(write::note_on_font(&self.report, &shared, &look, &plots)
-            .map(|note| note_advice::on_note(&note)))
+        write::write(&host.outputs, &self.report, &shared, &appearance, &plots)?;
+        Ok(
+            write::note_on_font(&self.report, &shared, &appearance, &plots)
+                .map(|note| note_advice::on_note(&note)),
+        )
     }
 }
 

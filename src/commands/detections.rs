@@ -9,7 +9,7 @@ use super::task::Task;
 use crate::detections::{self, Options, Source};
 use crate::input::data::Data;
 use crate::input::host::Export;
-use crate::options::{options, required};
+use crate::options::{check_file_count, options, require_for};
 use crate::report::Report;
 use crate::run::options::RunOptions;
 use crate::support::text::counted;
@@ -20,15 +20,15 @@ options! {
         visible_alias = "fddb",
         next_help_heading = "Input",
         after_help = "Examples:
-      evaluate detections -a ground_truth -d widerface_txt --pr pr.pdf
-      evaluate detections -a FDDB-folds -d detections.txt -i originalPics -r out --roc roc.pdf
-      evaluate detections -a boxes.txt -d raw.txt --iou 0.3 --nms 0.3 --pr pr.pdf
-      evaluate detections -a boxes.txt -d raw.txt -i photos --min-score 0.4 1.0 --worst 10 --draw \
-                      errors.pdf"
-    )]
+  evaluate detections -a ground_truth -d widerface_txt --pr pr.pdf
+  evaluate detections -a FDDB-folds -d detections.txt -i originalPics -r out --roc roc.pdf
+  evaluate detections -a boxes.txt -d raw.txt --iou 0.3 --nms 0.3 --pr pr.pdf
+  evaluate detections -a boxes.txt -d raw.txt -i photos --min-score 0.4 1.0 --worst 10 --draw \
+                      errors.pdf
+  evaluate detections -d raw.txt -i photos --nms 0.3 --min-score 0.4 1.0 --draw found.pdf")]
     pub struct Command {
-        /// The true faces: a file, a directory of folds, or that of WIDER's .mat files
-        #[arg(short, long, value_name = "PATH", required = true)]
+        /// The true faces: a file, a directory of folds, or that of WIDER's .mat files [default: none; the detections are only counted and drawn]
+        #[arg(short, long, value_name = "PATH")]
         pub annotations: Option<Data<'static>>,
         /// The detections of each system: a file, a directory of folds, or for WIDER a tree or an archive
         #[arg(
@@ -53,6 +53,10 @@ options! {
         /// their numbers
         #[arg(short, long, value_name = "PREFIX", num_args = 1.., help_heading = "Output")]
         pub roc_prefix: Vec<std::ffi::OsString>,
+        /// Write each system's false detections as a CSV list of boxes, from the lowest --min-score up
+        #[arg(long, value_name = "FILE", num_args = 1.., help_heading = "Output")]
+        pub write_false_positives: Vec<PathBuf>,
+
         /// Draw the discrete and the continuous ROC; any plot may be a .pdf, .svg or .png
         #[arg(long, value_name = "FILE", help_heading = "Plots")]
         pub roc: Option<PathBuf>,
@@ -95,6 +99,11 @@ impl Task for Command {
             }
         }
         exports.extend(
+            (0..)
+                .map(Export::FalsePositives)
+                .zip(self.write_false_positives.clone()),
+        );
+        exports.extend(
             self.write_image_sizes
                 .clone()
                 .map(|file| (Export::ImageSizes, file)),
@@ -109,15 +118,28 @@ impl Task for Command {
             "give --roc-prefix once, or once for each of the {}",
             counted(systems, "system")
         );
+        check_file_count(
+            "--write-false-positives",
+            self.write_false_positives.len(),
+            systems,
+            false,
+        )?;
+        require_for(
+            &[("roc_prefix", !self.roc_prefix.is_empty())],
+            "--annotations",
+            self.annotations.is_some(),
+        )?;
         let detectors: Vec<_> = self.detections.iter().cloned().map(Source::Data).collect();
-        Ok(detections::evaluate(
-            &Source::Data(required("annotations", &self.annotations)?),
-            &detectors,
-            &Options {
-                run,
-                ..self.options.clone()
-            },
-        )?)
+        let options = Options {
+            run,
+            ..self.options.clone()
+        };
+        Ok(match self.annotations.clone() {
+            Some(annotations) => {
+                detections::evaluate(&Source::Data(annotations), &detectors, &options)
+            }
+            None => detections::without_annotations(&detectors, &options),
+        }?)
     }
 }
 

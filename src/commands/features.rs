@@ -7,11 +7,10 @@ use anyhow::Result;
 use crate::commands::score_plots::ScorePlots;
 use crate::commands::shared::Shared;
 use crate::commands::task::Task;
-use crate::features::options::check_file_count;
 use crate::features::{self, Options};
 use crate::input::host::Export;
 use crate::input::{Data, LabelledVectors};
-use crate::options::{options, own_or_shared, require_for};
+use crate::options::{check_file_count, options, own_or_shared, require_for};
 use crate::report::Report;
 use crate::run::options::RunOptions;
 
@@ -20,10 +19,10 @@ options! {
     #[command(
         next_help_heading = "Input",
         after_help = r"Examples:
-      evaluate match features.npy --labels labels.npy --cmc cmc.pdf
-      evaluate match features.csv --id-pattern '^(\d+)_' --metric euclidean --rank 5 --top-matches top.csv
-      evaluate match gallery.npz:x --labels gallery.npz:y --probes probes.npz:x --probe-labels probes.npz:y --verify
-      evaluate match xvector.scp --trials trials.txt --protocol voxceleb",
+  evaluate match features.npy --labels labels.npy --cmc cmc.pdf
+  evaluate match features.csv --id-pattern '^(\d+)_' --rank 5 --top-matches top.csv
+  evaluate match run.npz:x --labels run.npz:y --metrics eer,tar@1e-4 --ci
+  evaluate match xvector.scp --trials trials.txt --protocol voxceleb",
         mut_arg("rank", |rank| rank.help("Give the recognition rate at these ranks [default: 1 5 10]")),
         mut_arg("rr", |rr| rr.hide(true)),
         mut_arg("epc", |epc| epc.hide(true)),

@@ -17,8 +17,8 @@ options! {
     #[command(
         next_help_heading = "Input",
         after_help = "Examples:
-      evaluate gestures scores.csv --plot agreement.pdf
-      evaluate gestures eer.csv --embeddings x.npy --labels y.npy --subjects ids.npy --quantifier \
+  evaluate gestures scores.csv --plot agreement.pdf
+  evaluate gestures eer.csv --embeddings x.npy --labels y.npy --subjects ids.npy --quantifier \
                       dgbqa masterface"
     )]
     pub struct Command {

@@ -18,9 +18,9 @@ options! {
     #[command(
         next_help_heading = "Input",
         after_help = "Examples:
-      evaluate landmarks --truth truth/ --fitted asm/ aam/ --ced ced.pdf
-      evaluate landmarks --truth truth.npy --fitted fitted.npy --markup ibug68 --normalize corners
-      evaluate landmarks --truth truth/ --fitted aam/ --truth-scale 0.5 --images photos --worst 10 \
+  evaluate landmarks --truth truth/ --fitted asm/ aam/ --ced ced.pdf
+  evaluate landmarks --truth truth.npy --fitted fitted.npy --markup ibug68 --normalize corners
+  evaluate landmarks --truth truth/ --fitted aam/ --truth-scale 0.5 --images photos --worst 10 \
                       --draw worst.pdf"
     )]
     pub struct Command {

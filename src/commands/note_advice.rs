@@ -22,10 +22,7 @@ pub fn on_note(note: &Note) -> String {
             } else {
                 "if these are distances, add"
             };
-            &format!(
-                "{first} --distance; otherwise the labels may be reversed (see --classes), the \
-                 genuine and impostor files swapped, or another column the score"
-            )
+            &format!("{first} --distance; otherwise check that the labels are not swapped")
         }
         Note::TiedGroundTruth { are_kept: true, .. } => {
             "all tied gestures count here; --ties biomquant loses all but one, and reproduces that \

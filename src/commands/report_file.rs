@@ -7,7 +7,7 @@ use anyhow::{Error, Result, bail};
 
 use crate::report::{Figure, Report};
 use crate::show::html;
-use crate::show::plot::Look;
+use crate::show::plot::Appearance;
 use crate::support::parallel;
 use crate::support::text::extension;
 use crate::{Format, PlotFormat};
@@ -47,13 +47,13 @@ impl ReportFile {
     }
 
     /// Each figure comes with its look.
-    pub fn encode(&self, report: &Report, figures: &[(&Figure, Look)]) -> Result<Vec<u8>> {
+    pub fn encode(&self, report: &Report, figures: &[(&Figure, Appearance)]) -> Result<Vec<u8>> {
         match self.kind {
             Kind::Text(format) => Ok(report.render(format).into_bytes()),
             Kind::Html => Ok(html::render(report, figures)?.into_bytes()),
             Kind::Pdf => {
-                let pages = parallel::try_map(figures, |(figure, look)| {
-                    PlotFormat::Pdf.pages(figure, look)
+                let pages = parallel::try_map(figures, |(figure, appearance)| {
+                    PlotFormat::Pdf.pages(figure, appearance)
                 })?;
                 PlotFormat::Pdf.encode(&pages.concat())
             }

@@ -75,7 +75,7 @@ options! {
             help_heading = "Analysis"
         )]
         pub write_scores: Vec<PathBuf>,
-        /// The same for the evaluation scores
+        /// Write each system's calibrated evaluation scores, or with --fuse the fused ones
         #[arg(
             long,
             value_name = "FILE",

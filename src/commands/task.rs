@@ -12,7 +12,7 @@ use crate::input::host::Export;
 use crate::options::fields::Fields;
 use crate::report::Report;
 use crate::run::options::RunOptions;
-use crate::show::plot::{Look, PlotFormat};
+use crate::show::plot::{Appearance, PlotFormat};
 use crate::support::text::extension;
 
 /// A command that ends in a report.
@@ -39,7 +39,11 @@ pub fn wanted_plots(task: &dyn Task) -> Vec<(&'static str, &Path)> {
 }
 
 /// Fails, before any work is done, if an output could not be written or drawn.
-pub fn claim_outputs(shared: &Shared, plots: &[(&str, &Path)], host: &OutputHost) -> Result<Look> {
+pub fn claim_outputs(
+    shared: &Shared,
+    plots: &[(&str, &Path)],
+    host: &OutputHost,
+) -> Result<Appearance> {
     for &(name, path) in plots {
         check_plot_name(name, path).with_context(|| format!("--{name} {}", path.display()))?;
     }
@@ -58,7 +62,7 @@ pub fn claim_outputs(shared: &Shared, plots: &[(&str, &Path)], host: &OutputHost
     if let Some(font) = shared.plot.font_file() {
         host.outputs.check_input(font)?;
     }
-    Look::new(&shared.plot)
+    Appearance::new(&shared.plot)
 }
 
 fn check_plot_name(figure: &str, path: &Path) -> Result<()> {

@@ -10,7 +10,7 @@ use crate::commands::shared::Shared;
 use crate::report::figure::Panel;
 use crate::report::{Figure, Note, Report};
 use crate::show::csv;
-use crate::show::plot::{self, Look};
+use crate::show::plot::{self, Appearance};
 use crate::support::parallel;
 use crate::{Format, PlotFormat, input};
 
@@ -24,13 +24,13 @@ pub fn write(
     outputs: &Outputs,
     report: &Report,
     shared: &Shared,
-    look: &Look,
+    appearance: &Appearance,
     plots: &[(&str, &Path)],
 ) -> Result<()> {
     if report.results.is_empty() {
         write_verdicts(outputs, report, shared)?;
     } else {
-        write_files(outputs, report, shared, look, plots)?;
+        write_files(outputs, report, shared, appearance, plots)?;
     }
     outputs.commit()
 }
@@ -39,7 +39,7 @@ pub fn write(
 pub fn note_on_font(
     report: &Report,
     shared: &Shared,
-    look: &Look,
+    appearance: &Appearance,
     plots: &[(&str, &Path)],
 ) -> Option<Note> {
     let is_in_reports = shared.report.iter().any(ReportFile::holds_figures);
@@ -47,7 +47,7 @@ pub fn note_on_font(
         .figures
         .iter()
         .filter(|figure| is_in_reports || has_own_file(figure, plots));
-    let characters = plot::missing_characters(&drawn.collect::<Vec<_>>(), look);
+    let characters = plot::missing_characters(&drawn.collect::<Vec<_>>(), appearance);
     (!characters.is_empty()).then_some(Note::MissingCharacters { characters })
 }
 
@@ -74,7 +74,7 @@ fn write_files(
     outputs: &Outputs,
     report: &Report,
     shared: &Shared,
-    look: &Look,
+    appearance: &Appearance,
     plots: &[(&str, &Path)],
 ) -> Result<()> {
     let (folders, files): (Vec<_>, Vec<_>) = plots.iter().partition(is_folder_of_pictures);
@@ -107,14 +107,14 @@ fn write_files(
     };
     let encode_plot = |&&(name, path): &&(&str, &Path)| -> Result<_> {
         let format = PlotFormat::of(path).unwrap_or(PlotFormat::Pdf);
-        format.encode(&format.pages(figure(name)?, look)?)
+        format.encode(&format.pages(figure(name)?, appearance)?)
     };
     // Limits and labels are meant for the figures that have a file of their own, if any has.
     let look_of = |figure| {
         if plots.is_empty() || has_own_file(figure, plots) {
-            look.clone()
+            appearance.clone()
         } else {
-            look.for_any_figure()
+            appearance.for_any_figure()
         }
     };
     let in_reports: Vec<_> = report
@@ -136,7 +136,7 @@ fn write_files(
     parallel::try_map(&pictures, |(panel, path)| {
         outputs.write_bytes(
             path,
-            &PlotFormat::Png.encode(&[plot::draw_alone(panel, look)?])?,
+            &PlotFormat::Png.encode(&[plot::draw_alone(panel, appearance)?])?,
         )
     })?;
     if let Some(path) = &shared.listings {

@@ -8,6 +8,8 @@ use crate::report::{Catalogue, Metric, Unit};
 pub static IMAGES: Metric = Metric::new("images", "Images", Unit::Count, Neither);
 pub static FACES: Metric = Metric::size("faces", "Faces");
 pub static DETECTIONS: Metric = Metric::new("detections", "Detections", Unit::Count, Neither);
+pub static DETECTIONS_AT: Metric =
+    Metric::new("detections", "Detections from {}", Unit::Count, Neither).taking(Score);
 pub static TPR: Metric = Metric::success_rate("tpr", "TPR").headline();
 pub static CONT_TPR: Metric = Metric::success_rate("cont_tpr", "Continuous TPR").headline();
 pub static FALSE_POSITIVES: Metric =
@@ -54,6 +56,7 @@ pub static CATALOGUE: Catalogue = &[
         &IMAGES,
         &FACES,
         &DETECTIONS,
+        &DETECTIONS_AT,
         &TPR,
         &CONT_TPR,
         &FALSE_POSITIVES,

@@ -1,6 +1,8 @@
 //! Face detections: the FDDB, VOC and WIDER FACE protocols, their curves, and pictures of the errors.
 
+use crate::detections::metrics::DETECTIONS_AT;
 pub(crate) mod exports;
+mod false_positives;
 pub(crate) mod figures;
 pub(crate) mod measure;
 pub(crate) mod metrics;
@@ -44,6 +46,42 @@ const TASK: Task = Task {
 /// # Ok::<(), biometric_eval::Error>(())
 /// ```
 pub fn evaluate(annotations: &Source, detectors: &[Source], options: &Options) -> Result<Report> {
+    evaluate_with(Some(annotations), detectors, options)
+}
+
+/// Counts and draws each detector's output on photographs that have no annotations.
+///
+/// The export of false positives then has every detection, which suits photographs without faces.
+pub fn without_annotations(detectors: &[Source], options: &Options) -> Result<Report> {
+    ensure!(
+        !detectors.is_empty(),
+        MissingOption,
+        "give --annotations or --detections"
+    );
+    require_for(
+        &[
+            ("truth_columns", options.truth_columns.is_some()),
+            ("iou", options.iou != Options::default().iou),
+            ("false_positives", !options.false_positives.is_empty()),
+            ("per_fold", options.per_fold),
+            ("breakdown", options.breakdown),
+            ("worst", options.worst.is_some()),
+            ("ci", options.intervals.ci.is_some()),
+            ("compare", options.intervals.compare),
+            ("roc", options.run.figures.iter().any(|name| name == "roc")),
+            ("pr", options.run.figures.iter().any(|name| name == "pr")),
+        ],
+        "--annotations",
+        false,
+    )?;
+    evaluate_with(None, detectors, options)
+}
+
+fn evaluate_with(
+    annotations: Option<&Source>,
+    detectors: &[Source],
+    options: &Options,
+) -> Result<Report> {
     options.check()?;
     let (no_clip, image_sizes) = (
         ("no_clip", options.no_clip),
@@ -63,7 +101,7 @@ pub fn evaluate(annotations: &Source, detectors: &[Source], options: &Options) -
     run(
         &TASK,
         &options.run,
-        asked(options),
+        asked(options, annotations.is_some()),
         |files, requested, report| {
             ensure!(
                 options.published.is_empty() || requested.wants_figure("roc"),
@@ -91,8 +129,8 @@ pub fn evaluate(annotations: &Source, detectors: &[Source], options: &Options) -
                 false_positives: options.false_positives.clone(),
                 requested,
             };
-            publish::describe(options, &plan, report);
-            if detectors.is_empty() {
+            publish::describe(options, &plan, annotations.is_some(), report);
+            if let (Some(annotations), []) = (annotations, detectors) {
                 report.results.push(publish::annotations_alone(
                     &inputs.dataset,
                     &annotations.name(),
@@ -126,17 +164,28 @@ pub fn evaluate(annotations: &Source, detectors: &[Source], options: &Options) -
                     },
                 );
                 discrete.and(continuous)?;
+                if files.host().wants(Export::FalsePositives(system)) {
+                    let found = false_positives::find(
+                        &inputs.dataset,
+                        detections,
+                        &plan,
+                        &options.min_score,
+                    )?;
+                    files.export(Export::FalsePositives(system), &|out| {
+                        false_positives::write(&found, out)
+                    })?;
+                }
             }
             if let Some(bootstrap) = bootstrap {
                 bootstrap.conclude(report);
             }
 
-            if plan.requested.wants_figure("roc") {
+            if annotations.is_some() && plan.requested.wants_figure("roc") {
                 report
                     .figures
                     .push(figures::roc(&curves, &published, &plan));
             }
-            if plan.requested.wants_figure("pr") {
+            if annotations.is_some() && plan.requested.wants_figure("pr") {
                 report.figures.push(figures::precision_recall(&curves));
             }
             publish::add_images(&names, &inputs, &plan, options, report)
@@ -144,7 +193,14 @@ pub fn evaluate(annotations: &Source, detectors: &[Source], options: &Options) -
     )
 }
 
-fn asked(options: &Options) -> Vec<MetricKey> {
+fn asked(options: &Options, is_annotated: bool) -> Vec<MetricKey> {
+    if !is_annotated {
+        return options
+            .min_score
+            .iter()
+            .map(|&score| DETECTIONS_AT.at(score))
+            .collect();
+    }
     let at_scores = options
         .min_score
         .iter()

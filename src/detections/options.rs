@@ -44,7 +44,7 @@ options! {
         /// Rows of `name width height`, in place of the photographs
         #[arg(long, value_name = "FILE")]
         pub image_sizes: Option<Data<'static>>,
-        /// Do without the sizes, which makes FDDB rates up to 2 points low
+        /// Do not clip regions to their image, which needs no sizes but makes FDDB rates up to 2 points low
         #[arg(long, conflicts_with = "image_sizes")]
         pub no_clip: bool,
         /// How detections are matched with faces [default: wider for its annotations, voc for

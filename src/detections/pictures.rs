@@ -10,7 +10,7 @@ use crate::report::figure::extent;
 use crate::report::picture::{Picture, Sketch, Tone, View};
 use crate::report::{Entry, Listing};
 use crate::support::parallel;
-use crate::support::text::shortest;
+use crate::support::text::{counted, shortest};
 
 /// One detector, seen from each of some scores up.
 pub struct ErrorPictures<'a> {
@@ -133,6 +133,8 @@ impl ErrorPictures<'_> {
                 ("False detection", Tone::Wrong),
             ]
             .into_iter()
+            .filter(|_| self.dataset.is_annotated)
+            .chain((!self.dataset.is_annotated).then_some(("Detection", Tone::Right)))
             .chain(
                 image
                     .faces
@@ -168,6 +170,7 @@ impl ErrorPictures<'_> {
         let detection = |index: usize| {
             let region = scene.detections[index].region;
             let tone = match matches[index] {
+                _ if !self.dataset.is_annotated => Tone::Right,
                 Match::True => Tone::Right,
                 Match::False => Tone::Wrong,
                 Match::Ignored => Tone::Ignored,
@@ -193,11 +196,15 @@ impl ErrorPictures<'_> {
             .iter()
             .filter(|sketch| sketch.tone == Tone::Missed)
             .count();
-        let counts = format!(
-            "{} true, {} false, {missed} missed",
-            matching.found(),
-            matching.false_positives()
-        );
+        let counts = if self.dataset.is_annotated {
+            format!(
+                "{} true, {} false, {missed} missed",
+                matching.found(),
+                matching.false_positives()
+            )
+        } else {
+            counted(matches.len(), "detection")
+        };
         Ok(View {
             title: if lowest.is_finite() {
                 format!("Score ≥ {}: {counts}", shortest(lowest))

@@ -15,7 +15,7 @@ use crate::report::{Figure, Note, Report, ResultRow};
 use crate::support::parallel;
 use crate::trials::columns::filter::record_conditions;
 
-pub fn describe(options: &Options, plan: &Plan, report: &mut Report) {
+pub fn describe(options: &Options, plan: &Plan, is_annotated: bool, report: &mut Report) {
     let is_fddb = plan.protocol == Protocol::Fddb;
     let (name, rule) = match plan.protocol {
         Protocol::Fddb => ("fddb", "FDDB protocol, overlap above"),
@@ -26,7 +26,11 @@ pub fn describe(options: &Options, plan: &Plan, report: &mut Report) {
     report.set("iou", options.iou);
     report.set("nms", options.nms);
     record_conditions(&options.conditions, report);
-    let mut caption = format!("{rule} {}.", options.iou);
+    let mut caption = if is_annotated {
+        format!("{rule} {}.", options.iou)
+    } else {
+        "There are no annotations, so the detections are only counted.".to_owned()
+    };
     caption.extend(
         options
             .nms
@@ -67,6 +71,12 @@ pub fn add_results(
     options: &Options,
     report: &mut Report,
 ) -> Result<Vec<Detector>> {
+    if !dataset.is_annotated {
+        let mut row = row.clone();
+        run.count(&mut row, plan);
+        report.results.push(row);
+        return Ok(Vec::new());
+    }
     let measure = |group: Option<&str>, run: &Run, bootstrap: Option<&Bootstrap>| {
         let mut row = ResultRow {
             group: group.map(str::to_owned),

@@ -10,14 +10,14 @@ use crate::features::measure::samples::Measure;
 use crate::input::data::Data;
 use crate::input::tables::columns::Columns;
 use crate::input::trials::labels::LabelValues;
-use crate::options::{exclude, options, require_for, values};
+use crate::options::{check_file_count, exclude, options, require_for, values};
 use crate::run::options::{RunOptions, VectorColumns};
 use crate::trials::columns::filter::Condition;
 
 options! {
     /// The options of [`evaluate`](super::evaluate).
     pub struct Options {
-        /// Cut the identity out of each name or label: the groups of this regular expression, together
+        /// Take the identity from each name or label, by the groups of this regular expression
         #[arg(long, value_name = "REGEX")]
         pub id_pattern: Option<Regex>,
         /// Which columns of a table are features.
@@ -48,7 +48,7 @@ options! {
     /// Trial lists, templates and normalisation. A list of files has one for each system.
     #[command(next_help_heading = "Trial lists")]
     pub struct ListOptions {
-        /// Score only the pairs that this key lists, finding the vectors by name
+        /// Score only the pairs in this trial list, finding the vectors by name
         #[arg(long, value_name = "FILE")]
         pub trials: Option<Data<'static>>,
         /// The trials of an evaluation set, to which the threshold is carried
@@ -57,7 +57,7 @@ options! {
         /// Search each of these galleries alone, as IJB's 1:N does; their rows start `template subject`
         #[arg(long, value_name = "FILE", num_args = 1..)]
         pub gallery: Vec<Data<'static>>,
-        /// The templates that are searched for there, with their subjects
+        /// The templates that are searched for in --gallery, with their subjects
         #[arg(long, value_name = "FILE")]
         pub searches: Option<Data<'static>>,
         /// The role of each column of the trials, as in label,model,probe [default: recognised]
@@ -66,7 +66,7 @@ options! {
         /// Whether the trials have a header [default: recognised]
         #[arg(long, value_name = "yes|no", value_parser = crate::options::values::yes_or_no)]
         pub key_header: Option<bool>,
-        /// What their labels mean, as in genuine=1,impostor=2
+        /// What the trial list's labels mean, as in genuine=1,impostor=2
         #[arg(long, value_name = "CLASS=VALUE,...")]
         pub classes: Option<LabelValues>,
         /// Keep only the trials that meet a condition on any column, such as camera!=cctv or
@@ -84,12 +84,12 @@ options! {
         /// Pool the vectors by these rows of `image template [medium]`, or Kaldi's spk2utt; the trials then name templates
         #[arg(long, value_name = "FILE")]
         pub templates: Option<Data<'static>>,
-        /// First multiply each vector by the `weight` of its row here, or else its last field
+        /// Before pooling, multiply each vector by the `weight` of its row in this file, or else by that row's last field
         #[arg(long, value_name = "FILE")]
         pub weights: Vec<Data<'static>>,
-        /// Each vector is an image's and then its mirror's, and the halves are added, as insightface does for IJB
+        /// The two halves of each vector are of an image and of its mirror image, and are added, as insightface does for IJB
 #[arg(long)] pub mirrored: bool,
-/// Take the mean of these vectors off every vector
+/// Subtract the mean of these vectors from every vector
         #[arg(long, value_name = "FILE", alias = "centre")]
         pub center: Vec<Data<'static>>,
         /// Normalise the scores by those against these vectors (S-norm)
@@ -105,13 +105,13 @@ options! {
     /// Cameras and junk. A list of files has one for all systems, or one for each.
     #[command(next_help_heading = "Re-identification")]
     pub struct ReidOptions {
-        /// The camera of each row; a probe never meets its own person as its own camera saw them
+        /// The camera of each row; a probe is not matched with its own person's samples from its own camera
         #[arg(long, value_name = "FILE")]
         pub cameras: Vec<Data<'static>>,
         /// The camera of each probe
         #[arg(long, value_name = "FILE")]
         pub probe_cameras: Vec<Data<'static>>,
-        /// Cut the camera out of each name or label: the groups of this regular expression, together
+        /// Take the camera from each name or label, by the groups of this regular expression
         #[arg(long, value_name = "REGEX")]
         pub camera_pattern: Option<Regex>,
         /// Leave out the samples of this identity, such as -1 in Market-1501 (repeatable)
@@ -300,18 +300,4 @@ impl Options {
             ("--probe-cameras", &reid.probe_cameras),
         ]
     }
-}
-
-pub fn check_file_count(option: &str, given: usize, systems: usize, may_share: bool) -> Result<()> {
-    ensure!(
-        given == 0 || given == systems || (given == 1 && may_share),
-        InvalidOption,
-        "{option} is given {given} times for {systems} systems; repeat it for each system{}",
-        if may_share {
-            ", or give it once for all"
-        } else {
-            ""
-        }
-    );
-    Ok(())
 }

@@ -28,7 +28,7 @@ options! {
         /// β, the weight of ICGD
         #[arg(long, value_name = "X", help_heading = "Metrics")]
         pub beta: f64 = 0.75 => values::weight,
-        /// What becomes of gestures with the same EER
+        /// How gestures with the same EER are ranked
         #[arg(long, value_enum, ignore_case = true, help_heading = "Metrics")]
         pub ties: Ties = Ties::Keep,
         /// What every evaluation can be told.

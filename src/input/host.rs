@@ -20,6 +20,8 @@ pub enum Export {
     TopMatches(usize),
     /// Every face's landmark errors, as CSV.
     PerFace,
+    /// A detector's false positives, as a CSV list of boxes.
+    FalsePositives(usize),
     /// Rows of `name width height`.
     ImageSizes,
     /// A detector's `DiscROC.txt`, as the FDDB evaluator writes it.

@@ -33,7 +33,7 @@ options! {
         /// How .pts files pair with faces that have no names [default: natural]
         #[arg(long, value_enum, ignore_case = true)]
         pub file_order: Option<FileOrder>,
-        /// The order of an array's sides, where a face has too few points to tell
+        /// The order of an array's axes, where a face has too few points to tell
         #[arg(long, value_enum, ignore_case = true)]
         pub axes: Option<AxisOrder>,
         /// Whether the first row of a table is a header [default: recognised]

@@ -173,3 +173,17 @@ pub fn exclude(options: &[Given]) -> Result<()> {
 fn flag(option: &str) -> String {
     format!("--{}", option.replace('_', "-"))
 }
+
+pub fn check_file_count(option: &str, given: usize, systems: usize, may_share: bool) -> Result<()> {
+    ensure!(
+        given == 0 || given == systems || (given == 1 && may_share),
+        InvalidOption,
+        "{option} is given {given} times for {systems} systems; repeat it for each system{}",
+        if may_share {
+            ", or give it once for all"
+        } else {
+            ""
+        }
+    );
+    Ok(())
+}

@@ -336,9 +336,12 @@ fn alternatives(typed: &str, catalogue: &[&[&'static Metric]]) -> String {
         .map(|metric| format!("`{}`", spelled(metric)))
         .collect();
     if nearest.is_empty() {
-        format!("the keys are: {all}")
+        format!("the metrics are: {all}")
     } else {
-        format!("did you mean {}? The keys are: {all}", nearest.join(" or "))
+        format!(
+            "did you mean {}? The metrics are: {all}",
+            nearest.join(" or ")
+        )
     }
 }
 

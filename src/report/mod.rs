@@ -34,7 +34,7 @@ pub use short_names::shorten;
 pub use shown::systems_of;
 pub use terms::Terms;
 pub use value::{Digits, Measured, Replicates, Spread, Units, Unresolved, Value, show_p_value};
-pub use view::{Place, Scope, View};
+pub use view::{Scope, TablePosition, View};
 
 use self::checks::Check;
 use crate::error::Error;

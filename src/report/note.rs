@@ -40,7 +40,7 @@ pub enum Note {
 
     #[error("no row has the value {} in {}, which --where names", quoted(.value), quoted(.column))]
     UnknownValue { column: String, value: String },
-    #[error("the key has {trials}")]
+    #[error("the key file has {trials}")]
     RepeatedInKey { trials: String },
 
     #[error("ignored {scores}")]

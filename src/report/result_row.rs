@@ -125,7 +125,7 @@ impl ResultRow {
     }
 
     /// How much of the `badness` comes from failures.
-    pub(crate) fn charge_for_failures(&self, key: MetricKey) -> f64 {
+    pub(crate) fn penalty_for_failures(&self, key: MetricKey) -> f64 {
         let value = self.number(key);
         if self.failure_share == 0.0 || !value.is_finite() {
             return 0.0;

@@ -2,7 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::{Entry, Listing, Place, Prominence, Replicates, Report, ResultRow, Set, Spread, Unit};
+use super::{
+    Entry, Listing, Prominence, Replicates, Report, ResultRow, Set, Spread, TablePosition, Unit,
+};
 use crate::support::statistics::mean;
 use crate::support::text::counted;
 impl Report {
@@ -43,7 +45,7 @@ impl Report {
                 .filter(|place| place.run.is_some())
             {
                 experiments
-                    .entry(Place {
+                    .entry(TablePosition {
                         run: None,
                         ..place.clone()
                     })

@@ -28,7 +28,7 @@ pub struct View {
     /// Names, each with the LaTeX that stands for it.
     pub latex_names: Vec<(String, String)>,
     /// By their names, where experiments make a table of systems by data sets.
-    pub places: foldhash::HashMap<String, Place>,
+    pub places: foldhash::HashMap<String, TablePosition>,
     /// Puts a note in words, in place of its own sentence.
     pub word_note: Option<fn(&Note) -> String>,
 }
@@ -40,7 +40,7 @@ pub enum Scope {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct TablePosition {
     pub system: String,
     /// Empty where the experiments are of one data set.
     pub dataset: String,

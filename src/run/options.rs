@@ -23,7 +23,7 @@ options! {
         #[arg(long, value_name = "NAME", num_args = 1.., help_heading = "Output")]
         pub order: Vec<String>,
         /// Show these metrics, in this order
-        #[arg(long, value_name = "KEY,...", value_delimiter = ',', help_heading = "Output")]
+        #[arg(long, value_name = "METRIC,...", value_delimiter = ',', help_heading = "Output")]
         pub metrics: Vec<String>,
         /// Show exactly so many decimals in tables and legends
         #[arg(long, value_name = "N", help_heading = "Output")]
@@ -36,7 +36,7 @@ options! {
         #[arg(long, value_name = "NAME=LATEX", help_heading = "Output")]
         pub latex_name: Vec<String>,
         /// Put the value of this metric in each entry of a legend
-        #[arg(long, value_name = "KEY", help_heading = "Plots")]
+        #[arg(long, value_name = "METRIC", help_heading = "Plots")]
         pub legend_metric: Option<String>,
         /// Exit with 1 unless this holds, as in 'eval.hter <= 5%' (repeatable)
         #[arg(long, value_name = "CHECK", help_heading = "Checks")]
@@ -45,9 +45,9 @@ options! {
         #[arg(long, value_name = "FILE", help_heading = "Checks")]
         pub baseline: Option<PathBuf>,
         /// Compare only these metrics with the baseline, and the counts of trials
-#[arg(long, value_name = "KEY,...", value_delimiter = ',', help_heading = "Checks")] pub baseline_metrics: Vec<String>,
+#[arg(long, value_name = "METRIC,...", value_delimiter = ',', help_heading = "Checks")] pub baseline_metrics: Vec<String>,
 /// How much worse than the baseline all metrics, or one, may be: an amount, or a factor such as 1.1x (repeatable) [default: 0]
-        #[arg(long, value_name = "[KEY=]VALUE", value_delimiter = ',')]
+        #[arg(long, value_name = "[METRIC=]VALUE", value_delimiter = ',')]
         #[arg(help_heading = "Checks")]
         pub tolerance: Vec<String>,
         /// Go on in spite of a finding that would stop the evaluation with a question (repeatable)
@@ -161,7 +161,7 @@ options! {
         /// Give confidence intervals [default level: 95%]
         #[arg(long, value_name = "LEVEL", num_args = 0..=1, default_missing_value = USUAL_LEVEL)]
         pub ci: Option<f64> => values::level,
-        /// Say whether each system is really better or worse than the first
+        /// Test whether each system is significantly better or worse than the first
         #[arg(long)]
         pub compare: bool,
         /// How many resamples the intervals come from
@@ -211,7 +211,7 @@ options! {
     /// Which columns of a table are features, and which are labels.
     #[command(next_help_heading = "Input")]
     pub struct VectorColumns {
-        /// These columns, by name or by number from 1, are no features; `none` if all are
+        /// These columns, by name or by number from 1, are not features; `none` says that all are
         #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
         pub skip_columns: Vec<String>,
         /// The column of the labels: in --labels, or else beside the features

@@ -68,7 +68,7 @@ options! {
         pub pattern: Option<PathPattern>,
         /// Put the best first by this metric, on the evaluation set unless another is named
         /// [default: by name]
-        #[arg(long, value_name = "[SET.]KEY")]
+        #[arg(long, value_name = "[SET.]METRIC")]
         pub sort: Option<String>,
         /// How the files are read.
         #[command(flatten)]
@@ -94,31 +94,30 @@ options! {
         /// Read four or five columns, with any further spaces in the probe's path
         #[arg(short, long, value_enum, ignore_case = true, conflicts_with = "columns")]
         pub parser: Option<Parser>,
-        /// Trial lists that label the development scores, joined by ids: one for all systems, or
-        /// one each
+        /// Key files, which hold the labels of the development scores: one for all systems, or one each
         #[arg(long, value_name = "FILE", num_args = 1..)]
         pub dev_keys: Vec<Data<'static>>,
-        /// Trial lists that label the evaluation scores
+        /// Key files for the evaluation scores
         #[arg(long, value_name = "FILE", num_args = 1..)]
         pub eval_keys: Vec<Data<'static>>,
-        /// The role of each column of the keys
+        /// The role of each column of the key files
         #[arg(long, value_name = "ROLE,...", allow_hyphen_values = true)]
         #[arg(overrides_with = "key_columns")]
         pub key_columns: Option<Columns>,
-        /// Whether the keys have a header [default: recognised]
+        /// Whether the key files have a header [default: recognised]
         #[arg(long, value_name = "yes|no", value_parser = crate::options::values::yes_or_no)]
         pub key_header: Option<bool>,
-        /// The keys list only the genuine trials; every other score is an impostor's
+        /// The key files list only the genuine trials, so every other score is an impostor score
         #[arg(long)]
         pub mates_only: bool,
-        /// The rows are only each search's best candidates, and the keys list the mates
+        /// The rows are only each search's best candidates, and the key files list the mates
         #[arg(long)]
         pub candidates: bool,
         /// The enrolled subjects, one to a row; give two files if the evaluation set has its own.
         /// Implies --candidates
         #[arg(long, value_name = "FILE", num_args = 1..=2)]
         pub gallery: Vec<Data<'static>>,
-        /// Leave out the scores that the key does not list
+        /// Leave out the scores that the key file does not list
         #[arg(long)]
         pub ignore_extra_scores: bool,
         /// Whether the first row of the score files is a header [default: recognised]
@@ -134,7 +133,7 @@ options! {
         /// camera!=cctv or 'age>=30' (repeatable)
         #[arg(long = "where", value_name = "COLUMN=VALUE")]
         pub conditions: Vec<Condition>,
-        /// Cut the subject out of both ids: the groups of this regular expression, together
+        /// Take each side's subject from its id, by the groups of this regular expression
         #[arg(long, value_name = "REGEX")]
         pub id_pattern: Option<Regex>,
         /// Take each of these columns as a system
@@ -154,7 +153,7 @@ options! {
         /// evaluation set has its own
         #[arg(long, value_name = "FILE", num_args = 1..=2, help_heading = "Benchmarks")]
         pub asv_scores: Vec<Data<'static>>,
-        /// The keys of those files, if they have no labels
+        /// The key files for --asv-scores, if those have no labels
         #[arg(long, value_name = "FILE", num_args = 1..=2, help_heading = "Benchmarks")]
         pub asv_keys: Vec<Data<'static>>,
         /// The verifier's scores are in this column of the score files

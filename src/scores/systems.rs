@@ -199,8 +199,8 @@ impl<'a> Systems<'a> {
             self.unstated(system, sources[sources.len() - 1].1.scale()?)
                 == self.unstated(system, first.scale()?),
             Ambiguous,
-            "{}: the headings of its two sets name different kinds of scores; head them alike, or \
-             say what both are with --distance, --similarity, --log-base or --candidates",
+            "{}: the headings of its two sets name different kinds of scores; give both the same \
+             heading",
             self.names[system]
         );
         let is_noted = findings.has_only_searches

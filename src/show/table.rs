@@ -56,7 +56,7 @@ pub fn render(report: &Report, terminal: Terminal) -> String {
             |other: &&Grid| other.title == grid.title && other.header[1..] == grid.header[1..];
         let columns = columns_for(&grids.iter().filter(is_alike).collect::<Vec<_>>());
         for shown in blocks(grid, &columns, room) {
-            let block = Block {
+            let block = ColumnGroup {
                 grid,
                 columns: (0..key_columns(grid))
                     .chain(shown)
@@ -88,19 +88,19 @@ fn wrapped(text: &str, room: usize) -> String {
 }
 
 #[derive(Clone, Copy)]
-struct Column {
+struct ColumnWidths {
     is_numeric: bool,
     text: usize,
     detail: usize,
 }
 
-impl Column {
+impl ColumnWidths {
     fn width(self) -> usize {
         self.text + self.detail
     }
 }
 
-fn total_width(columns: &[Column]) -> usize {
+fn total_width(columns: &[ColumnWidths]) -> usize {
     columns
         .iter()
         .map(|column| column.width() + GAP.len())
@@ -108,7 +108,7 @@ fn total_width(columns: &[Column]) -> usize {
         - GAP.len()
 }
 
-fn columns_for(grids: &[&Grid]) -> Vec<Column> {
+fn columns_for(grids: &[&Grid]) -> Vec<ColumnWidths> {
     let fitting = |column: usize| {
         let cells = || {
             grids
@@ -129,7 +129,7 @@ fn columns_for(grids: &[&Grid]) -> Vec<Column> {
         let detail = details.map(|detail| 1 + detail.width()).max().unwrap_or(0);
         // A long heading runs on above the details.
         let texts = cells().map(|cell| printable(&cell.text).width());
-        Column {
+        ColumnWidths {
             is_numeric: grids.iter().any(|grid| grid.is_numeric(column)),
             text: texts
                 .filter(|&width| width <= WIDEST_ALIGNED)
@@ -182,7 +182,7 @@ fn key_columns(grid: &Grid) -> usize {
 
 /// The columns of each block, which repeats those that name a row. Those under one upper heading stay
 /// together where they can.
-fn blocks(grid: &Grid, columns: &[Column], room: usize) -> Vec<Range<usize>> {
+fn blocks(grid: &Grid, columns: &[ColumnWidths], room: usize) -> Vec<Range<usize>> {
     let fits = |range: Range<usize>| {
         total_width(&[&columns[..key_columns(grid)], &columns[range]].concat()) <= room
     };
@@ -205,13 +205,13 @@ fn blocks(grid: &Grid, columns: &[Column], room: usize) -> Vec<Range<usize>> {
 }
 
 /// Some columns of a grid, each with its place in it.
-struct Block<'a> {
+struct ColumnGroup<'a> {
     grid: &'a Grid,
-    columns: Vec<(usize, Column)>,
+    columns: Vec<(usize, ColumnWidths)>,
     is_styled: bool,
 }
 
-impl Block<'_> {
+impl ColumnGroup<'_> {
     fn render(&self) -> String {
         let (grid, header) = (self.grid, &self.grid.header);
         let mut text = grid
@@ -225,7 +225,7 @@ impl Block<'_> {
             let spans = self
                 .columns
                 .chunk_by(|(a, _), (b, _)| header[*a].over == header[*b].over);
-            let span = |run: &[(usize, Column)]| {
+            let span = |run: &[(usize, ColumnWidths)]| {
                 let over = printable(&header[run[0].0].over);
                 let width = total_width(&run.iter().map(|(_, column)| *column).collect::<Vec<_>>());
                 self.style(&over, BOLD) + &" ".repeat(width.saturating_sub(over.width()))
@@ -249,7 +249,7 @@ impl Block<'_> {
 
     /// `cell` gives a column's text, its detail, and whether it is bold.
     fn line<'a>(&self, cell: impl Fn(usize) -> (&'a String, String, bool)) -> String {
-        let cell = |&(index, column): &(usize, Column)| {
+        let cell = |&(index, column): &(usize, ColumnWidths)| {
             let (text, detail, is_bold) = cell(index);
             let text = printable(text);
             let (padding, overrun) = (

@@ -109,6 +109,17 @@ pub fn csv_text(text: &str) -> String {
     }
 }
 
+/// An id must read back as it is, so only one that a spreadsheet would run gains an apostrophe.
+pub fn id_for_csv(id: &[u8]) -> String {
+    let id = String::from_utf8_lossy(id);
+    let could_run = id.starts_with('=') || id.contains(['(', '|', '!']);
+    if could_run {
+        csv_text(&id)
+    } else {
+        id.into_owned()
+    }
+}
+
 /// Every digit, or nothing where the number is undefined.
 pub fn csv_number(number: f64) -> String {
     if number.is_nan() {

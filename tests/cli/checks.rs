@@ -167,6 +167,71 @@ fn every_version_1_report_opens_as_a_baseline() {
 }
 
 #[test]
+fn every_report_of_release_0_2_opens_as_a_baseline() {
+    let sandbox = Sandbox::with_testdata();
+    for (name, command, checks) in [
+        (
+            "scores",
+            "-s testdata/results/pca -d scores-dev -e scores-eval --group-by site --subject-table testdata/subjects.csv --rr --cllr --mindcf --ci --resamples 96",
+            122,
+        ),
+        (
+            "collect",
+            "collect testdata/results --fuse mean --group-by site --subject-table testdata/subjects.csv --fpir 0.1",
+            270,
+        ),
+        (
+            "tandem",
+            "testdata/spoofing.csv --columns score=cm --asv-column asv --metrics spoof_eer,min_tdcf,t_eer --group-by attack_type",
+            43,
+        ),
+        (
+            "pad",
+            "testdata/spoofing.csv --columns score=cm --protocol pad",
+            12,
+        ),
+        (
+            "quality",
+            "testdata/results/pca/scores-dev --quality testdata/quality.csv --folds 5",
+            16,
+        ),
+        (
+            "fddb",
+            "detections -a testdata/faces/folds -d testdata/faces/cnn.txt --per-fold --min-score 1",
+            54,
+        ),
+        (
+            "wider",
+            "detections -a testdata/wider/ground_truth -d testdata/wider/predictions",
+            30,
+        ),
+        (
+            "landmarks",
+            "landmarks --truth testdata/landmarks/truth.csv --fitted testdata/landmarks/aam.csv --group-by side --face-table testdata/reports-v1/0.2.0/sides.csv",
+            24,
+        ),
+        (
+            "match",
+            "match testdata/features.csv --id-pattern '^[0-9]+' --cameras testdata/feature-cameras.txt --verify --group-by half --subject-table testdata/reports-v1/0.2.0/halves.csv",
+            49,
+        ),
+        (
+            "trials",
+            "match testdata/features.csv --trials testdata/feature-trials.txt --protocol voxceleb",
+            13,
+        ),
+        (
+            "gestures",
+            "gestures testdata/gestures/eer.csv --embeddings testdata/gestures/embeddings.csv --subjects testdata/gestures/subjects.txt",
+            8,
+        ),
+    ] {
+        let arguments = format!("{command} --baseline testdata/reports-v1/0.2.0/{name}.json");
+        sandbox.exits(0, &arguments, &[&format!("{checks} checks passed")]);
+    }
+}
+
+#[test]
 fn every_command_takes_its_own_report_as_a_baseline() {
     let sandbox = Sandbox::with_testdata();
     let commands = [

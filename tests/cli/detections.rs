@@ -203,3 +203,56 @@ fn a_short_first_row_is_no_title() {
         .refuses("detections -a t -d d", &["t:1"]);
     }
 }
+
+const ONE_FACE: &str = "a 0 0 9 9\n";
+/// The face, the face again, a stray box, and a faint one in an image with no face.
+const FOUR_BOXES: &str = "a 0 0 9 9 0.9\na 0 0 9 4 0.8\na 50 50 59 59 0.85\n=b 0 0 9 9 0.1\n";
+
+#[test]
+fn false_positives_are_written_as_a_list_of_boxes() {
+    let sandbox = Sandbox::with(&[("faces", ONE_FACE), ("found", FOUR_BOXES)]);
+    let run = "detections -a faces -d found --write-false-positives out.csv";
+    sandbox.gives(run, &[("false_positives", 3.0)]);
+    let confident =
+        "image,left,top,right,bottom,score,overlap\na,50,50,59,59,0.85,0\na,0,0,9,4,0.8,0.5\n";
+    assert_eq!(
+        sandbox.text("out.csv"),
+        format!("{confident}'=b,0,0,9,9,0.1,0\n")
+    );
+    sandbox.exits(0, &format!("{run} --min-score 0.88 0.5"), &[]);
+    assert_eq!(sandbox.text("out.csv"), confident);
+    sandbox.gives("detections -a faces -d out.csv", &[("detections", 2.0)]);
+    sandbox.refuses(
+        "detections -a faces -d found out.csv --write-false-positives x",
+        &["for each system"],
+    );
+}
+
+#[test]
+fn detections_without_annotations_are_counted_and_drawn() {
+    let sandbox = Sandbox::with(&[
+        ("found", FOUR_BOXES),
+        ("relative", "a 0.1 0.1 0.5 0.5 0.9\n"),
+    ]);
+    let run = "detections -d found --nms 0.3 --min-score 0.05 0.88 --draw out.svg --write-false-positives out.csv --report all.html";
+    sandbox.gives(
+        run,
+        &[
+            ("images", 2.0),
+            ("detections", 3.0),
+            ("detections@0.05", 3.0),
+            ("detections@0.88", 1.0),
+        ],
+    );
+    let drawing = sandbox.text("out.svg");
+    assert!(
+        drawing.contains("Score ≥ 0.05: 2 detections")
+            && drawing.contains("Score ≥ 0.88: 1 detection")
+    );
+    assert!(!drawing.contains("False detection"));
+    assert_eq!(sandbox.text("out.csv").lines().count(), 4);
+    sandbox.gives("detections -d relative", &[("detections", 1.0)]);
+    for option in ["--roc r.pdf", "--worst 1", "--ci", "-r out"] {
+        sandbox.refuses(&format!("detections -d found {option}"), &["--annotations"]);
+    }
+}

@@ -364,7 +364,7 @@ fn the_report_says_what_was_left_out() {
     sandbox.exits(
         0,
         "-d s --dev-keys k --ignore-extra-scores --format csv",
-        &["Read k as a key (id, label)."],
+        &["Read k as a key file (id, label)."],
     );
 }
 

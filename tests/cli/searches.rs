@@ -174,7 +174,7 @@ fn lists_refuse_what_they_cannot_give() {
         "testdata/searches/dev.csv --gallery few",
         &["is not in the gallery few"],
     );
-    sandbox.refuses("s", &["a key of mates"]);
+    sandbox.refuses("s", &["a key file of mates"]);
     sandbox.refuses("four --rr", &["`q1` has no genuine row", "--gallery"]);
     sandbox.write(
         "negated",

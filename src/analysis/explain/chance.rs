@@ -6,14 +6,14 @@ use crate::support::statistics::{mean, probit, quantile};
 
 /// Some trials that belong together, such as those between a sample and a subject.
 #[derive(Clone, Copy, Default)]
-pub struct Cell {
+pub struct ScoreMoments {
     pub trials: u32,
     pub accepted: u32,
     sum: f64,
     squares: f64,
 }
 
-impl Cell {
+impl ScoreMoments {
     #[inline(always)]
     pub fn add(&mut self, margin: f32) {
         self.trials += 1;
@@ -46,7 +46,7 @@ impl Cell {
 }
 
 /// How the means of ordinary cells are spread, towards one end. They are taken as normal, with a part that is the cell's own and a part that shrinks with its trials.
-pub struct Chance {
+pub struct NullDistribution {
     centre: f64,
     /// 1 towards high scores, and −1 towards low ones.
     sign: f64,
@@ -56,19 +56,19 @@ pub struct Chance {
     freedom: f64,
 }
 
-impl Chance {
+impl NullDistribution {
     const FEWEST_CELLS: usize = 8;
 
-    pub fn of_high(cells: &[Cell]) -> Option<Self> {
+    pub fn of_high(cells: &[ScoreMoments]) -> Option<Self> {
         Self::by_quantiles(cells, 1.0)
     }
 
-    pub fn of_low(cells: &[Cell]) -> Option<Self> {
+    pub fn of_low(cells: &[ScoreMoments]) -> Option<Self> {
         Self::by_quantiles(cells, -1.0)
     }
 
     /// Towards high scores, from cells that are all ordinary.
-    pub fn of_ordinary(cells: &[Cell]) -> Option<Self> {
+    pub fn of_ordinary(cells: &[ScoreMoments]) -> Option<Self> {
         let (centre, freedom) = (
             mean(cells.iter().map(|cell| cell.mean())),
             cells.len() as f64 - 1.0,
@@ -82,7 +82,7 @@ impl Chance {
     }
 
     /// The spread comes from the median and the last decile, so that the few cells that are sought do not widen it. That tells it about as well as a quarter as many cells would tell a variance.
-    fn by_quantiles(cells: &[Cell], sign: f64) -> Option<Self> {
+    fn by_quantiles(cells: &[ScoreMoments], sign: f64) -> Option<Self> {
         let mut means: Vec<_> = cells.iter().map(|cell| sign * cell.mean()).collect();
         means.sort_unstable_by(f64::total_cmp);
         let centre = quantile(&means, 0.5);
@@ -90,7 +90,12 @@ impl Chance {
         Self::new(cells, sign, [centre, variance], cells.len() as f64 / 4.0)
     }
 
-    fn new(cells: &[Cell], sign: f64, [centre, variance]: [f64; 2], freedom: f64) -> Option<Self> {
+    fn new(
+        cells: &[ScoreMoments],
+        sign: f64,
+        [centre, variance]: [f64; 2],
+        freedom: f64,
+    ) -> Option<Self> {
         if cells.len() < Self::FEWEST_CELLS {
             return None;
         }
@@ -111,7 +116,7 @@ impl Chance {
     }
 
     /// How many standard deviations a cell lies towards the end.
-    pub fn deviations(&self, cell: Cell) -> f64 {
+    pub fn deviations(&self, cell: ScoreMoments) -> f64 {
         (self.sign * cell.mean() - self.centre)
             / (self.between + self.within / f64::from(cell.trials))
                 .max(1e-60)
@@ -119,7 +124,7 @@ impl Chance {
     }
 
     /// The chance that an ordinary cell lies at least as far out as this one.
-    pub fn of(&self, cell: Cell) -> f64 {
+    pub fn of(&self, cell: ScoreMoments) -> f64 {
         let student =
             StudentsT::new(0.0, 1.0, self.freedom.min(5000.0)).expect("there are several cells");
         student.sf(self.deviations(cell))

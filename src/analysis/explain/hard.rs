@@ -2,8 +2,8 @@
 
 use statrs::function::beta::beta_reg;
 
-use super::chance::{Cell, Chance};
-use super::tally::{Counts, Tally};
+use super::chance::{NullDistribution, ScoreMoments};
+use super::counts::{Counts, ErrorCounts};
 use crate::support::statistics::probit;
 
 /// The chance that a run on clean data names any condition.
@@ -33,7 +33,7 @@ impl Counts {
 }
 
 /// The subjects with far more than their share of errors. Each has its counts, the number of independent trials that those are worth, and for genuine trials, their scores.
-pub fn hard_subjects(subjects: &[(Counts, u64)], scores: Option<&[Cell]>) -> Vec<usize> {
+pub fn hard_subjects(subjects: &[(Counts, u64)], scores: Option<&[ScoreMoments]>) -> Vec<usize> {
     let mut all = Counts::default();
     subjects.iter().for_each(|(counts, _)| all += *counts);
     let looks = subjects
@@ -46,7 +46,7 @@ pub fn hard_subjects(subjects: &[(Counts, u64)], scores: Option<&[Cell]>) -> Vec
         .copied()
         .filter(|cell| cell.trials > 0)
         .collect();
-    let chance = Chance::of_low(&cells);
+    let chance = NullDistribution::of_low(&cells);
     let is_hard = |&subject: &usize| {
         let (counts, independent) = subjects[subject];
         if counts.errors < 2
@@ -81,9 +81,9 @@ pub struct Contrast {
 }
 
 /// For each value, the subjects that have it, with their counts.
-fn by_value(tally: &Tally, values: usize) -> Vec<Vec<(usize, Counts)>> {
+fn by_value(error_counts: &ErrorCounts, values: usize) -> Vec<Vec<(usize, Counts)>> {
     let mut by_value = vec![Vec::new(); values];
-    for (subject, counts) in tally.subjects.iter().enumerate() {
+    for (subject, counts) in error_counts.subjects.iter().enumerate() {
         counts
             .by_value
             .iter()
@@ -93,13 +93,17 @@ fn by_value(tally: &Tally, values: usize) -> Vec<Vec<(usize, Counts)>> {
 }
 
 /// Tests each of so many `values`. With an `earlier` tally of the same subjects and values, it tests the change from that.
-pub fn contrasts(tally: &Tally, earlier: Option<&Tally>, values: usize) -> Vec<Contrast> {
+pub fn contrasts(
+    error_counts: &ErrorCounts,
+    earlier: Option<&ErrorCounts>,
+    values: usize,
+) -> Vec<Contrast> {
     let (ours, theirs) = (
-        by_value(tally, values),
+        by_value(error_counts, values),
         earlier.map(|earlier| by_value(earlier, values)),
     );
-    let split = |tally: &Tally, of_value: &[(usize, Counts)]| {
-        let mut parts: Vec<_> = tally
+    let split = |error_counts: &ErrorCounts, of_value: &[(usize, Counts)]| {
+        let mut parts: Vec<_> = error_counts
             .subjects
             .iter()
             .map(|subject| [Counts::default(), subject.all])
@@ -114,14 +118,14 @@ pub fn contrasts(tally: &Tally, earlier: Option<&Tally>, values: usize) -> Vec<C
             let mut all = Counts::default();
             parts.iter().for_each(|part| all += part[side]);
             Counts {
-                trials: all.trials / tally.sides,
-                errors: all.errors / tally.sides,
-                weak: all.weak / tally.sides,
+                trials: all.trials / error_counts.sides,
+                errors: all.errors / error_counts.sides,
+                weak: all.weak / error_counts.sides,
             }
         })
     };
     let contrast = |value: usize| {
-        let parts = split(tally, &ours[value]);
+        let parts = split(error_counts, &ours[value]);
         let before = earlier
             .zip(theirs.as_ref())
             .map(|(earlier, theirs)| split(earlier, &theirs[value]));
@@ -148,7 +152,7 @@ pub fn contrasts(tally: &Tally, earlier: Option<&Tally>, values: usize) -> Vec<C
                 &(0..parts.len())
                     .map(|subject| [0, 1].map(|side| change(subject, side)))
                     .collect::<Vec<_>>(),
-                tally.sides as f64,
+                error_counts.sides as f64,
             )
         };
         (with.trials > 0 && elsewhere.trials > 0).then(|| Contrast {

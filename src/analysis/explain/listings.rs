@@ -1,10 +1,10 @@
 //! The findings as sentences over tables.
 
-use super::chance::Cell;
+use super::chance::ScoreMoments;
+use super::counts::Counts;
 use super::hard::{Contrast, FEWEST_TO_SHARE};
 use super::population::Population;
 use super::suspects::{OwnScores, SubjectPair, SuspectSample};
-use super::tally::Counts;
 use crate::analysis::plan::Plan;
 use crate::metrics::direction::Direction;
 use crate::report::listing::About;
@@ -69,7 +69,7 @@ impl Wording {
     }
 
     /// A cell's mean score. Single precision leaves about four digits that are sure.
-    fn score(&self, cell: Cell) -> Entry {
+    fn score(&self, cell: ScoreMoments) -> Entry {
         let score = self.direction.orient(cell.mean() + self.threshold);
         let digits = (score.abs() / cell.mean().abs()).log10().clamp(0.0, 12.0) as usize + 3;
         format!("{score:.digits$e}")

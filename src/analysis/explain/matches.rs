@@ -1,10 +1,10 @@
 //! Whom each sample and each subject matches, among the impostor trials.
 
-use super::chance::Cell;
+use super::chance::ScoreMoments;
+use super::counts::Observer;
 use super::population::Population;
 use super::rows::Row;
 use super::suspects::{OwnScores, Resemblance, SubjectPair};
-use super::tally::Observer;
 
 /// About so many pairs of subjects show what is ordinary.
 const ORDINARY_PAIRS: usize = 100_000;
@@ -19,21 +19,21 @@ pub struct Matches<'a> {
     of_sample: Cells,
     pub resemblances: Vec<Resemblance>,
     pub alike: Vec<SubjectPair>,
-    pub ordinary: Vec<Cell>,
+    pub ordinary: Vec<ScoreMoments>,
     /// How many other subjects each has met.
     pub met: Vec<u64>,
 }
 
 /// A cell for each other subject, of which only those that were met are gone through.
 struct Cells {
-    cells: Vec<Cell>,
+    cells: Vec<ScoreMoments>,
     met: Vec<usize>,
 }
 
 impl Cells {
     fn new(subjects: usize) -> Self {
         Self {
-            cells: vec![Cell::default(); subjects],
+            cells: vec![ScoreMoments::default(); subjects],
             met: Vec::new(),
         }
     }
@@ -55,7 +55,7 @@ impl Cells {
     }
 
     /// In the order of the subjects, and without `own`.
-    fn take(&mut self, own: usize) -> Vec<(usize, Cell)> {
+    fn take(&mut self, own: usize) -> Vec<(usize, ScoreMoments)> {
         self.met.sort_unstable();
         let cells = self
             .met

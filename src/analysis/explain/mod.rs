@@ -4,21 +4,21 @@
 
 mod attributes;
 mod chance;
+mod counts;
 mod hard;
 mod listings;
 mod matches;
 pub(crate) mod population;
 pub(crate) mod rows;
 mod suspects;
-mod tally;
 
 use attributes::attributes;
+use counts::{Counts, ErrorCounts, Errors, SubjectCounts, error_counts};
 use listings::Wording;
 use matches::Matches;
 use population::Population;
 use rows::{AllPairs, Listed, Rows, Trial, margin_of};
 use suspects::OwnScores;
-use tally::{Counts, Errors, SubjectCounts, Tally, tally};
 
 use super::plan::Plan;
 use crate::error::Result;
@@ -48,7 +48,7 @@ pub struct Conditions {
     /// The attribute and the name of each value.
     values: Vec<(String, String)>,
     /// Of the genuine and of the impostor trials.
-    tallies: [Tally; 2],
+    all_counts: [ErrorCounts; 2],
 }
 
 /// The four listings of the result `row`.
@@ -142,7 +142,7 @@ pub fn explain(
     };
     let own = own_scores(&genuine);
 
-    let (of_impostors, parts) = tally(
+    let (of_impostors, parts) = error_counts(
         &*impostors,
         Errors::FalseMatches,
         &population,
@@ -184,7 +184,7 @@ pub fn explain(
             .all(|&sample| !is_suspect[sample as usize])
     });
     let weak = Errors::FalseNonMatches(margin(genuine_scores.quantile(WEAK_SHARE)).max(0.0));
-    let (of_genuine, _) = tally(
+    let (of_genuine, _) = error_counts(
         &Listed::new(genuine.iter().copied(), &population, true),
         weak,
         &population,
@@ -273,7 +273,7 @@ pub fn explain(
         has_clusters: population.has_clusters,
         subjects: population.subjects,
         values,
-        tallies: [of_genuine, of_impostors],
+        all_counts: [of_genuine, of_impostors],
     };
     listings.push(conditions.listing(None));
     Ok((listings, conditions))
@@ -288,7 +288,7 @@ impl Conditions {
     pub fn listing(&self, earlier: Option<&Self>) -> Listing {
         let [genuine, impostor] = [0, 1].map(|class| {
             let aligned = earlier.map(|earlier| self.aligned(earlier, class));
-            hard::contrasts(&self.tallies[class], aligned.as_ref(), self.values.len())
+            hard::contrasts(&self.all_counts[class], aligned.as_ref(), self.values.len())
         });
         // Each genuine contrast is two tests: of the errors, and of the weak trials.
         let looks = 2 * genuine.len() + impostor.len();
@@ -313,14 +313,14 @@ impl Conditions {
     }
 
     /// The counts of another system, under the numbers that this one has for subjects and values.
-    fn aligned(&self, other: &Self, class: usize) -> Tally {
+    fn aligned(&self, other: &Self, class: usize) -> ErrorCounts {
         let values: Vec<_> = other
             .values
             .iter()
             .map(|value| self.values.iter().position(|own| own == value))
             .collect();
         let counts_of = |name: &[u8]| {
-            let theirs = &other.tallies[class].subjects[other.subjects.find([name])? as usize];
+            let theirs = &other.all_counts[class].subjects[other.subjects.find([name])? as usize];
             Some(SubjectCounts {
                 all: theirs.all,
                 by_value: theirs
@@ -330,13 +330,13 @@ impl Conditions {
                     .collect(),
             })
         };
-        Tally {
+        ErrorCounts {
             subjects: self
                 .subjects
                 .iter()
                 .map(|name| counts_of(name).unwrap_or_default())
                 .collect(),
-            sides: other.tallies[class].sides,
+            sides: other.all_counts[class].sides,
         }
     }
 }

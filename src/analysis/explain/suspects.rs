@@ -1,13 +1,13 @@
 //! Samples that seem to be under the wrong subject, and subjects that seem to be one person.
 
-use super::chance::{Cell, Chance, discoveries};
+use super::chance::{NullDistribution, ScoreMoments, discoveries};
 use super::population::Population;
 use super::rows::Trial;
 
 /// What the genuine trials say of each sample and subject.
 pub struct OwnScores {
-    pub of_sample: Vec<Cell>,
-    pub of_subject: Vec<Cell>,
+    pub of_sample: Vec<ScoreMoments>,
+    pub of_subject: Vec<ScoreMoments>,
     /// The median margin of impostor trials, and the lower quartile and the median of genuine ones.
     impostor: f64,
     genuine: [f64; 2],
@@ -22,7 +22,7 @@ pub struct OwnScores {
 pub struct Resemblance {
     pub sample: usize,
     pub subject: usize,
-    pub cell: Cell,
+    pub cell: ScoreMoments,
     /// How many of the other subjects would match it so well by chance.
     expected: f64,
 }
@@ -35,7 +35,7 @@ pub struct SuspectSample {
 #[derive(Clone, Copy)]
 pub struct SubjectPair {
     pub subjects: [usize; 2],
-    pub cell: Cell,
+    pub cell: ScoreMoments,
 }
 
 impl OwnScores {
@@ -47,8 +47,8 @@ impl OwnScores {
         genuine: [f64; 2],
     ) -> Self {
         let (mut of_sample, mut of_subject) = (
-            vec![Cell::default(); population.samples.len()],
-            vec![Cell::default(); population.subjects.len()],
+            vec![ScoreMoments::default(); population.samples.len()],
+            vec![ScoreMoments::default(); population.subjects.len()],
         );
         // A pair that is listed in both orders is evidence only once.
         let rising: foldhash::HashSet<_> = trials
@@ -84,7 +84,7 @@ impl OwnScores {
     }
 
     /// The genuine trials of a sample's subject that it has no part in.
-    pub fn others_of(&self, population: &Population, sample: usize) -> Cell {
+    pub fn others_of(&self, population: &Population, sample: usize) -> ScoreMoments {
         self.of_subject[population.subject_of[sample] as usize].without(self.of_sample[sample])
     }
 
@@ -105,7 +105,7 @@ impl OwnScores {
     }
 
     /// How far a cell's mean is on the way from an impostor's score to `level`.
-    fn share_of_way(&self, cell: Cell, level: f64) -> f64 {
+    fn share_of_way(&self, cell: ScoreMoments, level: f64) -> f64 {
         if level > self.impostor {
             (cell.mean() - self.impostor) / (level - self.impostor)
         } else {
@@ -124,7 +124,11 @@ impl OwnScores {
     }
 
     /// `cells` has a candidate's trials against each other subject. The best of those must be accepted, and clearly above its own.
-    pub fn resemblance(&self, sample: usize, cells: &[(usize, Cell)]) -> Option<Resemblance> {
+    pub fn resemblance(
+        &self,
+        sample: usize,
+        cells: &[(usize, ScoreMoments)],
+    ) -> Option<Resemblance> {
         let least = (self.of_sample[sample].mean() + (self.genuine[1] - self.impostor) / 4.0)
             .max(self.lowest_match);
         let is_match = |&place: &usize| {
@@ -138,14 +142,14 @@ impl OwnScores {
             .map(|(_, cell)| *cell)
             .filter(|_| !matches.is_empty())
             .collect();
-        let chance = Chance::of_ordinary(&all)?;
+        let chance = NullDistribution::of_ordinary(&all)?;
         let best = matches.into_iter().max_by(|&a, &b| {
             chance
                 .deviations(all[a])
                 .total_cmp(&chance.deviations(all[b]))
         })?;
         let cell = all.remove(best);
-        let expected = Chance::of_ordinary(&all)?.of(cell) * cells.len() as f64;
+        let expected = NullDistribution::of_ordinary(&all)?.of(cell) * cells.len() as f64;
         (expected < 0.5).then_some(Resemblance {
             sample,
             subject: cells[best].0,
@@ -174,7 +178,7 @@ impl OwnScores {
             .copied()
             .filter(|cell| cell.trials > 0)
             .collect();
-        let Some(chance) = Chance::of_low(&cells) else {
+        let Some(chance) = NullDistribution::of_low(&cells) else {
             return Vec::new();
         };
         let suspect = |sample: usize| {
@@ -219,12 +223,12 @@ impl OwnScores {
 /// Those of the `alike` pairs that are beyond chance, and that no mislabelled sample explains. `ordinary` is a sample of all the pairs, of which there are `looks`.
 pub fn suspect_subjects(
     alike: Vec<SubjectPair>,
-    ordinary: &[Cell],
+    ordinary: &[ScoreMoments],
     looks: u64,
     population: &Population,
     samples: &[SuspectSample],
 ) -> Vec<SubjectPair> {
-    let Some(chance) = Chance::of_high(ordinary) else {
+    let Some(chance) = NullDistribution::of_high(ordinary) else {
         return Vec::new();
     };
 

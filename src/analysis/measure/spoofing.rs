@@ -32,8 +32,8 @@ pub fn measure(
     let no_attacks = |key| {
         error!(
             InsufficientData,
-            "{key} needs attacks, but no row is one; mark them with the label `spoof`, an \
-             `attack` column, or --classes"
+            "{key} needs attacks, but no row is one; give attacks the label `spoof`, or name \
+             their label in --classes"
         )
     };
 

@@ -178,7 +178,7 @@ impl<'s> TrialSet<'s> {
         if let Some(probes) = collected.take_probes()? {
             if let Some(cause) = probes.why_partial() {
                 let hint = "If these are each search's best candidates, give the enrolled \
-                            subjects with --gallery, or add --candidates and a key of mates.";
+                            subjects with --gallery.";
                 plan.files.ask(
                     Doubt::PartialSearches,
                     Question::new(&source.name(), cause, Vec::new()).with_hint(hint),

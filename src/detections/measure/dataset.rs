@@ -30,7 +30,10 @@ impl Image {
     }
 }
 
+#[derive(Default)]
 pub struct Dataset {
+    /// False where detections are only counted and drawn. Every image then has no faces.
+    pub is_annotated: bool,
     pub images: Vec<Image>,
     pub folds: Vec<String>,
     pub is_box_list: bool,

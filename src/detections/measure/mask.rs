@@ -13,9 +13,9 @@ type Vertex = [i64; 2];
 
 /// The pixels that count: left, top, right and bottom, all inside.
 #[derive(Clone, Copy)]
-pub struct Frame([i64; 4]);
+pub struct ClipBounds([i64; 4]);
 
-impl Frame {
+impl ClipBounds {
     /// Without a size, every pixel counts.
     pub fn new(size: Option<[u32; 2]>) -> Self {
         const FAR: i64 = 1 << 30;
@@ -67,16 +67,16 @@ pub struct Mask {
 }
 
 enum Pixels {
-    Block(Frame),
+    Block(ClipBounds),
     /// In order, and apart from each other.
     Spans(Vec<Span>),
 }
 
 impl Mask {
-    pub fn of(shape: &Shape, frame: Frame) -> Self {
+    pub fn of(shape: &Shape, frame: ClipBounds) -> Self {
         match shape {
             Shape::Rectangle(corners) => {
-                let block = frame.shared_with(Frame(corners.map(rounded)));
+                let block = frame.shared_with(ClipBounds(corners.map(rounded)));
                 Self {
                     area: block.area(),
                     pixels: Pixels::Block(block),
@@ -96,8 +96,8 @@ impl Mask {
     pub fn overlap(&self, other: &Self) -> f64 {
         let shared = match (&self.pixels, &other.pixels) {
             (Pixels::Block(a), Pixels::Block(b)) => a.shared_with(*b).area(),
-            (Pixels::Block(Frame([left, top, right, bottom])), Pixels::Spans(spans))
-            | (Pixels::Spans(spans), Pixels::Block(Frame([left, top, right, bottom]))) => {
+            (Pixels::Block(ClipBounds([left, top, right, bottom])), Pixels::Spans(spans))
+            | (Pixels::Spans(spans), Pixels::Block(ClipBounds([left, top, right, bottom]))) => {
                 let within = spans[spans.partition_point(|span| span.row < *top)..]
                     .iter()
                     .take_while(|span| span.row <= *bottom);
@@ -164,8 +164,8 @@ fn polygon(ellipse: &Ellipse) -> Vec<Vertex> {
 }
 
 /// The union of the polygon's fill and its outline.
-fn spans_of(polygon: &[Vertex], frame: Frame) -> Vec<Span> {
-    let Frame([left, top, right, bottom]) = frame;
+fn spans_of(polygon: &[Vertex], frame: ClipBounds) -> Vec<Span> {
+    let ClipBounds([left, top, right, bottom]) = frame;
     let rows = || polygon.iter().map(|vertex| pixel(vertex[1]));
     let (highest, lowest) = (rows().min().unwrap_or(0), rows().max().unwrap_or(0));
     // Rounding can carry an outline one row past its vertices.
@@ -253,7 +253,7 @@ fn walk_down(
 }
 
 /// The part of an edge inside the frame: cut at the top and bottom first, and then at the sides.
-fn clipped(mut ends: [Vertex; 2], Frame(frame): Frame) -> Option<[Vertex; 2]> {
+fn clipped(mut ends: [Vertex; 2], ClipBounds(frame): ClipBounds) -> Option<[Vertex; 2]> {
     let inside = |vertex: Vertex, axis: usize| {
         vertex[axis].clamp(frame[axis] * ONE, (frame[axis + 2] + 1) * ONE - 1)
     };
@@ -303,7 +303,7 @@ mod tests {
 
     #[test]
     fn both_ends_of_a_rectangle_are_inside_and_halves_round_to_even() {
-        let area = |corners, size| Mask::of(&Shape::Rectangle(corners), Frame::new(size)).area;
+        let area = |corners, size| Mask::of(&Shape::Rectangle(corners), ClipBounds::new(size)).area;
         assert_eq!(area([0.5, 0.0, 2.5, 1.0], None), 3 * 2);
         assert_eq!(area([-5.0, -5.0, 20.0, 1.0], Some([10, 10])), 10 * 2);
     }
@@ -311,8 +311,14 @@ mod tests {
     #[test]
     fn a_small_circle_is_a_diamond() {
         let circle = Shape::ellipse([2.9, 2.9, 0.0, 5.0, 0.0]).unwrap();
-        assert_eq!(Mask::of(&circle, Frame::new(None)).area, 1 + 3 + 5 + 3 + 1);
-        assert_eq!(Mask::of(&circle, Frame::new(Some([9, 9]))).area, 5 + 3 + 1);
+        assert_eq!(
+            Mask::of(&circle, ClipBounds::new(None)).area,
+            1 + 3 + 5 + 3 + 1
+        );
+        assert_eq!(
+            Mask::of(&circle, ClipBounds::new(Some([9, 9]))).area,
+            5 + 3 + 1
+        );
     }
 
     /// `FDDB_DATA` is a directory with `ellipseList.txt`, `image-sizes.tsv` and
@@ -347,7 +353,7 @@ mod tests {
         assert_eq!(faces.len(), counts.lines().count() - 1);
         for (face, line) in faces.iter().zip(counts.lines().skip(1)) {
             let size = &sizes[&name(line)];
-            let frame = Frame::new(Some([size[0] as u32, size[1] as u32]));
+            let frame = ClipBounds::new(Some([size[0] as u32, size[1] as u32]));
             let Pixels::Spans(spans) = Mask::of(
                 &Shape::ellipse(face[..5].try_into().unwrap()).unwrap(),
                 frame,

@@ -201,7 +201,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::detections::measure::mask::Frame;
+    use crate::detections::measure::mask::ClipBounds;
     use crate::detections::measure::overlap::{Area, suppress};
     use crate::detections::measure::region::{Region, Shape};
 
@@ -219,7 +219,7 @@ mod tests {
                     is_ignored: false,
                     traits: Default::default(),
                 },
-                Area::Mask(Frame::new(Some([40, 40]))),
+                Area::Mask(ClipBounds::new(Some([40, 40]))),
             )
         };
         boxes.iter().zip(0..).map(footprint).collect()

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
-use super::mask::{Frame, Mask};
+use super::mask::{ClipBounds, Mask};
 use super::region::{Corners, Region, Shape};
 
 /// How detections are matched with faces.
@@ -36,7 +36,7 @@ impl Protocol {
 #[derive(Clone, Copy)]
 pub enum Area {
     /// The pixels that OpenCV would draw within the frame.
-    Mask(Frame),
+    Mask(ClipBounds),
     /// The bounding box with both corners inside, so that it is right − left + 1 wide.
     InclusiveBox,
     /// The bounding box as it is, for coordinates from 0 to 1.

@@ -6,11 +6,11 @@ use rayon::prelude::*;
 
 use crate::detections::measure::curve::{Curve, Envelope, Level, levels, set_rungs};
 use crate::detections::measure::dataset::{Dataset, Detections};
-use crate::detections::measure::mask::Frame;
+use crate::detections::measure::mask::ClipBounds;
 use crate::detections::measure::matching::{Matching, Step, match_image};
 use crate::detections::measure::overlap::{Area, Footprint, Protocol, suppress};
 use crate::detections::measure::region::Region;
-use crate::detections::metrics::*;
+use crate::detections::metrics::{DETECTIONS_AT, *};
 use crate::error::{Locate, Result};
 use crate::metrics::intervals::bootstrap::{Bootstrap, units_named};
 use crate::report::{Entry, Listing, MetricKey, Requested, ResultRow, Unit, Value};
@@ -45,7 +45,7 @@ impl Plan {
         image: usize,
     ) -> Scene<'a> {
         let area = match self.protocol {
-            Protocol::Fddb => Area::Mask(Frame::new(dataset.images[image].size)),
+            Protocol::Fddb => Area::Mask(ClipBounds::new(dataset.images[image].size)),
             _ if dataset.is_relative => Area::ExactBox,
             _ => Area::InclusiveBox,
         };
@@ -240,6 +240,22 @@ impl<'a> Run<'a> {
             < self.images.len()
     }
 
+    /// What can be said without annotations.
+    pub fn count(&self, result: &mut ResultRow, plan: &Plan) {
+        result.add(&IMAGES, self.images.len());
+        result.add(&DETECTIONS, self.steps.len());
+        self.count_from_scores(result, plan);
+    }
+
+    fn count_from_scores(&self, result: &mut ResultRow, plan: &Plan) {
+        for lowest in plan.requested.parameters(&DETECTIONS_AT, &[]) {
+            result.add(
+                DETECTIONS_AT.at(lowest),
+                self.steps.partition_point(|step| step.score >= lowest),
+            );
+        }
+    }
+
     pub fn measure(&self, result: &mut ResultRow, plan: &Plan) {
         let (faces, targets) = (self.faces(), plan.false_positive_targets());
         let level_at = |lowest: f64| {
@@ -262,6 +278,7 @@ impl<'a> Run<'a> {
         result.add(&IMAGES, self.images.len());
         result.add(&FACES, faces);
         result.add(&DETECTIONS, self.steps.len());
+        self.count_from_scores(result, plan);
         result.add(&FALSE_POSITIVES, all.false_positives);
         let best: Vec<_> = targets
             .into_iter()

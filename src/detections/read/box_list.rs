@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::box_columns::{self, BoxColumns};
-use super::entry::{Entry, RegionOptions};
+use super::entry::{ImageRegions, RegionOptions};
 use crate::detections::measure::region::{Region, Shape};
 use crate::error::question::Answer;
 use crate::error::{Locate, Result, bail, ensure};
@@ -18,7 +18,7 @@ use crate::trials::columns::filter::Filter;
 use crate::trials::ids::without_extension;
 
 /// The entries, and those of the conditions that concern this list.
-pub fn read(mut table: Table, options: RegionOptions) -> Result<(Vec<Entry>, Filter)> {
+pub fn read(mut table: Table, options: RegionOptions) -> Result<(Vec<ImageRegions>, Filter)> {
     let is_name = |heading: &str| {
         box_columns::is_known_heading(heading)
             || options
@@ -103,7 +103,7 @@ struct BoxList<'a> {
     has_scores: bool,
     images: Names,
     classes: Names,
-    entries: Vec<Entry>,
+    entries: Vec<ImageRegions>,
     unwanted: usize,
 }
 
@@ -141,7 +141,7 @@ impl BoxList<'_> {
         let entry = self.images.number([image]) as usize;
         if entry == self.entries.len() {
             refuse_total(image)?;
-            self.entries.push(Entry {
+            self.entries.push(ImageRegions {
                 image: lossy(image),
                 line: row.line,
                 regions: Vec::new(),

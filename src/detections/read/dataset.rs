@@ -15,6 +15,23 @@ use crate::support::text::{counted_names, quoted};
 use crate::trials::ids::{IdIndex, Lookup};
 
 impl Dataset {
+    /// It has the images of `list`, or else gains those that the detectors name.
+    pub fn without_annotations(
+        files: &Files,
+        list: Option<&Data>,
+        extension: Option<&str>,
+    ) -> Result<Self> {
+        let mut dataset = Self {
+            is_box_list: true,
+            extension: extension.map(str::to_owned),
+            source: list.map_or("the first detector's file".to_owned(), Data::name),
+            has_list: list.is_some(),
+            ..Self::default()
+        };
+        list.map_or(Ok(()), |list| dataset.restrict(files, list))?;
+        Ok(dataset)
+    }
+
     pub fn read(
         opener: &Files,
         source: &Source,
@@ -24,6 +41,7 @@ impl Dataset {
     ) -> Result<Self> {
         let mut files = source.read_folds(opener, options)?;
         let mut dataset = Self {
+            is_annotated: true,
             images: Vec::new(),
             folds: files.iter().map(|file| file.fold.clone()).collect(),
             is_box_list: files.iter().any(|file| file.is_box_list),
@@ -140,6 +158,7 @@ impl Dataset {
         allows_missing: bool,
     ) -> Result<Detections> {
         let mut files = source.read_folds(opener, options)?;
+        let is_first = self.filters.is_empty();
         self.filters
             .extend(files.iter().map(|file| file.filter.clone()));
         let (mut by_image, mut places) = (Vec::<Option<Vec<Region>>>::new(), Vec::new());
@@ -154,7 +173,7 @@ impl Dataset {
                     None => bail!(
                         error!(
                             UnmatchedId,
-                            "the image {} is not in {}; to evaluate a subset, list it with -l",
+                            "the image {} is not in {}; to evaluate a subset, list it with --list",
                             quoted(&entry.image),
                             self.source
                         )
@@ -172,7 +191,11 @@ impl Dataset {
         }
         opener.record_loose_match(lookup.finish()?);
         let mut regions = by_image.iter().flatten().flatten().peekable();
-        if regions.peek().is_some() && are_relative(regions) != self.is_relative {
+        let is_relative = regions.peek().is_some().then(|| are_relative(regions));
+        if !self.is_annotated && is_first {
+            self.is_relative = is_relative.unwrap_or_default();
+        }
+        if is_relative.is_some_and(|is_relative| is_relative != self.is_relative) {
             let (relative, absolute) = if self.is_relative {
                 (self.source.clone(), source.name())
             } else {
@@ -226,8 +249,7 @@ impl Dataset {
             ensure!(
                 allows_missing,
                 UnmatchedId,
-                "{name} lacks {} of {}; give each a count of 0, restrict the run with -l, or add \
-                 --allow-missing",
+                "{name} lacks {} of {}; if it found nothing in them, add --allow-missing",
                 counted_names(&absent, "image"),
                 self.source
             );
@@ -237,7 +259,7 @@ impl Dataset {
             });
         }
         let unknown = images_with(false, true);
-        if !unknown.is_empty() {
+        if self.is_annotated && !unknown.is_empty() {
             notes.push(Note::FacelessImages {
                 detections: name.to_owned(),
                 annotations: self.source.clone(),

@@ -30,7 +30,7 @@ pub struct RegionOptions<'a> {
 }
 
 /// The regions of one image.
-pub struct Entry {
+pub struct ImageRegions {
     pub image: String,
     pub line: u64,
     pub regions: Vec<Region>,

@@ -22,7 +22,7 @@ pub struct Inputs {
 
 pub fn read(
     files: &Files,
-    annotations: &Source,
+    annotations: Option<&Source>,
     detectors: &[Source],
     options: &Options,
 ) -> Result<Inputs> {
@@ -35,13 +35,16 @@ pub fn read(
         conditions: &options.conditions,
     };
     let extension = options.extension.as_deref();
-    let mut dataset = Dataset::read(
-        files,
-        annotations,
-        of_truth,
-        options.list.as_ref(),
-        extension,
-    )?;
+    let mut dataset = match annotations {
+        Some(annotations) => Dataset::read(
+            files,
+            annotations,
+            of_truth,
+            options.list.as_ref(),
+            extension,
+        )?,
+        None => Dataset::without_annotations(files, options.list.as_ref(), extension)?,
+    };
     ensure!(
         !options.per_fold || dataset.folds.len() > 1,
         InsufficientData,
@@ -106,7 +109,10 @@ pub fn read(
             annotations: dataset.source.clone(),
         });
     }
-    let directory = match (&options.images, annotations.path()) {
+    let directory = match (
+        &options.images,
+        annotations.or(detectors.first()).and_then(Source::path),
+    ) {
         (None, Some(path)) => sizes::photos_beside(path),
         (given, _) => given.clone(),
     };

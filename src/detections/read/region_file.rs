@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::detections::measure::region::{Region, Shape, Traits};
 use crate::detections::read::box_list;
-use crate::detections::read::entry::{Entry, RegionOptions, ShapeKind};
+use crate::detections::read::entry::{ImageRegions, RegionOptions, ShapeKind};
 use crate::error::{Locate, OrFail, Result, bail, ensure, error};
 use crate::input::data::Data;
 use crate::input::text::number::{Decimal, is_number};
@@ -23,7 +23,7 @@ pub struct RegionFile {
     /// Whether it has WIDER FACE's annotations, and the names of their settings, if it has any.
     pub is_wider: bool,
     pub settings: &'static [&'static str],
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ImageRegions>,
     /// The conditions that concern this file.
     pub filter: Filter,
 }
@@ -61,7 +61,7 @@ pub fn folds_in(path: &Path, are_annotations: bool) -> Result<Vec<PathBuf>> {
 }
 
 impl RegionFile {
-    pub fn of_entries(name: String, entries: Vec<Entry>) -> Self {
+    pub fn of_entries(name: String, entries: Vec<ImageRegions>) -> Self {
         Self {
             fold: name.clone(),
             name,
@@ -143,7 +143,7 @@ struct Blocks {
     has_scores: bool,
     shape: Option<ShapeKind>,
     decimal: Decimal,
-    entries: Vec<Entry>,
+    entries: Vec<ImageRegions>,
     stage: Stage,
     form: Option<Form>,
     is_for_wider: bool,
@@ -153,7 +153,7 @@ pub fn read_blocks(
     table: Table,
     decimal: Decimal,
     options: RegionOptions,
-) -> Result<(Vec<Entry>, Option<Form>)> {
+) -> Result<(Vec<ImageRegions>, Option<Form>)> {
     let name = table.name.clone();
     let RegionOptions {
         has_scores,
@@ -224,7 +224,7 @@ impl Blocks {
                     error!(
                         InvalidValue,
                         "{} is not the number of regions in {}, which must follow the name; start \
-                         a remark with #",
+                         a comment with #",
                         quoted(row.raw()),
                         quoted(image)
                     )
@@ -268,7 +268,7 @@ impl Blocks {
     }
 
     fn start_entry(&mut self, row: &Row) {
-        self.entries.push(Entry {
+        self.entries.push(ImageRegions {
             image: row.as_name(),
             line: row.line,
             regions: Vec::new(),

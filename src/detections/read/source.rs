@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::detections::measure::region::{Region, Shape};
-use crate::detections::read::entry::{Entry, RegionOptions};
+use crate::detections::read::entry::{ImageRegions, RegionOptions};
 use crate::detections::read::region_file::{RegionFile, folds_in};
 use crate::detections::read::{other_tasks, wider};
 use crate::error::{Result, ensure};
@@ -109,7 +109,7 @@ impl Source<'_> {
 }
 
 impl BoundingBox<'_> {
-    fn entry(&self, line: u64) -> Result<Entry> {
+    fn entry(&self, line: u64) -> Result<ImageRegions> {
         ensure!(
             self.score.is_finite(),
             InvalidValue,
@@ -121,7 +121,7 @@ impl BoundingBox<'_> {
             is_ignored: self.is_difficult,
             traits: Default::default(),
         };
-        Ok(Entry {
+        Ok(ImageRegions {
             image: self.image.to_owned(),
             line,
             regions: vec![region],

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::detections::measure::region::{Region, Shape, Traits};
-use crate::detections::read::entry::{Entry, RegionOptions};
+use crate::detections::read::entry::{ImageRegions, RegionOptions};
 use crate::detections::read::region_file::{RegionFile, read_blocks};
 use crate::error::{Error, Locate, Result, bail, ensure, error};
 use crate::input::arrays::mat::{self, Value};
@@ -134,7 +134,7 @@ pub fn read_ground_truth(files: &Files, directory: &Path) -> Result<RegionFile> 
 }
 
 /// Each face is ignored until a setting keeps it.
-fn read_faces(main: &Variables) -> Result<Vec<Entry>> {
+fn read_faces(main: &Variables) -> Result<Vec<ImageRegions>> {
     let (events, names) = (main.events("event_list")?, main.images("file_list")?);
     let mut entries = Vec::new();
     for (line, (&(event, name), boxes)) in (1..).zip(
@@ -162,7 +162,7 @@ fn read_faces(main: &Variables) -> Result<Vec<Entry>> {
             main.text(events.get(event), "event_list")?,
             main.text(Some(name), "file_list")?
         );
-        entries.push(Entry {
+        entries.push(ImageRegions {
             image,
             line,
             regions: (0..count).map(face).collect::<Result<_>>()?,
@@ -171,7 +171,11 @@ fn read_faces(main: &Variables) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-fn keep_for_setting(entries: &mut [Entry], setting: usize, variables: &Variables) -> Result<()> {
+fn keep_for_setting(
+    entries: &mut [ImageRegions],
+    setting: usize,
+    variables: &Variables,
+) -> Result<()> {
     let lists = variables.numbers("gt_list", entries.len())?;
     for (entry, kept) in entries.iter_mut().zip(lists) {
         // MATLAB counts from 1.
@@ -187,7 +191,7 @@ fn keep_for_setting(entries: &mut [Entry], setting: usize, variables: &Variables
     Ok(())
 }
 
-fn add_labels(entries: &mut [Entry], labels: &Variables) -> Result<()> {
+fn add_labels(entries: &mut [ImageRegions], labels: &Variables) -> Result<()> {
     for (kind, name) in LABELS.into_iter().enumerate() {
         let lists = labels.numbers(name, entries.len())?;
         for (entry, values) in entries.iter_mut().zip(lists) {

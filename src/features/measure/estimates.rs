@@ -30,12 +30,12 @@ pub struct Estimates<'a> {
     pub space: Space,
     multiplier: Multiplier,
     /// The probes and the gallery.
-    pub rows: Vec<Block>,
-    pub columns: Vec<Block>,
+    pub rows: Vec<SampleBlock>,
+    pub columns: Vec<SampleBlock>,
 }
 
 /// Neighbouring samples.
-pub struct Block {
+pub struct SampleBlock {
     pub samples: Range<usize>,
     factor: Factor,
     half_squares: Vec<f64>,
@@ -48,8 +48,8 @@ pub struct Block {
 pub struct Tile<'a> {
     /// The numbers of its two blocks.
     pub place: [usize; 2],
-    pub rows: &'a Block,
-    pub columns: &'a Block,
+    pub rows: &'a SampleBlock,
+    pub columns: &'a SampleBlock,
     pub products: &'a Products,
 }
 
@@ -65,7 +65,7 @@ impl<'a> Estimates<'a> {
                     .chunks(vectors.width)
                     .map(|vector| dot(vector, vector) / 2.0)
                     .collect();
-                Block {
+                SampleBlock {
                     samples: range,
                     factor: multiplier.factor(&vectors, side, precision),
                     half_squares,
@@ -109,10 +109,10 @@ impl<'a> Estimates<'a> {
     }
 
     fn bracket(&mut self, precision: Precision) {
-        let total = |blocks: &[Block], values: fn(&Block) -> &Vec<f64>| {
+        let total = |blocks: &[SampleBlock], values: fn(&SampleBlock) -> &Vec<f64>| {
             mean(blocks.iter().flat_map(values).copied()) + 1e-30
         };
-        let ratio = |erring: &[Block], others: &[Block]| {
+        let ratio = |erring: &[SampleBlock], others: &[SampleBlock]| {
             (total(erring, |block| &block.factor.squared_errors)
                 / (2.0 * total(others, |block| &block.half_squares)))
             .sqrt()
@@ -180,7 +180,7 @@ impl<'a> Estimates<'a> {
     /// diagonal only mirror those above it, and are not visited.
     pub fn for_each_tile(
         &self,
-        wanted: impl Fn(&Block, &Block) -> bool + Sync,
+        wanted: impl Fn(&SampleBlock, &SampleBlock) -> bool + Sync,
         visit: impl Fn(&Tile) -> Result<()> + Sync,
     ) -> Result<()> {
         let (height, width, next) = (self.rows.len(), self.columns.len(), AtomicUsize::new(0));
@@ -320,7 +320,7 @@ fn to_margins(
     space: &Space,
     products: &[f32],
     own: [f32; 2],
-    columns: &Block,
+    columns: &SampleBlock,
     threshold: [f32; 2],
     margins: &mut [f32],
 ) -> bool {

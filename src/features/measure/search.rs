@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch};
 
 use crate::analysis::plan::Plan;
 use crate::error::Result;
-use crate::features::measure::estimates::{Block, Estimates, Tile, find_hits};
+use crate::features::measure::estimates::{Estimates, SampleBlock, Tile, find_hits};
 use crate::features::measure::factors::Side;
 use crate::features::measure::samples::{Matchup, Samples};
 use crate::features::measure::state::ProbeState;
@@ -140,10 +140,10 @@ fn mate_scores(estimates: &Estimates, all: bool) -> Result<Vec<Vec<f64>>> {
         (0..probes.len()).map(|_| ProbeState::new(estimates, Vec::new(), 0, 1)),
         true,
     );
-    let ends = |samples: &Samples, block: &Block| {
+    let ends = |samples: &Samples, block: &SampleBlock| {
         [block.samples.start, block.samples.end - 1].map(|end| samples.identities[end])
     };
-    let has_mates = |rows: &Block, columns: &Block| {
+    let has_mates = |rows: &SampleBlock, columns: &SampleBlock| {
         let (ours, theirs) = (ends(probes, rows), ends(gallery, columns));
         ours[0] <= theirs[1] && theirs[0] <= ours[1]
     };
@@ -231,7 +231,7 @@ impl<'a> Pass<'a> {
         mut states: impl Iterator<Item = ProbeState>,
         only_mates: bool,
     ) -> Self {
-        let of_block = |block: &Block| {
+        let of_block = |block: &SampleBlock| {
             let states: Vec<_> = states.by_ref().take(block.samples.len()).collect();
             Mutex::new(ProbeStates {
                 floors: states.iter().map(ProbeState::floor).collect(),

@@ -45,7 +45,7 @@ pub fn side_table(
             matchup.leaves_one_out(),
             MissingColumn,
             "{} has no column that names the samples, so it cannot serve both the gallery and the \
-             probes; head one `sample`",
+             probes; give one the heading `sample`",
             table.rows.source
         );
     }

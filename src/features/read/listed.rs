@@ -246,7 +246,7 @@ impl ListedTrials<'_> {
             ensure!(
                 batch.count(index) == 1,
                 InsufficientData,
-                "a key lists each trial, so it cannot have counts"
+                "a key file lists each trial, so it cannot have counts"
             );
             let id = ids.model.get(index);
             // Neighbouring trials mostly share a model.

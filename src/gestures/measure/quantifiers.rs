@@ -289,8 +289,8 @@ fn half_angle(vectors: &Vectors, all: Range<usize>) -> Result<f64> {
     ensure!(
         cosine.abs() <= 1.0 + HALF_ROUNDING,
         InvalidValue,
-        "it is undefined, since a dot product of {cosine:.3} is no cosine; scale the embeddings \
-         to length 1"
+        "it is undefined, since a dot product of {cosine:.3} is not a cosine; scale the \
+         embeddings to length 1"
     );
     Ok(if cosine >= 1.0 - ROUNDING {
         0.0

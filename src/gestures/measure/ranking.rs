@@ -10,7 +10,7 @@ use crate::gestures::metrics::*;
 use crate::report::ResultRow;
 use crate::support::statistics::mean;
 
-/// What becomes of gestures with the same EER.
+/// How gestures with the same EER are ranked.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]

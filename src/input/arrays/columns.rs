@@ -76,7 +76,7 @@ impl StoredTable for ArrayColumns {
             }
         }
         let length = self.batch * BATCHES_IN_PIECE;
-        Ok(Box::new(Piece {
+        Ok(Box::new(ArrayReader {
             used,
             rows: piece * length..self.rows.min((piece + 1) * length),
             batch: self.batch,
@@ -86,7 +86,7 @@ impl StoredTable for ArrayColumns {
     }
 }
 
-struct Piece<'a> {
+struct ArrayReader<'a> {
     /// The arrays that are needed, with their columns.
     used: Vec<(&'a Array, Range<usize>)>,
     /// Those that are left.
@@ -96,7 +96,7 @@ struct Piece<'a> {
     buffer: Vec<u8>,
 }
 
-impl Batches for Piece<'_> {
+impl Batches for ArrayReader<'_> {
     fn next(&mut self) -> Result<Option<&Frame>> {
         let (first, count) = (self.rows.start, self.rows.len().min(self.batch));
         if count == 0 {

@@ -28,7 +28,7 @@ pub fn is_vector(head: &[u8]) -> bool {
 
 /// A file of one vector with no key, such as `mean.vec`.
 pub fn read_vector(source: ByteSource) -> Result<Array> {
-    let mut vectors = Gathered::new(&source.files);
+    let mut vectors = ArchiveVectors::new(&source.files);
     vectors
         .add(String::new(), &mut BufReader::new(source.bytes))
         .at(|| &source.name)?;
@@ -40,7 +40,7 @@ pub fn read_vector(source: ByteSource) -> Result<Array> {
 /// Each vector's key, and the vectors.
 pub fn read_archive(source: ByteSource) -> Result<(Vec<String>, Array)> {
     let (mut vectors, mut input) = (
-        Gathered::new(&source.files),
+        ArchiveVectors::new(&source.files),
         BufReader::with_capacity(1 << 18, source.bytes),
     );
     let mut read_all = || loop {
@@ -65,7 +65,7 @@ pub fn read_list(files: &Files, list: &Path) -> Result<(Vec<String>, Array)> {
     let source = ByteSource::open(files, list)?;
     let (name, text) = (source.name.clone(), source.read_text()?);
     let (mut vectors, mut archives) = (
-        Gathered::new(files),
+        ArchiveVectors::new(files),
         foldhash::HashMap::<&str, Stored>::default(),
     );
     for (line, row) in (1..)
@@ -110,7 +110,7 @@ fn parse_row(row: &str) -> Option<(&str, &str, u64)> {
     Some((key, path, offset.parse().ok()?))
 }
 
-struct Gathered {
+struct ArchiveVectors {
     keys: Vec<String>,
     bytes: Vec<u8>,
     /// The number of values in the first vector, and the bytes of each.
@@ -118,7 +118,7 @@ struct Gathered {
     allowance: Allowance,
 }
 
-impl Gathered {
+impl ArchiveVectors {
     fn new(files: &Files) -> Self {
         Self {
             keys: Vec::new(),

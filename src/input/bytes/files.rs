@@ -1,5 +1,6 @@
 //! What the readers of one run share: a record of how each file was read, and copies of pipes.
 
+use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, Read};
@@ -12,8 +13,6 @@ use crate::input::bytes::container::Stream;
 use crate::input::bytes::paths::{is_stdin, name_of, split_array_names};
 use crate::input::bytes::stored::Stored;
 use crate::input::host::{Export, Host, NoHost, Writer};
-use crate::input::tables::head::{FirstRows, Head};
-use crate::input::text::blocks::Block;
 use crate::options::choice_name;
 use crate::report::{Note, Reading, Report};
 use crate::support::memory::Memory;
@@ -44,39 +43,26 @@ struct State {
     additions: BTreeMap<String, BTreeSet<String>>,
     copies: foldhash::HashMap<PathBuf, Stored>,
     is_stdin_taken: bool,
-    /// The start of the wide text table that was opened last.
-    last_head: Option<Head>,
+    /// What a reader has left for the next one, whose types this layer does not know.
+    remembered: Option<Arc<dyn Any + Send + Sync>>,
     /// The tables whose rows were dealt into directories such as `split=dev`.
     partitioned: BTreeSet<String>,
 }
 
 impl Files {
-    /// Recognising a wide table takes longer than reading it, and each of its systems opens it in turn.
-    pub fn head_of_text(&self, name: String, block: Arc<Block>, is_whole_file: bool) -> Head {
-        const SHORTEST_WIDE_LINE: usize = 256;
-        if block
-            .text()
-            .iter()
-            .take(SHORTEST_WIDE_LINE)
-            .any(|&byte| byte == b'\n')
-        {
-            return Head::of_text(name, block, is_whole_file);
-        }
-        let last = self
-            .state
+    /// Keeps one value, in place of the last.
+    pub fn remember(&self, value: impl Any + Send + Sync) {
+        self.state.lock().expect("no holder panics").remembered = Some(Arc::new(value));
+    }
+
+    pub fn recall<T: Any + Clone>(&self) -> Option<T> {
+        self.state
             .lock()
             .expect("no holder panics")
-            .last_head
-            .clone();
-        let is_same = |head: &Head| {
-            let has_text = matches!(&head.rows, FirstRows::Text(text) if (text.first_line, text.text()) == (block.first_line, block.text()));
-            head.name == name && head.is_whole_file == is_whole_file && has_text
-        };
-        let head = last
-            .filter(is_same)
-            .unwrap_or_else(|| Head::of_text(name, block, is_whole_file));
-        self.state.lock().expect("no holder panics").last_head = Some(head.clone());
-        head
+            .remembered
+            .as_ref()?
+            .downcast_ref()
+            .cloned()
     }
 
     pub fn new(memory: Memory, host: Arc<dyn Host>) -> Self {

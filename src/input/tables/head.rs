@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use crate::error::Result;
+use crate::input::bytes::files::Files;
 use crate::input::tables::body::{Batches, Parsing, StoredTable, VisitRows};
 use crate::input::tables::frame::Frame;
 use crate::input::tables::profile::Profile;
@@ -39,14 +40,34 @@ pub struct TypedRows {
 }
 
 impl Head {
-    pub fn of_text(name: String, block: Arc<Block>, is_whole_file: bool) -> Self {
-        Self {
+    /// Recognising a wide table takes longer than reading it, and each of its systems opens it in
+    /// turn. So `files` remembers the last one.
+    pub fn of_text(files: &Files, name: String, block: Arc<Block>, is_whole_file: bool) -> Self {
+        const SHORTEST_WIDE_LINE: usize = 256;
+        let is_wide = !block
+            .text()
+            .iter()
+            .take(SHORTEST_WIDE_LINE)
+            .any(|&byte| byte == b'\n');
+        if is_wide
+            && let Some(last) = files.recall::<Self>()
+            && let FirstRows::Text(text) = &last.rows
+            && (&last.name, last.is_whole_file, text.first_line, text.text())
+                == (&name, is_whole_file, block.first_line, block.text())
+        {
+            return last;
+        }
+        let head = Self {
             name,
             separators: likely_separators(&block),
             rows: FirstRows::Text(block),
             is_whole_file,
             samples: Arc::default(),
+        };
+        if is_wide {
+            files.remember(head.clone());
         }
+        head
     }
 
     pub fn of_typed(name: String, rows: TypedRows, is_whole_file: bool) -> Self {

@@ -27,7 +27,7 @@ use crate::support::{parallel, stop};
 pub const SAMPLE_ROWS: usize = 200;
 
 /// The memory that a reader keeps for each row, beside the text of a name or a label.
-struct Footprint {
+struct MemoryPerRow {
     feature: &'static str,
     per_row: usize,
     per_field: usize,
@@ -47,7 +47,7 @@ pub struct Table {
     /// Lines above this one are titles or a header.
     first_line: u64,
     uses: Vec<Use>,
-    footprint: Option<Footprint>,
+    footprint: Option<MemoryPerRow>,
     body: Box<dyn Body>,
     part_starts: PartStarts,
 }
@@ -182,7 +182,7 @@ impl Table {
             }
         }
         let first = Arc::new(first);
-        let head = files.head_of_text(name.clone(), first.clone(), blocks.ended());
+        let head = Head::of_text(&files, name.clone(), first.clone(), blocks.ended());
         let body = Lines::new(Separated { file: name }, first, blocks);
         Ok(Self::new(head, Box::new(body), &files))
     }
@@ -191,7 +191,7 @@ impl Table {
     /// each of its fields.
     pub fn kept_in_memory(self, feature: &'static str, per_row: usize, per_field: usize) -> Self {
         Self {
-            footprint: Some(Footprint {
+            footprint: Some(MemoryPerRow {
                 feature,
                 per_row,
                 per_field,
@@ -328,7 +328,7 @@ impl Table {
     }
 
     fn reserve_for(&self, rows: &Rows) -> Result<(), RowError> {
-        let Some(Footprint {
+        let Some(MemoryPerRow {
             feature,
             per_row,
             per_field,

@@ -134,7 +134,7 @@ impl JsonKeys {
                     ensure!(
                         cell == Cell::Missing,
                         MalformedRow,
-                        "{} is not in the first 256 KiB, which settle the columns; give it in the \
+                        "{} is not in the first 256 KiB, which decide the columns; give it in the \
                          first line too, if only as null",
                         quoted(key)
                     );

@@ -21,14 +21,14 @@ pub struct Tidier {
 }
 
 #[derive(Default)]
-struct Gathered {
+struct FieldBounds {
     befores: Vec<u32>,
     ends: Vec<u32>,
     lines: Vec<Span>,
     width: usize,
 }
 
-impl Gathered {
+impl FieldBounds {
     #[inline(always)]
     fn push(&mut self, fields: &[Span], line: Span) {
         self.befores
@@ -90,7 +90,7 @@ impl Tidier {
         first_line: u64,
         visit: Visit<Stop>,
     ) -> Result<(), Stop> {
-        let (mut bounds, mut gathered) = (index.bounds(), Gathered::default());
+        let (mut bounds, mut gathered) = (index.bounds(), FieldBounds::default());
         let has_nul = memchr::memchr(
             0,
             &text[bounds[0].wrapping_add(1) as usize..bounds[bounds.len() - 1] as usize],

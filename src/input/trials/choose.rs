@@ -25,7 +25,7 @@ const MOST_DRY_RUNS: usize = 64;
 pub type JoinTest<'a> = &'a dyn Fn(&ReadOptions) -> Option<bool>;
 
 /// The start of a file, and what it is read for.
-pub type Input<'a> = (&'a Head, Purpose);
+pub type FileToRead<'a> = (&'a Head, Purpose);
 
 enum Choice {
     Sure(Box<Layout>),
@@ -35,13 +35,13 @@ enum Choice {
 }
 
 /// The layouts of files that are read together, or one question whose answers settle them all.
-pub fn layouts(inputs: &[Input], options: &ReadOptions) -> Result<Vec<Layout>> {
+pub fn layouts(inputs: &[FileToRead], options: &ReadOptions) -> Result<Vec<Layout>> {
     layouts_checked_by(inputs, options, &|_| Some(false))
 }
 
 /// The same, where an answer must also pass a test of how the files go together.
 pub fn layouts_checked_by(
-    inputs: &[Input],
+    inputs: &[FileToRead],
     options: &ReadOptions,
     fits: JoinTest,
 ) -> Result<Vec<Layout>> {
@@ -107,7 +107,11 @@ pub fn ask(mut question: Question, choices: Vec<ReadOptions>, options: &ReadOpti
 
 /// The first `choices` under which every input can be read, each completed by the answers to any
 /// further question.
-pub fn working(choices: Vec<ReadOptions>, inputs: &[Input], fits: JoinTest) -> Vec<ReadOptions> {
+pub fn working(
+    choices: Vec<ReadOptions>,
+    inputs: &[FileToRead],
+    fits: JoinTest,
+) -> Vec<ReadOptions> {
     let complete = |options: ReadOptions| {
         let (mut runs, mut is_distance, mut swapped) = (Vec::new(), false, None);
         for &(head, purpose) in inputs {
@@ -168,7 +172,7 @@ pub fn working(choices: Vec<ReadOptions>, inputs: &[Input], fits: JoinTest) -> V
     readings.concat()
 }
 
-fn choose(input: Input, options: &ReadOptions) -> Result<Choice> {
+fn choose(input: FileToRead, options: &ReadOptions) -> Result<Choice> {
     // More rows often show what the first ones leave open.
     match choose_on(SAMPLE_ROWS, input, options)? {
         Choice::Unsure(..) => choose_on(usize::MAX, input, options),
@@ -177,7 +181,7 @@ fn choose(input: Input, options: &ReadOptions) -> Result<Choice> {
 }
 
 /// Judges by so many rows, under the first separator that leaves any reading.
-fn choose_on(rows: usize, (head, purpose): Input, options: &ReadOptions) -> Result<Choice> {
+fn choose_on(rows: usize, (head, purpose): FileToRead, options: &ReadOptions) -> Result<Choice> {
     let under = |&separator| {
         choose_by(
             head,

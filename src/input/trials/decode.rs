@@ -473,7 +473,7 @@ impl Layout {
             width if width > self.width && self.profile.separator == Separator::Comma => {
                 "a field that holds a comma needs quotes around it"
             }
-            _ => "complete the row, or start it with # if it is a remark",
+            _ => "complete the row, or start it with # if it is a comment",
         };
         let (found, layout) = (counted(row.width(), "field"), self.reading().layout);
         bail!(
@@ -552,7 +552,7 @@ fn unusual_label(label: &[u8]) -> Error {
     error!(
         InvalidValue,
         "{} is not a label such as 1 and 0, or target and nontarget; say what the labels mean \
-         with --classes, or name another column with --columns",
+         with --classes",
         quoted(label)
     )
 }
@@ -562,6 +562,6 @@ fn no_id() -> Error {
     error!(
         MalformedRow,
         "the row lacks its model or its subject; fill that in, or start the row with # if it is a \
-         remark"
+         comment"
     )
 }

@@ -501,7 +501,7 @@ impl Layout {
             (None, Purpose::Trials) => "trials".to_owned(),
             (None, Purpose::OneClass(class)) => format!("{} scores", class.name()),
             (None, Purpose::ScoresForKey) => "scores".to_owned(),
-            (None, Purpose::TrialList) => "a key".to_owned(),
+            (None, Purpose::TrialList) => "a key file".to_owned(),
         };
         let mut layout = format!("{kind} ({})", parts.join(", "));
         if let Some(values) = &self.label_values

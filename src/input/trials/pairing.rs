@@ -75,7 +75,7 @@ fn id_columns(layout: &Layout) -> Vec<usize> {
 
 /// How much speaks for two columns being the same id. Earlier fields count for more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Likeness {
+struct ColumnSimilarity {
     same_role: bool,
     same_name: bool,
     same_form: bool,
@@ -107,7 +107,7 @@ pub fn pair_ids(scores: &Layout, key: &Layout) -> (Vec<usize>, Vec<usize>) {
     let (ours, theirs) = (Side::all(scores, &our_ids), Side::all(key, &their_ids));
     let mut possible = Vec::new();
     for (a, b) in ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b))) {
-        let likeness = Likeness {
+        let likeness = ColumnSimilarity {
             same_role: a.role.is_some() && a.role == b.role,
             same_name: !a.column.name.is_empty() && a.column.name == b.column.name,
             same_form: !a.forms.is_disjoint(&b.forms),
@@ -118,7 +118,7 @@ pub fn pair_ids(scores: &Layout, key: &Layout) -> (Vec<usize>, Vec<usize>) {
         possible.push((likeness, a, b));
     }
     // Where both sides have the same shape, their order says more than the look of the first rows.
-    let is_in_order = |(likeness, a, b): &(Likeness, &Side, &Side)| {
+    let is_in_order = |(likeness, a, b): &(ColumnSimilarity, &Side, &Side)| {
         likeness.same_place && a.is_essential && b.is_essential
     };
     let keeps_order = possible.iter().filter(|pair| is_in_order(pair)).count() == ours.len()

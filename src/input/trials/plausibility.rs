@@ -100,8 +100,8 @@ fn check(
         bail!(
             error!(
                 Implausible,
-                "every score is the label that the key {} gives it; is this the key, and not a \
-                 system's scores?",
+                "every score is the label that the key {} gives it; is this the key file, and not \
+                 a system's scores?",
                 head.name
             )
             .at(name)
@@ -112,8 +112,8 @@ fn check(
         && (is_one_cut(impostor, genuine) || is_one_cut(genuine, impostor))
     {
         let cause = format!(
-            "the classes in {} are exactly a cut through the thick of the scores, so they seem to \
-             be a system's decisions and not the truth",
+            "the classes in {} are exactly what one threshold on the scores gives, so they seem \
+             to be a system's decisions and not the true labels",
             layout.profile.mention(label)
         );
         let hint = "Give the true classes with --dev-keys or --eval-keys. If these are true, \

@@ -144,10 +144,8 @@ fn could_be_heading(profile: &Profile) -> bool {
 
 /// Why none of the `leaders`, the readings with the strongest evidence, could be chosen.
 pub fn explain(base: &Layout, leaders: &[Candidate]) -> Question {
-    const NO_CLASSES: &str = "That is written like --columns label=3,score=1. If a trial list has \
-                              the classes, give it with --dev-keys or --eval-keys, or for a \
-                              verifier --asv-keys. If they are in the ids, use --id-pattern. For \
-                              a file of each class, use --genuine-files and --impostor-files.";
+    const NO_CLASSES: &str = "Write it like --columns label=3,score=1. If the labels are in a key \
+                              file, give that with --dev-keys instead.";
     const OTHER_COLUMNS: &str = "For any other reading, name the columns with --columns.";
     let option = if base.purpose == Purpose::TrialList {
         "--key-columns"
@@ -229,8 +227,8 @@ pub fn explain(base: &Layout, leaders: &[Candidate]) -> Question {
             Some("For any other reading, name the columns with --key-columns."),
         ),
         _ => (
-            "the rows do not say for sure which scores are genuine; --columns names the column \
-             that does"
+            "it is not clear which scores are genuine; name the column of the labels with \
+             --columns"
                 .to_owned(),
             Some(NO_CLASSES),
         ),

@@ -72,7 +72,7 @@ impl ReadTable {
         ensure!(
             !self.rows.ids.is_absent(),
             MissingColumn,
-            "{} has no column that names its rows; head one `sample` or `subject`",
+            "{} has no column that names its rows; give one the heading `sample` or `subject`",
             self.rows.source
         );
         Ok(NamedColumns {

@@ -329,7 +329,7 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
         )
     } else {
         format!(
-            "{} may be no feature, being unlike the other columns",
+            "{} is unlike the other columns, so it may not be a feature",
             profile.mention_all(&doubtful)
         )
     };

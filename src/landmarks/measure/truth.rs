@@ -55,7 +55,7 @@ impl Truth {
                 error!(
                     Degenerate,
                     "the size of the true face {} is zero, or its points are absent, so its error \
-                     cannot be normalised; correct it, --exclude it, or choose another --normalize",
+                     cannot be normalised; correct it, or leave it out with --exclude",
                     quoted(&face.name)
                 )
                 .at(&face.place)

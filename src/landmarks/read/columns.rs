@@ -153,7 +153,8 @@ fn listed_points(
         bail!(
             error!(
                 UnsupportedFormat,
-                "no one list is sure to hold the points; call that one `points`, and no other so"
+                "it is not clear which list holds the points; give only that one the heading \
+                 `points`"
             )
             .at(&profile.file)
         );

@@ -43,7 +43,7 @@ impl Calibration {
         let best = best.or_fail(|| {
             error!(
                 Degenerate,
-                "the calibration does not settle; look for extreme scores with --worst 10"
+                "the calibration does not converge; look for extreme scores with --worst 10"
             )
         })?;
         Ok(Self {

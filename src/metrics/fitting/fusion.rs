@@ -54,7 +54,7 @@ impl Fusion {
         let mut point = vec![1.0 / systems.len() as f64; systems.len()];
         point.push(0.0);
         if method == Fuse::Logistic {
-            point = Trials {
+            point = TrainingData {
                 classes,
                 systems,
                 scales: &scales,
@@ -114,14 +114,14 @@ fn moments(scores: &[f64]) -> (f64, f64) {
     (centre, mean_of(&|score| (score - centre).powi(2)).sqrt())
 }
 
-struct Trials<'a> {
+struct TrainingData<'a> {
     classes: &'a [Class],
     systems: &'a [Vec<f64>],
     /// The mean and the deviation of each system.
     scales: &'a [(f64, f64)],
 }
 
-impl Trials<'_> {
+impl TrainingData<'_> {
     /// The weights of the standardised scores, and then the offset. Each class has half of the
     /// weight, as in a calibration.
     fn fit(&self) -> Result<Vec<f64>> {

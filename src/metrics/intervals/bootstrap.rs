@@ -3,6 +3,7 @@
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use crate::error::Result;
+use crate::metrics::catalogue::D_PRIME;
 use crate::metrics::intervals::binomial;
 use crate::report::{Measured, Note, Replicates, Report, Units, Value};
 use crate::support::statistics::{mean, quantile};
@@ -148,7 +149,9 @@ impl Bootstrap {
         } else {
             report.add_to_caption("Each run's own confidence intervals are in JSON and CSV.");
         }
-        let lacking = report.shown_without_interval();
+        let mut lacking = report.shown_without_interval();
+        // Every run shows d′, so a note on it would be noise unless the user has named it.
+        lacking.retain(|key| key.metric != &D_PRIME || report.view.only.contains(key));
         if !lacking.is_empty() {
             report.add_note(Note::NoInterval {
                 keys: lacking.iter().map(ToString::to_string).collect(),

@@ -94,9 +94,9 @@ impl Bootstrap {
         let value = difference(ours.value.number(), theirs.value.number());
 
         // A loss is how much worse this system is, with its failures as errors.
-        let charge = row.charge_for_failures(key) - reference.charge_for_failures(key);
+        let penalty = row.penalty_for_failures(key) - reference.penalty_for_failures(key);
         let loss = |difference: f64| {
-            charge
+            penalty
                 + if key.metric.better == Better::Higher {
                     -difference
                 } else {
@@ -125,7 +125,7 @@ impl Bootstrap {
                 ..Measured::new(key.delta(), value.into())
             },
             verdict,
-            counts_failures: charge != 0.0,
+            counts_failures: penalty != 0.0,
             is_paired: (units.count, units.digest) == (their_units.count, their_units.digest),
             p: verdict.map_or(f64::NAN, |_| p_value(&losses, units)),
             p_holm: f64::NAN,

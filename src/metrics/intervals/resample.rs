@@ -60,7 +60,7 @@ fn plus(total: &Lanes<f64>, part: Lanes<f32>) -> Lanes<f64> {
 }
 
 /// The rows of one class under a batch of weights.
-pub struct Weighed<'a> {
+pub struct WeightedRows<'a> {
     rows: &'a [UnitRow],
     weights: &'a UnitWeights,
     bucket: usize,
@@ -69,7 +69,7 @@ pub struct Weighed<'a> {
     cost: Lanes<f64>,
 }
 
-impl<'a> Weighed<'a> {
+impl<'a> WeightedRows<'a> {
     /// `costs` is empty, or holds a number for each row.
     pub fn new(rows: &'a [UnitRow], costs: &[f32], weights: &'a UnitWeights) -> Self {
         let bucket = (rows.len() / 2048).clamp(16, LONGEST_BUCKET);
@@ -156,8 +156,8 @@ fn weigh(
 /// weight below each genuine score.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
 pub fn compare_classes(
-    genuine: &Weighed,
-    impostor: &Weighed,
+    genuine: &WeightedRows,
+    impostor: &WeightedRows,
     cost: Option<Cost>,
 ) -> (Lanes<f64>, Lanes<f64>) {
     let [miss, false_alarm] = cost.map_or([f64::NAN; 2], |cost| [cost.miss, cost.false_alarm]);
@@ -212,7 +212,7 @@ fn count_below(rows: &[UnitRow], key: u64) -> usize {
 
 /// One class in one resample.
 pub struct Resample<'a> {
-    weighed: &'a Weighed<'a>,
+    weighed: &'a WeightedRows<'a>,
     lane: usize,
 }
 
@@ -228,7 +228,7 @@ impl Sorted for Resample<'_> {
     }
 
     fn place(&self, key: u64) -> KeyPlace {
-        let Weighed {
+        let WeightedRows {
             rows,
             weights,
             bucket,
@@ -294,7 +294,7 @@ mod tests {
             };
             let units = Units::new(5, 0);
             let weights = UnitWeights::of_batch(&bootstrap, units, 0);
-            let classes = [&genuine, &impostor].map(|rows| Weighed::new(rows, &[], &weights));
+            let classes = [&genuine, &impostor].map(|rows| WeightedRows::new(rows, &[], &weights));
             let cost = Cost {
                 miss: 0.3,
                 false_alarm: 0.7,

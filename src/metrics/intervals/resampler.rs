@@ -9,8 +9,10 @@ use crate::metrics::catalogue::*;
 use crate::metrics::classes::{ByClass, Classes};
 use crate::metrics::intervals::binomial;
 use crate::metrics::intervals::bootstrap::Bootstrap;
-use crate::metrics::intervals::resample::{LANES, Resample, UnitWeights, Weighed, compare_classes};
-use crate::metrics::intervals::units::{Drawn, Scheme, effective_count};
+use crate::metrics::intervals::resample::{
+    LANES, Resample, UnitWeights, WeightedRows, compare_classes,
+};
+use crate::metrics::intervals::units::{ResampledUnit, Scheme, effective_count};
 use crate::metrics::intervals::widening::{Widening, widen_acer};
 use crate::metrics::sweep::{Cut, Hull, Sorted, sort_key};
 use crate::metrics::verification::cllr::softplus;
@@ -232,14 +234,14 @@ impl<'a> Resampler<'a> {
         let of_batch = |batch: usize| {
             stop::check()?;
             let weights = UnitWeights::of_batch(self.bootstrap, self.units, batch);
-            let genuine = Weighed::new(&genuine.rows, &genuine_costs, &weights);
-            let impostor = Weighed::new(&impostor.rows, &impostor_costs, &weights)
+            let genuine = WeightedRows::new(&genuine.rows, &genuine_costs, &weights);
+            let impostor = WeightedRows::new(&impostor.rows, &impostor_costs, &weights)
                 .with_census(impostor.census.as_ref());
-            let attack = Weighed::new(&attack.rows, &[], &weights);
+            let attack = WeightedRows::new(&attack.rows, &[], &weights);
             let (aucs, least_costs) = compare_classes(&genuine, &impostor, cost);
             let attack_types: Vec<_> = attack_types
                 .iter()
-                .map(|(_, attacks)| Weighed::new(&attacks.rows, &[], &weights))
+                .map(|(_, attacks)| WeightedRows::new(&attacks.rows, &[], &weights))
                 .collect();
             let of_lane = |lane: usize| {
                 let [genuine, impostor, attack] =
@@ -301,14 +303,16 @@ impl<'a> Resampler<'a> {
 pub fn notes(scheme: Scheme, result: &ResultRow) -> Vec<Note> {
     let subjects = scheme.subjects;
     let mut notes = match scheme.drawn {
-        Drawn::Lines | Drawn::Rows => return vec![Note::SubjectsUnknown { resampled: "rows" }],
-        Drawn::Samples => {
+        ResampledUnit::Lines | ResampledUnit::Rows => {
+            return vec![Note::SubjectsUnknown { resampled: "rows" }];
+        }
+        ResampledUnit::Samples => {
             return vec![Note::SubjectsUnknown {
                 resampled: "the probes",
             }];
         }
-        Drawn::Subjects => Vec::new(),
-        Drawn::LinkedSubjects => vec![Note::SubjectsLinked {
+        ResampledUnit::Subjects => Vec::new(),
+        ResampledUnit::LinkedSubjects => vec![Note::SubjectsLinked {
             result: result.name(),
             subjects,
         }],

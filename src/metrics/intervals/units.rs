@@ -31,7 +31,7 @@ pub struct UnitRow {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Drawn {
+pub enum ResampledUnit {
     Subjects,
     /// Subjects that were found as the recordings that genuine trials link.
     LinkedSubjects,
@@ -44,7 +44,7 @@ pub enum Drawn {
 /// What is resampled in one set.
 #[derive(Clone, Copy)]
 pub struct Scheme {
-    pub drawn: Drawn,
+    pub drawn: ResampledUnit,
     pub units: Units,
     /// How many subjects have genuine trials.
     pub subjects: usize,
@@ -71,7 +71,7 @@ pub fn prepare(pools: &mut [RowsByClass], ids: &Names, census: Option<&mut Censu
     let has_samples = all().all(|row| row.units[0] == UNKNOWN)
         && whole[..2].iter().all(|rows| has_many_samples(rows));
     // Sets are resampled alike if they have the same digest.
-    let bundled = |drawn: Drawn, identity: fn(&UnitRow) -> u64| {
+    let bundled = |drawn: ResampledUnit, identity: fn(&UnitRow) -> u64| {
         let digests = all().map(|row| digest(0, &identity(row).to_le_bytes()));
         Scheme {
             drawn,
@@ -82,15 +82,15 @@ pub fn prepare(pools: &mut [RowsByClass], ids: &Names, census: Option<&mut Censu
     let scheme = if let Some(subjects) = &subjects {
         subjects.scheme
     } else if has_samples {
-        bundled(Drawn::Samples, |row| row.units[1].into())
+        bundled(ResampledUnit::Samples, |row| row.units[1].into())
     } else if all().all(|row| row.units[0] == POSITION) {
         Scheme {
-            drawn: Drawn::Lines,
+            drawn: ResampledUnit::Lines,
             units: Units::new(BUNDLES as usize, 0),
             subjects: 0,
         }
     } else {
-        bundled(Drawn::Rows, |row| row.key)
+        bundled(ResampledUnit::Rows, |row| row.key)
     };
     for (class, rows) in pools.iter_mut().flat_map(|pool| (0..).zip(pool)) {
         rows.par_iter_mut().for_each(|row| {
@@ -102,7 +102,7 @@ pub fn prepare(pools: &mut [RowsByClass], ids: &Names, census: Option<&mut Censu
         rows.par_sort_unstable_by_key(|row| {
             u128::from(row.key) << 64 | u128::from(row.units[0]) << 32 | u128::from(row.units[1])
         });
-        if scheme.drawn == Drawn::Rows {
+        if scheme.drawn == ResampledUnit::Rows {
             let bundle =
                 |index: usize| digest(class, &(index as u64).to_le_bytes()) as u32 % BUNDLES;
             rows.par_iter_mut()
@@ -185,9 +185,9 @@ impl Subjects {
         let is_linked = genuine.iter().any(|row| row.units[1] & RECORDING != 0);
         let scheme = Scheme {
             drawn: if is_linked {
-                Drawn::LinkedSubjects
+                ResampledUnit::LinkedSubjects
             } else {
-                Drawn::Subjects
+                ResampledUnit::Subjects
             },
             units: Units::new(named.count.min(MOST_SUBJECTS as usize), named.digest),
             subjects: genuine
@@ -340,7 +340,7 @@ mod tests {
         ]);
         assert_eq!(
             (found.drawn, found.subjects, found.units.count),
-            (Drawn::LinkedSubjects, 2, 2)
+            (ResampledUnit::LinkedSubjects, 2, 2)
         );
     }
 
@@ -353,14 +353,17 @@ mod tests {
             ("1", "3", false),
             ("2", "1", false),
         ]);
-        assert_eq!((found.drawn, found.subjects), (Drawn::LinkedSubjects, 3));
+        assert_eq!(
+            (found.drawn, found.subjects),
+            (ResampledUnit::LinkedSubjects, 3)
+        );
     }
 
     #[test]
     fn placeholders_are_no_subjects() {
         assert_eq!(
             scheme(&[("x", "y", true), ("x", "y", true), ("x", "z", false)]).drawn,
-            Drawn::Rows
+            ResampledUnit::Rows
         );
     }
 }

@@ -42,8 +42,8 @@ impl Store {
             let directory = std::env::temp_dir();
             error!(
                 Io,
-                "the scores do not fit in memory, and cannot be written to {}; free some space, \
-                 point TMPDIR elsewhere or raise --max-memory",
+                "the scores do not fit in memory, and cannot be written to {}; point TMPDIR at a \
+                 disk with more space",
                 directory.display()
             )
         })

@@ -44,7 +44,7 @@ const OPERATORS: [Operator; 5] = [
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+enum Statistic {
     Value,
     Lower,
     Upper,
@@ -56,7 +56,7 @@ pub struct Requirement {
     /// In lower case.
     group: Option<String>,
     pub key: MetricKey,
-    part: Part,
+    part: Statistic,
     operator: Operator,
     limit: f64,
 }
@@ -88,7 +88,7 @@ impl Requirement {
     }
 
     pub fn needs_intervals(&self) -> bool {
-        self.part != Part::Value
+        self.part != Statistic::Value
     }
 
     fn is_upper_limit(&self) -> bool {
@@ -187,7 +187,7 @@ impl Requirement {
         ensure!(
             !checks.is_empty(),
             CannotJudge,
-            "--require '{}' cannot be judged: it meets no result with such attempts",
+            "--require '{}' cannot be judged: no result has trials of that class",
             self.text
         );
         report.checks.extend(checks);
@@ -230,9 +230,9 @@ impl Requirement {
                 .then(|| self.conclude(result, f64::NAN, lack));
         };
         let (name, value) = match (self.part, measured.interval) {
-            (Part::Value, _) => (self.key.to_string(), measured.value.number()),
-            (Part::Lower, Some([low, _])) => (format!("lower({})", self.key), low),
-            (Part::Upper, Some([_, high])) => (format!("upper({})", self.key), high),
+            (Statistic::Value, _) => (self.key.to_string(), measured.value.number()),
+            (Statistic::Lower, Some([low, _])) => (format!("lower({})", self.key), low),
+            (Statistic::Upper, Some([_, high])) => (format!("upper({})", self.key), high),
             (_, None) => {
                 let cause = measured
                     .unresolved
@@ -330,8 +330,8 @@ impl Requirement {
 }
 
 /// Takes `upper(…)` or `lower(…)` off a key. A set may stand inside or in front.
-fn split_part(subject: &str) -> (Part, String) {
-    for (part, name) in [(Part::Upper, "upper("), (Part::Lower, "lower(")] {
+fn split_part(subject: &str) -> (Statistic, String) {
+    for (part, name) in [(Statistic::Upper, "upper("), (Statistic::Lower, "lower(")] {
         if let Some((set, key)) = subject
             .strip_suffix(')')
             .and_then(|call| call.split_once(name))
@@ -339,7 +339,7 @@ fn split_part(subject: &str) -> (Part, String) {
             return (part, format!("{set}{}", key.trim()));
         }
     }
-    (Part::Value, subject.to_owned())
+    (Statistic::Value, subject.to_owned())
 }
 
 /// Takes the group out of `[SET.][GROUP.]KEY`.

@@ -70,7 +70,7 @@ impl Reader<'_> {
             key.is_some() || layout.has(Role::Subject) || layout.id_pattern.is_some(),
             MissingColumn,
             "{}: --gallery needs the subject of each search; name that column with --columns, or \
-             give a key of mates",
+             give a key file of mates",
             table.name
         );
         // A condition on the rank only shortens every list.
@@ -314,7 +314,7 @@ fn blank_non_candidates(
         _ => number_in(text).map(|number| number != 0.0).or_fail(|| {
             error!(
                 InvalidValue,
-                "{} is no value of {heading}; write a number",
+                "{} is not a value of {heading}; write a number",
                 quoted(text)
             )
         }),

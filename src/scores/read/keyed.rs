@@ -40,8 +40,8 @@ impl Reader<'_> {
             Opened::Array(array) if array.is_list() && !array.holds_text() => Some(array.clone()),
             Opened::Array(array) if self.is_matrix(array) => bail!(
                 ConflictingOptions,
-                "{} is a matrix, which takes no key; flatten it and the key with numpy.ravel; or \
-                 give the subjects with --row-labels",
+                "{} is a matrix, which takes no key file; give the subject of each row with \
+                 --row-labels",
                 array.name
             ),
             _ => None,
@@ -60,7 +60,7 @@ impl Reader<'_> {
             let layout = layout_alone(&key, &self.options)?;
             self.files.record(Reading::new(
                 &array.name,
-                "an array of scores, in the order of the key",
+                "an array of scores, in the order of the key file",
             ));
             let read = |range: Range<usize>| {
                 let mut scores = vec![f64::NAN; range.len()];
@@ -136,7 +136,7 @@ impl Reader<'_> {
                 memory,
             );
             let mut reading = scan(table, &layout, 0, &scores)?;
-            reading.layout += ", in the order of the key";
+            reading.layout += ", in the order of the key file";
             self.files.record(reading);
             let scores = scores.finish()?;
             scores.require_single_trials("scores with a key")?;
@@ -293,8 +293,8 @@ impl Reader<'_> {
         ensure!(
             faults.is_empty(),
             UnmatchedId,
-            "{scores} does not match the key {key}:\n  {}\nIf they were joined by the wrong ids, \
-             name those as model and probe in --columns and --key-columns.",
+            "{scores} does not match the key file {key}:\n  {}\nIf they were joined by the wrong \
+             ids, name those as model and probe in --columns and --key-columns.",
             faults.join("\n  ")
         );
         if let Some(trials) =
@@ -365,8 +365,8 @@ impl Reader<'_> {
             has_labels_and_fractions(scores, Purpose::ScoresForKey) != (true, false)
                 || has_labels_and_fractions(key, Purpose::TrialList) != (false, true),
             Implausible,
-            "{} holds labels and {} holds scores, so the scores and the key seem to be swapped; \
-             the key goes after --dev-keys or --eval-keys",
+            "{} holds labels and {} holds scores, so the scores and the key file seem to be \
+             swapped; the key file goes after --dev-keys or --eval-keys",
             scores.name,
             key.name
         );

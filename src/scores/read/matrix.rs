@@ -51,7 +51,7 @@ struct ScoreMatrix<'a> {
 
 /// One thread's share of the rows.
 #[derive(Default)]
-struct Share {
+struct ThreadState {
     classes: Vec<Class>,
     scores: Vec<f64>,
     self_pairs: u64,
@@ -275,7 +275,7 @@ impl Reader<'_> {
         }
         table.follow(&form.profile);
         table.read_only(form.uses(Use::Numbers));
-        let shares = table.scan(Share::default, |share, rows| {
+        let shares = table.scan(ThreadState::default, |share, rows| {
             rows.each(|index| matrix.add(share, &rows.row(index)))
         })?;
 
@@ -347,7 +347,7 @@ impl ScoreMatrix<'_> {
             !name.is_empty(),
             MalformedRow,
             "the row lacks its model or its subject; fill that in, or start the row with # if it \
-             is a remark"
+             is a comment"
         );
         match self.pattern {
             Some(pattern) => subject_in(name, pattern).or_fail(|| {
@@ -361,7 +361,7 @@ impl ScoreMatrix<'_> {
         }
     }
 
-    fn add(&self, share: &mut Share, row: &Row) -> Result<()> {
+    fn add(&self, share: &mut ThreadState, row: &Row) -> Result<()> {
         let form = self.form;
         check_width(row, &form.profile)?;
         let name = form

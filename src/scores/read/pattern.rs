@@ -5,7 +5,7 @@ use std::str::FromStr;
 use regex::Regex;
 
 use crate::error::{Error, OrFail, Result, ensure, error};
-use crate::report::Place;
+use crate::report::TablePosition;
 
 /// Such as `{system}/{dataset}` or `*/{dataset}_{system}.txt`.
 #[derive(Clone, Debug)]
@@ -45,10 +45,10 @@ impl FromStr for PathPattern {
 }
 
 impl PathPattern {
-    pub(crate) fn place_of(&self, name: &str) -> Option<Place> {
+    pub(crate) fn place_of(&self, name: &str) -> Option<TablePosition> {
         let parts = self.regex.captures(name)?;
         let part = |name: &str| parts.name(name).map(|found| found.as_str().to_owned());
-        Some(Place {
+        Some(TablePosition {
             system: part("system")?,
             dataset: part("dataset").unwrap_or_default(),
             run: part("run"),

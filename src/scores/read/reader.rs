@@ -258,9 +258,8 @@ impl Reader<'_> {
             }
             Opened::Array(array) if array.is_list() => bail!(
                 MissingOption,
-                "{} is one list of numbers, which does not say which scores are genuine; give the \
-                 labels with --dev-keys or --eval-keys, or a file for each class with \
-                 --genuine-files and --impostor-files",
+                "{} is one list of numbers, which does not say which scores are genuine; give its \
+                 labels with --dev-keys or --eval-keys",
                 array.name
             ),
             Opened::Array(array) if self.is_matrix(&array) => bail!(unlabelled_matrix(&array.name)),
@@ -332,7 +331,6 @@ pub fn unlabelled_matrix(name: &str) -> Error {
     error!(
         MissingOption,
         "{name} seems to be a matrix of scores, but names no subjects; give them with \
-         --row-labels and --column-labels; or if only its diagonal is genuine, add --diagonal \
-         genuine; or if each row is a trial, use --columns"
+         --row-labels and --column-labels"
     )
 }

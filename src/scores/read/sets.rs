@@ -56,7 +56,7 @@ impl Sets<'_> {
     pub fn check_keys(&self, set: Set, files: usize) -> Result<()> {
         let (keys, set) = (self.keys(set).len(), set.name());
         let advice = if files == 0 {
-            "the keys of -d go after --dev-keys, and those of -e after --eval-keys"
+            "the key files of -d go after --dev-keys, and those of -e after --eval-keys"
         } else {
             "give one for all, or one for each"
         };
@@ -141,13 +141,13 @@ impl Sets<'_> {
         ensure!(
             !has_key || !matches!(source, Source::FilePerClass { .. } | Source::OneClass(..)),
             ConflictingOptions,
-            "each class has a file of its own, so there is nothing for a key to label"
+            "each class has a file of its own, so there is nothing for a key file to label"
         );
         ensure!(
             (options.row_labels.is_empty() && options.diagonal.is_none())
                 || (source.table().is_some() && !has_key),
             ConflictingOptions,
-            "--row-labels and --diagonal are for a matrix in a file, without a key"
+            "--row-labels and --diagonal are for a matrix in a file, without a key file"
         );
         let stated = self.stated(options.score_columns.get(system % self.systems_per_input()));
         if let Some(origin) = self.origin(self.input_of(system), set, source) {
@@ -184,7 +184,7 @@ impl Sets<'_> {
             gallery.is_some() || has_key,
             MissingOption,
             "the candidate lists in {} do not say which searches have a mate; give the enrolled \
-             subjects with --gallery, or a key of mates with --{}-keys",
+             subjects with --gallery, or a key file of mates with --{}-keys",
             source.name(),
             set.name()
         );

@@ -5,21 +5,21 @@ use maud::{Markup, html};
 
 use crate::report::figure::{Chart, Panel};
 use crate::report::{Digits, Figure, Report};
-use crate::show::plot::{self, Look, hints, svg};
+use crate::show::plot::{self, Appearance, hints, svg};
 use crate::support::parallel;
 
 /// The first of these figures that a report has is its main one.
 const MAIN_FIGURES: [&str; 7] = ["det", "fnir-plot", "cmc", "pr", "roc", "ced", "plot"];
 
 /// The last set's panel of the main figure, with every system and no group.
-pub fn main_plot(report: &Report, figures: &[(&Figure, Look)]) -> Result<Markup> {
+pub fn main_plot(report: &Report, figures: &[(&Figure, Appearance)]) -> Result<Markup> {
     // FDDB's results are published as a ROC.
     let is_fddb = report
         .settings
         .get("protocol")
         .is_some_and(|protocol| protocol == "fddb");
     let names = is_fddb.then_some("roc").into_iter().chain(MAIN_FIGURES);
-    let Some((figure, look)) = names
+    let Some((figure, appearance)) = names
         .into_iter()
         .find_map(|name| figures.iter().find(|(figure, _)| figure.name == name))
     else {
@@ -45,15 +45,15 @@ pub fn main_plot(report: &Report, figures: &[(&Figure, Look)]) -> Result<Markup>
         }
     }
     chart.series.retain(|series| series.group.is_none());
-    draw(report, figure.name, &chart, &look.for_web_page())
+    draw(report, figure.name, &chart, &appearance.for_web_page())
 }
 
-pub fn panels(report: &Report, figure: &Figure, look: &Look) -> Result<Markup> {
-    let look = &look.for_web_page();
+pub fn panels(report: &Report, figure: &Figure, appearance: &Appearance) -> Result<Markup> {
+    let appearance = &appearance.for_web_page();
     let panels = parallel::try_map(&figure.panels, |panel| match panel {
-        Panel::Chart(chart) => draw(report, figure.name, chart, look),
+        Panel::Chart(chart) => draw(report, figure.name, chart, appearance),
         Panel::Picture(picture) => {
-            let scene = plot::picture::draw(picture, look)?;
+            let scene = plot::picture::draw(picture, appearance)?;
             Ok(
                 html! { figure data-name=(figure.name) data-file=(file_name(figure.name, &picture.name)) aria-label=(picture.title) { div.view { (svg::markup(&scene)) } } },
             )
@@ -62,8 +62,8 @@ pub fn panels(report: &Report, figure: &Figure, look: &Look) -> Result<Markup> {
     Ok(html! { @if !panels.is_empty() { div.panels { @for panel in panels { (panel) } } } })
 }
 
-fn draw(report: &Report, name: &str, chart: &Chart, look: &Look) -> Result<Markup> {
-    let views = hints::views(chart, look, Digits::usual(report.view.digits))?;
+fn draw(report: &Report, name: &str, chart: &Chart, appearance: &Appearance) -> Result<Markup> {
+    let views = hints::views(chart, appearance, Digits::usual(report.view.digits))?;
     Ok(html! {
         figure data-name=(name) data-file=(file_name(name, &chart.full_title())) aria-label=(chart.full_title()) {
             @for (number, (scene, hints)) in views.iter().enumerate() {
@@ -88,7 +88,7 @@ fn file_name(figure: &str, title: &str) -> String {
         .collect()
 }
 
-pub fn help(figures: &[(&Figure, Look)]) -> Markup {
+pub fn help(figures: &[(&Figure, Appearance)]) -> Markup {
     html! {
         @if figures.iter().any(|(figure, _)| figure.charts().next().is_some()) {
             p {

@@ -13,7 +13,7 @@ use verdicts::Tone;
 
 use super::grid::{Grid, Kind};
 use super::layout::Layout;
-use super::plot::Look;
+use super::plot::Appearance;
 use crate::report::result_row::result_name;
 use crate::report::{Figure, Report};
 use crate::support::parallel;
@@ -27,7 +27,7 @@ const SCRIPTS: [&str; 4] = [
 ];
 
 /// Each figure comes with its look.
-pub fn render(report: &Report, figures: &[(&Figure, Look)]) -> Result<String> {
+pub fn render(report: &Report, figures: &[(&Figure, Appearance)]) -> Result<String> {
     let layout = Layout::new(report).with_short_names();
     let mut grids = layout.for_web_page();
     let leaderboard = grids
@@ -36,8 +36,8 @@ pub fn render(report: &Report, figures: &[(&Figure, Look)]) -> Result<String> {
         .then(|| tables::best_first(grids.remove(0), report));
     let verdicts = verdicts::of(report, layout);
     let main_plot = figures::main_plot(report, figures)?;
-    let sections = parallel::try_map(figures, |(figure, look)| {
-        figures::panels(report, figure, look)
+    let sections = parallel::try_map(figures, |(figure, appearance)| {
+        figures::panels(report, figure, appearance)
     })?;
     let [first_terms, further_terms] = words::glossary(
         report,

@@ -13,7 +13,7 @@ use plotters_backend::{
 };
 
 use super::font::Font;
-use super::scene::{self, Drawn, Ink, Item, Owner, Scene, Stroke, Xy};
+use super::scene::{self, Item, Owner, Primitive, Rgba, Scene, Stroke, Xy};
 use crate::support::text::printable;
 
 /// plotters places everything on whole units, so a unit must be far smaller than a line is wide.
@@ -111,7 +111,7 @@ impl Canvas<'_> {
 
     pub fn photo(&self, photo: scene::Photo) {
         self.recording.scene.borrow_mut().items.push(Item {
-            drawn: Drawn::Photo(photo),
+            drawn: Primitive::Photo(photo),
             owner: Owner::Frame,
         });
     }
@@ -124,10 +124,10 @@ impl Canvas<'_> {
     }
 }
 
-type Drew = Result<(), DrawingErrorKind<Infallible>>;
+type DrawResult = Result<(), DrawingErrorKind<Infallible>>;
 
 impl Recording {
-    fn push(&self, drawn: Drawn) -> Drew {
+    fn push(&self, drawn: Primitive) -> DrawResult {
         self.scene.borrow_mut().items.push(Item {
             drawn,
             owner: self.owner.get(),
@@ -140,7 +140,7 @@ impl Recording {
         corners: impl IntoIterator<Item = BackendCoord>,
         style: &impl BackendStyle,
         is_filled: bool,
-    ) -> Drew {
+    ) -> DrawResult {
         let mut points: Vec<_> = corners.into_iter().map(in_points).collect();
         points.dedup();
         let returns = points.len() > 3 && points.first() == points.last();
@@ -154,7 +154,7 @@ impl Recording {
             dashes: self.dashes.get(),
             dash_scale: 1.0,
         });
-        self.push(Drawn::Path(scene::Path {
+        self.push(Primitive::Path(scene::Path {
             points,
             is_closed: returns || is_filled,
             ink: ink(style.color()),
@@ -163,8 +163,8 @@ impl Recording {
     }
 }
 
-fn ink(color: BackendColor) -> Ink {
-    Ink {
+fn ink(color: BackendColor) -> Rgba {
+    Rgba {
         rgb: color.rgb.into(),
         opacity: color.alpha as f32,
     }
@@ -178,16 +178,16 @@ impl DrawingBackend for &Recording {
         (units(scene.width) as u32, units(scene.height) as u32)
     }
 
-    fn ensure_prepared(&mut self) -> Drew {
+    fn ensure_prepared(&mut self) -> DrawResult {
         Ok(())
     }
 
-    fn present(&mut self) -> Drew {
+    fn present(&mut self) -> DrawResult {
         Ok(())
     }
 
     /// One unit is too small to see.
-    fn draw_pixel(&mut self, _: BackendCoord, _: BackendColor) -> Drew {
+    fn draw_pixel(&mut self, _: BackendCoord, _: BackendColor) -> DrawResult {
         Ok(())
     }
 
@@ -196,7 +196,7 @@ impl DrawingBackend for &Recording {
         from: BackendCoord,
         to: BackendCoord,
         style: &S,
-    ) -> Drew {
+    ) -> DrawResult {
         self.path([from, to], style, false)
     }
 
@@ -204,7 +204,7 @@ impl DrawingBackend for &Recording {
         &mut self,
         path: I,
         style: &S,
-    ) -> Drew {
+    ) -> DrawResult {
         self.path(path, style, false)
     }
 
@@ -212,11 +212,16 @@ impl DrawingBackend for &Recording {
         &mut self,
         corners: I,
         style: &S,
-    ) -> Drew {
+    ) -> DrawResult {
         self.path(corners, style, true)
     }
 
-    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: BackendCoord) -> Drew {
+    fn draw_text<S: BackendTextStyle>(
+        &mut self,
+        text: &str,
+        style: &S,
+        at: BackendCoord,
+    ) -> DrawResult {
         let size = style.size() / UNITS_PER_POINT;
         let anchor = match style.anchor().h_pos {
             HPos::Left => 0.0,
@@ -242,7 +247,7 @@ impl DrawingBackend for &Recording {
         if text.is_empty() {
             return Ok(());
         }
-        self.push(Drawn::Text(scene::Text {
+        self.push(Primitive::Text(scene::Text {
             text,
             at,
             anchor,

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use plotters::prelude::*;
 
+use super::appearance::Appearance;
 use super::canvas::{Canvas, record};
 use super::frame::{Frame, MARGIN, Page};
 use super::geometry::{Rect, distance, thinned};
 use super::heat;
-use super::legend::{Entry, Legend, Sample};
-use super::look::Look;
+use super::legend::{Legend, LegendEntry, Swatch};
 use super::scene::{Owner, Scene, Xy};
 use super::style::{MUTED, Marker, Pen};
 use crate::report::figure::{Chart, Mark, MarkKind, Point, Series, Shape};
@@ -24,7 +24,7 @@ pub struct Arranged {
     legend: Legend,
     size: Xy,
     /// Those of the legend, even if it is not drawn.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<LegendEntry>,
 }
 
 /// A series on the page.
@@ -36,21 +36,21 @@ struct Trace {
 }
 
 impl Arranged {
-    pub fn new(chart: &Chart, look: &Look, page: Page) -> Result<Self> {
+    pub fn new(chart: &Chart, appearance: &Appearance, page: Page) -> Result<Self> {
         let (width, height) = page.size.unwrap_or(USUAL_SIZE);
-        let (width, height) = (width / look.scale(), height / look.scale());
+        let (width, height) = (width / appearance.scale(), height / appearance.scale());
         let frame_of = |height: f64| {
             let frame = Frame::new(
                 chart,
-                look,
-                look.title(chart, page.is_shared),
+                appearance,
+                appearance.title(chart, page.is_shared),
                 (width, height),
                 page,
             )?;
             let traces: Vec<_> = chart
                 .series
                 .iter()
-                .map(|series| frame.trace(series, !look.options.no_markers))
+                .map(|series| frame.trace(series, !appearance.options.no_markers))
                 .collect();
             anyhow::Ok((frame, traces))
         };
@@ -73,7 +73,7 @@ impl Arranged {
             .chain(spots.iter().map(|spot| &spot[..]))
             .collect();
         let inside = if page.has_legend && !entries.is_empty() {
-            Legend::inside(&entries, look, frame.bounds, &drawn)
+            Legend::inside(&entries, appearance, frame.bounds, &drawn)
         } else {
             Some(Legend::none())
         };
@@ -87,7 +87,7 @@ impl Arranged {
                 };
                 let mut legend = Legend::below(
                     entries.clone(),
-                    look,
+                    appearance,
                     Rect::at((MARGIN, 0.0), (width - 2.0 * MARGIN, room)),
                 );
                 let size = (legend.bounds.width(), legend.bounds.height());
@@ -118,14 +118,14 @@ impl Arranged {
         self.legend.bounds.bottom <= self.frame.bounds.bottom
     }
 
-    pub fn draw(&self, chart: &Chart, look: &Look) -> Result<Scene> {
-        let scene = record(self.size.0, self.size.1, &look.font, |canvas| {
+    pub fn draw(&self, chart: &Chart, appearance: &Appearance) -> Result<Scene> {
+        let scene = record(self.size.0, self.size.1, &appearance.font, |canvas| {
             self.frame.draw(canvas, chart)?;
             heat::draw(canvas, &self.frame, &chart.heat)?;
             draw_traces(canvas, &chart.series, &self.traces)?;
             self.legend.draw(canvas)
         })?;
-        Ok(scene.scaled(look.scale()))
+        Ok(scene.scaled(appearance.scale()))
     }
 }
 
@@ -247,13 +247,13 @@ fn draw_traces(canvas: &Canvas, series: &[Series], traces: &[Trace]) -> Result<(
     Ok(())
 }
 
-fn legend_entries(chart: &Chart, traces: &[Trace]) -> Vec<Entry> {
-    let of_series = |(index, series): (usize, &Series)| Entry {
+fn legend_entries(chart: &Chart, traces: &[Trace]) -> Vec<LegendEntry> {
+    let of_series = |(index, series): (usize, &Series)| LegendEntry {
         text: series.label(),
         sample: if matches!(series.shape, Shape::Estimates { .. }) {
-            Sample::Estimate(series.style)
+            Swatch::Estimate(series.style)
         } else {
-            Sample::Line(Pen::of(series))
+            Swatch::Line(Pen::of(series))
         },
         owner: Owner::LegendEntry(index),
     };
@@ -275,9 +275,9 @@ fn legend_entries(chart: &Chart, traces: &[Trace]) -> Vec<Entry> {
     if matches!(meanings[..], [_, (Marker::Eer, _), ..]) && traces.iter().all(coincide) {
         meanings.splice(..2, [(Marker::ThresholdAtEer, "Threshold and EER")]);
     }
-    let keys = meanings.into_iter().map(|(marker, text)| Entry {
+    let keys = meanings.into_iter().map(|(marker, text)| LegendEntry {
         text: text.to_owned(),
-        sample: Sample::Marker(marker),
+        sample: Swatch::Marker(marker),
         owner: Owner::LegendBox,
     });
     // Beside estimates, one entry serves the thin lines of all the systems.
@@ -290,9 +290,9 @@ fn legend_entries(chart: &Chart, traces: &[Trace]) -> Vec<Entry> {
         .iter()
         .enumerate()
         .filter(|(_, series)| !(series.is_repeat || (has_estimates && series.is_secondary)));
-    let thin = has_estimates.then(|| Entry {
+    let thin = has_estimates.then(|| LegendEntry {
         text: "Whole set".to_owned(),
-        sample: Sample::Line(Pen {
+        sample: Swatch::Line(Pen {
             color: MUTED,
             width: 0.55,
             dashes: &[],

@@ -24,19 +24,19 @@ pub struct Font {
     /// As CSS lists them.
     pub families: String,
     /// The characters that have been looked up, since that parses the faces' tables.
-    known: Arc<Mutex<foldhash::HashMap<char, Letter>>>,
+    known: Arc<Mutex<foldhash::HashMap<char, ShapedGlyph>>>,
 }
 
 /// The glyph of a character, in the first face that has one.
 #[derive(Clone, Copy)]
-struct Letter {
+struct ShapedGlyph {
     face: usize,
     id: u32,
     advance: f32,
 }
 
 /// Glyphs of one face and one size.
-pub struct Run {
+pub struct GlyphRun {
     pub face: usize,
     pub text: String,
     pub glyphs: Vec<Glyph>,
@@ -54,7 +54,7 @@ pub struct Glyph {
     pub cluster: Range<usize>,
 }
 
-impl Run {
+impl GlyphRun {
     /// As a share of the text's size.
     pub fn width(&self) -> f32 {
         self.scale * self.glyphs.iter().map(|glyph| glyph.advance).sum::<f32>()
@@ -123,7 +123,7 @@ impl Font {
         character.is_control() || self.letter(character).id != 0
     }
 
-    fn letter(&self, character: char) -> Letter {
+    fn letter(&self, character: char) -> ShapedGlyph {
         let mut known = self.known.lock().expect("no holder panics");
         *known.entry(character).or_insert_with(|| {
             let id_in = |face: usize| Some((face, self.face(face).charmap().map(character)?));
@@ -131,7 +131,7 @@ impl Font {
             let metrics = self
                 .face(face)
                 .glyph_metrics(Size::unscaled(), LocationRef::default());
-            Letter {
+            ShapedGlyph {
                 face,
                 id: id.to_u32(),
                 advance: metrics.advance_width(id).unwrap_or(0.0) / units_per_em(&self.face(face)),
@@ -140,7 +140,7 @@ impl Font {
     }
 
     /// The glyphs of a line, from left to right.
-    pub fn runs(&self, text: &str) -> Vec<Run> {
+    pub fn runs(&self, text: &str) -> Vec<GlyphRun> {
         // These scripts join their letters, reorder them or run from right to left.
         let needs_shaping = |character| matches!(character, '\u{300}'..'\u{370}' | '\u{590}'..'\u{1d00}' | '\u{a800}'..'\u{ac00}');
         if !text.chars().any(needs_shaping) {
@@ -163,8 +163,8 @@ impl Font {
     }
 
     /// A glyph for each character. Superscripts are small digits, since most faces lack some.
-    fn split_by_face(&self, text: &str) -> Vec<Run> {
-        let mut runs = Vec::<Run>::new();
+    fn split_by_face(&self, text: &str) -> Vec<GlyphRun> {
+        let mut runs = Vec::<GlyphRun>::new();
         for character in text.chars() {
             let lowered = SUPERSCRIPTS
                 .chars()
@@ -172,12 +172,12 @@ impl Font {
                 .find(|(raised, _)| *raised == character);
             let (character, scale, rise) =
                 lowered.map_or((character, 1.0, 0.0), |(_, digit)| (digit, 0.72, 0.38));
-            let Letter { face, id, advance } = self.letter(character);
+            let ShapedGlyph { face, id, advance } = self.letter(character);
             if runs
                 .last()
                 .is_none_or(|run| (run.face, run.scale) != (face, scale))
             {
-                runs.push(Run {
+                runs.push(GlyphRun {
                     face,
                     text: String::new(),
                     glyphs: Vec::new(),
@@ -198,7 +198,7 @@ impl Font {
         runs
     }
 
-    fn shape(&self, run: &mut Run, is_reversed: bool) {
+    fn shape(&self, run: &mut GlyphRun, is_reversed: bool) {
         use harfrust::{Direction, ShaperData, UnicodeBuffer};
         let (face, mut buffer) = (self.face(run.face), UnicodeBuffer::new());
         buffer.push_str(&run.text);
@@ -235,7 +235,7 @@ impl Font {
     }
 
     pub fn width(&self, text: &str, size: f64) -> f64 {
-        size * f64::from(self.runs(text).iter().map(Run::width).sum::<f32>())
+        size * f64::from(self.runs(text).iter().map(GlyphRun::width).sum::<f32>())
     }
 
     /// `text` in at most `most` lines of `room` points, broken after a space or a slash where it can

@@ -4,9 +4,9 @@ use anyhow::{Result, ensure};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
+use super::appearance::{Appearance, TEXT_SIZE};
 use super::canvas::{Canvas, TEXT, stroke, text_style, units};
 use super::geometry::{Rect, bent};
-use super::look::{Look, TEXT_SIZE};
 use super::ruler::{Ruler, limits_of, shortened};
 use super::scene::{Owner, Xy};
 use super::style::{GRID, GUIDE, TITLE_SIZE};
@@ -58,12 +58,12 @@ impl Frame {
     /// On a page with no size of its own, turned names make it higher than `height`.
     pub fn new(
         chart: &Chart,
-        look: &Look,
+        appearance: &Appearance,
         title: String,
         (width, mut height): Xy,
         page: Page,
     ) -> Result<Self> {
-        let (options, font) = (&look.options, &look.font);
+        let (options, font) = (&appearance.options, &appearance.font);
         let room_for = |text: &Option<String>| {
             if text.as_deref() == Some("") {
                 0.0

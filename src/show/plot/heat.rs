@@ -4,10 +4,10 @@ use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
+use super::appearance::TEXT_SIZE;
 use super::canvas::{Canvas, text_style};
 use super::frame::Frame;
 use super::geometry::Rect;
-use super::look::TEXT_SIZE;
 use crate::report::figure::extent;
 use crate::report::{Digits, Unit};
 const LIGHTEST: [f64; 3] = [247.0, 251.0, 254.0];

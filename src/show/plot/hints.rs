@@ -3,10 +3,10 @@
 use anyhow::Result;
 use serde_json::{Value as Json, json};
 
+use super::appearance::Appearance;
 use super::chart::Arranged;
 use super::frame::{Frame, Page};
 use super::geometry::distance;
-use super::look::Look;
 use super::ruler::Ruler;
 use super::scene::{Scene, Xy};
 use super::svg::short;
@@ -21,20 +21,20 @@ const STEPS: u32 = 100;
 const LABEL_ROOM: f64 = 27.0;
 
 /// The chart at its usual size, with the data for `html/charts.js`. If that cuts a curve off, a second view has all of it.
-pub fn views(chart: &Chart, look: &Look, digits: Digits) -> Result<Vec<(Scene, Json)>> {
+pub fn views(chart: &Chart, appearance: &Appearance, digits: Digits) -> Result<Vec<(Scene, Json)>> {
     let page = Page {
         label_room: LABEL_ROOM,
         ..Page::new(None, false)
     };
-    let usual = Arranged::new(chart, look, page)?;
-    let mut views = vec![view(chart, &usual, look, digits, 1.5)?];
+    let usual = Arranged::new(chart, appearance, page)?;
+    let mut views = vec![view(chart, &usual, appearance, digits, 1.5)?];
     if let Some(whole) = uncut(chart, &usual.frame) {
-        let mut look = look.clone();
-        (look.options.xlim, look.options.ylim) = (None, None);
+        let mut appearance = appearance.clone();
+        (appearance.options.xlim, appearance.options.ylim) = (None, None);
         views.push(view(
             &whole,
-            &Arranged::new(&whole, &look, page)?,
-            &look,
+            &Arranged::new(&whole, &appearance, page)?,
+            &appearance,
             digits,
             6.0,
         )?);
@@ -71,7 +71,7 @@ fn uncut(chart: &Chart, frame: &Frame) -> Option<Chart> {
 fn view(
     chart: &Chart,
     arranged: &Arranged,
-    look: &Look,
+    appearance: &Appearance,
     digits: Digits,
     spacing: f64,
 ) -> Result<(Scene, Json)> {
@@ -79,7 +79,7 @@ fn view(
     let hints = Hints {
         chart,
         frame,
-        look,
+        appearance,
         digits,
         spacing,
     };
@@ -89,7 +89,7 @@ fn view(
         "axes": [axis(&chart.x, &frame.x), axis(&chart.y, &frame.y)],
         "series": chart.series.iter().map(|series| hints.of(series)).collect::<Vec<_>>(),
     });
-    Ok((arranged.draw(chart, look)?, data))
+    Ok((arranged.draw(chart, appearance)?, data))
 }
 
 fn axis(axis: &Axis, ruler: &Ruler) -> Json {
@@ -109,7 +109,7 @@ fn axis(axis: &Axis, ruler: &Ruler) -> Json {
 struct Hints<'a> {
     chart: &'a Chart,
     frame: &'a Frame,
-    look: &'a Look,
+    appearance: &'a Appearance,
     digits: Digits,
     /// The least distance between two points that can be read out.
     spacing: f64,
@@ -121,7 +121,7 @@ impl Hints<'_> {
         for mark in series
             .marks
             .iter()
-            .filter(|mark| mark.kind == MarkKind::Threshold && !self.look.options.no_markers)
+            .filter(|mark| mark.kind == MarkKind::Threshold && !self.appearance.options.no_markers)
         {
             marks.extend(
                 self.frame

@@ -5,10 +5,10 @@ use plotters::style::text_anchor::HPos;
 use plotters::style::{Color, WHITE};
 
 use super::style::color;
+use crate::show::plot::appearance::Appearance;
 use crate::show::plot::canvas::{Canvas, stroke, text_style};
 use crate::show::plot::geometry::Rect;
 use crate::show::plot::legend_position::LegendPosition;
-use crate::show::plot::look::Look;
 use crate::show::plot::scene::{Owner, Xy};
 use crate::show::plot::style::{GRID, MUTED, Marker, Pen};
 
@@ -20,14 +20,14 @@ const COLUMN_GAP: f64 = 10.0;
 const MOST_ENTRIES: usize = 84;
 
 #[derive(Clone)]
-pub struct Entry {
+pub struct LegendEntry {
     pub text: String,
-    pub sample: Sample,
+    pub sample: Swatch,
     pub owner: Owner,
 }
 
 #[derive(Clone, Copy)]
-pub enum Sample {
+pub enum Swatch {
     Blank,
     Line(Pen),
     Marker(Marker),
@@ -37,7 +37,7 @@ pub enum Sample {
 
 pub struct Legend {
     /// Each with its lines of text and its top left corner within the legend.
-    entries: Vec<(Entry, Vec<String>, Xy)>,
+    entries: Vec<(LegendEntry, Vec<String>, Xy)>,
     font_size: f64,
     is_boxed: bool,
     pub bounds: Rect,
@@ -54,8 +54,13 @@ impl Legend {
     }
 
     /// A place in `frame` that no line of `drawn` crosses, or the one that was asked for.
-    pub fn inside(entries: &[Entry], look: &Look, frame: Rect, drawn: &[&[Xy]]) -> Option<Self> {
-        let (room, position) = (frame.grown(-INSET), look.legend_position());
+    pub fn inside(
+        entries: &[LegendEntry],
+        appearance: &Appearance,
+        frame: Rect,
+        drawn: &[&[Xy]],
+    ) -> Option<Self> {
+        let (room, position) = (frame.grown(-INSET), appearance.legend_position());
         let is_free = |place: &Rect| {
             let crosses = |line: &&[Xy]| {
                 line.windows(2)
@@ -64,7 +69,7 @@ impl Legend {
             position != LegendPosition::Best || !drawn.iter().any(crosses)
         };
         let in_columns = |columns: usize| {
-            let legend = Self::arrange(entries.to_vec(), look, room.width(), columns);
+            let legend = Self::arrange(entries.to_vec(), appearance, room.width(), columns);
             let (width, height) = (legend.bounds.width(), legend.bounds.height());
             let at = |(across, down): Xy| {
                 let left = room.left + across * (room.width() - width);
@@ -87,14 +92,14 @@ impl Legend {
 
     /// In as many columns as fit, centred at the top of `room`. If there are too many entries for it,
     /// the markers go, and then the last curves give way to a count of them.
-    pub fn below(entries: Vec<Entry>, look: &Look, room: Rect) -> Self {
+    pub fn below(entries: Vec<LegendEntry>, appearance: &Appearance, room: Rect) -> Self {
         let (curves, keys): (Vec<_>, Vec<_>) = entries
             .into_iter()
-            .partition(|entry| !matches!(entry.sample, Sample::Marker(_)));
-        let with = |count: usize, keys: &[Entry]| {
-            let rest = (count < curves.len()).then(|| Entry {
+            .partition(|entry| !matches!(entry.sample, Swatch::Marker(_)));
+        let with = |count: usize, keys: &[LegendEntry]| {
+            let rest = (count < curves.len()).then(|| LegendEntry {
                 text: format!("and {} more", curves.len() - count),
-                sample: Sample::Blank,
+                sample: Swatch::Blank,
                 owner: Owner::LegendBox,
             });
             let entries = curves[..count]
@@ -102,7 +107,7 @@ impl Legend {
                 .cloned()
                 .chain(rest)
                 .chain(keys.iter().cloned());
-            Self::arrange(entries.collect(), look, room.width(), usize::MAX)
+            Self::arrange(entries.collect(), appearance, room.width(), usize::MAX)
         };
         let most = curves.len().min(MOST_ENTRIES);
         let shorter = (0..=most).rev().map(|count| with(count, &[]));
@@ -117,8 +122,13 @@ impl Legend {
         }
     }
 
-    fn arrange(entries: Vec<Entry>, look: &Look, room: f64, most_columns: usize) -> Self {
-        let (font, font_size) = (&look.font, look.legend_size());
+    fn arrange(
+        entries: Vec<LegendEntry>,
+        appearance: &Appearance,
+        room: f64,
+        most_columns: usize,
+    ) -> Self {
+        let (font, font_size) = (&appearance.font, appearance.legend_size());
         let (room, indent) = (room - 2.0 * PADDING, SAMPLE_WIDTH + PADDING);
         let wrapped: Vec<_> = entries
             .iter()
@@ -183,14 +193,14 @@ impl Legend {
                 self.bounds.top + top + 0.6 * self.font_size,
             );
             match entry.sample {
-                Sample::Blank => {}
-                Sample::Estimate(style) => Marker::Estimate(style).draw(
+                Swatch::Blank => {}
+                Swatch::Estimate(style) => Marker::Estimate(style).draw(
                     canvas,
                     (x + SAMPLE_WIDTH / 2.0, y),
                     color(style),
                 )?,
-                Sample::Line(pen) => pen.draw(canvas, &[(x, y), (x + SAMPLE_WIDTH, y)])?,
-                Sample::Marker(marker) => {
+                Swatch::Line(pen) => pen.draw(canvas, &[(x, y), (x + SAMPLE_WIDTH, y)])?,
+                Swatch::Marker(marker) => {
                     marker.draw(canvas, (x + SAMPLE_WIDTH / 2.0, y), MUTED)?
                 }
             }

@@ -2,6 +2,7 @@
 
 use anyhow::Context;
 use frame::Page;
+mod appearance;
 mod canvas;
 mod chart;
 mod font;
@@ -11,7 +12,6 @@ mod heat;
 pub mod hints;
 mod legend;
 pub(crate) mod legend_position;
-mod look;
 mod options;
 mod pdf;
 pub(crate) mod photo;
@@ -27,8 +27,8 @@ mod ticks;
 use std::path::Path;
 
 use anyhow::{Result, bail};
+pub use appearance::Appearance;
 pub use legend_position::LegendPosition;
-pub use look::Look;
 pub use options::{Limits, PageSize, PlotOptions, PlotStyle};
 pub use png::is_own_png;
 pub use scene::Scene;
@@ -60,13 +60,13 @@ impl PlotFormat {
         })
     }
 
-    pub(crate) fn pages(self, figure: &Figure, look: &Look) -> Result<Vec<Scene>> {
-        if self == Self::Pdf && !look.has_one_page() {
-            return parallel::try_map(&figure.panels, |panel| draw_alone(panel, look));
+    pub(crate) fn pages(self, figure: &Figure, appearance: &Appearance) -> Result<Vec<Scene>> {
+        if self == Self::Pdf && !appearance.has_one_page() {
+            return parallel::try_map(&figure.panels, |panel| draw_alone(panel, appearance));
         }
-        Ok(vec![sheet::draw(figure, look).with_context(|| {
-            format!("the figure \"{}\"", figure.title)
-        })?])
+        Ok(vec![sheet::draw(figure, appearance).with_context(
+            || format!("the figure \"{}\"", figure.title),
+        )?])
     }
 
     /// Only a PDF has more than one page.
@@ -90,27 +90,30 @@ impl Report {
         let figure = self.figures.iter().find(|figure| figure.name == name);
         let figure =
             figure.ok_or_else(|| error!(NotFound, "the report has no figure {}", quoted(name)))?;
-        let pages = Look::new(options).and_then(|look| format.pages(figure, &look));
+        let pages =
+            Appearance::new(options).and_then(|appearance| format.pages(figure, &appearance));
         let file = pages.and_then(|pages| format.encode(&pages));
         file.map_err(|error| error!(Drawing, "{error:#}"))
     }
 }
 
 /// On a page of its own.
-pub fn draw_alone(panel: &Panel, look: &Look) -> Result<Scene> {
+pub fn draw_alone(panel: &Panel, appearance: &Appearance) -> Result<Scene> {
     sheet::draw_panel(
         panel,
-        look,
+        appearance,
         Page::new(
-            look.page().map(|PageSize(width, height)| (width, height)),
+            appearance
+                .page()
+                .map(|PageSize(width, height)| (width, height)),
             false,
         ),
     )
 }
 
 /// The characters of the figures' texts that the font cannot draw.
-pub fn missing_characters(figures: &[&Figure], look: &Look) -> String {
-    let options = &look.options;
+pub fn missing_characters(figures: &[&Figure], appearance: &Appearance) -> String {
+    let options = &appearance.options;
     let mut texts: Vec<_> = [&options.title, &options.xlabel, &options.ylabel]
         .into_iter()
         .flatten()
@@ -119,7 +122,7 @@ pub fn missing_characters(figures: &[&Figure], look: &Look) -> String {
     for panel in figures.iter().flat_map(|figure| &figure.panels) {
         match panel {
             Panel::Chart(chart) => {
-                texts.push(look.title(chart, true));
+                texts.push(appearance.title(chart, true));
                 texts.extend(chart.series.iter().map(|series| series.label()));
                 texts.extend(
                     [&chart.x, &chart.y]
@@ -136,7 +139,7 @@ pub fn missing_characters(figures: &[&Figure], look: &Look) -> String {
     characters.dedup();
     characters
         .into_iter()
-        .filter(|&character| !look.font.has(character))
+        .filter(|&character| !appearance.font.has(character))
         .take(20)
         .collect()
 }

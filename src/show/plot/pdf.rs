@@ -15,7 +15,7 @@ use krilla::text::{Font, GlyphId, KrillaGlyph};
 use krilla::{Document, SerializeSettings};
 
 use super::font::{FaceBytes, Glyph};
-use super::scene::{Drawn, Ink, Path, Photo, Scene, Text};
+use super::scene::{Path, Photo, Primitive, Rgba, Scene, Text};
 
 /// The scenes have one font.
 pub fn encode(scenes: &[Scene]) -> Result<Vec<u8>> {
@@ -40,9 +40,9 @@ pub fn encode(scenes: &[Scene]) -> Result<Vec<u8>> {
         let mut surface = page.surface();
         for item in &scene.items {
             match &item.drawn {
-                Drawn::Photo(photo) => draw_photo(&mut surface, photo)?,
-                Drawn::Path(path) => draw_path(&mut surface, path),
-                Drawn::Text(text) => draw_text(&mut surface, text, scene, &faces),
+                Primitive::Photo(photo) => draw_photo(&mut surface, photo)?,
+                Primitive::Path(path) => draw_path(&mut surface, path),
+                Primitive::Text(text) => draw_text(&mut surface, text, scene, &faces),
             }
         }
     }
@@ -51,7 +51,7 @@ pub fn encode(scenes: &[Scene]) -> Result<Vec<u8>> {
         .map_err(|error| anyhow!("cannot make the PDF: {error:?}"))
 }
 
-fn paint(ink: Ink) -> (Paint, NormalizedF32) {
+fn paint(ink: Rgba) -> (Paint, NormalizedF32) {
     let [red, green, blue] = ink.rgb;
     (
         rgb::Color::new(red, green, blue).into(),
@@ -59,7 +59,7 @@ fn paint(ink: Ink) -> (Paint, NormalizedF32) {
     )
 }
 
-fn fill(ink: Ink) -> Fill {
+fn fill(ink: Rgba) -> Fill {
     let (paint, opacity) = paint(ink);
     Fill {
         paint,

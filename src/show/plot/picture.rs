@@ -8,10 +8,10 @@ use image::{RgbImage, imageops};
 use plotters::style::text_anchor::HPos;
 use plotters::style::{Color, RGBColor, WHITE};
 
+use super::appearance::Appearance;
 use super::canvas::{Canvas, TEXT, record, stroke, text_style};
 use super::geometry::{Rect, polygon};
-use super::legend::{Entry, Legend, Sample};
-use super::look::Look;
+use super::legend::{Legend, LegendEntry, Swatch};
 use super::photo;
 use super::scene::{Owner, Photo, Scene, Xy};
 use super::style::{GUIDE, Pen, TITLE_SIZE};
@@ -26,7 +26,7 @@ const MOST_PIXELS: u32 = 800;
 const JPEG_QUALITY: u8 = 72;
 const VIEWS_PER_ROW: usize = 4;
 
-pub fn draw(picture: &Picture, look: &Look) -> Result<Scene> {
+pub fn draw(picture: &Picture, appearance: &Appearance) -> Result<Scene> {
     let pixels = picture.photo.as_deref().map(photo::pixels).transpose()?;
     let whole = pixels
         .as_ref()
@@ -53,49 +53,54 @@ pub fn draw(picture: &Picture, look: &Look) -> Result<Scene> {
         ),
         (width - 2.0 * MARGIN, f64::INFINITY),
     );
-    let legend = Legend::below(picture.keys.iter().map(key).collect(), look, below);
-    record(width, legend.bounds.bottom + 4.0, &look.font, |canvas| {
-        canvas.text(
-            &canvas.font.fit(&picture.title, TITLE_SIZE, width - MARGIN),
-            (width / 2.0, 12.0),
-            &text_style(TITLE_SIZE),
-            HPos::Center,
-        )?;
-        for (index, view) in picture.views.iter().enumerate() {
-            let middle = MARGIN / 2.0 + cell.0 * (0.5 + (index % VIEWS_PER_ROW) as f64);
-            let frame = Rect::at(
-                (
-                    middle - size.0 / 2.0,
-                    37.0 + cell.1 * (index / VIEWS_PER_ROW) as f64,
-                ),
-                size,
-            );
-            let place = |(x, y): Xy| {
-                (
-                    frame.left + scale * (x - window.left),
-                    frame.top + scale * (y - window.top),
-                )
-            };
+    let legend = Legend::below(picture.keys.iter().map(key).collect(), appearance, below);
+    record(
+        width,
+        legend.bounds.bottom + 4.0,
+        &appearance.font,
+        |canvas| {
             canvas.text(
-                &canvas.font.fit(&view.title, 9.0, cell.0),
-                (middle, frame.top - 8.0),
-                &text_style(9.0),
+                &canvas.font.fit(&picture.title, TITLE_SIZE, width - MARGIN),
+                (width / 2.0, 12.0),
+                &text_style(TITLE_SIZE),
                 HPos::Center,
             )?;
-            if let Some((jpeg, area)) = &part {
-                canvas.photo(Photo {
-                    jpeg: jpeg.clone(),
-                    at: place((area.left, area.top)),
-                    size: (scale * area.width(), scale * area.height()),
-                });
+            for (index, view) in picture.views.iter().enumerate() {
+                let middle = MARGIN / 2.0 + cell.0 * (0.5 + (index % VIEWS_PER_ROW) as f64);
+                let frame = Rect::at(
+                    (
+                        middle - size.0 / 2.0,
+                        37.0 + cell.1 * (index / VIEWS_PER_ROW) as f64,
+                    ),
+                    size,
+                );
+                let place = |(x, y): Xy| {
+                    (
+                        frame.left + scale * (x - window.left),
+                        frame.top + scale * (y - window.top),
+                    )
+                };
+                canvas.text(
+                    &canvas.font.fit(&view.title, 9.0, cell.0),
+                    (middle, frame.top - 8.0),
+                    &text_style(9.0),
+                    HPos::Center,
+                )?;
+                if let Some((jpeg, area)) = &part {
+                    canvas.photo(Photo {
+                        jpeg: jpeg.clone(),
+                        at: place((area.left, area.top)),
+                        size: (scale * area.width(), scale * area.height()),
+                    });
+                }
+                canvas.outline(&frame.corners(), stroke(GUIDE, 0.5))?;
+                view.sketches
+                    .iter()
+                    .try_for_each(|sketch| draw_sketch(canvas, sketch, frame, &place))?;
             }
-            canvas.outline(&frame.corners(), stroke(GUIDE, 0.5))?;
-            view.sketches
-                .iter()
-                .try_for_each(|sketch| draw_sketch(canvas, sketch, frame, &place))?;
-        }
-        legend.draw(canvas)
-    })
+            legend.draw(canvas)
+        },
+    )
 }
 
 /// The pixels within `window` as a JPEG, and where they lie.
@@ -146,10 +151,10 @@ fn pen(tone: Tone) -> Pen {
     }
 }
 
-fn key((text, tone): &(String, Tone)) -> Entry {
-    Entry {
+fn key((text, tone): &(String, Tone)) -> LegendEntry {
+    LegendEntry {
         text: text.clone(),
-        sample: Sample::Line(pen(*tone)),
+        sample: Swatch::Line(pen(*tone)),
         owner: Owner::Frame,
     }
 }

@@ -10,7 +10,7 @@ use tiny_skia::{
 };
 
 use super::font::{Font, units_per_em};
-use super::scene::{Drawn, Ink, Path, Photo, Scene, Text};
+use super::scene::{Path, Photo, Primitive, Rgba, Scene, Text};
 
 const MOST_PIXELS: f64 = 5e7;
 
@@ -37,7 +37,7 @@ pub fn encode(scene: &Scene) -> Result<Vec<u8>> {
     let has_photo = scene
         .items
         .iter()
-        .any(|item| matches!(item.drawn, Drawn::Photo(_)));
+        .any(|item| matches!(item.drawn, Primitive::Photo(_)));
     let scale = (if has_photo { 160.0_f64 } else { 300.0 } / 72.0)
         .min((MOST_PIXELS / (scene.width * scene.height)).sqrt());
     let [width, height] = [scene.width, scene.height].map(|points| (points * scale).ceil() as u32);
@@ -46,9 +46,9 @@ pub fn encode(scene: &Scene) -> Result<Vec<u8>> {
     let page = Transform::from_scale(scale as f32, scale as f32);
     for item in &scene.items {
         match &item.drawn {
-            Drawn::Photo(photo) => draw_photo(&mut pixmap, photo, page)?,
-            Drawn::Path(path) => draw_path(&mut pixmap, path, page),
-            Drawn::Text(text) => draw_text(&mut pixmap, text, &scene.font, page)?,
+            Primitive::Photo(photo) => draw_photo(&mut pixmap, photo, page)?,
+            Primitive::Path(path) => draw_path(&mut pixmap, path, page),
+            Primitive::Text(text) => draw_text(&mut pixmap, text, &scene.font, page)?,
         }
     }
     let mut bytes = Vec::new();
@@ -78,7 +78,7 @@ pub fn encode(scene: &Scene) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn paint(ink: Ink) -> Paint<'static> {
+fn paint(ink: Rgba) -> Paint<'static> {
     let mut paint = Paint::default();
     paint.set_color_rgba8(
         ink.rgb[0],

@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use statrs::distribution::{ContinuousCDF, Normal};
 
+use super::appearance::TEXT_SIZE;
 use super::font::Font;
-use super::look::TEXT_SIZE;
 use super::options::Limits;
 use super::ticks::{Notation, Ticks};
 use crate::report::Unit;

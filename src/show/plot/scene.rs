@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::font::{Font, Run};
+use super::font::{Font, GlyphRun};
 
 pub type Xy = (f64, f64);
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Ink {
+pub struct Rgba {
     pub rgb: [u8; 3],
     pub opacity: f32,
 }
@@ -16,7 +16,7 @@ pub struct Ink {
 pub struct Path {
     pub points: Vec<Xy>,
     pub is_closed: bool,
-    pub ink: Ink,
+    pub ink: Rgba,
     /// Filled if there is no stroke.
     pub stroke: Option<Stroke>,
 }
@@ -46,7 +46,7 @@ pub struct Text {
     /// How much of the text comes before `at`: 0, 0.5 or 1.
     pub anchor: f64,
     pub size: f64,
-    pub ink: Ink,
+    pub ink: Rgba,
     /// Reads from bottom to top.
     pub is_turned: bool,
 }
@@ -60,7 +60,7 @@ pub struct Photo {
 }
 
 #[derive(Clone)]
-pub enum Drawn {
+pub enum Primitive {
     Photo(Photo),
     Path(Path),
     Text(Text),
@@ -83,7 +83,7 @@ pub enum Owner {
 
 #[derive(Clone)]
 pub struct Item {
-    pub drawn: Drawn,
+    pub drawn: Primitive,
     pub owner: Owner,
 }
 
@@ -132,18 +132,18 @@ impl Item {
         let place = |at: &mut Xy| *at = (scale * at.0 + right, scale * at.1 + down);
         let mut item = self.clone();
         match &mut item.drawn {
-            Drawn::Path(path) => {
+            Primitive::Path(path) => {
                 path.points.iter_mut().for_each(place);
                 if let Some(stroke) = &mut path.stroke {
                     stroke.width *= scale as f32;
                     stroke.dash_scale *= scale as f32;
                 }
             }
-            Drawn::Text(text) => {
+            Primitive::Text(text) => {
                 place(&mut text.at);
                 text.size *= scale;
             }
-            Drawn::Photo(photo) => {
+            Primitive::Photo(photo) => {
                 place(&mut photo.at);
                 photo.size = (scale * photo.size.0, scale * photo.size.1);
             }
@@ -155,11 +155,12 @@ impl Item {
 impl Text {
     /// Each run of glyphs with its size, and the transform from its own space, where it starts at
     /// the origin and runs right.
-    pub fn runs(&self, font: &Font) -> Vec<(Run, f32, [f32; 6])> {
+    pub fn runs(&self, font: &Font) -> Vec<(GlyphRun, f32, [f32; 6])> {
         let (x, y, size) = (self.at.0 as f32, self.at.1 as f32, self.size as f32);
         let runs = font.runs(&self.text);
-        let mut along = -(self.anchor as f32) * size * runs.iter().map(Run::width).sum::<f32>();
-        let place = |run: Run| {
+        let mut along =
+            -(self.anchor as f32) * size * runs.iter().map(GlyphRun::width).sum::<f32>();
+        let place = |run: GlyphRun| {
             let (own_size, rise) = (size * run.scale, size * run.rise);
             let transform = if self.is_turned {
                 [0.0, -1.0, 1.0, 0.0, x - rise, y - along]

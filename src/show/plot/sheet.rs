@@ -7,24 +7,24 @@ use super::canvas::record;
 use super::chart::Arranged;
 use super::frame::{LINE, MARGIN, Page};
 use super::geometry::Rect;
-use super::legend::{Entry, Legend};
-use super::{Look, PageSize, Scene, picture};
+use super::legend::{Legend, LegendEntry};
+use super::{Appearance, PageSize, Scene, picture};
 use crate::report::Figure;
 use crate::report::figure::{Chart, Panel};
 use crate::show::plot::legend_position::LegendPosition;
 use crate::support::parallel;
-pub fn draw(figure: &Figure, look: &Look) -> Result<Scene> {
+pub fn draw(figure: &Figure, appearance: &Appearance) -> Result<Scene> {
     let count = figure.panels.len();
-    let columns = columns_for(count, look.page());
+    let columns = columns_for(count, appearance.page());
     let (across, down) = (columns as f64, count.div_ceil(columns) as f64);
-    let look = &look.for_rows(count.div_ceil(columns));
+    let appearance = &appearance.for_rows(count.div_ceil(columns));
     let charts: Vec<_> = figure.charts().collect();
     let shares_label = charts.len() == count
-        && look.options.ylabel.as_deref() != Some("")
+        && appearance.options.ylabel.as_deref() != Some("")
         && charts
             .iter()
             .all(|chart| chart.y.label == charts[0].y.label);
-    let mut unlabelled = look.clone();
+    let mut unlabelled = appearance.clone();
     unlabelled.options.ylabel = Some(String::new());
 
     // Each gets the look and the page of a panel, where a legend below all of them takes so much height.
@@ -32,20 +32,20 @@ pub fn draw(figure: &Figure, look: &Look) -> Result<Scene> {
         let (is_first, label) = (
             number.is_multiple_of(columns),
             if shares_label {
-                LINE * look.scale()
+                LINE * appearance.scale()
             } else {
                 0.0
             },
         );
         let width = |page: f64| (page - label) / across + if is_first { label } else { 0.0 };
-        let size = look
+        let size = appearance
             .page()
             .map(|PageSize(page, height)| (width(page), (height - legend_height) / down));
         (
             if shares_label && !is_first {
                 &unlabelled
             } else {
-                look
+                appearance
             },
             Page::new(size, count > 1),
         )
@@ -69,7 +69,7 @@ pub fn draw(figure: &Figure, look: &Look) -> Result<Scene> {
     let mut below = None;
     if shares_legend {
         let arranged = parallel::try_map(&with_legends, |chart| {
-            Arranged::new(chart, look, place(0, 0.0).1)
+            Arranged::new(chart, appearance, place(0, 0.0).1)
         })?;
         let entries: IndexMap<_, _> = arranged
             .iter()
@@ -84,31 +84,31 @@ pub fn draw(figure: &Figure, look: &Look) -> Result<Scene> {
     let mut sends_legends_below = false;
     if !shares_legend && with_legends.len() > 1 {
         let is_inside = parallel::try_map(&with_legends, |chart| {
-            Arranged::new(chart, look, place(0, 0.0).1).map(|panel| panel.has_legend_inside())
+            Arranged::new(chart, appearance, place(0, 0.0).1).map(|panel| panel.has_legend_inside())
         })?;
         sends_legends_below = is_inside.contains(&false);
     }
     let strip = |width: f64| {
         below
             .clone()
-            .map(|entries| legend_strip(entries, look, width))
+            .map(|entries| legend_strip(entries, appearance, width))
             .transpose()
     };
-    let legend_height = look
+    let legend_height = appearance
         .page()
         .map_or(Ok(None), |PageSize(width, _)| strip(width))?
         .map_or(0.0, |strip| strip.height);
 
     let panels = parallel::try_map(figure.panels.iter().enumerate(), |(number, panel)| {
-        let (look, page) = place(number, legend_height);
-        let mut look = look.clone();
+        let (appearance, page) = place(number, legend_height);
+        let mut appearance = appearance.clone();
         if sends_legends_below {
-            look.options.legend_position = Some(LegendPosition::Below);
+            appearance.options.legend_position = Some(LegendPosition::Below);
         }
-        let look = &look;
+        let appearance = &appearance;
         draw_panel(
             panel,
-            look,
+            appearance,
             Page {
                 has_legend: !shares_legend || (number == 0 && below.is_none()),
                 ..page
@@ -122,30 +122,34 @@ pub fn draw(figure: &Figure, look: &Look) -> Result<Scene> {
     })
 }
 
-pub fn draw_panel(panel: &Panel, look: &Look, page: Page) -> Result<Scene> {
+pub fn draw_panel(panel: &Panel, appearance: &Appearance, page: Page) -> Result<Scene> {
     match panel {
-        Panel::Chart(chart) => Arranged::new(chart, look, page)?.draw(chart, look),
-        Panel::Picture(picture) => picture::draw(picture, look),
+        Panel::Chart(chart) => Arranged::new(chart, appearance, page)?.draw(chart, appearance),
+        Panel::Picture(picture) => picture::draw(picture, appearance),
     }
 }
 
 /// A legend alone, so many points wide.
-fn legend_strip(entries: Vec<Entry>, look: &Look, width: f64) -> Result<Scene> {
+fn legend_strip(entries: Vec<LegendEntry>, appearance: &Appearance, width: f64) -> Result<Scene> {
     let (width, height) = (
-        width / look.scale(),
-        look.page().map_or(f64::INFINITY, |PageSize(_, height)| {
-            0.4 * height / look.scale()
-        }),
+        width / appearance.scale(),
+        appearance
+            .page()
+            .map_or(f64::INFINITY, |PageSize(_, height)| {
+                0.4 * height / appearance.scale()
+            }),
     );
     let legend = Legend::below(
         entries,
-        look,
+        appearance,
         Rect::at((MARGIN, 0.0), (width - 2.0 * MARGIN, height)),
     );
-    Ok(record(width, legend.bounds.height(), &look.font, |canvas| {
-        legend.draw(canvas)
-    })?
-    .scaled(look.scale()))
+    Ok(
+        record(width, legend.bounds.height(), &appearance.font, |canvas| {
+            legend.draw(canvas)
+        })?
+        .scaled(appearance.scale()),
+    )
 }
 
 /// On a page of a given size, the number of columns that makes the panels largest.

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, html};
 
-use super::scene::{Drawn, Ink, Owner, Path, Photo, Scene, Text};
+use super::scene::{Owner, Path, Photo, Primitive, Rgba, Scene, Text};
 
 pub fn encode(scene: &Scene) -> String {
     format!(
@@ -32,9 +32,9 @@ pub fn markup(scene: &Scene) -> Markup {
                 g class=[part] data-series=[series] data-legend=[entry] {
                     @for item in items {
                         @match &item.drawn {
-                            Drawn::Photo(drawn) => (photo(drawn)),
-                            Drawn::Path(drawn) => (path(drawn)),
-                            Drawn::Text(drawn) => (text(drawn)),
+                            Primitive::Photo(drawn) => (photo(drawn)),
+                            Primitive::Path(drawn) => (path(drawn)),
+                            Primitive::Text(drawn) => (text(drawn)),
                         }
                     }
                 }
@@ -48,7 +48,7 @@ pub fn short(number: f64) -> f64 {
     (number * 100.0).round() / 100.0
 }
 
-fn color(ink: Ink) -> String {
+fn color(ink: Rgba) -> String {
     let [red, green, blue] = ink.rgb;
     format!("#{red:02x}{green:02x}{blue:02x}")
 }

@@ -68,13 +68,13 @@ pub struct Collector<'a> {
     wanted: Vec<Field>,
     /// The ids that the rows for resampling refer to by number.
     subjects: Arc<Mutex<Names>>,
-    shares: PerThread<Share>,
+    shares: PerThread<ThreadCollector>,
 }
 
 impl<'a> Collector<'a> {
     pub fn new(needs: Needs<'a>, memory: &Memory) -> Self {
         let (store, subjects) = (Store::new(memory), Arc::default());
-        let new_share = || Share {
+        let new_share = || ThreadCollector {
             trials: 0,
             whole: PoolBuilder::new(&store),
             group_names: Names::default(),
@@ -97,7 +97,8 @@ impl<'a> Collector<'a> {
     }
 
     pub fn finish(self) -> Result<Collected> {
-        let mut parts = parallel::try_map(self.shares.into_values(), Share::finish)?.into_iter();
+        let mut parts =
+            parallel::try_map(self.shares.into_values(), ThreadCollector::finish)?.into_iter();
         let mut all = parts.next().expect("there is a thread");
         parts.try_for_each(|part| all.absorb(part))?;
         all.take_attacks_as_impostors();
@@ -136,7 +137,7 @@ impl Sink for Collector<'_> {
 }
 
 /// What one thread has collected.
-struct Share {
+struct ThreadCollector {
     store: Store,
     /// How many trials there are so far, each taken as often as its count says.
     trials: u64,
@@ -151,7 +152,7 @@ struct Share {
     worst: Worst,
 }
 
-impl Share {
+impl ThreadCollector {
     fn add_scores(&mut self, batch: &Batch) -> Result<(), RowError> {
         if batch.counts.is_empty() {
             self.trials = add_counts(self.trials, batch.len() as u64)?;
@@ -341,8 +342,8 @@ fn check_group_count(count: usize) -> Result<()> {
     ensure!(
         count <= MOST_GROUPS,
         LimitExceeded,
-        "--group-by finds more than the limit of {MOST_GROUPS} groups; if that column is no id, \
-         divide it with --bins"
+        "--group-by finds more than the limit of {MOST_GROUPS} groups; if that column is not an \
+         id, divide it with --bins"
     );
     Ok(())
 }

@@ -107,7 +107,7 @@ impl ById<'_> {
                         ensure!(
                             batch.count(index) == 1,
                             InsufficientData,
-                            "a key lists each trial, so its scores cannot have counts"
+                            "a key file lists each trial, so its scores cannot have counts"
                         );
                         let tuple = if batch.is_left_out {
                             LEFT_OUT

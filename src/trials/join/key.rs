@@ -89,7 +89,7 @@ impl Key {
                 ensure!(
                     batch.count(index) == 1,
                     InsufficientData,
-                    "a key lists each trial, so it cannot have counts"
+                    "a key file lists each trial, so it cannot have counts"
                 );
                 let pair = Pair::new(model_numbers[index], probe_numbers[index]);
                 let class = if batch.is_left_out {
@@ -146,7 +146,7 @@ pub fn short_line(line: u64) -> Result<u32> {
     ensure!(
         line < 1 << 30,
         LimitExceeded,
-        "a key can be joined with at most 2^30 rows; label the scores before evaluating them"
+        "a key file can be joined with at most 2^30 rows; label the scores before evaluating them"
     );
     Ok(line as u32)
 }

@@ -122,8 +122,8 @@ fn join_by_id(
         if let Some(trial) = example(examples, owner.1) {
             bail!(
                 UnmatchedId,
-                "{} lacks the trial {trial} of {}; if the columns are no ids, leave them out with \
-                 --columns",
+                "{} lacks the trial {trial} of {}; if the columns are not ids, leave them out \
+                 with --columns",
                 lacking.0,
                 owner.0
             );

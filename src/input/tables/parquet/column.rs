@@ -70,7 +70,7 @@ fn has_values(values: &Values, slots: &Range<usize>, column: &ColumnDescriptor) 
     values.definitions[slots.clone()].contains(&column.max_def_level())
 }
 
-pub struct Column<'a> {
+pub struct ColumnReader<'a> {
     chunk: Chunk<'a>,
     name: &'a str,
     /// Those of the frame. Lists of one length have a column for each value.
@@ -85,7 +85,7 @@ pub struct Column<'a> {
     places: Vec<(usize, usize)>,
 }
 
-impl<'a> Column<'a> {
+impl<'a> ColumnReader<'a> {
     /// Stores the dictionary in `frame`, if that is to get text.
     pub fn open(
         chunk: Chunk<'a>,

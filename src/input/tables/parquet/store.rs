@@ -16,7 +16,7 @@ use crate::input::tables::body::{Batches, Parsing, StoredTable};
 use crate::input::tables::cell::Cell;
 use crate::input::tables::frame;
 use crate::input::tables::frame::{Frame, Use};
-use crate::input::tables::parquet::column::{Chunk, Column};
+use crate::input::tables::parquet::column::{Chunk, ColumnReader};
 use crate::input::tables::parquet::file;
 use crate::input::tables::parquet::file::{FORMAT, guarded};
 use crate::input::tables::parquet::values::holds_numbers;
@@ -27,21 +27,21 @@ use crate::support::parallel::in_lanes;
 const PANDAS_INDEX: &str = "__index_level_0__";
 
 pub struct Parquet {
-    parts: Vec<Part>,
+    parts: Vec<ParquetFile>,
     groups: Vec<RowGroup>,
-    fields: Vec<Field>,
+    fields: Vec<StoredColumn>,
     headings: Vec<String>,
     files: Files,
 }
 
-struct Part {
+struct ParquetFile {
     name: String,
-    place: Place,
+    place: FileHandle,
     metadata: ParquetMetaData,
     partition: Vec<(String, String)>,
 }
 
-enum Place {
+enum FileHandle {
     Open(Stored),
     /// A directory may have more parts than a process may have files open.
     Closed(PathBuf),
@@ -58,7 +58,7 @@ struct RowGroup {
 }
 
 /// A stored column, and those that it makes in the table.
-struct Field {
+struct StoredColumn {
     name: String,
     number: usize,
     columns: Range<usize>,
@@ -69,10 +69,10 @@ impl Parquet {
     pub fn of_source(source: ByteSource) -> Result<Self> {
         let (name, files) = (source.name.clone(), source.files.clone());
         let stored = source.into_stored().at(|| &name)?;
-        let part = Part {
+        let part = ParquetFile {
             metadata: file::metadata(&stored).at(|| &name)?,
             name,
-            place: Place::Open(stored),
+            place: FileHandle::Open(stored),
             partition: Vec::new(),
         };
         Self::new(vec![part], &files)
@@ -82,12 +82,12 @@ impl Parquet {
         let open = |found: &PartFile| {
             let name = name_of(&found.path);
             let stored = ByteSource::open(files, &found.path)?.into_stored();
-            let mut part = Part {
+            let mut part = ParquetFile {
                 metadata: stored
                     .and_then(|stored| file::metadata(&stored))
                     .at(|| &name)?,
                 name,
-                place: Place::Closed(found.path.clone()),
+                place: FileHandle::Closed(found.path.clone()),
                 partition: Vec::new(),
             };
             // Some writers store those columns in the files too.
@@ -104,7 +104,7 @@ impl Parquet {
         Self::new(in_lanes(parts, open)?, files)
     }
 
-    fn new(parts: Vec<Part>, files: &Files) -> Result<Self> {
+    fn new(parts: Vec<ParquetFile>, files: &Files) -> Result<Self> {
         let (mut groups, mut first_line, names) = (Vec::new(), 1_u64, parts[0].names());
         for (index, part) in parts.iter().enumerate() {
             let first = parts[0].name.clone();
@@ -173,7 +173,7 @@ impl Parquet {
                 if name == PANDAS_INDEX { "" } else { &name },
                 &shape,
             ));
-            self.fields.push(Field {
+            self.fields.push(StoredColumn {
                 name,
                 number,
                 columns: first..self.headings.len(),
@@ -191,8 +191,8 @@ impl Parquet {
 
     fn stored(&self, group: &RowGroup) -> Result<Stored> {
         match &self.parts[group.part].place {
-            Place::Open(stored) => Ok(stored.clone()),
-            Place::Closed(path) => ByteSource::open(&self.files, path)?.into_stored(),
+            FileHandle::Open(stored) => Ok(stored.clone()),
+            FileHandle::Closed(path) => ByteSource::open(&self.files, path)?.into_stored(),
         }
     }
 
@@ -208,9 +208,13 @@ impl Parquet {
         }
     }
 
-    fn open_group<'a>(&'a self, group: &'a RowGroup, parsing: &Parsing) -> Result<Piece<'a>> {
+    fn open_group<'a>(
+        &'a self,
+        group: &'a RowGroup,
+        parsing: &Parsing,
+    ) -> Result<RowGroupReader<'a>> {
         let (part, file) = (&self.parts[group.part], self.stored(group)?);
-        let is_used = |field: &&Field| {
+        let is_used = |field: &&StoredColumn| {
             field
                 .columns
                 .clone()
@@ -235,7 +239,7 @@ impl Parquet {
                 Error::damaged(FORMAT)
             );
             bytes = bytes.saturating_add(chunk.metadata.uncompressed_size() as usize);
-            columns.push(Column::open(
+            columns.push(ColumnReader::open(
                 chunk,
                 &field.name,
                 field.columns.clone(),
@@ -252,7 +256,7 @@ impl Parquet {
         // Rows that hold whole pictures make small batches.
         let batch =
             frame::rows_in_batch(self.width()).min(((1 << 20) / bytes.div_ceil(group.rows)).max(1));
-        Ok(Piece {
+        Ok(RowGroupReader {
             name: &part.name,
             group,
             columns,
@@ -264,7 +268,7 @@ impl Parquet {
     }
 }
 
-impl Part {
+impl ParquetFile {
     fn schema(&self) -> &SchemaDescriptor {
         self.metadata.file_metadata().schema_descr()
     }
@@ -314,10 +318,10 @@ impl StoredTable for Parquet {
     }
 }
 
-struct Piece<'a> {
+struct RowGroupReader<'a> {
     name: &'a str,
     group: &'a RowGroup,
-    columns: Vec<Column<'a>>,
+    columns: Vec<ColumnReader<'a>>,
     /// The values of the last columns, which the directories give.
     constants: Vec<Span>,
     frame: Frame,
@@ -326,7 +330,7 @@ struct Piece<'a> {
     done: usize,
 }
 
-impl Batches for Piece<'_> {
+impl Batches for RowGroupReader<'_> {
     fn next(&mut self) -> Result<Option<&Frame>> {
         let (done, count) = (
             self.done as u64,

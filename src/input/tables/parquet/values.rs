@@ -14,7 +14,7 @@ use crate::input::tables::parquet::pages::Pages;
 
 /// What the stored integers or bytes of a column stand for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Meaning {
+pub enum LogicalKind {
     Plain,
     Unsigned,
     /// With so many digits after the point.
@@ -25,7 +25,7 @@ pub enum Meaning {
     Time,
 }
 
-impl Meaning {
+impl LogicalKind {
     pub fn of(column: &ColumnDescriptor) -> Self {
         use ConvertedType::*;
         match (column.logical_type_ref(), column.converted_type()) {
@@ -93,9 +93,9 @@ fn written<'a>(text: &'a mut String, value: std::fmt::Arguments) -> Cell<'a> {
 }
 
 pub fn holds_numbers(column: &ColumnDescriptor) -> bool {
-    match (Meaning::of(column), column.physical_type()) {
-        (Meaning::Half | Meaning::Decimal(_), _) => true,
-        (Meaning::Time, _) => false,
+    match (LogicalKind::of(column), column.physical_type()) {
+        (LogicalKind::Half | LogicalKind::Decimal(_), _) => true,
+        (LogicalKind::Time, _) => false,
         (_, stored) => matches!(
             stored,
             Type::INT32 | Type::INT64 | Type::FLOAT | Type::DOUBLE
@@ -106,7 +106,7 @@ pub fn holds_numbers(column: &ColumnDescriptor) -> bool {
 /// A reader with the values of the rows that it read last.
 pub struct Values {
     reader: ColumnReader,
-    meaning: Meaning,
+    meaning: LogicalKind,
     /// For each value or null, how much of its path is there. Empty if nothing can be null.
     pub definitions: Vec<i16>,
     /// For each value or null, the depth of the list that it continues. 0 starts a row.
@@ -142,7 +142,7 @@ macro_rules! with_reader {
 impl Values {
     pub fn new(column: ColumnDescPtr, pages: Pages) -> Self {
         Self {
-            meaning: Meaning::of(&column),
+            meaning: LogicalKind::of(&column),
             reader: get_column_reader(column, Box::new(pages)),
             definitions: Vec::new(),
             repetitions: Vec::new(),
@@ -193,7 +193,7 @@ impl Values {
             visit(meaning.of_integer(value, value as u64, text));
         }
         for time in &self.times {
-            visit(Meaning::Time.of_integer(time.to_micros(), 0, text));
+            visit(LogicalKind::Time.of_integer(time.to_micros(), 0, text));
         }
         for &value in &self.singles {
             visit(Cell::Single(value));

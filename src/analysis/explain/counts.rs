@@ -33,7 +33,7 @@ pub struct SubjectCounts {
 }
 
 /// The counts of one class.
-pub struct Tally {
+pub struct ErrorCounts {
     pub subjects: Vec<SubjectCounts>,
     /// For how many subjects each trial counts.
     pub sides: u64,
@@ -86,13 +86,13 @@ impl Observer for () {
 }
 
 /// Also gives the observer of each range of subjects, in their order.
-pub fn tally<O: Observer>(
+pub fn error_counts<O: Observer>(
     rows: &dyn Rows,
     errors: Errors,
     population: &Population,
     attributes: &[Attribute],
     observer: impl Fn() -> O + Sync,
-) -> Result<(Tally, Vec<O>)> {
+) -> Result<(ErrorCounts, Vec<O>)> {
     let parts = parallel::in_lanes(
         &ranges_of_subjects(population, rows.samples_at_once()),
         |subjects| {
@@ -122,7 +122,7 @@ pub fn tally<O: Observer>(
     )?;
     let (counted, observers): (Vec<_>, _) = parts.into_iter().unzip();
     Ok((
-        Tally {
+        ErrorCounts {
             subjects: counted.into_iter().flatten().collect(),
             sides: rows.sides(),
         },

@@ -16,28 +16,29 @@ pub const TEXT_SIZE: f64 = 9.0;
 const LARGEST_FONT: u64 = 256 << 20;
 
 #[derive(Clone)]
-pub struct Look {
+pub struct Appearance {
     pub options: PlotOptions,
     pub font: Font,
 }
 
-impl Look {
+impl Appearance {
     pub fn new(options: &PlotOptions) -> Result<Self> {
         options.check()?;
-        let mut look = Self {
+        let mut appearance = Self {
             options: options.clone(),
             font: Font::default(),
         };
         if let Some(path) = options.font_file() {
-            look.font = read_font(path).with_context(|| format!("the font {}", path.display()))?;
+            appearance.font =
+                read_font(path).with_context(|| format!("the font {}", path.display()))?;
         } else if options
             .font
             .as_ref()
-            .map_or(look.is_for_paper(), |name| is_named(name, "serif"))
+            .map_or(appearance.is_for_paper(), |name| is_named(name, "serif"))
         {
-            look.font = Font::serif();
+            appearance.font = Font::serif();
         }
-        Ok(look)
+        Ok(appearance)
     }
 
     pub fn for_any_figure(&self) -> Self {
@@ -49,13 +50,14 @@ impl Look {
 
     /// On a slide of several rows of panels, the style's text would leave no room for the curves.
     pub fn for_rows(&self, rows: usize) -> Self {
-        let mut look = self.clone();
+        let mut appearance = self.clone();
         if self.options.style == Some(PlotStyle::Slides) && rows > 1 {
-            look.options
+            appearance
+                .options
                 .font_size
                 .get_or_insert(1.25 * PlotStyle::Slides.font_size() / rows as f64);
         }
-        look
+        appearance
     }
 
     /// A web page sets its own sizes, and has no captions. Its legends stay clear of what is zoomed into.
