@@ -26,7 +26,8 @@ pub fn file_in(arguments: &[OsString]) -> Option<PathBuf> {
     })
 }
 
-/// Options that only tune what one of some others asks for. Not every run of a job does ask for it: the one that makes the first baseline has none.
+/// Options that only tune other options, each with those others. They are skipped if none of the
+/// others is given: the run that makes the first baseline, for example, has no baseline.
 const TUNING: [(&[&str], &[&str]); 2] = [
     (&["tolerance", "baseline_metrics"], &["baseline"]),
     (
@@ -35,7 +36,7 @@ const TUNING: [(&[&str], &[&str]); 2] = [
     ),
 ];
 
-/// The settings, with `_` in their keys as the options' fields have it.
+/// Reads the settings, with `-` in their keys replaced by `_`, as in the options' fields.
 pub fn read(path: &Path) -> Result<toml::Table> {
     let name = path.display();
     let settings: toml::Table = std::fs::read_to_string(path)
@@ -52,7 +53,8 @@ pub fn read(path: &Path) -> Result<toml::Table> {
         .collect())
 }
 
-/// The `arguments` of `command`, after those of its settings that they neither give nor exclude.
+/// Prepends the config file's settings to `arguments`, except those that the arguments give or
+/// conflict with.
 pub fn complete(command: &Command, arguments: &[OsString]) -> Result<Vec<OsString>> {
     let Some(path) = file_in(arguments) else {
         return Ok(arguments.to_vec());
@@ -61,7 +63,7 @@ pub fn complete(command: &Command, arguments: &[OsString]) -> Result<Vec<OsStrin
     let settings = read(&path)?;
     let mut command = command.clone().no_binary_name(true).ignore_errors(true);
     command.build();
-    // A request for help is answered when the arguments are parsed in earnest.
+    // A request for help is answered later, when the arguments are parsed for real.
     let Ok(typed) = command.try_get_matches_from_mut(arguments) else {
         return Ok(arguments.to_vec());
     };
@@ -111,7 +113,8 @@ pub fn complete(command: &Command, arguments: &[OsString]) -> Result<Vec<OsStrin
     Ok([&added, arguments].concat())
 }
 
-/// One value of an option as an argument; none for a flag that is off. A path starts from `folder`.
+/// One value of an option as an argument, or `None` for a flag that is off. A path is relative to
+/// `folder`.
 fn spell(option: &Arg, value: &Value, folder: Option<&Path>) -> Result<Option<OsString>> {
     let flag = option.get_long().map(|long| format!("--{long}"));
     let needs_value = option

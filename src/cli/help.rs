@@ -27,9 +27,9 @@ const FIGURE_OPTIONS: &str = "\
 /// What one command's help leaves out, of the options that it shares with others.
 struct Help {
     commands: &'static str,
-    /// Options that have no use in it.
+    /// The options that have no use in the command.
     hidden: &'static str,
-    /// Options that it only names, since they work as they do for score files.
+    /// The options that the help only names, since they work as they do for score files.
     only_named: &'static str,
     /// The values of `--accept` and `--protocol` that apply.
     findings: &'static str,
@@ -143,7 +143,8 @@ fn with_own_options(command: Command) -> Command {
     ))
 }
 
-/// Lists only some of an option's values. It still takes the others, so that an error can say why they do not apply.
+/// Lists only some of an option's values. It still accepts the others, so that an error can say why
+/// they do not apply.
 fn with_values(option: Arg, shown: &str) -> Arg {
     let help = option
         .get_help()

@@ -1,6 +1,6 @@
 //! What signals do to a run. Only Unix has them.
 
-/// Calls `tidy_up` if the run is interrupted or told to end, and then lets it end.
+/// Calls `tidy_up` if the run is interrupted or terminated, and then lets it end.
 #[cfg(unix)]
 pub fn before_ending(tidy_up: Box<dyn Fn() + Send>) {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
@@ -20,8 +20,8 @@ pub fn before_ending(tidy_up: Box<dyn Fn() + Send>) {
     });
 }
 
-/// A bit for each signal that the process was started to ignore, as under `nohup`. Only Linux tells
-/// this without unsafe code.
+/// A bit for each signal that the process inherited as ignored, as under `nohup`. Only Linux
+/// reveals this without unsafe code.
 #[cfg(unix)]
 fn ignored_signals() -> u64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
@@ -30,8 +30,8 @@ fn ignored_signals() -> u64 {
         .unwrap_or(0)
 }
 
-/// Makes a quota on the size of files an error with a message, as a full disk is, rather than a
-/// kill.
+/// Makes exceeding the file size limit an ordinary error, like a full disk, rather than a fatal
+/// signal.
 #[cfg(unix)]
 pub fn survive_file_size_limit() {
     signal_hook::flag::register(

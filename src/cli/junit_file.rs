@@ -1,4 +1,4 @@
-//! Keeping the JUnit file of an earlier run from speaking for a run that breaks.
+//! Keeping an earlier run's JUnit file from being taken for the result of a run that breaks.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -47,8 +47,8 @@ impl JunitFiles {
         self.write(message, |path| holds_junit(path) || !path.exists());
     }
 
-    /// Any other file could be an input. A failure here is not reported, since the run's own error
-    /// matters more.
+    /// Overwrites only the chosen files, since any other could be an input. A failure here is not
+    /// reported, since the run's own error matters more.
     fn write(&self, message: &str, is_chosen: impl Fn(&Path) -> bool) {
         for path in self.0.iter().filter(|path| is_chosen(path)) {
             output::write_at_once(path, render_error(message).as_bytes()).ok();

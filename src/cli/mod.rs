@@ -70,7 +70,7 @@ enum Command {
     Licenses,
 }
 
-/// Options that people try, which other tools have, with ours.
+/// Options of other tools that people try here, each with our equivalent.
 const MISTAKEN_OPTIONS: [(&[&str], &str); 2] = [
     (
         &["--trials", "--trial-list", "--key", "--keys", "--labels"],
@@ -104,14 +104,15 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
         Err(error) => {
             let message = printable_lines(&format!("{error:#}"));
             junit_files.write_error(&message);
-            // With standard error closed, the status is all that can be said.
+            // If standard error is closed, only the exit status can report the error.
             writeln!(std::io::stderr(), "error: {message}").ok();
             2
         }
     }
 }
 
-/// A panic that the library catches, as it does those of a damaged Parquet file, prints nothing.
+/// Reports only uncaught panics. One that the library catches, as it does for a damaged Parquet
+/// file, prints nothing.
 fn report_panics<T>(work: impl FnOnce() -> T) -> T {
     let last = Arc::new(Mutex::new(String::new()));
     let record = last.clone();
@@ -165,7 +166,7 @@ fn parse(arguments: &[OsString]) -> Result<Cli, clap::Error> {
             return Err(command.error(clap::error::ErrorKind::InvalidSubcommand, message));
         }
     }
-    // Reshaping the options takes time that only a request for help should cost.
+    // Shortening the help takes time, so it is done only when help is requested.
     if arguments.len() < 2
         || arguments
             .iter()

@@ -7,7 +7,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::input::bytes::container::Stream;
 
-/// A bar that flashes by is only noise.
+/// The delay before a bar appears, since one that flashes by is only noise.
 const PATIENCE: Duration = Duration::from_millis(500);
 
 /// Adds a bar for `reader` to `bars`, once it has been read for a while.

@@ -47,7 +47,7 @@ pub fn everything(
         return written;
     }
     print(for_standard_output(report, format).as_bytes())?;
-    // With standard error closed, nobody is left to tell.
+    // If standard error is closed, there is nowhere to report that.
     io::stderr()
         .write_all(remarks(report, format).as_bytes())
         .ok();
@@ -129,7 +129,7 @@ fn remarks(report: &Report, format: Format) -> String {
     lines.into_iter().map(|line| line + "\n").collect()
 }
 
-/// A reader that has seen enough, such as `head`, is no error.
+/// Writes to standard output. A broken pipe, as from `head`, is not an error.
 pub fn print(bytes: &[u8]) -> Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {

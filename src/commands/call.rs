@@ -35,15 +35,15 @@ pub struct Function {
 
 /// What a call is given beside its keywords.
 pub struct Extras {
-    /// Figures to make although no file is named for them; `all` for every one that suits.
+    /// Figures to make although no file is named for them; `all` means every applicable one.
     pub figures: Vec<String>,
-    /// Whether the files that the keywords name are written. A later call for more metrics leaves them.
+    /// Whether to write the files that the keywords name. A later call for more metrics does not.
     pub writes_files: bool,
     /// The limit on memory, unless the keywords give one.
     pub max_memory: usize,
 }
 
-/// The usual limit on memory, which takes a while to find out.
+/// The default memory limit, which is slow to determine.
 pub fn usual_memory() -> usize {
     Memory::half_of_available().limit()
 }
@@ -130,7 +130,7 @@ impl Function {
 pub struct Outcome {
     pub report: Report,
     appearance: PlotOptions,
-    /// The files that it was made from, which are never written over.
+    /// The input files, which are never overwritten.
     pub inputs: Vec<PathBuf>,
 }
 
@@ -144,7 +144,7 @@ impl Outcome {
         remarks
     }
 
-    /// In a format of `--format`.
+    /// The report as text, in a format that `--format` accepts.
     pub fn render(&self, format: &str) -> Result<String> {
         Ok(self.report.render(choose(format)?))
     }
@@ -168,7 +168,8 @@ impl Outcome {
         PlotFormat::Png.encode(&[scene])
     }
 
-    /// Writes a figure, or without one the report, with `look` as further options of plots. Gives any note on that.
+    /// Writes a figure, or else the report, with `appearance` as further plot options. Returns a
+    /// note if the font lacks characters.
     pub fn save(
         &self,
         path: &Path,
@@ -197,7 +198,8 @@ impl Outcome {
     }
 }
 
-/// Saves a report of which only the texts are left, whole or not at all, and never over one of `inputs`.
+/// Saves a report of which only the rendered texts are left. The write is atomic, and never
+/// replaces one of `inputs`.
 pub fn save_rendered<'a>(
     path: &Path,
     text_in: impl Fn(&str) -> Option<&'a str>,

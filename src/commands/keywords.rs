@@ -25,7 +25,7 @@ const RENAMED: [(&str, &str); 9] = [
     ("directory", ""),
 ];
 
-/// The options that may stand without a value, with the value that they then have.
+/// The options whose value is optional, each with the value that it has without one.
 const WHEN_TRUE: [(&str, &str); 2] = [("ci", USUAL_LEVEL), ("changes", USUAL_CHANGES)];
 
 /// What each value of a keyword is.
@@ -48,7 +48,7 @@ pub struct Keyword {
     pub is_list: bool,
     /// The value that `True` stands for, as in `ci=True`.
     pub when_true: Option<String>,
-    /// Every spelling of its choices, if it has such.
+    /// Every spelling of the option's choices, if it has any.
     pub choices: Vec<String>,
     /// The word for its value in the command's help, such as `COLUMN=VALUE`. A switch has none.
     pub value_name: String,
@@ -214,7 +214,7 @@ impl Keyword {
         self.conflicts.contains(other.declaration.get_id())
     }
 
-    /// A text such as `eer,auc` is several values where it is on the command line.
+    /// Splits a text such as `eer,auc` into several values, if the command line would.
     fn split(&self, values: Vec<Value>) -> Vec<Value> {
         let split = |value| match (value, self.declaration.get_value_delimiter()) {
             (Value::Text(text), Some(comma)) => text

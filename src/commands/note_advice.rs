@@ -50,7 +50,7 @@ pub fn on_note(note: &Note) -> String {
     format!("{note}; {advice}")
 }
 
-/// The same for `match`, whose scores always rise with likeness.
+/// Like `on_note`, for `match`, whose scores are always similarities.
 pub fn on_note_of_match(note: &Note) -> String {
     match note {
         Note::WorseThanChance { .. } => {

@@ -14,21 +14,22 @@ use tempfile::{NamedTempFile, TempPath};
 use crate::input::name_of;
 use crate::support::text::extension;
 
-/// The files that a run writes. They wait as drafts until all input is read and all output is made,
-/// so a run that fails, or that turns out to read one of its outputs, changes no file.
+/// The files that a run writes. They stay temporary drafts until all input is read and all output
+/// is made, so a run that fails, or that turns out to read one of its outputs, changes no file.
 #[derive(Default)]
 pub struct Outputs {
     drafts: Arc<Mutex<Vec<Draft>>>,
     /// The files that will be replaced, by their identity.
     protected: Mutex<BTreeMap<u64, PathBuf>>,
-    /// Is called before the first draft is made, with a function that removes every draft.
+    /// A hook that is called before the first draft is made, with a function that removes every
+    /// draft.
     on_first_draft: Mutex<Option<fn(Cleanup)>>,
 }
 
 pub type Cleanup = Box<dyn Fn() + Send>;
 
 struct Draft {
-    /// None if the target is to be removed.
+    /// The temporary file, or `None` if the target is to be removed.
     content: Option<TempPath>,
     target: PathBuf,
 }
@@ -161,8 +162,8 @@ impl Outputs {
     }
 }
 
-/// The same for every name of one file. It is kept in place of a handle, since there may be more
-/// outputs than files that can be open.
+/// A hash that is the same for every name of one file. It is kept in place of a handle, since there
+/// may be more outputs than the limit on open files.
 fn identity(path: &Path) -> Option<u64> {
     let handle = if path == "-" {
         Handle::stdin()
@@ -189,7 +190,8 @@ pub fn claim_directory(path: &Path) -> Result<()> {
     })
 }
 
-/// A file in `directory`, whatever `name` holds. The number keeps apart names that end up alike.
+/// A path that stays inside `directory`, whatever `name` contains. The number distinguishes names
+/// that end up alike.
 pub fn numbered_file(directory: &Path, number: usize, name: &str, extension: &str) -> PathBuf {
     let harmless = |character: char| {
         if character.is_alphanumeric() || character == '-' {
@@ -224,10 +226,10 @@ pub fn write_at_once(path: &Path, bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// What is written to rather than replaced.
+/// An output that is written to directly rather than replaced.
 enum Stream {
-    /// Opening the file behind standard output again would give it two positions, which overwrite
-    /// each other.
+    /// Standard output. Reopening the file behind it would give two write positions, which would
+    /// overwrite each other.
     Output,
     Error,
     /// A pipe, a terminal or an open descriptor.

@@ -46,7 +46,7 @@ impl ReportFile {
         matches!(self.kind, Kind::Html | Kind::Pdf)
     }
 
-    /// Each figure comes with its look.
+    /// Encodes the report. Each figure comes with its appearance.
     pub fn encode(&self, report: &Report, figures: &[(&Figure, Appearance)]) -> Result<Vec<u8>> {
         match self.kind {
             Kind::Text(format) => Ok(report.render(format).into_bytes()),

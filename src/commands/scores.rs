@@ -165,7 +165,7 @@ impl Task for Command {
         .into_iter()
         .flatten()
         {
-            // A key often lies elsewhere than the scores.
+            // A key file is often not in the scores' directory.
             if self
                 .locate(key)
                 .path()

@@ -72,7 +72,7 @@ fn check_plot_name(figure: &str, path: &Path) -> Result<()> {
     ];
     let ending = extension(path);
     if figure == "draw" {
-        // Another format's extension is a mistake, and no directory's name.
+        // Another format's extension is taken for a mistake, not for a directory's name.
         let is_directory = path.is_dir() || path.to_string_lossy().ends_with('/');
         ensure!(
             is_directory || !OTHER_FORMATS.contains(&&*ending),
@@ -80,14 +80,14 @@ fn check_plot_name(figure: &str, path: &Path) -> Result<()> {
         );
         return Ok(());
     }
-    // FaceRecLib writes a PDF under whatever name it is given, so a name with no extension is one here too.
+    // FaceRecLib writes a PDF under any name, so a name with no extension means a PDF here too.
     if ending.is_empty() && ["roc", "det", "cmc"].contains(&figure) {
         return Ok(());
     }
     PlotFormat::of(path).map(drop)
 }
 
-/// With the figures of `run`, and those that the outputs need.
+/// Evaluates the task, with the figures that `run` names and those that the outputs need.
 pub fn evaluate(task: &dyn Task, host: &Arc<OutputHost>, mut run: RunOptions) -> Result<Report> {
     run.figures
         .extend(wanted_plots(task).iter().map(|&(name, _)| name.to_owned()));

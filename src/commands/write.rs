@@ -35,7 +35,7 @@ pub fn write(
     outputs.commit()
 }
 
-/// The note for characters of the figures to be drawn that the font lacks.
+/// A note if the font lacks characters that the figures to be drawn contain.
 pub fn note_on_font(
     report: &Report,
     shared: &Shared,
@@ -55,8 +55,8 @@ fn has_own_file(figure: &Figure, plots: &[(&str, &Path)]) -> bool {
     plots.iter().any(|(name, _)| *name == figure.name)
 }
 
-/// With nothing measured, earlier plots are better than empty ones. The reports that give a verdict
-/// are still written.
+/// For a run that measured nothing, writes the reports that give a verdict. Earlier plots are kept,
+/// as they are better than empty ones.
 fn write_verdicts(outputs: &Outputs, report: &Report, shared: &Shared) -> Result<()> {
     for file in &shared.report {
         if matches!(
@@ -152,8 +152,8 @@ fn write_files(
         .try_for_each(|path| outputs.write(path, |out| csv::write_curves(report, out)))
 }
 
-/// Pictures of an earlier run would be taken for this one's. Only those that we are known to have
-/// made are removed.
+/// Removes an earlier run's pictures, which would be mistaken for this one's. Only those that this
+/// program is known to have made are removed.
 fn remove_earlier_pictures(
     outputs: &Outputs,
     folder: &Path,

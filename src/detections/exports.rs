@@ -7,8 +7,8 @@ use crate::detections::measure::curve::Level;
 use crate::detections::measure::dataset::Dataset;
 use crate::detections::measure::run::Run;
 
-/// The discrete or the continuous ROC. The FDDB evaluator gives an image with no detection the
-/// highest threshold that there is.
+/// Writes the discrete or the continuous ROC. As in the FDDB evaluator, an image with no detection
+/// adds a point at the largest possible threshold.
 pub fn write_roc(run: &Run, is_discrete: bool, out: &mut dyn Write) -> io::Result<()> {
     let nothing = Level {
         threshold: f64::MAX,
@@ -50,7 +50,7 @@ pub fn write_sizes(dataset: &Dataset, out: &mut dyn Write) -> io::Result<()> {
     writer.flush()
 }
 
-/// As C's `%g`.
+/// Formats a number as C's `%g` does.
 fn general(number: f64) -> String {
     let scientific = format!("{number:.5e}");
     let (digits, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));

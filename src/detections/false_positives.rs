@@ -15,11 +15,12 @@ use crate::support::text::{id_for_csv, shortest};
 pub struct FalsePositive<'a> {
     image: &'a str,
     region: Region,
-    /// The largest overlap with any face. A second or a loose detection of a face is false too, but makes a poor negative.
+    /// The largest overlap with any face. A second or a loose detection of a face is false too, but
+    /// makes a poor negative.
     overlap: f64,
 }
 
-/// Finds the false detections from the lowest of `min_scores` up, and sorts them by falling score.
+/// Finds the false detections that score at least the lowest of `min_scores`, highest score first.
 pub fn find<'a>(
     dataset: &'a Dataset,
     detections: &Detections,

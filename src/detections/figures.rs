@@ -14,7 +14,7 @@ pub struct Detector {
     pub name: String,
     pub setting: Option<&'static str>,
     pub curve: Curve,
-    /// At the thresholds that AP is taken over.
+    /// The curve at the thresholds that AP is computed over.
     pub curve_of_ap: Curve,
     pub ap: f64,
 }
@@ -51,7 +51,8 @@ fn series(
                 threshold: level.threshold,
             }
         };
-        // The points of all the panels are written to one file, where the name must tell them apart.
+        // The points of all the panels are written to one file, where the name must tell them
+        // apart.
         let name = result_name(&detector.name, None, detector.setting);
         Series {
             name,
@@ -134,8 +135,8 @@ pub fn roc(detectors: &[Detector], published: &[Published], plan: &Plan) -> Figu
     )
 }
 
-/// From the lowest of the first `ours`, once it has a twentieth of the false positives, up to the
-/// highest curve. Some of every curve shows.
+/// The range of the y axis: from the lowest of the first `ours` curves at a twentieth of
+/// `false_positives`, up to the highest curve. Part of every curve is visible.
 fn rates_that_differ(series: &[Series], ours: usize, false_positives: f64) -> [f64; 2] {
     let rates_at = |series: &[Series], most: f64| {
         extent(series.iter().map(|series| {

@@ -1,4 +1,5 @@
-//! Face detections: the FDDB, VOC and WIDER FACE protocols, their curves, and pictures of the errors.
+//! Face detections: the FDDB, VOC and WIDER FACE protocols, their curves, and pictures of the
+//! errors.
 
 use crate::detections::metrics::DETECTIONS_AT;
 pub(crate) mod exports;

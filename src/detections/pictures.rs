@@ -1,4 +1,4 @@
-//! The photographs, with true, false and missed faces told apart.
+//! The photographs, with true detections, false detections and missed faces marked.
 
 use crate::detections::measure::dataset::{Dataset, Detections};
 use crate::detections::measure::matching::Match;
@@ -12,13 +12,13 @@ use crate::report::{Entry, Listing};
 use crate::support::parallel;
 use crate::support::text::{counted, shortest};
 
-/// One detector, seen from each of some scores up.
+/// The pictures of one detector's errors, at one or more score thresholds.
 pub struct ErrorPictures<'a> {
     pub system: &'a str,
     pub dataset: &'a Dataset,
     pub detections: &'a Detections,
     pub plan: &'a Plan,
-    /// If empty, every detection is seen.
+    /// The thresholds. If there are none, every detection is shown.
     pub min_scores: &'a [f64],
 }
 
@@ -37,7 +37,7 @@ impl ErrorPictures<'_> {
         }
     }
 
-    /// The images with most errors at the lowest level; or without a number, all in their order.
+    /// The `worst` images by their errors at the lowest threshold, or else all images in order.
     pub fn choose(&self, worst: Option<usize>) -> Result<Vec<Errors>> {
         let lowest = self.levels().iter().copied().fold(f64::INFINITY, f64::min);
         let errors = |image: usize| -> Result<_> {

@@ -60,8 +60,8 @@ pub fn annotations_alone(dataset: &Dataset, name: &str) -> ResultRow {
     result
 }
 
-/// Adds the rows of a detector, which `row` names, and gives its curves: those of the settings if
-/// the faces have any, and else its one.
+/// Adds a detector's rows, named as in `row`. Returns a curve for each WIDER setting, or a single
+/// curve if there are no settings.
 pub fn add_results(
     row: &ResultRow,
     run: &Run,
@@ -125,7 +125,7 @@ pub fn add_results(
         report.results.extend(folds);
     }
     if options.breakdown || (dataset.is_wider && !dataset.is_relative) {
-        // Under FDDB, which detection has a face depends on the threshold.
+        // Under FDDB, which detection is matched to a face depends on the threshold.
         let scores = options
             .min_score
             .iter()

@@ -25,7 +25,8 @@ pub fn listing(system: &str, ranking: &Ranking) -> Listing {
     )
 }
 
-/// In the first system's order, which differs from the others' only among ties.
+/// Plots the estimates and the truth. The gestures are in the first system's order, which differs
+/// from the others' only among ties.
 pub fn agreement(names: &[String], rankings: &[Ranking]) -> Figure {
     let Ranking {
         table,

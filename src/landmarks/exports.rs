@@ -6,7 +6,7 @@ use super::measure::comparison::Comparison;
 use super::metrics::PER_FACE;
 use crate::support::text::{csv_number, csv_text};
 
-/// A row for each method and true face; one with no fit has no errors.
+/// Writes a row for each method and true face. A face with no fit has no error values.
 pub fn write_per_face(comparisons: &[Comparison], out: &mut dyn Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(

@@ -112,7 +112,7 @@ fn lines(
         .map(move |line| Sketch::line(on_page(line.iter().map(|&index| shape[index]), scale), tone))
 }
 
-/// All methods share one scale of colours and sizes.
+/// Draws each point's mean error. All methods share one scale of colours and sizes.
 pub fn per_point(comparisons: &[Comparison], truth: &Truth, markup: Option<Markup>) -> Figure {
     let shape = mean_shape(truth);
     let errors_of = |comparison: &Comparison| {
@@ -184,7 +184,7 @@ pub struct FitPictures<'a> {
     joins: Vec<Vec<usize>>,
     mask: Mask,
     photo_directory: Option<&'a PhotoDirectory>,
-    /// The photographs are in the truth's pixels as they were before scaling.
+    /// The factor applied to the true points. The photographs are in the unscaled coordinates.
     truth_scale: f64,
 }
 

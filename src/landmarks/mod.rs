@@ -139,8 +139,8 @@ pub fn evaluate(truth: &Data, fitted: &[Data], options: &Options) -> Result<Repo
     )
 }
 
-/// The fits' scale and offset only mend a method's convention, so a baseline does not depend on
-/// them.
+/// Records the settings. The fits' scale and offset are left out: they only correct a method's
+/// convention, so a baseline does not depend on them.
 fn describe(options: &Options, resolved: &ResolvedOptions, report: &mut Report) {
     report.set("normalize", choice_name(resolved.normalize));
     if matches!(resolved.normalize, Normalize::Corners | Normalize::Pupils) {

@@ -6,7 +6,7 @@ use crate::error::{OrFail, Result, ensure, error};
 
 /// A struct of options. The `options!` macro implements this.
 pub trait Fields {
-    /// Visits each option with the name of its field, also those of the structs within.
+    /// Visits each option with the name of its field, including those of nested structs.
     fn visit(&mut self, visit: &mut dyn FnMut(&'static str, &mut dyn Field));
 }
 
@@ -32,7 +32,7 @@ pub trait Field {
     fn set(&mut self, values: Vec<Value>) -> Result<()>;
 }
 
-/// What holds an option's values: one, one or none, or a list.
+/// The container of an option's values: a single value, an `Option` or a list.
 pub trait Container {
     type Item: FromText;
     const IS_LIST: bool = false;

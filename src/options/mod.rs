@@ -12,7 +12,7 @@ use crate::error::{Locate, Result, bail, ensure};
 /// Declares a struct of options with its defaults, its checks, its flags and its keywords.
 ///
 /// A field may end in `= DEFAULT`, and then in `=> PARSER`. The parser reads the flag's value on
-/// the command line, and `check` holds a value that a program has set to the same rule.
+/// the command line, and `check` applies the same rule to a value that a program has set.
 macro_rules! options {
     (
         $(#[doc = $doc:literal])*
@@ -60,7 +60,7 @@ macro_rules! options {
         }
 
         impl $name {
-            /// Fails if a number of this struct, apart from those of its groups, is out of range.
+            /// Fails if a number in this struct is out of range. Nested structs are not checked.
             #[allow(dead_code, reason = "some structs hold no numbers")]
             pub(crate) fn check(&self) -> $crate::error::Result<()> {
                 $($($crate::options::check(stringify!($field), &self.$field, $parser)?;)?)*
@@ -105,7 +105,7 @@ impl<T> OptionValues<T> for Vec<T> {
     }
 }
 
-/// Fails unless `parse` would give each number of the option, if it were typed.
+/// Fails unless each number of the option is one that `parse` accepts and leaves unchanged.
 pub fn check<T: ToString + PartialEq>(
     option: &'static str,
     value: &impl OptionValues<T>,
@@ -128,7 +128,7 @@ pub fn choice_name(choice: impl Serialize) -> String {
     serde_json::from_value(serde_json::json!(choice)).expect("a choice is serialised as its name")
 }
 
-/// The input with this number, of an option that takes one for each system or set, or one for all.
+/// The input for system or set `number`, from an option that takes one for each or one for all.
 pub fn own_or_shared<T>(inputs: &[T], number: usize) -> Option<&T> {
     inputs.get(number).or(inputs.first())
 }
@@ -136,7 +136,7 @@ pub fn own_or_shared<T>(inputs: &[T], number: usize) -> Option<&T> {
 /// An option's name, and whether the user has set it.
 pub type Given = (&'static str, bool);
 
-/// Fails if one of `options` is set although what it `needs` is not, since it would do nothing.
+/// Fails if one of `options` is set without what it `needs`, since it would do nothing.
 pub fn require_for(options: &[Given], needs: &str, is_met: bool) -> Result<()> {
     match options.iter().find(|(_, is_set)| *is_set) {
         Some((option, _)) if !is_met => bail!(

@@ -54,7 +54,7 @@ pub fn probability(text: &str) -> Result<f64> {
     Ok(number)
 }
 
-/// 0.95, 95 and 95% are the same.
+/// A confidence level, for which 0.95, 95 and 95% are the same.
 pub fn level(text: &str) -> Result<f64> {
     let number = parse_amount(text)?;
     let level = if number > 1.0 {
@@ -88,7 +88,7 @@ pub fn weight(text: &str) -> Result<f64> {
     Ok(number)
 }
 
-/// Such as 512M, 2GB or 1.5GiB, all in powers of 1024.
+/// A size such as 512M, 2GB or 1.5GiB, all in powers of 1024.
 pub fn bytes(text: &str) -> Result<usize> {
     let bytes = parse_size::Config::new()
         .with_binary()

@@ -14,17 +14,18 @@ pub struct Comparison {
     pub system: String,
     pub set: Option<Set>,
     pub group: Option<String>,
-    /// With its interval.
+    /// The difference, with its confidence interval.
     pub difference: Measured,
-    /// None where the difference has no interval.
+    /// The verdict, or `None` if the difference has no interval.
     pub verdict: Option<Verdict>,
-    /// Whether the two have different shares of failures, which the verdict counts as errors.
+    /// Whether the systems have different failure rates, so that the verdict counts failures as
+    /// errors.
     pub counts_failures: bool,
     pub is_paired: bool,
-    /// The two-sided p-value, and that adjusted by Holm's method over all the report's comparisons.
+    /// The two-sided p-value, before and after Holm's correction over all the report's comparisons.
     pub p: f64,
     pub p_holm: f64,
-    /// Whether the latter is below the level of the intervals.
+    /// Whether `p_holm` is below the significance level of the intervals.
     pub is_significant: bool,
 }
 

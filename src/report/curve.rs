@@ -8,11 +8,11 @@ use crate::report::{Report, Set};
 pub struct Curve<'a> {
     /// The name of the figure, such as `det`.
     pub figure: &'static str,
-    /// The system that the curve belongs to, or the name of a line for reference.
+    /// The system that the curve belongs to, or the name of a reference line.
     pub system: &'a str,
-    /// None where the evaluation has no sets.
+    /// The set, or `None` if the evaluation has no sets.
     pub set: Option<Set>,
-    /// None for a whole set.
+    /// The group, or `None` for a whole set.
     pub group: Option<&'a str>,
     /// The quantities on the x axis and the y axis, such as `fmr` and `fnmr`.
     pub axes: [&'static str; 2],

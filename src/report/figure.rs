@@ -11,7 +11,7 @@ pub struct Figure {
     /// The name of the option that writes it, such as `roc`.
     pub name: &'static str,
     pub title: &'static str,
-    /// A PDF has a page for each; other formats put them side by side.
+    /// The panels. A PDF has a page for each; other formats put them side by side.
     pub panels: Vec<Panel>,
 }
 
@@ -73,17 +73,17 @@ impl Panel {
 #[derive(Clone, Serialize)]
 pub struct Chart {
     pub title: String,
-    /// Whose results it shows, if other panels show those of other systems or data sets.
+    /// The system or data set that the chart shows, if other panels show others.
     pub owner: Option<String>,
     pub set: Option<Set>,
-    /// Whether the title says which set that is.
+    /// Whether the title names the set.
     pub names_set: bool,
     pub x: Axis,
     pub y: Axis,
     pub series: Vec<Series>,
     /// Faint lines for reference, such as FMR = FNMR.
     pub guides: Vec<[Point; 2]>,
-    /// The cells of a heat map: the places of their two categories, and their rate.
+    /// The cells of a heat map: the positions of the two categories, and the rate.
     pub heat: Vec<[f64; 3]>,
 }
 
@@ -106,9 +106,9 @@ impl Chart {
         self.with_set([&self.title].into_iter().chain(&self.owner))
     }
 
-    /// What tells it from the other panels of its figure.
+    /// The text that distinguishes this chart from the other panels of its figure.
     pub fn distinction(&self) -> String {
-        // The panels of groups differ in what they show.
+        // Panels with groups on the x axis each show another metric, so they need the title.
         if !self.x.categories.is_empty() {
             return self.full_title();
         }
@@ -140,7 +140,7 @@ pub struct Axis {
     pub label: String,
     pub unit: Unit,
     pub scale: Scale,
-    /// What must be visible. Drawing widens it to round numbers.
+    /// The range that must be visible. Drawing widens it to round numbers.
     pub range: [f64; 2],
     /// Names to write at 1, 2, 3 and so on, in place of numbers.
     pub categories: Vec<String>,
@@ -186,24 +186,24 @@ pub enum Scale {
 
 #[derive(Clone, Default, Serialize)]
 pub struct Series {
-    /// As a file of curves has it.
+    /// The name of the series in a file of curves.
     pub name: String,
-    /// The result that it belongs to, or else its name.
+    /// The system that the series belongs to, or else the series' own name.
     pub system: String,
     pub group: Option<String>,
-    /// What the legend calls it, if not its name.
+    /// The name in the legend, if it differs from `name`.
     pub shown_name: Option<String>,
-    /// Follows the name in the legend.
+    /// Text that follows the name in the legend.
     pub remark: Option<String>,
     /// Picks the colour and the dashes, so that a system looks the same in every figure.
     pub style: usize,
-    /// A second curve of the same system, in its colour but thinner.
+    /// Whether this is a system's second curve, drawn in the same colour but thinner.
     pub is_secondary: bool,
-    /// No system at all, but something to compare with.
+    /// Whether this is a reference line rather than a system.
     pub is_reference: bool,
-    /// A further run of a system, which has the first one's entry in the legend.
+    /// Whether this is a further run of a system, which shares the first run's legend entry.
     pub is_repeat: bool,
-    /// The points that a table has too, each with what the table says.
+    /// The points that also appear in a table, each with the table's text.
     #[serde(skip)]
     pub table_points: Vec<(Point, String)>,
     pub shape: Shape,
@@ -231,7 +231,7 @@ impl Series {
         }
     }
 
-    /// As a legend shows it.
+    /// The text of the legend entry.
     pub fn label(&self) -> String {
         self.with_remark(self.shown_name.as_ref().unwrap_or(&self.name))
     }
@@ -253,7 +253,8 @@ pub enum Shape {
     Steps,
     /// Steps, shaded down to zero.
     Bars,
-    /// A dot for each value, with its part of the band as an error bar. Those of ordered categories are joined.
+    /// A dot for each value, with an error bar taken from the band. The dots of ordered categories
+    /// are joined.
     Estimates { are_joined: bool },
 }
 
@@ -264,7 +265,7 @@ pub struct Point {
     pub x: f64,
     /// The value on the y axis.
     pub y: f64,
-    /// NaN where the point does not come from a threshold.
+    /// The threshold, or NaN if the point does not come from one.
     pub threshold: f64,
 }
 

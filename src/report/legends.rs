@@ -1,4 +1,4 @@
-//! The last touches to figures, once all results are known: names, words and values in legends.
+//! Finishing the figures once all results are known: the names, terms and values in legends.
 
 use super::figure::{Chart, MarkKind, Point, Series};
 use super::metric::{MetricKey, Unit};
@@ -8,7 +8,7 @@ use super::{Report, View};
 use crate::report::Measured;
 
 impl Report {
-    /// Each curve's entry gains its value of `metric`.
+    /// Names the curves, and adds each one's value of `metric` to its legend entry.
     pub(crate) fn finish_figures(&mut self, metric: Option<MetricKey>) {
         let (view, mut figures) = (&self.view, std::mem::take(&mut self.figures));
         let identity =
@@ -23,7 +23,8 @@ impl Report {
             for text in [&mut chart.x.label, &mut chart.y.label, &mut chart.title] {
                 *text = view.terms().reword(text);
             }
-            // Where the title names the system, its whole set goes by what tells it from its groups.
+            // If the title names the system, the legend calls its whole set "All", beside the
+            // groups.
             let whole = (chart.owner.is_some()
                 && chart.series.iter().any(|series| series.group.is_some()))
             .then(|| "All".to_owned());
@@ -58,7 +59,7 @@ impl Report {
                         measured.text(digits)
                     ));
                 }
-                // A marker tells the threshold as the table does.
+                // A marker shows the threshold rounded as in the table.
                 let threshold = result
                     .metrics
                     .values()
@@ -94,7 +95,8 @@ fn number_equal_labels(chart: &mut Chart) {
     }
 }
 
-/// The points of a curve that are metrics of its `result`. Its points run from the strictest threshold to the most lenient.
+/// The points of a curve that are also metrics of `result`. The curve runs from the strictest
+/// threshold to the most lenient.
 fn table_points(
     series: &Series,
     axes: [&str; 2],
@@ -103,7 +105,7 @@ fn table_points(
 ) -> Vec<(Point, String)> {
     let point = |measured: &Measured| {
         let (key, mut points) = (measured.key, series.points.iter());
-        // A share such as 3/1000 may lie a rounding above the decimal that names it.
+        // Rounding may put a ratio such as 3/1000 just above the decimal that names it.
         let most = key.at.unwrap_or_default() * (1.0 + 1e-12);
         let point = match (key.metric.name, key.at.is_some(), axes) {
             _ if key.is_delta || series.is_secondary => None,

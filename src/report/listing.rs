@@ -5,12 +5,13 @@ use super::result_row::Set;
 
 /// A table of things other than metrics, such as the worst rows of a file.
 pub struct Listing {
-    /// Its name in JSON.
+    /// The listing's name in JSON.
     pub code: &'static str,
     pub title: String,
     pub columns: Vec<String>,
     pub rows: Vec<Vec<Entry>>,
-    /// Set if the listing answers a question about one result. Its title is then a sentence, which stands even without rows.
+    /// The result that the listing answers a question about, if any. Such a listing is a finding:
+    /// its title is a sentence, which is shown even without rows.
     pub about: Option<About>,
 }
 
@@ -22,23 +23,24 @@ pub struct About {
 
 #[derive(Clone)]
 pub enum Entry {
-    /// Nothing, which is null in JSON.
+    /// No value, which is null in JSON.
     Absent,
     Text(String),
     Count(u64),
-    /// So many of so many trials. In JSON and CSV that is two fields, such as `errors` and `errors_of`.
+    /// A count and its total. JSON and CSV have two fields, such as `errors` and `errors_of`.
     Share(u64, u64),
     Number(f64, Unit),
     PValue(f64),
 }
 
 impl Listing {
-    /// Tables for people show so many rows of a finding, so that all findings fit on a screen.
+    /// The most rows of a finding that text tables show, so that all findings fit on a screen.
     pub const ROWS_OF_FINDING: usize = 5;
     pub const COMPARISON: &str = "comparison";
-    /// Tables have its figures in their cells, so only JSON and CSV show it.
+    /// The means over runs. Only JSON and CSV show this listing, since tables have the same numbers
+    /// in their cells.
     pub const RUNS: &str = "runs";
-    /// Its first three columns are the row, the column and the value of a square table.
+    /// The listing whose first three columns are the row, column and value of a square table.
     pub const CROSS_GROUPS: &str = "cross-groups";
 
     pub fn new(

@@ -1,4 +1,4 @@
-//! What a metric is, and the keys by which users name one.
+//! The definition of a metric, and the names by which users select one.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -26,18 +26,18 @@ pub enum Better {
     Neither,
 }
 
-/// Which tables show a metric unasked. JSON and CSV hold them all.
+/// Which tables show a metric by default. JSON and CSV hold all metrics.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Prominence {
     Hidden,
-    /// In a full table, when it is not zero.
+    /// Shown in a full table when it is not zero.
     Exceptional,
     Usual,
-    /// Also in a leaderboard.
+    /// Shown in a leaderboard too.
     Headline,
 }
 
-/// What follows the `@` of a key.
+/// The kind of value that follows the `@` in a metric name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Parameter {
     Rate,
@@ -51,32 +51,32 @@ pub enum Parameter {
 /// How a metric treats the comparisons or the faces for which a system gave no result.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Failures {
-    /// They count against the system, or there can be none.
+    /// Failures count against the system, or cannot occur.
     Included,
-    /// They are left out, so a system could look better by failing on what is hard.
+    /// Failures are left out, so a system could look better by failing on hard cases.
     LeftOut,
-    /// The metric says how many there are.
+    /// The metric is itself a count or a rate of failures.
     Measured,
 }
 
-/// Each metric is a static, so its address tells it from the others.
+/// The definition of a metric. Each is a static, so metrics are compared by address.
 #[derive(Debug)]
 pub struct Metric {
     pub name: &'static str,
     /// Another name that users may type.
     pub alias: Option<&'static str>,
-    /// For people; `{}` stands for the parameter.
+    /// The label in tables and figures; `{}` stands for the parameter.
     pub label: &'static str,
     pub unit: Unit,
     pub better: Better,
     pub prominence: Prominence,
     pub parameter: Option<Parameter>,
-    /// Whether moving the threshold buys this at the price of another metric.
+    /// Whether moving the threshold improves this metric at the cost of another.
     pub trades: bool,
-    /// Whether it runs from 0 to 1.
+    /// Whether the value lies between 0 and 1.
     pub is_fraction: bool,
     pub failures: Failures,
-    /// Whether a limit on it holds only if there are enough trials for one error to break it.
+    /// Whether a limit on the metric can pass only if there are enough trials to resolve it.
     pub needs_resolution: bool,
     /// How many decimals tables show, where more would be noise.
     pub decimals: Option<usize>,
@@ -122,7 +122,7 @@ impl Metric {
         Self::new(name, label, Unit::Number, Better::Lower)
     }
 
-    /// A measure of how unequally groups fare.
+    /// A demographic differential: a measure of how much the groups' results differ.
     pub const fn differential(name: &'static str, label: &'static str) -> Self {
         Self {
             decimals: Some(2),
@@ -219,11 +219,11 @@ pub type Catalogue = &'static [&'static [&'static Metric]];
 pub struct MetricKey {
     pub metric: &'static Metric,
     pub at: Option<f64>,
-    /// The difference from the first system, in place of the value itself.
+    /// Whether this means the difference from the first system rather than the value itself.
     pub is_delta: bool,
 }
 
-/// A parameter is never NaN or −0.
+/// Equality is total, because a parameter is never NaN or −0.
 impl Eq for MetricKey {}
 
 impl Hash for MetricKey {

@@ -1,4 +1,4 @@
-//! What every command ends in. It is plain data, which checks judge and formats show.
+//! The report that every command produces. It is plain data, which checks judge and formats show.
 
 pub mod checks;
 pub(crate) mod comparison;
@@ -45,14 +45,15 @@ pub struct Report {
     pub(crate) task: &'static str,
     /// The options that decide what the numbers mean.
     pub(crate) settings: serde_json::Map<String, serde_json::Value>,
-    /// Those of the settings that a reader of the table should see, in a sentence.
+    /// A sentence with the settings that a reader of the table should see.
     pub(crate) caption: Option<String>,
     pub(crate) results: Vec<ResultRow>,
-    /// Where experiments have several runs, the mean of each.
+    /// The mean over the runs of each experiment, if experiments have several runs.
     pub(crate) means: Vec<ResultRow>,
-    /// Those that tables show.
+    /// The comparisons between systems that tables show.
     pub(crate) comparisons: Vec<comparison::Comparison>,
-    /// For a page on which the reader picks an operating point: each result at the threshold that dev gives for a target FMR or FPIR.
+    /// Each target FMR or FPIR, with a result at the threshold that the development set gives for
+    /// it. The HTML page lets the reader choose among them.
     pub(crate) operating_points: Vec<(f64, ResultRow)>,
     pub(crate) listings: Vec<Listing>,
     pub(crate) readings: Vec<Reading>,
@@ -126,7 +127,7 @@ impl Report {
         }
     }
 
-    /// The keys that say how many failures there are, if there are any. Every table shows them.
+    /// The metrics that count failures, if there are any failures. Every table shows them.
     pub(crate) fn failure_keys(&self) -> Vec<MetricKey> {
         let mut keys = Vec::new();
         if let Some(failing) = self
@@ -144,7 +145,7 @@ impl Report {
         keys
     }
 
-    /// Every key in the results, each after the key that it follows in its own result.
+    /// Every metric in the results, merged so as to keep the order within each result.
     pub(crate) fn keys(&self) -> Vec<MetricKey> {
         let (mut keys, mut seen) = (Vec::<MetricKey>::new(), foldhash::HashSet::default());
         for result in &self.results {

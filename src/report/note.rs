@@ -246,7 +246,7 @@ pub enum Note {
 }
 
 impl Note {
-    /// The note as far as it concerns these keys, or none if it concerns only others.
+    /// The note narrowed to the `shown` metrics, or `None` if it concerns only others.
     pub(crate) fn about(&self, shown: &[String]) -> Option<Self> {
         let mut note = self.clone();
         let is_shown = |start: &str| shown.iter().any(|key| key.starts_with(start));

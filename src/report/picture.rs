@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 pub struct Picture {
-    /// What is pictured, for the name of a file.
+    /// The name of what is pictured, for use in a file name.
     pub name: String,
     pub title: String,
-    /// Without one, the page is blank.
+    /// The photograph. Without one, the background is blank.
     pub photo: Option<PathBuf>,
-    /// Left, top, right and bottom of what to show; without one, the whole photograph.
+    /// The left, top, right and bottom of the area to show; by default, the whole photograph.
     pub window: Option<[f64; 4]>,
-    /// Side by side, each over the same photograph.
+    /// The views, drawn side by side over the same photograph.
     pub views: Vec<View>,
     pub keys: Vec<(String, Tone)>,
 }
@@ -54,6 +54,6 @@ pub enum Tone {
     Wrong,
     Ignored,
     Fit,
-    /// A place from 0 to 1 on a scale from light to dark.
+    /// A position from 0 to 1 on a scale from light to dark.
     Amount(f64),
 }

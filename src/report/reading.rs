@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Reading {
     pub file: String,
-    /// What the file was taken for, such as `four columns (model, subject, probe, score)`.
+    /// The layout that was recognised, such as `four columns (model, subject, probe, score)`.
     pub layout: String,
     /// The titles, columns and rows that were not used.
     pub left_out: Vec<String>,

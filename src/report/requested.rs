@@ -7,7 +7,7 @@ pub struct Requested {
     pub keys: Vec<MetricKey>,
     /// Whether the tables leave out the command's usual metrics.
     pub shows_only_named: bool,
-    /// By name, those that have a file of their own.
+    /// The names of the figures that are written to files of their own.
     pub figures: Vec<&'static str>,
     /// Whether an output holds every figure that suits the results.
     pub wants_all_figures: bool,
@@ -19,7 +19,7 @@ impl Requested {
         self.keys.iter().any(|key| metrics.contains(&key.metric))
     }
 
-    /// The `usual` parameters of `metric` and those that were named, rising.
+    /// The `usual` parameters of `metric` and those that the user named, in ascending order.
     pub fn parameters(&self, metric: &Metric, usual: &[f64]) -> Vec<f64> {
         let named = self
             .keys
@@ -32,7 +32,7 @@ impl Requested {
         all
     }
 
-    /// The keys of these metrics that were named, each once, and not as differences.
+    /// The requested names among `metrics`, each once and without `delta_`.
     pub fn keys_of(&self, metrics: &[&Metric]) -> Vec<MetricKey> {
         let named = self.keys.iter().filter(|key| metrics.contains(&key.metric));
         let keys: indexmap::IndexSet<_> = named.map(|key| key.undelta()).collect();

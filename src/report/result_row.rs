@@ -14,7 +14,7 @@ use super::value::{Measured, Value};
 pub enum Set {
     /// The development set, on which the threshold is chosen.
     Dev,
-    /// The evaluation set, to which that threshold is carried.
+    /// The evaluation set, which is measured at that threshold.
     Eval,
 }
 
@@ -35,16 +35,17 @@ impl Set {
 pub struct ResultRow {
     /// The name of the system.
     pub system: String,
-    /// None where the evaluation has no sets.
+    /// The set, or `None` if the evaluation has no sets.
     pub set: Option<Set>,
-    /// None for a whole set.
+    /// The group, or `None` for a whole set.
     pub group: Option<String>,
     /// The name of the input.
     pub source: String,
     pub(crate) metrics: IndexMap<MetricKey, Measured, foldhash::fast::RandomState>,
-    /// The share of failures in the class that has the most.
+    /// The highest failure rate of any class of trials.
     pub(crate) failure_share: f64,
-    /// Whether a group takes a class that it lacks from the whole set, for the metrics that need both.
+    /// Whether this group lacks a class of trials and uses the whole set's, for the metrics that
+    /// need both classes.
     pub(crate) borrows_a_class: bool,
 }
 
@@ -56,18 +57,18 @@ impl fmt::Debug for ResultRow {
 }
 
 impl ResultRow {
-    /// The metric with this key, such as `eer`, or `fnmr@0.001`, `fnmr@1e-3` and `fnmr@0.1%` alike.
-    /// Rates are fractions, and an undefined value is NaN.
+    /// The value of the metric with this name, such as `eer`. `fnmr@0.001`, `fnmr@1e-3` and
+    /// `fnmr@0.1%` are the same. Rates are fractions, and an undefined value is NaN.
     pub fn value(&self, key: &str) -> Option<f64> {
         self.find(key).map(|measured| measured.value.number())
     }
 
-    /// The ends of that metric's confidence interval, if it has one.
+    /// The ends of the named metric's confidence interval, if it has one.
     pub fn interval(&self, key: &str) -> Option<[f64; 2]> {
         self.find(key)?.interval
     }
 
-    /// The key and the value of every metric, with the keys spelled as in JSON reports.
+    /// The name and the value of every metric, with the names spelt as in JSON reports.
     pub fn metrics(&self) -> impl Iterator<Item = (String, f64)> {
         self.metrics
             .values()
@@ -107,8 +108,8 @@ impl ResultRow {
         self.metrics.get(&key.into())
     }
 
-    /// What results are ranked by, the lowest first. A metric that leaves failures out is charged
-    /// for them here.
+    /// The value that results are ranked by; lower is better. If the metric leaves failures out,
+    /// they count as errors here.
     pub(crate) fn badness(&self, key: MetricKey) -> f64 {
         let value = self.number(key);
         let share = if key.metric.failures == Failures::LeftOut && !key.is_delta {
@@ -144,7 +145,7 @@ impl ResultRow {
             .map_or(f64::NAN, |measured| measured.value.number())
     }
 
-    /// What a message calls this result.
+    /// The name of this result in messages.
     pub(crate) fn name(&self) -> String {
         result_name(&self.system, self.set, self.group.as_deref())
     }

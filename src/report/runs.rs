@@ -8,7 +8,7 @@ use super::{
 use crate::support::statistics::mean;
 use crate::support::text::counted;
 impl Report {
-    /// What tables have a row for: the means over the runs if there are runs, and else the results.
+    /// The rows of the tables: the means over runs if there are runs, and otherwise the results.
     pub(crate) fn table_rows(&self) -> &[ResultRow] {
         if self.means.is_empty() {
             &self.results
@@ -34,7 +34,7 @@ impl Report {
             .unwrap_or(result)
     }
 
-    /// Works out the means, if the results' places name runs.
+    /// Computes the means, if the results' table positions name runs.
     pub(crate) fn average_runs(&mut self) {
         let mut experiments: IndexMap<_, IndexMap<_, Vec<_>>> = IndexMap::new();
         for result in &self.results {
@@ -107,7 +107,7 @@ impl Report {
     }
 }
 
-/// It has the metrics that every run has.
+/// The mean of the runs, in the metrics that all of them have.
 fn mean_row(name: &str, runs: &[&ResultRow]) -> ResultRow {
     let mut row = ResultRow {
         system: name.to_owned(),

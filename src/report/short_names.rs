@@ -1,7 +1,8 @@
 //! Short names for systems that are named after their paths.
 
-/// The parts of each path that differ from the others'. With `are_files`, the last part also loses
-/// the words and the extension that all have. None if that would not tell them apart.
+/// Keeps the parts of each path that differ from the others'. With `are_files`, the last part also
+/// loses the words and the extension that all share. Returns `None` if the names would not be
+/// distinct.
 pub fn shorten(paths: &[&str], are_files: bool) -> Option<Vec<String>> {
     let mut parts: Vec<Vec<_>> = paths
         .iter()
@@ -31,7 +32,8 @@ pub fn shorten(paths: &[&str], are_files: bool) -> Option<Vec<String>> {
     (distinct.len() == paths.len()).then_some(names)
 }
 
-/// `scores-a.txt` and `scores-b.txt` become `a` and `b`, but `run_1` is more of a name than `1`.
+/// `scores-a.txt` and `scores-b.txt` become `a` and `b`. A name must keep a letter, so `run_1` does
+/// not become `1`.
 fn without_common_words(names: &[String]) -> Vec<String> {
     let words = |name: &'_ String| {
         name.split_inclusive(['-', '_', '.', ' '])
@@ -67,7 +69,7 @@ fn without_common_words(names: &[String]) -> Vec<String> {
     }
 }
 
-/// Leaves at least one part of each.
+/// Removes the common prefix and suffix, but leaves at least one item in each list.
 fn trim_common_ends<T: PartialEq>(lists: &mut [Vec<T>]) {
     while lists
         .iter()

@@ -59,7 +59,7 @@ impl Report {
         keys
     }
 
-    /// Those that the terminal's tables show of one row.
+    /// The metrics that the terminal's tables show for one row.
     pub(crate) fn keys_shown_of(&self, row: &ResultRow) -> Vec<MetricKey> {
         self.shown_keys(
             &[Some(row)],
@@ -71,7 +71,8 @@ impl Report {
         )
     }
 
-    /// The keys that the tables of whole sets show, if a few systems are shown in `full`.
+    /// The metrics in the tables of whole sets: the usual ones if `is_full`, or else the headline
+    /// ones.
     fn keys_in_tables(&self, is_full: bool) -> Vec<MetricKey> {
         let least = if is_full {
             Prominence::Usual
@@ -89,7 +90,7 @@ impl Report {
         keys.into_iter().collect()
     }
 
-    /// The notes that concern what the tables show, with a few systems in full or not.
+    /// The notes that concern the metrics in the tables. `is_full` is as in `keys_in_tables`.
     pub(crate) fn shown_notes(&self, is_full: bool) -> Vec<Note> {
         let mut keys = self.keys_in_tables(is_full);
         keys.extend(&self.view.asked);
@@ -106,7 +107,7 @@ impl Report {
             .collect()
     }
 
-    /// Each note in words, with only a few of each kind.
+    /// The text of the notes, limited to a few of each kind.
     pub(crate) fn note_messages(&self, notes: &[Note]) -> Vec<String> {
         const MOST_OF_A_KIND: usize = 5;
         let (mut messages, mut counts) = (Vec::new(), foldhash::HashMap::<_, usize>::default());
@@ -151,7 +152,7 @@ impl Report {
             .map(|caption| self.view.terms().reword(caption))
     }
 
-    /// The metrics of merit that tables show without an interval.
+    /// The performance metrics that tables show without an interval.
     pub(crate) fn shown_without_interval(&self) -> Vec<MetricKey> {
         let wholes = self.results.iter().filter(|result| result.group.is_none());
         let mut keys = self.keys_in_tables(!self.has_many_systems());
@@ -168,7 +169,8 @@ impl Report {
         systems_of(&self.results)
     }
 
-    /// The set as tables name it. Scores are only for development if there is an evaluation set too.
+    /// The set as tables name it. A development set is named only if there is an evaluation set
+    /// too.
     pub(crate) fn shown_set(&self, set: Option<Set>) -> Option<Set> {
         set.filter(|_| self.names_its_sets())
     }
@@ -246,7 +248,8 @@ impl Report {
         self.checks.iter().filter(|check| !check.passed)
     }
 
-    /// The comparisons with a baseline: a few to show at once, and the rest. Failures come first, and of those the metrics that people know best.
+    /// The comparisons with a baseline: a few to show at once, and the rest. Failed checks come
+    /// first, and among them the best-known metrics.
     pub(crate) fn changes(&self) -> [Vec<&Check>; 2] {
         const MOST_SHOWN: usize = 10;
         let mut all: Vec<_> = self
@@ -296,7 +299,7 @@ impl Report {
             .map_or_else(|| note.to_string(), |word| word(note))
     }
 
-    /// Each error in words.
+    /// The message of each error.
     pub(crate) fn error_messages(&self) -> Vec<String> {
         self.errors.iter().map(Error::to_string).collect()
     }

@@ -8,7 +8,8 @@ use super::result_row::Set;
 
 pub const FORMAT_VERSION: u32 = 2;
 
-/// Users keep these files. A change to the meaning of a field needs a new version and a migration.
+/// A stored report. Users keep these files, so a change to the meaning of a field needs a new
+/// version and a migration.
 #[derive(Serialize, Deserialize)]
 pub struct Document {
     pub format_version: u32,
@@ -43,7 +44,9 @@ pub struct StoredRow {
 }
 
 impl Document {
-    /// In version 1, a group that lacked a class had the whole set's counts and rates of it. Those are dropped from any group that has all of a class, and lose nothing if they were its own, since the whole set has them too.
+    /// In version 1, a group that lacked a class of trials had the whole set's counts and rates for
+    /// that class. This drops them from any group whose count equals the whole set's. Nothing is
+    /// lost if they were the group's own, since the whole set has them too.
     pub fn migrate_from_version_1(&mut self) {
         const OF_CLASS: [(&str, &[&str]); 2] = [
             (
@@ -83,7 +86,7 @@ impl Document {
     }
 }
 
-/// JSON has no infinity, so that is a string, and no NaN, so that is null.
+/// JSON has neither infinity nor NaN, so infinity becomes a string and NaN becomes null.
 pub fn json_number(number: f64) -> Json {
     if number.is_infinite() {
         number.to_string().into()

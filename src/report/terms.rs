@@ -16,7 +16,7 @@ pub enum Terms {
     Miss,
 }
 
-/// Each phrase in the order of `Terms`.
+/// Each phrase in its three forms, in the order of the variants of `Terms`.
 const PHRASES: [[&str; 3]; 9] = [
     ["TMR", "TAR", "Detection rate"],
     ["False match rate", "False accept rate", "False alarm rate"],
@@ -30,7 +30,7 @@ const PHRASES: [[&str; 3]; 9] = [
 ];
 
 impl Terms {
-    /// Rewords a text of ours, which must hold no name of the user's.
+    /// Rewords one of our own texts. It must contain no name from the user, which could be altered.
     pub(crate) fn reword(self, text: &str) -> String {
         let replace =
             |text: String, phrases: &[&str; 3]| text.replace(phrases[0], phrases[self as usize]);

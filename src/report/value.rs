@@ -8,9 +8,9 @@ use crate::support::text::{shortest, with_commas};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
     Count(u64),
-    /// So many out of so many.
+    /// A numerator and a denominator, such as errors and trials.
     Share(u64, u64),
-    /// NaN where the metric is undefined.
+    /// Any other number; NaN if the metric is undefined.
     Number(f64),
 }
 
@@ -47,13 +47,13 @@ pub struct Measured {
     pub key: MetricKey,
     pub value: Value,
     pub interval: Option<[f64; 2]>,
-    /// A shorter number that is as good as the value, for people.
+    /// A number with fewer digits that is equivalent to the value, for display.
     pub rounded: Option<f64>,
-    /// Set where it is measured at a rate that the trials cannot show.
+    /// Set if the metric is measured at a rate that there are too few trials to resolve.
     pub unresolved: Option<Unresolved>,
-    /// Whether it has no value because its group has no attempt of a class.
+    /// Whether the value is missing because the group has no attempts of one class.
     pub has_no_attempts: bool,
-    /// Kept until systems have been compared.
+    /// The bootstrap replicates, which are kept until the systems have been compared.
     pub replicates: Option<Replicates>,
     /// Set if the value is a mean of several runs.
     pub spread: Option<Spread>,
@@ -65,7 +65,7 @@ pub struct Spread {
     pub runs: usize,
 }
 
-/// A rate that is less than one in so many trials.
+/// A rate that is too low to measure, since it is less than one error in all the trials.
 #[derive(Clone, Copy)]
 pub struct Unresolved {
     rate: f64,
@@ -74,7 +74,8 @@ pub struct Unresolved {
 }
 
 impl Unresolved {
-    /// None if `trials` resolve `rate`. A rate of 0 only says that no error may occur.
+    /// Returns `None` if `trials` are enough to resolve `rate`. A rate of 0 needs no resolution,
+    /// since it only says that no error may occur.
     pub fn of(rate: f64, trials: u64) -> Option<Self> {
         (rate > 0.0 && trials < Self::trials_for(rate)).then_some(Self {
             rate,
@@ -118,9 +119,9 @@ pub struct Replicates {
 #[derive(Clone, Copy)]
 pub struct Units {
     pub count: usize,
-    /// Seeds the draws, so that the same units are drawn alike and other units independently.
+    /// The seed of the draws, so that the same units are drawn alike and others independently.
     pub digest: u64,
-    /// How many units of equal size they are worth.
+    /// The effective sample size: the equivalent number of units of equal size.
     pub effective_count: f64,
 }
 
@@ -148,7 +149,7 @@ impl Measured {
         }
     }
 
-    /// Makes the interval reach at least from `low` to `high`.
+    /// Widens the interval to include `low` and `high`.
     pub fn widen(&mut self, [low, high]: [f64; 2]) {
         let [own_low, own_high] = self.interval.unwrap_or([low, high]);
         self.interval = Some([own_low.min(low), own_high.max(high)]);
@@ -158,7 +159,7 @@ impl Measured {
         match (self.value, self.spread) {
             (Value::Count(count), _) => with_commas(count),
             (value, Some(Spread { deviation, .. })) if deviation.is_finite() => {
-                // The deviation has the decimals of the mean.
+                // The deviation is shown with as many decimals as the mean.
                 let unit = if self.key.metric.unit == Unit::Rate {
                     Unit::Rate
                 } else {
@@ -206,12 +207,12 @@ impl Measured {
 /// How many decimals people see.
 #[derive(Clone, Copy)]
 pub struct Digits {
-    /// At least so many of a percentage, and of any other number.
+    /// The fewest decimals of a percentage, and of any other number.
     of_rates: usize,
     of_numbers: usize,
-    /// So many digits of what a value lacks to be none or all.
+    /// The significant digits to show of a value's distance from 0 or 1.
     of_gap: usize,
-    /// Exactly so many of both.
+    /// An exact number of decimals, which overrides the other fields.
     given: Option<usize>,
 }
 
@@ -227,7 +228,7 @@ impl Digits {
         }
     }
 
-    /// For a paper or a legend.
+    /// Fewer digits, for a paper or a legend.
     pub const fn brief(given: Option<usize>) -> Self {
         Self {
             of_rates: 2,
@@ -267,7 +268,7 @@ impl Unit {
     }
 }
 
-/// Two digits are all that resampling can tell.
+/// Formats a p-value with about two digits, since resampling is no more precise than that.
 pub fn show_p_value(p: f64) -> String {
     if p.is_nan() {
         String::new()
@@ -280,7 +281,8 @@ pub fn show_p_value(p: f64) -> String {
     }
 }
 
-/// Enough decimals that a value `gap` away from none or all does not look like it.
+/// The decimals needed to show `digits` significant digits of `gap`, so that a value near 0 or 1 is
+/// not rounded to it.
 fn decimals_to_tell(gap: f64, digits: usize) -> usize {
     if gap > 1e-11 {
         (digits as f64 - 1.0 - gap.log10().floor()).max(0.0) as usize

@@ -7,29 +7,29 @@ use super::terms::Terms;
 
 #[derive(Default)]
 pub struct View {
-    /// Show exactly these; if empty, the prominent ones and `asked`.
+    /// The only metrics to show. If empty, tables show the prominent ones and `asked`.
     pub only: Vec<MetricKey>,
     pub asked: Vec<MetricKey>,
-    /// A row per system, however few there are.
+    /// Whether tables have a row per system, however few there are.
     pub is_leaderboard: bool,
-    /// What a leaderboard shows beside the headline metrics.
+    /// The metrics that a leaderboard shows beside the headline ones.
     pub featured: Vec<(Scope, MetricKey)>,
     /// Headline metrics that would only repeat another.
     pub redundant: Vec<(Scope, MetricKey)>,
-    /// None unless the user has chosen them.
+    /// The words for the two errors, if the user has chosen them.
     pub terms: Option<Terms>,
     /// The metric that the user has sorted the systems by.
     pub sorted_by: Option<MetricKey>,
     /// Whether the user has given the systems' order.
     pub has_own_order: bool,
     pub digits: Option<usize>,
-    /// By the systems' names, for figures, papers and narrow tables.
+    /// The short name of each system, for figures, papers and narrow tables.
     pub short_names: foldhash::HashMap<String, String>,
     /// Names, each with the LaTeX that stands for it.
     pub latex_names: Vec<(String, String)>,
-    /// By their names, where experiments make a table of systems by data sets.
+    /// The position of each system, if the experiments form a table of systems by data sets.
     pub places: foldhash::HashMap<String, TablePosition>,
-    /// Puts a note in words, in place of its own sentence.
+    /// A function that words a note, in place of the note's own sentence.
     pub word_note: Option<fn(&Note) -> String>,
 }
 
@@ -42,13 +42,13 @@ pub enum Scope {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct TablePosition {
     pub system: String,
-    /// Empty where the experiments are of one data set.
+    /// The data set, which is empty if all experiments use the same one.
     pub dataset: String,
     pub run: Option<String>,
 }
 
 impl View {
-    /// Who asks for a TAR at a FAR expects those words in the figures too.
+    /// The terms to use. A user who asks for a TAR at a FAR expects those words in the figures too.
     pub fn terms(&self) -> Terms {
         let has_tar = self
             .only

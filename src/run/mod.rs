@@ -1,4 +1,4 @@
-//! The steps that every evaluation goes through, around its own measuring.
+//! The steps that every evaluation shares, before and after its own measurements.
 
 pub(crate) mod options;
 
@@ -24,9 +24,9 @@ pub struct Task {
     pub figures: &'static [&'static str],
 }
 
-/// Works out what is requested, lets `measure` fill a report, and judges that by the checks.
+/// Works out what is requested, lets `measure` fill a report, and runs the checks on it.
 ///
-/// `asked` are the keys that the evaluation's own options name.
+/// `asked` holds the metrics that the evaluation's own options name.
 pub fn run(
     task: &Task,
     options: &RunOptions,
@@ -106,7 +106,8 @@ pub fn run(
         wants_intervals: requirements.iter().any(Requirement::needs_intervals),
     };
     let measured = measure(&files, requested, &mut report);
-    // Either of these would be the cause of any error in measuring.
+    // A failed read of spilled data, or a stop request, is reported first: it would be the cause
+    // of any error in measuring.
     files.memory().check_reads()?;
     stop::check()?;
     measured?;
@@ -116,8 +117,8 @@ pub fn run(
     }
     report.finish_figures(legend_metric.first().copied());
 
-    // What could not be read is the likelier cause of an error here, and the rest is still worth
-    // showing.
+    // If an input could not be read, that is the likelier cause of an error here, and the rest is
+    // still worth showing.
     let judged = require_keys(&report, &legend_metric)
         .and_then(|()| name_for_latex(&mut report, &options.latex_name))
         .and_then(|()| judge(&mut report, &requirements, baseline.as_ref()));
@@ -154,7 +155,7 @@ fn parse_each<T>(
         .collect()
 }
 
-/// Fails unless some result has each key that is to be shown.
+/// Fails unless each metric that is to be shown is in some result.
 fn require_keys(report: &Report, of_legends: &[MetricKey]) -> Result<()> {
     let present: foldhash::HashSet<_> = report.keys().into_iter().collect();
     for key in report.view.only.iter().chain(of_legends) {

@@ -111,7 +111,7 @@ pub fn write_curves(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writer.flush()
 }
 
-/// The rows of every listing, under the columns of them all.
+/// Writes the rows of all listings as one table, with the union of their columns.
 pub fn write_listings(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let names: indexmap::IndexSet<_> = report
         .listings

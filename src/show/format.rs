@@ -27,7 +27,7 @@ pub enum Format {
 }
 
 impl Format {
-    /// Whether the format has a place to say how the files were read.
+    /// Whether the format can say how the files were read.
     pub(crate) fn holds_readings(self) -> bool {
         matches!(self, Self::Table | Self::Json | Self::Markdown)
     }

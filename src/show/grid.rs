@@ -1,4 +1,4 @@
-//! A table of text, which each format for people then spells its own way.
+//! A table of text, which each human-readable format then renders in its own way.
 
 use std::collections::BTreeSet;
 
@@ -20,7 +20,7 @@ pub enum Kind {
     /// A row for each system.
     Systems,
     Groups,
-    /// A row for each metric, so that a column has no order.
+    /// A row for each metric, so sorting by a column makes no sense.
     Metrics,
     Comparison,
     /// The title is a sentence, and may have no rows below it.
@@ -38,12 +38,12 @@ pub struct Heading {
 pub struct Cell {
     pub text: String,
     pub interval: Option<String>,
-    /// Those behind a rate.
+    /// The counts behind a rate.
     pub counts: Option<String>,
-    /// Absent from text, which is aligned to the left.
+    /// The cell's number, or `None` for text, which is aligned to the left.
     pub number: Option<f64>,
     pub is_best: bool,
-    /// Whether it differs significantly from the reference system's.
+    /// Whether the value differs significantly from the reference system's.
     pub is_significant: bool,
 }
 
@@ -55,7 +55,7 @@ impl Heading {
         }
     }
 
-    /// For a format with one row of headings.
+    /// The full heading, for a format with one row of headings.
     pub fn on_one_line(&self) -> String {
         if self.over.is_empty() {
             self.text.clone()
@@ -93,7 +93,7 @@ impl Cell {
 }
 
 impl Grid {
-    /// With only its first column.
+    /// A grid that has only its first column.
     pub fn listing<'a>(heading: &str, names: impl IntoIterator<Item = &'a str>) -> Self {
         Self {
             header: vec![Heading::new(heading)],
@@ -113,7 +113,7 @@ impl Grid {
             .for_each(|(row, cell)| row.push(cell));
     }
 
-    /// For rows that each give a row's name, a column's name, a rate and its two counts.
+    /// Pivots the grid. Each row must give a row name, a column name, a rate and its two counts.
     pub fn into_square(self, corner: &str) -> Self {
         let [rows, columns] = [0, 1].map(|side| {
             let mut names: Vec<_> = self

@@ -28,7 +28,7 @@ pub fn render(report: &Report) -> String {
         errors: report.error_messages(),
     };
     let text = serde_json::to_string_pretty(&document).expect("all keys are strings");
-    // serde_json escapes only the controls that JSON forbids.
+    // serde_json escapes only the control characters that JSON forbids.
     let mut safe = String::with_capacity(text.len() + 1);
     for character in text.chars() {
         if character != '\n' && is_unprintable(character) {

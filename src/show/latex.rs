@@ -8,11 +8,11 @@ use crate::support::text::{printable, shortest};
 
 /// A longer heading is broken in two, so that it does not widen its column.
 const LONGEST_HEADING: usize = 12;
-/// In the order of Unicode.
+/// The Greek letters, in Unicode order.
 const GREEK: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi \
                      omicron pi rho varsigma sigma tau upsilon phi chi psi omega";
 const LATIN_LOOKING: (&str, &str) = ("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo");
-/// What pdflatex lacks in text, and the mathematics for it.
+/// Characters that pdflatex cannot set as text, each with its maths command.
 const SYMBOLS: [(char, &str); 28] = [
     ('≥', "\\geq"),
     ('≤', "\\leq"),
@@ -85,12 +85,12 @@ pub fn render(report: &Report) -> String {
     text
 }
 
-/// Sets a table unless another one is asked for.
+/// A macro that typesets a table unless the document selects another one.
 const CHOOSER: &str = r"\long\def\evaluateshow#1#2{\def\evaluatename{#1}%
   \ifdefined\evaluatetable\ifx\evaluatetable\evaluatename#2\fi\else#2\par\bigskip\fi}%
 ";
 
-/// Each table is called after its kind, and the later ones of a kind also by their number.
+/// Names each table after its kind, with a number from the second of a kind on.
 fn table_names(grids: &[Grid]) -> Vec<String> {
     let kinds: Vec<_> = grids
         .iter()
@@ -112,7 +112,7 @@ fn table_names(grids: &[Grid]) -> Vec<String> {
     kinds.iter().enumerate().map(name).collect()
 }
 
-/// `names` are written as the LaTeX that each has beside it.
+/// Renders one grid. `names` maps names to the LaTeX that replaces them.
 fn tabular(grid: &Grid, names: &[(String, String)]) -> String {
     let given = |text: &str| {
         names
@@ -123,7 +123,7 @@ fn tabular(grid: &Grid, names: &[(String, String)]) -> String {
     let name = |text: &str| given(text).unwrap_or_else(|| escape(text));
     let line = |cells: Vec<String>| format!("  {} \\\\\n", cells.join(" & "));
     let columns = grid.header.len();
-    // Intervals go on a line of their own, in the middle below their values.
+    // Intervals go on a line of their own, centred below their values.
     let has_intervals = grid.has_cell(|cell| cell.interval.is_some());
     let of_numbers = if has_intervals { 'c' } else { 'r' };
     let alignment: String = (0..columns)
@@ -229,7 +229,7 @@ fn with_minus(numbers: &str) -> String {
     escape(&numbers.replace('-', "−"))
 }
 
-/// The mathematics for a character that pdflatex cannot set as text.
+/// The maths command for a character that pdflatex cannot set as text.
 fn mathematics(character: char) -> Option<String> {
     let greek = |first: char| {
         GREEK

@@ -12,7 +12,7 @@ use crate::report::{
 };
 use crate::support::text::with_commas;
 
-/// More groups than this go down a table, with the systems across.
+/// With more groups than this, the groups become rows and the systems columns.
 const MOST_GROUPS_ACROSS: usize = 8;
 
 /// A result, if there is one, for each row of a grid.
@@ -41,7 +41,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// For reading: a few systems side by side in full, or many in a leaderboard.
+    /// The grids for the screen: a few systems side by side in full, or many in a leaderboard.
     pub fn for_reading(self) -> Vec<Grid> {
         let wholes = if self.report.has_many_systems() {
             vec![self.leaderboard(&self.report.sets(), Prominence::Headline)]
@@ -51,7 +51,7 @@ impl<'a> Layout<'a> {
         self.followed_by_further_grids(wholes)
     }
 
-    /// For a page with room: a leaderboard of the last set, and then every usual metric of each system.
+    /// The grids for a web page: a leaderboard of the last set, then each system's usual metrics.
     pub fn for_web_page(self) -> Vec<Grid> {
         let (report, mut wholes) = (self.report, Vec::new());
         let shows_more = report.view.only.is_empty();
@@ -83,7 +83,7 @@ impl<'a> Layout<'a> {
         self.followed_by_further_grids(wholes)
     }
 
-    /// For a paper: a row per system, however few there are, and fewer digits.
+    /// The grids for a paper: a row per system, however few there are, and fewer digits.
     pub fn for_paper(self) -> Vec<Grid> {
         let layout = Self {
             digits: Digits::brief(self.report.view.digits),
@@ -93,7 +93,8 @@ impl<'a> Layout<'a> {
             layout.leaderboard(&self.report.sets(), Prominence::Headline),
         ]);
         grids.retain(|grid| grid.kind != Kind::Finding);
-        // The interval and the p-values say as much as a plain verdict, which would make the table wider than a page.
+        // A plain verdict adds nothing to the interval and the p-values, and would make the table
+        // wider than a page.
         if self
             .report
             .comparisons
@@ -162,7 +163,7 @@ impl<'a> Layout<'a> {
         })
     }
 
-    /// The other checks that passed, or those that failed; none if there are no such.
+    /// The checks other than baseline comparisons that passed, or that failed; `None` if empty.
     pub fn checks(self, passed: bool) -> Option<Grid> {
         let checks = self
             .report
@@ -273,7 +274,7 @@ impl<'a> Layout<'a> {
         if view.places.is_empty() {
             return self.systems_by_metrics(sets, least);
         }
-        // Of an experiment with two sets, the later result is the one to publish.
+        // If an experiment has two sets, the evaluation set comes later and replaces the other.
         let placed = self.wholes().map(|result| {
             let place = &view.places[&result.system];
             ((place.system.as_str(), place.dataset.as_str()), result)
@@ -310,7 +311,7 @@ impl<'a> Layout<'a> {
                 .collect();
             let over = set.filter(|_| sets.len() > 1).map_or("", Set::name);
             for key in self.report.shown_keys(&results, least) {
-                // The threshold is dev's on both sets.
+                // Both sets use the development set's threshold, so it is shown once.
                 if key.metric.unit != Unit::Score || set == sets[0] {
                     let (heading, mut cells) = self.column(over, &results, key);
                     if least == Prominence::Headline {
@@ -346,7 +347,7 @@ impl<'a> Layout<'a> {
         let groups: IndexSet<_> = placed.keys().map(|(_, group)| *group).collect();
         let mut grid = if systems.len() == 1 || groups.len() > MOST_GROUPS_ACROSS.max(systems.len())
         {
-            // Groups are no rivals.
+            // Groups do not compete, so none is marked as the best.
             let turned = placed
                 .into_iter()
                 .map(|((system, group), result)| ((group, system), result));
@@ -394,8 +395,8 @@ impl<'a> Layout<'a> {
         grid
     }
 
-    /// The results by the names of their row and their column, under which go the metrics. A single
-    /// metric under several names becomes the title.
+    /// A cross table of results, which are keyed by row and column name. Each column name spans its
+    /// metrics. If all columns show the same single metric, that becomes the title.
     fn crossed(
         self,
         corner: &str,
@@ -404,7 +405,7 @@ impl<'a> Layout<'a> {
     ) -> Grid {
         let rows: IndexSet<_> = placed.keys().map(|(row, _)| *row).collect();
         let mut columns: IndexSet<_> = placed.keys().map(|(_, column)| *column).collect();
-        // Columns that every row has keep their order, such as easy, medium and hard.
+        // If every row has every column, the columns keep their order: easy, medium, hard.
         if corner == "System" && placed.len() < rows.len() * columns.len() {
             columns.sort_by(|a, b| alphanumeric_sort::compare_str(a, b));
         }
@@ -487,7 +488,7 @@ impl<'a> Layout<'a> {
                 .iter()
                 .any(|found| found.is_significant && is_this(found));
         }
-        // A value that could be anything beats nothing, and nothing is shown to beat it.
+        // If any interval is unbounded, no value can be called the best.
         let is_unbounded = |measured: &Measured| {
             measured
                 .interval
@@ -556,7 +557,8 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// `text` has a system's name after `start`, and then perhaps its set and group in brackets.
+    /// Shortens the system's name in `text`. The name follows `start`, and may be followed by a set
+    /// and a group in brackets.
     fn with_short_name(self, text: &'a str, start: &str) -> String {
         let Some(rest) = text.strip_prefix(start) else {
             return text.to_owned();

@@ -21,7 +21,7 @@ const GAP: &str = "   ";
 pub struct Terminal {
     /// Whether headings and best values are bold, and details dim.
     pub is_styled: bool,
-    /// A wider table gets short names, and is then cut into several.
+    /// The terminal's width. A wider table gets short names, and is then split into several.
     pub width: Option<usize>,
 }
 
@@ -41,7 +41,7 @@ pub fn render(report: &Report, terminal: Terminal) -> String {
     }
     let mut parts = Vec::new();
     for grid in &grids {
-        // A finding's sentence is wrapped, and stands once above all its blocks.
+        // A finding's sentence is wrapped, and printed once above all its blocks.
         let mut sentence = grid
             .title
             .as_ref()
@@ -127,7 +127,7 @@ fn columns_for(grids: &[&Grid]) -> Vec<ColumnWidths> {
             .map(Cell::detail)
             .filter(|detail| !detail.is_empty());
         let detail = details.map(|detail| 1 + detail.width()).max().unwrap_or(0);
-        // A long heading runs on above the details.
+        // A long heading may extend over the details.
         let texts = cells().map(|cell| printable(&cell.text).width());
         ColumnWidths {
             is_numeric: grids.iter().any(|grid| grid.is_numeric(column)),
@@ -140,8 +140,8 @@ fn columns_for(grids: &[&Grid]) -> Vec<ColumnWidths> {
     (0..grids[0].header.len()).map(fitting).collect()
 }
 
-/// Makes the columns that name a row, and any one other, fit side by side. A name keeps its end, where paths
-/// differ.
+/// Truncates texts so that the columns that name a row fit beside any one other column. A name
+/// keeps its end, which is where paths differ.
 fn cut_long_texts(grid: &mut Grid, room: usize) {
     let keys = key_columns(grid);
     let most = (room.saturating_sub(keys * GAP.len()) / (keys + 1)).max(8);
@@ -180,8 +180,8 @@ fn key_columns(grid: &Grid) -> usize {
     if grid.kind == Kind::Comparison { 2 } else { 1 }
 }
 
-/// The columns of each block, which repeats those that name a row. Those under one upper heading stay
-/// together where they can.
+/// Splits the columns into blocks that fit `room`, each of which repeats the columns that name a
+/// row. Columns under one upper heading stay together if possible.
 fn blocks(grid: &Grid, columns: &[ColumnWidths], room: usize) -> Vec<Range<usize>> {
     let fits = |range: Range<usize>| {
         total_width(&[&columns[..key_columns(grid)], &columns[range]].concat()) <= room

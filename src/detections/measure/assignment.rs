@@ -29,7 +29,7 @@ impl Bidder {
 struct Route {
     /// The loss against the newcomer's best choice.
     loss: i64,
-    /// The face whose holder would move to this one; none for the newcomer itself.
+    /// The face whose holder would move to this one, or `None` if the newcomer would take it.
     from: Option<usize>,
     is_final: bool,
 }
@@ -37,7 +37,7 @@ struct Route {
 pub struct Assignment {
     pub holders: Vec<Option<Bidder>>,
     prices: Vec<i64>,
-    /// Empty between searches, and kept to save the time of making it.
+    /// The route to each face. It is empty between searches, and kept to avoid reallocating it.
     routes: Vec<Option<Route>>,
 }
 
@@ -50,8 +50,7 @@ impl Assignment {
         }
     }
 
-    /// Admits a detection, and gives the overlaps of the pairs that this undoes and of those that
-    /// it makes.
+    /// Adds a detection. Returns the overlaps of the pairs that this breaks, and of those it makes.
     pub fn add(&mut self, newcomer: Bidder) -> (Vec<i64>, Vec<i64>) {
         let mut reached = Vec::new();
         let (loss, last) = self.search(&newcomer, &mut reached);
@@ -72,9 +71,8 @@ impl Assignment {
         (undone, made)
     }
 
-    /// The least loss at which a path ends, and its last face: one that is free, or whose holder
-    /// gives up.
-    /// There is no such face if the newcomer does best to stay out.
+    /// Finds the augmenting path of least loss. Returns that loss and the path's last face, which
+    /// is free or whose holder drops out, or no face if the newcomer is best left unmatched.
     fn search(&mut self, newcomer: &Bidder, reached: &mut Vec<usize>) -> (i64, Option<usize>) {
         let best_profit = newcomer
             .overlaps

@@ -1,4 +1,4 @@
-//! Where a detector loses: its recall by the faces' size, and by WIDER's labels.
+//! Where a detector misses faces: its recall by face size, and by WIDER's labels.
 
 use std::ops::RangeInclusive;
 
@@ -29,7 +29,8 @@ const KINDS: [&str; 14] = [
     "Atypical pose",
 ];
 
-/// `found` has the faces that are found, each with its detection's score, of which `lowest` is enough.
+/// Lists the recall by kind of face. `found` holds the detected faces, each with its detection's
+/// score, and only scores of at least `lowest` count.
 pub fn listing(system: &str, dataset: &Dataset, found: &[Region], lowest: Option<f64>) -> Listing {
     let all = count(
         dataset

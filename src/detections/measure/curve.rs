@@ -2,13 +2,13 @@
 
 use super::matching::{Step, WHOLE_OVERLAP};
 
-/// What is found with every detection from `threshold` up.
+/// The counts at one threshold, over the detections that score at least `threshold`.
 #[derive(Clone, Copy, Default)]
 pub struct Level {
     pub threshold: f64,
     pub true_positives: u64,
     pub false_positives: u64,
-    /// The sum over the matched pairs.
+    /// The sum of the overlaps of the matched pairs.
     pub overlap: f64,
 }
 
@@ -24,8 +24,9 @@ pub struct Curve {
     pub levels: Vec<Level>,
 }
 
-/// The levels of steps that come by falling score: one for each score, or `by_rung` for each rung.
-/// `weight` says how often a step counts, and is None for one that is left out.
+/// Accumulates steps, sorted by descending score, into a level for each distinct score, or with
+/// `by_rung` for each of WIDER's thresholds. `weight` says how often a step counts, or is `None` to
+/// leave it out.
 pub fn levels(
     steps: &[Step],
     by_rung: bool,
@@ -57,8 +58,8 @@ pub fn levels(
         })
 }
 
-/// Scales the scores to 0..1 by their extremes, and gives each the first t of WIDER's thresholds
-/// 1 − t/1000 that it reaches. They come by falling score.
+/// Gives each step its rung: the first t for which its score, min-max scaled to 0..1, is at least
+/// WIDER's threshold 1 − t/1000. The steps must be sorted by descending score.
 pub fn set_rungs(steps: &mut [Step]) {
     let (Some(&highest), Some(&lowest)) = (steps.first(), steps.last()) else {
         return;
@@ -94,7 +95,7 @@ impl Envelope {
         Self(best)
     }
 
-    /// The average precision over every recall, as the PASCAL VOC challenge has it from 2010.
+    /// The average precision over all recalls, as in the PASCAL VOC challenge from 2010.
     pub fn area(&self) -> f64 {
         self.0[1..].iter().sum::<f64>() / (self.0.len() - 1) as f64
     }
@@ -110,7 +111,7 @@ impl Envelope {
 }
 
 impl Curve {
-    /// The most true positives, and the most overlap, with at most so many false positives.
+    /// The most true positives, and the most overlap, with at most `false_positives` false ones.
     pub fn best_within(&self, false_positives: u64) -> (u64, f64) {
         let allowed = self
             .levels

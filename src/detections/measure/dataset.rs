@@ -1,4 +1,4 @@
-//! The annotated images, and each detector's regions laid beside them by name.
+//! The annotated images, and each detector's regions, matched to them by name.
 
 use super::region::Region;
 use crate::report::Note;
@@ -8,11 +8,11 @@ use crate::trials::columns::filter::Filter;
 pub struct Image {
     pub name: String,
     pub faces: Vec<Region>,
-    /// The annotation file that it is in; none for an image that only a detector names.
+    /// The index of its annotation file, or `None` for an image that only a detector names.
     pub fold: Option<usize>,
-    /// False outside the list that restricts the run.
+    /// Whether the image is evaluated, which is false if `--list` leaves it out.
     pub is_wanted: bool,
-    /// Width and height, where regions are clipped to them.
+    /// The width and the height, if regions are clipped to the image.
     pub size: Option<[u32; 2]>,
 }
 
@@ -21,7 +21,8 @@ impl Image {
         self.faces_kept_by(0)
     }
 
-    /// `setting` is its bit, or 0 for all the faces that count.
+    /// The number of faces in the WIDER setting with this bit, or with 0, of all that are not
+    /// ignored.
     pub fn faces_kept_by(&self, setting: u8) -> usize {
         self.faces
             .iter()
@@ -32,7 +33,8 @@ impl Image {
 
 #[derive(Default)]
 pub struct Dataset {
-    /// False where detections are only counted and drawn. Every image then has no faces.
+    /// Whether there are annotations. If not, no image has faces, and detections are only counted
+    /// and drawn.
     pub is_annotated: bool,
     pub images: Vec<Image>,
     pub folds: Vec<String>,
@@ -42,7 +44,7 @@ pub struct Dataset {
     pub settings: &'static [&'static str],
     /// Whether coordinates are fractions of the image, and not pixels.
     pub is_relative: bool,
-    /// What was asked of the rows of each file so far.
+    /// The row filter of each file that has been read so far.
     pub filters: Vec<Filter>,
     /// The id of each image, in their order.
     pub ids: Names,
@@ -55,7 +57,7 @@ pub struct Dataset {
 /// One detector's output.
 pub struct Detections {
     pub is_box_list: bool,
-    /// By image; none where the detector is silent.
+    /// The regions in each image, or `None` if the detector's output does not mention the image.
     pub by_image: Vec<Option<Vec<Region>>>,
     pub notes: Vec<Note>,
 }

@@ -1,5 +1,6 @@
 //! The pixels that a region covers, exactly as OpenCV draws it for the FDDB evaluator. Published
-//! curves depend on these roundings: exact geometry is over a point off at few false positives.
+//! curves depend on this rounding: exact geometry is more than a percentage point off at few false
+//! positives.
 
 use std::f64::consts::PI;
 use std::sync::LazyLock;
@@ -11,7 +12,7 @@ const ONE: i64 = 1 << 16;
 
 type Vertex = [i64; 2];
 
-/// The pixels that count: left, top, right and bottom, all inside.
+/// The pixels that count: left, top, right and bottom, all inclusive.
 #[derive(Clone, Copy)]
 pub struct ClipBounds([i64; 4]);
 
@@ -24,8 +25,7 @@ impl ClipBounds {
         }))
     }
 
-    /// The pixels of a box that are inside, as edges: its right and bottom lie past its last
-    /// pixels.
+    /// Clips a box. The right and bottom edges of the result lie just past its last pixels.
     pub fn clip(self, corners: [f64; 4]) -> [f64; 4] {
         let Self([left, top, right, bottom]) = self.shared_with(Self(corners.map(rounded)));
         [left, top, right + 1, bottom + 1].map(|edge| edge as f64)
@@ -68,7 +68,7 @@ pub struct Mask {
 
 enum Pixels {
     Block(ClipBounds),
-    /// In order, and apart from each other.
+    /// Spans that are sorted and do not overlap.
     Spans(Vec<Span>),
 }
 
@@ -92,7 +92,7 @@ impl Mask {
         }
     }
 
-    /// Shared pixels over united pixels.
+    /// The intersection over union (IoU), in pixels.
     pub fn overlap(&self, other: &Self) -> f64 {
         let shared = match (&self.pixels, &other.pixels) {
             (Pixels::Block(a), Pixels::Block(b)) => a.shared_with(*b).area(),
@@ -134,7 +134,7 @@ fn rounded(coordinate: f64) -> i64 {
     (coordinate as f32).round_ties_even() as i64
 }
 
-/// Closed: the last vertex repeats the first.
+/// The ellipse as a closed polygon: the last vertex repeats the first.
 fn polygon(ellipse: &Ellipse) -> Vec<Vertex> {
     static SINES: LazyLock<[f64; 360]> = LazyLock::new(|| {
         std::array::from_fn(|degrees| {

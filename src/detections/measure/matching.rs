@@ -7,37 +7,38 @@ use crate::error::{Result, ensure};
 /// Overlaps are summed in these units, so that the order of the sum changes nothing.
 pub const WHOLE_OVERLAP: f64 = (1_u64 << 36) as f64;
 
-/// The limit on how many faces the detections of an image touch on average, beyond the first pairs.
+/// The limit on the average number of faces that an image's detections touch, once there are more
+/// than `FREE_PAIRS` pairs.
 const MOST_FACES_TOUCHED: usize = 200;
 const FREE_PAIRS: usize = 1_000_000;
 
-/// What admitting one detection changes.
+/// The change in the counts when the threshold falls to include one more detection.
 #[derive(Clone, Copy)]
 pub struct Step {
     pub score: f64,
     pub overlap: i64,
     pub true_positives: i32,
     pub image: u32,
-    /// Whether the detection is on a face that neither counts nor costs.
+    /// Whether the detection is on an ignored face, and so is neither true nor false.
     pub is_ignored: bool,
-    /// A bit for each setting that does not keep the face that it is on.
+    /// A bit for each WIDER setting that leaves out the face that the detection is on.
     pub left_out_of: u8,
     /// Under WIDER's protocol, the first of its thresholds that admits the detection.
     pub rung: u16,
 }
 
-/// What a detection turns out to be, by whichever rule of overlap.
+/// The outcome of a detection, under any protocol.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Match {
     True,
     False,
-    /// It is on a face that neither counts nor costs.
+    /// The detection is on an ignored face, and so is neither true nor false.
     Ignored,
 }
 
 pub struct Matching {
     pub steps: Vec<Step>,
-    /// For each face, the detection that is true by it once all are admitted.
+    /// For each face, its true detection when all detections are included.
     pub found_by: Vec<Option<usize>>,
 }
 
@@ -46,7 +47,7 @@ impl Matching {
         self.found_by.iter().flatten().count()
     }
 
-    /// For each detection, once all are admitted.
+    /// The outcome of each detection when all are included.
     pub fn matches(&self) -> Vec<Match> {
         let unmatched = |step: &Step| {
             if step.is_ignored {
@@ -71,7 +72,8 @@ impl Matching {
 }
 
 /// Matches by the greatest sum of overlaps for FDDB (Jain and Learned-Miller, 2010), and greedily
-/// for VOC (Everingham and others, 2010) and WIDER. The detections must come from the highest score down.
+/// for VOC (Everingham and others, 2010) and WIDER. The detections must come from the highest score
+/// down.
 pub fn match_image(
     faces: &[Footprint],
     detections: &[Footprint],
@@ -96,7 +98,7 @@ pub fn match_image(
             "its detections each touch more than the limit of {MOST_FACES_TOUCHED} faces; are \
              several images under one name?"
         );
-        // Of equal overlaps, the first face's counts.
+        // If overlaps tie, the first face wins.
         let best = overlaps
             .iter()
             .copied()
@@ -141,7 +143,7 @@ pub fn match_image(
         steps.push(step);
     }
     if protocol == Protocol::Voc {
-        // Of equal scores, the better fit goes first.
+        // If scores tie, the larger overlap goes first.
         choices.sort_by(|a, b| {
             steps[b.detection]
                 .score

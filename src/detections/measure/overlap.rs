@@ -1,5 +1,4 @@
-//! How much two regions overlap under each protocol, and the suppression of those that overlap too
-//! much.
+//! The overlap of two regions under each protocol, and non-maximum suppression.
 
 use std::cell::OnceCell;
 use std::ops::ControlFlow;
@@ -37,7 +36,7 @@ impl Protocol {
 pub enum Area {
     /// The pixels that OpenCV would draw within the frame.
     Mask(ClipBounds),
-    /// The bounding box with both corners inside, so that it is right − left + 1 wide.
+    /// The bounding box with inclusive corners, so that it is right − left + 1 wide.
     InclusiveBox,
     /// The bounding box as it is, for coordinates from 0 to 1.
     ExactBox,
@@ -48,7 +47,7 @@ pub struct Footprint {
     pub region: Region,
     bounds: Corners,
     area: Area,
-    /// Most detections touch no face, and never need one.
+    /// The pixel mask, made on demand, since most detections touch no face and never need one.
     mask: OnceCell<Mask>,
 }
 
@@ -62,8 +61,7 @@ impl Footprint {
         }
     }
 
-    /// Holds every pixel, however the shape is rounded; an ellipse's angle may move by half a
-    /// degree.
+    /// A box around every pixel, allowing for rounding, which may turn an ellipse by half a degree.
     fn envelope(&self) -> Corners {
         let [left, top, right, bottom] = self.bounds;
         let slack = match (self.area, self.region.shape) {
@@ -85,7 +83,7 @@ impl Footprint {
         }
     }
 
-    /// Where the edges lie of every region that overlaps this one by more than `least`.
+    /// Bounds on the edges of any region that overlaps this one by more than `least`.
     fn edges_of_rivals(&self, least: f64) -> AABB<Corners> {
         const FAR: f64 = 1e12;
         let [left, top, right, bottom] = self.edges();
@@ -93,8 +91,8 @@ impl Footprint {
             // Clipped ellipses may be alike whatever their boxes are, as long as those touch.
             return AABB::from_corners([-FAR, -FAR, left, top], [right, bottom, FAR, FAR]);
         }
-        // The shared width is more than `least` of the united one. That bounds how far an edge lies
-        // inside ours, and outside.
+        // The intersection's width is more than `least` of the union's. That bounds how far an edge
+        // can lie inside or outside ours.
         let shares = [1.0 - least, ((1.0 - least) / least).min(FAR)].map(|share| share + 1e-6);
         let [[in_x, out_x], [in_y, out_y]] =
             [right - left, bottom - top].map(|side| shares.map(|share| share * side.max(0.0)));
@@ -124,7 +122,7 @@ impl Footprint {
     }
 }
 
-/// `pixel` is added to each width and height.
+/// The IoU of two boxes, with `pixel` added to each width and height.
 fn box_overlap(a: Corners, b: Corners, pixel: f64) -> f64 {
     let area = |[left, top, right, bottom]: Corners| {
         (right - left + pixel).max(0.0) * (bottom - top + pixel).max(0.0)
@@ -145,7 +143,7 @@ fn box_overlap(a: Corners, b: Corners, pixel: f64) -> f64 {
 /// Finds the faces that a detection touches.
 pub struct Neighbours<'a> {
     faces: &'a [Footprint],
-    /// Only a crowd is worth a tree.
+    /// A spatial index, built only if there are many faces.
     tree: Option<RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>>,
 }
 
@@ -162,7 +160,7 @@ impl<'a> Neighbours<'a> {
         }
     }
 
-    /// Lists each such face with its overlap, in the faces' order.
+    /// Lists each face that the detection touches with its overlap, in the faces' order.
     pub fn touched_by(&self, detection: &Footprint, touched: &mut Vec<(usize, f64)>) {
         touched.clear();
         let with_overlap = |face: usize| {
@@ -183,8 +181,8 @@ impl<'a> Neighbours<'a> {
     }
 }
 
-/// Drops each detection that overlaps a kept one of a higher score by more than `most`. They come
-/// by falling score.
+/// Non-maximum suppression: drops each detection that overlaps a kept one with a higher score by
+/// more than `most`. The detections must be sorted by descending score.
 pub fn suppress(detections: Vec<Footprint>, most: f64) -> Vec<Footprint> {
     let mut kept: Vec<Footprint> = Vec::new();
     // Each box is a point in four dimensions, where boxes that overlap much are near each other.

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use crate::error::{Result, ensure};
 
-/// Far beyond any photograph, and small enough that a mask costs little.
+/// This limit is far beyond any photograph, and small enough to keep a mask cheap.
 const LARGEST_RADIUS: f64 = 30_000.0;
 const LARGEST_COORDINATE: f64 = 1e9;
 
@@ -14,7 +14,7 @@ pub type Corners = [f64; 4];
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Shape {
-    /// The corners are inside.
+    /// A rectangle that includes its corners.
     Rectangle(Corners),
     Ellipse(Ellipse),
 }
@@ -22,7 +22,7 @@ pub enum Shape {
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub struct Ellipse {
     pub radii: [f64; 2],
-    /// Of the first radius, in radians.
+    /// The angle of the first radius, in radians.
     pub angle: f64,
     pub centre: [f64; 2],
 }
@@ -31,7 +31,8 @@ pub struct Ellipse {
 pub struct Region {
     pub shape: Shape,
     pub score: f64,
-    /// A true face that neither counts nor costs, such as one of VOC's difficult ones.
+    /// Whether this is a true face that the evaluation ignores, such as one of VOC's difficult
+    /// ones.
     pub is_ignored: bool,
     pub traits: Traits,
 }
@@ -39,14 +40,14 @@ pub struct Region {
 /// What WIDER FACE says of a true face.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Traits {
-    /// A bit for each setting that does not keep the face.
+    /// A bit for each setting (easy, medium, hard) that leaves the face out.
     pub left_out_of: u8,
     /// Its blur, occlusion and pose, if it has those labels.
     pub labels: Option<[u8; 3]>,
 }
 
 impl Region {
-    /// By falling score, and then in an order that does not depend on the file's.
+    /// Orders by descending score, and breaks ties independently of the file's order.
     pub fn order(&self, other: &Self) -> Ordering {
         other
             .score
@@ -71,7 +72,8 @@ impl Shape {
         Self::any_rectangle(corners)
     }
 
-    /// Its sides may be negative, as those of some of WIDER's boxes are. It then overlaps nothing.
+    /// A rectangle whose sides may be negative, as in some of WIDER's boxes. It then overlaps
+    /// nothing.
     pub fn any_rectangle(corners: Corners) -> Result<Self> {
         check_reach(&corners)?;
         Ok(Self::Rectangle(corners))

@@ -24,12 +24,12 @@ pub struct Plan {
     pub protocol: Protocol,
     pub iou: f64,
     pub nms: Option<f64>,
-    /// If empty, the usual ones.
+    /// The numbers of false positives at which to give the TPR; if empty, the usual ones.
     pub false_positives: Vec<f64>,
     pub requested: Requested,
 }
 
-/// One image, with the detections that suppression leaves.
+/// One image, with the detections left after non-maximum suppression.
 pub struct Scene<'a> {
     name: &'a str,
     pub faces: Vec<Footprint>,
@@ -73,7 +73,7 @@ impl Plan {
         }
     }
 
-    /// With the detections from `lowest` up.
+    /// Matches the detections that score at least `lowest`.
     pub fn matching(&self, scene: &Scene, lowest: f64, image: usize) -> Result<Matching> {
         stop::check()?;
         let admitted = scene
@@ -106,11 +106,11 @@ pub struct Run<'a> {
     images: Vec<usize>,
     /// What each detection changes, from the highest score down.
     steps: Arc<Vec<Step>>,
-    /// The bit of the setting whose faces count, or 0.
+    /// The bit of the WIDER setting whose faces count, or 0 for all faces.
     setting: u8,
     /// Whether AP is taken over WIDER's thresholds, rather than at every score.
     by_rung: bool,
-    /// Each face that is found, with the score of its detection. Only a whole run has these.
+    /// Each detected face, with its detection's score. It is empty for a fold or a setting.
     pub found: Vec<Region>,
 }
 
@@ -170,7 +170,7 @@ impl<'a> Run<'a> {
             .sum()
     }
 
-    /// With each image counted `weight` times.
+    /// The counts at each threshold, with each image counted `weight` times.
     fn levels(
         &self,
         by_rung: bool,
@@ -182,7 +182,7 @@ impl<'a> Run<'a> {
         })
     }
 
-    /// At every score.
+    /// The curve with a point at every distinct score.
     pub fn curve(&self) -> Curve {
         let mut levels = Vec::with_capacity(self.steps.len());
         levels.extend(self.levels(false, |_| 1));
@@ -192,7 +192,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// At the thresholds that AP is taken over.
+    /// The curve at the thresholds that AP is computed over.
     pub fn curve_of_ap(&self) -> Curve {
         Curve {
             faces: self.faces(),
@@ -240,7 +240,7 @@ impl<'a> Run<'a> {
             < self.images.len()
     }
 
-    /// What can be said without annotations.
+    /// Adds the counts that need no annotations.
     pub fn count(&self, result: &mut ResultRow, plan: &Plan) {
         result.add(&IMAGES, self.images.len());
         result.add(&DETECTIONS, self.steps.len());

@@ -102,7 +102,7 @@ impl Form {
 
 #[derive(Clone)]
 pub struct BoxColumns {
-    /// Each role, or name of the user's own, with its column.
+    /// Each role or user-defined name, with its column.
     pub words: Vec<(String, usize)>,
     pub form: Form,
     pub image: usize,
@@ -110,7 +110,7 @@ pub struct BoxColumns {
 }
 
 impl BoxColumns {
-    /// None unless the words give an image, a box, and a score where one is needed.
+    /// Returns `None` unless the words name an image, a box and, where one is needed, a score.
     fn new(words: &[(&str, usize)], has_scores: bool) -> Option<Self> {
         let column = |role: &str| {
             words
@@ -146,7 +146,7 @@ impl BoxColumns {
             .map(|(_, column)| *column)
     }
 
-    /// Whether the rows of the sample are boxes when read so.
+    /// Whether the sampled rows are valid boxes when read with these columns.
     fn fits(&self, profile: &Profile) -> bool {
         let number = |field: &str| profile.decimal.parse(field.as_bytes());
         let is_box = |row: &SampleRow| {
@@ -195,7 +195,8 @@ pub fn is_known_heading(heading: &str) -> bool {
     heading.len() > 2 && role_names(heading).next().is_some()
 }
 
-/// `option` is the name under which the user gives `given`, and under which answers are offered.
+/// Chooses the columns. `option` names the option that `given` comes from, for use in messages and
+/// suggested answers.
 pub fn choose(
     profile: &Profile,
     has_scores: bool,
@@ -246,8 +247,8 @@ pub fn choose(
         return Ok(only.clone());
     }
     readings.retain(|reading| reading.fits(profile));
-    // The documented order needs no question, unless a name, a further column or the look of the
-    // scores speaks against it.
+    // The documented order is accepted without asking, unless a heading, an extra column or the
+    // look of the scores contradicts it.
     let is_documented = |reading: &BoxColumns| {
         let agrees = words
             .iter()

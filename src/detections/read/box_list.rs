@@ -17,7 +17,7 @@ use crate::support::text::{counted, first_few, lossy, quoted, suits_an_answer};
 use crate::trials::columns::filter::Filter;
 use crate::trials::ids::without_extension;
 
-/// The entries, and those of the conditions that concern this list.
+/// Reads the boxes by image. Also returns the filter of the conditions that apply to this list.
 pub fn read(mut table: Table, options: RegionOptions) -> Result<(Vec<ImageRegions>, Filter)> {
     let is_name = |heading: &str| {
         box_columns::is_known_heading(heading)
@@ -64,7 +64,7 @@ pub fn read(mut table: Table, options: RegionOptions) -> Result<(Vec<ImageRegion
     Ok((list.entries, filter))
 }
 
-/// Among spaces, the surplus fields of a row are part of its image's name.
+/// In a space-separated file, joins a row's surplus fields into its image's name.
 fn without_spaces_in_names(mut profile: Profile) -> Profile {
     if profile.separator == Separator::Spaces && profile.preamble.header.is_none() {
         let name_width = |row: &SampleRow| {
@@ -75,7 +75,7 @@ fn without_spaces_in_names(mut profile: Profile) -> Profile {
                 .take_while(|field| !is_number(field.as_bytes()))
                 .count()
         };
-        // `a.jpg face 0 0 9 9` has a class, and `my photo.jpg 0 0 9 9` none.
+        // `a.jpg face 0 0 9 9` has a class, but `my photo.jpg 0 0 9 9` does not.
         let has_extension = |row: &SampleRow| without_extension(row.field(0).as_bytes()).is_some();
         if !profile.rows.iter().all(has_extension)
             && profile
@@ -131,7 +131,7 @@ impl BoxList<'_> {
         );
         let is_wanted = self.filter.keeps(field);
         self.unwanted += usize::from(!is_wanted);
-        // An image is still one of the set if its boxes are of other classes.
+        // An image still belongs to the data set if all its boxes are of other classes.
         let is_only_of_another_class = columns
             .column("class")
             .is_some_and(|class| self.filter.keeps_apart_from(class, field));

@@ -15,7 +15,7 @@ use crate::support::text::{counted_names, quoted};
 use crate::trials::ids::{IdIndex, Lookup};
 
 impl Dataset {
-    /// It has the images of `list`, or else gains those that the detectors name.
+    /// A data set with the images of `list`, or else those that the detectors go on to name.
     pub fn without_annotations(
         files: &Files,
         list: Option<&Data>,
@@ -76,8 +76,8 @@ impl Dataset {
         Ok(dataset)
     }
 
-    /// What an image is known by. WIDER FACE's names are distinct without their folders, which
-    /// detectors name as they like.
+    /// The id of an image. WIDER FACE's names are unique without their folders, which detectors
+    /// name as they like, so those are dropped.
     pub fn id_of<'a>(&self, name: &'a str) -> &'a [u8] {
         let name = without_given_extension(name, self.extension.as_deref());
         name.rsplit(['/', '\\'])
@@ -87,12 +87,12 @@ impl Dataset {
             .as_bytes()
     }
 
-    /// The images so far, to match those of another file with.
+    /// An index of the images so far, for matching another file's names.
     pub fn index(&self) -> IdIndex {
         IdIndex::new(&self.source, self.ids.clone())
     }
 
-    /// The number of the image with just this name, which is new if the name is.
+    /// The number of the image with exactly this id, which is added if it is new.
     fn add(&mut self, name: &str, fold: Option<usize>) -> usize {
         let image = self.ids.number([self.id_of(name)]) as usize;
         if image == self.images.len() {
@@ -107,7 +107,7 @@ impl Dataset {
         image
     }
 
-    /// The number of the image that `name` means. It was read at this line of `file`.
+    /// The number of the image that `name` refers to. `file` and `line` are for error messages.
     pub fn find(
         &self,
         lookup: &Lookup,
@@ -207,7 +207,7 @@ impl Dataset {
                  give both in the same unit"
             );
         }
-        // An empty file has no form of its own.
+        // An empty file has no format of its own, so it takes that of the annotations.
         let is_box_list = if by_image.is_empty() {
             self.is_box_list
         } else {
@@ -279,7 +279,7 @@ fn are_relative<'a>(mut regions: impl Iterator<Item = &'a Region>) -> bool {
     })
 }
 
-/// Fails if an image comes again, unless both times are in one list of boxes.
+/// Fails if an image appears twice, unless both times are in one list of boxes.
 fn record_place(
     first: &mut Option<(usize, u64)>,
     place: (usize, u64),

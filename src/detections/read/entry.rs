@@ -1,4 +1,4 @@
-//! What every reader of regions is told, and what it gives.
+//! The options and the output that all readers of regions share.
 
 use crate::detections::measure::region::Region;
 use crate::input::tables::columns::Columns;

@@ -1,4 +1,4 @@
-//! Reading all that a run compares.
+//! Reading all the inputs of an evaluation.
 
 use crate::detections::measure::dataset::{Dataset, Detections};
 use crate::detections::measure::overlap::Protocol;
@@ -14,7 +14,7 @@ use crate::support::text::quoted;
 
 pub struct Inputs {
     pub dataset: Dataset,
-    /// Of each detector.
+    /// The output of each detector.
     pub detections: Vec<Detections>,
     pub protocol: Protocol,
     pub photos: Option<PhotoDirectory>,

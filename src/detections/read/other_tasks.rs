@@ -1,4 +1,4 @@
-//! Naming the files of general object detection, which are not read.
+//! Recognising the file formats of general object detection, in order to refuse them by name.
 
 use std::path::PathBuf;
 
@@ -10,7 +10,7 @@ use crate::support::text::lossy;
 
 /// Fails if `paths` are COCO's, VOC's or YOLO's files, or hold the boxes of one image each.
 pub fn refuse(files: &Files, paths: &[PathBuf], has_scores: bool) -> Result<()> {
-    // A pipe cannot be looked at twice, and what cannot be opened is reported when it is read.
+    // A pipe cannot be read twice, and a file that cannot be opened is reported when it is read.
     let sources = paths
         .iter()
         .take(3)
@@ -47,7 +47,7 @@ pub fn refuse(files: &Files, paths: &[PathBuf], has_scores: bool) -> Result<()> 
             .filter(|field| is_number(field.as_bytes()))
             .count()
     };
-    // The rows then name no image, or start with a class where its name would be.
+    // In such files the rows name no image, or start with a class in place of its name.
     let lacks_images = |row: &Vec<&str>| {
         numbers(row) >= 4
             && (row.len() == 4 + usize::from(has_scores)
@@ -66,7 +66,8 @@ pub fn refuse(files: &Files, paths: &[PathBuf], has_scores: bool) -> Result<()> 
     Ok(())
 }
 
-/// `has_siblings` says that the file, which starts with `text`, is one of a directory.
+/// Fails if the file, which starts with `text`, is in COCO's, VOC's or YOLO's format.
+/// `has_siblings` says that it is one of several in a directory.
 fn refuse_format(name: &str, text: &str, has_siblings: bool) -> Result<()> {
     let has_any = |keys: &[&str]| keys.iter().any(|key| text.contains(key));
     let is_yolo_row = |row: &str| {

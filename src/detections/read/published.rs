@@ -16,8 +16,8 @@ pub struct Published {
 }
 
 impl Published {
-    /// The file's name says whose curve it is and of which kind; failing that, a discrete curve has
-    /// three columns.
+    /// Reads a curve. The file's name gives its owner and its kind; failing that, a discrete curve
+    /// is recognised by its three columns.
     pub fn read(files: &Files, path: &Path) -> Result<Self> {
         let mut table = Table::open(files, &path.into())?;
         let profile = table.profile(HeaderRule::knowing(&|_| false));

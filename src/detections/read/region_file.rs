@@ -15,10 +15,10 @@ use crate::support::text::{counted, lossy, quoted};
 use crate::trials::columns::filter::Filter;
 
 pub struct RegionFile {
-    /// Its name as a fold.
+    /// The file's name as a fold.
     pub fold: String,
     pub name: String,
-    /// Such a file is silent about an image with nothing in it.
+    /// Whether the file is a list of boxes, which does not mention images that have none.
     pub is_box_list: bool,
     /// Whether it has WIDER FACE's annotations, and the names of their settings, if it has any.
     pub is_wider: bool,
@@ -128,7 +128,7 @@ impl RegionFile {
 /// The fields of `x y w h blur expression illumination invalid occlusion pose`.
 const WIDER_WIDTH: usize = 10;
 
-/// The number of fields and the shape, which the first region settles.
+/// The number of fields and the shape, which the first region determines.
 type Form = (usize, ShapeKind);
 
 /// How far the last entry has been read.

@@ -28,16 +28,16 @@ pub enum Source<'a> {
 pub struct BoundingBox<'a> {
     /// The name of the image.
     pub image: &'a str,
-    /// Left, top, right and bottom. In pixels, all four lie inside the box.
+    /// Left, top, right and bottom. In pixels, all four are inclusive.
     pub corners: [f64; 4],
     /// The detector's confidence.
     pub score: f64,
-    /// Whether a true face neither counts nor costs.
+    /// Whether a true face is ignored, so that neither finding it nor missing it counts.
     pub is_difficult: bool,
 }
 
 impl Source<'_> {
-    /// None if the boxes are in memory.
+    /// The path, or `None` if the boxes are in memory.
     pub(crate) fn path(&self) -> Option<&Path> {
         match self {
             Self::File(path) => Some(path),
@@ -46,7 +46,7 @@ impl Source<'_> {
         }
     }
 
-    /// What messages call it.
+    /// The name of the source in messages.
     pub(crate) fn name(&self) -> String {
         match self {
             Self::File(path) => name_of(path),

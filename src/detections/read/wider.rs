@@ -27,7 +27,7 @@ pub fn is_ground_truth(directory: &Path) -> bool {
         .any(|setting| directory.join(file_of(setting)).exists())
 }
 
-/// The variables of one file, each a cell for every event.
+/// The variables of one file, each with a cell for every event (WIDER's category of images).
 struct Variables {
     file: String,
     values: Vec<(String, Value)>,
@@ -73,7 +73,7 @@ impl Variables {
         Ok(all)
     }
 
-    /// Those of each of so many images, column by column.
+    /// A variable's numbers for each image, in column-major order. `images` is the expected count.
     fn numbers(&self, name: &str, images: usize) -> Result<Vec<Vec<f64>>> {
         let of_image = |(_, value): (usize, &Value)| match value {
             Value::Numbers(array) => array.numbers(|number| number),
@@ -133,7 +133,7 @@ pub fn read_ground_truth(files: &Files, directory: &Path) -> Result<RegionFile> 
     })
 }
 
-/// Each face is ignored until a setting keeps it.
+/// Reads the faces, each marked as ignored until a setting includes it.
 fn read_faces(main: &Variables) -> Result<Vec<ImageRegions>> {
     let (events, names) = (main.events("event_list")?, main.images("file_list")?);
     let mut entries = Vec::new();
@@ -204,7 +204,7 @@ fn add_labels(entries: &mut [ImageRegions], labels: &Variables) -> Result<()> {
     Ok(())
 }
 
-/// None if `root` is one plain file.
+/// Reads a tree or an archive of predictions. Returns `None` if `root` is one plain file.
 pub fn read_predictions(
     files: &Files,
     root: &Path,

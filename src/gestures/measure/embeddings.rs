@@ -6,7 +6,7 @@ use crate::error::{OrFail, Result, error};
 use crate::features::measure::arithmetic::{Vectors, blocks};
 use crate::support::parallel;
 
-/// Blocks of products of this side stay in a core's cache.
+/// A block of dot products with this many rows and columns fits in a core's cache.
 pub const BLOCK: usize = 256;
 
 pub struct Embeddings {
@@ -37,8 +37,8 @@ impl Embeddings {
             .collect())
     }
 
-    /// Of all cosines, with those within a gesture set to 0, the mean of the ones that are at least
-    /// 0.
+    /// The ICGD: the mean of the non-negative cosines between all pairs, where pairs within a
+    /// gesture count as 0.
     pub fn icgd(mut self) -> Result<f64> {
         let width = self.vectors.width;
         for (vector, squared) in self
@@ -49,7 +49,7 @@ impl Embeddings {
         {
             vector.iter_mut().for_each(|value| *value /= squared.sqrt());
         }
-        // Vectors at right angles count, whichever way their product rounds.
+        // Orthogonal vectors count, even if their product rounds to just below 0.
         let least = -(width as f64 + 4.0) * f64::EPSILON;
         let against_later_gestures =
             |buffer: &mut Vec<f64>, (rows, later): (Range<usize>, usize)| {
@@ -80,7 +80,7 @@ impl Embeddings {
     }
 }
 
-/// The sum of the positive cosines, and the number of those from `least` up.
+/// The sum of the positive cosines, and the number of cosines that are at least `least`.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
 fn sum_from(cosines: &[f64], least: f64) -> (f64, usize) {
     let positive = |cosine: f64| if cosine > 0.0 { cosine } else { 0.0 };

@@ -3,9 +3,9 @@
 /// A gesture with its true error rate.
 #[derive(Clone, Debug)]
 pub struct Gesture {
-    /// What the embeddings' labels call it.
+    /// The gesture's id in the embeddings' labels.
     pub id: String,
-    /// What tables and plots call it.
+    /// The gesture's name in tables and plots.
     pub name: String,
     /// Its measured equal error rate.
     pub eer: f64,

@@ -35,9 +35,9 @@ pub enum Quantifier {
 /// A score for each gesture.
 pub struct Estimates {
     pub scores: Vec<f64>,
-    /// In the same order as the true scores, which may be too far apart for `scores` to hold.
+    /// Values that rank as the exact scores do, even where `scores` cannot hold their range.
     pub merits: Vec<f64>,
-    /// Whether `scores` are divided by a common factor, because they would overflow or vanish.
+    /// Whether `scores` are divided by a common factor, because they would overflow or underflow.
     pub is_rescaled: bool,
 }
 
@@ -50,7 +50,7 @@ impl Estimates {
         }
     }
 
-    /// From scores of the form exp(power) − penalty.
+    /// Builds the estimates from scores of the form exp(power) − penalty.
     fn of_powers(parts: &[(f64, f64)]) -> Self {
         let highest = parts
             .iter()
@@ -282,7 +282,7 @@ fn half_angle(vectors: &Vectors, all: Range<usize>) -> Result<f64> {
     let jobs: Vec<_> = blocks(all.clone(), BLOCK).collect();
     let mut least = parallel::in_lanes_with(&jobs, Vec::new, least_of)?.concat();
     least.sort_unstable_by(f64::total_cmp);
-    // Unit vectors that were saved in half or in single precision are this far from unit length.
+    // Unit vectors saved in half or single precision may be this far from unit length.
     const HALF_ROUNDING: f64 = 2e-3;
     const ROUNDING: f64 = 1e-6;
     let cosine = quantile(&least, 0.05);
@@ -327,7 +327,7 @@ mod tests {
     fn a_cap_has_its_known_share_and_does_not_underflow() {
         // On an ordinary sphere the share of a hemisphere is 1 − cos.
         assert!((log_cap(0.5, 3.0) - (1.0 - 0.5_f64.cos()).ln()).abs() < 1e-12);
-        // Where the direct value ends and the series begins, the curve goes straight on.
+        // The curve is smooth where the direct formula gives way to the series.
         let steps: Vec<_> = (200..300)
             .map(|dimensions| {
                 log_cap(0.1, f64::from(dimensions + 1)) - log_cap(0.1, dimensions.into())

@@ -35,7 +35,7 @@ pub struct Ranking<'a> {
     pub estimates: Estimates,
     pub scores: Vec<f64>,
     pub truth: Vec<f64>,
-    /// The gestures from the truly best down.
+    /// The gestures from the lowest true EER to the highest.
     pub order: Vec<usize>,
 }
 
@@ -66,8 +66,7 @@ impl<'a> Ranking<'a> {
         })
     }
 
-    /// How many gestures are truly better than this one and how many worse; and the same by the
-    /// scores.
+    /// How many gestures are better than this one and how many worse: by the truth, then by score.
     pub fn standing(&self, gesture: usize) -> [[usize; 2]; 2] {
         let count = |merit: &dyn Fn(usize) -> f64| {
             [1.0, -1.0].map(|sign| {
@@ -82,7 +81,7 @@ impl<'a> Ranking<'a> {
         ]
     }
 
-    /// `icgd` is NaN without embeddings.
+    /// Adds the metrics to `result`. `icgd` is NaN if there are no embeddings.
     pub fn measure(
         &self,
         result: &mut ResultRow,
@@ -176,9 +175,10 @@ fn relevances(values: &[f64]) -> impl Iterator<Item = f64> {
     })
 }
 
-/// Centred and of length 1; NaN if the values are all the same.
+/// The values centred and scaled to length 1; NaN if they are all the same.
 fn standardised(values: &[f64]) -> Vec<f64> {
-    // Halved differences from one value neither overflow nor lose a constant list to rounding.
+    // Halved differences from the first value cannot overflow, and are exactly 0 for a constant
+    // list.
     let offsets: Vec<_> = values
         .iter()
         .map(|value| value / 2.0 - values[0] / 2.0)

@@ -90,7 +90,7 @@ impl Gestures {
         Self::new(source, all)
     }
 
-    /// Of gestures that a program gives.
+    /// Builds the table from gestures that a program passes in.
     pub fn of_rows(rows: &[Gesture]) -> Result<Self> {
         let ids: foldhash::HashSet<_> = rows.iter().map(|gesture| &gesture.id).collect();
         let is_finite =
@@ -122,8 +122,8 @@ impl Gestures {
         Ok(Self { source, all })
     }
 
-    /// By its id as text; or else by its id as a number, since NumPy saves 3 as 3.000e+00, or by
-    /// its name.
+    /// Finds a gesture by its id as text, then by its id as a number (NumPy saves 3 as 3.000e+00),
+    /// and then by its name.
     pub fn find(&self, label: &str) -> Option<usize> {
         let number = |text: &str| Decimal::Point.parse(text.as_bytes());
         let by = |is_it: &dyn Fn(&Gesture) -> bool| self.all.iter().position(is_it);

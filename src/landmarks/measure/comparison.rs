@@ -15,19 +15,20 @@ pub struct Fit<'a> {
     pub errors: FaceErrors,
 }
 
-/// The errors of one face, over its n points that are present, each at a distance d from its truth.
+/// The errors of one face, over its n points that are present, each at a distance d from the true
+/// point.
 #[derive(Clone, Copy, Default)]
 pub struct FaceErrors {
     /// √(Σd²)/n, as the XM2VTS scripts have it.
     pub ave_err: f64,
     pub mean_error: f64,
     pub rmse: f64,
-    /// The mean error over the size of the face.
+    /// The normalised mean error: the mean error divided by the size of the face.
     pub nme: f64,
 }
 
 impl FaceErrors {
-    /// In the order of `PER_FACE`.
+    /// The errors in the order of `PER_FACE`.
     pub fn values(self) -> [f64; 4] {
         [self.ave_err, self.mean_error, self.rmse, self.nme]
     }
@@ -62,7 +63,7 @@ impl<'a> Fit<'a> {
         fit
     }
 
-    /// NaN where the true point is absent.
+    /// Each point's distance from the truth, or NaN if the true point is absent.
     pub fn distances(&self) -> impl Iterator<Item = f64> {
         self.truth
             .points
@@ -89,7 +90,7 @@ impl Comparison<'_> {
         self.fits.len() + self.missing.len()
     }
 
-    /// None if no face of the group is judged.
+    /// The comparison restricted to a group, or `None` if no face of the group is evaluated.
     pub fn of_group(&self, group: &String) -> Option<Self> {
         let part = Self {
             fits: self
@@ -158,7 +159,7 @@ impl Comparison<'_> {
         Ok(result)
     }
 
-    /// The worst first; or without a number, all in their order.
+    /// The `worst` fits, worst first, or else all fits in order.
     pub fn choose(&self, worst: Option<usize>) -> Vec<&Fit<'_>> {
         let mut chosen: Vec<_> = self.fits.iter().collect();
         if let Some(count) = worst {

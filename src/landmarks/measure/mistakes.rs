@@ -16,7 +16,8 @@ pub struct Transform {
     pub fitted_offset: f64,
 }
 
-/// Asks about fits that cannot be meant as they are, and gives what a reader of the results should know. `could_be_split` says that the rows of just one file may hold all x and then all y.
+/// Raises a question if the fits look mis-scaled or mismatched, and returns notes for the reader.
+/// `could_be_split` says that exactly one file's rows may hold all x and then all y.
 pub fn check(
     files: &Files,
     comparison: &Comparison,
@@ -116,7 +117,7 @@ fn wrong_scale(comparison: &Comparison, transform: Transform) -> Option<f64> {
     is_plain.then_some(scale)
 }
 
-/// One side may count pixels from 0 and the other from 1.
+/// Detects a constant shift, as when one side counts pixels from 0 and the other from 1.
 fn shifted(comparison: &Comparison, transform: Transform) -> Option<Note> {
     let along = |axis: usize| {
         let shifts: Vec<_> = comparison

@@ -5,14 +5,14 @@ use crate::support::statistics::mean;
 
 pub struct Shapes {
     pub source: String,
-    /// Whether faces are known only by their position.
+    /// Whether faces have no names, and are identified only by their position.
     pub is_nameless: bool,
     pub is_directory: bool,
     /// Whether each face was a row of numbers, with nothing to say which are x and which y.
     pub is_flat: bool,
-    /// Whether the names are only an index that shows the faces to be reordered.
+    /// Whether the names are just a row index, whose order shows that the faces were shuffled.
     pub has_shuffled_index: bool,
-    /// Empty unless a header calls the points by words.
+    /// The names of the points, if a header names them with words.
     pub point_names: Vec<String>,
     pub faces: Vec<Face>,
     /// The groups that faces are in, in the order in which they are shown.
@@ -24,11 +24,11 @@ pub type Point = [f64; 2];
 #[derive(Default)]
 pub struct Face {
     pub name: String,
-    /// Where a message about it points.
+    /// The face's location in the input, for messages.
     pub place: String,
-    /// Empty where no face was found. A point that is absent is NaN.
+    /// The points, or none if no face was found. An absent point is NaN.
     pub points: Vec<Point>,
-    /// The photograph, where that does not name the face, because it has several.
+    /// The photograph, if it has several faces and so cannot serve as the face's name.
     pub photo: Option<String>,
     pub groups: Vec<String>,
 }
@@ -39,7 +39,7 @@ pub fn is_present(point: &Point) -> bool {
     !point[0].is_nan() && !point[1].is_nan()
 }
 
-/// Of the points that are present.
+/// The centroid of the points that are present.
 pub fn centre(points: &[Point]) -> Point {
     [0, 1].map(|axis| {
         mean(

@@ -1,4 +1,4 @@
-//! True points that were not marked, and the values that stand for them.
+//! True points that were not annotated, and the values that stand for them.
 
 use std::fmt;
 use std::str::FromStr;
@@ -13,9 +13,9 @@ use crate::support::text::{counted, quoted};
 pub enum AbsentMark {
     /// Every number is a coordinate.
     None,
-    /// This x, with any y.
+    /// A point with this x, and any y, is absent.
     X(f64),
-    /// This place.
+    /// A point at exactly this position is absent.
     Point(Point),
 }
 
@@ -48,8 +48,8 @@ impl AbsentMark {
     }
 }
 
-/// Makes the true points that bear `mark` absent. With no mark given, asks about one that seems to
-/// be in use.
+/// Makes the true points that match `mark` absent. If no mark is given but a usual one seems to be
+/// in use, fails with a question.
 pub fn apply(mark: Option<AbsentMark>, truth: &mut Shapes) -> Result<()> {
     if let Some(mark) = mark {
         for point in truth

@@ -1,4 +1,4 @@
-//! Which side of an array runs over the points, and which over x, y and perhaps z.
+//! Which dimension of an array runs over the points, and which over x, y and perhaps z.
 
 use crate::error::question::Answer;
 use crate::error::{Question, Result, bail};
@@ -22,7 +22,8 @@ pub enum AxisOrder {
 /// Counts of points that are common, but have no mark-up here.
 const OTHER_POINT_COUNTS: [usize; 8] = [4, 5, 19, 21, 106, 194, 468, 478];
 
-/// Whether an array is points × coordinates × faces rather than faces × coordinates × points. A mark-up's number of points decides, or else the user.
+/// Whether an array is points × coordinates × faces rather than faces × coordinates × points. A
+/// mark-up's number of points decides, or else the user.
 pub fn has_faces_last(
     array: &Array,
     given: Option<AxisOrder>,
@@ -86,7 +87,7 @@ impl Axes {
         }
     }
 
-    /// `shape` is that of one face. `given` counts only where both orders fit.
+    /// Infers the axes from the `shape` of one face. `given` matters only if both orders fit.
     pub fn of(file: &str, shape: &[usize], given: Option<AxisOrder>) -> Result<Self> {
         let axes = |points, coordinates, order| Self {
             points,

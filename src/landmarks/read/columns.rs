@@ -50,8 +50,8 @@ pub fn is_known_heading(heading: &str) -> bool {
             .is_some_and(|coordinate| coordinate.family.is_empty() && heading.len() == 1)
 }
 
-/// The selection has x and y of each point in turn. With it come the points' names, if they have
-/// words for names, and whether the numbers were only taken as they stand.
+/// Selects the x and y columns of each point in turn. Also returns the points' names, if they are
+/// words, and whether nothing says which numbers are x and which y.
 pub fn select(
     profile: &Profile,
     axes: Option<AxisOrder>,
@@ -123,7 +123,8 @@ pub fn select(
     ))
 }
 
-/// The same for a list of points, or for a list of its own for each.
+/// The x and y columns and the names of the points, from one list column of all points or from a
+/// list column for each.
 fn listed_points(
     profile: &Profile,
     order: Option<AxisOrder>,
@@ -204,7 +205,7 @@ fn named_points(profile: &Profile) -> Result<(Vec<[usize; 2]>, Vec<String>)> {
     let mut all: Vec<(Coordinate, usize)> = headed
         .filter_map(|(column, index)| Some((Coordinate::of(&column.heading)?, index)))
         .collect();
-    // A word that only ends in such a letter, as `index` does, has no partner.
+    // Drops headings that merely end in x or y, such as `index`: they have no partner.
     let partnered: foldhash::HashSet<_> = all
         .iter()
         .map(|(coordinate, _)| (coordinate.family.clone(), coordinate.axis))
@@ -224,8 +225,7 @@ fn named_points(profile: &Profile) -> Result<(Vec<[usize; 2]>, Vec<String>)> {
         })
     };
     all.retain(|(coordinate, _)| coordinate.number.is_some() || !has_width(&coordinate.family));
-    // The largest group of like headings is the shape. Beside it, the others are a box, a gaze or
-    // the like.
+    // The largest group of similar headings is the shape. The others are a box, a gaze or the like.
     let is_mostly_numbered = 3 * all
         .iter()
         .filter(|(coordinate, _)| coordinate.number.is_some())

@@ -32,7 +32,7 @@ pub struct ShapeOptions<'a> {
     pub markup: Option<Markup>,
 }
 
-/// What a face is called: its name without its extension, or the two of `a.jpg.pts`.
+/// The name of a face: the file's name without its extension, or without both in `a.jpg.pts`.
 pub fn stem(name: &str) -> String {
     lossy(ids::stem(&ids::stem(name.as_bytes())))
 }

@@ -18,7 +18,7 @@ use crate::trials::ids::without_extension;
 
 const MOST_GROUPS: usize = 1000;
 
-/// `data` is what `truth` was read from.
+/// Assigns the faces to groups. `data` is the input that `truth` was read from.
 pub fn assign(files: &Files, truth: &mut Shapes, data: &Data, options: &Options) -> Result<()> {
     require_for(
         &[("face_table", options.face_table.is_some())],
@@ -78,7 +78,8 @@ pub fn assign(files: &Files, truth: &mut Shapes, data: &Data, options: &Options)
     Ok(())
 }
 
-/// By the data set that a face's path names. Empty for any other face, which is then in no group.
+/// The 300-W subset, from the data set named in a face's path. It is empty for any other face,
+/// which is then in no group.
 fn subset_of_300w(name: &str) -> &'static str {
     name.to_lowercase()
         .split('/')
@@ -90,7 +91,7 @@ fn subset_of_300w(name: &str) -> &'static str {
         .unwrap_or_default()
 }
 
-/// By the names in the table, or if it or the faces have none, in order.
+/// Reads each face's group from a table: by name, or in order if either side has no names.
 fn of_table(files: &Files, data: &Data, heading: &str, truth: &Shapes) -> Result<Vec<String>> {
     let table = Table::open(files, data)?;
     let profile = table.profile(HeaderRule::knowing(&|other| {
@@ -118,7 +119,7 @@ fn of_table(files: &Files, data: &Data, heading: &str, truth: &Shapes) -> Result
         &columns,
         format!("groups in {}, {order}", profile.mention(column)),
     )?;
-    // The faces of a WFLW list go in order, since their paths repeat. But those must agree.
+    // A WFLW list is matched in order, since its paths repeat. The paths must still agree.
     if let Some(paths) = groups.columns.get(1) {
         for (row, face) in truth
             .faces

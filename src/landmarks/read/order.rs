@@ -25,8 +25,8 @@ impl FileOrder {
     }
 }
 
-/// Asks if a directory, which is in natural order, fits the nameless faces far better in the order
-/// of text.
+/// Fails with a question if a directory's files match the nameless faces far better in
+/// lexicographic order than in natural order.
 pub fn check_file_order(truth: &Shapes, fitted: &Shapes) -> Result<()> {
     let (files, nameless) = if truth.is_directory {
         (truth, fitted)
@@ -67,7 +67,7 @@ pub fn check_file_order(truth: &Shapes, fitted: &Shapes) -> Result<()> {
     Ok(())
 }
 
-/// Where both headers call the points by the same words, puts the fitted points in the truth's
+/// If both headers name the points with the same words, puts the fitted points in the truth's
 /// order.
 pub fn align_points(truth: &Shapes, fitted: &mut Shapes) {
     let place = |name: &String| fitted.point_names.iter().position(|other| other == name);

@@ -32,7 +32,7 @@ pub fn is_list(profile: &Profile) -> bool {
         && numbers.iter().all(|column| column.holds_numbers())
 }
 
-/// Paths repeat, so the faces are known by their rows.
+/// Reads a WFLW list. Paths repeat, so the faces are identified by their rows.
 pub fn read(table: Table, profile: &Profile) -> Result<Shapes> {
     let path = profile.width() - 1;
     let selection = Selection {
@@ -85,7 +85,7 @@ pub fn read(table: Table, profile: &Profile) -> Result<Shapes> {
     })
 }
 
-/// Two such lists pair by row, so their paths must agree.
+/// Two WFLW lists are paired by row, so their paths must agree.
 pub fn check_order(truth: &Shapes, fitted: &Shapes) -> Result<()> {
     for (ours, theirs) in truth.faces.iter().zip(&fitted.faces) {
         if let Some(found) = &theirs.photo {

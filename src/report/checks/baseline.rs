@@ -11,9 +11,9 @@ use crate::report::note::Note;
 use crate::report::result_row::{ResultRow, Set};
 use crate::report::stored::{Document, FORMAT_VERSION, StoredRow, read_json_number};
 
-/// Differences below this are rounding.
+/// Differences below this are taken for rounding errors.
 const UNSEEN: f64 = 1e-9;
-/// These change intervals, but no metric.
+/// These settings change only the intervals, so they may differ from the baseline's.
 const UNCOMPARED_SETTINGS: [&str; 3] = ["ci", "resamples", "seed"];
 
 pub struct Tolerance {
@@ -69,7 +69,7 @@ impl Tolerance {
     }
 }
 
-/// A key, perhaps of only one set.
+/// A metric name, optionally restricted to one set.
 pub type ScopedKey = (Option<Set>, MetricKey);
 
 fn covers((only, named): ScopedKey, set: Option<Set>, key: MetricKey) -> bool {
@@ -79,7 +79,7 @@ fn covers((only, named): ScopedKey, set: Option<Set>, key: MetricKey) -> bool {
 pub struct Baseline {
     name: String,
     document: Document,
-    /// For each stored result.
+    /// The limits of each stored result, in the same order.
     limits: Vec<Vec<Limit>>,
 }
 
@@ -87,12 +87,13 @@ struct Limit {
     key: MetricKey,
     earlier: f64,
     tolerance: f64,
-    /// Whether the user has asked for this comparison by its key.
+    /// Whether the user named this metric explicitly.
     is_named: bool,
 }
 
 impl Baseline {
-    /// `name` is what messages call the file that holds `text`. If any metrics are `chosen`, only those and the counts are compared.
+    /// `name` is what messages call the file that holds `text`. If any metrics are `chosen`, only
+    /// those and the counts are compared.
     pub fn parse(
         name: String,
         text: &str,
@@ -205,7 +206,7 @@ impl Baseline {
         Ok(())
     }
 
-    /// A setting that the baseline lacks belongs to metrics that it lacks.
+    /// Only the baseline's settings are compared: any other belongs to a metric that it lacks.
     fn require_same_settings(&self, report: &Report) -> Result<()> {
         for (setting, earlier) in self
             .document
@@ -281,8 +282,8 @@ fn limits(
         let named = tolerances
             .iter()
             .rfind(|tolerance| tolerance.names(stored.set, key));
-        // A threshold that is chosen anew may buy one error with another. At a fixed one, each rate
-        // stands alone.
+        // A newly chosen threshold may trade one error rate for another. At a fixed threshold, each
+        // rate can be compared on its own.
         let is_traded = key.metric.trades
             && (!is_threshold_fixed || key.metric.prominence == Prominence::Hidden);
         let is_chosen = chosen.iter().any(|&scope| covers(scope, stored.set, key));
@@ -308,7 +309,8 @@ fn limits(
 }
 
 impl Limit {
-    /// None for a key such as `fnmr@X` that the trials cannot resolve, unless the user has named it, which then fails.
+    /// Skips a metric such as `fnmr@X` if there are too few trials to resolve its rate. If the user
+    /// named the metric, the check of a whole set fails instead.
     fn check(&self, result: &ResultRow) -> Option<Check> {
         let Self {
             key,

@@ -8,9 +8,9 @@ use crate::report::{MetricKey, Set};
 pub struct Check {
     /// The name of the system.
     pub system: String,
-    /// None where the evaluation has no sets.
+    /// The set, or `None` if the evaluation has no sets.
     pub set: Option<Set>,
-    /// None for a whole set.
+    /// The group, or `None` for a whole set.
     pub group: Option<String>,
     /// What must hold, such as `eer <= 10%`.
     pub rule: String,

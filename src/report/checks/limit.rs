@@ -1,4 +1,4 @@
-//! Limits as users type them.
+//! Parsing the limits that users type.
 
 use crate::error::{Error, Result, bail, ensure, error};
 use crate::report::metric::{Better, Catalogue, MetricKey, Unit};
@@ -23,8 +23,8 @@ pub fn parse_scoped_key(text: &str, catalogue: Catalogue) -> Result<(Option<Set>
     Ok((Some(set), MetricKey::parse(key, catalogue)?))
 }
 
-/// Without `%`, a limit of 1 or 0.5 on an error rate would let everything pass, and was surely
-/// meant in per cent.
+/// Parses a limit on a metric. Without `%`, a limit of 0.5 or more on an error rate is rejected: it
+/// would let everything pass, and was surely meant in per cent.
 pub fn parse_limit(text: &str, key: MetricKey) -> Result<f64> {
     if key.is_delta {
         return Amount::parse(text)?.as_difference(key);
@@ -58,7 +58,8 @@ impl Amount {
         })
     }
 
-    /// The amount as a change of `key`. Without `%`, 0.1 or more of a rate is taken for a slip.
+    /// The amount as a change in the metric. For a rate, 0.1 or more without `%` is rejected as a
+    /// likely mistake.
     pub fn as_difference(self, key: MetricKey) -> Result<f64> {
         ensure!(
             self.is_percentage || !key.metric.is_fraction || self.value.abs() < 0.1,
@@ -68,7 +69,7 @@ impl Amount {
     }
 }
 
-/// Two numbers for people, with every digit if they would otherwise look alike.
+/// Formats two numbers, with every digit if they would otherwise look alike.
 pub fn told_apart(unit: Unit, numbers: [f64; 2]) -> [String; 2] {
     let shown = numbers.map(|number| unit.show(number));
     if shown[0] == shown[1] && numbers[0] != numbers[1] && !numbers[0].is_nan() {

@@ -53,7 +53,7 @@ enum Statistic {
 pub struct Requirement {
     text: String,
     set: Option<Set>,
-    /// In lower case.
+    /// The group that the requirement is restricted to, in lower case.
     group: Option<String>,
     pub key: MetricKey,
     part: Statistic,
@@ -105,7 +105,7 @@ impl Requirement {
         (self.set.is_none() || self.set == result.set) && self.group.as_ref().is_none_or(is_in)
     }
 
-    /// What it is limited to, in words.
+    /// The set or group that the requirement is restricted to, in words.
     fn scope(&self) -> Option<String> {
         match (self.set, &self.group) {
             (Some(set), Some(group)) => {
@@ -194,7 +194,7 @@ impl Requirement {
         Ok(())
     }
 
-    /// A failure for each data set that some systems have and another lacks.
+    /// A failed check for each system and data set on which only other systems have results.
     fn of_missing_data_sets(&self, report: &Report) -> Vec<Check> {
         let places = || report.view.places.values();
         let (systems, data_sets): (BTreeSet<_>, BTreeSet<_>) = places()
@@ -222,7 +222,8 @@ impl Requirement {
             .collect()
     }
 
-    /// None for a group that lacks the metric, as a group lacks the differentials.
+    /// Returns `None` for a group that lacks the metric, such as a demographic differential, unless
+    /// the requirement names the group.
     fn check(&self, result: &ResultRow, all: &[Self]) -> Option<Check> {
         let Some(measured) = result.get(self.key) else {
             let lack = Err(format!("it has no {}", self.key));
@@ -246,7 +247,7 @@ impl Requirement {
             }
         };
         let unit = self.key.metric.unit;
-        // The mean of 0.04 and 0.06 is 5%, whatever its last bit says.
+        // The mean of 0.04 and 0.06 must equal 5%, despite floating-point rounding.
         let is_rounding = matches!(unit, Unit::Rate | Unit::Number)
             && (value - self.limit).abs() < 1e-14 * self.limit.abs();
         let order = if is_rounding {
@@ -276,7 +277,8 @@ impl Requirement {
         Some(self.conclude(result, value, finding))
     }
 
-    /// No false match in 300 trials does not show an FMR of one in a million.
+    /// Checks that there are enough trials for the limit: zero false matches in 300 trials do not
+    /// show an FMR of one in a million.
     fn unresolved_limit(&self, value: Value) -> Option<Unresolved> {
         match value {
             Value::Share(_, trials)
@@ -288,7 +290,7 @@ impl Requirement {
         }
     }
 
-    /// What is wrong if the metric leaves out failures that no requirement limits.
+    /// An objection if the metric leaves out failures and no requirement limits them.
     fn unlimited_failures(&self, result: &ResultRow, all: &[Self]) -> Option<String> {
         let limits_failures = |other: &Self| {
             other.key.metric.failures == Failures::Measured
@@ -329,7 +331,7 @@ impl Requirement {
     }
 }
 
-/// Takes `upper(…)` or `lower(…)` off a key. A set may stand inside or in front.
+/// Strips `upper(…)` or `lower(…)` from a metric name. A set may come inside or before it.
 fn split_part(subject: &str) -> (Statistic, String) {
     for (part, name) in [(Statistic::Upper, "upper("), (Statistic::Lower, "lower(")] {
         if let Some((set, key)) = subject

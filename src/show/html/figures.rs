@@ -11,7 +11,7 @@ use crate::support::parallel;
 /// The first of these figures that a report has is its main one.
 const MAIN_FIGURES: [&str; 7] = ["det", "fnir-plot", "cmc", "pr", "roc", "ced", "plot"];
 
-/// The last set's panel of the main figure, with every system and no group.
+/// Draws the main figure's panel for the last set, with every system and no groups.
 pub fn main_plot(report: &Report, figures: &[(&Figure, Appearance)]) -> Result<Markup> {
     // FDDB's results are published as a ROC.
     let is_fddb = report
@@ -73,7 +73,8 @@ fn draw(report: &Report, name: &str, chart: &Chart, appearance: &Appearance) -> 
     })
 }
 
-/// What a saved panel is called. Only letters and digits of its title are kept, so no name can point into a folder.
+/// The file name of a saved panel. It keeps only the letters and digits of the title, so it cannot
+/// point into a folder.
 fn file_name(figure: &str, title: &str) -> String {
     let title = title.to_lowercase();
     let words = title

@@ -1,4 +1,5 @@
-//! One page with everything, which needs no network. Its first screen has the verdicts, the leaderboard and the main plot, and the details fold away below.
+//! One page with everything, which needs no network. Its first screen has the verdicts, the
+//! leaderboard and the main plot, and the details fold away below.
 
 mod figures;
 mod operating_point;
@@ -26,7 +27,7 @@ const SCRIPTS: [&str; 4] = [
     include_str!("charts.js"),
 ];
 
-/// Each figure comes with its look.
+/// Renders the page. Each figure comes with its appearance.
 pub fn render(report: &Report, figures: &[(&Figure, Appearance)]) -> Result<String> {
     let layout = Layout::new(report).with_short_names();
     let mut grids = layout.for_web_page();
@@ -114,7 +115,7 @@ fn title(report: &Report, layout: Layout) -> String {
     }
 }
 
-/// An entry of the contents, unless it would be empty.
+/// A collapsible section, or nothing if its content is empty.
 fn folded(summary: &str, content: Markup) -> Markup {
     html! { @if !content.0.is_empty() { details { summary { (summary) } (content) } } }
 }

@@ -1,4 +1,5 @@
-//! The part of the page where the reader picks a target, and sees every result at the threshold that dev gives for it.
+//! The part of the page where the reader picks a target, and sees every result at the threshold
+//! that the development set gives for it.
 
 use maud::{Markup, html};
 
@@ -25,7 +26,8 @@ pub fn section(report: &Report, layout: Layout) -> Markup {
                 .map(|(_, row)| row),
         )
     };
-    // The user's own target comes first, and else the usual one, if the trials suffice.
+    // The user's own target is preselected, or else the lowest down to 0.1% that the trials
+    // resolve.
     let is_resolved = |target: &f64| {
         rows_at(*target).iter().all(|row| {
             row.group.is_some()
@@ -85,13 +87,14 @@ fn one_in(rate: f64) -> String {
     }
 }
 
-/// Each row has the threshold, the false accepts, the false rejects and perhaps the accepted attacks, in that order.
+/// Each row has the threshold, the false accepts, the false rejects and perhaps the accepted
+/// attacks, in that order.
 fn table(rows: &[&ResultRow], target: f64, report: &Report, layout: Layout) -> Markup {
     let digits = Digits::usual(report.view.digits);
     let attacks = rows
         .iter()
         .find_map(|row| row.metrics.keys().nth(3).copied());
-    // APCER is that of the worst type of attack, unless it says otherwise.
+    // APCER normally means that of the worst attack type, so this label must say otherwise.
     let label = |key: MetricKey| {
         report.view.label(key)
             + if key.metric.name == "apcer" {

@@ -10,7 +10,7 @@ use crate::show::grid::{Grid, Kind};
 use crate::show::layout::Layout;
 use crate::support::text::shift_point;
 
-/// A longer table that is always in view scrolls within a box.
+/// A table that is not folded away scrolls within a box if it has more rows than this.
 pub const MOST_ROWS_IN_VIEW: usize = 12;
 
 pub fn table(grid: &Grid) -> Markup {

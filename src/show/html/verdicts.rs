@@ -1,4 +1,4 @@
-//! What the results come to, in sentences.
+//! The conclusions from the results, in sentences.
 
 use indexmap::IndexMap;
 
@@ -12,10 +12,10 @@ use crate::support::text::counted;
 
 /// With more systems than this, only the best one has its groups named.
 const MOST_DESCRIBED: usize = 4;
-/// NIST SP 800-63A-4 allows a group so many times the whole set's rate of errors.
+/// NIST SP 800-63A-4 allows a group's error rate to be this many times the whole set's.
 const FAIR_RATIO: f64 = 1.25;
 
-/// In the order in which they are told.
+/// The tone of a verdict. Verdicts are shown in this order.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Tone {
     Bad,
@@ -24,7 +24,7 @@ pub enum Tone {
     Good,
 }
 
-/// All of them, with the bad news first.
+/// All verdicts, with the bad news first.
 pub fn of(report: &Report, layout: Layout) -> Vec<(Tone, String)> {
     let mut verdicts = Verdicts {
         report,
@@ -206,11 +206,12 @@ impl<'a> Verdicts<'a> {
         }
     }
 
-    /// Such as ` in EER and AUC, and for the group north in FNMR`. Groups add nothing where the whole set is named.
+    /// A phrase such as ` in EER and AUC, and for the group north in FNMR`. Groups are left out if
+    /// the whole set is among the comparisons.
     fn metrics_of(&self, comparisons: &[&Comparison]) -> String {
         let has_whole = comparisons.iter().any(|found| found.group.is_none());
         let of_one = |rows: &[&Comparison]| {
-            // The leaderboard's metrics say enough, if any of them is among these.
+            // If any of these metrics are in the leaderboard, only those are named.
             let row = self.report.table_rows().iter().find(|row| {
                 (&row.system, row.set, &row.group) == (&rows[0].system, rows[0].set, &rows[0].group)
             });
@@ -288,7 +289,7 @@ impl<'a> Verdicts<'a> {
         }
     }
 
-    /// A low EER says nothing of attacks.
+    /// States the rate of accepted attacks, since a low EER says nothing about them.
     fn of_attacks(&mut self, whole: &ResultRow) {
         let Some(&key) = whole
             .metrics
@@ -313,7 +314,8 @@ impl<'a> Verdicts<'a> {
         ));
     }
 
-    /// By the errors at the one threshold, since a group's own EER is at a threshold that nobody uses.
+    /// Names the worst groups by their errors at the common threshold, since a group's own EER is
+    /// at a threshold that nobody uses.
     fn of_groups(&mut self, whole: &ResultRow, leading: MetricKey) {
         let groups: Vec<_> = self
             .report
@@ -420,7 +422,7 @@ impl<'a> Verdicts<'a> {
     }
 }
 
-/// With the metric's label in place of its name.
+/// The check's finding, with the metric's label in place of its name.
 fn finding(check: &Check, report: &Report) -> String {
     if check.before.is_none() {
         return words::relabelled(&check.finding, report)

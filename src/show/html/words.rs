@@ -125,7 +125,7 @@ const GLOSSARY: [(&str, &str); 29] = [
     ),
 ];
 
-/// The terms of the first screen, and those of the rest of the page.
+/// Two glossaries: the terms of the first screen, and those of the rest of the page.
 pub fn glossary<'a>(
     report: &Report,
     leaderboard: Option<&'a Grid>,
@@ -170,7 +170,7 @@ pub fn list(items: &[String]) -> String {
     }
 }
 
-/// A text that starts with the name of a metric, with its label there.
+/// Replaces the metric name at the start of a text with its label.
 pub fn relabelled(text: &str, report: &Report) -> String {
     let (first, rest) = text.split_at(text.find(' ').unwrap_or(text.len()));
     report
@@ -204,7 +204,7 @@ pub fn setting_name(name: &str) -> String {
     .replace('_', " ")
 }
 
-/// None for a setting that is off.
+/// A setting's value in words, or `None` if the setting is off.
 pub fn setting(value: &Json) -> Option<String> {
     match value {
         Json::Null | Json::Bool(false) => None,
@@ -221,7 +221,8 @@ pub fn setting(value: &Json) -> Option<String> {
     }
 }
 
-/// The folders of the author's machine are nothing to the reader, and may name the author. A system gets its short name, and any other file keeps its last folder.
+/// Shortens absolute paths, which mean nothing to the reader and may name the author. A path keeps
+/// what lies below the folder that all share, up to its last three parts.
 pub fn without_absolute_paths(mut page: String, report: &Report) -> String {
     let messages = [
         report.error_messages(),
@@ -255,7 +256,7 @@ pub fn without_absolute_paths(mut page: String, report: &Report) -> String {
             .iter()
             .map(|part| part.to_string_lossy())
             .collect();
-        // What lies below a folder that all the files share tells them apart.
+        // The part below the common folder is what distinguishes the files.
         let below_common = common
             .map_or(0, |common| common.iter().count())
             .max(parts.len().saturating_sub(3));

@@ -1,4 +1,4 @@
-//! The options for figures, settled: a font, sizes, and what a style leaves to decide.
+//! The resolved options for figures: the font, the sizes and the defaults of each style.
 
 use std::io::Read;
 use std::path::Path;
@@ -12,7 +12,7 @@ use crate::show::plot::options::{PageSize, PlotOptions, PlotStyle};
 
 /// Everything is drawn for text of this size, and then scaled as a whole.
 pub const TEXT_SIZE: f64 = 9.0;
-/// Several times the largest fonts for Chinese.
+/// The size limit of a font file, which is several times that of the largest Chinese fonts.
 const LARGEST_FONT: u64 = 256 << 20;
 
 #[derive(Clone)]
@@ -48,7 +48,7 @@ impl Appearance {
         }
     }
 
-    /// On a slide of several rows of panels, the style's text would leave no room for the curves.
+    /// Shrinks the text on a slide with several rows of panels, to leave room for the curves.
     pub fn for_rows(&self, rows: usize) -> Self {
         let mut appearance = self.clone();
         if self.options.style == Some(PlotStyle::Slides) && rows > 1 {
@@ -60,7 +60,8 @@ impl Appearance {
         appearance
     }
 
-    /// A web page sets its own sizes, and has no captions. Its legends stay clear of what is zoomed into.
+    /// The appearance on a web page, which sets its own sizes and has no captions. Legends go below
+    /// the plot, so that they hide nothing after zooming.
     pub fn for_web_page(&self) -> Self {
         let options = PlotOptions {
             style: None,
@@ -82,7 +83,7 @@ impl Appearance {
             .is_some_and(|style| style != PlotStyle::Slides)
     }
 
-    /// What a finished drawing is multiplied by.
+    /// The factor by which a finished drawing is scaled.
     pub fn scale(&self) -> f64 {
         let size = self
             .options
@@ -91,7 +92,7 @@ impl Appearance {
         size.unwrap_or(TEXT_SIZE) / TEXT_SIZE
     }
 
-    /// In points. Without one, a page grows to hold its legend.
+    /// The page size in points. Without one, a page grows to hold its legend.
     pub fn page(&self) -> Option<PageSize> {
         self.options
             .size
@@ -106,7 +107,7 @@ impl Appearance {
                 .is_some_and(|style| style != PlotStyle::TwoColumn)
     }
 
-    /// Before scaling.
+    /// The size of the legend's text, before scaling.
     pub fn legend_size(&self) -> f64 {
         self.options
             .legend_font_size
@@ -117,7 +118,8 @@ impl Appearance {
         self.options.legend_position.unwrap_or(LegendPosition::Best)
     }
 
-    /// A paper has captions, so there a title only tells the panels of a page apart.
+    /// The chart's title. A paper has captions, so there it only distinguishes the panels of a
+    /// page.
     pub fn title(&self, chart: &Chart, shares_page: bool) -> String {
         match self.options.title.as_deref() {
             Some("") => String::new(),

@@ -16,7 +16,7 @@ use super::font::Font;
 use super::scene::{self, Item, Owner, Primitive, Rgba, Scene, Stroke, Xy};
 use crate::support::text::printable;
 
-/// plotters places everything on whole units, so a unit must be far smaller than a line is wide.
+/// plotters uses integer coordinates, so a unit must be far smaller than the width of a line.
 const UNITS_PER_POINT: f64 = 20.0;
 
 pub fn units(points: f64) -> i32 {
@@ -42,7 +42,7 @@ pub fn stroke(color: impl Color, width: f64) -> ShapeStyle {
     color.stroke_width(units(width) as u32)
 }
 
-/// The scene so far, and the state that plotters has no words for.
+/// The scene so far, and the drawing state that plotters cannot express.
 #[derive(Default)]
 #[allow(
     missing_debug_implementations,
@@ -116,7 +116,7 @@ impl Canvas<'_> {
         });
     }
 
-    /// Text whose vertical middle is at `at`.
+    /// Draws text that is vertically centred on `at`.
     pub fn text(&self, text: &str, at: Xy, style: &TextStyle, side: HPos) -> Result<()> {
         Ok(self
             .area
@@ -186,7 +186,7 @@ impl DrawingBackend for &Recording {
         Ok(())
     }
 
-    /// One unit is too small to see.
+    /// Draws nothing, since one unit is too small to see.
     fn draw_pixel(&mut self, _: BackendCoord, _: BackendColor) -> DrawResult {
         Ok(())
     }

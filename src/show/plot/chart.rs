@@ -13,17 +13,17 @@ use super::scene::{Owner, Scene, Xy};
 use super::style::{MUTED, Marker, Pen};
 use crate::report::figure::{Chart, Mark, MarkKind, Point, Series, Shape};
 
-/// In points, unless the user gives one.
+/// The default size of a chart, in points.
 const USUAL_SIZE: Xy = (340.0, 290.0);
 const MOST_DOTS: usize = 40;
 
-/// A chart with everything in its place, before scaling.
+/// A chart that has been laid out, before scaling.
 pub struct Arranged {
     pub frame: Frame,
     traces: Vec<Trace>,
     legend: Legend,
     size: Xy,
-    /// Those of the legend, even if it is not drawn.
+    /// The legend's entries, even if it is not drawn.
     pub entries: Vec<LegendEntry>,
 }
 
@@ -215,7 +215,7 @@ fn xy(point: &Point) -> Xy {
     (point.x, point.y)
 }
 
-/// In layers, so that no shade lies over a line and no line over a marker.
+/// Draws in layers, so that no shading covers a line and no line covers a marker.
 fn draw_traces(canvas: &Canvas, series: &[Series], traces: &[Trace]) -> Result<()> {
     let each = || traces.iter().zip(series.iter().map(Pen::of)).enumerate();
     for (index, (trace, pen)) in each() {
@@ -280,7 +280,7 @@ fn legend_entries(chart: &Chart, traces: &[Trace]) -> Vec<LegendEntry> {
         sample: Swatch::Marker(marker),
         owner: Owner::LegendBox,
     });
-    // Beside estimates, one entry serves the thin lines of all the systems.
+    // In a chart of estimates, the thin lines of all systems share one legend entry.
     let has_estimates = chart
         .series
         .iter()

@@ -21,9 +21,9 @@ pub type FaceBytes = Arc<Cow<'static, [u8]>>;
 #[derive(Clone)]
 pub struct Font {
     pub faces: Vec<FaceBytes>,
-    /// As CSS lists them.
+    /// The font families, in CSS syntax.
     pub families: String,
-    /// The characters that have been looked up, since that parses the faces' tables.
+    /// A cache of glyphs, since each look-up parses the faces' tables.
     known: Arc<Mutex<foldhash::HashMap<char, ShapedGlyph>>>,
 }
 
@@ -40,12 +40,12 @@ pub struct GlyphRun {
     pub face: usize,
     pub text: String,
     pub glyphs: Vec<Glyph>,
-    /// The size and the height of the baseline, as shares of the text's size.
+    /// The size and the height of the baseline, as fractions of the text size.
     pub scale: f32,
     pub rise: f32,
 }
 
-/// Lengths are shares of the run's size.
+/// A glyph, whose lengths are fractions of the run's size.
 pub struct Glyph {
     pub id: u32,
     pub advance: f32,
@@ -55,7 +55,7 @@ pub struct Glyph {
 }
 
 impl GlyphRun {
-    /// As a share of the text's size.
+    /// The width, as a fraction of the text size.
     pub fn width(&self) -> f32 {
         self.scale * self.glyphs.iter().map(|glyph| glyph.advance).sum::<f32>()
     }
@@ -109,7 +109,7 @@ impl Font {
         FontRef::from_index(&self.faces[index], 0).expect("it was checked when it was loaded")
     }
 
-    /// The height of a digit, as a share of the size.
+    /// The height of a digit, as a fraction of the text size.
     pub fn cap_height(&self) -> f64 {
         let metrics = self.face(0).metrics(Size::new(1.0), LocationRef::default());
         metrics
@@ -238,9 +238,9 @@ impl Font {
         size * f64::from(self.runs(text).iter().map(GlyphRun::width).sum::<f32>())
     }
 
-    /// `text` in at most `most` lines of `room` points, broken after a space or a slash where it can
-    /// be.
-    /// Too long a text loses its middle, since names tend to differ at their ends.
+    /// Wraps `text` into at most `most` lines of `room` points, after a space or a slash if
+    /// possible. A text that is too long loses its middle, since names tend to differ at their
+    /// ends.
     pub fn wrap(&self, text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
         let mut lines = Vec::new();
         let mut rest = text;
@@ -264,7 +264,7 @@ impl Font {
         lines
     }
 
-    /// `text` on one line of `room` points.
+    /// Shortens `text` to one line of `room` points.
     pub fn fit(&self, text: &str, size: f64, room: f64) -> String {
         self.wrap(text, size, room, 1).remove(0)
     }

@@ -14,18 +14,18 @@ use super::ticks::Notation;
 use crate::report::figure::{Axis, Chart};
 
 pub const MARGIN: f64 = 2.0;
-/// The room of a title or of an axis's label.
+/// The height of a title or an axis label.
 pub const LINE: f64 = 13.0;
 const TICK_LENGTH: f64 = 2.6;
 
 /// The part of a page that a chart gets.
 #[derive(Clone, Copy)]
 pub struct Page {
-    /// Without one, the page grows to hold the legend.
+    /// The size of the page. Without one, the page grows to hold the legend.
     pub size: Option<Xy>,
     /// Whether other panels are on the page too.
     pub is_shared: bool,
-    /// False where another panel, or the page, has the legend.
+    /// Whether this chart draws the legend, rather than another panel or the page.
     pub has_legend: bool,
     /// The least room for the labels of the y axis, which a web page rewrites as it zooms.
     pub label_room: f64,
@@ -48,14 +48,14 @@ pub struct Frame {
     pub bounds: Rect,
     title: String,
     labels: [String; 2],
-    /// Of the part of the page that the frame and its texts take.
+    /// The size of the frame together with its texts.
     size: Xy,
     /// Whether the names on the x axis are too long to be written along it.
     has_turned_names: bool,
 }
 
 impl Frame {
-    /// On a page with no size of its own, turned names make it higher than `height`.
+    /// Lays out the frame. On a page with no fixed size, rotated names add to `height`.
     pub fn new(
         chart: &Chart,
         appearance: &Appearance,
@@ -154,7 +154,7 @@ impl Frame {
 
     pub fn draw(&self, canvas: &Canvas, chart: &Chart) -> Result<()> {
         let (bounds, (width, height)) = (self.bounds, self.size);
-        // A long text moves off the middle of the frame, and then shrinks, before it is cut.
+        // A long text first moves off centre, then shrinks, and only then is truncated.
         let write = |text: &str, size: f64, middle: f64, room: f64| {
             let size = size * (room / canvas.font.width(text, size)).clamp(0.75, 1.0);
             let text = canvas.font.fit(text, size, room + 0.1);
@@ -229,7 +229,7 @@ impl Frame {
     }
 }
 
-/// The user's own label gains the unit too, unless it names that.
+/// The axis label. The unit is added to the user's own label too, unless it is there already.
 fn label(axis: &Axis, ruler: &Ruler, given: &Option<String>) -> String {
     let label = given.as_ref().unwrap_or(&axis.label);
     if ruler.notation == Notation::Percent && !label.is_empty() && !label.contains('%') {

@@ -1,4 +1,4 @@
-//! Bending, cutting and thinning lines on the page.
+//! Curving, clipping and simplifying lines on the page.
 
 use super::scene::Xy;
 
@@ -119,7 +119,8 @@ pub fn polygon((x, y): Xy, radius: f64, corners: u32) -> Vec<Xy> {
         .collect()
 }
 
-/// The line on the page. What is straight between two values is curved on a log or probit axis.
+/// Maps a line onto the page. Segments are subdivided, since a straight one becomes curved on a log
+/// or probit axis.
 pub fn bent(values: &[Xy], place: &impl Fn(Xy) -> Xy) -> Vec<Xy> {
     fn bend(from: Xy, to: Xy, depth: u32, place: &impl Fn(Xy) -> Xy, line: &mut Vec<Xy>) {
         let (start, end) = (line[line.len() - 1], place(to));

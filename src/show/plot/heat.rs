@@ -13,10 +13,11 @@ use crate::report::{Digits, Unit};
 const LIGHTEST: [f64; 3] = [247.0, 251.0, 254.0];
 const DARKEST: [f64; 3] = [8.0, 69.0, 148.0];
 
-/// Rates of errors differ by factors, so the shade follows the logarithm. Each cell has its rate in percent, if that fits.
+/// Error rates differ by factors, so the shade follows the logarithm. Each cell shows its rate in
+/// per cent, if that fits.
 pub fn draw(canvas: &Canvas, frame: &Frame, cells: &[[f64; 3]]) -> Result<()> {
     let [lowest, highest] = extent(cells.iter().map(|&[.., rate]| rate.ln()));
-    // The shades span a factor of five at least, so that nearly equal rates look so.
+    // The shades span a factor of at least five, so that nearly equal rates look alike.
     let span = (highest - lowest).max(5_f64.ln());
     for &[x, y, rate] in cells {
         let ((left, bottom), (right, top)) = (

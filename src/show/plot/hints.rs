@@ -14,13 +14,14 @@ use super::ticks::Notation;
 use crate::report::figure::{Axis, Chart, MarkKind, Point, Scale, Series, Shape, extent};
 use crate::report::{Digits, Unit};
 
-/// An axis is handed over as the values at so many equal steps along it.
+/// The page's script gets an axis as its values at this many equal steps along it.
 const STEPS: u32 = 100;
 
 /// The width of the longest label that a zoomed y axis gets.
 const LABEL_ROOM: f64 = 27.0;
 
-/// The chart at its usual size, with the data for `html/charts.js`. If that cuts a curve off, a second view has all of it.
+/// The chart at its usual size, with the data for `html/charts.js`. If that cuts a curve off, a
+/// second view has all of it.
 pub fn views(chart: &Chart, appearance: &Appearance, digits: Digits) -> Result<Vec<(Scene, Json)>> {
     let page = Page {
         label_room: LABEL_ROOM,
@@ -42,7 +43,8 @@ pub fn views(chart: &Chart, appearance: &Appearance, digits: Digits) -> Result<V
     Ok(views)
 }
 
-/// The chart with axes that reach every point that their scales can show. None if the `frame` does.
+/// The chart with axes widened to every point that their scales can show, or `None` if `frame`
+/// already holds them all.
 fn uncut(chart: &Chart, frame: &Frame) -> Option<Chart> {
     let fits = |scale: Scale, value: f64| {
         value.is_finite()
@@ -131,7 +133,7 @@ impl Hints<'_> {
         }
         for (point, text) in &series.table_points {
             let at = self.frame.place((point.x, point.y));
-            // The EER is a mean of two rates, and so no point of the curve.
+            // The EER is a mean of two rates, so it is not a point of the curve.
             let is_eer = series.marks.iter().any(|mark| {
                 mark.kind == MarkKind::Eer && mark.at.x == point.x && point.threshold.is_nan()
             });
@@ -153,10 +155,11 @@ impl Hints<'_> {
         })
     }
 
-    /// The visible points. Of several that read alike on the x axis, only the last has the value that a table would give there.
+    /// The visible points. Of several with the same displayed x, only the last is kept, since it
+    /// has the value that a table would give there.
     fn points(&self, series: &Series) -> Vec<Json> {
         let (mut hints, mut last) = (Vec::new(), None);
-        // No table gives the precision at a recall, so each of those points may be read.
+        // No table gives the precision at a recall, so all such points may be kept.
         let is_recall = self.chart.x.name == "recall";
         let x_of = |point: &Point| self.show(&self.chart.x, point.x);
         let in_tables: Vec<_> = series

@@ -36,7 +36,7 @@ pub enum Swatch {
 }
 
 pub struct Legend {
-    /// Each with its lines of text and its top left corner within the legend.
+    /// The entries, each with its lines of text and its top left corner within the legend.
     entries: Vec<(LegendEntry, Vec<String>, Xy)>,
     font_size: f64,
     is_boxed: bool,
@@ -53,7 +53,8 @@ impl Legend {
         }
     }
 
-    /// A place in `frame` that no line of `drawn` crosses, or the one that was asked for.
+    /// Places the legend in `frame`: where the user asked, or else where it covers nothing in
+    /// `drawn`.
     pub fn inside(
         entries: &[LegendEntry],
         appearance: &Appearance,
@@ -90,8 +91,8 @@ impl Legend {
             .find_map(in_columns)
     }
 
-    /// In as many columns as fit, centred at the top of `room`. If there are too many entries for it,
-    /// the markers go, and then the last curves give way to a count of them.
+    /// Arranges the legend in as many columns as fit, centred at the top of `room`. If it is too
+    /// tall, the markers' entries are dropped, and then the last curves are replaced by a count.
     pub fn below(entries: Vec<LegendEntry>, appearance: &Appearance, room: Rect) -> Self {
         let (curves, keys): (Vec<_>, Vec<_>) = entries
             .into_iter()

@@ -31,7 +31,7 @@ pub enum LegendPosition {
 }
 
 impl LegendPosition {
-    /// How far across and down the frame the legend sits.
+    /// The candidate positions, as fractions across and down the frame.
     pub(super) fn shares(self) -> Vec<Xy> {
         match self {
             Self::Best => vec![

@@ -69,7 +69,7 @@ impl PlotFormat {
         )?])
     }
 
-    /// Only a PDF has more than one page.
+    /// Encodes the pages as a file. Only a PDF has more than one page.
     pub(crate) fn encode(self, pages: &[Scene]) -> Result<Vec<u8>> {
         match self {
             Self::Pdf => pdf::encode(pages),
@@ -97,7 +97,7 @@ impl Report {
     }
 }
 
-/// On a page of its own.
+/// Draws a panel on a page of its own.
 pub fn draw_alone(panel: &Panel, appearance: &Appearance) -> Result<Scene> {
     sheet::draw_panel(
         panel,

@@ -17,7 +17,7 @@ use krilla::{Document, SerializeSettings};
 use super::font::{FaceBytes, Glyph};
 use super::scene::{Path, Photo, Primitive, Rgba, Scene, Text};
 
-/// The scenes have one font.
+/// Encodes the scenes, which must share one font.
 pub fn encode(scenes: &[Scene]) -> Result<Vec<u8>> {
     let embed = |face: &FaceBytes| {
         let bytes: Arc<dyn AsRef<[u8]> + Send + Sync> = face.clone();
@@ -25,7 +25,7 @@ pub fn encode(scenes: &[Scene]) -> Result<Vec<u8>> {
     };
     let faces = scenes.iter().take(1).flat_map(|scene| &scene.font.faces);
     let faces = faces.map(embed).collect::<Result<Vec<_>>>()?;
-    // pdflatex warns of any later version.
+    // pdflatex warns about any later PDF version.
     let configuration = ConfigurationBuilder::new()
         .with_version(PdfVersion::Pdf15)
         .finish();

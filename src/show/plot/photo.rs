@@ -10,7 +10,8 @@ use image::{ImageReader, RgbImage};
 
 use crate::input::photos;
 
-/// The photograph as it is shown. The image crate refuses one that needs more than 512 MiB.
+/// Decodes a photograph and applies its EXIF orientation. The image crate refuses one that needs
+/// more than 512 MiB.
 pub fn pixels(path: &Path) -> Result<RgbImage> {
     let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
     let mut image = ImageReader::new(BufReader::new(file))

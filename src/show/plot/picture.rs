@@ -21,7 +21,7 @@ use crate::report::picture::{Picture, Sketch, Tone};
 const SIDE: f64 = 320.0;
 const MARGIN: f64 = 10.0;
 const LABEL_SIZE: f64 = 6.0;
-/// Enough for a view's size in print, and little enough to keep files small.
+/// A photograph's longer side is limited to this: enough for print, while files stay small.
 const MOST_PIXELS: u32 = 800;
 const JPEG_QUALITY: u8 = 72;
 const VIEWS_PER_ROW: usize = 4;

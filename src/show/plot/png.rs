@@ -14,7 +14,7 @@ use super::scene::{Path, Photo, Primitive, Rgba, Scene, Text};
 
 const MOST_PIXELS: f64 = 5e7;
 
-/// The keyword and the text by which our pictures are known.
+/// The keyword and text of the PNG chunk that marks a picture as made by this program.
 const SOFTWARE: (&str, &str) = ("Software", "evaluate");
 
 pub fn is_own_png(path: &std::path::Path) -> bool {
@@ -61,7 +61,7 @@ pub fn encode(scene: &Scene) -> Result<Vec<u8>> {
     }));
     encoder.add_text_chunk(SOFTWARE.0.to_owned(), SOFTWARE.1.to_owned())?;
     encoder.set_color(png::ColorType::Rgb);
-    // A photograph hardly shrinks with more effort.
+    // Stronger compression hardly shrinks a photograph.
     if has_photo {
         encoder.set_compression(png::Compression::Fast);
     } else {

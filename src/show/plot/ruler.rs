@@ -19,13 +19,14 @@ use crate::support::text::shift_point;
 pub struct Ruler {
     scale: Scale,
     pub ends: [f64; 2],
-    /// The ends, on the scale.
+    /// The ends after the log or probit transform, if any.
     scaled_ends: [f64; 2],
     pub notation: Notation,
     pub ticks: Vec<(f64, String)>,
 }
 
-/// The ends that the user has set for an axis. A rate cannot pass 1, so if no end could be a fraction, they are percentages.
+/// The ends that the user has set for an axis. A rate cannot exceed 1, so if no end could be a
+/// fraction, they are read as percentages.
 pub fn limits_of(axis: &Axis, limits: Option<Limits>, option: &str) -> Result<[Option<f64>; 2]> {
     let mut ends = limits.map_or([None; 2], |Limits(ends)| ends);
     if axis.unit == Unit::Rate && ends.iter().flatten().any(|&end| end > 1.5) {
@@ -58,7 +59,7 @@ pub fn limits_of(axis: &Axis, limits: Option<Limits>, option: &str) -> Result<[O
 }
 
 impl Ruler {
-    /// For an axis `length` points long, along which labels are written or, if not, stacked.
+    /// Lays out an axis `length` points long, whose labels either run along it or are stacked.
     pub fn new(
         axis: &Axis,
         limits: [Option<f64>; 2],
@@ -115,7 +116,7 @@ impl Ruler {
         }
     }
 
-    /// The value that lies at this share.
+    /// The value at this fraction of the axis; the inverse of `share`.
     pub fn value_at(&self, share: f64) -> f64 {
         let [low, high] = self.scaled_ends;
         let on_scale = (1.0 - share) * low + share * high;

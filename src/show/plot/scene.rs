@@ -17,7 +17,7 @@ pub struct Path {
     pub points: Vec<Xy>,
     pub is_closed: bool,
     pub ink: Rgba,
-    /// Filled if there is no stroke.
+    /// The stroke, or `None` for a filled path.
     pub stroke: Option<Stroke>,
 }
 
@@ -25,7 +25,7 @@ pub struct Path {
 pub struct Stroke {
     pub width: f32,
     pub dashes: &'static [f32],
-    /// What the dashes are multiplied by.
+    /// The factor by which the dash lengths are scaled.
     pub dash_scale: f32,
 }
 
@@ -47,7 +47,7 @@ pub struct Text {
     pub anchor: f64,
     pub size: f64,
     pub ink: Rgba,
-    /// Reads from bottom to top.
+    /// Whether the text is rotated to read from bottom to top.
     pub is_turned: bool,
 }
 
@@ -75,7 +75,7 @@ pub enum Owner {
     Ticks,
     Guide,
     Series(usize),
-    /// Those of a series, which keep their size.
+    /// The markers of a series, which keep their size when the reader zooms.
     Markers(usize),
     LegendBox,
     LegendEntry(usize),
@@ -96,7 +96,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// The scenes in rows of so many. They have one font.
+    /// Tiles the scenes, which must share one font, in rows of `columns`.
     pub fn tiled(scenes: &[Self], columns: usize) -> Self {
         let mut all = Self::default();
         for row in scenes.chunks(columns) {

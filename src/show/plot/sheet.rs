@@ -1,4 +1,5 @@
-//! All the panels of a figure on one page, where they share their legend and the label of their y axis.
+//! All the panels of a figure on one page, where they share their legend and the label of their y
+//! axis.
 
 use anyhow::Result;
 use indexmap::IndexMap;
@@ -27,7 +28,7 @@ pub fn draw(figure: &Figure, appearance: &Appearance) -> Result<Scene> {
     let mut unlabelled = appearance.clone();
     unlabelled.options.ylabel = Some(String::new());
 
-    // Each gets the look and the page of a panel, where a legend below all of them takes so much height.
+    // Gives a panel's appearance and page, leaving `legend_height` for a legend below all panels.
     let place = |number: usize, legend_height: f64| {
         let (is_first, label) = (
             number.is_multiple_of(columns),
@@ -80,7 +81,8 @@ pub fn draw(figure: &Figure, appearance: &Appearance) -> Result<Scene> {
             below = Some(entries.into_values().collect::<Vec<_>>());
         }
     }
-    // Panels side by side have frames of one height only if all their legends are inside, or none is.
+    // Panels side by side have frames of one height only if all their legends are inside, or none
+    // is.
     let mut sends_legends_below = false;
     if !shares_legend && with_legends.len() > 1 {
         let is_inside = parallel::try_map(&with_legends, |chart| {
@@ -129,7 +131,7 @@ pub fn draw_panel(panel: &Panel, appearance: &Appearance, page: Page) -> Result<
     }
 }
 
-/// A legend alone, so many points wide.
+/// Draws a legend on its own, `width` points wide.
 fn legend_strip(entries: Vec<LegendEntry>, appearance: &Appearance, width: f64) -> Result<Scene> {
     let (width, height) = (
         width / appearance.scale(),

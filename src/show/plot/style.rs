@@ -25,7 +25,7 @@ const COLORS: [RGBColor; 7] = [
     RGBColor(86, 180, 233),
 ];
 
-/// Twelve systems can be told apart in grey print, and 84 in colour.
+/// The dash patterns, which distinguish 12 systems in greyscale, and 84 together with the colours.
 const DASHES: [&[f32]; 12] = [
     &[],
     &[5.0, 2.0],
@@ -98,9 +98,9 @@ pub enum Marker {
     /// A threshold with a rate, such as 0, that the axes cannot show; drawn on the frame.
     ThresholdBeyond,
     Eer,
-    /// For a legend, where the two are always at one place.
+    /// The threshold and EER markers together, for a legend when they always coincide.
     ThresholdAtEer,
-    /// With the style of its series, whose shape tells it from others in grey.
+    /// An estimate, with its series' style. The style picks a shape that is distinct in greyscale.
     Estimate(usize),
 }
 
@@ -124,7 +124,7 @@ impl Marker {
                 Self::Threshold.draw(canvas, at, color)?;
                 Self::Eer.draw(canvas, at, color)
             }
-            // Wide enough to show around a threshold at the same place.
+            // The marker is wide enough to show around a threshold's marker at the same place.
             Self::Eer => canvas.outline(&polygon(at, 5.4, 4), stroke(color, 0.8)),
         }
     }

@@ -43,7 +43,7 @@ pub fn markup(scene: &Scene) -> Markup {
     }
 }
 
-/// Two decimals are finer than anything is placed.
+/// Rounds to two decimals, which is finer than anything is positioned.
 pub fn short(number: f64) -> f64 {
     (number * 100.0).round() / 100.0
 }

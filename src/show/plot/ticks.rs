@@ -4,27 +4,28 @@ use crate::report::Unit;
 use crate::report::figure::{Axis, Scale};
 use crate::support::text::shift_point;
 
-/// One for a whole axis.
+/// How the tick labels of an axis are written.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Notation {
     Plain,
-    /// The axis's label says so.
+    /// Percentages, with the per cent sign in the axis label.
     Percent,
     /// Powers of ten, and no label on the other ticks. A rate is a plain fraction.
     Powers,
-    /// Such as 2e6.
+    /// Scientific notation, such as 2e6.
     Exponent,
 }
 
 pub struct Ticks {
     pub ends: [f64; 2],
-    /// In the order of their claim to a label.
+    /// The tick values, in order of priority for a label.
     pub values: Vec<f64>,
     pub notation: Notation,
 }
 
 impl Ticks {
-    /// An end that `limits` gives is kept exactly. A linear axis gets at most `most_steps`.
+    /// Chooses the ticks. An end in `limits` is kept exactly, and a linear axis gets at most
+    /// `most_steps` steps.
     pub fn new(axis: &Axis, limits: [Option<f64>; 2], most_steps: f64) -> Self {
         let range = [0, 1].map(|end| limits[end].unwrap_or(axis.range[end]));
         let (ends, mut values) = match axis.scale {
@@ -90,12 +91,12 @@ impl Notation {
     }
 }
 
-/// None unless `value` is a power of ten.
+/// The exponent of `value`, if it is a power of ten.
 fn exponent_of(value: f64) -> Option<i32> {
     format!("{value:e}").strip_prefix("1e")?.parse().ok()
 }
 
-/// Each of these gives round ends around `range`, and the ticks.
+/// Gives round ends around `range`, and the ticks. So do the log and probit versions below.
 fn linear_ticks(range: [f64; 2], unit: Unit, most_steps: f64) -> ([f64; 2], Vec<f64>) {
     let [mut low, mut high] = range.map(|end| end.clamp(-1e300, 1e300));
     if high - low <= 1e-12 * high.abs().max(1e-280) {
