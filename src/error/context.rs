@@ -5,7 +5,7 @@ use std::{fmt, io};
 
 use super::{ErrorKind, Question};
 
-/// An error of the kind that is named first, with a message as `format!` takes it.
+/// Builds an error from a kind and a message in the syntax of `format!`.
 macro_rules! error {
     ($kind:ident, $($message:tt)+) => {
         $crate::error::Error::new($crate::error::ErrorKind::$kind, format_args!($($message)+))
@@ -36,7 +36,7 @@ pub(crate) use bail;
 pub(crate) use ensure;
 pub(crate) use error;
 
-/// What every fallible function of the library gives.
+/// The result type of every fallible function in the library.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why an evaluation stopped, and where. It displays as a whole message.
@@ -48,9 +48,9 @@ struct Details {
     kind: ErrorKind,
     message: String,
     question: Option<Question>,
-    /// From the innermost outwards.
+    /// Where the error arose, from the innermost place outwards.
     context: Vec<Where>,
-    /// What the system or another crate said.
+    /// The underlying error, from the operating system or another crate.
     detail: Option<Box<dyn StdError + Send + Sync>>,
 }
 
@@ -143,7 +143,7 @@ impl StdError for Error {}
 
 /// Adding where an error arose.
 pub trait Locate<T> {
-    /// In which input, option or step of the work.
+    /// Adds the input, option or step of the work in which the error arose.
     fn at<P: ToString>(self, place: impl FnOnce() -> P) -> Result<T>;
 }
 
@@ -153,7 +153,7 @@ impl<T, E: Into<Error>> Locate<T> for Result<T, E> {
     }
 }
 
-/// Giving an absent value, or another crate's error, a cause of ours.
+/// Turning an absent value, or another crate's error, into our error.
 pub trait OrFail<T> {
     fn or_fail<C: Into<Error>>(self, cause: impl FnOnce() -> C) -> Result<T>;
 }

@@ -1,4 +1,4 @@
-//! Findings that make a result unlikely to be meant, and that the user may accept.
+//! Findings that suggest a mistake in the input, and that the user may accept.
 
 /// A finding that stops an evaluation with a question, unless it is accepted.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]

@@ -26,8 +26,8 @@ pub enum ErrorKind {
     InvalidValue,
     /// A table lacks a column that is needed.
     MissingColumn,
-    /// An input could mean several things. [`Error::question`](super::Error::question) may have
-    /// the options that would settle it.
+    /// An input could mean several things. [`Error::question`](super::Error::question) may list the
+    /// options that would resolve it.
     Ambiguous,
     /// An id in one input has no partner in another.
     UnmatchedId,

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-/// More answers than this are not read.
+/// A question shows at most this many answers.
 pub const MOST_ANSWERS: usize = 6;
 
-/// Options that settle a question when they are added to the command.
+/// Options that answer a question when they are added to the command.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Answer(Vec<(&'static str, Option<String>)>);
 
@@ -15,7 +15,7 @@ impl Answer {
         self
     }
 
-    /// As the keyword arguments of a call in Python. `name_of` gives the keyword of a flag.
+    /// Formats the answer as Python keyword arguments. `name_of` gives the keyword of a flag.
     pub fn as_keywords(&self, name_of: impl Fn(&str) -> String) -> String {
         let spell = |same: &[(&str, Option<String>)]| {
             let values: Vec<_> = same
@@ -54,7 +54,7 @@ impl fmt::Display for Answer {
     }
 }
 
-/// Values come from the user's files, so a shell must take them as text when an answer is pasted.
+/// Quotes a value, which may come from the user's files, so that it is safe to paste into a shell.
 fn for_shell(value: &str) -> String {
     let is_harmless =
         |character: char| character.is_alphanumeric() || "-_=,./:+@".contains(character);
@@ -65,11 +65,11 @@ fn for_shell(value: &str) -> String {
     }
 }
 
-/// A file has no single reading. There may be no answer to offer.
+/// A question about an ambiguous file. There may be no answer to offer.
 #[derive(Debug)]
 pub struct Question {
     pub(crate) file: String,
-    /// The row's line, and its text in quotes.
+    /// The first row's line number, and its text in quotes.
     pub(crate) first_row: Option<(u64, String)>,
     pub(crate) cause: String,
     pub(crate) answers: Vec<Answer>,
@@ -95,7 +95,7 @@ impl Question {
         }
     }
 
-    /// The flags that would each settle the question, as they are typed.
+    /// The possible answers, each as the flags that the user would type.
     pub fn answers(&self) -> Vec<String> {
         self.answers
             .iter()

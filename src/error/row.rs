@@ -1,14 +1,14 @@
 //! An error in one row of a batch, before the name of its input is known.
 
 use crate::error::Error;
-/// An error in one of some rows.
+/// An error with the line that it arose on.
 pub struct RowError {
     /// The line is 0 if the input has no lines.
     pub line: u64,
     pub error: Error,
 }
 
-/// For an error that already says where it is. Any in a row is reported before it.
+/// Wraps an error that already says where it is. Errors in rows are reported before it.
 impl From<Error> for RowError {
     fn from(error: Error) -> Self {
         Self {

@@ -109,7 +109,7 @@ impl Table {
         Self::open_maybe_empty(files, data)?.unless_empty()
     }
 
-    /// For the few inputs where no rows is an answer, such as a detector that found nothing.
+    /// Opens an input that may validly have no rows, such as that of a detector that found nothing.
     pub fn open_maybe_empty(files: &Files, data: &Data) -> Result<Self> {
         data.open(files)?.into_table_maybe_empty(files, &|_| false)
     }

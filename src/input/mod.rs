@@ -1,4 +1,4 @@
-//! The one door for input: bytes from files, pipes and archives, then arrays or rows of fields.
+//! All input is read here: bytes from files, pipes and archives, then arrays or rows of fields.
 
 pub mod arrays;
 pub mod attributes;

@@ -18,11 +18,11 @@ use crate::support::text::{first_few, quoted};
 
 pub enum Opened {
     Array(Array),
-    /// Several.
+    /// Several named arrays.
     Arrays(NamedArrays),
-    /// With the name of each row.
+    /// An array, with the name of each row.
     NamedRows(Vec<String>, Array),
-    /// It may have no rows.
+    /// A table, which may have no rows.
     Table(Box<Table>),
 }
 

@@ -84,7 +84,7 @@ impl PhotoDirectory {
     }
 }
 
-/// Cameras store a turned photograph as it was taken, and say in its EXIF data how to show it.
+/// The EXIF orientation, which says how to show a photograph taken with the camera turned.
 pub fn orientation(path: &Path) -> Option<u8> {
     read_header(path)?.1
 }

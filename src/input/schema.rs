@@ -1,12 +1,16 @@
 //! Finding the role of each column of a table, by one rule for every command.
 //!
-//! A role goes to the column that the user states; or else to the one whose heading names it; or else to its place in a known layout; or else to the only column that could hold it. Otherwise the user is asked.
+//! A role goes to the column that the user states; or else to the one whose heading names it; or
+//! else to its position in a known layout; or else to the only column that could hold it. Otherwise
+//! the user is asked.
 
 use crate::error::Result;
 use crate::error::question::Answer;
 use crate::input::tables::header::words;
 use crate::input::tables::profile::{Column, Content, Profile};
-/// The headings of a role, in tiers from the surest down. A tier lists its headings with spaces between them, in lower case and without punctuation. `*id` is any heading whose last word is `id`, and `template*` any whose first is `template`.
+/// The headings of a role, in tiers from the surest down. A tier lists its headings with spaces
+/// between them, in lower case and without punctuation. `*id` is any heading whose last word is
+/// `id`, and `template*` any whose first is `template`.
 #[derive(Clone, Copy)]
 pub struct Headings(pub &'static [&'static str]);
 
@@ -36,7 +40,7 @@ impl Headings {
         self.tier_of(heading).is_some()
     }
 
-    /// Those of the `open` columns that have the surest of these headings.
+    /// The `open` columns whose headings are in the best tier that any of them matches.
     pub fn find(self, profile: &Profile, open: &[usize]) -> Vec<usize> {
         let tiers: Vec<_> = open
             .iter()
@@ -61,7 +65,8 @@ pub struct ColumnRole {
     pub suits: fn(&Column) -> bool,
     /// The option by which the user can state the column.
     pub option: Option<&'static str>,
-    /// Whether the values are looked up in another file. A wrong column then fails by itself, so the first of several is tried, unless it counts up and could match by chance.
+    /// Whether the values are looked up in another file. A wrong column then fails the look-up, so
+    /// the first candidate is tried, unless it is a row counter and could match by chance.
     pub is_id: bool,
 }
 
@@ -84,7 +89,7 @@ impl ColumnRole {
         ..Self::new("name", NAMES.0)
     };
 
-    /// The one of `candidates`, if there are any.
+    /// Picks the role's column from `candidates`, or asks if that is ambiguous.
     fn choose(&self, profile: &Profile, candidates: &[usize]) -> Result<Option<usize>> {
         match *candidates {
             [] => Ok(None),
@@ -118,7 +123,8 @@ impl ColumnRole {
 /// The roles of one kind of table.
 pub struct Schema<const N: usize> {
     pub roles: [ColumnRole; N],
-    /// The layouts that need no header, each a list of roles. `...` stands for any columns, and holds only where there is no header.
+    /// The layouts that need no header, each a list of roles. `...` stands for any columns, and
+    /// applies only to a table without a header.
     pub layouts: &'static [&'static str],
 }
 
@@ -128,7 +134,8 @@ impl<const N: usize> Schema<N> {
         self.roles.iter().any(|role| role.headings.has(heading))
     }
 
-    /// The column of each role, if it has one. `stated` has what the user said of each, and `taken` the columns that are in use already.
+    /// The column of each role, if it has one. `stated` has what the user said of each, and `taken`
+    /// the columns that are in use already.
     pub fn resolve(
         &self,
         profile: &Profile,

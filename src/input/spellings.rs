@@ -8,7 +8,8 @@ use unicode_normalization::UnicodeNormalization;
 use crate::report::Note;
 use crate::support::text::lossy;
 
-/// The groups of the pattern with `_` between them, or without any, all that it matches. Never empty.
+/// The subject that `pattern` extracts from `id`: its capture groups joined by `_`, or the whole
+/// match if there are none. It is never empty.
 pub fn subject_in<'a>(id: &'a str, pattern: &Regex) -> Option<Cow<'a, str>> {
     let captures = pattern.captures(id)?;
     let groups: Vec<_> = captures
@@ -25,7 +26,8 @@ pub fn subject_in<'a>(id: &'a str, pattern: &Regex) -> Option<Cow<'a, str>> {
     (!found.is_empty()).then_some(found)
 }
 
-/// The same for ids that differ only in letter case, in Unicode form, or as `1`, `01` and `1.0` do.
+/// A normal form that ignores letter case, Unicode form, and the difference between `1`, `01` and
+/// `1.0`.
 pub fn loose_form(id: &[u8]) -> String {
     let text = String::from_utf8_lossy(id);
     let digits = text.strip_suffix(".0").unwrap_or(&text);

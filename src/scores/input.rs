@@ -36,7 +36,7 @@ pub enum Source<'a> {
 }
 
 impl Source<'_> {
-    /// The one table that has the trials, if there is such.
+    /// The table that holds the trials, if they are all in one.
     pub(crate) fn table(&self) -> Option<Data<'static>> {
         match self {
             Self::File(path) => Some(path.into()),
@@ -61,7 +61,7 @@ pub struct Input<'a> {
     pub name: String,
     /// The development scores, which set the threshold.
     pub dev: Option<Source<'a>>,
-    /// The evaluation scores, to which that threshold is carried. Alone, they set their own.
+    /// The evaluation scores, which are measured at that threshold. Alone, they set their own.
     pub eval: Option<Source<'a>>,
 }
 

@@ -104,7 +104,7 @@ pub fn collect(directories: &[PathBuf], options: &CollectOptions) -> Result<Repo
                         findings.push(of_system);
                         align_last(&mut findings, plan)?;
                     }
-                    // A fusion of only the others would be taken for one of all.
+                    // A fusion of the remaining systems would be mistaken for a fusion of all.
                     Err(error) if plan.joins_systems => return Err(error),
                     Err(error) => report.errors.push(error),
                 }
@@ -174,8 +174,8 @@ fn place(
     Ok(())
 }
 
-/// The best first, and those without the metric last. A system on several data sets counts by its
-/// mean, after those that have more of them.
+/// Sorts the best first, and systems without the metric last. A system on several data sets is
+/// ranked by its mean, after systems that have more data sets.
 fn sort(systems: &mut [Findings], set: Set, key: MetricKey, view: &View) -> Result<()> {
     let row_of = |findings: &Findings| view.row_name(&findings.results[0].system).to_owned();
     // The runs of one data set count as one.

@@ -198,7 +198,7 @@ impl InputOptions {
     }
 }
 
-/// Gives `role` to the column of that heading, unless the user has given it to another.
+/// Gives `role` to the column with `heading`, unless the user has given it to another.
 fn name_column(columns: &mut Option<Columns>, role: &str, heading: Option<&str>) {
     let Some(heading) = heading else { return };
     if let Columns::ByName(named) = columns.get_or_insert(Columns::ByName(Vec::new()))

@@ -100,7 +100,7 @@ impl Scores {
         self.sweep().equal_error().0.threshold()
     }
 
-    /// The least FNMR with FMR ≤ `fmr`; NaN unless that is from 0 to 1.
+    /// The lowest FNMR with FMR ≤ `fmr`; NaN unless `fmr` is from 0 to 1.
     pub fn fnmr_at(&self, fmr: f64) -> f64 {
         if (0.0..=1.0).contains(&fmr) {
             self.sweep().fnmr(&self.sweep().cut_at_fmr(fmr.abs()))
@@ -118,7 +118,8 @@ impl Scores {
         }
     }
 
-    /// The FMR (`x`) and the FNMR (`y`) with each distinct score as the threshold, rising, and then with ∞.
+    /// The FMR (`x`) and the FNMR (`y`) with each distinct score as the threshold, rising, and then
+    /// with ∞.
     pub fn det_curve(&self) -> Vec<Point> {
         let [genuine, impostor] = self.classes.0.each_ref().map(|class| class.total());
         let [mut of_genuine, mut of_impostors] = self
@@ -156,7 +157,7 @@ impl Scores {
         self.hull().auc()
     }
 
-    /// The least detection cost at any threshold, over the cost of guessing.
+    /// The minimum detection cost over all thresholds, divided by the cost of guessing.
     pub fn min_dcf(&self, cost: Cost) -> f64 {
         if cost.of_guessing().is_nan() {
             return f64::NAN;
@@ -176,9 +177,10 @@ impl Scores {
     }
 }
 
-/// Scores with a label each, as `f32` or `f64`, of which one number is wanted.
+/// Labelled scores, as `f32` or `f64`, for when only one metric is wanted.
 ///
-/// The numbers are those of [`Scores`], but only the scores near the threshold are sorted, which is several times as fast. Each method fails if a class has no score, or if a score is NaN.
+/// The numbers are those of [`Scores`], but only the scores near the threshold are sorted, which is
+/// several times as fast. Each method fails if a class has no score, or if a score is NaN.
 ///
 /// ```
 /// use biometric_eval::scores::LabelledScores;

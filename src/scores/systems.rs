@@ -113,10 +113,11 @@ pub struct Systems<'a> {
     pub sets: Sets<'a>,
     pub names: Vec<String>,
     plan: &'a Plan,
-    /// Whether the user has said that each system's scores are distances.
+    /// For each system, whether the user has said that its scores are distances.
     distances: Vec<bool>,
     headed_as_distances: Mutex<BTreeSet<usize>>,
-    /// The systems that are far worse than chance, each with its AUC and any classes that would swap its labels.
+    /// The systems that are far worse than chance, each with its AUC and any value of `--classes`
+    /// that would swap its labels.
     reversed: Mutex<BTreeMap<usize, (f64, Option<String>)>>,
 }
 

@@ -3,7 +3,7 @@
 use crate::error::{Result, bail};
 use crate::support::text::shift_point;
 
-/// A number, or a percentage with its sign.
+/// Parses a number, or a percentage that ends in `%`.
 pub fn parse_amount(text: &str) -> Result<f64> {
     let text = text.trim();
     let number = match text.strip_suffix('%') {

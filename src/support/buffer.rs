@@ -1,4 +1,4 @@
-//! Large arrays of numbers, in huge pages where those are to be had.
+//! Large arrays of numbers, in huge pages where those are available.
 
 use std::ops::{Deref, DerefMut};
 
@@ -9,13 +9,13 @@ pub const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 pub enum Buffer<T> {
     Heap(Vec<T>),
-    /// With its length in numbers.
+    /// A memory map, and its length in elements.
     Mapped(MmapMut, usize),
 }
 
 impl<T: Pod> Buffer<T> {
-    /// Fetching fresh memory a small page at a time takes a tenth of a large run, so a buffer that
-    /// nearly fills huge pages asks for those.
+    /// Page faults on small pages take a tenth of a large run, so a buffer that nearly fills huge
+    /// pages asks for those.
     pub fn zeroed(length: usize) -> Self {
         let room = length.next_multiple_of(HUGE_PAGE_BYTES / size_of::<T>());
         let Some(Ok(map)) =

@@ -10,11 +10,11 @@ use crate::error::{Error, Result, ensure};
 #[derive(Clone)]
 pub struct Memory {
     limit: usize,
-    /// Held by sorted scores, which can go to disk instead.
+    /// The bytes held by sorted scores, which can spill to disk.
     spillable: Arc<AtomicUsize>,
-    /// Held by everything that cannot.
+    /// The bytes held by data that cannot spill.
     essential: Arc<AtomicUsize>,
-    /// The part of that which no allowance holds.
+    /// The part of `essential` that no allowance holds.
     reserved: Arc<AtomicUsize>,
     /// The first failure to read back data that went to disk.
     read_failure: Arc<Mutex<Option<Error>>>,
@@ -87,7 +87,7 @@ impl Memory {
             .get_or_insert(error);
     }
 
-    /// Fails if data that went to disk could not be read back. Every result since is then void.
+    /// Fails if spilled data could not be read back. Every result since then is invalid.
     pub fn check_reads(&self) -> Result<()> {
         self.read_failure
             .lock()
@@ -176,7 +176,8 @@ impl Allowance {
 
     #[cold]
     fn grow(&mut self, bytes: usize) -> Result<()> {
-        // Thousands of small allowances, one for each column of a file, must not add up to the limit.
+        // Thousands of small allowances, one for each column of a file, must not add up to the
+        // limit.
         let least_step = (self.memory.limit / 4096).min(1 << 20).min(bytes);
         let step = (bytes - self.lease.bytes)
             .max(least_step)

@@ -14,7 +14,7 @@ pub struct Names<const N: usize = 1> {
     text: Vec<u8>,
     /// Where each part starts, and where the last one ends.
     bounds: Vec<usize>,
-    /// Each name's hash and number. With the hash at hand, the table grows without reading any text.
+    /// Each name's hash and number. Storing the hash lets the table grow without reading any text.
     numbers: HashTable<(u32, u32)>,
     hasher: RandomState,
 }
@@ -77,8 +77,8 @@ impl<const N: usize> Names<N> {
             .map(|&(_, number)| number)
     }
 
-    /// The same for many names. In a large table, each step of a search waits for memory. Taking
-    /// one step for all the names before the next lets those waits overlap.
+    /// Like `find`, for many names. In a large table, each step of a look-up waits for memory.
+    /// Taking one step for all the names before the next lets those waits overlap.
     pub fn find_each<'n>(
         &self,
         names: impl Iterator<Item = [&'n [u8]; N]> + Clone,
@@ -106,7 +106,7 @@ impl<const N: usize> Names<N> {
         numbers
     }
 
-    /// The name's number, which is new if the name is.
+    /// The name's number. A new name gets the next one.
     #[inline(always)]
     pub fn number(&mut self, name: [&[u8]; N]) -> u32 {
         let hash = hash(&self.hasher, name);
@@ -114,7 +114,7 @@ impl<const N: usize> Names<N> {
             .unwrap_or_else(|| self.add(hash, name))
     }
 
-    /// The same, and quicker if the number is `likely`.
+    /// Like `number`, but faster if the result is `likely`.
     #[inline(always)]
     pub fn number_like(&mut self, likely: u32, name: [&[u8]; N]) -> u32 {
         if self.is(likely, name) {
@@ -152,7 +152,7 @@ impl Names {
         (0..self.len() as u32).map(|number| self.get(number)[0])
     }
 
-    /// The numbers in the order of their names, which does not depend on who arrived first.
+    /// The numbers sorted by name, so that the order of arrival has no effect.
     pub fn in_order(&self) -> Vec<u32> {
         let mut numbers: Vec<_> = (0..self.len() as u32).collect();
         numbers.sort_unstable_by_key(|&number| self.get(number));
@@ -183,7 +183,7 @@ pub fn same(a: &[u8], b: &[u8]) -> bool {
             word[..W].copy_from_slice(&bytes[..W]);
             u128::from_ne_bytes(word)
         };
-        // One test for both ends, since whether only the first are equal cannot be predicted.
+        // Both ends share one test, since a branch on the first alone would be unpredictable.
         (word(a) ^ word(b)) | (word(&a[a.len() - W..]) ^ word(&b[a.len() - W..])) == 0
     }
     a.len() == b.len()
@@ -229,7 +229,7 @@ impl SharedNames {
         self.shared_numbers[seen]
     }
 
-    /// The same for many names, with one lock for all the new ones.
+    /// Like `number`, for many names, with one lock for all the new ones.
     pub fn number_each<'n>(&mut self, names: impl Iterator<Item = &'n [u8]> + Clone) -> Vec<u32> {
         let found = self.seen.find_each(names.clone().map(|name| [name]));
         let mut numbers: Vec<_> = names

@@ -30,7 +30,7 @@ pub fn map<J: Send, T: Send>(
     results
 }
 
-/// As `map`. The error is that of the first job to have one, whichever thread was quicker.
+/// Like `map`, but returns the error of the first failing job in the list, whichever ran first.
 pub fn try_map<J: Send, T: Send, E: Send>(
     jobs: impl IntoIterator<Item = J>,
     run: impl Fn(J) -> Result<T, E> + Sync,
@@ -39,7 +39,7 @@ pub fn try_map<J: Send, T: Send, E: Send>(
 }
 
 fn for_each_index(count: usize, run: &(dyn Fn(usize) + Sync)) {
-    // Few jobs are dealt out one by one, so that a slow one holds up no other.
+    // When jobs are few, they are handed out singly, so that a slow one holds up no other.
     let most_together = count / (64 * rayon::current_num_threads()) + 1;
     (0..count)
         .into_par_iter()

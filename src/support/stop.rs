@@ -15,7 +15,7 @@ thread_local! {
 pub struct Stop(Arc<AtomicBool>);
 
 impl Stop {
-    /// Makes this thread obey the switch for good. Call it as each thread of a rayon pool starts.
+    /// Binds this thread to the switch permanently. Call it as each thread of a rayon pool starts.
     pub fn obey(&self) {
         OBEYED.with(|obeyed| obeyed.set(self.clone()).ok());
     }

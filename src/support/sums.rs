@@ -13,7 +13,8 @@ pub fn sum_over<A: Copy + Into<f64>, B: Copy + Into<f64>>(
     for (a, b) in a_chunks.iter().zip(b_chunks) {
         (0..LANES).for_each(|lane| sums[lane] += term(a[lane].into(), b[lane].into()));
     }
-    // Without this, the compiler fits the loop to the additions below, in vectors of half the width.
+    // Without this, the compiler shapes the loop for the additions below, and halves the SIMD
+    // width.
     let sums = std::hint::black_box(sums);
     let quarters: [f64; 4] = std::array::from_fn(|lane| {
         (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12])

@@ -15,8 +15,7 @@ pub fn quoted(text: impl AsRef<[u8]>) -> String {
     format!("`{shown}{more}`")
 }
 
-/// Whether a character could move a terminal's cursor or turn its text around, or is forbidden in
-/// XML.
+/// Whether a character could move a terminal's cursor or reverse its text, or is forbidden in XML.
 pub fn is_unprintable(character: char) -> bool {
     let sets_direction = matches!(
         character,
@@ -120,7 +119,7 @@ pub fn id_for_csv(id: &[u8]) -> String {
     }
 }
 
-/// Every digit, or nothing where the number is undefined.
+/// The number at full precision, or an empty string for NaN.
 pub fn csv_number(number: f64) -> String {
     if number.is_nan() {
         String::new()
@@ -158,7 +157,7 @@ pub fn normalise(name: &str) -> String {
         .collect()
 }
 
-/// A number in a field, with a decimal point or comma. NaN is none.
+/// Parses a field with a decimal point or comma. NaN gives None.
 #[inline]
 pub fn number_in(field: &[u8]) -> Option<f64> {
     let with_comma = || {
@@ -174,7 +173,7 @@ pub fn number_in(field: &[u8]) -> Option<f64> {
 
 /// The order in which people list groups: `2` before `10`, and `under 30` before `30 to 45`.
 pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
-    // A part that starts with a number goes by that, and before any that does not.
+    // A part that starts with a number sorts by that number, before any part that does not.
     let number_of = |part: &str| match part.strip_prefix("under ") {
         Some(edge) => number_in(edge.as_bytes()).map(f64::next_down),
         None => number_in(part.split(' ').next().unwrap_or_default().as_bytes()),

@@ -62,7 +62,7 @@ impl Attributes {
         Ok(values)
     }
 
-    /// Gives an error the place of a row.
+    /// Adds the file and the line of `row` to an error.
     pub fn locate(&self, error: Error, row: usize) -> Error {
         error.at_line(&self.source, self.lines[row])
     }

@@ -20,9 +20,11 @@ pub enum Field {
     Index,
     /// Any other column, by the name that the user gave.
     Attribute(String),
-    /// A side table's attribute that is only shown beside a trial, so a side may lack it.
+    /// A side table's attribute that is only shown beside a trial, so the model or probe may lack
+    /// it.
     Shown(String),
-    /// The column with this number among those that the scores, or their key, have no other use for. Unlike an attribute, wanting it has no effect on how the file is read.
+    /// The unused column with this number, in the score file or its key file. Unlike an attribute,
+    /// asking for it does not change how the file is read.
     Spare {
         of_key: bool,
         number: usize,
@@ -283,13 +285,14 @@ impl<'a> Ids<'a> {
 /// The two columns that name a trial in a join. A trial with only one id has it as its probe.
 pub const JOIN_FIELDS: [Field; 2] = [Field::Model, Field::Probe];
 
-/// Whether a value is a placeholder. A column of numbers has NaN where a column of texts is empty.
+/// Whether a value is a placeholder. A numeric column has NaN where a text column is empty.
 #[inline(always)]
 pub fn is_no_group(value: &[u8]) -> bool {
     matches!(value, b"" | b"-" | b"NaN" | b"nan")
 }
 
-/// Sets `name` to the group of a trial in several columns, such as `f/old`. A placeholder in any of them leaves `name` empty.
+/// Sets `name` to the group of a trial in several columns, such as `f/old`. A placeholder in any of
+/// them leaves `name` empty.
 #[inline(always)]
 pub fn group_name(columns: &[Texts], index: usize, name: &mut Vec<u8>) {
     name.clear();

@@ -1,7 +1,7 @@
 //! The one rule that says whether two ids are the same.
 //!
-//! An id is tried as it is; then without `./` and a file's extension; then with one id as the end
-//! of the other, at a folder's boundary. A looser step holds only while it stays one to one.
+//! An id is tried as it is; then without `./` and a file's extension; then with one id as a suffix
+//! of the other, at a folder's boundary. A looser match counts only if it is one to one.
 
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,7 +10,7 @@ use std::sync::{LazyLock, OnceLock};
 use crate::error::{Error, Result, ensure, error};
 use crate::support::names::{Names, same};
 use crate::support::text::{lossy, quoted};
-/// Stands between the fields of an id that spans several columns.
+/// The separator between the fields of an id that spans several columns.
 pub const JOINT: u8 = 0x1f;
 
 /// The extensions of media and data files. Any other ending is part of the name, so `j.doe` is not
@@ -81,7 +81,7 @@ pub struct IdIndex {
     /// What messages call the input.
     source: String,
     ids: Names,
-    /// These two are built when an id is first not found as it is.
+    /// `stems` and `endings` are built when an exact look-up first fails.
     stems: OnceLock<Aliases>,
     endings: OnceLock<Aliases>,
 }
@@ -198,13 +198,13 @@ impl IdIndex {
 pub struct Lookup<'a> {
     index: &'a IdIndex,
     is_found_exactly: Vec<AtomicBool>,
-    /// For each id of the index, the other spelling that has found it.
+    /// For each id of the index, the other spelling that matched it.
     loose_ids: OnceLock<Vec<OnceLock<Box<[u8]>>>>,
 }
 
 /// An example of two ids that were matched although they are not spelled alike.
 pub struct LooseMatch {
-    /// The input of the index.
+    /// The name of the indexed input.
     pub source: String,
     pub indexed: String,
     pub sought: String,

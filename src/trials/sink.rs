@@ -7,7 +7,7 @@ use crate::support::parallel::in_lanes;
 use crate::trials::batch::{Batch, Field};
 /// Takes batches from several threads at once.
 pub trait Sink: Sync {
-    /// The text columns that batches should have. Sources spare the work for all others.
+    /// The text columns that batches should have. Sources do not decode the others.
     fn wanted(&self) -> &[Field];
 
     /// Whether the sink also takes the rows that a filter has ruled out, as a join must.

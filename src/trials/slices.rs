@@ -103,8 +103,8 @@ impl TrialSource for ClassSlices<'_> {
     }
 }
 
-/// The scores of a collected set under a function. They have lost their ids and their order, so
-/// they are only fit to be collected again.
+/// The scores of a collected set, passed through a function. They have lost their ids and their
+/// order, so they can only be collected again.
 pub struct MappedScores<'a> {
     pub name: String,
     pub set: &'a Pool,

@@ -33,7 +33,8 @@ pub trait TrialSource {
         true
     }
 
-    /// The value of `--classes` that swaps the labels of the last scan, if their meaning was assumed.
+    /// The value of `--classes` that swaps the labels of the last scan, if their meaning was
+    /// assumed.
     fn swapped_labels(&self) -> Option<String> {
         None
     }
@@ -43,7 +44,7 @@ pub trait TrialSource {
         Vec::new()
     }
 
-    /// Looks at what the last scan gave. A source whose layout was recognised fails here if the
+    /// Checks the result of the last scan. A source whose layout was guessed fails here if the
     /// result shows that it was misread.
     fn check(&self, _collected: &Collected) -> Result<()> {
         Ok(())

@@ -18,9 +18,9 @@ pub struct TrialTable {
     pub lines: Vec<u64>,
     pub classes: Vec<Class>,
     pub scores: Vec<f64>,
-    /// It is empty while each trial stands for one comparison.
+    /// The number of comparisons in each trial. Empty if each is one.
     pub counts: Vec<u64>,
-    /// It is empty while no row has been left out.
+    /// Whether a filter left out each row. Empty if it left out none.
     pub is_left_out: Vec<bool>,
     columns: Vec<(Field, TextColumn)>,
     allowance: Allowance,
@@ -107,7 +107,7 @@ impl TrialTable {
         self.account()
     }
 
-    /// Gives the full length to each optional column that this table or `other` has begun.
+    /// Pads to full length each optional column that this table or `other` uses.
     fn pad_like(&mut self, other: Option<&Self>) {
         let length = self.len();
         if !self.counts.is_empty() || other.is_some_and(|other| !other.counts.is_empty()) {
@@ -134,7 +134,7 @@ impl TrialTable {
             .hold(25 * self.len() + 8 * self.counts.len() + columns)
     }
 
-    /// Removes unnumbered trials, and keeps the room that they took.
+    /// Removes unnumbered trials, and keeps the capacity.
     pub fn clear(&mut self) {
         self.classes.clear();
         self.scores.clear();
@@ -233,7 +233,7 @@ impl TrialTable {
 /// runs, so sorting these is far less work than sorting the trials.
 struct Runs<'a> {
     parts: &'a [TrialTable],
-    /// Each has its first row, its part, and its place in that part.
+    /// Each run's first row, its part, and its range in that part.
     runs: Vec<(u64, usize, Range<usize>)>,
 }
 
@@ -251,7 +251,7 @@ impl<'a> Runs<'a> {
         Self { parts, runs }
     }
 
-    /// The result is empty if the parts lack the `column`.
+    /// Gathers `column` in row order. The result is empty if the parts lack it.
     fn gather<T: Copy>(&self, column: impl Fn(&TrialTable) -> &Vec<T>) -> Vec<T> {
         let mut all = Vec::with_capacity(self.parts.iter().map(|part| column(part).len()).sum());
         for (_, part, range) in &self.runs {

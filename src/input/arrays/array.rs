@@ -41,11 +41,11 @@ impl Element {
     }
 }
 
-/// The last index runs fastest.
+/// An array in row-major order: the last index runs fastest.
 #[derive(Clone)]
 pub struct Array {
     pub name: String,
-    /// What its file calls it, if anything.
+    /// The array's name within its file, if it has one.
     pub heading: String,
     pub shape: Vec<usize>,
     element: Element,
@@ -113,8 +113,7 @@ impl Array {
         Self::new(name, vec![count], Element::new(Kind::Bytes, size), bytes)
     }
 
-    /// Mends an array whose bytes had the first index running fastest, as Fortran and MATLAB store
-    /// them.
+    /// Converts an array from column-major order, which Fortran and MATLAB use, to row-major order.
     pub fn reordered_from_fortran(self, memory: &Memory) -> Result<Self> {
         if self.is_list() {
             return Ok(self);
@@ -149,11 +148,11 @@ impl Array {
         Ok(Self { bytes, ..self })
     }
 
-    /// The array with its last side moved in front of the others.
+    /// Moves the last axis in front of the others.
     pub fn with_last_side_first(self, memory: &Memory) -> Result<Self> {
         let mut shape = self.shape.clone();
         shape.rotate_right(1);
-        // As a matrix, it is then what Fortran would store.
+        // Seen as a matrix of that shape, the data are in column-major order.
         let matrix = Self {
             shape: vec![shape[0], self.len() / shape[0]],
             ..self
@@ -164,7 +163,7 @@ impl Array {
         })
     }
 
-    /// At most so many of the first values of a list.
+    /// The first `most` values of a list, or all if there are fewer.
     pub fn first_of_list(&self, most: usize) -> Result<Self> {
         let length = self.len().min(most);
         Ok(Self {
@@ -204,7 +203,7 @@ impl Array {
             }
     }
 
-    /// Whether the array has one dimension, perhaps with sides of length 1 around it.
+    /// Whether the array has one dimension, ignoring axes of length 1.
     pub fn is_list(&self) -> bool {
         self.shape.iter().filter(|&&side| side != 1).count() <= 1
     }
@@ -271,7 +270,7 @@ impl Array {
         Ok(all)
     }
 
-    /// `all` has room for every value.
+    /// Converts the values into `all`, which has room for every one.
     pub fn fill<T: Send>(&self, all: &mut [T], convert: impl Fn(Cell) -> T + Sync) -> Result<()> {
         let step = ((128 << 10) / self.element.size).max(1);
         // A .mat file may hold thousands of tiny arrays.
@@ -289,7 +288,7 @@ impl Array {
         )
     }
 
-    /// Visits these values, each with its place among them. `buffer` is only room to work in.
+    /// Visits a range of values, each with its index in the range. `buffer` is scratch space.
     #[inline(always)]
     pub fn visit(
         &self,

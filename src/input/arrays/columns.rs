@@ -20,7 +20,7 @@ pub struct ArrayColumns {
 }
 
 impl ArrayColumns {
-    /// The arrays have the same number of rows. `names` has one for each, or none.
+    /// The arrays must have equally many rows. `names` has a name for each, or is empty.
     pub fn new(arrays: Vec<Array>, names: &[String]) -> Result<Self> {
         let rows = arrays[0].rows();
         let width = arrays.iter().map(|array| array.len() / rows).sum();
@@ -89,7 +89,7 @@ impl StoredTable for ArrayColumns {
 struct ArrayReader<'a> {
     /// The arrays that are needed, with their columns.
     used: Vec<(&'a Array, Range<usize>)>,
-    /// Those that are left.
+    /// The rows still to be read.
     rows: Range<usize>,
     batch: usize,
     frame: Frame,

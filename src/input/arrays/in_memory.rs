@@ -10,7 +10,8 @@ pub struct Arrays {
     pub name: String,
     /// One array without a heading, or the columns of a table with a heading each.
     pub columns: Vec<RawArray>,
-    /// Whether a score or a fit of NaN is a failure to acquire. Otherwise it is an error, since in memory it is more often a model that has diverged.
+    /// Whether a score or a landmark fit of NaN is a failure to acquire. Otherwise it is an error,
+    /// since in memory it more often comes from a network that has diverged.
     pub nan_is_failure: bool,
 }
 
@@ -27,7 +28,7 @@ pub struct RawArray {
     pub heading: Option<String>,
     /// The type of its values as NumPy writes it, such as `<f4`.
     pub dtype: String,
-    /// The length of each side.
+    /// The length of each axis.
     pub shape: Vec<usize>,
     /// The values, with the last index running fastest.
     pub bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,

@@ -1,4 +1,4 @@
-//! Kaldi's binary archives of vectors, and its `.scp` lists of places in them.
+//! Kaldi's binary archives of vectors, and the `.scp` files that index them.
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -59,8 +59,8 @@ pub fn read_archive(source: ByteSource) -> Result<(Vec<String>, Array)> {
     vectors.finish(source.name)
 }
 
-/// From rows of `key path:offset`. A path starts from the current directory, or else from that of
-/// the list.
+/// Reads rows of `key path:offset`. A path is relative to the current directory, or else to the
+/// list's.
 pub fn read_list(files: &Files, list: &Path) -> Result<(Vec<String>, Array)> {
     let source = ByteSource::open(files, list)?;
     let (name, text) = (source.name.clone(), source.read_text()?);
@@ -113,7 +113,7 @@ fn parse_row(row: &str) -> Option<(&str, &str, u64)> {
 struct ArchiveVectors {
     keys: Vec<String>,
     bytes: Vec<u8>,
-    /// The number of values in the first vector, and the bytes of each.
+    /// The length of the first vector, and the size of each value in bytes.
     form: Option<[usize; 2]>,
     allowance: Allowance,
 }

@@ -34,7 +34,7 @@ pub enum Value {
     Cells(Vec<usize>, Vec<Value>),
     /// Each field, with its value in every struct of an array of them.
     Structs(Vec<(String, Vec<Value>)>),
-    /// What it is, and how to convert it.
+    /// An unsupported type: its description, and how to convert it.
     Foreign(&'static str, &'static str),
 }
 
@@ -93,7 +93,7 @@ fn unpack(data: &Stored, memory: &Memory) -> Result<Stored> {
 struct Parser<'a> {
     is_big_endian: bool,
     memory: &'a Memory,
-    /// For the values that are built.
+    /// The memory allowance for the parsed values.
     allowance: Allowance,
     held: usize,
 }
@@ -152,7 +152,8 @@ impl Parser<'_> {
         self.next_bytes(&mut elements).ok().map(lossy)
     }
 
-    /// Takes a variable off `rest`. Octave overstates the length of text with three or four characters, and of whatever holds such text, so those end where their content does.
+    /// Takes a variable off `rest`. Octave overstates the length of text with three or four
+    /// characters, and of whatever holds such text, so those end where their content does.
     fn next_variable(&mut self, rest: &mut Stored, depth: usize) -> Result<(String, Value)> {
         ensure!(self.word(rest, 0)? == VARIABLE, Error::damaged(FORMAT));
         let (stated, content) = (u64::from(self.word(rest, 1)?), rest.after(8)?);

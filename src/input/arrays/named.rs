@@ -12,9 +12,9 @@ use crate::support::text::{first_few, printable, quoted};
 
 pub struct NamedArrays {
     pub file: String,
-    /// One that cannot be read is a fault only if it is needed.
+    /// An array that cannot be read is an error only if it is needed.
     arrays: Vec<(String, Result<Array>)>,
-    /// Whether the user has named these.
+    /// Whether the user chose these arrays by name.
     are_chosen: bool,
     files: Files,
 }
@@ -116,7 +116,7 @@ impl NamedArrays {
         self.arrays.iter().map(|(name, _)| name.as_str())
     }
 
-    /// The only one.
+    /// The only array. Fails if there are several.
     pub fn into_array(mut self) -> Result<Array> {
         ensure!(
             self.arrays.len() == 1,

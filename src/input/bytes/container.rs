@@ -11,7 +11,7 @@ pub type Stream = Box<dyn Read + Send>;
 
 const TAR_BLOCK: usize = 512;
 const COMPRESSED_BUFFER: usize = 128 << 10;
-/// Far above the 64 MiB that `xz -9` needs; a damaged header may ask for 4 GiB.
+/// The decoder's memory limit. `xz -9` needs only 64 MiB, but a damaged header may ask for 4 GiB.
 const XZ_MEMORY: u64 = 1600 << 20;
 
 pub struct Unpacked {
@@ -21,7 +21,7 @@ pub struct Unpacked {
     pub was_packed: bool,
 }
 
-/// Out of any compression, and out of a tar archive of one file.
+/// Removes any compression, and extracts the file from a tar archive of one file.
 pub fn unpack(stream: Stream) -> io::Result<Unpacked> {
     let unpacked = decompress(stream)?;
     if !is_tar(&unpacked.head) {
@@ -84,7 +84,7 @@ impl Compression {
         }
     }
 
-    /// Each of these reads on through concatenated streams.
+    /// Every decoder also reads concatenated streams.
     fn decoder(self, stream: Stream) -> io::Result<Stream> {
         let stream = BufReader::with_capacity(COMPRESSED_BUFFER, stream);
         Ok(match self {
@@ -127,7 +127,7 @@ impl Read for PaddedGzip {
     }
 }
 
-/// Says whether anything follows them.
+/// Skips zero bytes, and returns whether anything follows them.
 fn skip_zeros(stream: &mut impl BufRead) -> io::Result<bool> {
     loop {
         let bytes = stream.fill_buf()?;

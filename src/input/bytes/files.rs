@@ -28,7 +28,7 @@ pub struct Files {
     pub accepted: Vec<Doubt>,
 }
 
-/// With no limit on memory.
+/// The default has no memory limit.
 impl Default for Files {
     fn default() -> Self {
         Self::new(Memory::new(usize::MAX), Arc::new(NoHost))
@@ -39,18 +39,18 @@ impl Default for Files {
 struct State {
     readings: Vec<Reading>,
     notes: Vec<Note>,
-    /// What joins have found out about files after they were read.
+    /// Phrases that joins add to the record of how a file was read.
     additions: BTreeMap<String, BTreeSet<String>>,
     copies: foldhash::HashMap<PathBuf, Stored>,
     is_stdin_taken: bool,
-    /// What a reader has left for the next one, whose types this layer does not know.
+    /// A value cached for the next reader. This layer does not know its type.
     remembered: Option<Arc<dyn Any + Send + Sync>>,
-    /// The tables whose rows were dealt into directories such as `split=dev`.
+    /// The tables that are partitioned into directories such as `split=dev`.
     partitioned: BTreeSet<String>,
 }
 
 impl Files {
-    /// Keeps one value, in place of the last.
+    /// Caches one value, replacing the previous one.
     pub fn remember(&self, value: impl Any + Send + Sync) {
         self.state.lock().expect("no holder panics").remembered = Some(Arc::new(value));
     }
@@ -82,7 +82,7 @@ impl Files {
         self.state.lock().expect("no holder panics")
     }
 
-    /// The bytes as they are stored: as a stream, and unless it is a pipe, in any order too.
+    /// Opens the raw bytes as a stream and, unless the input is a pipe, for random access too.
     pub fn open(&self, path: &Path) -> Result<(Stream, Option<Stored>)> {
         if let Some(copy) = self.state().copies.get(path) {
             return Ok((Box::new(copy.reader()), Some(copy.clone())));
@@ -174,7 +174,7 @@ impl Files {
         }
     }
 
-    /// Fails with `question`, which gains the answer that goes on, unless `doubt` is accepted.
+    /// Fails with `question`, adding `--accept` as an answer, unless `doubt` is already accepted.
     pub fn ask(&self, doubt: Doubt, mut question: Question) -> Result<()> {
         if self.accepted.contains(&doubt) {
             return Ok(());
@@ -189,7 +189,8 @@ impl Files {
         self.state().partitioned.insert(table);
     }
 
-    /// Asks before the rows of `file` are paired by position, if it `has_shuffled_index` or is partitioned.
+    /// Asks before the rows of `file` are paired by position, if it `has_shuffled_index` or is
+    /// partitioned.
     pub fn require_original_order(&self, file: &str, has_shuffled_index: bool) -> Result<()> {
         if self.state().partitioned.contains(file) {
             return self.ask(
@@ -247,8 +248,8 @@ pub fn copy_to_temporary(mut pipe: impl Read, name: &str) -> Result<Stored> {
     Ok(Stored::of_file(Arc::new(copy), length))
 }
 
-/// With room for several blocks, the writer goes on while we parse. Anything but a pipe refuses, to
-/// no harm.
+/// Enlarges a pipe's buffer, so that the writer goes on while we parse. On anything but a pipe, the
+/// call fails harmlessly.
 #[cfg(target_os = "linux")]
 fn widen_pipe(pipe: &impl std::os::fd::AsFd) {
     rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20).ok();

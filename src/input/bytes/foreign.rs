@@ -1,4 +1,4 @@
-//! Formats that are not read: their names, and the line that converts each.
+//! Unsupported formats: their names, and the command that converts each.
 
 use crate::error::{Error, error};
 fn foreign(format: &str, conversion: &str) -> Error {
@@ -23,7 +23,7 @@ fn pytorch() -> Error {
     )
 }
 
-/// The error for a file that starts with `head`, if it is one of those.
+/// The error for a file that starts with `head`, if its format is unsupported.
 pub fn of_head(head: &[u8]) -> Option<Error> {
     let starts = |signature: &[u8]| head.starts_with(signature);
     // Text may start with the same letters.
@@ -93,7 +93,7 @@ pub fn of_head(head: &[u8]) -> Option<Error> {
     })
 }
 
-/// The format of a zip archive that has a member of this name, if it is one of those.
+/// The error for a zip archive with a member of this name, if that shows an unsupported format.
 pub fn of_zip_member(name: &str) -> Option<Error> {
     if name.starts_with("xl/workbook.") || name == "content.xml" {
         Some(workbook())

@@ -20,7 +20,7 @@ pub struct ByteSource {
     pub head: Vec<u8>,
     pub bytes: Stream,
     pub files: Files,
-    /// The same bytes, if they lie in a file just as they are.
+    /// Random access to the same bytes, if they are in a file and are not packed.
     in_place: Option<Stored>,
     was_packed: bool,
 }
@@ -51,7 +51,7 @@ impl ByteSource {
         })
     }
 
-    /// For a stream that is itself unpacked from an archive.
+    /// Marks the stream as unpacked from an archive.
     pub fn within_archive(self) -> Self {
         Self {
             was_packed: true,
@@ -80,8 +80,9 @@ impl ByteSource {
         read_within(bytes, &mut allowance).map(lossy).at(|| name)
     }
 
-    /// For a format that is not read from start to end. A long pipe goes to a temporary file.
-    /// What was packed is held in memory, whose limit stops a small file that unpacks without end.
+    /// Gives random access, for a format that is not read sequentially. A long pipe goes to a
+    /// temporary file. Unpacked data are held in memory, where the limit stops a decompression
+    /// bomb.
     pub fn into_stored(mut self) -> Result<Stored> {
         const LONG_PIPE: u64 = 8 << 20;
         if let Some(stored) = self.in_place {

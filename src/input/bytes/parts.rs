@@ -31,7 +31,8 @@ impl PartFile {
     }
 }
 
-/// The parts in their order. It is empty unless `directory` has files with the names of parts, or tables in directories such as `split=dev`, and it fails if any other data would be left out.
+/// The parts in their order. It is empty unless `directory` has files with the names of parts, or
+/// tables in directories such as `split=dev`, and it fails if any other data would be left out.
 pub fn find(directory: &Path) -> Result<Vec<PartFile>> {
     if !directory.is_dir() {
         return Ok(Vec::new());
@@ -110,7 +111,7 @@ fn file_name(path: &Path) -> Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()
 }
 
-/// The extension, apart from that of a compression. A number is none.
+/// The extension, ignoring that of any compression. A numeric extension does not count.
 fn format_of(path: &Path) -> String {
     let is_packed = ["gz", "bz2", "xz", "zst"].contains(&&*extension(path));
     let format = if is_packed {
@@ -143,7 +144,8 @@ fn compare_names(a: &OsStr, b: &OsStr) -> Ordering {
     })
 }
 
-/// Whether a file is named as Spark, DuckDB, polars, pyarrow (`<32 hex digits>-0`) or Hugging Face name the parts of one table.
+/// Whether a file is named as Spark, DuckDB, polars, pyarrow (`<32 hex digits>-0`) or Hugging Face
+/// name the parts of one table.
 fn is_part(path: &Path) -> bool {
     let name = file_name(path);
     let is_of_spark = name

@@ -68,7 +68,7 @@ impl Stored {
         !matches!(*self.place, Backing::File(_))
     }
 
-    /// Fails if the part does not lie within the whole, so a false length costs no memory.
+    /// A range of the bytes. Fails if it is out of bounds, so a corrupt length costs no memory.
     pub fn part(&self, start: u64, length: u64) -> io::Result<Self> {
         if start > self.length || length > self.length - start {
             return Err(io::ErrorKind::UnexpectedEof.into());

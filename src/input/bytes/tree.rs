@@ -15,9 +15,9 @@ use crate::input::tables::table::Table;
 use crate::support::text::{extension, lossy};
 
 pub struct Leaf {
-    /// That of a member follows its archive's.
+    /// For a member of an archive, the archive's path followed by the member's.
     pub path: PathBuf,
-    /// None for a file of its own.
+    /// The content of an archive's member, or None for an ordinary file.
     bytes: Option<Vec<u8>>,
 }
 
@@ -64,7 +64,7 @@ pub fn text_files(files: &Files, root: &Path) -> Result<Option<Vec<Leaf>>> {
 fn members(files: &Files, path: &Path) -> Result<Option<Vec<Leaf>>> {
     let (mut leaves, unpacked) = (Vec::new(), container::decompress(files.open(path)?.0)?);
     let mut add = |name: String, content: &mut dyn Read| {
-        // As in a directory. A part such as `.` or `..` has no name of its own.
+        // Hidden files are skipped, as in a directory. `.` and `..` do not count as hidden.
         if Path::new(&name).ancestors().any(is_hidden) {
             return Ok(());
         }

@@ -18,7 +18,7 @@ const FORMAT: &str = "zip";
 pub struct Member {
     pub name: String,
     packed: Stored,
-    /// None if it is encrypted.
+    /// None if the member is encrypted.
     method: Option<CompressionMethod>,
     checksum: u32,
 }
@@ -79,7 +79,7 @@ impl Member {
     }
 }
 
-/// Fails at its end if the bytes are not those that were packed.
+/// A reader that fails at the end of the stream if the checksum does not match.
 struct Checked {
     bytes: CrcReader<Stream>,
     checksum: u32,

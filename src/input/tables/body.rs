@@ -1,4 +1,4 @@
-//! What every format of tables offers: its rows, in batches, to one thread or to several.
+//! What every table format offers: its rows, in batches, to one thread or to several.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -13,11 +13,11 @@ pub type VisitRows<'v> = &'v mut dyn FnMut(&Rows) -> Result<(), RowError>;
 #[derive(Clone)]
 pub struct Parsing {
     pub separator: Separator,
-    /// Lines outside these are titles or a header, or are not wanted.
+    /// The lines to read. The others are titles or a header, or are not wanted.
     pub lines: std::ops::Range<u64>,
     /// The usual number of fields.
     pub width: usize,
-    /// Text, for a column past the end of this.
+    /// How each column is used. Columns past the end of this list are read as text.
     pub uses: Vec<Use>,
 }
 
@@ -52,7 +52,7 @@ pub trait Batches {
     fn next(&mut self) -> Result<Option<&Frame>>;
 }
 
-/// A store, read once.
+/// The body of a stored table, which hands out each piece once.
 pub struct StoredBody {
     store: Box<dyn StoredTable>,
     next_piece: AtomicUsize,

@@ -1,4 +1,4 @@
-//! One value of a file that has types.
+//! One value of a typed file, such as Parquet.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cell<'a> {

@@ -1,4 +1,4 @@
-//! The user's account of a table's columns.
+//! The user's description of a table's columns.
 
 use std::fmt;
 use std::str::FromStr;
@@ -19,7 +19,7 @@ pub enum Columns {
 }
 
 impl Columns {
-    /// Each word with its column. `option` is what messages call this.
+    /// Finds the column of each word. `option` is the option's name, for messages.
     pub(crate) fn locate(&self, profile: &Profile, option: &str) -> Result<Vec<(&str, usize)>> {
         match self {
             Self::ByPosition(words) => {
@@ -48,7 +48,7 @@ impl Columns {
         }
     }
 
-    /// Whether this calls a column by `heading`, which shows a row to be the header.
+    /// Whether the user names a column by `heading`, which shows a row to be the header.
     pub(crate) fn names(&self, heading: &str) -> bool {
         let Self::ByName(pairs) = self else {
             return false;
@@ -58,7 +58,7 @@ impl Columns {
             .any(|(_, name)| normalise(name) == normalise(heading))
     }
 
-    /// The account that gives each column its word, in the form that is easier to read.
+    /// Describes the columns by name or by position, whichever is easier to read.
     pub(crate) fn of(words: &[(&str, usize)], profile: &Profile) -> Self {
         if profile.has_names() || profile.width() > 8 {
             return Self::ByName(

@@ -1,17 +1,17 @@
-//! A batch of rows from a file that has types, in the form that rows of text have.
+//! A batch of rows from a typed file, in the same form as rows of text.
 
 use crate::error::{Result, ensure};
 use crate::input::tables::cell::Cell;
 use crate::input::tables::row::{Rows, Span, Typed};
 
-/// So many cells make a batch, which then stays in a core's cache.
+/// The number of cells in a batch, small enough to stay in a core's cache.
 const CELLS: usize = 8 << 10;
-/// As many as the longest line of text can have.
+/// The most columns that the longest line of text can have.
 const MOST_COLUMNS: usize = 1 << 19;
-/// Labels are nearly always among these, which need not be written for each row.
+/// The text of the usual labels, stored once so that it need not be written for each row.
 const USUAL_TEXT: &[u8] = b"-10123456789truefalse";
 
-/// What a reader does with a column. A file that has types spares the work for the rest.
+/// What a reader does with a column. In a typed file, unused columns are not decoded.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Use {
     Nothing,
@@ -25,7 +25,7 @@ pub struct Frame {
     first_line: u64,
     count: usize,
     text: Vec<u8>,
-    /// So much of `text` outlasts a batch.
+    /// The length of the start of `text` that is kept between batches.
     kept: usize,
     befores: Vec<u32>,
     ends: Vec<u32>,
@@ -109,7 +109,7 @@ impl Frame {
         }
     }
 
-    /// Ends the batch before its last rows.
+    /// Shortens the batch to `count` rows.
     pub fn truncate(&mut self, count: usize) {
         self.count = count;
     }
@@ -172,7 +172,7 @@ impl Cells<'_> {
         }
     }
 
-    /// Gives a cell text that is stored already.
+    /// Points a cell at text that is already stored.
     #[inline(always)]
     pub fn point(&mut self, row: usize, column: usize, (start, end): Span) {
         let place = row * self.is_numeric.len() + column;

@@ -1,4 +1,4 @@
-//! The first rows of a table, on which readings are tried.
+//! The first rows of a table, on which possible layouts are tried.
 
 use std::sync::{Arc, Mutex};
 
@@ -12,7 +12,7 @@ use crate::input::text::lines::{Separated, Syntax};
 use crate::input::text::sample::{Sample, SampleRow, likely_separators};
 use crate::input::text::separator::Separator;
 
-/// Stands in where a file has types, since no rule treats tabs as a reason for doubt.
+/// The placeholder separator of typed files. It is a tab, which no rule finds ambiguous.
 const NO_SEPARATOR: Separator = Separator::Tab;
 
 #[derive(Clone)]
@@ -22,7 +22,7 @@ pub struct Head {
     pub separators: Vec<Separator>,
     pub rows: FirstRows,
     pub is_whole_file: bool,
-    /// The samples that were taken so far, each with the most rows that it could have had.
+    /// The samples taken so far, each with the row limit that it was taken with.
     samples: Arc<Mutex<Vec<(usize, Sample)>>>,
 }
 
@@ -80,7 +80,7 @@ impl Head {
         }
     }
 
-    /// About as much as a block of text holds, and enough rows to judge wide ones by.
+    /// Reads about as much as a block of text holds, and enough rows to judge a wide table by.
     pub fn of_store(name: String, store: &dyn StoredTable) -> Result<Self> {
         let width = store.width();
         let parsing = Parsing {
@@ -112,7 +112,7 @@ impl Head {
         Ok(Self::of_typed(name, rows, is_whole_file))
     }
 
-    /// Whether the file has types, and so neither titles, comments nor empty rows.
+    /// Whether the file is typed, and so has no titles, comments or empty rows.
     pub fn is_typed(&self) -> bool {
         matches!(self.rows, FirstRows::Typed(_))
     }
@@ -172,7 +172,7 @@ impl Head {
     }
 }
 
-/// Takes off what every heading starts with, where all the columns lie in one struct or object.
+/// Removes the prefix that all headings share when the columns are in one struct or object.
 pub fn without_common_parent(mut headings: Vec<String>) -> Arc<[String]> {
     while let Some(dot) = headings.first().and_then(|first| first.find('.'))
         && headings

@@ -1,4 +1,4 @@
-//! Telling the titles and the header at the top of a file from its data.
+//! Separating the titles and the header at the top of a file from its data.
 
 use std::sync::Arc;
 
@@ -85,7 +85,7 @@ impl<'a> HeaderRule<'a> {
         }
     }
 
-    /// Whether `row` is `0,1,2…`, as pandas writes where columns have no names. Some may have one.
+    /// Whether `row` is `0,1,2…`, as pandas heads unnamed columns. Some columns may have names.
     pub fn is_numbering(&self, row: &SampleRow) -> bool {
         let (numbers, names): (Vec<_>, Vec<_>) =
             row.filled().partition(|field| is_number(field.as_bytes()));
@@ -117,14 +117,16 @@ impl<'a> HeaderRule<'a> {
                 .iter()
                 .filter(|other| other.fields != row.fields)
                 .map(|other| other.field(column));
-            // `target` may head a column of labels, but above other labels it may as well be one.
+            // `target` may head a column of labels, but above other labels it could be a label
+            // itself.
             let is_data = others
                 .any(|other| other == field || ((self.is_value)(field) && (self.is_value)(other)));
             (self.is_name)(field) && !is_data
         })
     }
 
-    /// Different words, one of them above numbers or labels. `ann,None,None` is a damaged row.
+    /// Whether `row` has distinct words, one of them above numbers or labels. `ann,None,None` is a
+    /// damaged row, not a header.
     fn is_unlike_data(&self, row: &SampleRow, below: &[SampleRow]) -> bool {
         let is_value = |field: &str| is_number(field.as_bytes()) || (self.is_value)(field);
         let heads_values = |column: usize| {
@@ -177,8 +179,8 @@ pub struct Preamble {
 }
 
 impl Preamble {
-    /// Takes the preamble out of `sample`. A row goes only if it is the header, stands above it, or
-    /// is unlike any data, so a damaged first row stays, and is reported when it is read.
+    /// Takes the preamble out of `sample`. A row is removed only if it is the header, is above it,
+    /// or is unlike any data. So a damaged first row stays, and is reported when it is read.
     pub fn take_from(sample: &mut Sample, rule: HeaderRule) -> Self {
         if let Some(header) = sample.known_header.clone() {
             let titles = Vec::new();
@@ -280,7 +282,7 @@ pub fn resembles(row: &SampleRow, data: &[SampleRow]) -> bool {
             .any(|field| ours.contains(&likeness(field)))
 }
 
-/// Fails on the name that a spreadsheet's last row of sums has.
+/// Fails on a name such as `total`, which marks a spreadsheet's summary row.
 pub fn refuse_total(name: &[u8]) -> Result<()> {
     let is_total = ["total", "totals", "average", "mean"]
         .iter()

@@ -1,4 +1,4 @@
-//! Finding the lists among a table's columns again, by headings such as `points[3][0]`.
+//! Regrouping a table's columns into lists, by headings such as `points[3][0]`.
 
 use std::ops::Range;
 
@@ -8,12 +8,12 @@ use crate::input::tables::profile::Profile;
 pub struct List<'a> {
     pub name: &'a str,
     pub columns: Range<usize>,
-    /// Without sides of length 1. One side, if the lists within it differ in length.
+    /// The shape, without axes of length 1. It has one axis if the inner lists differ in length.
     pub shape: Vec<usize>,
 }
 
 impl Profile {
-    /// The lists that have a number in their first place.
+    /// The lists whose first column holds numbers.
     pub fn lists(&self) -> Vec<List<'_>> {
         let name_of = |column: usize| {
             let heading = self.columns[column].heading.strip_suffix(']')?;
@@ -40,7 +40,7 @@ impl Profile {
         lists
     }
 
-    /// The columns that an option names, where the name of a list stands for all of its own.
+    /// The columns that an option names. The name of a list stands for all its columns.
     pub fn require_each<'a>(
         &self,
         names: impl IntoIterator<Item = &'a String>,

@@ -1,4 +1,4 @@
-//! What each column of a table holds, judged by its first rows. Every reader chooses its reading
+//! What each column of a table holds, judged by its first rows. Every reader chooses its layout
 //! from this.
 
 use crate::error::question::Answer;
@@ -10,8 +10,8 @@ use crate::input::text::separator::Separator;
 use crate::report::Reading;
 use crate::support::text::{first_few, quoted, suits_an_answer};
 
-/// Judged by most rows, so that one damaged row is reported as such and does not change the
-/// reading.
+/// What most rows of a column hold. One damaged row is thus reported, and does not change the
+/// layout.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Content {
     Empty,
@@ -24,7 +24,7 @@ pub enum Content {
 
 #[derive(Clone)]
 pub struct Column {
-    /// As the header has it. Empty where there is no header, or it only numbers the columns.
+    /// The heading as written. Empty if there is no header, or it only numbers the columns.
     pub heading: String,
     /// The heading, normalised.
     pub name: String,
@@ -111,12 +111,12 @@ pub struct Profile {
     pub decimal: Decimal,
     pub preamble: Preamble,
     pub rows: Vec<SampleRow>,
-    /// Whether `rows` are all that there are.
+    /// Whether `rows` is the whole table.
     pub is_complete: bool,
-    /// Whether the format itself tells the header from the rows.
+    /// Whether the format itself separates the header from the rows.
     pub is_typed: bool,
     pub columns: Vec<Column>,
-    /// For each column, whether it is taken for empty.
+    /// For each column, whether it is treated as empty.
     is_ignored: Vec<bool>,
 }
 
@@ -125,7 +125,7 @@ impl Profile {
         Self::ignoring(file, sample, rule, |_, _| false)
     }
 
-    /// The same, with the columns taken for empty whose number and heading pass `is_ignored`.
+    /// Like `new`, but treats as empty the columns whose index and heading pass `is_ignored`.
     pub fn ignoring(
         file: &str,
         mut sample: Sample,
@@ -265,14 +265,16 @@ impl Profile {
         column == 0 && self.preamble.header.as_ref().is_some_and(is_unnamed)
     }
 
-    /// Whether the first column holds the numbers that the rows had in a data frame: its index, or what `reset_index` makes of that.
+    /// Whether the first column holds the numbers that the rows had in a data frame: its index, or
+    /// what `reset_index` makes of that.
     pub fn has_row_numbers(&self) -> bool {
         self.columns.first().is_some_and(|first| {
             (self.is_index(0) || first.heading == "index") && first.content != Content::Text
         })
     }
 
-    /// Whether those numbers show that the rows were sorted or shuffled. Those of frames that were concatenated start again.
+    /// Whether the row numbers show that the rows were sorted or shuffled. Repeated numbers do not,
+    /// since concatenated data frames restart theirs.
     pub fn has_shuffled_index(&self) -> bool {
         self.has_row_numbers()
             && !self.columns[0].has_repeats()
@@ -303,7 +305,7 @@ impl Profile {
         exact.or_else(alike).or_else(numbered)
     }
 
-    /// The same, where an option names a column that must be there.
+    /// Like `find`, but fails if the column that `option` names is missing.
     pub fn require(&self, name: &str, option: &str) -> Result<usize> {
         self.find(name).or_fail(|| {
             error!(
@@ -336,7 +338,7 @@ impl Profile {
         }
     }
 
-    /// What an answer calls a column, so that `find` finds it.
+    /// The column's name or number for a suggested option, in a form that `find` accepts.
     pub fn reference(&self, column: usize) -> String {
         let heading = &self.columns[column].heading;
         if suits_an_answer(heading)

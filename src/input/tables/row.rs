@@ -1,4 +1,4 @@
-//! Lines, as fields.
+//! Lines that have been split into fields.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -9,8 +9,8 @@ use crate::support::text::lossy;
 /// The start and end of a field.
 pub type Span = (u32, u32);
 
-/// Lines in a row that have the same number of fields. Readers that must be fast go down each
-/// column in a loop of its own.
+/// Consecutive lines with the same number of fields. Readers that must be fast go down each column
+/// in a loop of its own.
 #[derive(Clone, Copy)]
 pub struct Rows<'a> {
     pub text: &'a [u8],
@@ -18,9 +18,9 @@ pub struct Rows<'a> {
     pub befores: &'a [u32],
     pub ends: &'a [u32],
     pub width: usize,
-    /// From one row to the next in those two lists.
+    /// The step from one row to the next in `befores` and `ends`.
     pub stride: usize,
-    /// Where fields were tidied: the file's text, and each line in it.
+    /// If the fields were tidied, the original text and the span of each line in it.
     pub raws: Option<(&'a [u8], &'a [Span])>,
     /// None for the rows of a text file.
     pub typed: Option<Typed<'a>>,
@@ -64,14 +64,14 @@ impl<'a> Rows<'a> {
             [self.befores[start + first].wrapping_add(1) as usize..self.ends[start + last] as usize]
     }
 
-    /// That cell of every row.
+    /// The `cell` of every row for these fields.
     #[inline(always)]
     pub fn column(&self, fields: [usize; 2]) -> impl Iterator<Item = &'a [u8]> + use<'a> {
         let text = self.text;
         self.places(fields).map(move |place| &text[place])
     }
 
-    /// Where those cells are in the text.
+    /// The byte ranges in the text of the cells that `column` gives.
     #[inline(always)]
     pub fn places(
         &self,
@@ -219,7 +219,7 @@ impl<'a> Row<'_, 'a> {
     }
 }
 
-/// Such as `#N/A`, `#DIV/0!` and `#NAME?`, or `#NV` in German.
+/// Whether a field is an error such as `#N/A`, `#DIV/0!`, `#NAME?`, or the German `#NV`.
 fn is_spreadsheet_error(field: &[u8]) -> bool {
     match field {
         b"#N/A" | b"#NV" | b"#N/D" | b"#N/B" => true,

@@ -23,7 +23,7 @@ use crate::input::text::separator::Separator;
 use crate::report::Note;
 use crate::support::{parallel, stop};
 
-/// So many rows settle the reading of nearly every file.
+/// This many rows are enough to recognise nearly every file.
 pub const SAMPLE_ROWS: usize = 200;
 
 /// The memory that a reader keeps for each row, beside the text of a name or a label.
@@ -40,7 +40,7 @@ pub struct Table {
     pub files: Files,
     /// The likeliest separator, unless a profile knows better.
     pub separator: Separator,
-    /// Whether the line of each row is its number, so that any thread knows its place.
+    /// Whether each row's line is its row number, so that any thread knows the row's position.
     pub has_row_numbers: bool,
     /// Whether `scan` uses only one thread, which then gets the rows in order.
     pub is_read_in_order: bool,
@@ -81,12 +81,12 @@ impl Table {
         })
     }
 
-    /// For text with separators, or JSON Lines.
+    /// Opens delimited text or JSON Lines.
     pub fn of_lines(source: ByteSource) -> Result<Self> {
         Self::with_block_size(source, BLOCK_SIZE)
     }
 
-    /// For the parts of a directory that are such files.
+    /// Opens a directory whose parts are delimited text or JSON Lines.
     pub fn of_text_parts(name: String, parts: Vec<PartFile>, files: &Files) -> Result<Self> {
         let open = |part: &PartFile| Self::of_lines(ByteSource::open(files, &part.path)?);
         let filled = parts
@@ -101,7 +101,7 @@ impl Table {
             .iter()
             .filter_map(|table| table.head.sample(first.separator, 1).rows.pop())
             .collect();
-        // A header that is like no other still shows by standing above every part.
+        // An unfamiliar header can still be recognised, because every part starts with it.
         let is_repeated = matches!(&first_rows[..], [a, b] if a.fields == b.fields && a.fields.len() > 1 && a.has_word() && !a.filled().any(|field| field.contains('.')));
         let has_header = is_repeated
             || first
@@ -187,8 +187,8 @@ impl Table {
         Ok(Self::new(head, Box::new(body), &files))
     }
 
-    /// Counts the rows against the memory limit as they are read, at so many bytes for each and for
-    /// each of its fields.
+    /// Counts the rows against the memory limit as they are read, at the given bytes per row and
+    /// per field.
     pub fn kept_in_memory(self, feature: &'static str, per_row: usize, per_field: usize) -> Self {
         Self {
             footprint: Some(MemoryPerRow {
@@ -216,7 +216,7 @@ impl Table {
         if self.is_empty() {
             let name = self.name.clone();
             ensure!(!self.head.is_typed(), EmptyInput, "{name} has no rows");
-            // Where lines could not be split, that is the better message.
+            // If lines could not be split, that error is the better message.
             self.for_each(|_| Ok(()))?;
             bail!(
                 EmptyInput,
@@ -249,7 +249,7 @@ impl Table {
     pub fn follow(&mut self, profile: &Profile) {
         self.separator = profile.separator;
         self.first_line = profile.preamble.first_line_of_data();
-        // With no header to vouch for it, a title is a judgement that the user should see.
+        // Without a header below it, a title is a guess that the user should see.
         if profile.preamble.header.is_some() {
             return;
         }

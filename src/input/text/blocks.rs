@@ -17,7 +17,7 @@ use crate::report::Note;
 /// Small enough to stay in a core's cache between being read and being parsed.
 pub const BLOCK_SIZE: usize = 256 << 10;
 pub const LONGEST_LINE: usize = 1 << 20;
-/// The first block grows until it has so many lines, if they are long, since a table is recognised by them.
+/// The first block grows until it has this many lines, since a table is recognised by them.
 const FIRST_LINES: u64 = 12;
 /// Most files in a directory of landmarks or folds are tiny, so a buffer starts small.
 const FIRST_READ: usize = 8 << 10;
@@ -143,7 +143,7 @@ impl Blocks {
         Ok(block.length > 0)
     }
 
-    /// `text` is the end of the file, and its last line has no line end.
+    /// Notes a last number that looks truncated. `text` ends the file, and has no final line end.
     fn note_if_cut_short(&self, text: &[u8]) {
         let mut lengths = text
             .rsplit(|&byte| byte == b'\n')

@@ -12,12 +12,13 @@ use crate::input::tables::header::normalise;
 use crate::input::text::blocks::{BLOCK_SIZE, LONGEST_LINE};
 use crate::input::{Files, name_of};
 use crate::support::text::lossy;
-/// For each part that has been begun, its name, its first line in the stream, and how many of its lines were left out above that.
+/// For each part opened so far: its name, its first line in the stream, and how many of its lines
+/// were skipped above that.
 #[derive(Clone, Default)]
 pub struct PartStarts(Arc<Mutex<Vec<(String, u64, u64)>>>);
 
 impl PartStarts {
-    /// Says where an error in the stream called `name` is.
+    /// Adds the part and its line to an error in the stream called `name`.
     pub fn locate(&self, error: RowError, name: &str) -> Error {
         let starts = self.0.lock().expect("no holder panics");
         match starts
@@ -42,13 +43,13 @@ pub struct PartForm {
     pub separator: Option<u8>,
 }
 
-/// Has one header, and gives each row the columns that its directories name.
+/// The parts as one stream with one header. Each row gains its part's partition columns.
 pub struct Concatenation {
     files: Files,
     parts: std::vec::IntoIter<PartFile>,
     form: PartForm,
     pub starts: PartStarts,
-    /// The part at hand, with what is added to each of its rows.
+    /// The current part, and the text to append to each of its rows.
     current: Option<(BufReader<Stream>, Vec<u8>)>,
     header: Option<Vec<u8>>,
     next_line: u64,
@@ -77,7 +78,7 @@ impl Concatenation {
             reader.read_until(b'\n', &mut header)?;
         }
         let header = header.trim_ascii_end();
-        // Some writers store those columns in the files too.
+        // Some writers also store the partition columns in the files.
         let is_stored = |column: &str| {
             header
                 .split(|&byte| Some(byte) == self.form.separator)

@@ -8,7 +8,7 @@ use crate::input::text::separator::Separator;
 /// How many bytes are classified at once, and so may be read past the end of the text.
 pub const LOOKAHEAD: usize = 64;
 
-/// Positions in the text, rising. Only the first `counts` of each list are in use.
+/// Ascending positions in the text. Only the first `counts` of each list are in use.
 #[derive(Default)]
 pub struct Index {
     bounds: Vec<u32>,
@@ -96,8 +96,8 @@ fn find<S: Simd>(bytes: i8x64<S>, wanted: u8) -> u64 {
     bytes.simd_eq(wanted as i8).to_bitmask()
 }
 
-/// Writes the positions of the set bits, and counts them. Doing a fixed number at a time, whether
-/// or not there are so many, spares a branch that could not be predicted.
+/// Writes the positions of the set bits, and counts them. Writing a fixed number at a time, even
+/// past the last bit, avoids an unpredictable branch.
 #[inline(always)]
 fn list<const AT_ONCE: usize>(mut bits: u64, offset: u32, positions: &mut [u32]) -> usize {
     let count = bits.count_ones() as usize;

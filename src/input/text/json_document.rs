@@ -1,4 +1,5 @@
-//! One JSON document: a list of records, which is read as JSON Lines are, or lists of values, which are read as the arrays of an `.npz` are.
+//! One JSON document: a list of records, which is read as JSON Lines are, or lists of values, which
+//! are read as the arrays of an `.npz` are.
 
 use std::io::{Cursor, Read};
 
@@ -20,7 +21,7 @@ pub enum Document {
     Arrays(Vec<(String, Result<Array>)>),
 }
 
-/// Gives the source back, and whether it is one document and not JSON Lines or other text.
+/// Returns the source, and whether it is one JSON document rather than JSON Lines or other text.
 pub fn recognise(source: ByteSource) -> Result<(ByteSource, bool)> {
     let head = lossy(&source.head);
     let start = head.trim_start_matches('\u{feff}').trim_start();
@@ -50,7 +51,7 @@ pub fn recognise(source: ByteSource) -> Result<(ByteSource, bool)> {
     Ok((source, is_document))
 }
 
-/// One line may be JSON Lines with one record, whose lists are a box or a few points.
+/// Whether a single line is JSON Lines with one record, whose lists are a box or a few points.
 fn is_one_record(text: &[u8], name: &str) -> bool {
     let (Ok(JsonValue::Object(fields)), false) =
         (JsonValue::parse(text, true), name.contains(".jsonl"))
@@ -148,7 +149,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Makes a first column of a data frame's index, unless that only counts the rows.
+    /// Keeps a data frame's index as the first column, unless it only counts the rows.
     fn keep_index(&mut self, column: &JsonValue) {
         if let JsonValue::Object(fields) = column
             && self.arrays.is_empty()
@@ -184,7 +185,7 @@ impl Reader<'_> {
     }
 }
 
-/// Lists within lists must be of one length.
+/// Converts a value to an array. Nested lists must have equal lengths.
 fn array_of(value: &JsonValue, memory: &Memory) -> Result<Array> {
     let (mut shape, mut level) = (Vec::new(), vec![value]);
     while let Some(length) = level

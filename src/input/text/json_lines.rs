@@ -15,7 +15,7 @@ use crate::support::text::{lossy, quoted};
 
 const DEEPEST: usize = 16;
 
-/// A `.pts` file may start with a brace too, but not with a key.
+/// Whether the text starts with a brace and a JSON key. A `.pts` file may have the brace alone.
 pub fn starts_an_object(head: &[u8]) -> bool {
     let text = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
     let mut text = text.trim_ascii_start();
@@ -71,7 +71,7 @@ impl JsonKeys {
             });
             added.map_err(|error| RowError { line, error })?;
         }
-        // A null that stands for a whole list or object is no column of its own.
+        // A null that stands for a whole list or object does not get a column.
         let parents: foldhash::HashSet<_> = keys
             .iter()
             .flat_map(|key| parents_of(key))
@@ -86,7 +86,7 @@ impl JsonKeys {
         let (width, mut cells) = (keys.0.len(), 0);
         keys.visit_rows(block, &|_| Use::Text, &mut |rows| {
             cells += rows.len() * width;
-            // Lines with keys of their own would make a table of mostly nothing.
+            // Lines that share few keys would make a huge, mostly empty table.
             frame::check_width(cells / 8).map_err(|_| RowError {
                 line: rows.line(0),
                 error: too_few_common_keys(),
@@ -114,7 +114,7 @@ impl JsonKeys {
             .collect();
         let (mut frame, mut last_lines) = (Frame::new(vec![false; width]), vec![0; width]);
         let (batch, mut count) = (frame::rows_in_batch(width), 0);
-        // An empty line ends a batch, whose lines must follow each other.
+        // An empty line ends a batch, since a batch's lines must be consecutive.
         for (text, line) in lines(block.text()).chain([&[][..]]).zip(block.first_line..) {
             let is_empty = is_blank_or_comment(text);
             if count == batch || (is_empty && count > 0) {
@@ -158,7 +158,7 @@ impl JsonKeys {
         Ok(())
     }
 
-    /// The keys of most lines come in the same order.
+    /// Finds a key's column. It tries `expected` first, since most lines have the same order.
     fn find(&self, key: &[u8], expected: usize) -> Option<usize> {
         if self.0.get_index(expected).is_some_and(|other| other == key) {
             Some(expected)
@@ -187,7 +187,7 @@ fn parents_of(key: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 type VisitValue<'v> = &'v mut dyn FnMut(&[u8], Cell) -> Result<()>;
 
-/// Visits each plain value of a line with its name. `key` is only room to work in.
+/// Visits each scalar value of a line with its name. `key` is scratch space.
 fn visit_values(line: &[u8], key: &mut Vec<u8>, visit: VisitValue) -> Result<()> {
     let line = line.trim_ascii();
     if is_blank_or_comment(line) {

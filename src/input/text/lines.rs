@@ -68,7 +68,7 @@ pub struct Separated {
 
 impl Syntax for Separated {
     fn parse(&self, block: &Block, parsing: &Parsing, visit: VisitRows) -> Result<(), RowError> {
-        // In a single column, pandas writes no value as `""`.
+        // In a single column, pandas writes a missing value as `""`.
         let is_data = |row: &Row| row.is_data() || (parsing.width == 1 && *row.raw() == *b"\"\"");
         split(block, parsing.separator, &mut |rows| match rows
             .map(|rows| rows.on_lines(parsing.lines.clone()))
@@ -84,7 +84,7 @@ impl Syntax for Separated {
 }
 
 impl Separated {
-    /// Passes over an empty row or a comment, unless the comment could as well be data.
+    /// Skips an empty row or a comment. Fails if the comment could also be data.
     fn skip(&self, row: &Row, width: usize) -> Result<()> {
         if row.is_comment() {
             let is_marked = matches!(row.field(0), [b'#'] | [b'#', b'#' | b' ' | b'\t', ..]);

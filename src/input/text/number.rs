@@ -9,8 +9,8 @@ use crate::support::text::quoted;
 pub enum Decimal {
     Point,
     Comma,
-    /// Every number with a mark is like `1,250`. Those are read as fractions, which is harmless as
-    /// long as no number such as `900` stands among them.
+    /// Every number with a mark is like `1,250`. The mark is read as a decimal mark, which is
+    /// harmless unless a number such as `900` is among them.
     Undecided,
 }
 
@@ -104,7 +104,7 @@ pub fn is_number(text: &[u8]) -> bool {
     Decimal::parse_any(text).is_some()
 }
 
-/// Tables have many ways to say that there is nothing in a cell.
+/// Whether a field is one of the many spellings of a missing value.
 #[inline(always)]
 pub fn is_missing(field: &[u8]) -> bool {
     let words: [&[u8]; 7] = [b"na", b"n/a", b"#n/a", b"<na>", b"nan", b"none", b"null"];

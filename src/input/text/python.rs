@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-/// What `text` holds within such wrapping. None if there is none.
+/// The value inside such a wrapper, or None if `text` is not wrapped.
 pub fn unwrapped(text: &[u8]) -> Option<&[u8]> {
     let mut value = text;
     if let Some(call) = text.strip_suffix(b")") {

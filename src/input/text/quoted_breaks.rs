@@ -1,6 +1,9 @@
 //! Bringing a row whose quoted fields hold line breaks onto one line.
 
-/// `lines` with a space for each such break, and as many empty lines after its row, so that later lines keep their numbers. With that comes how much of `lines` it stands for: a last row that is still open is left for the next block, unless this `is_last`. None if there is nothing to mend.
+/// Replaces each quoted line break with a space, and adds as many empty lines after the row, so
+/// that later lines keep their numbers. Also returns how many bytes of `lines` it used: an
+/// unfinished last row is left for the next block, unless `is_last`. None if there is nothing to
+/// mend.
 pub fn mend(lines: &[u8], is_last: bool) -> Option<(Vec<u8>, usize)> {
     memchr::memchr(b'"', lines)?;
     if !has_break_in_quotes(lines) {
@@ -30,7 +33,8 @@ pub fn mend(lines: &[u8], is_last: bool) -> Option<(Vec<u8>, usize)> {
     Some((mended, start))
 }
 
-/// Whether a line ends after an odd number of quotes. Every quoted file goes through this, so it takes eight bytes at a time: multiplying their flags by `ONES` adds up those before each byte.
+/// Whether a line ends after an odd number of quotes. Every quoted file goes through this, so it
+/// takes eight bytes at a time: multiplying their flags by `ONES` adds up those before each byte.
 fn has_break_in_quotes(text: &[u8]) -> bool {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
     // Adding 0x7f to a byte's low bits sets its high bit, unless they are all zero.
@@ -52,7 +56,9 @@ fn has_break_in_quotes(text: &[u8]) -> bool {
     found != 0
 }
 
-/// None if a quote is still open at the end. A stray quote must not swallow the rows below it, so unless each quoted field ends at a separator, the row is its first line, whose fault is then reported.
+/// The length of the first row, or None if a quote is still open at the end. A stray quote must not
+/// swallow the rows below, so unless each quoted field ends at a separator, the row is only its
+/// first line, whose error is then reported.
 fn length_of_row(text: &[u8], first_line: usize) -> Option<usize> {
     let is_bound = |byte: &u8| b",;|\t \r\n".contains(byte);
 
@@ -76,7 +82,8 @@ fn length_of_row(text: &[u8], first_line: usize) -> Option<usize> {
     (!is_open).then_some(text.len())
 }
 
-/// Whether there are several lines that each have the same separators, as rows between two ditto marks do.
+/// Whether there are several lines that each have the same separators, as rows between two ditto
+/// marks do.
 fn are_whole_rows(text: &[u8]) -> bool {
     let is_in_every_line = |&separator: &u8| {
         let mut counts = text

@@ -8,7 +8,7 @@ use crate::input::text::number::{Decimal, could_be_thousands, is_number};
 use crate::input::text::separator::Separator;
 use crate::input::text::split::split;
 
-/// Separators and decimal marks show within far fewer rows than a column's role does.
+/// Separators and decimal marks take far fewer rows to recognise than a column's role.
 const ROWS_FOR_PUNCTUATION: usize = 40;
 
 #[derive(Clone, Debug)]
@@ -64,7 +64,7 @@ pub struct Sample {
     pub rows: Vec<SampleRow>,
     /// Whether the file has no other rows.
     pub is_complete: bool,
-    /// Where the format itself says whether there is a header, and what it is.
+    /// The header or its absence, if the format itself states that.
     pub known_header: Option<Option<SampleRow>>,
 }
 
@@ -72,7 +72,7 @@ impl Sample {
     pub fn first_rows(block: &Block, separator: Separator, limit: usize) -> Self {
         let mut rows = Vec::new();
         let _ = split(block, separator, &mut |lines| {
-            // A line that cannot be split is reported when it is read in earnest.
+            // A line that cannot be split is reported later, when the whole file is read.
             let data = lines
                 .iter()
                 .flat_map(|lines| (0..lines.len()).map(|index| lines.row(index)))
@@ -161,8 +161,8 @@ impl Sample {
         rows.all(|row| Some(row.fields.len()) == width)
     }
 
-    /// Whether this separator cuts every row alike, where spaces would set only one number free, as
-    /// in `s01,Site 1`.
+    /// Whether this separator splits every row alike, while spaces would give at most one number in
+    /// each, as in `s01,Site 1`.
     fn explains_better_than(&self, spaces: &Self) -> bool {
         let numbers = |row: &SampleRow| {
             row.filled()
@@ -212,7 +212,7 @@ pub fn likely_separators(block: &Block) -> Vec<Separator> {
     let most = |count: &dyn Fn(&Sample) -> usize| samples.iter().map(count).max().unwrap_or(0);
     let with_numbers = |sample: &Sample| sample.count(SampleRow::has_number);
     let with_fields = |sample: &Sample| sample.count(|_| true);
-    // Keys and labels may hold no numbers at all, apart from one in a title.
+    // Key files and label files may hold no numbers, apart from one in a title.
     let merit: &dyn Fn(&Sample) -> usize = if 4 * most(&with_numbers) > most(&with_fields) {
         &with_numbers
     } else {

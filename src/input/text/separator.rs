@@ -13,7 +13,7 @@ pub enum Separator {
 }
 
 impl Separator {
-    /// The least likely to occur inside a field comes first.
+    /// The separators, starting with the least likely to occur inside a field.
     pub const ALL: [Self; 5] = [
         Self::Semicolon,
         Self::Tab,

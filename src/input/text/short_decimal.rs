@@ -1,4 +1,5 @@
-//! Reading a column of the commonest form of score, such as `-4.338590863`, with vector instructions.
+//! Reading a column of the commonest form of score, such as `-4.338590863`, with vector
+//! instructions.
 //!
 //! With at most 15 digits, both the digits as a whole number and the power of ten are exact in
 //! double precision, so one division rounds correctly (Clinger, 1990).
@@ -9,8 +10,8 @@ const EACH_BYTE: u64 = u64::MAX / 255;
 pub const LONGEST: usize = 16;
 const BATCH: usize = 64;
 
-/// Reads each field of `text` that has at most 16 bytes: perhaps a minus, and then digits, with a
-/// point among the first eight bytes. Any other gives NaN. Says whether there is no such other.
+/// Parses each field of at most 16 bytes that is an optional minus and digits, with a point among
+/// the first eight bytes. Any other field gives NaN. Returns whether all were parsed.
 #[inline(always)]
 pub fn parse_each(
     text: &[u8],
@@ -46,11 +47,13 @@ fn parse_batch(heads: &[u64], tails: &[u64], lengths: &[u64], numbers: &mut [f64
         .fold(true, |are_all_read, number| are_all_read & !number.is_nan())
 }
 
-/// The first byte of the field is the lowest of `head`. There is no branch, so that the compiler can vectorise this.
+/// The first byte of the field is the lowest of `head`. There is no branch, so that the compiler
+/// can vectorise this.
 #[inline(always)]
 fn parse(head: u64, tail: u64, length: u64) -> f64 {
     let is_negative = head & 0xff == u64::from(b'-');
-    // Each digit becomes its value. The sign and all after the field become zeros, which change nothing.
+    // Each digit becomes its value. The sign and all after the field become zeros, which change
+    // nothing.
     let values = |word: u64, count: u64| {
         let beyond = (u64::MAX << (4 * count.min(8))) << (4 * count.min(8));
         (word ^ (u64::from(b'0') * EACH_BYTE)) & !beyond
@@ -74,7 +77,7 @@ fn parse(head: u64, tail: u64, length: u64) -> f64 {
     )
 }
 
-/// The lowest byte that is above 9 has its top bit set.
+/// Sets the top bit of the lowest byte that is above 9.
 #[inline(always)]
 fn non_digits(word: u64) -> u64 {
     (word.wrapping_add((0x80 - 10) * EACH_BYTE) | word) & (0x80 * EACH_BYTE)

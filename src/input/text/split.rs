@@ -6,7 +6,7 @@ use crate::input::text::index::Index;
 use crate::input::text::separator::Separator;
 use crate::input::text::tidy::Tidier;
 
-/// So much is indexed at a time, so that the index stays in the nearest cache.
+/// The number of bytes indexed at a time, so that the index stays in the nearest cache.
 const STRETCH: usize = 8 << 10;
 
 /// Visits the lines of a block in order, with their fields trimmed and unquoted.
@@ -27,7 +27,7 @@ pub fn split<Stop>(block: &Block, separator: Separator, visit: Visit<Stop>) -> R
     Ok(())
 }
 
-/// Where the line that holds `position` has ended.
+/// The position just after the line that holds `position`.
 fn end_of_line(text: &[u8], position: usize) -> usize {
     let end = memchr::memchr2(b'\n', b'\r', &text[position..]).map(|offset| position + offset);
     end.map_or(text.len(), |end| {
@@ -35,7 +35,7 @@ fn end_of_line(text: &[u8], position: usize) -> usize {
     })
 }
 
-/// The index already says where each field of plain text is.
+/// Visits the rows of plain text, whose fields the index has already found.
 fn split_plain<Stop>(
     text: &[u8],
     index: &Index,

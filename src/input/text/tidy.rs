@@ -13,7 +13,7 @@ const INVISIBLE: [&str; 3] = ["\u{a0}", "\u{200b}", "\u{feff}"];
 /// Gathers tidied lines until one comes that is unlike them.
 pub struct Tidier {
     separator: Separator,
-    /// The fields of the line at hand.
+    /// The fields of the current line.
     fields: Vec<Span>,
     /// Built on first need, since that takes longer than splitting a small file.
     csv: Option<Box<csv_core::Reader>>,
@@ -143,8 +143,8 @@ impl Tidier {
         )
     }
 
-    /// Also drops quotes that merely wrap a field. False if there is other quoting, which is left
-    /// to the csv crate.
+    /// Trims the fields, and drops quotes that merely wrap one. Returns false if there is other
+    /// quoting, which is left to the csv crate.
     #[inline(always)]
     fn trim_fields(&mut self, text: &[u8], bounds: &[u32], raw: &[u8]) -> bool {
         self.fields.clear();

@@ -1,4 +1,4 @@
-//! Finding a column of the types of attack that has no heading to say so, as in ASVspoof's files.
+//! Finding an unheaded column of attack types, as in ASVspoof's files.
 
 use crate::input::SampleRow;
 use crate::input::tables::profile::Profile;
@@ -7,8 +7,8 @@ use crate::input::trials::layout::Layout;
 use crate::input::trials::roles::Role;
 use crate::metrics::class::Class;
 
-/// The column that names an attack in just the rows that the labels make attacks, and that has the
-/// most names. `profile` may have more rows than that of `layout`.
+/// Of the columns that name an attack in exactly the rows labelled as attacks, the one with the
+/// most names. `profile` may have more rows than the profile of `layout`.
 pub fn find(layout: &Layout, profile: &Profile) -> Option<usize> {
     let label = layout.column(Role::Label)?;
     let class_of = |row: &SampleRow| layout.class_of(row.field(label));

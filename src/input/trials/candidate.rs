@@ -1,13 +1,13 @@
-//! The readings that fit a table of trials: a source of the classes, a score, and the ids.
+//! The candidate layouts of a table of trials: a source of the classes, a score, and the ids.
 
 use crate::input::tables::profile::Column;
 use crate::input::text::number::is_missing;
 use crate::input::trials::layout::Layout;
 use crate::input::trials::roles::Role;
-/// Readings of a wider table are listed for so many of its columns.
+/// Candidates are listed for at most this many columns.
 pub const MOST_COLUMNS: usize = 32;
 
-/// What speaks for a source of the classes, from the weakest to the strongest.
+/// The evidence for a source of the classes, from the weakest to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Evidence {
     Guess,
@@ -62,7 +62,7 @@ pub fn pairs_of(columns: &[usize]) -> impl Iterator<Item = [usize; 2]> + Clone {
         .flat_map(|(place, &a)| columns[place + 1..].iter().map(move |&b| [a, b]))
 }
 
-/// Whether some values only stand in for none, as `-` and `NONE` do.
+/// Whether a column has placeholders for missing values, such as `-` or `NONE`.
 pub fn has_placeholders(column: &Column) -> bool {
     column
         .distinct()

@@ -1,4 +1,4 @@
-//! Using the one reading that the evidence leaves, or else asking which is meant.
+//! Choosing the one layout that the evidence leaves, or else asking which is meant.
 
 use std::cmp::Reverse;
 
@@ -18,10 +18,11 @@ use crate::metrics::direction::Direction;
 use crate::support::memory::Memory;
 use crate::trials::source::ScoreScale;
 
-/// Trying a reading takes a pass over the sample, so only the likeliest are tried.
+/// Trying a layout takes a pass over the sample, so only the likeliest are tried.
 const MOST_DRY_RUNS: usize = 64;
 
-/// Tries an answer on files that go together. It gives none if they would not, and else whether their scores would seem reversed.
+/// Tries an answer on files that are joined. Returns None if the join would fail, and otherwise
+/// whether the scores would seem reversed.
 pub type JoinTest<'a> = &'a dyn Fn(&ReadOptions) -> Option<bool>;
 
 /// The start of a file, and what it is read for.
@@ -29,17 +30,17 @@ pub type FileToRead<'a> = (&'a Head, Purpose);
 
 enum Choice {
     Sure(Box<Layout>),
-    /// The question has no answers yet. Each of the options settles it, though perhaps not the next
-    /// one.
+    /// A question whose answers are not filled in yet, and the options that would each resolve it,
+    /// though perhaps not the next question.
     Unsure(Question, Vec<ReadOptions>),
 }
 
-/// The layouts of files that are read together, or one question whose answers settle them all.
+/// The layouts of files that are read together, or one question whose answers resolve them all.
 pub fn layouts(inputs: &[FileToRead], options: &ReadOptions) -> Result<Vec<Layout>> {
     layouts_checked_by(inputs, options, &|_| Some(false))
 }
 
-/// The same, where an answer must also pass a test of how the files go together.
+/// Like `layouts`, but an answer must also pass the join test `fits`.
 pub fn layouts_checked_by(
     inputs: &[FileToRead],
     options: &ReadOptions,
@@ -65,7 +66,8 @@ pub fn layouts_checked_by(
     Ok(layouts)
 }
 
-/// What the heading of a file's scores says of them. A question about the file is left for when it is read.
+/// What the heading of a file's scores says of them. A question about the file is left for when it
+/// is read.
 pub fn scale(head: &Head, purpose: Purpose, options: &ReadOptions) -> ScoreScale {
     match choose((head, purpose), options) {
         Ok(Choice::Sure(layout)) => layout.scale(),
@@ -73,7 +75,7 @@ pub fn scale(head: &Head, purpose: Purpose, options: &ReadOptions) -> ScoreScale
     }
 }
 
-/// A question that offers the readings other than `layout`, which has turned out to be wrong.
+/// A question that offers the alternatives to `layout`, which has turned out to be wrong.
 pub fn ask_again(head: &Head, layout: &Layout, options: &ReadOptions, question: Question) -> Error {
     let (purpose, mut choices) = (layout.purpose, Vec::new());
     let profile = profile(head, layout.profile.separator, usize::MAX, purpose, options);
@@ -156,7 +158,8 @@ pub fn working(
             .flatten()
             .collect()
     };
-    // Where room is short, the answers about the direction make way for other readings, the last of them first.
+    // If there are too many answers, those about the direction give way to other layouts, last
+    // first.
     let mut readings: Vec<_> = choices
         .into_iter()
         .map(complete)
@@ -173,14 +176,14 @@ pub fn working(
 }
 
 fn choose(input: FileToRead, options: &ReadOptions) -> Result<Choice> {
-    // More rows often show what the first ones leave open.
+    // More rows often resolve what the first ones leave ambiguous.
     match choose_on(SAMPLE_ROWS, input, options)? {
         Choice::Unsure(..) => choose_on(usize::MAX, input, options),
         sure => Ok(sure),
     }
 }
 
-/// Judges by so many rows, under the first separator that leaves any reading.
+/// Chooses from the first `rows` rows, under the first separator that allows any layout.
 fn choose_on(rows: usize, (head, purpose): FileToRead, options: &ReadOptions) -> Result<Choice> {
     let under = |&separator| {
         choose_by(
@@ -299,11 +302,11 @@ fn choose_by(
     if let (Some(best), []) = (all.first(), &offers[..])
         && best.is_sure
     {
-        // No reading gets through the sample, so the fault of the likeliest is the thing to report.
+        // No layout can decode the sample, so the error of the likeliest is reported.
         DryRun::of(head, &best.layout, options)?;
     }
     if offers.iter().any(|(_, run)| run.has_both_classes()) {
-        // Labels may be sorted, but ids that never agree are no source of classes.
+        // Sorted labels may show only one class, but ids that never agree cannot give the classes.
         offers.retain(|(offer, run)| {
             run.has_both_classes() || offer.layout.has(Role::Label) || offer.is_sure
         });
@@ -319,7 +322,7 @@ fn choose_by(
     Ok(Choice::Unsure(questions::explain(&base, leaders), choices))
 }
 
-/// Every reading that fits the table, from the strongest evidence down.
+/// Every layout that fits the table, from the strongest evidence down.
 fn candidates(base: &Layout, needs_classes: bool) -> Vec<Candidate> {
     let mut sources = if needs_classes {
         class_columns::sources(base)
@@ -354,14 +357,14 @@ fn class_source(layout: &Layout) -> (Vec<Option<usize>>, Option<&LabelValues>) {
     )
 }
 
-/// The first sure one of the `leaders`, unless another of them works too, and gives other trials.
+/// The first sure layout among the `leaders`, unless another also works and gives other trials.
 fn only_reading<'a>(head: &Head, leaders: &'a [Candidate]) -> Option<&'a Candidate> {
     if let [only] = leaders {
         return only.is_sure.then_some(only);
     }
     let mut working = try_each(head, leaders);
     working.retain(|(_, run)| run.would_succeed);
-    // A damaged row in the likeliest reading is no reason to take another.
+    // A damaged row in the likeliest layout is no reason to take another.
     let likeliest = leaders.iter().find(|leader| leader.is_sure)?;
     DryRun::of(head, &likeliest.layout, &ReadOptions::default()).ok()?;
     match working[..] {
@@ -371,7 +374,7 @@ fn only_reading<'a>(head: &Head, leaders: &'a [Candidate]) -> Option<&'a Candida
     }
 }
 
-/// The candidates that get through the sample, and give trials of their own.
+/// The candidates that decode the sample, keeping one of any that give the same trials.
 fn try_each<'a>(head: &Head, candidates: &'a [Candidate]) -> Vec<(&'a Candidate, DryRun)> {
     let mut passed: Vec<(&Candidate, DryRun)> = Vec::new();
     for candidate in candidates.iter().take(MOST_DRY_RUNS) {

@@ -35,7 +35,7 @@ pub fn sources(base: &Layout) -> Vec<Candidate> {
         .copied()
         .rfind(|&column| kind(column) == Some(LabelKind::Liveness));
     if !base.profile.has_names() {
-        // ASVspoof's keys also say `bonafide` in the column of attack types, which stands before the label.
+        // ASVspoof's key files also say `bonafide` in the column of attack types, before the label.
         let has_identity_words = columns
             .iter()
             .any(|&column| kind(column) == Some(LabelKind::Identity));
@@ -157,7 +157,8 @@ fn of_labels(base: &Layout, index: usize) -> Vec<Candidate> {
     ways.into_iter().map(with_values).collect()
 }
 
-/// Whether another column has words such as `live`, and each of them says the opposite of its row's flag.
+/// Whether another column has words such as `live`, and each of them says the opposite of its row's
+/// flag.
 fn words_contradict(layout: &Layout, flags: usize) -> bool {
     let contradicts = |column: usize| {
         let worded = layout
@@ -171,7 +172,7 @@ fn words_contradict(layout: &Layout, flags: usize) -> bool {
         });
         opposed.next() == Some(true) && opposed.all(|is_opposed| is_opposed)
     };
-    // A live impostor is no contradiction, so a column that says the same of every row shows nothing.
+    // A live impostor is not a contradiction, so a constant column shows nothing.
     let varies = |&column: &usize| {
         layout.profile.columns[column].values.len() > 1
             && layout.profile.columns[column].content == Content::Text
@@ -183,7 +184,8 @@ fn words_contradict(layout: &Layout, flags: usize) -> bool {
         .any(contradicts)
 }
 
-/// Two columns give the classes if a pattern finds subjects in both, or if they are equal in the genuine rows. Only in a known layout is the latter taken without asking.
+/// Two columns give the classes if a pattern finds subjects in both, or if they are equal in the
+/// genuine rows. Only in a known layout is the latter taken without asking.
 fn of_ids(base: &Layout, labels: &mut Vec<Candidate>) -> Vec<Candidate> {
     let columns = &base.profile.columns;
     let mut ids = base.filled_columns();
@@ -254,7 +256,7 @@ fn of_ids(base: &Layout, labels: &mut Vec<Candidate>) -> Vec<Candidate> {
         .collect()
 }
 
-/// The four or five columns, if they fit. Those of the `labels` that are its ids are removed.
+/// The known layout of four or five columns, if it fits. Removes its id columns from `labels`.
 fn of_known_layout(base: &Layout, labels: &mut Vec<Candidate>) -> Option<Candidate> {
     let (filled, columns) = (base.filled_columns(), &base.profile.columns);
     let known = KNOWN_LAYOUTS
@@ -301,7 +303,8 @@ fn of_known_layout(base: &Layout, labels: &mut Vec<Candidate>) -> Option<Candida
             has_both_flags(label) || ![model, subject].contains(&label_column(label))
         });
     }
-    // A sorted file shows its genuine rows only later, so ids that never agree yield only to a label.
+    // A sorted file shows its genuine rows only later, so ids that never agree yield only to a
+    // label.
     let is_likely = has_genuine || !labels.iter().any(has_both_flags);
     let mut source = Candidate::new(
         base,

@@ -23,7 +23,7 @@ use crate::trials::batch::{Batch, Field, Numbers};
 use crate::trials::ids::join_fields;
 use crate::trials::text_column::TextColumn;
 
-/// One thread's decoder. Its lists are used again for the next rows.
+/// One thread's decoder. Its buffers are reused for each batch.
 pub struct Decoder<'l> {
     layout: &'l Layout,
 
@@ -36,7 +36,7 @@ pub struct Decoder<'l> {
     scores: Vec<f64>,
     /// Empty where each row is one trial.
     counts: Vec<u64>,
-    /// The subjects that a pattern has cut from the ids of each row. Empty without a pattern.
+    /// The subjects that the id pattern extracted from each row. Empty without a pattern.
     subject_pairs: Vec<[u32; 2]>,
     subjects: SubjectCache,
     /// The probe of each row, where several columns name it.
@@ -68,8 +68,8 @@ impl<'l> Decoder<'l> {
         }
     }
 
-    /// Passes on the rows in order. Those that the user has ruled out, or that compare a sample with
-    /// itself, come in batches that are marked as left out.
+    /// Passes on the rows in order. Those that the user has ruled out, or that compare a sample
+    /// with itself, come in batches that are marked as left out.
     pub fn decode(&mut self, rows: &Rows, take: Take) -> Result<(), RowError> {
         let layout = self.layout;
         let samples = layout
@@ -129,7 +129,7 @@ impl<'l> Decoder<'l> {
                     .with_columns(self.wanted, |field| self.column(field, &rest)),
                 );
             };
-            // A later column may have a fault on an earlier line.
+            // A later column may have an error on an earlier line.
             self.decode_kept(&rest.on_lines(0..line), take)?;
             if !self
                 .layout
@@ -183,7 +183,8 @@ impl<'l> Decoder<'l> {
                     self.id_column(field, rows),
                     self.column(&Field::ProbeSubject, rows),
                 );
-                // Where no column gives the type, each label that was declared an attack is one.
+                // If no column gives the attack type, a label that was declared an attack is the
+                // type.
                 let labels = self
                     .layout
                     .column(Role::Label)
@@ -261,7 +262,7 @@ impl<'l> Decoder<'l> {
                 .for_each(|(score, number)| *score = number);
         } else if let Some(column) = layout.column(Role::Score) {
             let (fields, decimal) = (layout.fields_of(column, rows), layout.profile.decimal);
-            // If the first score is too long for the quick way, so are most.
+            // If the first score is too long for the fast parser, most others are too.
             let is_quick =
                 decimal == Decimal::Point && rows.cell(0, fields).len() <= short_decimal::LONGEST;
             if !(is_quick
@@ -372,7 +373,7 @@ impl<'l> Decoder<'l> {
                     _ => Ok(Class::Impostor),
                 })
             }
-            // A key that lists only the mates.
+            // A key file that lists only the mates has only genuine rows.
             (None, _, None) => Ok(()),
         }
     }
@@ -410,7 +411,7 @@ impl SubjectCache {
 }
 
 impl Layout {
-    /// The first and the last field of a column. A probe with spaces takes up the surplus ones.
+    /// The first and the last field of a column. Surplus fields belong to a probe with spaces.
     #[inline]
     pub fn fields_of(&self, column: usize, rows: &Rows) -> [usize; 2] {
         match self.column(Role::Probe) {
@@ -422,7 +423,8 @@ impl Layout {
         }
     }
 
-    /// The class of a row with this `label`, which its `attack` column has `marked` as an attack or not.
+    /// The class of a row with this `label`, which its `attack` column has `marked` as an attack or
+    /// not.
     #[inline]
     fn class_beside_attack(
         &self,
@@ -498,7 +500,7 @@ impl Layout {
     }
 }
 
-/// Replaces each row's value by what its cells say, until the first error.
+/// Updates each row's value from its cells, stopping at the first error.
 #[inline(never)]
 fn convert<Cells, T: Copy>(
     rows: &Rows,

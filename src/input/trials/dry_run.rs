@@ -1,4 +1,4 @@
-//! Trying a reading on the first rows of a file.
+//! Trying a layout on the first rows of a file.
 
 use crate::error::Result;
 use crate::input::Head;
@@ -14,7 +14,7 @@ use crate::trials::source::collect;
 /// The trials that a layout makes of the sample.
 #[derive(PartialEq)]
 pub struct DryRun {
-    /// Each one's class, the bits of its score, and its count.
+    /// Each trial's class, the bits of its score, and its count.
     trials: Vec<(Class, u64, u64)>,
     /// False if the sample is the whole file and lacks a class.
     pub would_succeed: bool,
@@ -53,12 +53,12 @@ impl DryRun {
             && self.trials.iter().any(|trial| trial.0 != Class::Genuine)
     }
 
-    /// Whether both readings give the same trials, and those show enough to say so.
+    /// Whether both layouts give the same trials, with both classes among them.
     pub fn is_like(&self, other: &Self) -> bool {
         self == other && self.has_both_classes()
     }
 
-    /// Whether the trials of some `runs` together would meet the question about their direction.
+    /// Whether the trials of `runs` together would raise the question about reversed scores.
     pub fn seem_reversed(runs: &[Self], memory: &Memory) -> bool {
         let trials = runs.iter().flat_map(|run| &run.trials);
         let (genuine, impostor): (Vec<&(Class, u64, u64)>, Vec<_>) =

@@ -1,4 +1,4 @@
-//! //! The numbers in the fields of a trial: its score and its count.
+//! The numbers in the fields of a trial: its score and its count.
 
 use crate::error::{Result, bail, error};
 use crate::input::Row;

@@ -12,7 +12,7 @@ use crate::input::trials::roles::Role::{Count, Label, Model, Probe, Score, Subje
 use crate::input::trials::roles::{Meaning, Role};
 use crate::metrics::class::Class;
 
-/// `candidate` with its ids. A last column that could as well hold counts makes a second reading.
+/// Assigns the ids of `candidate`. A last column that could hold counts adds a second candidate.
 pub fn with_roles(mut candidate: Candidate) -> Vec<Candidate> {
     let layout = &candidate.layout;
     if layout.is_fully_given
@@ -58,7 +58,8 @@ fn possible_counts(layout: &Layout) -> Option<usize> {
     (is_whole && is_open && Some(last) > layout.column(Score)).then_some(last)
 }
 
-/// The columns that identify the rows under a header, whatever their headings: two columns of one kind, or else one whose values all differ, or else any two.
+/// The columns that identify the rows under a header, whatever their headings: two columns of one
+/// kind, or else one whose values all differ, or else any two.
 fn headed_ids(layout: &Layout, ids: &[usize]) -> Vec<(Role, usize)> {
     let columns = &layout.profile.columns;
     let mut ids = ids.to_vec();
@@ -123,7 +124,7 @@ fn identify_rows(layout: &Layout, columns: [usize; 2]) -> bool {
     10 * distinct.len() >= 9 * rows.len()
 }
 
-/// Whether the values start as 2024-03-01 does. Those say when a trial was run, and not which it is.
+/// Whether the values start with a date such as 2024-03-01. A date does not identify a trial.
 fn holds_dates(column: &Column) -> bool {
     column.distinct().all(|value| {
         matches!(

@@ -13,12 +13,12 @@ pub fn open_table(files: &Files, data: &Data) -> Result<Table> {
     data.open(files)?.into_table(files, &is_known_heading)
 }
 
-/// Opens a key, which may be LFW's `pairs.txt`.
+/// Opens a key file, which may be LFW's `pairs.txt`.
 pub fn open_key(files: &Files, data: &Data) -> Result<Table> {
     lfw::as_key(open_table(files, data)?)
 }
 
-/// The layout of a key that has no score file beside it to be joined with by ids.
+/// The layout of a key file that is not joined to a score file by ids.
 pub fn layout_alone(key: &Table, options: &ReadOptions) -> Result<Layout> {
     let layout =
         choose::layouts_checked_by(&[(&key.head, Purpose::TrialList)], options, &|answer| {

@@ -1,4 +1,4 @@
-//! The values by which a column tells genuine trials from the others.
+//! The labels that distinguish genuine trials from the others.
 
 use std::fmt;
 use std::str::FromStr;
@@ -66,7 +66,7 @@ const LABELS: [(Class, LabelKind, &[&str]); 8] = [
 
 pub fn look_up(label: &[u8]) -> Option<(Class, LabelKind)> {
     let label = python::unwrapped(label).unwrap_or(label);
-    // NumPy saves 1 as 1.000000000000000000e+00. An id such as 001 is no label.
+    // NumPy saves 1 as 1.000000000000000000e+00. An id such as 001 is not a label.
     let has_exponent = label
         .windows(2)
         .any(|pair| pair.eq_ignore_ascii_case(b"e+"));
@@ -167,7 +167,7 @@ pub fn shows_both_classes(column: &Column) -> bool {
     classes().any(|class| class == Genuine) && classes().any(|class| class != Genuine)
 }
 
-/// Whether the field of an `attack` column names one.
+/// Whether a field of an `attack` column names an attack.
 #[inline(always)]
 pub fn names_an_attack(field: &[u8]) -> bool {
     let is_denial = || match look_up(field) {
@@ -178,7 +178,7 @@ pub fn names_an_attack(field: &[u8]) -> bool {
     !(is_missing(field) || field == b"-" || is_denial())
 }
 
-/// Bob gives attacks the subject `attack`, or `attack/print`.
+/// The Bob toolkit gives attacks the subject `attack`, or `attack/print`.
 #[inline(always)]
 pub fn is_attacker(subject: &[u8]) -> bool {
     matches!(subject.strip_prefix(b"attack"), Some([] | [b'/', ..]))
@@ -230,7 +230,7 @@ impl LabelValues {
             .collect()
     }
 
-    /// Those of OULU-NPU's lists, if `column` has them: +1 is bona fide, −1 a print and −2 a replay.
+    /// OULU-NPU's labels, if `column` has them: +1 is bona fide, −1 a print and −2 a replay.
     pub(crate) fn of_oulu(column: &Column) -> Option<Self> {
         let values = [
             (Genuine, "+1"),
@@ -251,7 +251,7 @@ impl LabelValues {
         })
     }
 
-    /// For a column of flags such as `is_impostor`, which holds `example`.
+    /// The classes for reversed flags such as `is_impostor`, spelled as `example` is.
     pub(crate) fn reversed(example: &str) -> Self {
         let pairs = [["false", "true"], ["no", "yes"]];
         let is_spelled_so =

@@ -1,4 +1,4 @@
-//! A layout is data: which column plays which role.
+//! A layout records which column plays which role.
 
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ use crate::trials::batch::Field;
 use crate::trials::columns::filter::{Condition, Filter};
 use crate::trials::source::ScoreScale;
 
-/// What options may call a column of those.
+/// The name by which options refer to a column of `SUBSETS`.
 pub const SUBSET: &str = "subset";
 pub const SUBSETS: [&str; 12] = [
     "train",
@@ -73,22 +73,23 @@ pub struct Layout {
     pub label_values: Option<LabelValues>,
 
     pub id_pattern: Option<Regex>,
-    /// The columns that a join goes by. The first of several is the model, and the rest the probe.
+    /// The columns to join on. The first of several is the model, and the rest are the probe.
     pub ids: Vec<usize>,
     /// The attributes that are wanted and that the table has, each with its column.
     pub attributes: Vec<(String, usize)>,
-    /// A column of the types of attack that has no role, since it does not give the classes.
+    /// A column of attack types. It has no role, since it does not give the classes.
     pub attack_types: Option<usize>,
     pub filter: Filter,
     pub pools_subsets: bool,
-    /// Whether a row may lack its model or its subject, as one of a search with no candidate or no mate does.
+    /// Whether a row may lack its model or its subject, as in a search with no candidate or no
+    /// mate.
     pub may_lack_ids: bool,
 
     pub spare_columns: SpareColumns,
 }
 
 impl Layout {
-    /// The layout as far as the options and the names of the ids settle it.
+    /// The layout as far as the options and the headings of the ids determine it.
     pub fn new(profile: Profile, purpose: Purpose, options: &ReadOptions) -> Result<Self> {
         let mut layout = Self {
             purpose,
@@ -188,7 +189,8 @@ impl Layout {
         Ok(())
     }
 
-    /// The label and the score are left open, since a wrong choice of those would go unnoticed.
+    /// Assigns roles by heading, except the label and the score, where a wrong choice would go
+    /// unnoticed.
     fn take_named_columns(&mut self) {
         for role in [Model, Subject, Probe, Attack, Count] {
             let open: Vec<_> = (0..self.profile.width())
@@ -203,7 +205,7 @@ impl Layout {
         }
     }
 
-    /// These may name a role, so they are looked up again once every role is known.
+    /// Attributes and conditions may name a role, so they are looked up again once all are known.
     pub fn find_group_and_filter(&mut self, options: &ReadOptions) {
         self.filter = Filter::default();
         self.attributes = options
@@ -214,8 +216,8 @@ impl Layout {
         self.filter = Filter::new(&options.conditions, |name| self.find(name));
     }
 
-    /// The column that has this name, role or number. Where there is a key, a number means its
-    /// column.
+    /// The column with this name, role or number. With a key file, a number means a column of that
+    /// file.
     pub fn find(&self, name: &str) -> Option<usize> {
         if self.purpose == Purpose::ScoresForKey && name.parse::<usize>().is_ok() {
             return None;
@@ -246,7 +248,7 @@ impl Layout {
         self.given.iter().any(|(word, _)| word == role.name())
     }
 
-    /// The column loses any other role.
+    /// Gives `role` to a column, which loses any other role.
     pub fn assign(&mut self, role: Role, column: usize) {
         if let Some(earlier) = self.role_of(column) {
             self.roles[earlier as usize] = None;
@@ -304,7 +306,7 @@ impl Layout {
         }
     }
 
-    /// Whether a free column could be a condition of the trials, and is no id, and nothing that a system put out.
+    /// Whether a free column could describe the trials, being neither an id nor a system's output.
     fn describes_trials(&self, index: usize) -> bool {
         let column = &self.profile.columns[index];
         let is_output = matches!(
@@ -328,7 +330,7 @@ impl Layout {
         columns
     }
 
-    /// Those of them that are not accounted for.
+    /// The filled columns that are not yet accounted for.
     pub fn free_columns(&self) -> Vec<usize> {
         let mut columns = self.filled_columns();
         columns.retain(|&column| {
@@ -343,7 +345,7 @@ impl Layout {
         columns
     }
 
-    /// The columns that `id_pattern` cuts the two subjects from.
+    /// The columns from which `id_pattern` extracts the two subjects.
     pub fn pattern_columns(&self) -> Option<[usize; 2]> {
         self.id_pattern.as_ref()?;
         Some([
@@ -403,7 +405,7 @@ impl Layout {
         }
     }
 
-    /// Whether a column sorts the trials into groups, folds or types of attack.
+    /// Whether a column sorts the trials into groups, folds or attack types.
     pub fn is_tag(&self, column: usize) -> bool {
         self.attributes.iter().any(|(_, known)| *known == column)
             || self.attack_types == Some(column)
@@ -434,7 +436,7 @@ impl Layout {
         self.free_columns().into_iter().find(names_subsets)
     }
 
-    /// The `given` options, and what it takes to get this layout from them.
+    /// The `given` options, with those added that select this layout.
     pub fn as_options(&self, given: &ReadOptions) -> ReadOptions {
         let mut words: Vec<_> = self
             .given
@@ -471,7 +473,7 @@ impl Layout {
         }
     }
 
-    /// The record of having read a file so.
+    /// The report's record of reading a file with this layout.
     pub fn reading(&self) -> Reading {
         let word = |column: usize| match self.role_of(column) {
             Some(role) => Some(role.name()),

@@ -1,4 +1,4 @@
-//! LFW's `pairs.txt` as a key.
+//! LFW's `pairs.txt` as a key file.
 
 use std::fmt::Write;
 
@@ -6,8 +6,8 @@ use crate::error::{OrFail, Result, ensure, error};
 use crate::input::{Separator, Table};
 use crate::support::text::quoted;
 
-/// `table` as it is, unless it is such a file. That becomes a key of `image image label`, with each
-/// pair on its own line.
+/// Converts LFW's pairs to a key file of `image image label`, with each pair on its original line.
+/// Any other table is returned unchanged.
 pub fn as_key(mut table: Table) -> Result<Table> {
     let sample = table.head.sample(Separator::Spaces, 4);
     let number = |field: &str| field.parse::<u32>().ok().map(u64::from);

@@ -1,4 +1,4 @@
-//! What the user has said about reading score files and keys.
+//! What the user has said about reading score files and key files.
 
 use regex::Regex;
 
@@ -40,7 +40,7 @@ pub enum Purpose {
     Trials,
     /// Scores that all belong to this class.
     OneClass(Class),
-    /// Scores whose classes a key gives.
+    /// Scores whose classes a key file gives.
     ScoresForKey,
     /// The ids of trials, with their classes but no scores.
     TrialList,
@@ -49,7 +49,7 @@ pub enum Purpose {
 /// Spare columns, with their headings.
 pub type SpareColumns = std::sync::Arc<std::sync::Mutex<Vec<(Field, String)>>>;
 
-/// What can be said of score files and of keys separately.
+/// The options that are given separately for score files and for key files.
 #[derive(Clone, Default)]
 pub struct TableOptions {
     pub columns: Option<Columns>,
@@ -70,7 +70,7 @@ pub struct ReadOptions {
     /// Whether every field in a file of one class is a score.
     pub flatten: bool,
 
-    /// Whether a key lists only the genuine trials.
+    /// Whether a key file lists only the genuine trials.
     pub mates_only: bool,
     /// Whether the rows are only each search's best candidates.
     pub are_candidates: bool,
@@ -79,12 +79,13 @@ pub struct ReadOptions {
     pub wants_attack_types: bool,
     /// The columns that other systems have their scores in.
     pub score_columns: Vec<String>,
-    /// A scan leaves here the spare columns that it gave.
+    /// A scan records here the spare columns that it supplied.
     pub spare_columns: SpareColumns,
-    /// None while neither the user nor an answer has said.
+    /// None until the user or an answer states the direction.
     pub direction: Option<Direction>,
     pub diagonal: Option<Diagonal>,
-    /// Whether the files are a tandem's verifier's. Its subsets follow the countermeasure's, so they are never asked about.
+    /// Whether the files belong to the verifier of a tandem system. Its subsets follow the
+    /// countermeasure's, so they are never asked about.
     pub is_of_verifier: bool,
     /// The heading of the labels in a protocol's files, if they have a header.
     pub label_heading: Option<&'static str>,
@@ -127,7 +128,7 @@ impl ReadOptions {
         changed
     }
 
-    /// What to add to the `given` options to make them these.
+    /// The flags that turn the `given` options into these.
     pub fn answer_beyond(&self, given: &Self) -> Answer {
         let mut answer = Answer::default();
         let tables = [

@@ -1,4 +1,4 @@
-//! Which columns of the scores and of their key name the same thing.
+//! Matching the id columns of a score file with those of its key file.
 
 use std::borrow::Cow;
 
@@ -12,7 +12,7 @@ use crate::trials::ids::stem;
 
 const ID_ROLES: [Role; 3] = [Role::Model, Role::Probe, Role::Subject];
 
-/// The ids of a key that must name both samples of each trial, even if they count up.
+/// The id columns of a key file that must name both samples of each trial, even if they count up.
 pub fn ids_of_pairs(layout: &Layout) -> Vec<usize> {
     let ids = layout
         .column(Role::Model)
@@ -73,21 +73,20 @@ fn id_columns(layout: &Layout) -> Vec<usize> {
     columns
 }
 
-/// How much speaks for two columns being the same id. Earlier fields count for more.
+/// The evidence that two columns hold the same id. Earlier fields count for more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct ColumnSimilarity {
     same_role: bool,
     same_name: bool,
     same_form: bool,
     same_place: bool,
-    /// ASVspoof's keys name the speaker before the utterance, and only the latter is new in each
-    /// row.
+    /// ASVspoof's key files name the speaker before the utterance, and only the latter is unique.
     both_distinct: bool,
     share_values: bool,
 }
 
-/// The ids of the scores and of the key, pair by pair. Both are empty if one side has none.
-/// A wrong pairing cannot pass the join.
+/// The matching id columns of the scores and of the key file. Both lists are empty if one side has
+/// none. A wrong pairing makes the join fail.
 pub fn pair_ids(scores: &Layout, key: &Layout) -> (Vec<usize>, Vec<usize>) {
     let (our_ids, their_ids) = (id_columns(scores), id_columns(key));
     // Sorting a data frame moves its index along with its rows.
@@ -148,8 +147,7 @@ pub fn pair_ids(scores: &Layout, key: &Layout) -> (Vec<usize>, Vec<usize>) {
             likeness.same_form
                 || (are_essential && (pairs.is_empty() || (likeness.same_place && !has_probe)))
         };
-        // Beside an utterance that is new in each row, unnamed columns with a few values are
-        // attributes.
+        // Beside a unique utterance, unnamed columns with a few values are attributes.
         let is_identified = pairs
             .iter()
             .any(|(x, y)| !x.column.has_repeats() && !y.column.has_repeats());
@@ -181,7 +179,7 @@ pub fn pair_ids(scores: &Layout, key: &Layout) -> (Vec<usize>, Vec<usize>) {
         .unzip()
 }
 
-/// ASVspoof's keys name the speaker before the utterance that they are joined by.
+/// ASVspoof's key files name the speaker before the utterance that they are joined by.
 pub fn speaker_column(key: &Layout) -> Option<usize> {
     let first = &key.profile.columns[0];
     let is_like_ids = first.content == Content::Text
@@ -198,11 +196,11 @@ pub fn speaker_column(key: &Layout) -> Option<usize> {
 
 /// A column that could be an id.
 struct Side<'a> {
-    /// Among those of its table.
+    /// The column's position among the possible ids of its table.
     place: usize,
     column: &'a Column,
     role: Option<Role>,
-    /// False for what may as well be a row number, a decision or a constant.
+    /// False for a column that could also be a row number, a decision or a constant.
     is_essential: bool,
     stems: foldhash::HashSet<Cow<'a, [u8]>>,
     forms: foldhash::HashSet<String>,

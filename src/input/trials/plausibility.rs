@@ -1,4 +1,4 @@
-//! Looking at what was read, and stopping where it cannot be a system's true result.
+//! Checking what was read, and stopping if it cannot be a system's true result.
 
 use crate::error::{Question, Result, bail, ensure, error};
 use crate::input::trials::choose;
@@ -127,7 +127,8 @@ fn check(
     Ok(())
 }
 
-/// Whether the labels stand beside the scores in text, and neither the user nor a heading vouches for them.
+/// Whether the labels are beside the scores in text, and neither the user nor a heading confirms
+/// that they are true labels.
 fn could_be_decisions(layout: &Layout, label: usize) -> bool {
     let profile = &layout.profile;
     let is_array = profile.is_typed && !profile.has_names();
@@ -140,10 +141,10 @@ fn could_be_decisions(layout: &Layout, label: usize) -> bool {
         )
 }
 
-/// Whether all of `low` lies below all of `high`, with scores as dense at the cut as around it.
+/// Whether one threshold reproduces the labels exactly, with scores as dense there as around it.
 ///
-/// Classes that are truly apart thin out towards each other. The innermost quarter of the nearest
-/// scores then spans most of their range, and in one distribution that was cut, a quarter of it.
+/// Classes that are truly separated thin out towards each other, so the innermost quarter of the
+/// nearest scores spans most of their range. In one thresholded distribution, it spans a quarter.
 fn is_one_cut(low: &ClassScores, high: &ClassScores) -> bool {
     const NEAREST: usize = 32;
     if low.range()[1] >= high.range()[0] {

@@ -12,7 +12,7 @@ use crate::input::trials::layout::Layout;
 use crate::input::trials::options::{Purpose, ReadOptions};
 use crate::input::trials::roles::Role;
 
-/// A doubt about the form of a table, with the options that would settle it.
+/// An ambiguity in the form of a table, with the options that would resolve it.
 pub fn about(layout: &Layout, options: &ReadOptions) -> Option<(&'static str, Vec<ReadOptions>)> {
     let (profile, purpose) = (&*layout.profile, layout.purpose);
     let given = options.table(purpose);
@@ -90,7 +90,7 @@ pub fn about(layout: &Layout, options: &ReadOptions) -> Option<(&'static str, Ve
     }
 }
 
-/// The ways to take a key without labels as a list of the genuine trials.
+/// The ways to take a key file without labels as a list of the genuine trials.
 pub fn mates_only(key: &Layout, options: &ReadOptions) -> Vec<ReadOptions> {
     let mates_only = ReadOptions {
         mates_only: true,
@@ -110,7 +110,8 @@ fn is_digits<'a>(mut values: impl Iterator<Item = &'a str>) -> bool {
     values.all(|value| value.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
-/// pandas numbers its columns `0,1`, but that is also a label and a score. It seldom writes spaces.
+/// Whether `0,1` could be either pandas' header or a label and a score. pandas seldom writes
+/// spaces.
 fn could_be_numbering(profile: &Profile) -> bool {
     let rule = HeaderRule::knowing(&|_| false);
     let has_spaces = profile.separator == Separator::Spaces;
@@ -120,8 +121,8 @@ fn could_be_numbering(profile: &Profile) -> bool {
     }
 }
 
-/// `Results for March 2024` has four fields and ends in a number, and any word may head a single
-/// column.
+/// Whether the first row could be a title or a header. `Results for March 2024` has four fields and
+/// ends in a number, and any word may head a single column.
 fn could_be_heading(profile: &Profile) -> bool {
     let (None, [first, rest @ ..]) = (&profile.preamble.header, &profile.rows[..]) else {
         return false;
@@ -142,7 +143,7 @@ fn could_be_heading(profile: &Profile) -> bool {
     heads_numbers || (is_prose && !resembles(first, rest))
 }
 
-/// Why none of the `leaders`, the readings with the strongest evidence, could be chosen.
+/// Why none of the `leaders`, the layouts with the strongest evidence, could be chosen.
 pub fn explain(base: &Layout, leaders: &[Candidate]) -> Question {
     const NO_CLASSES: &str = "Write it like --columns label=3,score=1. If the labels are in a key \
                               file, give that with --dev-keys instead.";

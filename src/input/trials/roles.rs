@@ -15,7 +15,7 @@ pub enum Role {
     Count,
 }
 
-/// Words that make a heading the score's, as in `cos_sim` and `cm-score`.
+/// Words that mark a column as the score, as in `cos_sim` and `cm-score`.
 const SCORE_WORDS: [&str; 15] = [
     "lr",
     "score",
@@ -33,7 +33,7 @@ const SCORE_WORDS: [&str; 15] = [
     "proba",
     "logit",
 ];
-/// Words that make a number something else, as in `quality_score`.
+/// Words that mark a number as something other than the score, as in `quality_score`.
 const OTHER_NUMBERS: [&str; 16] = [
     "rank",
     "latency",
@@ -58,7 +58,7 @@ const CODE_WORDS: [&str; 16] = [
     "trial", "pair", "class", "camera", "epoch",
 ];
 
-/// A heading is the label's if it has one of the first words, and its others are among the second.
+/// A label's heading has one of these words, and any others are among `LABEL_MODIFIERS`.
 const LABEL_WORDS: [&str; 4] = ["label", "labels", "truth", "gt"];
 const LABEL_MODIFIERS: [&str; 12] = [
     "true", "ground", "actual", "real", "binary", "pair", "trial", "class", "match", "asv", "cm",
@@ -98,7 +98,7 @@ impl Role {
         self.headings().0[0]
     }
 
-    /// A heading that could hold a system's decision, such as `match`, is no label's.
+    /// The role's headings. The label's omit any that could mean a decision, such as `match`.
     pub fn headings(self) -> Headings {
         Headings(match self {
             Self::Model => &[
@@ -176,7 +176,7 @@ impl Meaning {
     }
 }
 
-/// Whether a heading is one that score files and keys have.
+/// Whether a heading is usual in score files and key files.
 pub fn is_known_heading(heading: &str) -> bool {
     let name = normalise(heading);
     Role::ALL.iter().any(|role| role.headings().has(heading))

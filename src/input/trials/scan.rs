@@ -77,7 +77,7 @@ pub fn require_named_columns(layouts: &[&Layout], options: &ReadOptions) -> Resu
             last.list_columns()
         );
     }
-    // A verifier's labelled scores may be of the one subset already.
+    // A verifier's labelled scores may already be limited to one subset.
     let may_lack = |condition: &Condition| {
         options.is_of_verifier && layouts.len() == 1 && condition.column == SUBSET
     };

@@ -9,7 +9,8 @@ use crate::input::trials::roles::{Meaning, Role, heads_codes};
 /// Fewer whole numbers than this may all differ by chance.
 const ROWS_TO_TELL_IDS: usize = 20;
 
-/// `source` with each column that could be its score: those with a score's heading, or else all that could hold one.
+/// One candidate for each column that could be the score of `source`: those with a score's heading,
+/// or else all that could hold scores.
 pub fn with_each(source: &Candidate) -> Vec<Candidate> {
     let layout = &source.layout;
     if layout.has(Role::Score) || layout.purpose == Purpose::TrialList {
@@ -36,7 +37,8 @@ pub fn with_each(source: &Candidate) -> Vec<Candidate> {
         );
     }
     if found.is_empty() {
-        // A system may give only its decisions, but a column that is headed as something else must be confirmed.
+        // A system may give only its decisions, but a column that is headed as something else must
+        // be confirmed.
         is_sure &= numeric
             .iter()
             .all(|&column| !is_headed_otherwise(&columns[column]));
@@ -82,7 +84,9 @@ fn could_be_score(layout: &Layout, index: usize) -> bool {
         || holds_unnamed_ids(layout, index))
 }
 
-/// Without a header, whole numbers beside fractions are ids if a key is there to confirm that, if they are the two ids of Kaldi's and VoxCeleb's layouts, or if they seldom change or never repeat.
+/// Without a header, whole numbers beside decimal numbers are ids if a key file can confirm that,
+/// if they are the two ids of Kaldi's and VoxCeleb's layouts, or if they seldom change or never
+/// repeat.
 fn holds_unnamed_ids(layout: &Layout, index: usize) -> bool {
     let columns = &layout.profile.columns;
     let is_digits = |column: usize| {

@@ -1,4 +1,5 @@
-//! The files of searches: the columns of candidate lists, a key of mates, a gallery, and IJB's lists of templates.
+//! The files of searches: candidate lists, a key file of mates, a gallery, and IJB's lists of
+//! templates.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -26,7 +27,7 @@ use crate::trials::ids::IdIndex;
 pub const RETURN_CODE: &str = "searchRetCode";
 pub const IS_ASSIGNED: &str = "isAssigned";
 
-/// What stands for the subject or the mate of a search that has none.
+/// The placeholders for the subject or the mate of an unmated search.
 pub const NO_MATE: [&[u8]; 7] = [b"", b"-", b"-1", b"NA", b"nan", b"NaN", b"None"];
 
 const SEARCH: ColumnRole = ColumnRole::new(
@@ -93,7 +94,7 @@ fn header_rule(options: &ReadOptions) -> HeaderRule<'static> {
     }
 }
 
-/// Every score file is asked for these, so its columns are not looked at.
+/// The table's headings. This runs on every score file, so it does not profile the columns.
 fn headings(table: &Table, options: &ReadOptions) -> Vec<String> {
     const ROWS: usize = MOST_TITLES + 10;
     let preamble = Preamble::take_from(
@@ -119,7 +120,8 @@ pub fn has_nist_header(table: &Table, options: &ReadOptions) -> bool {
     )
 }
 
-/// `options`, with the roles that the headings of candidate lists give. Beside a key, a column of subjects may be that of the candidates.
+/// `options`, with the roles that the headings of candidate lists give. With a key file, a column
+/// of subjects may name the candidates.
 pub fn options_for_lists(
     table: &Table,
     has_key: bool,
@@ -179,7 +181,8 @@ pub fn options_for_lists(
     Ok(options)
 }
 
-/// Whether the rows with one value in `column` are neighbours and are sorted by the column `scores`, as those of a search are.
+/// Whether rows with the same value in `column` are adjacent and sorted by `scores`, as the rows of
+/// a search are.
 fn heads_lists(profile: &Profile, column: usize, scores: Option<usize>) -> bool {
     let score = |row: &SampleRow| profile.decimal.parse(row.field(scores?).as_bytes());
     let neighbours: Vec<_> = profile
@@ -255,7 +258,8 @@ pub fn find_ids(layout: &mut Layout) -> Result<()> {
     Ok(())
 }
 
-/// Reads a key whose rows are a search and its mate. Without a header, the searches are in the column that has those of the `lists`, or else in the place that they have there.
+/// Reads a key file whose rows are a search and its mate. Without a header, the searches are in the
+/// column that shares ids with those of `lists`, or else in the same position as there.
 pub fn read_mates(
     files: &Files,
     data: &Data,
@@ -332,7 +336,7 @@ pub fn read_mates(
     attributes::read(table, &profile, Some(search), &[mate], layout)
 }
 
-/// Reads the enrolled subjects. Those that `pattern` matches are cut by it.
+/// Reads the enrolled subjects. `pattern` extracts the subject from any id that it matches.
 pub fn read_gallery(files: &Files, data: &Data, pattern: Option<&Regex>) -> Result<IdIndex> {
     let table = Table::open(files, data)?;
     let profile = table.profile(HeaderRule::knowing(&|heading| GALLERY.knows(heading)));
@@ -366,7 +370,8 @@ pub fn read_gallery(files: &Files, data: &Data, pattern: Option<&Regex>) -> Resu
     Ok(IdIndex::new(&rows.source, subjects))
 }
 
-/// Reads rows that start with a template and its subject. A template may be listed again, as IJB does for each of its images.
+/// Reads rows that start with a template and its subject. A template may be listed again, as IJB
+/// does for each of its images.
 pub fn read_templates(files: &Files, data: &Data) -> Result<Attributes> {
     let table = Table::open(files, data)?;
     let profile = table.profile(HeaderRule::knowing(&|heading| TEMPLATES.knows(heading)));

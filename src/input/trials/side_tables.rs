@@ -60,14 +60,14 @@ impl WantedColumns<'_> {
     }
 }
 
-/// A side table as it is read. It may have no ids, and then goes in the order of its items.
+/// A side table as it was read. Without ids, its rows are in the order of its items.
 pub struct ReadTable {
     pub rows: Attributes,
     pub headings: Vec<String>,
 }
 
 impl ReadTable {
-    /// Fails if it has no ids.
+    /// Indexes the table by its ids, and fails if it has none.
     pub fn indexed(self) -> Result<NamedColumns> {
         ensure!(
             !self.rows.ids.is_absent(),
@@ -82,7 +82,8 @@ impl ReadTable {
     }
 }
 
-/// Reads a table of subjects, who are in `subject_column`, or else in the column that the profile points to.
+/// Reads a table of subjects, who are in `subject_column`, or else in the column that the profile
+/// points to.
 pub fn read_subjects(
     files: &Files,
     data: &Data,
@@ -109,7 +110,7 @@ pub fn read_samples(
     read_side_table(files, data, wanted, &SAMPLES, None, may_be_unused)
 }
 
-/// A table `may_be_unused` where there is another that could have the wanted columns.
+/// `may_be_unused` says that another table could have the wanted columns.
 fn read_side_table(
     files: &Files,
     data: &Data,
@@ -235,7 +236,7 @@ pub fn read_qualities(files: &Files, data: &Data) -> Result<Qualities> {
     let table = Table::open(files, data)?;
     let profile = table.profile(HeaderRule::knowing(&|heading| QUALITIES.knows(heading)));
     let columns = &profile.columns;
-    // Fractions are a measure under any heading.
+    // Decimal numbers are a quality measure under any heading.
     let fractions = profile.columns_where(|column| column.content == Content::Fractions);
     let mut numbers = profile.filled_columns();
     let name = QUALITIES.resolve(&profile, [None], &fractions)?[0].or(numbers.first().copied());

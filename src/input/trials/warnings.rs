@@ -12,7 +12,7 @@ use crate::report::{Note, Reading};
 use crate::support::names::Names;
 use crate::support::text::{counted, lossy, quoted};
 
-/// Ids are compared loosely only on so many lines. Two spellings of an id seldom first meet later.
+/// Ids are compared loosely only on this many lines. A second spelling seldom first appears later.
 const LINES_FOR_SPELLING: u64 = 1 << 20;
 
 /// One thread's findings, each on the earliest line that it has seen.
@@ -126,7 +126,8 @@ impl<'l> ReadWarnings<'l> {
         }
     }
 
-    /// Adds what the threads that read a file have found to its `reading`, and to the notes. It asks if subsets such as `train` and `test` were pooled.
+    /// Adds what the threads that read a file have found to its `reading`, and to the notes. It
+    /// asks if subsets such as `train` and `test` were pooled.
     pub fn publish(all: &[Self], reading: &mut Reading, files: &Files) -> Result<()> {
         let Some(Self {
             layout,
@@ -210,8 +211,7 @@ impl<'l> ReadWarnings<'l> {
     }
 }
 
-/// Whether the ids of a row tell it from every other trial. A probe that never changes is a
-/// placeholder.
+/// Whether a row's ids identify its trial. A probe that never changes is a placeholder.
 fn names_trials(layout: &Layout) -> bool {
     let varies = |column: usize| layout.profile.columns[column].values.len() > 1;
     layout.purpose == Purpose::Trials && layout.column(Role::Probe).is_some_and(varies)

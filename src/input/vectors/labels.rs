@@ -29,7 +29,7 @@ pub struct LabelOptions<'a> {
     pub are_cameras: bool,
     pub column: Option<&'a str>,
     pub skip_columns: &'a [String],
-    /// What will cut the identities out of the labels.
+    /// The pattern that will extract the identities from the labels.
     pub pattern: Option<&'a Regex>,
 }
 
@@ -57,7 +57,7 @@ pub fn heads_labels(heading: &str) -> bool {
     LABEL.headings.has(heading)
 }
 
-/// Whether a column gives every row an identity, and, as far as can be seen, two rows the same.
+/// Whether a column gives every row an identity and, if all rows were seen, repeats one.
 pub fn could_be_labels(column: &Column, pattern: Option<&Regex>, is_complete: bool) -> bool {
     let identities: Option<foldhash::HashSet<_>> = match pattern {
         Some(pattern) => column
@@ -69,7 +69,7 @@ pub fn could_be_labels(column: &Column, pattern: Option<&Regex>, is_complete: bo
     identities.is_some_and(|identities| !is_complete || identities.len() < column.count(|_| true))
 }
 
-/// From an array, or from text with a row for each label.
+/// Reads the labels from an array, or from text with a row for each.
 pub fn read(
     files: &Files,
     data: &Data,
@@ -120,8 +120,8 @@ fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Resul
             || options.column == Some(heading)
     };
     let mut profile = table.profile(HeaderRule::knowing(&is_name));
-    // `Ann Lee` above single words is no title, and `0` above `1.0` no header. The count below
-    // tells.
+    // `Ann Lee` above single words is not a title, nor `0` above `1.0` a header. The count of rows
+    // decides that below.
     if !profile.has_names()
         && !profile.is_typed
         && (profile.separator == Separator::Spaces || profile.preamble.header.is_some())
@@ -129,7 +129,7 @@ fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Resul
         profile.preamble = Preamble::default();
     }
     table.follow(&profile);
-    // The file may be that of the vectors too.
+    // The same file may also hold the vectors.
     let mut uses = vec![Use::Text; profile.width()];
     for list in profile.lists() {
         uses[list.columns].fill(Use::Nothing);
@@ -212,7 +212,7 @@ fn read_table(mut table: Table, names: RowNames, options: LabelOptions) -> Resul
             .at_line(&profile.file, row.line)
         );
     }
-    // Names on both sides must match, unless the first column is no column of names.
+    // If both sides have names, they must match, unless the first column does not hold names.
     let has_own_names = !names.names.is_empty()
         && row_names.len() == names.count
         && column != 0
@@ -260,7 +260,7 @@ fn find_labels(
 ) -> Result<usize> {
     let mut taken = profile.require_each(options.skip_columns, "--skip-columns")?;
     taken.extend(name_column.or(profile.is_index(0).then_some(0)));
-    // A pattern is meant for the columns that it matches, if there are any.
+    // If the pattern matches any columns, only those can hold the labels.
     let unmatched =
         profile.columns_where(|column| !could_be_labels(column, options.pattern, false));
     if profile

@@ -17,10 +17,10 @@ use crate::support::sums::add_weighted;
 use crate::support::text::{counted, quoted};
 use crate::trials::text_column::TextColumn;
 
-/// Products of four such numbers do not overflow.
+/// The largest value allowed, so that a product of four does not overflow.
 const LARGEST: f64 = 1e60;
 
-/// For a row's name, its label, its line and its place in lists.
+/// The memory for a row's name, its label, its line and its entries in lists.
 const BYTES_PER_ROW: usize = 256;
 
 pub struct Matrix {
@@ -28,7 +28,7 @@ pub struct Matrix {
     /// The number of rows, and then the shape of each.
     pub shape: Vec<usize>,
     values: Values,
-    /// Empty where the rows have none.
+    /// The name of each row. Empty if the rows have none.
     pub names: Vec<String>,
     pub labels: Vec<String>,
     /// The other columns that are wanted, with their headings.
@@ -37,7 +37,7 @@ pub struct Matrix {
     pub headings: Vec<String>,
     /// Whether the names are only an index that shows the rows to be reordered.
     pub has_shuffled_index: bool,
-    /// Empty for an array.
+    /// The line of each row. Empty for an array.
     lines: Vec<u64>,
 }
 
@@ -45,7 +45,7 @@ pub struct Matrix {
 #[derive(Clone, Copy)]
 pub struct RowNames<'a> {
     pub source: &'a str,
-    /// What a message calls one: a row, or a column of a matrix of scores.
+    /// What messages call an item: a row, or a column of a matrix of scores.
     pub noun: &'static str,
     pub count: usize,
     pub has_shuffled_index: bool,
@@ -63,7 +63,7 @@ impl RowNames<'_> {
             .unwrap_or_else(|| row.to_string())
     }
 
-    /// Asks before these rows are paired by position, if their index speaks against that.
+    /// Asks before these rows are paired by position, if their index shows a reordering.
     pub fn require_original_order(&self, files: &Files) -> Result<()> {
         files.require_original_order(self.source, self.has_shuffled_index)
     }
@@ -77,7 +77,7 @@ impl RowNames<'_> {
     }
 }
 
-/// Single precision stays so, to save memory.
+/// Single-precision values are not widened, to save memory.
 enum Values {
     Single(Buffer<f32>),
     Double(Buffer<f64>),
@@ -93,9 +93,9 @@ pub enum Vector<'a> {
 /// What the numbers of a matrix are.
 #[derive(Clone, Copy)]
 pub struct Quantity {
-    /// One of them, as in "a coordinate".
+    /// What messages call one value, such as "a coordinate".
     pub name: &'static str,
-    /// Whether one may be empty or NaN.
+    /// Whether a value may be empty or NaN.
     pub may_be_absent: bool,
 }
 
@@ -222,7 +222,7 @@ impl Matrix {
         (self.values, self.shape) = (Values::Double(values), vec![self.rows(), half]);
     }
 
-    /// Takes `offset` off every row.
+    /// Subtracts `offset` from every row.
     pub fn subtract(&mut self, offset: &[f64]) {
         let mut values = Buffer::zeroed(self.rows() * offset.len());
         values

@@ -1,4 +1,4 @@
-//! Feature vectors with a label each: telling the features from the columns beside them.
+//! Feature vectors with a label each: separating the features from the columns beside them.
 
 use crate::input::trials::side_tables::WantedColumns;
 pub(crate) mod labels;
@@ -21,7 +21,7 @@ use crate::input::vectors::vector_file::{FEATURE, VectorFile};
 use crate::report::Reading;
 use crate::support::text::counted;
 
-/// Whole numbers under a heading of only these words are no feature.
+/// Whole numbers under a heading of only these words are not a feature.
 const BOOKKEEPING: [&str; 26] = [
     "id",
     "ids",
@@ -57,14 +57,14 @@ const ROWS_TO_TELL_WHOLE_NUMBERS: usize = 6;
 #[derive(Clone, Copy, Default)]
 pub struct VectorOptions<'a> {
     pub has_header: Option<bool>,
-    /// `none` confirms that every column of numbers is a feature.
+    /// The columns to skip. `none` confirms that every column of numbers is a feature.
     pub skip_columns: &'a [String],
-    /// In the file of labels if there is one, and else beside the features.
+    /// The column of the labels, in the label file if there is one, or else beside the features.
     pub label_column: Option<&'a str>,
-    /// `none` if the rows have no names.
+    /// The column of the rows' names, or `none`.
     pub name_column: Option<&'a str>,
     pub id_pattern: Option<&'a Regex>,
-    /// The columns that are no features but attributes.
+    /// The columns that are attributes rather than features.
     pub attributes: Option<WantedColumns<'a>>,
     /// Whether the rows need only their names.
     pub wants_no_labels: bool,
@@ -131,8 +131,8 @@ pub fn read(
     with_labels(files, vectors, input.labels.as_ref(), options)
 }
 
-/// The labels come from the file `labels`, a column of labels, or the names. They are empty if there
-/// are none.
+/// The labels come from the file `labels`, a column of labels, or the names. They are empty if
+/// there are none.
 pub fn with_labels(
     files: &Files,
     vectors: VectorFile,
@@ -142,7 +142,7 @@ pub fn with_labels(
     let label_options = LabelOptions {
         are_cameras: false,
         column: options.label_column,
-        // An array has no columns to skip, so they are those of its labels.
+        // An array has no columns to skip, so the option applies to its label file.
         skip_columns: if matches!(vectors, VectorFile::Read(_)) {
             &[]
         } else {
@@ -198,7 +198,7 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
         Some(name) if !has_label_file => Some(profile.require(name, "--label-column")?),
         _ => None,
     };
-    // A column that an option names as an attribute is no feature, but may still hold the names or the labels.
+    // A column named as an attribute is not a feature, but may still hold the names or the labels.
     let attributes = options
         .attributes
         .map_or(Vec::new(), |wanted| wanted.named_in(profile));
@@ -336,7 +336,8 @@ fn select(profile: &Profile, options: VectorOptions, has_label_file: bool) -> Re
     Err(profile.question(cause, answers).into())
 }
 
-/// Beside an embedding there may be a box, points or another embedding.
+/// Asks which list holds the features, since an embedding may have a box, points or another
+/// embedding beside it.
 fn require_one_list(profile: &Profile, options: VectorOptions) -> Result<()> {
     let mut lists = profile.lists();
     if lists.len() < 2 || !options.skip_columns.is_empty() {
@@ -356,8 +357,8 @@ fn require_one_list(profile: &Profile, options: VectorOptions) -> Result<()> {
         .into())
 }
 
-/// The first column, unless it is a feature or only numbers the rows; then the first column of
-/// text.
+/// The column of names: the first, unless it is a feature or only numbers the rows, and otherwise
+/// the first column of text.
 fn find_names(profile: &Profile, open: &[usize], has_labels: bool) -> Result<Option<usize>> {
     let first_text = open
         .iter()
@@ -379,7 +380,7 @@ fn find_names(profile: &Profile, open: &[usize], has_labels: bool) -> Result<Opt
     } else if is_feature {
         return Ok(first_text);
     }
-    // Names are only needed for their identities, and those are to be had elsewhere.
+    // Names are only needed for their identities, which are available elsewhere here.
     if profile.preamble.header.is_none()
         && second.content == Content::WholeNumbers
         && (has_labels || first_text.is_some())
@@ -406,8 +407,8 @@ fn is_no_feature(column: &Column) -> bool {
     column.content == Content::Text || (is_bookkeeping && column.content != Content::Fractions)
 }
 
-/// Those of the columns of `numbers` that stand out, by their heading or as whole numbers among
-/// fractions.
+/// The columns among `numbers` that stand out, by their heading or as whole numbers among decimal
+/// numbers.
 fn doubtful_features(profile: &Profile, numbers: &[usize]) -> Vec<usize> {
     let columns = &profile.columns;
     let is_fractions = |column: &usize| columns[*column].content == Content::Fractions;

@@ -88,7 +88,7 @@ impl VectorFile {
     }
 }
 
-/// Gives the place of the first value that is no feature.
+/// Loads `values`, and returns the index of the first that is not a valid feature.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn load_checked(
     array: &Array,

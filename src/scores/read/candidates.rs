@@ -23,7 +23,8 @@ use crate::trials::ids::{IdIndex, Lookup, could_be_same};
 use crate::trials::sink::{FnSink, Sink};
 
 impl Reader<'_> {
-    /// With a `key`, each search gets its mate as its subject, and the rows of its mates are genuine. A row with no candidate gets no score.
+    /// Reads candidate lists. With a key file, each search gets its mate as its subject, and the
+    /// rows of its mates are genuine. A row with no candidate gets no score.
     pub(super) fn read_candidates(
         &self,
         table: Table,
@@ -136,7 +137,8 @@ impl Reader<'_> {
         })
     }
 
-    /// A mated search that has no row returned an empty list, unless it is more likely that the key is not that of the `lists`.
+    /// Adds an empty list for each mated search that has no row. Asks first if the key file may not
+    /// belong to the `lists`.
     fn add_absent_searches(&self, mates: &Mates, lists: &str, sink: &dyn Sink) -> Result<()> {
         let (rows, count) = (mates.rows, mates.of_search.len());
         let absent: Vec<_> = (0..count)
@@ -163,7 +165,8 @@ impl Reader<'_> {
                 .iter()
                 .skip(1)
                 .any(|other| outline(&lossy(other)) == outline(&lossy(name(0))));
-        // Which of them a filter would keep, or which group they are in, only their rows could say.
+        // Without their rows, it is unknown whether a filter keeps these searches, or which group
+        // they are in.
         if may_be_header
             || 3 * absent.len() > count
             || !self.options.conditions.is_empty()
@@ -195,7 +198,7 @@ impl Reader<'_> {
     }
 }
 
-/// A key, ready to label the lists.
+/// A key file of mates, ready to label the lists.
 struct Mates<'a> {
     rows: &'a Attributes,
     lookup: Lookup<'a>,
@@ -207,7 +210,7 @@ impl<'a> Mates<'a> {
     fn new(rows: &'a Attributes, index: &'a IdIndex) -> Self {
         let mut of_search = vec![Vec::new(); rows.ids.names.len()];
         for (row, &search) in rows.ids.codes.iter().enumerate() {
-            // pandas writes whole numbers with a fraction if their column has gaps.
+            // pandas appends `.0` to whole numbers if their column has gaps.
             let mate = rows.columns[0].get(row);
             let mate = mate
                 .strip_suffix(b".0")
@@ -255,7 +258,7 @@ impl<'a> Mates<'a> {
     }
 }
 
-/// `searches` has those that the filter has kept so far, and those that it has left out.
+/// Fails if the filter splits a list. `searches` has those kept so far, and those left out.
 fn require_whole_lists(batch: &Batch, searches: &mut [Names; 2]) -> Result<(), RowError> {
     let (ids, side) = (batch.ids(), usize::from(batch.is_left_out));
     batch.each(|index| {
@@ -272,7 +275,7 @@ fn require_whole_lists(batch: &Batch, searches: &mut [Names; 2]) -> Result<(), R
     })
 }
 
-/// Fails if a list changes its subject. A placeholder is no subject, so it is no candidate's either.
+/// Fails if a list changes its subject. A placeholder subject is never a candidate's mate.
 fn check_subjects(batch: &mut Batch) -> Result<(), RowError> {
     let (ids, mut unmated) = (batch.ids(), Vec::new());
     batch.each(|index| {
@@ -298,7 +301,8 @@ fn check_subjects(batch: &mut Batch) -> Result<(), RowError> {
     Ok(())
 }
 
-/// Takes the score from each row of a search that failed, and from each that is not assigned. Says how many other rows have none.
+/// Blanks the scores of failed searches and of unassigned rows. Returns how many other rows have no
+/// score.
 fn blank_non_candidates(
     batch: &mut Batch,
     [return_code, is_assigned]: &[Field; 2],

@@ -1,4 +1,4 @@
-//! Telling from their names that the arrays of a file each hold one class.
+//! Recognising from their names that the arrays of a file each hold one class.
 
 use crate::input::arrays::{NamedArrays, heading};
 use crate::input::tables::header::words;
@@ -17,7 +17,7 @@ pub fn has_an_array_per_class(arrays: &NamedArrays) -> bool {
     matches!(Class::ALL.map(count), [1, 1, 0 | 1] | [1, 0, 1])
 }
 
-/// For a name such as `genuine`, `imposter_scores` or Bob's `negatives`.
+/// The class of an array named like `genuine`, `imposter_scores` or Bob's `negatives`.
 pub fn class_of_array(name: &str) -> Option<Class> {
     let mut words = words(heading(name));
     words.retain(|word| {

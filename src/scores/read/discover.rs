@@ -20,7 +20,7 @@ const SUFFIXES: [&str; 16] = [
 pub struct ResultDirectory {
     pub name: String,
     directory: PathBuf,
-    /// The candidates for dev, and for eval.
+    /// The files that could be the development scores, and the evaluation scores.
     found: [Vec<PathBuf>; 2],
 }
 
@@ -167,7 +167,7 @@ fn is_named(file_name: &str, wanted: &str) -> bool {
     true
 }
 
-/// With forward slashes everywhere, so that a baseline serves on any system.
+/// The path below `root`, with forward slashes so that a baseline works on any platform.
 fn name_of(directory: &Path, root: &Path) -> String {
     let parts: Vec<_> = directory
         .strip_prefix(root)

@@ -1,4 +1,4 @@
-//! Reading scores whose classes are in a key.
+//! Reading scores whose classes are in a key file.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -82,7 +82,8 @@ impl Reader<'_> {
         })
     }
 
-    /// Tries the join on the first rows. Unless those are all, some will lack a partner.
+    /// Tries the join on the first rows. Unless those are the whole files, some will lack a
+    /// partner.
     fn would_join(&self, [scores, key]: &[Head; 2], options: &ReadOptions) -> Option<bool> {
         let is_whole = scores.is_whole_file && key.is_whole_file;
         let Some((scores, key)) = Table::of_head(scores).zip(Table::of_head(key)) else {
@@ -245,7 +246,7 @@ impl Reader<'_> {
             spare_columns: spare_columns().clone(),
             key,
         });
-        // Dev and eval have one each, and systems with a key each need no more.
+        // Two are enough: dev and eval have a key file each, and a system's own is not used again.
         let mut keys = keys();
         keys.insert(0, loaded.clone());
         keys.truncate(2);
@@ -307,7 +308,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Whole numbers that the key has no use for are no ids, and could as well be the score.
+    /// Asks which column is the score, since whole numbers that the join does not use could be it.
     fn require_one_score(&self, layout: &Layout, fits: JoinTest) -> Result<()> {
         let is_rival = |&index: &usize| {
             let column = &layout.profile.columns[index];

@@ -41,9 +41,10 @@ struct ScoreMatrix<'a> {
     models: Vec<(String, u32)>,
     subjects: Names,
     rows: Option<RowLabels>,
-    /// Whether the rows and the columns are the same samples, so that some meet themselves.
+    /// Whether the rows and the columns are the same samples, so that some are compared with
+    /// themselves.
     meets_itself: bool,
-    /// If they are, what each is called as a model and as a probe.
+    /// The name of each such sample, both as a model and as a probe.
     samples: Vec<String>,
     pattern: Option<&'a Regex>,
     sink: &'a dyn Sink,
@@ -60,7 +61,7 @@ struct ThreadState {
     halves: [Half; 2],
 }
 
-/// Tells whether one side of a diagonal holds only a filler.
+/// Tracks whether one side of the diagonal holds only a filler value.
 #[derive(Clone, Copy, Default)]
 struct Half {
     count: usize,

@@ -1,4 +1,5 @@
-//! Which columns of a table are a matrix of scores, and whether its samples meet themselves.
+//! Which columns of a table are a matrix of scores, and whether it compares samples with
+//! themselves.
 
 use std::ops::Range;
 
@@ -18,7 +19,7 @@ pub struct MatrixForm {
     /// The column of the rows' names.
     pub names: Option<usize>,
     pub scores: Range<usize>,
-    /// One for each column of scores, or none.
+    /// The name of each column of scores. Empty if they have none.
     pub column_names: Vec<String>,
     /// The first column of scores that has each name.
     places: foldhash::HashMap<String, usize>,
@@ -88,7 +89,7 @@ impl MatrixForm {
         } else {
             2 * shared > of_rows.len().min(of_columns.len())
         };
-        // A column of probabilities for each label makes no matrix of subjects.
+        // A column of probabilities for each label is not a matrix of subjects.
         (repeats && shared >= 2 && kind_in(row_names).is_none()).then_some(form)
     }
 
@@ -138,7 +139,7 @@ impl MatrixForm {
 
     /// The column of scores that is the same sample as the row of this name on this line.
     pub fn column_like(&self, name: &str, line: u64) -> Option<usize> {
-        // Where names repeat, only the place tells the samples apart.
+        // Where names repeat, only the position tells the samples apart.
         let place = (line - self.profile.rows[0].line) as usize;
         if self
             .column_names
@@ -185,7 +186,8 @@ impl MatrixForm {
         }
         let answers =
             ["self", "genuine"].map(|diagonal| Answer::default().with("diagonal", diagonal));
-        // Without the diagonal, columns that each have a subject of their own would leave no genuine score.
+        // Without the diagonal, columns that each have a subject of their own would leave no
+        // genuine score.
         let has_mates = models.iter().collect::<foldhash::HashSet<_>>().len() < models.len();
         ensure!(
             side < 2 || !has_mates || !has_diagonal(score(0, 0)),
@@ -217,7 +219,8 @@ fn column_of_names(table: &Table) -> Option<usize> {
         let is_full = |row: &SampleRow| row.filled().count() >= last;
         let place = sample.rows.iter().take(MOST_TITLES + 1).position(is_full)?;
         let header = sample.rows.drain(..=place).next_back()?;
-        // R writes no heading above the names. Elsewhere, that tells a header from a row.
+        // R writes no heading above the names. Otherwise, a corner that is not a number marks the
+        // header.
         (header.fields.len() == last || !is_number(header.field(0))).then_some(0)?
     };
     let is_numbers = |row: &SampleRow| {

@@ -1,4 +1,4 @@
-//! Telling the system and the data set of an experiment from its path.
+//! Finding the system and the data set of an experiment from its path.
 
 use std::str::FromStr;
 
@@ -7,7 +7,7 @@ use regex::Regex;
 use crate::error::{Error, OrFail, Result, ensure, error};
 use crate::report::TablePosition;
 
-/// Such as `{system}/{dataset}` or `*/{dataset}_{system}.txt`.
+/// A pattern such as `{system}/{dataset}` or `*/{dataset}_{system}.txt`.
 #[derive(Clone, Debug)]
 pub struct PathPattern {
     regex: Regex,

@@ -27,7 +27,7 @@ use crate::trials::source::{ScoreScale, TrialSource};
 /// An array with more columns than the widest known layout is a matrix of scores.
 const WIDEST_UNNAMED_TABLE: usize = 5;
 
-/// The first row of the file with this number, of several that make one set.
+/// The first row number of file `number`, where several files make one set.
 pub fn first_row_of_file(number: usize) -> u64 {
     (number as u64) << 40
 }
@@ -49,7 +49,7 @@ impl FileTrials<'_> {
         opened.map_or_else(|| self.origin.inputs()[0].open(self.reader.files), Ok)
     }
 
-    /// This looks at the file, which must come first, since a pipe cannot be looked at after it is read.
+    /// Call this before the scan: it looks at the file's start, and a pipe cannot be read again.
     fn has_candidates(&self) -> Result<bool> {
         Ok(self.scale()?.are_candidates || self.reader.options.are_candidates)
     }
@@ -183,7 +183,8 @@ impl TrialSource for FileTrials<'_> {
             self.name(),
             started.elapsed().as_secs_f64()
         );
-        // The checks of plausibility are for files that may have been mixed up. A program's perfect scores are a result.
+        // The plausibility checks are for files that may have been mixed up. Perfect scores from
+        // memory are a valid result.
         let classes_from = read.classes_from.filter(|_| !self.is_in_memory());
         *self.read.lock().expect("no holder panics") = Some(ReadSet {
             classes_from,
@@ -195,7 +196,8 @@ impl TrialSource for FileTrials<'_> {
     fn check(&self, collected: &Collected) -> Result<()> {
         let are_candidates = self.has_candidates()?;
         match &self.origin {
-            // A row with no candidate has no score either, so the reader has counted the failures itself.
+            // A row with no candidate has no score either, so the reader has counted the failures
+            // itself.
             _ if are_candidates => {}
             Origin::Separate { genuine, impostor } => {
                 genuine.check_nan(collected.failed(Class::Genuine), "score")?;
@@ -221,19 +223,19 @@ impl TrialSource for FileTrials<'_> {
     }
 }
 
-/// What reading any file of a set takes.
+/// The state needed to read any file of a set.
 pub struct Reader<'a> {
     pub files: &'a Files,
     pub options: ReadOptions,
     /// The classes whose files hold the counts of the scores 0, 1, 2 and so on.
     pub histograms: &'a [Class],
     pub ignores_extra_scores: bool,
-    /// Whether trials take the order of their key, as blocks of folds need.
+    /// Whether trials take the order of their key file, as folds in blocks need.
     pub keeps_key_order: bool,
     pub keys: &'a KeyCache,
 }
 
-/// The keys that were loaded last, since one may serve every system.
+/// The key files that were loaded last, since one may serve every system.
 pub type KeyCache = Mutex<Vec<Arc<LoadedKey>>>;
 
 pub struct LoadedKey {
@@ -286,7 +288,7 @@ impl Reader<'_> {
         })
     }
 
-    /// Reads parts that each have their own labels side by side, so that they are also unpacked in parallel.
+    /// Reads self-labelled parts in parallel, so that they are also unpacked in parallel.
     fn read_parts(&self, directory: &Path, parts: &[PartFile], sink: &dyn Sink) -> Result<ReadSet> {
         let name = directory.display();
         let read_part = |&(number, part): &(usize, &PartFile)| {

@@ -25,7 +25,7 @@ use crate::trials::source::TrialSource;
 pub struct Sets<'a> {
     pub files: &'a Files,
     pub options: &'a InputOptions,
-    /// Those of the protocol.
+    /// The protocol's settings.
     pub settings: Option<&'static Settings>,
     /// How the files of one class are read.
     pub flatten: bool,
@@ -46,13 +46,13 @@ impl Sets<'_> {
         system / self.systems_per_input()
     }
 
-    /// Whether the rows of `set` are the same trials for each of so many systems, because they are
-    /// columns of one table or have one key.
+    /// Whether all the systems have the same trials in the rows of `set`, because they are columns
+    /// of one table or share a key file.
     pub fn share_rows(&self, set: Set, systems: usize) -> bool {
         systems == self.systems_per_input() || self.keys(set).len() == 1
     }
 
-    /// Fails unless `set`, of which there are `files`, has no key, one for all, or one for each.
+    /// Fails unless the `files` score files of `set` have no key file, one for all, or one each.
     pub fn check_keys(&self, set: Set, files: usize) -> Result<()> {
         let (keys, set) = (self.keys(set).len(), set.name());
         let advice = if files == 0 {
@@ -170,7 +170,7 @@ impl Sets<'_> {
         })
     }
 
-    /// A set's trials as candidate lists, with what tells which searches are mated.
+    /// A set's trials as candidate lists, with the gallery that says which searches are mated.
     pub fn candidates<'s>(
         &'s self,
         set: Set,
@@ -218,7 +218,8 @@ impl Sets<'_> {
             }
             (Some(_), None) => Err(needs_files()),
         };
-        // The keys of a protocol with subsets have the same columns, and its scorer applies every condition to both.
+        // The key files of a protocol with subsets have the same columns, and its scorer applies
+        // every condition to both.
         let has_same_columns = self
             .settings
             .is_some_and(|settings| settings.subset.is_some());

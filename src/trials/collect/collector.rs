@@ -1,4 +1,5 @@
-//! The sink at the end of every scan. It sorts the scores, and keeps ids only where they are needed.
+//! The sink at the end of every scan. It sorts the scores, and keeps ids only where they are
+//! needed.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -31,11 +32,11 @@ pub struct Needs<'a> {
     pub ranking: Option<RankNeeds>,
     /// The attributes that together give a trial's group.
     pub group_by: &'a [Field],
-    /// Those that give the group of each side, if the FMR between groups is wanted.
+    /// The attributes that give each side's group, if the FMR between groups is wanted.
     pub cross_groups: Option<&'a [Vec<Field>; 2]>,
     /// How many of the worst trials to keep.
     pub worst: usize,
-    /// The attributes to keep with those.
+    /// The attributes to keep with the worst trials.
     pub shown: &'a [Field],
     pub resampling: bool,
     /// Whether a resample must draw the same positions for each system, where trials have no ids.
@@ -223,7 +224,7 @@ impl ThreadCollector {
         Ok(())
     }
 
-    /// Adds each trial to its group and its type of attack, and makes its rows for resampling.
+    /// Adds each trial to its group and its attack type, and makes its rows for resampling.
     fn add_to_subsets(&mut self, batch: &Batch, needs: &Needs) -> Result<(), RowError> {
         let group_columns: Vec<_> = needs
             .group_by
@@ -284,13 +285,13 @@ impl ThreadCollector {
             }
             Ok(())
         })?;
-        // Each group fills runs of its own, which cannot go to disk until they are full.
+        // Each group buffers its own runs of scores, which cannot go to disk until they are full.
         Ok(self
             .group_allowance
             .hold(8 * (self.trials as usize).min(self.groups.len() << 18))?)
     }
 
-    /// The number of the group with this name, which is new if the name is.
+    /// The number of the group with this name. A new name starts a new group.
     #[inline(always)]
     fn group(&mut self, name: &[u8]) -> Result<usize> {
         let group = self.group_names.number([name]) as usize;
@@ -347,10 +348,10 @@ fn check_group_count(count: usize) -> Result<()> {
     );
     Ok(())
 }
-/// A set of trials, with its scores sorted and turned so that higher means more alike.
+/// A set of trials, with its scores sorted and oriented so that higher means more alike.
 pub struct Collected {
     trials: u64,
-    /// Whether the set has only attacks against its genuine trials, which stand in for impostors.
+    /// Whether the set has attacks but no impostors, so that the attacks stand in for them.
     pub attacks_are_impostors: bool,
     /// Whether its impostors were counted as genuine, as they are for a countermeasure.
     pub impostors_are_genuine: bool,
@@ -371,12 +372,12 @@ impl Collected {
         self.reversed_auc().is_some()
     }
 
-    /// The AUC, if they are.
+    /// The AUC, if the scores are far worse than chance.
     pub fn reversed_auc(&self) -> Option<f64> {
         self.reversed_auc_of(&self.classes().sweep().hull())
     }
 
-    /// The same, for a caller that has the hull of the scores.
+    /// Like `reversed_auc`, for a caller that already has the ROC convex hull.
     pub fn reversed_auc_of(&self, hull: &Hull) -> Option<f64> {
         Some(hull.auc()).filter(|&auc| {
             seems_reversed(
@@ -421,7 +422,7 @@ impl Collected {
         self.attacks_are_impostors = true;
     }
 
-    /// What decides each probe's rank, if that was needed.
+    /// Takes the scores that decide each probe's rank, if ranks were asked for.
     pub fn take_probes(&mut self) -> Result<Option<ProbeTable>> {
         let Some([mut probes, of_attacks]) = self.probes.take() else {
             return Ok(None);

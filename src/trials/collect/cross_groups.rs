@@ -1,4 +1,4 @@
-//! The impostor scores between each two groups of subjects.
+//! The impostor scores for each pair of groups of subjects.
 
 use std::collections::BTreeMap;
 
@@ -52,7 +52,7 @@ impl CrossGroups {
                 .resize_with(self.pairs.len(), || PoolBuilder::new(&self.store));
             self.pools[pair].add(class, score, batch.count(index))
         })?;
-        // Each pool fills runs of its own, which cannot go to disk until they are full.
+        // Each pool buffers its own runs of scores, which cannot go to disk until they are full.
         self.trials += batch.len();
         let unsorted = 8 * self.trials.min(self.pools.len() << 18);
         Ok(self

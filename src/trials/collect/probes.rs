@@ -10,19 +10,20 @@ use crate::support::text::{counted, quoted, with_commas};
 /// What is kept of each probe's scores.
 #[derive(Clone, Copy)]
 pub struct RankNeeds {
-    /// The highest rank that must be told from those beyond it.
+    /// The highest rank that must be exact.
     pub depth: usize,
-    /// Whether every score is kept, as the rank of every mate and the errors of smaller galleries need.
+    /// Whether every score is kept, which is needed to rank every mate and for the error rates of
+    /// smaller galleries.
     pub keeps_all: bool,
-    /// Whether the models are noted, to tell if each probe met them all.
+    /// Whether the models are recorded, to check that each probe was compared with them all.
     pub checks_gallery: bool,
-    /// Whether the probes' subjects are told apart, as intervals need.
+    /// Whether the probes' subjects are numbered, as confidence intervals need.
     pub numbers_subjects: bool,
     /// Whether each pair of samples comes once, so that its model is a probe as well.
     pub has_each_pair_once: bool,
 }
 
-/// The probes that one thread has met.
+/// The probes that one thread has seen.
 pub struct ProbeTable {
     /// Each probe is known by its subject and its name.
     names: Names<2>,
@@ -31,10 +32,10 @@ pub struct ProbeTable {
     /// Whether the trials of some probe are in several groups.
     pub has_mixed_groups: bool,
     ranking: RankNeeds,
-    /// The subjects of the models, and the one that was met last.
+    /// The subjects of the models, and the number of the one seen last.
     models: Names,
     last_model: u32,
-    /// Where all are kept, each genuine score with its probe.
+    /// If every score is kept, each genuine score with its probe.
     mates: Vec<(u32, f64)>,
     last: u32,
     rivals_held: usize,
@@ -50,7 +51,8 @@ struct ProbeScores {
     floor: f64,
     rivals: Vec<f64>,
     models: u64,
-    /// Whether the group is that of an impostor trial, which a genuine one overrules, and its number.
+    /// Whether the probe's group came from an impostor trial, and the group's number. A genuine
+    /// trial's group takes precedence.
     group: Option<(bool, u32)>,
 }
 
@@ -148,7 +150,7 @@ impl ProbeTable {
 
     #[inline(always)]
     fn account(&mut self) -> Result<()> {
-        // Vectors hold half as much again as they are filled with.
+        // A `Vec` is assumed to reserve half as much again as its contents.
         self.allowance.hold(
             12 * self.rivals_held
                 + self.probes.len() * (size_of::<ProbeScores>() + 32)
@@ -158,7 +160,8 @@ impl ProbeTable {
         )
     }
 
-    /// Puts the probe that was met last in the group of one of its trials. Of several, the first by name holds, whatever the order of the rows.
+    /// Puts the probe seen last in the group of one of its trials. Of several groups, the first by
+    /// name wins, whatever the order of the rows.
     pub fn set_group(&mut self, is_impostor: bool, name: &[u8]) {
         let group = &mut self.probes[self.last as usize].group;
         self.has_mixed_groups |=
@@ -211,7 +214,8 @@ impl ProbeTable {
             .count()
     }
 
-    /// Why the rows look like each probe's best candidates, if they do. A probe whose mate is not among those would pass for unmated.
+    /// Why the rows look like each probe's best candidates, if they do. A probe whose mate is not
+    /// among those would pass for unmated.
     pub fn why_partial(&self) -> Option<String> {
         let models = self.models.len() as u64;
         let is_partial = |&(scores, number): &(&ProbeScores, u32)| {
@@ -235,7 +239,8 @@ impl ProbeTable {
         ))
     }
 
-    /// `is_mated` says whether a probe has a mate in the gallery, from its subject and from whether it has met one.
+    /// Computes the ranks. `is_mated` says whether a probe has a mate in the gallery, given its
+    /// subject and whether it has a genuine trial.
     pub fn finish(mut self, is_mated: impl Fn(&[u8], bool) -> Result<bool>) -> Result<Ranks> {
         let mut ranks = Ranks {
             groups: self.groups,
@@ -292,7 +297,7 @@ impl ProbeTable {
             ranks.precisions = parallel::map(mates, |mates| {
                 precision(mates, &ranks.non_mate_scores[mates[0].0 as usize])
             });
-            // The order of a sum must not depend on which thread met a probe first.
+            // The order of a sum must not depend on which thread saw a probe first.
             let mut mated: Vec<_> = ranks.mated.into_iter().zip(ranks.precisions).collect();
             mated.sort_unstable_by_key(|(probe, _)| self.names.get(probe.number));
             (ranks.mated, ranks.precisions) = mated.into_iter().unzip();

@@ -9,7 +9,7 @@ use crate::metrics::intervals::units::{POSITION, RECORDING, UNKNOWN, UnitRow};
 use crate::metrics::sweep::sort_key;
 use crate::support::memory::{Allowance, Memory};
 use crate::support::names::{Names, SharedNames};
-/// One thread's maker of rows. The ids that a trial has decide which units its row gets.
+/// One thread's maker of rows. A trial's ids decide the resampling units of its row.
 pub struct RowMaker {
     ids: SharedNames,
     made: usize,
@@ -25,8 +25,8 @@ impl RowMaker {
         }
     }
 
-    /// The units of a trial with the ids of a four-column file, any of which may be empty. If it has
-    /// none, `position` may say which trial it is for every system.
+    /// The resampling units of a trial, from the ids of a four-column file, which may be empty. If
+    /// all are, `position` may identify the trial across systems.
     #[inline(always)]
     pub fn units(&mut self, class: Class, ids: [&[u8]; 3], position: Option<u64>) -> [u32; 2] {
         match (ids, position) {

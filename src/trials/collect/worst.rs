@@ -10,7 +10,7 @@ use crate::support::memory::{Allowance, Memory};
 use crate::support::text::lossy;
 use crate::trials::batch::{Batch, Field};
 
-/// The lowest genuine trials, and the highest of the other classes.
+/// The lowest-scoring genuine trials, and the highest-scoring trials of the other classes.
 pub struct Worst {
     wanted: usize,
     kept: [Vec<WorstTrial>; 3],
@@ -170,7 +170,7 @@ struct WorstTrial {
 }
 
 impl WorstTrial {
-    /// With the copies that showing it takes.
+    /// The memory that the trial takes, including the copies made to show it.
     fn bytes(&self) -> usize {
         1024 + 4 * self
             .ids
@@ -188,7 +188,8 @@ impl WorstTrial {
     }
 }
 
-/// A genuine trial is the worse the lower its score, and any other the higher.
+/// The sign that turns a score into badness: low scores are bad for genuine trials, and high scores
+/// for the others.
 fn badness_per_point(class: Class) -> f64 {
     if class == Class::Genuine { -1.0 } else { 1.0 }
 }

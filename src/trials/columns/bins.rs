@@ -8,18 +8,19 @@ use crate::support::text::{number_in, quoted, shortest};
 use crate::trials::batch::is_no_group;
 use crate::trials::text_column::TextColumn;
 
-/// A column of fractions with more values than this is no list of groups.
+/// A column of decimal numbers with more distinct values than this is binned.
 pub const MOST_UNBINNED: usize = 20;
 const EQUAL_BINS: usize = 5;
 
-/// The edges that divide a column of numbers into ranges, as in `age=30,45`. Each range has its lower edge.
+/// The edges that divide a column of numbers into ranges, as in `age=30,45`. Each range includes
+/// its lower edge.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bins {
     pub(crate) column: String,
     edges: Vec<f64>,
     /// The edges as they were typed.
     texts: Vec<String>,
-    /// One more than there are edges.
+    /// The name of each bin. There is one more bin than edges.
     pub(crate) names: Vec<String>,
 }
 
@@ -72,7 +73,8 @@ impl Bins {
         }
     }
 
-    /// Up to five bins with about equal counts of `numbers`, whose edges have few digits. None if nearly all are equal.
+    /// Up to five bins with about equal counts of `numbers`, whose edges have few digits. None if
+    /// nearly all are equal.
     pub(crate) fn equal(column: &str, mut numbers: Vec<f64>) -> Option<Self> {
         numbers.retain(|number| number.is_finite());
         numbers.sort_unstable_by(f64::total_cmp);
@@ -94,7 +96,7 @@ impl Bins {
         (!edges.is_empty()).then(|| Self::new(column, edges, texts))
     }
 
-    /// The bins that a column gets unasked, if it has fractions and many values.
+    /// The default bins of a column, if it has decimal numbers and many distinct values.
     pub(crate) fn of_fractions(name: &str, column: &TextColumn) -> Option<Self> {
         let numbers = numbers_of(column)?;
         let distinct = numbers.iter().filter(|number| !number.is_nan());
@@ -118,7 +120,7 @@ impl Bins {
         self.edges.partition_point(|&edge| edge <= value)
     }
 
-    /// The name of the bin of a field. A placeholder is in none.
+    /// The name of a field's bin. It is empty for a placeholder.
     #[inline]
     pub(crate) fn name_of(&self, field: &[u8]) -> Result<&[u8]> {
         if let Some(value) = number_in(field) {
@@ -135,7 +137,7 @@ impl Bins {
     }
 }
 
-/// Whether a field of a column of numbers says that it has none.
+/// Whether a field of a numeric column is a missing value.
 pub fn is_no_number(field: &[u8]) -> bool {
     is_no_group(field)
         || ["na", "n/a", "null", "none", "?"]
@@ -143,7 +145,8 @@ pub fn is_no_number(field: &[u8]) -> bool {
             .any(|word| field.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-/// The number of each distinct value, with NaN for a placeholder. None if the column has other text.
+/// The number of each distinct value, with NaN for a placeholder. None if the column has other
+/// text.
 pub fn numbers_of(column: &TextColumn) -> Option<Vec<f64>> {
     column
         .names

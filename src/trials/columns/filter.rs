@@ -19,7 +19,8 @@ pub struct Condition {
     pub value: String,
 }
 
-/// How a [`Condition`] compares. All but the first two compare numbers, and an empty value passes none of those.
+/// How a [`Condition`] compares. All but the first two compare numbers, and an empty value passes
+/// none of those.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Operator {
     /// `=`
@@ -36,7 +37,7 @@ pub enum Operator {
     AtLeast,
 }
 
-/// A sign that is the start of another comes after it.
+/// The operators' symbols. One that is a prefix of another comes after it.
 const SIGNS: [(&str, Operator); 7] = [
     ("!=", Operator::NotEqual),
     ("<=", Operator::AtMost),
@@ -84,7 +85,7 @@ impl FromStr for Condition {
             value: value.to_owned(),
         };
         let has_number = number_in(value.as_bytes()).is_some();
-        // `=>` and `=<` are slips for `>=` and `<=`, and would match no row.
+        // `=>` and `=<` are typos for `>=` and `<=`, and would match no row.
         let is_slip = value.strip_prefix(['<', '>']).is_some_and(|rest| {
             number_in(rest.trim_start_matches('=').trim().as_bytes()).is_some()
         });
@@ -151,7 +152,7 @@ impl Test {
 }
 
 impl Filter {
-    /// Of `conditions`, takes those whose column `find` knows.
+    /// Builds a filter from the `conditions` whose column `find` knows.
     pub fn new(conditions: &[Condition], find: impl Fn(&str) -> Option<usize>) -> Self {
         let mut filter = Self::default();
         for condition in conditions {

@@ -29,7 +29,8 @@ pub enum PoolMethod {
 }
 
 impl PoolMethod {
-    /// Failures are left out, unless all failed. The scores are sorted first, so that the order of the rows has no effect.
+    /// Failures are left out, unless all failed. The scores are sorted first, so that the order of
+    /// the rows has no effect.
     fn of(self, scores: &mut Vec<f64>) -> f64 {
         scores.retain(|score| !score.is_nan());
         scores.sort_unstable_by(f64::total_cmp);
@@ -49,7 +50,8 @@ pub struct Pooling {
 }
 
 impl Pooling {
-    /// Hands `sink` a trial for each set of rows that agree in the columns. It has a column's value if all its rows have that. `name` is what messages call the table.
+    /// Hands `sink` one trial for each set of rows that agree in the `by` columns. The trial keeps
+    /// a column's value if all its rows share it. `name` is what messages call the table.
     pub fn pool(
         &self,
         name: &str,
@@ -100,7 +102,8 @@ impl Pooling {
                         .all(|&row| column.codes[row] == column.codes[rows[0]])
                 }) {
                     Some(column) => column.get(rows[0]),
-                    // The frames of a video have different names, so the video's own takes their place.
+                    // The frames of a video have different names, so the video's own takes their
+                    // place.
                     None if *field == Field::Probe => name_of(rows),
                     None => &[],
                 };
@@ -120,7 +123,7 @@ impl Pooling {
             .join(",")
     }
 
-    /// The names of the pooled trials, and the number of each row's.
+    /// The names of the pooled trials, and the number of the trial that each row belongs to.
     fn number_rows(&self, name: &str, table: &TrialTable) -> Result<(Names, Vec<u32>)> {
         let (mut names, mut numbers, mut pool) = (
             Names::default(),

@@ -27,9 +27,11 @@ pub struct NamedColumns {
 #[derive(Clone)]
 pub struct SideTable {
     pub is_of_subjects: bool,
-    /// Whether a bare name means the probe's value, and no model is looked up, as for candidate lists.
+    /// Whether an attribute without a prefix means the probe's value, and no model is looked up, as
+    /// for candidate lists.
     pub describes_probes: bool,
-    /// For the models and for the probes. They have the same headings, and are one table unless probes have their own vectors.
+    /// The tables of the models and of the probes. They have the same headings, and are one table
+    /// unless probes have their own vectors.
     pub sides: [Arc<NamedColumns>; 2],
 }
 
@@ -108,7 +110,7 @@ impl SideTable {
         })
     }
 
-    /// A side's ids are matched apart from the other's only if it has a table of its own.
+    /// One look-up for each side if the sides have separate tables, or else one for both.
     pub fn lookups(&self) -> Vec<Lookup<'_>> {
         let count = if Arc::ptr_eq(&self.sides[0], &self.sides[1]) {
             1
@@ -121,7 +123,8 @@ impl SideTable {
             .collect()
     }
 
-    /// The rows of each trial. Unless it `needs_models`, a model may be absent from a table of samples, as a template is.
+    /// The rows of each trial. Unless it `needs_models`, a model may be absent from a table of
+    /// samples, as a template is.
     pub fn rows_of(
         &self,
         batch: &Batch,
@@ -200,7 +203,7 @@ impl SideTable {
 pub struct Attribute<'a> {
     pub form: Form,
     pub heading: &'a str,
-    /// Of the models and of the probes.
+    /// The column for the models, and that for the probes.
     pub columns: [&'a TextColumn; 2],
 }
 
@@ -240,7 +243,8 @@ impl<'a> Attribute<'a> {
         }
     }
 
-    /// The value of one trial. Each side goes into its bin first, so two ages that differ may share one. `gap` is room for a number's text.
+    /// The value for one trial. Each side is binned first, so two ages that differ may share a bin.
+    /// `gap` is scratch space for a number's text.
     #[inline]
     pub fn value<'v>(
         &self,
@@ -274,7 +278,7 @@ impl<'a> Attribute<'a> {
     }
 }
 
-/// The absolute difference, without the error of binary fractions: that of 0.3 and 0.1 is 0.2.
+/// The absolute difference, without floating-point error: that of 0.3 and 0.1 is 0.2.
 pub fn gap_between(a: f64, b: f64) -> f64 {
     let gap = (a - b).abs();
     if gap.fract() == 0.0 || !(1e-6..1e6).contains(&gap) {
@@ -337,7 +341,8 @@ impl<'a> PairFilter<'a> {
             .any(|(attribute, _)| attribute.form != Form::Probe)
     }
 
-    /// A condition on a bare name must hold for both sides, so that `age>=30` keeps two people of 31 and 40.
+    /// A condition without a prefix is tested on each side, so that `age>=30` keeps two people of
+    /// 31 and 40.
     #[inline]
     pub fn keeps(&self, rows: RowPair) -> bool {
         self.0.iter().all(|(attribute, filter)| {
@@ -347,7 +352,7 @@ impl<'a> PairFilter<'a> {
             }
             let mut gap = zmij::Buffer::new();
             let value = attribute.value(rows, None, &mut gap).unwrap_or_default();
-            // A gap that is not known is not known to differ from a number either.
+            // An unknown gap or minimum fails every condition, even `!=`.
             (!value.is_empty() || !matches!(attribute.form, Form::Min | Form::Gap))
                 && filter.keeps(|_| value)
         })

@@ -1,4 +1,5 @@
-//! The operations on a source's columns, in their order: attach the tables and filter, then bin, then pool.
+//! The operations on a source's columns, in their order: attach the tables and filter, then bin,
+//! then pool.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -19,15 +20,16 @@ use crate::trials::text_column::TextColumn;
 
 #[derive(Clone, Default)]
 pub struct ColumnSteps {
-    /// A name that several have is the first one's, and any of these win over the source's own columns.
+    /// The side tables. If several have a column, the first wins, and all win over the source's own
+    /// columns.
     pub tables: Vec<SideTable>,
-    /// Those on the source's own columns are among them, but are left to its reader.
+    /// All the conditions. Those on the source's own columns are applied by its reader.
     pub conditions: Vec<Condition>,
     pub bins: Vec<Bins>,
-    /// The attributes that get bins unasked if they turn out to be fractions.
+    /// The attributes that are binned by default if they hold decimal numbers.
     pub group_by: Vec<Field>,
     pub pooling: Option<Pooling>,
-    /// The bins that those got on a system's first set, so that its second has the same.
+    /// The default bins found on a system's first set, so that its second set has the same.
     pub found_bins: Arc<Mutex<Vec<Bins>>>,
 }
 
@@ -50,7 +52,7 @@ impl ColumnSteps {
             .find_map(|(number, table)| Some((number, table.find(name)?)))
     }
 
-    /// The conditions on the table with this number, or with none, those that a source must apply itself.
+    /// The conditions on side table `table`, or for None, those that the source must apply itself.
     pub fn conditions_on(&self, table: Option<usize>) -> Vec<&Condition> {
         self.conditions
             .iter()
@@ -58,7 +60,8 @@ impl ColumnSteps {
             .collect()
     }
 
-    /// The bins that were given for an attribute. Those of `age` also serve `model.age`, `probe.age` and `min.age`.
+    /// The bins that were given for an attribute. Those of `age` also serve `model.age`,
+    /// `probe.age` and `min.age`.
     pub fn given_bins(&self, name: &str) -> Option<&Bins> {
         let mut names = forms_of(name).filter(|(form, _)| *form != Form::Gap);
         names.find_map(|(_, name)| {
@@ -68,7 +71,7 @@ impl ColumnSteps {
         })
     }
 
-    /// The bins of a table's attribute: those that were given, or those that its column gets unasked.
+    /// The bins of a side table's attribute: those that were given, or else the default ones.
     pub fn bins_in_table(&self, name: &str, attribute: Attribute) -> Option<Bins> {
         let is_group = |field: &Field| {
             field
@@ -188,7 +191,9 @@ impl ColumnSteps {
         })
     }
 
-    /// Puts the values of each trial's own attributes into their bins. Bins of equal counts need every value first, so if the first batch has fractions in a column to group by, the trials are held until all are read.
+    /// Bins each trial's own attributes. Bins of equal counts need every value first, so if the
+    /// first batch has decimal numbers in a column to group by, the trials are held until all are
+    /// read.
     fn bin(&self, name: &str, sink: &dyn Sink, memory: &Memory, scan: Scan) -> Result<()> {
         let (mut known, mut open) = (Vec::new(), Vec::new());
         for (field, heading) in sink

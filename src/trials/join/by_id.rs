@@ -1,4 +1,4 @@
-//! Joining scores with a key by their ids.
+//! Joining scores with a key file by their ids.
 //!
 //! It is a partitioned hash join. Both sides are divided into parts by their ids, the parts may go
 //! to disk, and each part is then joined within a core's cache.
@@ -19,7 +19,7 @@ struct ScoreRow {
     pair: Pair,
     score: f64,
     line: u32,
-    /// The number of its other columns, or `LEFT_OUT`.
+    /// The tuple code of the row's other columns, or `LEFT_OUT`.
     tuple: u32,
 }
 
@@ -44,31 +44,32 @@ impl ScoreRow {
     }
 }
 
-/// So many rows are joined within a core's cache.
+/// The number of rows joined at a time, to stay within a core's cache.
 const ROWS_IN_SLICE: usize = 1 << 12;
 
-/// The rows of both files that have some of the ids.
+/// The rows of both files for one subset of the ids.
 #[derive(Default)]
 struct Slice {
     scores: Vec<ScoreRow>,
     listed: Vec<KeyRow>,
 }
 
-/// Marks a score that is not wanted. The trial that the key lists for it is then not missed.
+/// Marks a score that was filtered out, so that its trial is not reported as having no score.
 const LEFT_OUT: u32 = u32::MAX;
 
 pub struct ById<'a> {
     pub key: &'a Key,
-    /// Whether the key lists only the genuine trials, so that every other score is an impostor's.
+    /// Whether the key file lists only the genuine trials, so that every other score is an
+    /// impostor's.
     pub lists_only_mates: bool,
-    /// Whether the trials take the order of the key, and not that of the scores.
+    /// Whether the trials take the order of the key file rather than that of the scores.
     pub keeps_key_order: bool,
     pub memory: &'a Memory,
 }
 
 impl ById<'_> {
-    /// Gives each trial of the key its score from `scan`, and hands it to `sink`. The trials keep
-    /// the lines of the scores, which are called `name`.
+    /// Gives each trial of the key file its score from `scan`, and hands it to `sink`. The trials
+    /// keep the line numbers of the score file, which is called `name`.
     pub fn join(
         &self,
         name: &str,
@@ -172,7 +173,7 @@ impl ById<'_> {
         Ok((mismatches, loose_match))
     }
 
-    /// The pairs of a key that lists only mates. All other scores can pass at once as impostors.
+    /// The pairs of a key file that lists only mates. All other scores pass at once as impostors.
     fn mates(&self) -> Result<foldhash::HashSet<Pair>> {
         let (mut mates, mut allowance) = (
             foldhash::HashSet::default(),
@@ -189,7 +190,7 @@ impl ById<'_> {
         Ok(mates)
     }
 
-    /// Divides a part further, into `slices`, whose room is used again.
+    /// Divides a part further into `slices`, whose buffers are reused.
     fn slice_part(
         &self,
         part: usize,
@@ -253,8 +254,8 @@ impl ById<'_> {
         slots
     }
 
-    /// A trial that the key lists twice counts twice, as it does for the challenges' own scripts. A
-    /// mate counts once.
+    /// A trial that the key file lists twice counts twice, as in the challenges' own scripts. In a
+    /// list of mates, it counts once.
     fn join_slice<'s>(&self, slice: &'s Slice, mismatches: &mut Mismatches) -> Vec<Joined<'s>> {
         let ids = |pair: Pair| self.key.ids_of(pair);
         let (mut slots, mut joined) = (
@@ -287,7 +288,7 @@ impl ById<'_> {
                 };
                 kind.add(listed.line.max(earlier.line), ids(listed.pair));
             }
-            // Keeping the earliest row names the same repeats, whichever thread read which.
+            // Keeping the earliest row reports the same repeats, whichever thread read which.
             if earlier.class().is_none() || listed.line < earlier.line {
                 slot.trial = Some(listed);
             }
@@ -318,7 +319,7 @@ impl ById<'_> {
         wanted: &'b [Field],
     ) -> Batch<'b> {
         let lines = Numbers::Listed(joined.iter().map(|trial| trial.score.line.into()).collect());
-        // The impostors beside a list of mates have no place in it, so the scores' order holds.
+        // A list of mates has no rows for the impostors, so the order of the scores is used.
         let rows = if self.lists_only_mates || !self.keeps_key_order {
             lines.clone()
         } else {
@@ -348,7 +349,7 @@ impl ById<'_> {
     }
 }
 
-/// A pair of ids with its score, and the first row of the key that lists it.
+/// A pair of ids with its score, and the first row of the key file that lists it.
 struct Slot<'r> {
     score: &'r ScoreRow,
     trial: Option<&'r KeyRow>,

@@ -1,4 +1,4 @@
-//! Pairing scores with a key row by row, where one of the two has no ids.
+//! Pairing scores with a key file row by row, where one of the two has no ids.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -13,15 +13,15 @@ use crate::trials::table::TrialTable;
 pub enum ScoreList<'a> {
     /// A table, which also has the rows that were left out.
     Table(&'a TrialTable),
-    /// So many scores, and a function that reads a range of them.
+    /// The number of scores, and a function that reads a range of them.
     Array(usize, &'a (dyn Fn(Range<usize>) -> Result<Vec<f64>> + Sync)),
 }
 
-/// The sink for the key's rows. It gives each row the score at its position, and passes it on.
+/// The sink for the key file's rows. It gives each the score at its position, and passes it on.
 pub struct ByPosition<'a> {
     scores: ScoreList<'a>,
-    /// Whether each row of the key has its position from 1 as its line. If not, the batches must
-    /// arrive in order.
+    /// Whether the line of each row of the key file is its position from 1. If not, the batches
+    /// must arrive in order.
     has_row_numbers: bool,
     key_rows: AtomicUsize,
     next: &'a dyn Sink,
@@ -44,7 +44,7 @@ impl<'a> ByPosition<'a> {
         }
     }
 
-    /// Fails unless the key had a row for each score.
+    /// Fails unless the key file had a row for each score.
     pub fn finish(&self, scores: &str, key: &str) -> Result<()> {
         require_equal_lengths([
             (scores, self.score_count()),
@@ -70,7 +70,7 @@ impl Sink for ByPosition<'_> {
             rows_before
         };
         let range = start..start + key.len();
-        // A key that is too long is reported once its length is known.
+        // A key file that is too long is reported once its length is known.
         if key.is_left_out || range.end > self.score_count() {
             return Ok(());
         }

@@ -26,7 +26,7 @@ impl Pair {
 pub struct KeyRow {
     pub pair: Pair,
     pub line: u32,
-    /// The class is in the low two bits, and the number of the row's other columns above them.
+    /// The class is in the low two bits, and the tuple code of the other columns above them.
     payload: u32,
 }
 

@@ -44,15 +44,15 @@ impl Examples {
 
 #[derive(Default)]
 pub struct Mismatches {
-    /// Rows of the key that have no score.
+    /// Rows of the key file that have no score.
     pub unscored: Examples,
-    /// Scores that the key does not list.
+    /// Scores that the key file does not list.
     pub unlisted: Examples,
     /// Scores of a trial that has another score too.
     pub scored_twice: Examples,
-    /// Rows of the key that give an earlier trial another class.
+    /// Rows of the key file that give an earlier trial another class.
     pub labelled_twice: Examples,
-    /// Rows of the key that repeat an earlier one.
+    /// Rows of the key file that repeat an earlier one.
     pub listed_twice: Examples,
 }
 

@@ -11,17 +11,17 @@ pub const PARTS: usize = 1 << PART_BITS;
 /// One thread's rows, each of `N` words of which the first is its ids. Past the limit on memory,
 /// they go to a temporary file.
 pub struct Partitioned<const N: usize> {
-    /// The latest rows, and how many those are.
+    /// The latest rows of each part. `length` counts them all.
     open: Vec<Vec<[u64; N]>>,
     length: usize,
     batch: usize,
-    /// The earlier ones, a batch at a time, with the word at which each part starts.
+    /// The earlier rows, a batch at a time, with the offset in words at which each part starts.
     sealed: Vec<(SpillColumn, Vec<u32>)>,
     store: Store,
     allowance: Allowance,
 }
 
-/// Its highest bits choose a row's part, and the next ones can divide that further.
+/// A hash of the ids. Its highest bits choose a row's part, and the next ones its slice.
 #[inline(always)]
 fn scattered(ids: u64) -> u64 {
     ids.wrapping_mul(0x9e37_79b9_7f4a_7c15)
@@ -32,7 +32,7 @@ fn part_of(ids: u64) -> usize {
     (scattered(ids) >> (u64::BITS - PART_BITS)) as usize
 }
 
-/// Which of so many slices of its part a row belongs to.
+/// The slice of its part that a row belongs to, out of `slices`.
 #[inline(always)]
 pub fn slice_of(ids: u64, slices: usize) -> usize {
     let fraction = (scattered(ids) << PART_BITS) >> 32;

@@ -85,7 +85,7 @@ pub fn align(first: NamedTable, other: NamedTable, memory: &Memory) -> Result<Al
     })
 }
 
-/// The row of `other` for each row of `first`, which plays the key.
+/// The row of `other` for each row of `first`, which acts as the key file.
 fn join_by_id(
     first: NamedTable,
     other: NamedTable,

@@ -1,4 +1,4 @@
-//! The columns that ride along with the rows of a join, packed into one number for each row.
+//! The other columns of a join's rows, packed into one tuple code for each row.
 
 use std::sync::{Arc, Mutex};
 
@@ -18,7 +18,7 @@ pub struct Tuples {
 }
 
 impl TupleCoder {
-    /// Codes those of the `wanted` fields that the join does not go by.
+    /// Codes the `wanted` fields, except those that the join matches on.
     pub fn new(wanted: &[Field]) -> Self {
         let mut names = Names::default();
         names.number([b""]);
@@ -84,8 +84,8 @@ impl Tuples {
     }
 }
 
-/// A column that either side of a join may have. The key knows the ids best, and the scores' own
-/// attributes win over the key's. Where that side's value is empty, the other side's is taken.
+/// Merges a column that either side of a join may have. The key file wins for ids, and the score
+/// file for attributes. Where the winner's value is empty, the other side's is taken.
 pub fn merge_columns<'a>(
     field: &Field,
     of_key: Option<Vec<&'a [u8]>>,

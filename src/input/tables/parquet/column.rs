@@ -73,12 +73,12 @@ fn has_values(values: &Values, slots: &Range<usize>, column: &ColumnDescriptor) 
 pub struct ColumnReader<'a> {
     chunk: Chunk<'a>,
     name: &'a str,
-    /// Those of the frame. Lists of one length have a column for each value.
+    /// The frame's columns to fill. Lists of equal length have a column for each value.
     columns: Range<usize>,
-    /// Whether the rows are lists of many lengths, each of which becomes one text.
+    /// Whether the rows are lists of varying length, each of which becomes one text.
     is_ragged: bool,
     values: Values,
-    /// The text of the dictionary's entries, while `values` are places in it.
+    /// The text of the dictionary's entries, while `values` are indices into it.
     dictionary: Option<Vec<Span>>,
     rows_read: usize,
     /// The row and the column of each value, where they do not simply fill the cells.
@@ -150,7 +150,7 @@ impl<'a> ColumnReader<'a> {
         Ok(())
     }
 
-    /// A writer whose dictionary grows too large goes on with plain pages.
+    /// Switches to plain pages, as a writer does when its dictionary grows too large.
     fn leave_dictionary(&mut self) -> Result<()> {
         ensure!(self.dictionary.take().is_some(), Error::damaged(FORMAT));
         self.values = self.chunk.values()?;

@@ -30,7 +30,7 @@ pub fn metadata(file: &Stored) -> Result<ParquetMetaData> {
     })
 }
 
-/// The parquet crate panics on some damaged files.
+/// Turns panics into errors, since the parquet crate panics on some damaged files.
 pub fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
     match catch_unwind(AssertUnwindSafe(read)) {
         Ok(Err(error)) if error.kind() == ErrorKind::Io => Err(Error::damaged(FORMAT)),

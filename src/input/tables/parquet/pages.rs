@@ -1,4 +1,4 @@
-//! The pages of one column in one row group, with their claims checked before they are believed.
+//! The pages of one column in one row group, whose stated sizes are checked before use.
 
 use std::io::BufReader;
 use std::sync::{Arc, Mutex};
@@ -19,7 +19,7 @@ use crate::support::memory::{Allowance, Memory};
 
 pub struct Pages {
     reader: Option<SerializedPageReader<ChunkBytes>>,
-    /// Comes before those of `reader`.
+    /// A page that was read ahead, and comes before those of `reader`.
     ahead: Option<Page>,
     /// Whether to stop at the first page that does not refer to the dictionary.
     is_coded_only: bool,
@@ -65,10 +65,10 @@ impl Pages {
         })
     }
 
-    /// Takes the dictionary out, if there is one, as a page of plain values and their number.
+    /// Takes the dictionary out, if there is one, as a page of plain values and their count.
     ///
-    /// In its place go the numbers from 0, so that a reader of integers then gets each row's
-    /// place in the dictionary. That is far cheaper than a copy of its text.
+    /// It is replaced by the numbers from 0, so that a reader of integers then gets each row's
+    /// index into the dictionary. That is far cheaper than copying the text.
     pub fn take_dictionary(&mut self) -> Result<Option<(Self, usize)>> {
         self.ahead = self.get_next_page().map_err(cause_of)?;
         let Some(Page::DictionaryPage {
@@ -141,7 +141,7 @@ impl Iterator for Pages {
 
 struct ChunkBytes {
     file: Stored,
-    /// What the footer says of all the pages together.
+    /// The uncompressed size of all the pages, according to the footer.
     unpacked_size: u64,
     allowance: Mutex<Allowance>,
 }

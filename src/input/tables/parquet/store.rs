@@ -49,7 +49,7 @@ enum FileHandle {
 
 struct RowGroup {
     part: usize,
-    /// Within the part.
+    /// The row group's index within its part.
     number: usize,
     rows: usize,
     /// The number, from 1, of its first row in the table and in its part.
@@ -90,7 +90,7 @@ impl Parquet {
                 place: FileHandle::Closed(found.path.clone()),
                 partition: Vec::new(),
             };
-            // Some writers store those columns in the files too.
+            // Some writers also store the partition columns in the files.
             let stored = part.names();
             part.partition.extend(
                 found
@@ -134,7 +134,7 @@ impl Parquet {
                 first_line += u64::from(rows);
                 first_in_part += u64::from(rows);
             }
-            // A damaged count must not drop rows unseen.
+            // A corrupt row count must not drop rows silently.
             let total = part.metadata.file_metadata().num_rows();
             ensure!(
                 u64::try_from(total) == Ok(first_in_part - 1),
@@ -273,7 +273,7 @@ impl ParquetFile {
         self.metadata.file_metadata().schema_descr()
     }
 
-    /// Those of the stored columns, and then those that only the directories give.
+    /// The names of the stored columns, and then those of the partition columns.
     fn names(&self) -> Vec<String> {
         let stored = self
             .schema()
@@ -322,7 +322,7 @@ struct RowGroupReader<'a> {
     name: &'a str,
     group: &'a RowGroup,
     columns: Vec<ColumnReader<'a>>,
-    /// The values of the last columns, which the directories give.
+    /// The values of the partition columns, which come last.
     constants: Vec<Span>,
     frame: Frame,
     /// The rows in a batch.

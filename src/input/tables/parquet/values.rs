@@ -17,7 +17,7 @@ use crate::input::tables::parquet::pages::Pages;
 pub enum LogicalKind {
     Plain,
     Unsigned,
-    /// With so many digits after the point.
+    /// A decimal number with this many digits after the point.
     Decimal(i32),
     Half,
     Uuid,
@@ -107,9 +107,11 @@ pub fn holds_numbers(column: &ColumnDescriptor) -> bool {
 pub struct Values {
     reader: ColumnReader,
     meaning: LogicalKind,
-    /// For each value or null, how much of its path is there. Empty if nothing can be null.
+    /// The definition level of each value or null: how much of its path is present. Empty if
+    /// nothing can be null.
     pub definitions: Vec<i16>,
-    /// For each value or null, the depth of the list that it continues. 0 starts a row.
+    /// The repetition level of each value or null: the depth of the list that it continues. 0
+    /// starts a row.
     pub repetitions: Vec<i16>,
     flags: Vec<bool>,
     pub integers: Vec<i32>,
@@ -157,7 +159,7 @@ impl Values {
         }
     }
 
-    /// Reads up to so many rows. Gives their number, and that of the values that are not null.
+    /// Reads up to `rows` rows. Returns the numbers of rows and of non-null values read.
     pub fn read(&mut self, rows: usize) -> Result<(usize, usize)> {
         self.definitions.clear();
         self.repetitions.clear();
