@@ -157,7 +157,7 @@ fn costs_and_differentials_have_intervals_but_an_unresolved_fmr_has_none() {
     assert!(
         report["notes"]
             .to_string()
-            .contains("no interval for fnmr@0.0001, d_prime")
+            .contains("no interval for fnmr@0.0001\"")
     );
 }
 
@@ -176,7 +176,7 @@ fn systems_are_compared_in_pairs_where_they_share_subjects() {
         verdicts.collect::<Vec<_>>(),
         ["no clear difference", "better", "better (not paired)"]
     );
-    assert_eq!(notes(&report), ["not-paired", "no-interval"]);
+    assert_eq!(notes(&report), ["not-paired"]);
     sandbox.exits(
         0,
         &format!("{TWO_SYSTEMS} --resamples 32 --require 'eval.delta_hter < 0'"),
