@@ -12,8 +12,7 @@ pub fn written_fields(groups: &[Field]) -> Vec<Field> {
     [&Field::IDS[..], &[Field::AttackType], groups].concat()
 }
 
-/// Writes the trials of `tables` with the scores that those hold: in four columns where the
-/// trials fit them, and else as CSV.
+/// Writes the trials of `tables` with their scores: in four columns if they fit, or else as CSV.
 pub fn write_trials(
     tables: &[&TrialTable],
     groups: &[Field],

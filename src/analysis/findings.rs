@@ -17,9 +17,9 @@ pub struct Findings {
     pub listings: Vec<Listing>,
     pub curves: Vec<Curve>,
     pub operating_points: Vec<(f64, ResultRow)>,
-    /// For each set that was explained, what comparing its conditions with another system's needs.
+    /// For each explained set, the data needed to compare its conditions with another system's.
     pub conditions: Vec<Conditions>,
-    /// What joining the systems needs of each set.
+    /// The part of each set that is needed to join the systems.
     pub kept: Vec<KeptTrials>,
     /// Whether only the probes' ranks and best scores were measured, and no trials.
     pub has_only_searches: bool,
@@ -34,18 +34,18 @@ pub struct KeptTrials {
     /// The trials, if the systems are to be joined. Higher scores mean more alike, here and in
     /// `threshold`.
     pub table: Option<TrialTable>,
-    /// In the order of the first system's trials, once the two are joined.
+    /// The scores in the first system's trial order, once the two are joined.
     pub aligned_scores: Vec<f64>,
     /// The attributes of the table that are shown beside a trial, with their headings.
     pub shown: Vec<(Field, String)>,
     pub threshold: f64,
     pub calibration: Option<Calibration>,
-    /// That of the user's own scores.
+    /// The direction of the user's original scores.
     pub direction: Direction,
 }
 
 impl Findings {
-    /// The rows that are not of a group.
+    /// The rows of whole sets, without those of groups.
     pub fn whole_sets(&self) -> impl Iterator<Item = &ResultRow> {
         self.results.iter().filter(|row| row.group.is_none())
     }
@@ -60,7 +60,7 @@ impl Findings {
         self.kept.append(&mut later.kept);
     }
 
-    /// Adds the part that the result `row` has in a plot.
+    /// Adds the series of the result `row` to a plot.
     pub fn draw(&mut self, plot: Plot, row: &ResultRow, series: Vec<Series>) {
         self.curves.push(Curve {
             plot,

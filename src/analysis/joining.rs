@@ -1,4 +1,4 @@
-//! What needs the trials of several systems side by side: fusion, and changed decisions.
+//! Analyses that need several systems' trials side by side: fusion and changed decisions.
 
 use crate::analysis::findings::{Findings, KeptTrials};
 use crate::analysis::measure::changes::Decisions;
@@ -159,7 +159,8 @@ fn fuse(
 ) -> Result<Findings> {
     let fusion = Fusion::fit(method, &sets[0].table.classes, &sets[0].scores, names)?;
     let fused: Vec<_> = sets.iter().map(|set| fusion.scores(&set.scores)).collect();
-    // The trials have their attributes and their final classes already, and a logistic fusion is calibrated.
+    // The trials have their attributes and their final classes already, and a logistic fusion is
+    // calibrated.
     let plan = Plan {
         has_taken_steps: true,
         is_countermeasure: false,

@@ -1,5 +1,4 @@
-//! The evaluation of trials that score files and feature vectors share: its options, its plan and
-//! its steps.
+//! The evaluation of trials, shared by score files and feature vectors: options, plan and steps.
 
 pub(crate) mod explain;
 pub(crate) mod exports;

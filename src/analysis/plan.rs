@@ -24,7 +24,7 @@ use crate::trials::sink::Sink;
 use crate::trials::source::TrialSource;
 use crate::trials::table::Keep;
 
-/// Each system has charts of its own, and those of more would swamp a report.
+/// Each system has its own histograms, so more systems than this would swamp a report.
 const MOST_HISTOGRAMS: usize = 12;
 
 /// How the threshold is set on dev.
@@ -36,7 +36,7 @@ pub enum Rule {
     FnmrAtMost(f64),
     /// The upper end of the FMR's interval is at most this.
     FmrBoundAtMost(f64),
-    /// On the scale of the user's scores.
+    /// A given threshold, on the scale of the user's scores.
     Fixed(f64),
 }
 
@@ -95,7 +95,7 @@ impl Plan {
         Ok(())
     }
 
-    /// A note for each condition that names a value which its table does not have, as a slip would.
+    /// Notes each condition that names a value missing from its table, which suggests a typo.
     pub fn note_unknown_values(&self) {
         for condition in self
             .steps
@@ -116,7 +116,8 @@ impl Plan {
         }
     }
 
-    /// The attributes that stand beside a trial in a listing: those that options name, each side's from the tables, and the spare columns.
+    /// The attributes shown beside a trial in a listing: those that options name, the side tables'
+    /// columns for the model and the probe, and the spare columns.
     pub fn shown_fields(&self) -> Vec<Field> {
         let own = self
             .options
@@ -136,7 +137,7 @@ impl Plan {
         )
     }
 
-    /// Those of the `shown` fields that `source` had in its last scan, with their headings.
+    /// The `shown` fields that `source` had in its last scan, with their headings.
     pub fn headed(shown: &[Field], source: &dyn TrialSource) -> Vec<(Field, String)> {
         let spare_columns = source.spare_columns();
         let headed = |field: &Field| {
@@ -252,12 +253,12 @@ impl Plan {
             || self.steps.pooling.is_some()
     }
 
-    /// Whether each probe's rank and best scores give a metric.
+    /// Whether a metric can be computed from each probe's rank and best scores.
     pub fn is_of_searches(&self, metric: &Metric) -> bool {
         CLOSED_SET.contains(&metric) || OPEN_SET.contains(&metric)
     }
 
-    /// The first figure that is asked for, and that those do not give.
+    /// The first requested figure that needs more than ranks and best scores.
     pub fn figure_beyond_searches(&self) -> Option<&'static str> {
         Plot::ALL
             .into_iter()
@@ -284,7 +285,7 @@ impl Plan {
         })
     }
 
-    /// Of those that are asked for.
+    /// The highest rank that is requested.
     pub fn highest_rank(&self) -> usize {
         let ranks = self.requested.parameters(&RANK_AT, &[1.0]);
         ranks.into_iter().fold(1.0, f64::max) as usize
@@ -301,7 +302,7 @@ impl Plan {
         })
     }
 
-    /// A report with every figure leaves out those of metrics that nobody asked for.
+    /// Whether to draw `plot`. A report with all figures omits those of unrequested metrics.
     pub fn draws(&self, plot: Plot) -> bool {
         let suits = match plot {
             Plot::Roc | Plot::Det | Plot::Epc => true,
@@ -316,7 +317,8 @@ impl Plan {
         self.requested.names_figure(plot.name()) || (self.requested.wants_all_figures && suits)
     }
 
-    /// `has_only_searches` says that the scores were not taken as trials, so that there is a threshold only if the user has set one.
+    /// Records the settings and the caption. With `has_only_searches`, there is a threshold only if
+    /// the user has set one.
     pub fn describe_in(&self, has_only_searches: bool, report: &mut Report) {
         if has_only_searches && let Some(column) = &self.options.group_by {
             report.set("group_by", column.to_lowercase());

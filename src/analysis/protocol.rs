@@ -37,9 +37,9 @@ pub enum Protocol {
 
 pub struct Settings {
     protocol: Protocol,
-    /// The row applies only to files that have scores in these columns.
+    /// These settings apply only to files that have scores in these columns.
     pub needs_columns: &'static [&'static str],
-    /// The row applies only to searches of galleries.
+    /// Whether these settings apply only to searches of galleries.
     is_for_searches: bool,
     pub metrics: &'static [&'static str],
     /// These are shown too if a verifier is given.
@@ -48,12 +48,12 @@ pub struct Settings {
     pub p_target: Option<f64>,
     pub c_fa: Option<f64>,
     pub folds: Option<usize>,
-    /// For similarities, and for distances.
+    /// The folds' threshold step for similarities, and for distances.
     pub threshold_steps: Option<[f64; 2]>,
-    /// The subset of the key to keep.
+    /// The subset of the key file to keep.
     pub subset: Option<&'static str>,
     pub score_column: Option<&'static str>,
-    /// In the key, if there is one.
+    /// The label column of the key file, if there is one.
     pub label_column: Option<&'static str>,
     /// The columns of the countermeasure and of the verifier.
     pub tandem_columns: Option<[&'static str; 2]>,
@@ -80,7 +80,7 @@ const fn showing(protocol: Protocol, metrics: &'static [&'static str]) -> Settin
     }
 }
 
-/// Of the rows of one protocol, the first that applies is used.
+/// The protocols' settings. A protocol uses the first of its rows that applies.
 static TABLE: [Settings; 12] = [
     Settings {
         with_verifier: &["min_tdcf_2019"],
@@ -98,7 +98,7 @@ static TABLE: [Settings; 12] = [
         score_column: Some("sasv-score"),
         label_column: Some("asv-label"),
         tandem_columns: Some(["cm-score", "asv-score"]),
-        // Those of the organisers' own verifier.
+        // These are the error rates of the organisers' own verifier.
         asv_rates: &[
             0.018_801_410_105_757_93,
             0.018_810_165_575_664_23,
@@ -177,7 +177,8 @@ impl Settings {
             .collect()
     }
 
-    /// Keeps the protocol's subset of the key, unless the user picks subsets or groups by them.
+    /// Keeps the protocol's subset of the key file, unless the user picks subsets or groups by
+    /// them.
     pub fn add_subset(&self, conditions: &mut Vec<Condition>, group_by: Option<&str>) {
         if let Some(subset) = self.subset
             && !conditions.iter().any(picks_subsets)
@@ -200,7 +201,7 @@ impl Protocol {
             .any(|row| row.protocol == self && !row.needs_columns.is_empty())
     }
 
-    /// For vectors, which may be `searches` of galleries.
+    /// The settings for vectors, which may be `searches` of galleries.
     pub(crate) fn settings_for_vectors(self, searches: bool) -> &'static Settings {
         TABLE
             .iter()
@@ -208,7 +209,7 @@ impl Protocol {
             .unwrap_or(self.settings(|_| false))
     }
 
-    /// For a file that has scores in the columns that pass `has_scores`.
+    /// The settings for a file that has scores in the columns that pass `has_scores`.
     pub(crate) fn settings(self, has_scores: impl Fn(&str) -> bool) -> &'static Settings {
         let applies = |row: &&Settings| {
             row.protocol == self

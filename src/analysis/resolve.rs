@@ -27,9 +27,10 @@ use crate::trials::columns::steps::ColumnSteps;
 /// What a plan must know of its inputs.
 #[derive(Clone, Copy, Default)]
 pub struct Experiment<'a> {
-    /// Those of the user and of the protocol.
+    /// The row filters of the user and of the protocol.
     pub conditions: &'a [Condition],
-    /// Whether the table of samples is attached to vectors, which may have no names, and not to trials.
+    /// Whether the table of samples is attached to vectors, which may have no names, and not to
+    /// trials.
     pub has_vectors: bool,
     pub systems: usize,
     pub has_eval: bool,
@@ -236,7 +237,7 @@ impl MetricOptions {
         options
     }
 
-    /// Whether a prior or a cost is given that no requested metric would use. It then asks for the DCF.
+    /// Whether a prior or cost is given that no requested metric uses, which implies the DCF.
     fn implies_dcf(&self, requested: &Requested) -> bool {
         let has_costs = self.c_miss.or(self.c_fa).is_some() && !requested.any_of(&COSTS_AT_A_PRIOR);
         (has_costs || self.p_target.is_some()) && !requested.any_of(&DETECTION_COSTS)
@@ -452,7 +453,7 @@ impl MetricOptions {
 
 /// Whether the systems' trials are joined. Fails if there are too few or too many for that.
 fn joins_systems(options: &MetricOptions, systems: usize) -> Result<bool> {
-    /// The fit of a fusion takes time in the square of their number.
+    /// The time to fit a fusion is quadratic in the number of systems.
     const MOST_SYSTEMS: usize = 100;
     let option = match (options.changes, options.benchmarks.fuse) {
         (Some(_), _) => "--changes",

@@ -32,7 +32,7 @@ use crate::support::parallel;
 use crate::support::text::{counted, quoted};
 use crate::trials::collect::collector::Needs;
 
-/// `number` is the system's place among them all.
+/// `number` is the system's index.
 pub fn evaluate(
     files: &Files,
     (number, name): (usize, &str),
@@ -99,7 +99,8 @@ pub fn evaluate(
     ])?;
     let count = |threshold: f64| count_false_matches(matchup, threshold, plan);
     let mut findings = if verifies {
-        // Pooled trials have ranks of their own, and a condition or a group by one side tells a pair from its mirror image. These need each pair in both orders.
+        // Pooled trials have their own ranks, and a one-sided condition or group distinguishes (a,
+        // b) from (b, a). These cases need each pair in both orders.
         let pools = plan.steps.pooling.is_some();
         let pairs = Pairs::new(
             matchup,
@@ -140,7 +141,7 @@ pub fn evaluate(
     Ok(findings)
 }
 
-/// Each probe's non-mates, and how many of them reach `threshold`.
+/// Each probe's number of non-mates, and how many of them score at least `threshold`.
 fn count_false_matches(matchup: Matchup, threshold: f64, plan: &Plan) -> Result<Vec<[u64; 2]>> {
     let wanted = Wanted {
         depth: u32::MAX,
@@ -167,7 +168,7 @@ fn count_false_matches(matchup: Matchup, threshold: f64, plan: &Plan) -> Result<
     }))
 }
 
-/// With the cheapest estimates that settle most pairs.
+/// Searches with the cheapest estimates that decide most pairs.
 pub fn run_search(matchup: Matchup, wanted: Wanted, plan: &Plan) -> Result<Vec<ProbeState>> {
     let mut allowance = plan.memory().allowance("matching the vectors");
     let mut estimates = |precision: Precision| {
@@ -178,7 +179,7 @@ pub fn run_search(matchup: Matchup, wanted: Wanted, plan: &Plan) -> Result<Vec<P
         Ok::<_, Error>(Estimates::new(matchup, precision, TILE))
     };
     if wanted.suits_bytes() {
-        // Past this, the exact scores take longer than finer estimates would.
+        // Beyond this many exact scores, finer estimates would be faster.
         let most_scores = matchup.probes.len() * matchup.gallery.len() / 32;
         if let Some(states) = search::search(&estimates(Precision::Bytes)?, wanted, most_scores)? {
             return Ok(states);
@@ -188,7 +189,7 @@ pub fn run_search(matchup: Matchup, wanted: Wanted, plan: &Plan) -> Result<Vec<P
     Ok(states.expect("it has no limit to pass"))
 }
 
-/// Fails if the probes cannot be matched with the gallery, and notes what is only unusual.
+/// Fails if the probes cannot be matched with the gallery. Returns notes on lesser oddities.
 fn check(files: &Files, matchup: Matchup, identities: &Names) -> Result<Vec<Note>> {
     let (probes, gallery) = (
         matchup.probes.matrix.source.clone(),
@@ -286,7 +287,7 @@ fn check(files: &Files, matchup: Matchup, identities: &Names) -> Result<Vec<Note
     Ok(notes)
 }
 
-/// Whether a sample of the mates loses clearly to one of the non-mates.
+/// Whether sampled mated scores are clearly lower than sampled non-mated ones.
 fn seems_backwards(matchup: Matchup) -> bool {
     let (mut random, mut wins, mut contests) = (fastrand::Rng::with_seed(0), 0.0, 0.0);
     for probe in (0..matchup.probes.len()).step_by(matchup.probes.len().div_ceil(2000)) {
@@ -298,6 +299,7 @@ fn seems_backwards(matchup: Matchup) -> bool {
             }
         }
     }
-    // Each contest has one score of each kind, so it tells a third as much as two scores of a full sample do.
+    // Each contest uses one score of each class, so it has a third of the information that two
+    // scores of a full sample have.
     seems_reversed(wins / contests, contests / 1.5, contests / 1.5)
 }

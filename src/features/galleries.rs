@@ -25,7 +25,7 @@ use crate::options::exclude;
 use crate::support::names::Names;
 use crate::support::text::{counted, lossy};
 use crate::trials::attributes::Attributes;
-/// `number` is the system's place among them all.
+/// `number` is the system's index.
 pub fn evaluate(
     (number, name): (usize, &str),
     system: &System,
@@ -146,7 +146,7 @@ pub fn evaluate(
     )
 }
 
-/// Those of `all` that the `rows` name, each with its subject.
+/// The samples of `all` that `rows` names, each with its subject.
 fn listed(
     files: &Files,
     rows: &Attributes,

@@ -7,6 +7,7 @@ use crate::input::LabelledVectors;
 pub struct Input<'a> {
     /// What the probes are matched against. The first id of a listed trial is among these.
     pub gallery: LabelledVectors<'a>,
-    /// Without these, the samples of the gallery are the probes too. A matrix of scores is the `vectors` of both, with the labels of its columns there and those of its rows here.
+    /// If None, the gallery samples are also the probes. A score matrix is the `vectors` of both
+    /// fields, with its column labels in `gallery` and its row labels here.
     pub probes: Option<LabelledVectors<'a>>,
 }

@@ -176,7 +176,7 @@ pub fn evaluate(inputs: &[Input], options: &Options) -> Result<Report> {
     )
 }
 
-/// What the trials call each sample of the gallery, and each probe.
+/// The ids by which trials name each gallery sample and each probe.
 fn sample_ids(system: &System, are_listed: bool, first_row: Option<u32>) -> [Vec<String>; 2] {
     let matchup = system.matchup();
     [matchup.gallery, matchup.probes].map(|samples| {
@@ -210,7 +210,7 @@ fn asked(options: &Options) -> Vec<MetricKey> {
     keys
 }
 
-/// None for a trial list, or beside ranks of the user's own.
+/// The default ranks: none for a trial list, or if the user has named ranks.
 fn usual_ranks(options: &Options) -> Vec<MetricKey> {
     if options.lists.trials.is_some()
         || options
@@ -242,7 +242,7 @@ fn stated_about_lists(options: &Options, settings: Option<&Settings>) -> ReadOpt
     }
 }
 
-/// Lets the pipes among the lists be read by every system, and for an export.
+/// Buffers any list that is a pipe, so that every system and an export can read it.
 fn keep_shared_pipes(
     files: &Files,
     inputs: &[Input],

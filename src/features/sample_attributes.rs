@@ -1,4 +1,4 @@
-//! The attributes of the samples that are matched, without going through their ids for every pair.
+//! The attributes of the matched samples, indexed to avoid an id look-up for every pair.
 
 use super::measure::samples::{Matchup, Samples};
 use crate::analysis::plan::Plan;
@@ -62,7 +62,7 @@ impl<'a> SampleAttributes<'a> {
         self.filters.iter().any(PairFilter::is_one_sided)
     }
 
-    /// Whether a pair may be in one group in one order, and in another in the other.
+    /// Whether a pair's group may depend on which sample is the probe.
     pub fn groups_by_one_side(&self) -> bool {
         let mut attributes = self
             .plan
@@ -82,7 +82,7 @@ impl<'a> SampleAttributes<'a> {
             .all(|(filter, rows)| filter.keeps(rows_of(rows)))
     }
 
-    /// The name of each probe's group, by its own values. It has none if a group depends on the model's sample.
+    /// Each probe's group name. Empty if the groups depend on the model's sample.
     pub fn groups_of_probes(&self) -> Result<Vec<Vec<u8>>> {
         let (mut groups, mut gap) = (Vec::<Vec<u8>>::new(), zmij::Buffer::new());
         for (place, name) in self

@@ -16,8 +16,7 @@ use crate::input::trials::options::ReadOptions;
 use crate::options::exclude;
 use crate::report::Set;
 use crate::trials::table::{Keep, TableSink};
-/// `number` is the system's place among them all. `lists` has the trials of dev, and perhaps of
-/// eval.
+/// `number` is the system's index. `lists` has the dev trials, and optionally the eval trials.
 pub fn evaluate(
     (number, name): (usize, &str),
     system: &System,
@@ -39,7 +38,8 @@ pub fn evaluate(
         .then(|| VectorIndex::new(matchup.probes.matrix.row_names(), first_row))
         .transpose()?;
     let indexes = [&models, probes.as_ref().unwrap_or(&models)];
-    // What the first list shows of its numbers holds for the second, and a program counts from 0.
+    // Only the dev list is checked for 1-based rows, and only if it is a file: programs count from
+    // 0.
     let mut sources = Vec::new();
     for (set, list) in Set::BOTH.into_iter().zip(lists) {
         let doubts_first_row = set == Set::Dev && first_row.is_none() && list.path().is_some();

@@ -196,7 +196,7 @@ pub static VERIFICATION: [&Metric; 24] = [
     &IAPMR,
     &IAPAR,
 ];
-/// These depend on no impostor score below their threshold, but only on how many there are.
+/// Metrics that need only the count of the impostor scores below their threshold.
 pub static AT_LOW_FMR: [&Metric; 17] = [
     &GENUINE,
     &IMPOSTOR,

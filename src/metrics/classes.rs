@@ -9,12 +9,13 @@ pub struct Classes<'a> {
     pub genuine: &'a Trials,
     pub impostor: &'a Trials,
     pub attack: &'a Trials,
-    /// By name, if they were asked for.
+    /// The attacks by type name, if that was requested.
     pub attack_types: Vec<(&'a str, &'a Trials)>,
 }
 
 impl<'a> Classes<'a> {
-    /// A group with no genuine or no impostor attempts borrows that class from the whole set, for the metrics that need both.
+    /// A group with no genuine or no impostor attempts borrows that class from the whole set, for
+    /// the metrics that need both.
     pub fn of(group: &'a Pool, whole: &'a Pool) -> Self {
         let own_or_borrowed = |class: Class| {
             if group.of(class).attempts() > 0 {
@@ -48,7 +49,7 @@ impl<'a> Classes<'a> {
         }
     }
 
-    /// Whether there are scores of both classes, which all of a group's attempts may have failed to give.
+    /// Whether both classes have scores. All of a group's attempts may have failed.
     pub fn has_both(&self) -> bool {
         self.genuine.scores.total() > 0 && self.impostor.scores.total() > 0
     }
@@ -61,7 +62,7 @@ impl<'a> Classes<'a> {
     }
 }
 
-/// The scores of a result, as they are or in one resample.
+/// The scores of a result, either as observed or in one resample.
 pub struct ByClass<'a, S> {
     pub genuine: &'a S,
     pub impostor: &'a S,

@@ -12,7 +12,7 @@ use crate::metrics::verification::rounding::SameCounts;
 use crate::report::MetricKey;
 use crate::report::figure::{Mark, MarkKind, Point, Series, Shape, extent};
 
-/// FNMR against FMR. However thin the curve is, it passes through the cuts of the metrics among `keys`.
+/// FNMR against FMR. The thinned curve keeps the operating points of the metrics in `keys`.
 pub fn errors(
     sweep: &Sweep,
     threshold: f64,
@@ -93,7 +93,7 @@ pub fn open_set(
     }
 }
 
-/// Dev's best threshold for each weight of FMR, in hundredths.
+/// The best development threshold for each weight of FMR, in steps of 0.01.
 pub fn epc_thresholds(sweep: &Sweep, hull: &Hull) -> Vec<f64> {
     (0..=100)
         .map(|weight| hull.best_cut(sweep, (weight, 100 - weight)).threshold())
@@ -153,7 +153,7 @@ pub fn ape(sweep: &Sweep, hull: &Hull, direction: Direction, log_scale: f64) -> 
     })
 }
 
-/// The share of each class in each bin, over the user's scores.
+/// The share of each class in each bin, on the user's score scale.
 pub fn histograms(classes: &Classes, direction: Direction) -> Vec<Series> {
     let all = Class::ALL
         .into_iter()
@@ -188,8 +188,8 @@ pub fn histograms(classes: &Classes, direction: Direction) -> Vec<Series> {
     present.into_iter().map(series).collect()
 }
 
-/// Equal bins over all but far outliers. Whole scores get whole bins, or the bars would look like a
-/// comb.
+/// Equal bins that cover all but far outliers. Integer scores get bins of integer width, or the
+/// bars would look like a comb.
 fn bin_edges(classes: &[&ClassScores]) -> Vec<f64> {
     let samples: Vec<_> = classes
         .iter()

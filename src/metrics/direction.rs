@@ -17,7 +17,8 @@ impl Direction {
     }
 }
 
-/// Whether an AUC is so far below chance that the scores or the labels are likely the wrong way round: below 0.4, and below 0.5 by three standard errors of the Mann–Whitney statistic.
+/// Whether an AUC is so far below chance that the scores or the labels are likely the wrong way
+/// round: below 0.4, and below 0.5 by three standard errors of the Mann–Whitney statistic.
 pub fn seems_reversed(auc: f64, genuine: f64, impostors: f64) -> bool {
     auc < 0.4
         && 0.5 - auc > 3.0 * ((genuine + impostors + 1.0) / (12.0 * genuine * impostors)).sqrt()

@@ -2,23 +2,24 @@
 
 use std::collections::BTreeMap;
 
-/// What one probe met.
+/// The outcome of one probe's search.
 #[derive(Clone, Copy)]
 pub struct Search {
     pub non_mates: u64,
-    /// How many of them are accepted.
+    /// The number of non-mates accepted.
     pub false_matches: u64,
-    /// That of its best mate, if it has one; `u64::MAX` if that failed.
+    /// The rank of its best mate, if any; `u64::MAX` if that comparison failed.
     pub rank: Option<u64>,
 }
 
 pub struct GallerySizes {
-    /// How many probes have each pair of counts: their non-mates, and those of them that are accepted.
+    /// The number of probes for each pair of counts: non-mates, and accepted non-mates.
     accepted: BTreeMap<[u64; 2], u64>,
-    /// The same for the mated probes, and the non-mates that reach their mate.
+    /// The number of mated probes for each pair of counts: non-mates, and those that score at least
+    /// as high as the mate.
     rivals: BTreeMap<[u64; 2], u64>,
     mated: u64,
-    /// The size of the smallest gallery that any probe met, with one mate in it.
+    /// The size of the smallest gallery that any probe searched, counting one mate.
     pub largest: u64,
 }
 
@@ -49,7 +50,7 @@ impl GallerySizes {
         sizes
     }
 
-    /// Of every probe that met so many non-mates; NaN if none did.
+    /// The FPIR over the probes with at least `size` non-mates; NaN if there are none.
     pub fn fpir(&self, size: u64) -> f64 {
         let (mut probes, mut false_positives) = (0.0, 0.0);
         for (&counts, &count) in self.accepted.range([size, 0]..) {
@@ -59,7 +60,7 @@ impl GallerySizes {
         false_positives / probes
     }
 
-    /// The gallery holds the probe's best mate, and one non-mate fewer than its size.
+    /// The rank-1 rate in a gallery of the probe's best mate and `size` − 1 non-mates.
     pub fn rank_1(&self, size: u64) -> f64 {
         let firsts = self
             .rivals
@@ -69,7 +70,8 @@ impl GallerySizes {
     }
 }
 
-/// The hypergeometric chance that `drawn` of `all` hold none of the `marked`: C(all − marked, drawn) / C(all, drawn).
+/// The hypergeometric chance that `drawn` of `all` hold none of the `marked`: C(all − marked,
+/// drawn) / C(all, drawn).
 fn chance_of_none([all, marked]: [u64; 2], drawn: u64) -> f64 {
     // The formula is symmetric in the two counts, so the product runs over the smaller.
     let (fewer, more) = (marked.min(drawn), marked.max(drawn));

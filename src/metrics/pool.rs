@@ -58,7 +58,7 @@ impl PoolBuilder {
 
     /// Adds each score once.
     pub fn add_each(&mut self, classes: &[Class], scores: &[f64]) -> Result<()> {
-        // Most batches are impostors only, and need no sifting.
+        // Most batches hold only impostors, and need no splitting by class.
         let is_impostor =
             |(&class, score): (&Class, &f64)| (class == Class::Impostor) & !score.is_nan();
         if classes
@@ -118,7 +118,7 @@ pub struct Trials {
     pub scores: ClassScores,
     pub failed: u64,
     pub rows: Vec<units::UnitRow>,
-    /// Whether only the number of the lower scores is known, so that nothing can be said of the whole curve.
+    /// Whether the lower scores were only counted, which rules out metrics of the whole curve.
     pub has_floor: bool,
     /// What resampling needs if only the higher scores have rows.
     pub census: Option<Census>,
@@ -136,7 +136,7 @@ pub struct Pool {
     pub genuine: Trials,
     pub impostor: Trials,
     pub attack: Trials,
-    /// If they were asked for. Each has only attacks.
+    /// A pool of attacks for each type, if that was requested.
     pub attack_types: BTreeMap<String, Self>,
 }
 

@@ -1,4 +1,4 @@
-//! Identification: where each probe's mate stands among its other scores.
+//! Identification: the rank of each probe's mate among its other scores.
 
 use std::cmp::Reverse;
 
@@ -12,16 +12,16 @@ use crate::support::names::Names;
 pub struct Ranks {
     pub mated: Vec<Probe>,
     pub unmated: Vec<Probe>,
-    /// A probe with no named subject is its own.
+    /// The subjects' names. A probe with no named subject is its own subject.
     pub subjects: Names,
-    /// The fewest and the most models that a probe met.
+    /// The fewest and the most models that a probe was compared with.
     pub models_met: [u64; 2],
-    /// Of each mated probe. Empty unless all their mates were ranked.
+    /// The precisions of each mated probe. Empty unless all mates were ranked.
     pub precisions: Vec<Precision>,
     pub groups: Names,
     /// Whether each group is a search of a gallery of its own.
     pub groups_are_galleries: bool,
-    /// Each probe's scores against its non-mates, by its number. Empty unless every score was kept.
+    /// Each probe's non-mated scores, by probe number. Empty unless every score was kept.
     pub non_mate_scores: Vec<Vec<f64>>,
 }
 
@@ -33,23 +33,24 @@ pub struct Probe {
     pub score: f64,
     pub subject: u32,
     pub group: Option<u32>,
-    /// Its place among the probes of its source.
+    /// Its index among the probes of its source.
     pub number: u32,
 }
 
-/// How early all the mates of one probe come.
+/// How highly all the mates of one probe rank.
 #[derive(Clone, Copy)]
 pub struct Precision {
     /// The mean of the precisions at its mates.
     pub average: f64,
-    /// The area under its precision-recall curve by the trapezoidal rule, as Market-1501's kit has it.
+    /// The trapezoidal area under its precision-recall curve, as in Market-1501's kit.
     pub trapezoid: f64,
     /// The precision at its last mate, which is the inverse negative penalty (Ye et al., 2021).
     pub at_last_mate: f64,
 }
 
 impl Precision {
-    /// `rivals` has, for each mate from the best down, how many non-mates reach it. A mate that failed has infinitely many.
+    /// `rivals` gives, for each mate from the best down, the number of non-mates that score at
+    /// least as high. That is infinite for a failed mate.
     pub fn of(rivals: impl ExactSizeIterator<Item = f64>) -> Self {
         let mates = rivals.len() as f64;
         let (mut sum, mut sum_before, mut last) = (0.0, 0.0, 0.0);
@@ -72,7 +73,7 @@ impl Precision {
 }
 
 impl Probe {
-    /// Whether its mate is accepted at any rank, or if it has none, any candidate.
+    /// Whether its mate is accepted at any rank or, for an unmated probe, any candidate is.
     pub fn is_accepted(&self, threshold: f64) -> bool {
         self.score >= threshold
     }
@@ -109,7 +110,7 @@ impl Ranks {
         groups
     }
 
-    /// The rate at each rank where it changes, and at the ranks that lead there.
+    /// The CMC at each rank where it changes, at the rank before that, and at the first ranks.
     pub fn cmc(&self) -> Vec<(u64, f64)> {
         const EVERY_RANK_UP_TO: u64 = 50;
         let mut ranks: Vec<_> = self.mated.iter().map(|probe| probe.rank).collect();
@@ -178,7 +179,8 @@ impl OpenSet {
         Self { mated, unmated }
     }
 
-    /// The lowest threshold with FPIR ≤ `target`; NaN, which accepts nothing, if there is none. `weight` says how often a probe counts.
+    /// The lowest threshold with FPIR ≤ `target`; NaN, which accepts nothing, if there is none.
+    /// `weight` gives each probe's weight.
     pub fn threshold_at_fpir(&self, target: f64, weight: impl Fn(&Probe) -> u64) -> f64 {
         self.threshold_with(
             share_of(target, self.unmated.iter().map(&weight).sum()),
@@ -186,7 +188,7 @@ impl OpenSet {
         )
     }
 
-    /// The same for at most so many false positives.
+    /// The lowest threshold with at most `allowed` false positives.
     pub fn threshold_with(&self, allowed: u64, weight: impl Fn(&Probe) -> u64) -> f64 {
         let mut accepted = 0;
         let first_rejected = self.unmated.iter().find(|probe| {
@@ -203,7 +205,8 @@ impl OpenSet {
         }
     }
 
-    /// The corners of the curves: the lowest threshold for each FPIR at which more mates are accepted, and everything accepted.
+    /// The corners of the curves: the lowest threshold for each FPIR at which more mates are
+    /// accepted, and the point that accepts everything.
     pub fn curve(&self) -> Vec<OpenSetRates> {
         let tops = self
             .unmated
@@ -251,7 +254,7 @@ impl OpenSet {
     }
 }
 
-/// Sorts scores from the highest down, with the failures last.
+/// A sort key that orders scores from the highest down, with failures last.
 pub fn falling(score: f64) -> Reverse<Option<u64>> {
     Reverse((!score.is_nan()).then(|| sort_key::of(score)))
 }

@@ -25,11 +25,11 @@ pub struct Attribute {
 }
 
 pub enum Codes {
-    /// Of each sample. A trial has a value if either of its samples has.
+    /// A code for each sample. A trial has a value if either of its samples has it.
     Samples(Vec<u8>),
-    /// The number of each sample, and the bins of the gap between two. Only genuine trials are searched by this.
+    /// Each sample's numeric value, and bins for the gap between two. Only genuine trials use this.
     Gaps(Vec<f64>, Bins),
-    /// Of each row of the table of trials.
+    /// A code for each row of the trial table.
     Trials(Vec<u8>),
 }
 
@@ -75,7 +75,7 @@ pub fn attributes(
         let Some(column) = table.column(field) else {
             continue;
         };
-        // An attribute that an option names is in its bins already.
+        // An attribute that an option names is already binned.
         let bins = plan
             .steps
             .given_bins(heading)
@@ -85,7 +85,7 @@ pub fn attributes(
     Ok(attributes)
 }
 
-/// The row of each sample. A model may be a template, and a probe pooled from several samples, and then has none.
+/// Each sample's row in `table`. A template or a pooled probe may have none.
 fn rows_in(table: &SideTable, population: &Population, plan: &Plan) -> Result<Vec<usize>> {
     let (lookups, mut rows) = (table.lookups(), Vec::new());
     for sample in &population.samples {
@@ -184,7 +184,8 @@ fn gaps(heading: &str, column: &TextColumn, genuine: &[Trial], plan: &Plan) -> O
             numbers[trial.samples[1] as usize],
         )
     };
-    // A few numbers are more often codes, such as those of cameras, whose differences mean nothing.
+    // A column with few distinct numbers usually holds codes, such as cameras, so gaps mean
+    // nothing.
     let found = || {
         Bins::equal(&name, genuine.iter().map(gap).collect())
             .filter(|_| of_code.len() > MOST_NUMBERS)

@@ -4,7 +4,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::support::statistics::{mean, probit, quantile};
 
-/// Some trials that belong together, such as those between a sample and a subject.
+/// The counts and sums of a *cell*: related trials, such as one sample's against one subject.
 #[derive(Clone, Copy, Default)]
 pub struct ScoreMoments {
     pub trials: u32,
@@ -45,10 +45,11 @@ impl ScoreMoments {
     }
 }
 
-/// How the means of ordinary cells are spread, towards one end. They are taken as normal, with a part that is the cell's own and a part that shrinks with its trials.
+/// The distribution of ordinary cells' means, in one tail. It is taken as normal, with a
+/// between-cell variance and a within-cell variance that shrinks with the number of trials.
 pub struct NullDistribution {
     centre: f64,
-    /// 1 towards high scores, and −1 towards low ones.
+    /// 1 for the upper tail, and −1 for the lower.
     sign: f64,
     between: f64,
     within: f64,
@@ -67,7 +68,7 @@ impl NullDistribution {
         Self::by_quantiles(cells, -1.0)
     }
 
-    /// Towards high scores, from cells that are all ordinary.
+    /// Fits the upper tail to cells that are all ordinary.
     pub fn of_ordinary(cells: &[ScoreMoments]) -> Option<Self> {
         let (centre, freedom) = (
             mean(cells.iter().map(|cell| cell.mean())),
@@ -81,7 +82,8 @@ impl NullDistribution {
         Self::new(cells, 1.0, [centre, variance], freedom)
     }
 
-    /// The spread comes from the median and the last decile, so that the few cells that are sought do not widen it. That tells it about as well as a quarter as many cells would tell a variance.
+    /// Estimates the spread from the median and the last decile, so that the few outliers being
+    /// sought do not widen it. That is about as precise as a variance from a quarter of the cells.
     fn by_quantiles(cells: &[ScoreMoments], sign: f64) -> Option<Self> {
         let mut means: Vec<_> = cells.iter().map(|cell| sign * cell.mean()).collect();
         means.sort_unstable_by(f64::total_cmp);
@@ -115,7 +117,7 @@ impl NullDistribution {
         })
     }
 
-    /// How many standard deviations a cell lies towards the end.
+    /// A cell's z-score towards the tail.
     pub fn deviations(&self, cell: ScoreMoments) -> f64 {
         (self.sign * cell.mean() - self.centre)
             / (self.between + self.within / f64::from(cell.trials))
@@ -131,9 +133,10 @@ impl NullDistribution {
     }
 }
 
-/// The findings that Benjamini and Hochberg's rule keeps. Each comes with the number of such findings that chance alone would give. The more are sure, the more of the doubtful ones are kept.
+/// The findings that the Benjamini–Hochberg procedure keeps. Each comes with the number of such
+/// findings expected by chance. More strong findings let more marginal ones through.
 pub fn discoveries<T>(mut findings: Vec<(f64, T)>) -> Vec<T> {
-    /// The share of the findings that may be false, on average.
+    /// The false discovery rate.
     const FALSE_SHARE: f64 = 0.05;
     findings.sort_by(|a, b| a.0.total_cmp(&b.0));
     let count =

@@ -1,4 +1,4 @@
-//! Going through the trials of one class, and counting each subject's trials and errors by the attributes' values.
+//! Counting each subject's trials and errors in one class, by attribute value.
 
 use std::ops::{AddAssign, Range};
 
@@ -28,21 +28,21 @@ impl AddAssign for Counts {
 #[derive(Default)]
 pub struct SubjectCounts {
     pub all: Counts,
-    /// By the number of a value among those of all attributes. Values without a trial are left out.
+    /// The counts by index into all attributes' values. Values without a trial are left out.
     pub by_value: Vec<(usize, Counts)>,
 }
 
 /// The counts of one class.
 pub struct ErrorCounts {
     pub subjects: Vec<SubjectCounts>,
-    /// For how many subjects each trial counts.
+    /// The number of subjects that each trial counts towards.
     pub sides: u64,
 }
 
 /// Which trials are errors.
 #[derive(Clone, Copy)]
 pub enum Errors {
-    /// With the margin below which a trial is weak.
+    /// This holds the margin below which a trial is weak.
     FalseNonMatches(f32),
     FalseMatches,
 }
@@ -72,11 +72,11 @@ impl Errors {
     }
 }
 
-/// Something else that looks at the same rows, so that they are worked out only once.
+/// A second consumer of the same rows, so that they are computed only once.
 pub trait Observer: Send {
     fn add_row(&mut self, sample: usize, row: Row);
     fn finish_subject(&mut self, subject: usize);
-    /// Frees the room that it has worked in.
+    /// Frees its scratch space.
     fn finish(&mut self) {}
 }
 
@@ -85,7 +85,7 @@ impl Observer for () {
     fn finish_subject(&mut self, _: usize) {}
 }
 
-/// Also gives the observer of each range of subjects, in their order.
+/// Counts the errors. Also returns the observer of each range of subjects, in order.
 pub fn error_counts<O: Observer>(
     rows: &dyn Rows,
     errors: Errors,
@@ -144,13 +144,14 @@ fn ranges_of_subjects(population: &Population, samples_at_once: usize) -> Vec<Ra
     bounds.windows(2).map(|ends| ends[0]..ends[1]).collect()
 }
 
-/// The counts of the subject at hand.
+/// The counts of the current subject.
 struct Counter<'a> {
     errors: Errors,
     attributes: &'a [Attribute],
     all: Counts,
     by_value: Vec<Counts>,
-    /// The other samples of the last row, and for each attribute how many of them have each value. Where every sample meets every other, all rows have the same.
+    /// The other samples of the last row, and a histogram of their values for each attribute. If
+    /// all pairs are compared, every row has the same ones.
     others: Vec<u32>,
     histograms: Vec<Vec<u64>>,
     /// The places in a row that are not ordinary.
@@ -231,7 +232,8 @@ impl<'a> Counter<'a> {
                                 .for_each(|count| *count += 1)
                         });
                     }
-                    // Every trial of the row has the sample's own value. The other side adds its value only if that differs.
+                    // Every trial of the row has the sample's own value. The other side adds its
+                    // value only if that differs.
                     let own = usize::from(codes[sample]);
                     add(own, of_row);
                     histogram

@@ -6,15 +6,16 @@ use super::chance::{NullDistribution, ScoreMoments};
 use super::counts::{Counts, ErrorCounts};
 use crate::support::statistics::probit;
 
-/// The chance that a run on clean data names any condition.
+/// The probability that a run on clean data reports any condition.
 const FALSE_ALARM: f64 = 0.05;
-/// How many subjects chance alone may name, on average.
+/// The expected number of subjects reported by chance alone.
 const SUBJECTS_BY_CHANCE: f64 = 0.5;
 /// With fewer errors of a kind in all, any subject that has one has more than their share.
 pub const FEWEST_TO_SHARE: u64 = 10;
-/// A hard subject has at least so many times the error rate of the whole set.
+/// A hard subject has at least this multiple of the whole set's error rate.
 const SUBJECT_RATIO: f64 = 3.0;
-/// A hard condition has at least so many times the error rate of the other trials, which is NIST's limit for groups.
+/// A hard condition has at least this multiple of the other trials' error rate, which is NIST's
+/// limit for groups.
 const CONDITION_RATIO: f64 = 1.25;
 const FEWEST_ERRORS: u64 = 3;
 
@@ -32,7 +33,8 @@ impl Counts {
     }
 }
 
-/// The subjects with far more than their share of errors. Each has its counts, the number of independent trials that those are worth, and for genuine trials, their scores.
+/// The subjects with far more than their share of errors. Each comes with its counts, its effective
+/// number of independent trials and, for genuine trials, its scores.
 pub fn hard_subjects(subjects: &[(Counts, u64)], scores: Option<&[ScoreMoments]>) -> Vec<usize> {
     let mut all = Counts::default();
     subjects.iter().for_each(|(counts, _)| all += *counts);
@@ -55,7 +57,7 @@ pub fn hard_subjects(subjects: &[(Counts, u64)], scores: Option<&[ScoreMoments]>
         {
             return false;
         }
-        // The chance of at least this rate among so many independent trials.
+        // This is the probability of at least this rate in that many independent trials.
         let trials = independent.clamp(1, counts.trials) as f64;
         let errors = counts.rate() * trials;
         let of_errors = beta_reg(errors, trials - errors + 1.0, all.rate());
@@ -74,9 +76,9 @@ pub struct Contrast {
     pub value: usize,
     pub with: Counts,
     pub elsewhere: Counts,
-    /// The same for the system that this one is compared with.
+    /// `with` and `elsewhere` for the system that this one is compared with.
     pub before: Option<[Counts; 2]>,
-    /// How many standard errors the difference is.
+    /// The difference, in standard errors.
     pub deviations: f64,
 }
 
@@ -92,7 +94,8 @@ fn by_value(error_counts: &ErrorCounts, values: usize) -> Vec<Vec<(usize, Counts
     by_value
 }
 
-/// Tests each of so many `values`. With an `earlier` tally of the same subjects and values, it tests the change from that.
+/// Tests each attribute value. Given `earlier` counts of the same subjects and values, it tests the
+/// change from those.
 pub fn contrasts(
     error_counts: &ErrorCounts,
     earlier: Option<&ErrorCounts>,
@@ -166,7 +169,8 @@ pub fn contrasts(
     (0..values).filter_map(contrast).collect()
 }
 
-/// The difference between the rates with a value and elsewhere, in standard errors, with the subjects as the independent units. Each has its events and its trials on both sides, and each trial counts for `sides` subjects.
+/// The difference between the rates with and without a value, in standard errors clustered by
+/// subject. Each subject has (events, trials) for both, and a trial counts for `sides` subjects.
 fn deviations(subjects: &[[(f64, f64); 2]], sides: f64) -> f64 {
     let totals = [0, 1].map(|side| {
         subjects.iter().fold((0.0, 0.0), |all, subject| {
@@ -183,13 +187,14 @@ fn deviations(subjects: &[[(f64, f64); 2]], sides: f64) -> f64 {
         of_difference += (with / totals[0].1 - elsewhere / totals[1].1).powi(2);
         of_rate += (with + elsewhere).powi(2);
     }
-    // A few subjects with no error at all would seem to agree closely, so the variance is at least that of a random part of this size.
+    // A few error-free subjects would seem to agree closely, so the variance is at least that of a
+    // random subset of this size.
     let variance = of_difference.max(of_rate / trials * (1.0 / totals[0].1 + 1.0 / totals[1].1));
     (totals[0].0 / totals[0].1 - totals[1].0 / totals[1].1) / (sides * variance.sqrt())
 }
 
 impl Contrast {
-    /// Whether the value is clearly worse, where so many tests were made in all.
+    /// Whether the value is significantly worse, allowing for `looks` tests in all.
     pub fn is_clear(&self, looks: usize) -> bool {
         let rest = match self.before {
             Some([with, elsewhere]) => {

@@ -11,7 +11,7 @@ use crate::report::listing::About;
 use crate::report::{Entry, Listing, ResultRow, Set, Unit};
 use crate::support::text::{counted, with_commas};
 
-/// A listing keeps at most so many rows.
+/// A listing keeps at most this many rows.
 const MOST_ROWS: usize = 10_000;
 const ERRORS: [&str; 2] = ["false non-matches", "false matches"];
 
@@ -278,7 +278,8 @@ impl Wording {
         )
     }
 
-    /// Each contrast comes with its class. With an `earlier` system, they are where this one lost against that.
+    /// Lists the contrasts, each with its class. Given an `earlier` system, they are the conditions
+    /// in which this one is worse.
     pub fn conditions(
         &self,
         found: &[(usize, Contrast)],

@@ -1,4 +1,4 @@
-//! Whom each sample and each subject matches, among the impostor trials.
+//! Finding which other subjects each sample and each subject matches in the impostor trials.
 
 use super::chance::ScoreMoments;
 use super::counts::Observer;
@@ -6,12 +6,12 @@ use super::population::Population;
 use super::rows::Row;
 use super::suspects::{OwnScores, Resemblance, SubjectPair};
 
-/// About so many pairs of subjects show what is ordinary.
+/// About this many subject pairs are sampled for the null distribution.
 const ORDINARY_PAIRS: usize = 100_000;
-/// A subject is named as the same person as at most so many later ones.
+/// A subject is reported as a duplicate of at most this many later ones.
 const MOST_ALIKE: usize = 5;
 
-/// What one range of subjects has found.
+/// The findings for one range of subjects.
 pub struct Matches<'a> {
     population: &'a Population,
     own: &'a OwnScores,
@@ -20,11 +20,11 @@ pub struct Matches<'a> {
     pub resemblances: Vec<Resemblance>,
     pub alike: Vec<SubjectPair>,
     pub ordinary: Vec<ScoreMoments>,
-    /// How many other subjects each has met.
+    /// The number of other subjects that each was compared with.
     pub met: Vec<u64>,
 }
 
-/// A cell for each other subject, of which only those that were met are gone through.
+/// A cell for each other subject. `met` lists the non-empty ones, so that only they are visited.
 struct Cells {
     cells: Vec<ScoreMoments>,
     met: Vec<usize>,
@@ -54,7 +54,7 @@ impl Cells {
         }
     }
 
-    /// In the order of the subjects, and without `own`.
+    /// Drains the cells in subject order, omitting `own`.
     fn take(&mut self, own: usize) -> Vec<(usize, ScoreMoments)> {
         self.met.sort_unstable();
         let cells = self

@@ -29,25 +29,25 @@ use crate::trials::batch::Field;
 use crate::trials::collect::collector::Collected;
 use crate::trials::table::TrialTable;
 
-/// The share of genuine trials that count as weak. Errors alone are often too few to tell conditions apart.
+/// The share of genuine trials that count as weak. Errors alone are often too few to compare.
 const WEAK_SHARE: f64 = 0.2;
 
 /// Where the trials are.
 #[derive(Clone, Copy)]
 pub enum Trials<'a> {
-    /// With their own attributes and the headings of those.
+    /// A table of trials, with its attribute columns and their headings.
     Table(&'a TrialTable, &'a [(Field, String)]),
     AllPairs(&'a dyn AllPairs),
 }
 
-/// What comparing one system's conditions with another's takes.
+/// The data needed to compare one system's conditions with another's.
 pub struct Conditions {
     wording: Wording,
     has_clusters: bool,
     subjects: Names,
     /// The attribute and the name of each value.
     values: Vec<(String, String)>,
-    /// Of the genuine and of the impostor trials.
+    /// The counts of the genuine and of the impostor trials.
     all_counts: [ErrorCounts; 2],
 }
 
@@ -69,7 +69,8 @@ pub fn explain(
         ranges[0][0].min(ranges[1][0]),
         ranges[0][1].max(ranges[1][1]),
     );
-    // An infinite score would swamp every mean that it is in, so it counts as the farthest finite one.
+    // An infinite score would swamp every mean that it is in, so it counts as the farthest finite
+    // one.
     let margin = |score: f64| {
         margin_of(
             if score.is_infinite() {
@@ -129,7 +130,7 @@ pub fn explain(
         };
     let attributes = attributes(plan, &population, &genuine, own_columns)?;
     let level = |score: f64| f64::from(margin(score));
-    // A wrong label does not depend on the operating point, so a strict one must not hide it.
+    // A wrong label does not depend on the operating point, so a strict threshold must not hide it.
     let lowest_match = level(collected.classes().sweep().equal_error().0.threshold()).min(0.0);
     let own_scores = |genuine: &[Trial]| {
         OwnScores::new(
@@ -192,7 +193,8 @@ pub fn explain(
         || (),
     )?;
 
-    // A subject's genuine trials share their samples, so they are worth a number between those of the samples and of the trials.
+    // A subject's genuine trials share samples, so their effective number is taken as the geometric
+    // mean of the sample and trial counts.
     let of_subjects = own_scores(&genuine).of_subject;
     let genuine_counts: Vec<_> = of_subjects
         .iter()
@@ -209,7 +211,7 @@ pub fn explain(
             )
         })
         .collect();
-    // Without pairs of subjects, as among attacks, each trial is its own.
+    // Without pairs of subjects, as among attacks, each trial counts as independent.
     let mut impostor_counts: Vec<_> = of_impostors
         .subjects
         .iter()
@@ -284,7 +286,7 @@ impl Conditions {
         !self.values.is_empty()
     }
 
-    /// The hard conditions, or with an `earlier` system, those in which this one lost against that.
+    /// Lists the hard conditions or, given an `earlier` system, those in which this one is worse.
     pub fn listing(&self, earlier: Option<&Self>) -> Listing {
         let [genuine, impostor] = [0, 1].map(|class| {
             let aligned = earlier.map(|earlier| self.aligned(earlier, class));
@@ -312,7 +314,7 @@ impl Conditions {
         listing
     }
 
-    /// The counts of another system, under the numbers that this one has for subjects and values.
+    /// Another system's counts, renumbered to this one's subjects and values.
     fn aligned(&self, other: &Self, class: usize) -> ErrorCounts {
         let values: Vec<_> = other
             .values

@@ -10,7 +10,7 @@ use crate::trials::columns::bins::numbers_of;
 use crate::trials::table::TrialTable;
 use crate::trials::text_column::TextColumn;
 
-/// Trials without ids are dealt among so many made-up subjects, which takes them for independent.
+/// Trials without ids are spread over this many made-up subjects, and so treated as independent.
 const MADE_UP_SUBJECTS: usize = 1000;
 /// A column of texts with more values than this is taken for an id.
 pub const MOST_TEXTS: usize = 250;
@@ -18,21 +18,22 @@ pub const MOST_TEXTS: usize = 250;
 pub struct Sample {
     pub name: String,
     pub subject: u32,
-    /// False for what is only ever a model.
+    /// False for a sample that is only ever a model.
     pub is_probe: bool,
 }
 
 pub struct Population {
     pub subjects: Names,
     pub samples: Vec<Sample>,
-    /// The subject of each sample again, where a loop over trials finds it quickly.
+    /// Each sample's subject, copied here for fast loops over trials.
     pub subject_of: Vec<u32>,
     /// Whether the subjects are real, and whether trials name both a model and a probe of them.
     pub has_subjects: bool,
     pub has_pairs: bool,
-    /// Whether the subjects are those that the input names, and not only samples that genuine trials link.
+    /// Whether the subjects are those that the input names, and not only samples that genuine
+    /// trials link.
     pub names_subjects: bool,
-    /// Whether anything tells which trials depend on each other: the subjects, or else a column such as the video of a frame.
+    /// Whether dependent trials can be identified, by subject or by a column such as the video.
     pub has_clusters: bool,
 }
 
@@ -59,8 +60,8 @@ impl Population {
         start(subject)..start(subject + 1)
     }
 
-    /// The population of some trials, and the model and the probe of each. A trial with one id has that as both.
-    /// Where the trials name no subjects, one of their `own` columns may tell which of them belong together.
+    /// The population of some trials, and each trial's model and probe. A trial with one id uses it
+    /// for both. If the trials name no subjects, one of their `own` columns may cluster them.
     pub fn of_table(table: &TrialTable, own: &[(Field, String)]) -> (Self, Vec<[u32; 2]>) {
         let [model, model_subject, probe, probe_subject] =
             Field::IDS.map(|field| table.column(&field));
@@ -81,7 +82,8 @@ impl Population {
         ];
         let has_side = [model.is_some(), probe.or(probe_subject).is_some()];
 
-        // One sample may be a model here and a probe there. But if a trial has one name on both sides, each side numbers its own.
+        // A sample may be a model in one trial and a probe in another. But if any trial has the
+        // same name on both sides, the sides are numbered separately.
         let number = |apart: bool| {
             let mut names = Names::<3>::default();
             let numbers = [0, 1].map(|side| {
@@ -196,7 +198,7 @@ impl Population {
 
 /// The distinct samples on one side of the trials.
 struct Side<'a> {
-    /// The name and the subject of each.
+    /// Each sample's name and subject.
     samples: Vec<[&'a [u8]; 2]>,
     of_row: Vec<u32>,
 }
@@ -234,7 +236,7 @@ impl<'a> Side<'a> {
     }
 }
 
-/// Gives one subject to all the samples that genuine trials link, named as the first of their models is.
+/// Merges the samples that genuine trials link into one subject, named after its first model.
 fn link_by_genuine_trials(
     subjects: &mut [&[u8]],
     models: &[u32],
@@ -267,7 +269,8 @@ fn link_by_genuine_trials(
     }
 }
 
-/// Whether a column names things such as videos, and no condition: it has many names or whole numbers, each of one class, or too many to search.
+/// Whether a column holds cluster ids, such as videos, and not a condition: it has many names or
+/// integers that each occur in one class, or too many values to search.
 fn is_cluster_id(column: &TextColumn, classes: &[Class]) -> bool {
     const FEWEST_PER_CLASS: usize = 10;
     if numbers_of(column)

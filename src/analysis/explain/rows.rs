@@ -29,19 +29,19 @@ pub fn margin_of(score: f64, threshold: f64) -> f32 {
 /// The trials of one sample.
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
-    /// The sample on the other side of each.
+    /// The other sample of each trial.
     pub others: &'a [u32],
-    /// NaN where two samples make no trial of this class.
+    /// Each trial's margin; NaN where two samples are not a trial of this class.
     pub margins: &'a [f32],
     /// Empty unless the trials come from a table.
     pub table_rows: &'a [u32],
 }
 
 pub trait Rows: Sync {
-    /// In how many rows each trial stands: in those of both its samples, or if all trials lie within a subject, in one.
+    /// The number of rows that each trial is in: 2, or 1 if every trial is within one subject.
     fn sides(&self) -> u64;
 
-    /// How many samples are worth a call of `visit`.
+    /// A suitable number of samples for one call of `visit`.
     fn samples_at_once(&self) -> usize;
 
     /// Visits the rows of these samples, in order.

@@ -4,7 +4,7 @@ use super::chance::{NullDistribution, ScoreMoments, discoveries};
 use super::population::Population;
 use super::rows::Trial;
 
-/// What the genuine trials say of each sample and subject.
+/// The genuine-score statistics of each sample and subject.
 pub struct OwnScores {
     pub of_sample: Vec<ScoreMoments>,
     pub of_subject: Vec<ScoreMoments>,
@@ -13,7 +13,7 @@ pub struct OwnScores {
     genuine: [f64; 2],
     /// The lowest mean margin that counts as a match.
     lowest_match: f64,
-    /// The samples that score well below the others of their subject, which do match each other.
+    /// Whether each sample scores well below the others of its subject, which do match each other.
     pub is_candidate: Vec<bool>,
 }
 
@@ -23,7 +23,7 @@ pub struct Resemblance {
     pub sample: usize,
     pub subject: usize,
     pub cell: ScoreMoments,
-    /// How many of the other subjects would match it so well by chance.
+    /// The number of other subjects expected to match it this well by chance.
     expected: f64,
 }
 
@@ -88,7 +88,8 @@ impl OwnScores {
         self.of_subject[population.subject_of[sample] as usize].without(self.of_sample[sample])
     }
 
-    /// How far a sample's genuine scores are on the way from an impostor's to those of its subject's other samples, or without such to the usual ones. NaN if the others do not match each other.
+    /// A sample's mean genuine score, on a scale from the impostor median (0) to its subject's
+    /// other trials (1), or the genuine median if it has none. NaN if the others do not match.
     fn share_of_own(&self, population: &Population, sample: usize) -> f64 {
         let others = self.others_of(population, sample);
         if others.mean() < self.lowest_match || self.share_of_way(others, self.genuine[1]) < 0.5 {
@@ -104,7 +105,7 @@ impl OwnScores {
         )
     }
 
-    /// How far a cell's mean is on the way from an impostor's score to `level`.
+    /// A cell's mean, on a scale from the impostor median (0) to `level` (1).
     fn share_of_way(&self, cell: ScoreMoments, level: f64) -> f64 {
         if level > self.impostor {
             (cell.mean() - self.impostor) / (level - self.impostor)
@@ -113,7 +114,8 @@ impl OwnScores {
         }
     }
 
-    /// What a genuine trial of a subject scores. One that hardly matches itself would make any score look genuine, so this has a floor.
+    /// A subject's typical genuine margin. It has a floor, because a subject that hardly matches
+    /// itself would make any score look genuine.
     fn level_of(&self, subject: usize) -> f64 {
         let cell = self.of_subject[subject];
         if cell.trials == 0 {
@@ -123,7 +125,8 @@ impl OwnScores {
         }
     }
 
-    /// `cells` has a candidate's trials against each other subject. The best of those must be accepted, and clearly above its own.
+    /// `cells` has a candidate's trials against each other subject. The best must be a match, and
+    /// clearly above the candidate's score against its own subject.
     pub fn resemblance(
         &self,
         sample: usize,
@@ -166,7 +169,8 @@ impl OwnScores {
             && self.share_of_way(pair.cell, level) >= 2.0 / 3.0
     }
 
-    /// The candidates that chance does not explain: by their own scores alone, or by those together with a resemblance. Those that resemble another subject come first.
+    /// The candidates that chance does not explain: by their own scores alone, or by those together
+    /// with a resemblance. Those that resemble another subject come first.
     pub fn suspect_samples(
         &self,
         population: &Population,
@@ -190,7 +194,9 @@ impl OwnScores {
             let is_impostor = self.others_of(population, sample).trials > 0
                 && self.of_sample[sample].rejected() > 0
                 && self.share_of_own(population, sample) < 1.0 / 3.0;
-            // Some sample must be the lowest, and genuine scores have a long lower tail, so a low score never stands in for a clear resemblance. A product of two chances is small more often than one chance is, so it is doubled.
+            // Some sample must be the lowest, and genuine scores have a long lower tail, so a low
+            // score never replaces a clear resemblance. A product of two p-values is small more
+            // often than one p-value is, so it is doubled.
             let as_another = resembles.map(|found| 2.0 * as_low.max(1.0) * found.expected);
             let expected = as_another
                 .into_iter()
@@ -220,7 +226,8 @@ impl OwnScores {
     }
 }
 
-/// Those of the `alike` pairs that are beyond chance, and that no mislabelled sample explains. `ordinary` is a sample of all the pairs, of which there are `looks`.
+/// The `alike` pairs that neither chance nor a mislabelled sample explains. `ordinary` is a sample
+/// of all `looks` pairs.
 pub fn suspect_subjects(
     alike: Vec<SubjectPair>,
     ordinary: &[ScoreMoments],

@@ -22,7 +22,8 @@ use crate::trials::source::TrialSource;
 pub struct CandidateLists<'a> {
     pub set: Set,
     pub source: &'a dyn TrialSource,
-    /// Reads the enrolled subjects. Without them, a search is mated if a key has given it a subject.
+    /// Reads the enrolled subjects. Without them, a search is mated if a key file gives its
+    /// subject.
     pub read_gallery: Box<dyn Fn() -> Result<Option<IdIndex>> + Sync + 'a>,
 }
 
@@ -88,7 +89,8 @@ pub fn evaluate(name: &str, lists: &[CandidateLists], plan: &Plan) -> Result<Fin
     Ok(findings)
 }
 
-/// Makes the tables' columns those of the searches. Leaving out some candidates would not bring in the next ones, so that is refused.
+/// Makes the side tables describe searches. Filtering by candidate is refused, because the next
+/// candidates are not there to fill the gaps.
 fn describe_searches_only(plan: &mut Plan) -> Result<()> {
     plan.steps.found_bins = Arc::default();
     plan.steps
@@ -111,7 +113,7 @@ fn describe_searches_only(plan: &mut Plan) -> Result<()> {
     Ok(())
 }
 
-/// `findings` gains what only the rows can tell.
+/// Collects one set's searches, and adds to `findings` what needs the individual rows.
 fn collect<'a>(
     name: &str,
     lists: &CandidateLists,
@@ -137,7 +139,7 @@ fn collect<'a>(
         ..Needs::default()
     };
     let collector = Collector::new(needs, plan.memory());
-    // A gallery may be as long as the lists have searches, and only one thread can read it.
+    // The gallery may have as many rows as there are searches, so it is read alongside the lists.
     let (mut gallery, read_gallery) = (Ok(None), &lists.read_gallery);
     let collected = rayon::in_place_scope(|scope| {
         scope.spawn(|_| gallery = read_gallery());
@@ -196,7 +198,7 @@ fn collect<'a>(
     let mut ranks = probes.finish(is_mated).at(|| source.name())?;
     plan.files
         .record_loose_match(lookup.map(|lookup| lookup.finish()).transpose()?.flatten());
-    // Short lists are no sign of a smaller gallery.
+    // Short lists do not imply a smaller gallery.
     ranks.models_met[0] = ranks.models_met[1];
     Ok(SearchSet {
         set: Some(lists.set),

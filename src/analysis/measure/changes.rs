@@ -15,7 +15,7 @@ pub struct Decisions<'a> {
     pub direction: Direction,
 }
 
-/// At most `most` of the trials, those that `after` gets wrong first. A failure is a rejection.
+/// Lists at most `most` changed trials, with the errors of `after` first. A failure is a rejection.
 pub fn listing(
     table: &TrialTable,
     shown: &[(Field, String)],
@@ -33,7 +33,7 @@ pub fn listing(
         JOIN_FIELDS.map(|field| table.column(&field)),
     );
     let ids = |row: usize| columns.map(|column| column.map_or(&[][..], |column| column.get(row)));
-    // Sorting by the ids keeps the listing apart from the order of the rows.
+    // Sorting by id makes the listing independent of row order.
     for rows in [&mut broken, &mut fixed] {
         if rows.len() > most {
             rows.select_nth_unstable_by_key(most, |&row| (ids(row), row));

@@ -1,4 +1,4 @@
-//! The FMR between each two groups of subjects.
+//! The FMR between each pair of subject groups.
 
 use crate::metrics::pool::Pool;
 use crate::metrics::sweep::Sorted;

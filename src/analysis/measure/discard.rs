@@ -59,7 +59,7 @@ pub fn measure(
     }
     plan.files.record_loose_match(lookup.finish()?);
 
-    // Numbering the people by name keeps the resamples apart from the order of the rows.
+    // Numbering the subjects by name makes the resamples independent of row order.
     let order = people.in_order();
     let (units, mut unit_of) = (
         units_named(order.iter().map(|&person| people.get(person)[0])),

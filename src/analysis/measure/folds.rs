@@ -36,7 +36,7 @@ pub fn measure(
     if let Some(bootstrap) = bootstrap {
         let parts: Vec<_> = accuracies.iter().map(|&accuracy| (accuracy, 1.0)).collect();
         bootstrap.add_ratio_interval(measured, Units::new(pools.len(), 0), &parts)?;
-        // Folds that happen to agree do not make the mean surer than its trials do.
+        // Folds that happen to agree must not give a narrower interval than the trial count allows.
         let trials: u64 = pools
             .iter()
             .map(|pool| pool.genuine.scores.total() + pool.impostor.scores.total())
@@ -54,7 +54,8 @@ pub fn measure(
     Ok(())
 }
 
-/// Gives a note if the steps between thresholds cost a point of accuracy, and asks first if they are only a protocol's.
+/// Returns a note if the threshold step costs over a percentage point of accuracy. If the step is
+/// the protocol's and not the user's, it asks first.
 pub fn check_step(result: &ResultRow, pools: &[Pool], plan: &Plan) -> Result<Option<Note>> {
     let Some(step) = plan.threshold_step() else {
         return Ok(None);
@@ -87,7 +88,8 @@ pub fn check_step(result: &ResultRow, pools: &[Pool], plan: &Plan) -> Result<Opt
     }))
 }
 
-/// Gives each group the accuracy over its own trials in the set's folds. It has none if those lie in one fold.
+/// Gives each group the accuracy over its own trials in the set's folds. It has none if those lie
+/// in one fold.
 pub fn measure_groups(
     groups: &mut [ResultRow],
     table: &TrialTable,
@@ -137,7 +139,7 @@ pub fn measure_groups(
     Ok(())
 }
 
-/// The rows of one of `count` blocks. The first ones are longer by one where need be.
+/// The rows of one of `count` blocks. The first blocks take one extra row if needed.
 fn block(table: &TrialTable, count: usize, fold: usize) -> Range<usize> {
     let start = |fold: usize| fold * (table.len() / count) + fold.min(table.len() % count);
     start(fold)..start(fold + 1)

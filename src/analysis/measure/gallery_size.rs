@@ -8,7 +8,7 @@ use crate::metrics::gallery_size::{GallerySizes, Search};
 use crate::metrics::ranks::{Probe, Ranks};
 use crate::report::figure::{Point, Series};
 use crate::report::{Entry, Listing, ResultRow, Unit};
-/// For a threshold, gives each probe's non-mates and how many of them are accepted, by its number.
+/// For a threshold, gives each probe's counts of non-mates and false matches, by probe number.
 pub type CountFalseMatches<'a> = &'a dyn Fn(f64) -> Result<Vec<[u64; 2]>>;
 
 /// Without `count`, the ranks must have kept every score.

@@ -172,7 +172,7 @@ impl Identification<'_> {
         })
     }
 
-    /// Each resample finds its own threshold, since that is the larger part of the doubt at a low FPIR.
+    /// Each resample finds its own threshold, since that dominates the uncertainty at a low FPIR.
     fn at_fpir(
         &self,
         row: &mut ResultRow,
@@ -282,7 +282,7 @@ impl Identification<'_> {
         )
     }
 
-    /// For the mean of `values`, of which each probe has one.
+    /// Adds the interval of the mean of `values`, which has one value per probe.
     fn add_interval(
         &self,
         measured: &mut Measured,

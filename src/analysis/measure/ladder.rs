@@ -1,4 +1,5 @@
-//! A ladder of operating points, from which the reader of a page picks one: dev's threshold for each of several targets, and each set's errors there.
+//! The operating points that a page's reader can choose from: the development threshold for each of
+//! several targets, and each set's errors there.
 
 use crate::analysis::measure::trial_set::TrialSet;
 use crate::analysis::plan::{Plan, Rule};
@@ -24,7 +25,8 @@ struct Rung {
 }
 
 impl Ladder {
-    /// The targets are the powers of ten, down to the first that so many `negatives` of dev cannot resolve. It is empty unless a page is made.
+    /// The targets are powers of ten, down to the first that dev's `negatives` are too few to
+    /// resolve. The ladder is empty unless a page is made.
     pub fn new(negatives: u64, threshold_at: impl Fn(f64) -> f64, plan: &Plan) -> Self {
         let powers = (1..=negatives.max(1).ilog10() as i32 + 1)
             .filter(|_| plan.requested.wants_all_figures && negatives > 0);
@@ -50,7 +52,8 @@ impl Ladder {
         }
     }
 
-    /// Adds a whole set or a group, which `result` names. `rates` gives its false accepts and its false rejects at a threshold.
+    /// Adds a whole set or a group, which `result` names. `rates` gives its false accepts and its
+    /// false rejects at a threshold.
     pub fn add(
         &mut self,
         result: &ResultRow,

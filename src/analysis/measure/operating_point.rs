@@ -14,7 +14,7 @@ use crate::report::Unresolved;
 #[derive(Clone)]
 pub struct OperatingPoint {
     pub calibration: Option<Calibration>,
-    /// On the scores as they are measured, where higher means more alike.
+    /// The threshold on the measured scale, where higher means more alike.
     pub threshold: f64,
     /// Set if the threshold was chosen for an FMR that dev cannot resolve.
     pub unresolved: Option<Unresolved>,

@@ -15,7 +15,7 @@ use crate::trials::slices::MappedScores;
 use crate::trials::source::{TrialSource, check, collect};
 use crate::trials::table::{Keep, TableSink, TrialTable};
 /// Collects `source`, and keeps the trials and columns that `table` names. The table's scores are
-/// turned so that higher means more alike.
+/// oriented so that higher means more alike.
 pub fn collect_in_one_pass(
     source: &dyn TrialSource,
     needs: Needs,
@@ -54,7 +54,7 @@ pub fn collect_in_one_pass(
     };
     let mut scanned = pass(false)?;
     // To a countermeasure, impostors are bona fide if there are attacks, and stand for the attacks
-    // if there are none. Which it is shows only after a scan.
+    // if there are none. Only a scan shows which case applies.
     if plan.is_countermeasure && scanned.0.has(Class::Impostor) && scanned.0.has(Class::Attack) {
         drop(scanned);
         scanned = pass(true)?;
@@ -76,9 +76,9 @@ pub fn collect_in_one_pass(
     Ok((collected, table))
 }
 
-/// Reads the trials first, and then collects them with their scores as they are measured. That is
-/// how they are calibrated, with `of_dev` or else by a fit on themselves, and how the trials of
-/// joined systems get the same positions.
+/// Reads the trials first, and then collects them with their final scores. This allows calibration,
+/// by `of_dev` or else by a fit on these trials, and gives joined systems' trials the same
+/// positions.
 pub fn collect_in_two_passes(
     source: &dyn TrialSource,
     needs: Needs,
@@ -181,7 +181,7 @@ pub fn collect_tandem_part(
         None,
         &plan,
     )?;
-    // Failures would be in no count of the report, and would only make the tandem look better.
+    // Failures would appear in no count of the report, and would flatter the tandem.
     let failed: u64 = Class::ALL.map(|class| part.failed(class)).iter().sum();
     ensure!(
         failed == 0,

@@ -29,7 +29,8 @@ pub struct SearchSet<'a> {
     pub count_false_matches: Option<CountFalseMatches<'a>>,
 }
 
-/// `plan` for searches that can never be taken as trials, with the metrics that those show unasked. Fails if it asks for more than they give.
+/// Adapts `plan` to searches that cannot be treated as trials, and adds their default metrics.
+/// Fails if it asks for more than searches give.
 pub fn plan_for(what: &str, plan: &Plan) -> Result<Plan> {
     // Any option that sets a threshold asks for the HTER.
     let mut keys = plan
@@ -83,7 +84,7 @@ pub fn plan_for(what: &str, plan: &Plan) -> Result<Plan> {
     Ok(plan)
 }
 
-/// Adds the FNIR at each power of ten that so many `unmated` searches resolve, unless the user has named FPIRs.
+/// Adds the FNIR at each power of ten that `unmated` searches can resolve, unless FPIRs were named.
 pub fn add_usual_fpirs(plan: &mut Plan, unmated: usize) {
     if plan.options.fpir.is_empty() {
         let powers = 1..=unmated.checked_ilog10().unwrap_or(0) as i32;
@@ -170,7 +171,7 @@ fn operating_points(
     Ok(ladder.finish(plan))
 }
 
-/// Midway between two scores; NaN if no threshold reaches the `target`.
+/// The threshold for an FPIR, midway between two scores; NaN if none meets `target`.
 fn threshold_at_fpir(searches: &OpenSet, scores: &Collected, target: f64) -> f64 {
     let lowest = searches.threshold_at_fpir(target, |_| 1);
     if lowest.is_nan() {
@@ -180,7 +181,8 @@ fn threshold_at_fpir(searches: &OpenSet, scores: &Collected, target: f64) -> f64
     }
 }
 
-/// The scores of the mates as genuine ones, and the top scores of the unmated searches as impostors.
+/// The scores of the mates as genuine ones, and the top scores of the unmated searches as
+/// impostors.
 fn best_scores(ranks: &Ranks, plan: &Plan) -> Result<Collected> {
     let [genuine, impostor] = [&ranks.mated, &ranks.unmated]
         .map(|probes| Vec::from_iter(probes.iter().map(|probe| probe.score)));

@@ -145,7 +145,7 @@ pub fn measure(
     Ok(findings)
 }
 
-/// What needs every trial. Gives a row for each measure of quality.
+/// Measures what needs the table of trials. Returns a row for each quality measure.
 fn measure_on_table(
     table: &TrialTable,
     setting: &Setting,
@@ -293,7 +293,7 @@ fn measure_groups(
     if let Some(ranks) = &set.ranks {
         identification::measure_groups(&mut rows, ranks, Some(setting.threshold), plan, findings)?;
     }
-    // A borrowed class says nothing about the group.
+    // A class borrowed from the whole set says nothing about the group.
     let own_rates = |metric: &'static Metric, class: Class| {
         let own = groups
             .iter()
@@ -348,7 +348,7 @@ fn measure_groups(
     Ok(rows)
 }
 
-/// The plots that groups have no part in.
+/// Draws the plots that have no per-group curves.
 fn draw_whole_set(
     row: &ResultRow,
     set: &TrialSet,

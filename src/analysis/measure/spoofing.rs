@@ -10,7 +10,7 @@ use crate::metrics::sweep::Sorted;
 use crate::metrics::verification::cut_metrics;
 use crate::report::{MetricKey, ResultRow, Unresolved};
 
-/// A group that lacks attacks lacks these metrics. For a whole set, that is an error.
+/// A group without attacks omits these metrics. A whole set without attacks is an error.
 pub fn measure(
     result: &mut ResultRow,
     set: &TrialSet,

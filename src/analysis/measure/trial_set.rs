@@ -35,11 +35,11 @@ pub struct TrialSet<'a> {
     pub hull: Hull,
     pub ranks: Option<Ranks>,
     pub count_false_matches: Option<CountFalseMatches<'a>>,
-    /// What is resampled, if there are intervals.
+    /// The resampling scheme, if there are intervals.
     pub scheme: Option<Scheme>,
-    /// What was applied to the scores.
+    /// The calibration that was applied to the scores.
     pub calibration: Option<Calibration>,
-    /// If the plan needs every trial. Higher scores mean more alike.
+    /// The trials, if the plan needs them all. Higher scores mean more alike.
     pub table: Option<TrialTable>,
     /// The scores of the two parts of a tandem, where they are not the set's own.
     pub countermeasure: Option<Collected>,
@@ -49,7 +49,7 @@ pub struct TrialSet<'a> {
     pub shown: Vec<(Field, String)>,
 }
 
-/// A faster way to what a scan would collect. It gives nothing if the scan is needed after all.
+/// A faster substitute for a scan. It returns None if the scan is needed after all.
 pub type CollectByCounting<'a> = &'a dyn Fn(Needs) -> Result<Option<Collected>>;
 
 /// A set that is yet to be collected.
@@ -58,15 +58,15 @@ pub struct SetInput<'a> {
     pub source: &'a dyn TrialSource,
     /// Whether each position is the same trial for every system.
     pub shares_rows: bool,
-    /// Where the trials are written with their scores as they are measured, if the host wants that.
+    /// Where to write the trials with their final scores, if the host wants that.
     pub export: Option<Export>,
     pub countermeasure: Option<&'a dyn TrialSource>,
     pub verifier: Option<&'a dyn TrialSource>,
-    /// A search through vectors may have found these already, faster than a scan would.
+    /// The ranks, if a search of the vectors has found them already, which is faster than a scan.
     pub ranks: Option<Ranks>,
     pub count_false_matches: Option<CountFalseMatches<'a>>,
     pub collect_by_counting: Option<CollectByCounting<'a>>,
-    /// The same trials, where causes can be sought in them without keeping them.
+    /// The same trials, in a form that `--explain` can use without storing them.
     pub all_pairs: Option<&'a dyn AllPairs>,
 }
 
@@ -88,7 +88,7 @@ impl<'a> SetInput<'a> {
 }
 
 impl<'s> TrialSet<'s> {
-    /// If the plan calibrates, it does so with `of_dev`, or without that by a fit on this set.
+    /// Collects a set. Any calibration uses `of_dev`, or else a fit on this set.
     pub fn collect(input: SetInput<'s>, of_dev: Option<Calibration>, plan: &Plan) -> Result<Self> {
         let (source, mut ranks) = (input.source, input.ranks);
         let compares = plan.bootstrap.is_some_and(|bootstrap| bootstrap.compares);
@@ -208,7 +208,7 @@ impl<'s> TrialSet<'s> {
         self.collected.classes()
     }
 
-    /// For the whole set or a group of it; none without intervals.
+    /// A resampler for the whole set or one group; None without intervals.
     pub fn resampler<'a>(&'a self, classes: &'a Classes, plan: &'a Plan) -> Option<Resampler<'a>> {
         Some(Resampler::new(
             classes,

@@ -54,7 +54,7 @@ pub fn measure_at(result: &mut ResultRow, own: &Classes, threshold: f64, plan: &
     }
 }
 
-/// Takes its value from each rate at the threshold whose class a group has no attempt of.
+/// Blanks each rate at the threshold that needs a class in which the group has no attempts.
 pub fn blank_unattempted(result: &mut ResultRow, own: &Classes) {
     let mut metrics = Vec::new();
     if own.genuine.attempts() == 0 {
@@ -75,7 +75,7 @@ pub fn blank_unattempted(result: &mut ResultRow, own: &Classes) {
     }
 }
 
-/// The metrics that need both classes. There is no `hull` if every attempt of one has failed.
+/// Adds the metrics that need both classes. `hull` is None if every attempt of a class failed.
 pub fn measure_across(
     result: &mut ResultRow,
     classes: &Classes,

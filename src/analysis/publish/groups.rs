@@ -1,4 +1,5 @@
-//! The figure of fairness: each group's error rates beside the whole set's, and the FMR between groups.
+//! The figure of fairness: each group's error rates beside the whole set's, and the FMR between
+//! groups.
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -7,7 +8,7 @@ use crate::metrics::catalogue::{FMR, FNIR, FNMR, FPIR, RANK_AT};
 use crate::report::figure::{Axis, Chart, Point, Scale, Series, Shape};
 use crate::report::{Entry, Figure, Listing, Metric, MetricKey, Report, ResultRow, Unit};
 use crate::support::text::natural_order;
-/// Of the last set. None if no result has a group with such rates.
+/// The figure for the last set. None if no result has a group with such rates.
 pub fn figure(report: &Report) -> Option<Figure> {
     let set = *report.sets().last()?;
     let rows: Vec<_> = report.results.iter().filter(|row| row.set == set).collect();
@@ -119,7 +120,8 @@ fn chart(rows: &[&ResultRow], key: MetricKey, label: &str, report: &Report) -> C
         let style = styles
             .get_index_of(report.view.row_name(system))
             .unwrap_or(0);
-        // The systems stand side by side within a group's place, so that their intervals do not overlap.
+        // The systems stand side by side within a group's place, so that their intervals do not
+        // overlap.
         let shift = (number as f64 - (systems.len() - 1) as f64 / 2.0)
             * (0.6 / systems.len() as f64).min(0.15);
         let mut own = Series {

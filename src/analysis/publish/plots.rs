@@ -33,7 +33,7 @@ impl Plot {
         Self::Groups,
     ];
 
-    /// In the order of `ALL`.
+    /// The plots' names, in the order of `ALL`.
     pub const NAMES: [&str; 11] = [
         "roc",
         "det",
@@ -47,7 +47,7 @@ impl Plot {
         "gallery-plot",
         "group-plot",
     ];
-    /// Those that need no more than each probe's best scores.
+    /// The plots that need only each probe's best scores.
     pub const OF_SEARCHES: [Self; 4] = [Self::Cmc, Self::OpenSet, Self::Fnir, Self::Groups];
 
     pub fn name(self) -> &'static str {

@@ -1,4 +1,4 @@
-//! What was found about the systems, on its way into the report.
+//! Moving the findings about the systems into the report.
 
 use super::groups;
 use crate::analysis::findings::Findings;
@@ -68,7 +68,7 @@ pub fn publish(mut systems: Vec<Findings>, plan: &Plan, report: &mut Report) {
     }
 }
 
-/// What a paper would show: no number twice, and FNMR at an FMR that every result resolves.
+/// Picks what a paper would show: no number twice, and FNMR at an FMR that every result resolves.
 fn choose_headlines(plan: &Plan, report: &mut Report) {
     let sets = report.sets();
     let (Some(&first), Some(&last)) = (sets.first(), sets.last()) else {

@@ -8,10 +8,10 @@ use crate::support::memory::Memory;
 use crate::support::parallel::in_lanes_with;
 use crate::support::sums::sum_over;
 
-/// Few rows at a time, since each keeps a score for the whole cohort.
+/// Tiles have few rows, since each row keeps its scores against the whole cohort.
 const TILE: [usize; 2] = [192, 1024];
 
-/// Of each sample's `top` highest scores.
+/// The mean and standard deviation of each sample's `top` highest cohort scores.
 pub fn norms(
     samples: &Samples,
     cohort: &Samples,

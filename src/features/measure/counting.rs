@@ -1,4 +1,4 @@
-//! Counting the impostor scores between each two genuine scores, instead of keeping them.
+//! Counting the impostor scores between neighbouring genuine scores, instead of keeping them.
 
 use rayon::prelude::*;
 
@@ -15,13 +15,13 @@ use crate::support::sums::sum_over;
 use crate::trials::collect::collector::Collected;
 
 pub struct Counter<'a> {
-    /// Impostors are counted between these, which rise from −∞ to ∞.
+    /// The bin edges, ascending from −∞ to ∞.
     edges: Vec<f64>,
-    /// Their ends are edges.
+    /// The score ranges that are kept. Their ends are among the edges.
     windows: &'a Windows,
     grid: Grid,
     tolerance: f64,
-    /// Sums are taken around this, so that nothing cancels in the variance.
+    /// Sums are centred on this, to avoid cancellation in the variance.
     centre: f64,
     wants_cllr: bool,
     counts: PerThread<Counts>,
@@ -29,16 +29,16 @@ pub struct Counter<'a> {
 
 #[derive(Default)]
 struct Counts {
-    /// The impostors in the cells that lead up to each mark of the grid.
+    /// The impostor count of each run of unmarked grid cells.
     stretches: Vec<u64>,
-    /// The others that are in the gap below each edge.
+    /// The count of the other impostors in the bin below each edge.
     gaps: Vec<u64>,
-    /// The impostors that equal each edge.
+    /// The count of impostors that equal each edge.
     ties: Vec<u64>,
 
     /// The sums of each part, with its number.
     sums: Vec<(usize, Sums)>,
-    /// Room for the cell of each score that is being counted, and for the places of those in doubt.
+    /// Scratch space for each score's cell, and for the indexes of the scores in marked cells.
     cells: Vec<u32>,
     doubtful: Vec<u32>,
 }
@@ -60,7 +60,7 @@ impl Sums {
 }
 
 impl<'a> Counter<'a> {
-    /// `genuine` rises. The scores to be counted will be estimates within `tolerance`.
+    /// `genuine` must be in ascending order. Counted scores are estimates within `tolerance`.
     pub fn new(genuine: &[Scored], windows: &'a Windows, tolerance: f64, wants_cllr: bool) -> Self {
         let floor = windows.floor.unwrap_or(f64::NEG_INFINITY);
         let mut edges: Vec<_> = genuine
@@ -100,9 +100,8 @@ impl<'a> Counter<'a> {
         }
     }
 
-    /// Counts some impostors of the part with this number, which one thread must give whole.
-    /// `exact` gives the true score of one of `estimates`, by its place. Those in a window are not
-    /// counted, but go to `keep`.
+    /// Counts some impostors of `part`, all of which must come from one thread. `exact` gives the
+    /// true score for an index of `estimates`. Scores in a window go to `keep` instead.
     pub fn count(
         &self,
         part: usize,
@@ -150,8 +149,8 @@ impl<'a> Counter<'a> {
         }
     }
 
-    /// Adds stand-ins for the counted scores to the kept ones, which then are `impostors` in all.
-    /// Says whether their mean and variance can be trusted.
+    /// Adds placeholders for the counted scores to the kept ones, making `impostors` in all.
+    /// Returns whether their mean and variance can be trusted.
     pub fn add_counted(
         self,
         collected: &mut Collected,
@@ -201,12 +200,12 @@ impl<'a> Counter<'a> {
             softplus,
         });
 
-        // A spread that is no more than the estimates' error would give any d′.
+        // If the spread is within the estimates' error, d′ is meaningless.
         Ok(variance > self.tolerance.powi(2))
     }
 }
 
-/// Scores at each end of the gap between two edges. With those, the cuts next to its edges are right.
+/// Placeholder scores at both ends of a bin, so that the cuts beside its edges are right.
 fn stand_ins(low: f64, high: f64) -> [f64; 2] {
     if !low.is_finite() {
         [high.next_down(); 2]
@@ -239,7 +238,8 @@ fn place_and_sum(counter: &Counter, scores: &[f64], cells: &mut [u32]) -> Sums {
     }
 }
 
-/// Counts every cell in its stretch. Lists the places of the marked ones, and says how many those are.
+/// Adds each cell to the count of its run. Lists the indexes of the marked ones, and returns their
+/// number.
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn count_cells(grid: &Grid, cells: &[u32], stretches: &mut [u64], marked: &mut [u32]) -> usize {
     let mut count = 0;

@@ -1,5 +1,5 @@
-//! Products of rounded vectors, a tile at a time, with brackets that are sure to hold each pair's
-//! true level.
+//! Dot products of rounded vectors, a tile at a time, with bounds (a *bracket*) on each pair's true
+//! level. `Space` defines levels.
 //!
 //! The level of a and b is a·b − |a|²/2 − |b|²/2. If rounding moves them by e and f, to â and b̂,
 //! then a·b − â·b̂ = e·b + â·f, which is at most |e||b| + |â||f| (Cauchy–Schwarz). For any r > 0,
@@ -29,18 +29,17 @@ pub struct Estimates<'a> {
     pub matchup: Matchup<'a>,
     pub space: Space,
     multiplier: Multiplier,
-    /// The probes and the gallery.
+    /// The blocks of the probes, and of the gallery.
     pub rows: Vec<SampleBlock>,
     pub columns: Vec<SampleBlock>,
 }
 
-/// Neighbouring samples.
+/// A block of consecutive samples.
 pub struct SampleBlock {
     pub samples: Range<usize>,
     factor: Factor,
     half_squares: Vec<f64>,
-    /// A pair's level is its product plus something between the sum of its two lows and that of
-    /// its two highs.
+    /// A pair's level minus its product lies between the sums of its two lows and its two highs.
     pub low: Vec<f32>,
     pub high: Vec<f32>,
 }
@@ -54,7 +53,7 @@ pub struct Tile<'a> {
 }
 
 impl<'a> Estimates<'a> {
-    /// A tile has so many rows and columns at most. Leaving one out, the two must be equal.
+    /// A tile is at most `height` by `width`. For leave-one-out, these must be equal.
     pub fn new(matchup: Matchup<'a>, precision: Precision, [height, width]: [usize; 2]) -> Self {
         let (space, multiplier) = (Space::new(matchup), Multiplier::new());
         let side = |samples: &Samples, side: Side, size: usize| {
@@ -90,7 +89,7 @@ impl<'a> Estimates<'a> {
         estimates
     }
 
-    /// For scores that are given, and so need no tiles.
+    /// Empty estimates for a score matrix, which needs no tiles.
     pub fn of_given_scores(matchup: Matchup<'a>) -> Self {
         Self {
             matchup,
@@ -121,8 +120,8 @@ impl<'a> Estimates<'a> {
             ratio(&self.rows, &self.columns),
             ratio(&self.columns, &self.rows),
         ];
-        // A sum of n products errs by at most n roundings of the lengths' product. The 16 cover the
-        // few other steps in single precision.
+        // A dot product of n terms errs by at most n roundings of the product of the lengths. The
+        // 16 cover the few other steps in single precision.
         let roundings = 16
             + if precision == Precision::Single {
                 self.matchup.width()
@@ -130,7 +129,7 @@ impl<'a> Estimates<'a> {
                 0
             };
         let of_singles = roundings as f64 * f64::from(f32::EPSILON);
-        // Levels do not follow scores that a cohort has normalised, so there every pair is in doubt.
+        // Levels do not track cohort-normalised scores, so then every pair needs its exact score.
         let of_doubles = if self.matchup.gallery.norms.is_empty() {
             self.space.rounding()
         } else {
@@ -157,7 +156,7 @@ impl<'a> Estimates<'a> {
         }
     }
 
-    /// To be compared with the brackets.
+    /// The level of a score, for comparison with the brackets.
     #[inline]
     pub fn level(&self, score: f64) -> f32 {
         self.space.level(score).clamp(-1e20, 1e20) as f32
@@ -176,8 +175,8 @@ impl<'a> Estimates<'a> {
         }
     }
 
-    /// Visits the tiles that are `wanted`, on every thread. Leaving one out, the tiles below the
-    /// diagonal only mirror those above it, and are not visited.
+    /// Visits the `wanted` tiles in parallel. For leave-one-out, the tiles below the diagonal
+    /// mirror those above it, and are skipped.
     pub fn for_each_tile(
         &self,
         wanted: impl Fn(&SampleBlock, &SampleBlock) -> bool + Sync,
@@ -188,7 +187,7 @@ impl<'a> Estimates<'a> {
             let mut products = Products::default();
             let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             for number in numbers.take_while(|&number| number < height * width) {
-                // Along the diagonals, so that threads seldom work on the same samples.
+                // Tiles go by diagonals, so that threads seldom work on the same samples.
                 let (row, column) = (number % height, (number % height + number / height) % width);
                 if (column >= row || !self.matchup.leaves_one_out())
                     && wanted(&self.rows[row], &self.columns[column])
@@ -203,7 +202,7 @@ impl<'a> Estimates<'a> {
         Ok(())
     }
 
-    /// The places among some `columns` of a row of a tile where the score may be above `floor`.
+    /// Fills `hits` with the offsets in `columns` at which the row's score may exceed `floor`.
     pub fn find_reaching(
         &self,
         tile: &Tile,
@@ -220,7 +219,7 @@ impl<'a> Estimates<'a> {
         dispatch!(Level::new(), simd => find_hits(simd, products, margins, least, hits));
     }
 
-    /// How far one of `scores` can be from the true score.
+    /// The largest error of an estimate from `scores`.
     pub fn tolerance(&self) -> f64 {
         if self.space.measure == Measure::Cosine {
             self.space.rounding()
@@ -229,7 +228,8 @@ impl<'a> Estimates<'a> {
         }
     }
 
-    /// How far the scores of a row of a tile lie above `threshold`, in single precision. The signs are exact.
+    /// How far the scores of a row of a tile lie above `threshold`, in single precision. The signs
+    /// are exact.
     pub fn margins(&self, tile: &Tile, row: usize, threshold: f64, margins: &mut [f32]) {
         let products = &tile.products.singles[row * margins.len()..][..margins.len()];
         let own = [tile.rows.low[row], tile.rows.high[row]];
@@ -257,7 +257,7 @@ impl<'a> Estimates<'a> {
         }
     }
 
-    /// The scores of a row of a tile in double precision, with some of its columns.
+    /// The double-precision scores of one row of a tile against some of its columns.
     pub fn scores(&self, tile: &Tile, row: usize, columns: Range<usize>, scores: &mut Vec<f64>) {
         let products = &tile.products.doubles[row * tile.columns.samples.len()..][columns.clone()];
         scores.resize(columns.len(), 0.0);
@@ -282,10 +282,10 @@ impl<'a> Estimates<'a> {
     }
 }
 
-/// Below this distance, a root magnifies the error of a level too much.
+/// Below this distance, the square root magnifies a level's error too much.
 const NEAR: f64 = 1e-3;
 
-/// Distances that are too `NEAR` become NaN. Says whether there are any.
+/// Distances below `NEAR` become NaN. Returns whether there are any.
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn to_scores(
     space: &Space,
@@ -314,7 +314,7 @@ fn to_scores(
     has_near
 }
 
-/// A pair whose bracket holds the threshold's level becomes NaN. Says whether there are any.
+/// A pair whose bracket holds the threshold's level becomes NaN. Returns whether there are any.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 fn to_margins(
     space: &Space,
@@ -349,7 +349,7 @@ fn to_margins(
     has_doubts
 }
 
-/// The places where a product and its margin together reach `least`.
+/// Finds the indexes at which product plus margin is at least `least`.
 #[inline(always)]
 pub fn find_hits<S: Simd>(
     simd: S,

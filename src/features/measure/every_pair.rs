@@ -1,4 +1,4 @@
-//! Every pair of samples for the search for causes, a sample's row at a time, so that no pair is kept.
+//! All pairs for `--explain`, computed one sample's row at a time so that none is stored.
 
 use std::ops::Range;
 
@@ -16,7 +16,8 @@ use crate::support::parallel;
 pub struct EveryPair<'a> {
     matchup: Matchup<'a>,
     identities: &'a Names,
-    /// The side of each sample of the population, 0 for the probes and 1 for the gallery, and its number there.
+    /// The side of each sample of the population, 0 for the probes and 1 for the gallery, and its
+    /// number there.
     members: Vec<(usize, usize)>,
     /// The number in the population of each probe, and of each sample of the gallery.
     numbers: [Vec<u32>; 2],
@@ -95,7 +96,7 @@ impl AllPairs for EveryPair<'_> {
 
 struct Impostors<'a> {
     pairs: &'a EveryPair<'a>,
-    /// With each side's samples as the rows.
+    /// The estimates for each side, with its samples as the rows.
     estimates: Vec<Estimates<'a>>,
     threshold: f64,
 }

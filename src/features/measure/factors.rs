@@ -12,7 +12,7 @@ use crate::support::sums::sum_over;
 /// The rows' bytes are unsigned, and this one stands for 0.
 const ZERO: u8 = 128;
 
-/// From the fastest to the most exact.
+/// The precision of a product, from the fastest to the most exact.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Precision {
     Bytes,
@@ -28,9 +28,9 @@ pub enum Side {
 
 pub struct Factor {
     packed: Packed,
-    /// What 1 stands for in each vector of bytes.
+    /// The quantisation step of each vector of bytes.
     steps: Vec<f32>,
-    /// The squared distance of each vector from its bytes; 0 for the other precisions.
+    /// Each vector's squared quantisation error; 0 for the other precisions.
     pub squared_errors: Vec<f64>,
 }
 
@@ -47,7 +47,7 @@ enum Packed {
 #[derive(Default)]
 pub struct Products {
     pub singles: Vec<f32>,
-    /// Only in double precision.
+    /// This is filled only in double precision.
     pub doubles: Vec<f64>,
     whole: Vec<i32>,
 }
@@ -126,7 +126,8 @@ impl Multiplier {
         }
     }
 
-    /// No sum may overflow: some processors add two products in 16 bits, and all add the rest in 32.
+    /// No sum may overflow: some processors add two products in 16 bits, and all add the rest in
+    /// 32.
     fn largest_byte(&self, side: Side, width: usize) -> f64 {
         if side == Side::Rows {
             return 127.0;
@@ -172,10 +173,10 @@ impl Multiplier {
     }
 }
 
-/// Rounds a vector to multiples of a step, none beyond `largest`. Gives the step and the squared error.
+/// Quantises a vector to at most `largest` steps each way. Returns the step and the squared error.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn round(vector: &[f64], largest: f64, bytes: &mut [i8]) -> (f32, f64) {
-    /// Adding this rounds to a whole number, and leaves that in the low bits.
+    /// Adding this rounds to an integer, held in the float's low bits.
     const SHIFTER: f64 = (3_u64 << 51) as f64;
     let peak = f64::from_bits(
         vector

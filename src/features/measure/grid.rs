@@ -1,8 +1,8 @@
-//! Placing very many scores among a few edges, mostly without a search.
+//! Binning very many scores between a few edges, mostly without a search.
 
 use crate::metrics::sweep::whole_up_to;
 
-/// The range of the scores is cut into so many cells, most of which hold no edge.
+/// The score range is divided into this many cells, most of which hold no edge.
 const CELLS: usize = 1 << 20;
 
 /// A cell is *marked* if its scores need a closer look. The scores of the cells between two marked
@@ -18,7 +18,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// Marks the cells within `tolerance` of an edge, and those of the `windows`. The edges rise.
+    /// Marks the cells in `windows` or within `tolerance` of an edge. `edges` must be ascending.
     pub fn new([low, high]: [f64; 2], edges: &[f64], tolerance: f64, windows: &[[f64; 2]]) -> Self {
         let scale = ((CELLS - 4) as f64 / (high - low)).min(1e100);
         let mut grid = Self {
@@ -59,7 +59,7 @@ impl Grid {
         grid
     }
 
-    /// It never falls as the score rises.
+    /// A score's cell, which never decreases as the score increases.
     #[inline(always)]
     pub fn cell(&self, score: f64) -> u32 {
         whole_up_to((score - self.origin) * self.scale + 2.0, (CELLS - 1) as f64)

@@ -5,12 +5,12 @@ use crate::features::measure::samples::Matchup;
 /// The vectors of one stripe of probes fit in a core's cache.
 const STRIPE_BYTES: usize = 1 << 18;
 
-/// Each pair is a sample of the gallery and a probe.
+/// Scores `pairs`, each of which is a gallery sample and a probe.
 pub fn score_pairs(matchup: Matchup, pairs: &[[u32; 2]], scores: &mut [f64]) {
     let shift = (STRIPE_BYTES / (8 * matchup.width())).max(1).ilog2();
     let stripe_of = |probe: u32| (probe >> shift) as usize;
 
-    // A counting sort puts the pairs stripe by stripe, and in their own order within each.
+    // A stable counting sort groups the pairs by stripe.
     let mut starts = vec![0_u32; (matchup.probes.len() >> shift) + 2];
     for &[_, probe] in pairs {
         starts[stripe_of(probe) + 1] += 1;

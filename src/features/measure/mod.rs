@@ -1,5 +1,5 @@
-//! Fast matrix products sift the pairs, and wherever their error could matter, the pair's score is
-//! worked out in full. So every result is that of double precision.
+//! Fast matrix products screen the pairs, and a pair is scored exactly wherever their error could
+//! matter. So every result equals that of double precision.
 
 pub(crate) mod arithmetic;
 pub(crate) mod cohort;

@@ -16,12 +16,12 @@ use crate::trials::collect::collector::Collected;
 use crate::trials::sink::Sink;
 use crate::trials::source::TrialSource;
 
-/// So many probes stay in a core's cache while the gallery goes by.
+/// This many probes stay in a core's cache during a pass over the gallery.
 const PROBES_AT_ONCE: usize = 64;
 
 pub struct Pairs<'a> {
     pub matchup: Matchup<'a>,
-    /// Leaving one out, whether a pair comes once rather than in both orders.
+    /// For leave-one-out, whether a pair occurs once rather than in both orders.
     pub is_unordered: bool,
     identities: Vec<String>,
     model_names: Vec<String>,
@@ -29,7 +29,7 @@ pub struct Pairs<'a> {
 }
 
 impl<'a> Pairs<'a> {
-    /// `spell` makes an id of a name.
+    /// `spell` turns a name into an id.
     pub fn new(
         matchup: Matchup<'a>,
         identities: &Names,
@@ -93,7 +93,7 @@ impl<'a> Pairs<'a> {
                     (sample, Vector::Double(&theirs)),
                 ));
             }
-            // Trials have given distances as they were given.
+            // Trials carry given distances with their original sign.
             if matchup.measure == Measure::Distances {
                 scores.iter_mut().for_each(|score| *score = 0.0 - *score);
             }
@@ -194,7 +194,7 @@ fn field_named(name: &str) -> Option<Field> {
     }
 }
 
-/// Where names repeat, as when they are the identities, each gains its row.
+/// The samples' names. If any repeat, as identities do, each gets its row number appended.
 pub fn distinct_names(samples: &Samples) -> Vec<String> {
     let names: Vec<_> = samples
         .rows

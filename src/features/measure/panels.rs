@@ -3,10 +3,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8};
 
-/// The sums of so many rows and columns fill the processor's registers.
+/// The sums for this many rows and columns fill the processor's registers.
 const ROWS: usize = 6;
 const COLUMNS: usize = 8;
-/// Rows that take so many bytes stay in a core's cache while the columns go by.
+/// This many bytes of rows stay in a core's cache during a pass over the columns.
 const CACHED_BYTES: usize = 1 << 17;
 
 pub type RowPanels = Panels<ROWS>;

@@ -7,7 +7,7 @@ use crate::input::vectors::vector_file::{RowBuffer, VectorFile};
 use crate::support::buffer::Buffer;
 use crate::support::sums::add_weighted;
 
-/// Neighbouring rows are read together, up to so many.
+/// Up to this many consecutive rows are read together.
 const ROWS_AT_ONCE: usize = 32;
 
 /// A row of the vectors, and its weight in a sum.

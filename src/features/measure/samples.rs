@@ -31,7 +31,7 @@ pub struct Samples {
     pub matrix: Arc<Matrix>,
     /// Each sample's row in the matrix.
     pub rows: Vec<usize>,
-    /// Each of these is empty where the samples have none.
+    /// This and the next three vectors are empty if the samples have no such values.
     pub identities: Vec<u32>,
     pub cameras: Vec<u32>,
     pub norms: Vec<Norm>,
@@ -39,7 +39,7 @@ pub struct Samples {
     width: usize,
 }
 
-/// The mean and the deviation of a sample's scores against a cohort.
+/// The mean and standard deviation of a sample's scores against a cohort.
 #[derive(Clone, Copy)]
 pub struct Norm {
     pub mean: f64,
@@ -144,7 +144,7 @@ pub struct Matchup<'a> {
     pub probes: &'a Samples,
     pub gallery: &'a Samples,
     pub measure: Measure,
-    /// Whether the user's conditions keep a probe and a sample of the gallery, if there are any conditions.
+    /// Whether the `--where` conditions, if any, keep a probe and a gallery sample.
     pub filter: Option<&'a (dyn Fn(usize, usize) -> bool + Sync)>,
 }
 
@@ -167,7 +167,7 @@ impl Matchup<'_> {
             .sum()
     }
 
-    /// Each sample then meets all the others.
+    /// Whether the probes are the gallery, so that each sample is compared with all the others.
     pub fn leaves_one_out(&self) -> bool {
         std::ptr::eq(self.probes, self.gallery)
     }
@@ -181,7 +181,8 @@ impl Matchup<'_> {
         self.gallery.width
     }
 
-    /// A sample never meets itself, nor its own person as its own camera saw them.
+    /// Whether the pair is compared. A sample is never compared with itself, or with its own
+    /// subject from the same camera.
     #[inline(always)]
     pub fn meets(&self, probe: usize, sample: usize) -> bool {
         let (probes, gallery) = (self.probes, self.gallery);
@@ -199,7 +200,7 @@ impl Matchup<'_> {
         self.probes.identities[probe] == self.gallery.identities[sample]
     }
 
-    /// The pairs of one identity, whether they meet or not.
+    /// The number of same-identity pairs, whether or not they are compared.
     pub fn count_mates(&self) -> usize {
         self.probes
             .identities
@@ -208,7 +209,7 @@ impl Matchup<'_> {
             .sum()
     }
 
-    /// Each probe with each of its mates. Leaving one out, a pair comes once.
+    /// Each probe with each of its mates. For leave-one-out, a pair occurs once.
     pub fn genuine_pairs(&self) -> Vec<[usize; 2]> {
         let pairs = (0..self.probes.len())
             .flat_map(|probe| self.mates(probe).map(move |mate| [probe, mate]));
@@ -217,19 +218,19 @@ impl Matchup<'_> {
             .collect()
     }
 
-    /// Without conditions. Leaving one out, a pair counts once.
+    /// The number of impostor pairs, ignoring `filter`. For leave-one-out, a pair counts once.
     pub fn count_impostor_pairs(&self) -> u64 {
         let pairs = self.probes.len() * self.gallery.len() - self.count_mates();
         pairs as u64 / if self.leaves_one_out() { 2 } else { 1 }
     }
 
-    /// The samples of a probe's identity that it meets.
+    /// The gallery samples of a probe's identity that it is compared with.
     pub fn mates(&self, probe: usize) -> impl Iterator<Item = usize> {
         let own = self.gallery.with_identity(self.probes.identities[probe]);
         own.filter(move |&sample| self.meets(probe, sample))
     }
 
-    /// It depends on nothing but the two vectors, not even on their order.
+    /// A pair's score. It depends only on the two vectors, and not on their order.
     #[inline(always)]
     pub fn score(&self, probe: usize, sample: usize) -> f64 {
         self.score_of(
@@ -238,14 +239,14 @@ impl Matchup<'_> {
         )
     }
 
-    /// The same, for a caller that has the vectors at hand.
+    /// Like `score`, for a caller that already has the vectors.
     #[inline(always)]
     pub fn score_of(&self, (probe, a): (usize, Vector), (sample, b): (usize, Vector)) -> f64 {
         self.finish(probe, sample, self.sum(a, sample, b))
     }
 
-    /// Of many pairs, each a probe and a sample of the gallery. In a loop of their own, the roots
-    /// and divisions need not wait for the sums.
+    /// Scores many (probe, gallery sample) pairs. The roots and divisions have their own loop, so
+    /// that they need not wait for the sums.
     #[inline(always)]
     pub fn score_each(
         &self,
@@ -284,7 +285,7 @@ impl Matchup<'_> {
     #[inline(always)]
     fn finish(&self, probe: usize, sample: usize, sum: f64) -> f64 {
         let score = match self.measure {
-            // With one division, whole-numbered vectors at the same angle get the very same score.
+            // With a single division, integer vectors at the same angle get identical scores.
             Measure::Cosine => (sum * sum
                 / (self.probes.squared_lengths[probe] * self.gallery.squared_lengths[sample]))
                 .sqrt()

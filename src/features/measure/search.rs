@@ -20,19 +20,19 @@ use crate::support::{parallel, stop};
 /// What is wanted of each probe.
 #[derive(Clone, Copy)]
 pub struct Wanted {
-    /// The highest rank that must be told from those beyond it.
+    /// The highest rank that must be known exactly.
     pub depth: u32,
     /// Whether every mate is ranked, and not only the best.
     pub precisions: bool,
     /// Whether a probe with no mate needs its top score.
     pub unmated_scores: bool,
     pub matches: usize,
-    /// A score that stands in for each probe's mates, so that the non-mates which reach it are counted.
+    /// A score to use in place of each probe's mates, so as to count the non-mates at or above it.
     pub threshold: Option<f64>,
 }
 
 impl Wanted {
-    /// What `plan` needs, and so many of the best `matches`.
+    /// What `plan` needs, plus the best `matches` matches.
     pub fn of(plan: &Plan, matches: usize) -> Self {
         Self {
             depth: plan
@@ -47,14 +47,13 @@ impl Wanted {
         }
     }
 
-    /// Bytes settle most pairs only while all that matters is far above the bulk of the scores.
+    /// 8-bit estimates decide most pairs only if the scores that matter are far above the bulk.
     pub fn suits_bytes(&self) -> bool {
         !self.precisions && self.depth.max(self.matches as u32) <= 100
     }
 }
 
-/// Gives a state for each probe. Gives up once more than
-/// `most_scores` pairs have needed their exact score.
+/// Returns each probe's state, or None once more than `most_scores` pairs need an exact score.
 pub fn search(
     estimates: &Estimates,
     wanted: Wanted,
@@ -116,7 +115,7 @@ fn offer_all(
     Ok(state)
 }
 
-/// Of each probe, from the highest down: those of `all` its mates, or else of the best.
+/// Each probe's mated scores from the highest down: `all` of them, or else only the best.
 fn mate_scores(estimates: &Estimates, all: bool) -> Result<Vec<Vec<f64>>> {
     const FEW: usize = 16;
     let matchup @ Matchup {
@@ -158,7 +157,8 @@ fn mate_scores(estimates: &Estimates, all: bool) -> Result<Vec<Vec<f64>>> {
         .collect())
 }
 
-/// `groups` has the name of each probe's group, if there are groups. A probe that the conditions leave no trial is left out.
+/// `groups` has the name of each probe's group, if there are groups. A probe whose trials are all
+/// filtered out is omitted.
 pub fn ranks(
     matchup: Matchup,
     states: &[ProbeState],
@@ -212,7 +212,7 @@ pub fn ranks(
 
 struct Pass<'a> {
     estimates: &'a Estimates<'a>,
-    /// For each block of probes.
+    /// The states of each block of probes.
     blocks: Vec<Mutex<ProbeStates>>,
     only_mates: bool,
     /// How many pairs have needed their exact score.
@@ -221,7 +221,7 @@ struct Pass<'a> {
 
 struct ProbeStates {
     states: Vec<ProbeState>,
-    /// The floor of each, where the processor can compare many at once.
+    /// Each state's floor, stored contiguously for SIMD comparison.
     floors: Vec<f32>,
 }
 
@@ -246,7 +246,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Leaving one out, each product serves both of its samples.
+    /// For leave-one-out, each product serves both of its samples.
     fn offer(&self, tile: &Tile) {
         dispatch!(Level::new(), simd => self.offer_to(simd, Side::Rows, tile));
         if self.estimates.matchup.leaves_one_out() && tile.place[0] != tile.place[1] {
@@ -254,7 +254,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Offers each probe on one `side` of the tile the samples that may reach its floor.
+    /// Offers each probe on one `side` of the tile the samples that may be at or above its floor.
     #[inline(always)]
     fn offer_to(&self, simd: impl Simd, side: Side, tile: &Tile) {
         let (Tile { rows, columns, .. }, matchup) = (tile, &self.estimates.matchup);

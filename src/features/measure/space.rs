@@ -11,14 +11,14 @@ use crate::input::vectors::matrix::Vector;
 use crate::support::parallel;
 use crate::support::sums::{add_weighted, squared_distance};
 
-/// The centre need only be near the mean, which so many samples give.
+/// The centre need only be near the mean, so this many samples suffice.
 const SAMPLES_FOR_CENTRE: usize = 512;
 
 pub struct Space {
     pub measure: Measure,
-    /// Vectors are taken around this point, which keeps them short and their errors small.
+    /// Vectors are centred on this point, which keeps them short and their errors small.
     centre: Vec<f64>,
-    /// And in this unit, in which none is longer than 2.
+    /// The unit of length, in which no vector is longer than 2.
     pub unit: f64,
 }
 

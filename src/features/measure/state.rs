@@ -1,4 +1,4 @@
-//! What one probe keeps of the samples that go by.
+//! The running state of one probe during a pass over the gallery.
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::estimates::Estimates;
 use crate::metrics::ranks::Precision;
 
-/// With so many samples waiting, those that still may be among the best are scored.
+/// When this many samples are waiting, those that may still be among the best are scored.
 const MOST_WAITING: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,22 +16,23 @@ pub struct Match {
 }
 
 pub struct ProbeState {
-    /// The scores of the mates that rivals are counted against, from the highest down, and their levels.
+    /// The scores of the mates being ranked, from the highest down, and their levels.
     pub mates: Vec<f64>,
     levels: Levels,
-    /// For each mate, the rivals that reach it but not the one above; and last, those that reach none.
+    /// For each mate, the number of non-mates that score at least as high, but below the previous
+    /// mate. The last entry counts those below every mate.
     pub rivals: Vec<u32>,
-    /// With so many rivals above its best mate, a probe's rank no longer matters.
+    /// Once this many non-mates tie or beat the best mate, the probe's rank no longer matters.
     depth: u32,
-    /// The level that a rival must reach to matter.
+    /// The lowest level at which a non-mate affects a rank.
     rank_cutoff: f32,
-    /// The best matches so far; of equals, those that come first in their file.
+    /// The best matches so far; ties go to the earlier row of the file.
     pub best: Vec<Match>,
     most_matches: usize,
-    /// The level that a sample must reach to be among them.
+    /// The lowest level at which a sample can be among the best matches.
     top_k_cutoff: f32,
-    /// Samples that only may reach it, each with the most that its level can be. By the end, `top_k_cutoff`
-    /// has risen above most of them, and those are never scored.
+    /// Samples that may be above `top_k_cutoff`, each with the upper bound of its level. The cutoff
+    /// later rises above most of them, and those are never scored.
     waiting: Vec<(u32, f32)>,
 }
 
@@ -67,7 +68,8 @@ impl ProbeState {
         }
     }
 
-    /// Takes a sample whose level is between `low` and `high`. Says how many exact scores that took.
+    /// Takes a sample whose level is between `low` and `high`. Returns the number of exact scores
+    /// used.
     #[inline(always)]
     pub fn offer(
         &mut self,
@@ -132,7 +134,7 @@ impl ProbeState {
         }
     }
 
-    /// Needs the scores of all the probe's mates.
+    /// The probe's precisions. This needs the scores of all its mates.
     pub fn precision(&self) -> Precision {
         let mut rivals = 0.0;
         Precision::of(self.rivals[..self.mates.len()].iter().map(|&more| {
@@ -142,7 +144,7 @@ impl ProbeState {
     }
 }
 
-/// Falling levels, in groups that are compared at once. The last group is filled up with −∞.
+/// Descending levels, in groups for SIMD comparison. The last group is padded with −∞.
 struct Levels(Vec<[f32; 32]>);
 
 impl Levels {

@@ -1,4 +1,4 @@
-//! The estimates against scoring every pair.
+//! Tests the estimates against scoring every pair exactly.
 
 use proptest::prelude::*;
 
@@ -9,7 +9,7 @@ use super::search::{Wanted, search};
 use super::state::Match;
 use crate::input::vectors::matrix::Matrix;
 
-/// Of a kind that is hard on estimates: full of ties, far from the origin, spiky, or of every size.
+/// Samples that are hard to estimate: full of ties, far from the origin, spiky, or of every size.
 fn samples(random: &mut fastrand::Rng, kind: u8, width: usize, measure: Measure) -> Samples {
     let (count, people) = (random.usize(2..90), random.u32(1..30));
     let mut values = Vec::new();

@@ -19,7 +19,7 @@ use crate::trials::collect::collector::{Collected, Collector, Needs};
 use crate::trials::sink::{Sink, scan_ranges};
 use crate::trials::source::TrialSource;
 
-/// Gives what a scan of all the `pairs` would, or None if that scan is needed after all.
+/// Returns what a full scan of `pairs` would collect, or None if that scan is needed after all.
 pub fn collect(pairs: &Pairs, needs: Needs, plan: &Plan) -> Result<Option<Collected>> {
     let matchup = pairs.matchup;
     let mates = matchup.genuine_pairs();
@@ -34,7 +34,7 @@ pub fn collect(pairs: &Pairs, needs: Needs, plan: &Plan) -> Result<Option<Collec
         return Ok(None);
     };
 
-    // Bytes only sift the pairs for those above the floor, which are then scored in full.
+    // 8-bit estimates only screen for the pairs above the floor, which are then scored exactly.
     let precision = if windows.floor.is_some() {
         Precision::Bytes
     } else {
@@ -115,7 +115,7 @@ impl TrialSource for NeededPairs<'_> {
 }
 
 impl NeededPairs<'_> {
-    /// Counts the impostors of a tile, and gives those that are to be kept, with their scores.
+    /// Counts the impostors of a tile, and returns those to keep, with their scores.
     fn count(&self, tile: &Tile) -> Vec<([usize; 2], f64)> {
         let (estimates, samples) = (&self.estimates, &tile.columns.samples);
         let (matchup, part) = (
@@ -153,7 +153,8 @@ impl NeededPairs<'_> {
     }
 }
 
-/// The columns of a tile before and after a probe's mates. Leaving one out, those before have met it already.
+/// The columns of a tile before and after a probe's mates. For leave-one-out, the first range is
+/// empty, because those pairs are counted in the other order.
 fn impostor_columns(matchup: Matchup, probe: usize, tile: &Tile) -> [std::ops::Range<usize>; 2] {
     let identities = &matchup.gallery.identities[tile.columns.samples.clone()];
     let own = matchup.probes.identities[probe];

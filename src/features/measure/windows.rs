@@ -1,8 +1,8 @@
-//! Which impostor scores of all pairs are needed one by one, as a sample of them foretells.
+//! Predicting from a random sample which impostor scores of all pairs must be kept.
 //!
-//! Most metrics need only how many impostors lie between each two genuine scores. The scores
-//! themselves are needed only in a *window* around a threshold that is chosen among them. And
-//! unless a metric is of the whole curve, nothing depends on where they lie below a *floor*.
+//! Most metrics need only the number of impostors between neighbouring genuine scores. The scores
+//! themselves are needed only in a *window* around a threshold that is chosen from them. Unless a
+//! metric uses the whole curve, the scores below a *floor* need only a total count.
 
 use rayon::prelude::*;
 
@@ -18,18 +18,18 @@ use crate::metrics::sweep::{Sorted, Sweep};
 use crate::report::MetricKey;
 use crate::support::parallel;
 
-/// Each thread has a count for each genuine score.
+/// This limits memory, since each thread keeps a count per genuine score.
 const MOST_GENUINE: usize = 1 << 22;
-/// Fewer pairs than this are as soon kept.
+/// With fewer pairs than this, keeping every score is as fast.
 const FEWEST_PAIRS: usize = 1 << 16;
-/// With fewer pairs than this, leaving out what `--metrics` does not name saves no time to speak of.
+/// With fewer pairs than this, skipping what `--metrics` does not name saves little time.
 const FEWEST_PAIRS_TO_SPARE: usize = 1 << 20;
 /// With more pairs than this, the AUC has an interval only if it is named, as that takes minutes.
 const MOST_PAIRS_FOR_AUC_INTERVAL: usize = 1 << 26;
-/// With more of the impostors than this above it, a floor saves nothing.
+/// A floor saves nothing if the FMR at it is higher than this.
 const HIGHEST_FMR_OF_FLOOR: f64 = 0.25;
-/// For intervals, the floor lies so many standard errors beyond every rate in use. A resample
-/// strays that far about once in a billion.
+/// For intervals, the floor lies this many standard errors beyond every rate in use. A normal
+/// variable strays that far about once in a billion.
 const STANDARD_ERRORS: f64 = 6.0;
 
 /// A score, and the subjects of its two samples.
@@ -40,7 +40,7 @@ pub struct Scored {
 }
 
 pub struct Windows {
-    /// The impostors above the first end of one of these, and up to its second, are kept.
+    /// Impostor scores in one of these ranges, (low, high], are kept.
     pub ranges: Vec<[f64; 2]>,
     /// Only the number of the impostors up to this score is needed.
     pub floor: Option<f64>,
@@ -48,14 +48,14 @@ pub struct Windows {
     pub thresholds: Vec<f64>,
     /// The FMRs at which a threshold is chosen.
     chosen_fmrs: Vec<f64>,
-    /// The highest FMR that any metric looks at, if it is not the EER.
+    /// The highest FMR that any metric other than the EER uses.
     highest_fmr: f64,
     worst: u64,
-    /// Impostor scores drawn at random, rising.
+    /// Impostor scores drawn at random, in ascending order.
     pub sample: Vec<Scored>,
 }
 
-/// Whether counting can give all that `plan` asks for, and the pairs are many, and few are genuine.
+/// Whether to count: it must give all that `plan` needs, on many pairs of which few are genuine.
 pub fn suit(plan: &Plan, matchup: Matchup) -> bool {
     let pairs = matchup.probes.len() * matchup.gallery.len();
     matches!(
@@ -74,14 +74,14 @@ pub fn suit(plan: &Plan, matchup: Matchup) -> bool {
         && !matchup.measure.is_given()
 }
 
-/// Whether a metric that would take a pass of its own over the pairs is left out unless it is named.
+/// Whether to skip the metrics that need their own pass over the pairs, unless they are named.
 pub fn spares_unnamed(plan: &Plan, matchup: Matchup) -> bool {
     plan.requested.shows_only_named
         && matchup.probes.len() * matchup.gallery.len() >= FEWEST_PAIRS_TO_SPARE
 }
 
 impl Windows {
-    /// `genuine` rises. None if every score is needed after all.
+    /// `genuine` must be in ascending order. Returns None if every score is needed after all.
     pub fn new(matchup: Matchup, genuine: &[Scored], plan: &Plan) -> Option<Self> {
         let (sample, impostors) = (draw_impostors(matchup), matchup.count_impostor_pairs());
         let share_below = |scores: &[Scored], score: f64| {
@@ -183,7 +183,8 @@ impl Windows {
             .any(|&[low, high]| low < score && score <= high)
     }
 
-    /// Whether all that was needed did lie in the windows and above the floor. Rarely, the sample misleads.
+    /// Whether every needed score lay in the windows and above the floor. The sample rarely
+    /// misleads.
     pub fn were_enough(&self, sweep: &Sweep) -> bool {
         let chosen = self.chosen_fmrs.iter().map(|&fmr| sweep.cut_at_fmr(fmr));
         let above = |score: f64| sweep.impostor.accepted(score.next_up());
@@ -199,7 +200,7 @@ impl Windows {
     }
 }
 
-/// Whether no figure and no metric that is named depends on the lower impostor scores.
+/// Whether all the named figures and metrics are independent of the lower impostor scores.
 fn names_only_low_fmrs(plan: &Plan) -> bool {
     let metrics = [
         &AT_LOW_FMR[..],
@@ -247,7 +248,7 @@ fn draw_impostors(matchup: Matchup) -> Vec<Scored> {
     sample
 }
 
-/// Of the share of `trials` above `threshold`, allowing for the trials that share a subject.
+/// The standard error of the share of `trials` above `threshold`, clustered by subject.
 fn standard_error(trials: &[Scored], threshold: f64) -> f64 {
     let count = trials.len() as f64;
     let share = trials
@@ -273,7 +274,7 @@ fn standard_error(trials: &[Scored], threshold: f64) -> f64 {
         / count
 }
 
-/// The scores between which the FMR is all but sure to pass `rate`: four standard errors either way.
+/// The score range in which the FMR almost surely crosses `rate`: ± four standard errors.
 fn window(sample: &[Scored], rate: f64) -> [f64; 2] {
     let (size, rate) = (sample.len() as f64, rate.min(1.0));
     let (middle, reach) = (
@@ -288,7 +289,7 @@ fn window(sample: &[Scored], rate: f64) -> [f64; 2] {
     let high = sample
         .get((middle + reach) as usize)
         .map_or(f64::INFINITY, |high| high.score);
-    // Where many scores are tied, the cut lies beside them.
+    // If many scores are tied, the threshold lies beside them, so one more score is included.
     let before = sample[..sample.partition_point(|other| other.score < low)].last();
     let after = sample.get(sample.partition_point(|other| other.score <= high));
     [

@@ -1,4 +1,5 @@
-//! The attributes of a system's samples: the other columns of their own table, and those of a table of samples.
+//! The attributes of a system's samples: the other columns of their own table, and those of a table
+//! of samples.
 
 use std::sync::Arc;
 
@@ -12,7 +13,9 @@ use crate::trials::attributes::Attributes;
 use crate::trials::columns::side_tables::{NamedColumns, SideTable};
 use crate::trials::text_column::TextColumn;
 
-/// A table with a row for each sample, in their order, unless they have no attributes. Where trials `are_listed`, it leaves out what the table of samples lacks, such as templates. `ids` are what trials call the samples of the gallery and the probes.
+/// A table with a row for each sample, in order, or None if there are no attributes. If trials
+/// `are_listed`, it omits what the sample table lacks, such as templates. `ids` are the trials'
+/// names for the gallery samples and the probes.
 pub fn side_table(
     files: &Files,
     matchup: Matchup,

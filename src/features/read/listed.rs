@@ -33,13 +33,13 @@ const PAIRS_AT_ONCE: usize = 1 << 20;
 pub struct VectorIndex {
     pub ids: IdIndex,
     count: u32,
-    /// The number of the first row, if the vectors have no names and go by their rows.
+    /// The number of the first row, if the vectors are identified by row and not by name.
     first_row: Option<u32>,
 }
 
 impl VectorIndex {
-    /// Unnamed rows are numbered from `first_row`. Without that they are numbered from 0, with one
-    /// number more, so that a list which counts from 1 can be read and then asked about.
+    /// Unnamed rows are numbered from `first_row`, or else from 0 with one spare number, so that a
+    /// 1-based list can be read before the user is asked about it.
     pub fn new(rows: RowNames, first_row: Option<u32>) -> Result<Self> {
         let mut ids = Names::default();
         if rows.names.is_empty() {
@@ -106,7 +106,7 @@ pub struct ListedTrials<'a> {
     pub indexes: [&'a VectorIndex; 2],
     pub list: &'a Data<'static>,
     pub options: ReadOptions,
-    /// Whether it is in doubt that row numbers count from 0.
+    /// Whether it is uncertain that row numbers start at 0.
     pub doubts_first_row: bool,
     /// How the last scan read the list.
     pub read: Mutex<Option<ReadSet>>,
@@ -146,7 +146,7 @@ impl TrialSource for ListedTrials<'_> {
             &own_lookups[usize::from(!self.matchup.leaves_one_out())],
         ];
         let memory = self.files.memory();
-        // A pair that waits takes about 64 bytes at most.
+        // A waiting pair takes at most about 64 bytes.
         let most_waiting = PAIRS_AT_ONCE.min(memory.limit() / (256 * rayon::current_num_threads()));
         let waiting = PerThread::new(|| Waiting {
             pairs: Vec::new(),
@@ -211,7 +211,8 @@ impl TrialSource for ListedTrials<'_> {
 }
 
 impl ListedTrials<'_> {
-    /// For a list of only labels, of which the k-th is about the rows 2k and 2k + 1, as insightface's `issame` is.
+    /// Scans a list of only labels, such as insightface's `issame`: label k is for rows 2k and 2k +
+    /// 1.
     fn scan_neighbours(&self, table: Table, layout: &Layout, sink: &dyn Sink) -> Result<Reading> {
         let (name, matrix) = (table.name.clone(), &self.matchup.gallery.matrix);
         let labels = TableSink::new(sink.wanted().to_vec(), Keep::All, self.files.memory());

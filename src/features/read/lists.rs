@@ -1,4 +1,4 @@
-//! Lists that say something of each vector: its name, its weight or its template.
+//! Lists that give each vector's name, weight or template.
 
 use crate::error::{OrFail, Result, bail, ensure, error};
 use crate::features::measure::pooling::Member;
@@ -86,7 +86,7 @@ impl List {
         Ok((Self { table, profile }, columns))
     }
 
-    /// Reads some `columns`. The rows go by the column `names` if the vectors have names too.
+    /// Reads `columns`. Rows are matched by the column `names` if the vectors have names too.
     fn read(
         self,
         vectors: RowNames,
@@ -123,9 +123,9 @@ pub fn read_names(files: &Files, data: &Data, vectors: RowNames) -> Result<Vec<S
 }
 
 pub struct VectorWeights {
-    /// A vector that has no row has NaN.
+    /// Each vector's weight; NaN if it has no row.
     values: Vec<f64>,
-    /// The image that each row names, where the rows go in order.
+    /// The image that each row names, if rows are matched by position.
     images: TextColumn,
 }
 
@@ -170,7 +170,7 @@ pub fn read_weights(files: &Files, data: &Data, vectors: RowNames) -> Result<Vec
     })
 }
 
-/// Whether the rows start with a name that is no vector's and go on with one that is, as in Kaldi's `spk2utt`.
+/// Whether the first field is not a vector's name but the second is, as in Kaldi's `spk2utt`.
 fn lists_members(profile: &Profile, vectors: RowNames) -> bool {
     let is_vector = |column: usize| {
         vectors
@@ -181,7 +181,7 @@ fn lists_members(profile: &Profile, vectors: RowNames) -> bool {
     !profile.has_names() && !profile.is_typed && !is_vector(0) && is_vector(1)
 }
 
-/// The rows of `spk2utt` as those of `utt2spk`.
+/// Reads `spk2utt` rows into the form of `utt2spk`.
 fn read_members(table: Table) -> Result<Attributes> {
     let mut members = Attributes::new(&table.name, 1);
     table.files.record(Reading::new(
@@ -222,7 +222,7 @@ pub fn read_templates(
             false,
         );
     }
-    // Vectors that have names are never taken in order beside a column that may name them.
+    // Named vectors are never matched by position if a spare column might hold their names.
     let may_name_vectors = image.is_none()
         && !vectors.names.is_empty()
         && list.profile.filled_columns().len() > template.iter().chain(&medium).count();
@@ -253,7 +253,8 @@ pub fn read_templates(
     )
 }
 
-/// The columns of `table` are the template, then the medium if it `has_media`, and last the image if that is to be checked against the weights.
+/// The columns of `table` are the template, then the medium if it `has_media`, and last the image
+/// if that is to be checked against the weights.
 fn templates_of(
     files: &Files,
     table: &Attributes,

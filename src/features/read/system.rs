@@ -1,4 +1,4 @@
-//! One system's vectors, as the options have them centred, pooled and labelled.
+//! One system's vectors, centred, pooled and labelled as the options say.
 
 use std::borrow::Cow;
 
@@ -35,7 +35,7 @@ pub struct System {
 }
 
 impl System {
-    /// `number` is its place among the systems.
+    /// `number` is the system's index.
     pub fn read(
         files: &Files,
         input: &Input,
@@ -122,7 +122,7 @@ struct SystemReader<'a> {
     number: usize,
     /// The name and the width of the first file, which all the others must match.
     first: Option<(String, usize)>,
-    /// The headings of the features in the first file that has such.
+    /// The feature headings of the first file that has any.
     headings: Vec<String>,
     /// The mean that is taken off every vector, once it is read.
     offset: Option<Vec<f64>>,
@@ -133,7 +133,7 @@ struct SystemReader<'a> {
 }
 
 impl<'a> SystemReader<'a> {
-    /// This system's file, of one for all or one for each.
+    /// This system's file, from a list with one shared file or one per system.
     fn own(&self, inputs: &'a [Data<'static>]) -> Option<&'a Data<'static>> {
         own_or_shared(inputs, self.number)
     }
@@ -159,7 +159,8 @@ impl<'a> SystemReader<'a> {
         Ok(vectors)
     }
 
-    /// Features are compared by position, so files that name the same ones must have them in one order.
+    /// Features are compared by position, so files that name the same ones must have them in one
+    /// order.
     fn check_headings(&mut self, matrix: &Matrix) -> Result<()> {
         if self.headings.is_empty() {
             self.headings.clone_from(&matrix.headings);
@@ -189,7 +190,7 @@ impl<'a> SystemReader<'a> {
         if let (None, Some(data)) = (&self.offset, self.own(&self.options.lists.center)) {
             data.keep_for_rereading(self.files)?;
             self.offset = Some(match data.open(self.files)? {
-                // A mean that is worked out already.
+                // A one-dimensional array is a precomputed mean.
                 Opened::Array(array) if array.shape.len() == 1 => {
                     self.check_width(&array.name, array.len())?;
                     let row = VectorFile::Unread {
@@ -213,7 +214,8 @@ impl<'a> SystemReader<'a> {
         self.without_mirrors(matrix)
     }
 
-    /// Adds the halves of each vector under `--mirrored`. Without that, it asks if IJB's vectors look as insightface writes them.
+    /// Adds the two halves of each vector under `--mirrored`. Otherwise, asks the user if IJB
+    /// vectors look like insightface's mirrored ones.
     fn without_mirrors(&self, mut matrix: Matrix) -> Result<Matrix> {
         let width = matrix.width();
         if self.options.lists.mirrored {
@@ -276,7 +278,8 @@ impl<'a> SystemReader<'a> {
         self.labelled(matrix, &labels, self.own(cameras))
     }
 
-    /// The gallery and the probes of a matrix with a row for each probe. A square one whose rows have no labels of their own has the same samples on both sides.
+    /// The gallery and the probes of a matrix with a row for each probe. A square one whose rows
+    /// have no labels of their own has the same samples on both sides.
     fn matrix_of_scores(&mut self, input: &Input) -> Result<(Samples, Option<Samples>)> {
         let (files, Options { lists, reid, .. }) = (self.files, self.options);
         let mut rows = self.open(&input.gallery.vectors, true)?;
@@ -378,7 +381,7 @@ impl<'a> SystemReader<'a> {
         ))
     }
 
-    /// Leaves out the junk.
+    /// Labels the samples, and leaves out the junk identities.
     fn labelled(
         &mut self,
         matrix: Matrix,
@@ -409,8 +412,8 @@ impl<'a> SystemReader<'a> {
             "every sample of {} is junk",
             matrix.source
         );
-        // Among the samples themselves, their order decides which one of a pair is the probe. So it
-        // follows their names, and not their rows.
+        // In leave-one-out, the order decides which sample of a pair is the probe. Sorting by name
+        // makes that independent of row order.
         if self.leaves_one_out {
             rows.sort_by(|&a, &b| {
                 (identities[a], matrix.names.get(a)).cmp(&(identities[b], matrix.names.get(b)))
@@ -510,7 +513,8 @@ fn has_alike_halves(matrix: &Matrix) -> bool {
         ) > 0.4
 }
 
-/// The part of each text that `pattern` finds, or all of it. `what` names that, and the option of the pattern.
+/// The part of each text that `pattern` finds, or all of it. `what` and `option` name that part and
+/// the pattern's option in errors.
 fn cut_out<'t>(
     texts: &'t [String],
     pattern: Option<&Regex>,

@@ -6,7 +6,7 @@ use crate::metrics::pool::Trials;
 use crate::metrics::sweep::{Sorted, Sweep};
 use crate::report::{Entry, Listing, MetricKey, Unit, Value};
 
-/// `key` is among `BY_ATTACK_TYPE`.
+/// The value of `key`, which must be in `BY_ATTACK_TYPE`.
 pub fn value<S: Sorted>(key: MetricKey, scores: &ByClass<S>, threshold: f64) -> Value {
     let types = || {
         scores
@@ -39,7 +39,7 @@ pub fn value<S: Sorted>(key: MetricKey, scores: &ByClass<S>, threshold: f64) -> 
     }
 }
 
-/// The APCER of each type.
+/// Lists the APCER of each attack type.
 pub fn listing(result: &str, classes: &Classes, threshold: f64) -> Listing {
     let row = |(name, attacks): &(&str, &Trials)| {
         let (accepted, total) = (attacks.scores.accepted(threshold), attacks.scores.total());

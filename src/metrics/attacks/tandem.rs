@@ -5,7 +5,7 @@ use crate::metrics::attacks::three_classes::ClassWeights;
 use crate::metrics::classes::ByClass;
 use crate::metrics::sweep::{ClassScores, Cost, Pooled, Sorted, Sweep};
 
-/// The shares of its trials that a verifier gets wrong.
+/// A verifier's error rate on each class of trials.
 #[derive(Clone, Copy)]
 pub struct VerifierRates {
     pub miss: f64,
@@ -14,7 +14,8 @@ pub struct VerifierRates {
 }
 
 impl VerifierRates {
-    /// At the highest score that the EER's cut rejects, as the challenges' scorers have it.
+    /// The rates at the highest score that the EER threshold rejects, as in the challenges'
+    /// scorers.
     pub fn at_equal_error(verifier: &ByClass<ClassScores>) -> Self {
         let cut = verifier.sweep().equal_error().0;
         let threshold = cut.highest_rejected().unwrap_or(f64::NEG_INFINITY);
@@ -37,7 +38,7 @@ fn bona_fide_and_spoofs<'a, S: Sorted>(scores: &ByClass<'a, S>) -> [Pooled<'a, S
     [Pooled(bona_fide), Pooled(vec![scores.spoofs()])]
 }
 
-/// The form of 2019 leaves out the cost of the verifier's own errors.
+/// The minimum t-DCF. The 2019 form leaves out the cost of the verifier's own errors.
 pub fn min_tdcf<S: Sorted>(
     countermeasure: &ByClass<S>,
     verifier: VerifierRates,
@@ -57,10 +58,10 @@ pub fn min_tdcf<S: Sorted>(
     (floor + Sweep { genuine, impostor }.least_cost(cost)) / (floor + cost.of_guessing())
 }
 
-/// The rate at which misses, impostors and attacks all pass the tandem equally often.
+/// The t-EER: the rate at which the tandem misses, accepts impostors and accepts attacks equally.
 pub fn t_eer(countermeasure: &ByClass<ClassScores>, verifier: &ByClass<ClassScores>) -> f64 {
     let [bona_fide, spoofs] = bona_fide_and_spoofs(countermeasure);
-    // For each cut of the countermeasure, its shares of misses and of accepted spoofs.
+    // These are the countermeasure's miss rate and spoof acceptance rate at each threshold.
     let cuts: Vec<_> = rejected_shares([bona_fide.0, spoofs.0])
         .into_iter()
         .map(|[missed, stopped]| (missed, 1.0 - stopped))
@@ -73,7 +74,7 @@ pub fn t_eer(countermeasure: &ByClass<ClassScores>, verifier: &ByClass<ClassScor
         if miss >= impostor.midpoint(attack) {
             break;
         }
-        // The tandem's misses less its false accepts, which rises along the cuts.
+        // The tandem's miss rate minus its false accept rate rises with the threshold.
         let excess = |&(missed, passed): &(f64, f64)| {
             missed + (1.0 - missed) * (miss - impostor / 2.0) - passed * attack / 2.0
         };
@@ -94,7 +95,7 @@ pub fn t_eer(countermeasure: &ByClass<ClassScores>, verifier: &ByClass<ClassScor
     t_eer
 }
 
-/// The share of each class that each cut rejects, from the lowest cut up. A class may be in parts.
+/// The share of each class rejected at each threshold, lowest first. A class may be in parts.
 fn rejected_shares<const N: usize>(classes: [Vec<&ClassScores>; N]) -> Vec<[f64; N]> {
     let (mut entries, mut totals) = (Vec::new(), [0; N]);
     for (class, parts) in classes.iter().enumerate() {

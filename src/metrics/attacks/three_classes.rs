@@ -11,7 +11,7 @@ pub struct ClassWeights {
     pub attack: f64,
 }
 
-/// Interpolated, as the challenge's scorer has it.
+/// The EER against attacks, interpolated as in the challenge's scorer.
 pub fn spoof_eer<S: Sorted>(scores: &ByClass<S>) -> f64 {
     let (genuine, impostor) = (scores.genuine, scores.spoofs());
     Sweep { genuine, impostor }.equal_error().1
@@ -22,7 +22,7 @@ pub fn sasv_eer<S: Sorted>(scores: &ByClass<S>) -> f64 {
     Sweep { genuine, impostor }.equal_error().1
 }
 
-/// The least a-DCF (Shim et al., 2024), over the cost of accepting or rejecting all.
+/// The minimum a-DCF (Shim et al., 2024), divided by the cost of accepting or rejecting all.
 pub fn min_adcf<S: Sorted>(scores: &ByClass<S>, weights: ClassWeights) -> f64 {
     let (genuine, impostor) = &against_both(scores);
     let sweep = Sweep { genuine, impostor };

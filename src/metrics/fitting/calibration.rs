@@ -32,7 +32,7 @@ impl Calibration {
             "the genuine and impostor scores are separable, so no calibration fits them best; \
              calibrate on a larger or harder set"
         );
-        // The fit is made on scores from −1 to 1 around the overlap, where the loss is decided.
+        // The fit uses scores scaled into −1..1 and centred on the overlap, which decides the loss.
         let centre = lowest_genuine
             .max(lowest_impostor)
             .midpoint(highest_genuine.min(highest_impostor));

@@ -1,4 +1,4 @@
-//! Making one score of those of several systems.
+//! Score-level fusion of several systems.
 
 use rayon::prelude::*;
 
@@ -9,10 +9,10 @@ use crate::metrics::sweep::{FixedSum, sort_key};
 use crate::support::parallel;
 use crate::support::sums::dot;
 
-/// Sums are made over so many trials, and then added in order, so that threads change nothing.
+/// Trials per partial sum. The sums are added in order, so threads do not affect the result.
 const BATCH: usize = 512;
 const BATCHES_IN_PIECE: usize = 64;
-/// A first fit on about so many trials leaves few steps to take on all.
+/// A first fit on about this many trials leaves few steps for the full fit.
 const FIRST_FIT: usize = 200_000;
 
 /// How the scores of several systems become one.
@@ -32,7 +32,7 @@ pub struct Fusion {
 }
 
 impl Fusion {
-    /// `systems` have a score for each of `classes`, and come with their `names`.
+    /// Each of `systems` has one score per entry of `classes`, and a name in `names`.
     pub fn fit(
         method: Fuse,
         classes: &[Class],
@@ -91,7 +91,7 @@ impl Fusion {
     }
 }
 
-/// The mean and the population deviation of the scores that are not NaN, whatever their order.
+/// The mean and population standard deviation of the non-NaN scores, independent of their order.
 fn moments(scores: &[f64]) -> (f64, f64) {
     let valid = || scores.iter().copied().filter(|score| !score.is_nan());
     let mean_of = |term: &dyn Fn(f64) -> f64| {
@@ -117,7 +117,7 @@ fn moments(scores: &[f64]) -> (f64, f64) {
 struct TrainingData<'a> {
     classes: &'a [Class],
     systems: &'a [Vec<f64>],
-    /// The mean and the deviation of each system.
+    /// The mean and standard deviation of each system.
     scales: &'a [(f64, f64)],
 }
 
@@ -137,7 +137,7 @@ impl TrainingData<'_> {
                 self.mean_slope(&rows[0], -1.0, point)
                     .plus(&self.mean_slope(&rows[1], 1.0, point), 1.0)
             };
-            // Where a plane parts the classes, the loss falls without end.
+            // If the classes are linearly separable, the loss has no minimum.
             minimise(start, at).filter(|best| at(best).loss > 1e-12)
         };
         let mut start = vec![0.0; self.systems.len() + 1];
@@ -161,8 +161,8 @@ impl TrainingData<'_> {
         })
     }
 
-    /// The standardised scores of the trials of `class` that no system failed, a trial after another.
-    /// They are sorted, so that the order of the rows changes no sum.
+    /// The standardised scores of the trials of `class` that no system failed, trial by trial. They
+    /// are sorted, so that row order cannot affect a sum.
     fn standardised(&self, class: Class) -> Vec<f64> {
         let scores_of = |row: usize| self.systems.iter().map(move |scores| scores[row]);
         let is_valid = |&row: &usize| {

@@ -9,12 +9,12 @@ const MOST_STEPS: usize = 200;
 pub struct Slope {
     pub loss: f64,
     pub gradient: Vec<f64>,
-    /// UnitRow `i` has the first `i + 1` columns.
+    /// The Hessian's lower triangle: row `i` has `i + 1` columns.
     pub curvature: Vec<Vec<f64>>,
 }
 
-/// The loss of one log-likelihood ratio, and its two derivatives. `sign` is that of a ratio which
-/// is wrong for the class.
+/// The loss of one log-likelihood ratio, and its two derivatives. `sign` is −1 for a genuine trial
+/// and 1 for an impostor.
 #[inline(always)]
 pub fn terms(ratio: f64, sign: f64) -> [f64; 3] {
     let wrongness = sign * ratio;
@@ -23,7 +23,7 @@ pub fn terms(ratio: f64, sign: f64) -> [f64; 3] {
     [softplus(wrongness), error, small / (1.0 + small).powi(2)]
 }
 
-/// The point with the least loss, searched for from `start`. None if the search does not settle.
+/// Minimises the loss from `start`. Returns None if the search does not converge.
 pub fn minimise(start: Vec<f64>, at: impl Fn(&[f64]) -> Slope) -> Option<Vec<f64>> {
     let (mut here, mut point) = (at(&start), start);
     for _ in 0..MOST_STEPS {
@@ -35,7 +35,7 @@ pub fn minimise(start: Vec<f64>, at: impl Fn(&[f64]) -> Slope) -> Option<Vec<f64
                 .map(|(at, step)| at + share * step)
                 .collect::<Vec<_>>()
         };
-        // Twice what the step is expected to take off the loss.
+        // This is twice the decrease in the loss that the step predicts.
         let gain: f64 = step
             .iter()
             .zip(&here.gradient)
@@ -64,7 +64,7 @@ impl Slope {
         }
     }
 
-    /// Adds `share` of `other`.
+    /// Adds `share` times `other`.
     pub fn plus(mut self, other: &Self, share: f64) -> Self {
         self.loss += share * other.loss;
         let ours = self
@@ -80,7 +80,7 @@ impl Slope {
         self
     }
 
-    /// By Cholesky's method. An input that only repeats the others does not move.
+    /// Solves for the step by Cholesky decomposition. A collinear input gets a step of 0.
     fn newton_step(&self) -> Vec<f64> {
         let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
         let (mut lower, mut step): (Vec<Vec<f64>>, Vec<f64>) = (Vec::new(), Vec::new());

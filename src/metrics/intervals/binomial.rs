@@ -5,8 +5,8 @@ use statrs::distribution::{ContinuousCDF, Normal};
 /// Up to this many events, probabilities are summed exactly.
 const MOST_SUMMED: u64 = 2000;
 
-/// The chance of at most `events` in `trials` at `rate`. For very many events it is a little too
-/// high.
+/// The binomial CDF: the probability of at most `events` in `trials` at `rate`. It is slightly too
+/// high for very many events.
 fn chance_of_at_most(events: u64, trials: u64, rate: f64) -> f64 {
     let (n, k) = (trials as f64, events as f64);
     if events >= trials || rate <= 0.0 {
@@ -16,7 +16,7 @@ fn chance_of_at_most(events: u64, trials: u64, rate: f64) -> f64 {
     } else if events > MOST_SUMMED && trials - events <= MOST_SUMMED {
         return 1.0 - chance_of_at_most(trials - events - 1, trials, 1.0 - rate);
     } else if events > MOST_SUMMED {
-        // The usual correction for continuity is 0.5. The rest makes up for the skew.
+        // The usual continuity correction is 0.5. The rest makes up for the skew.
         return Normal::standard().cdf((k + 3.0 - n * rate) / (n * rate * (1.0 - rate)).sqrt());
     }
     let log_odds = rate.ln() - (-rate).ln_1p();
@@ -29,7 +29,7 @@ fn chance_of_at_most(events: u64, trials: u64, rate: f64) -> f64 {
     sum
 }
 
-/// The highest rate at which so few `events` have the chance `tail` (Clopper and Pearson, 1934).
+/// The rate at which at most `events` has probability `tail` (Clopper and Pearson, 1934).
 fn upper_bound(events: u64, trials: u64, tail: f64) -> f64 {
     let (mut low, mut high) = (events as f64 / trials as f64, 1.0);
     for _ in 0..80 {
@@ -52,7 +52,7 @@ pub fn interval(events: u64, trials: u64, level: f64) -> [f64; 2] {
     ]
 }
 
-/// The most events whose interval ends at or below `rate`. None if even no event is too many.
+/// The most events whose interval ends at or below `rate`. None if even 0 is too many.
 pub fn most_events_within(rate: f64, trials: u64, level: f64) -> Option<u64> {
     let is_within = |events: u64| chance_of_at_most(events, trials, rate) <= (1.0 - level) / 2.0;
     if !is_within(0) {
@@ -70,7 +70,7 @@ pub fn most_events_within(rate: f64, trials: u64, level: f64) -> Option<u64> {
     Some(within)
 }
 
-/// How many trials without an event bring the interval down to `rate`.
+/// The number of event-free trials that brings the upper bound down to `rate`.
 pub fn trials_to_bound(rate: f64, level: f64) -> u64 {
     (((1.0 - level) / 2.0).ln() / (-rate).ln_1p()).ceil() as u64
 }

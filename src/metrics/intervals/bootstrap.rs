@@ -24,7 +24,7 @@ pub fn units_named<'a>(names: impl IntoIterator<Item = &'a [u8]>) -> Units {
     names.into_iter().fold(Units::new(0, 0), add)
 }
 
-/// A hash that is the same on every machine and in every release, as a seed's results must be.
+/// A hash that is stable across machines and releases, so that a seed's results are too.
 #[inline(always)]
 pub fn digest(state: u64, bytes: &[u8]) -> u64 {
     let fnv = bytes
@@ -83,8 +83,8 @@ impl Bootstrap {
         })
     }
 
-    /// No interval of a share is narrower than the binomial one, which resampling falls short of
-    /// for rare events.
+    /// Sets the interval of `measured`. A rate's interval is never narrower than the binomial one,
+    /// because resampling understates the uncertainty of rare events.
     pub fn attach(&self, measured: &mut Measured, replicates: Replicates) {
         measured.interval = self.interval(replicates.values.iter().copied(), replicates.units);
         if let Value::Share(part, whole @ 1..) = measured.value {
@@ -96,9 +96,9 @@ impl Bootstrap {
         measured.replicates = Some(replicates);
     }
 
-    /// A few subjects cause most rare errors, and a sample often lacks them. Its resamples then
-    /// reach too little towards higher rates. An interval that is symmetric in the log odds leans
-    /// the right way.
+    /// A few subjects cause most rare errors, and a sample often lacks them, so its resamples
+    /// understate how high the rate may be. An interval symmetric in the log odds corrects for
+    /// this.
     fn logit_interval(&self, rate: f64, replicates: &Replicates) -> [f64; 2] {
         let values = || {
             replicates
@@ -112,8 +112,8 @@ impl Bootstrap {
         [reach, -reach].map(|reach| 1.0 / (1.0 + (1.0 - rate) / rate * reach.exp()))
     }
 
-    /// How many standard deviations of the resamples an interval reaches to each side.
-    /// Resamples of few units spread less than new samples would (Hesterberg, 2015).
+    /// The half-width of an interval, in standard deviations of the resamples. Resamples of few
+    /// units vary less than new samples would (Hesterberg, 2015).
     fn deviate(&self, units: Units) -> f64 {
         let count = units.effective_count.max(2.0);
         let student = StudentsT::new(0.0, 1.0, count - 1.0).expect("there is a degree of freedom");
@@ -125,7 +125,7 @@ impl Bootstrap {
         Normal::standard().cdf(-self.deviate(units))
     }
 
-    /// A resample that lacks a class has no value.
+    /// The expanded percentile interval. It skips NaN, the value of a resample that lacks a class.
     pub fn interval(&self, values: impl Iterator<Item = f64>, units: Units) -> Option<[f64; 2]> {
         let mut values: Vec<_> = values.filter(|value| !value.is_nan()).collect();
         if values.is_empty() || units.count < 2 {

@@ -1,10 +1,10 @@
-//! The impostor trials of all pairs, as a number of samples for each subject.
+//! The number of samples of each subject, from which all impostor pairs can be counted.
 //!
-//! Where each probe meets each sample of every other subject, these numbers give the weight of all
-//! the impostors in a resample. So only those above the lowest threshold in use need a row.
+//! If each probe is compared with every sample of every other subject, these counts give the total
+//! impostor weight in a resample. Only impostors above the lowest threshold in use then need a row.
 
 pub struct Census {
-    /// Each subject's probes, and its samples in the gallery.
+    /// Each subject's number of probes and of gallery samples.
     samples: Vec<[f64; 2]>,
     /// Whether the probes are the gallery, and a pair counts once.
     is_unordered: bool,
@@ -18,7 +18,7 @@ impl Census {
         }
     }
 
-    /// Counts a sample of the probes, which are side 0, or of the gallery.
+    /// Counts one sample. `side` is 0 for a probe and 1 for the gallery.
     pub fn add(&mut self, side: usize, subject: u32) {
         let subject = subject as usize;
         self.samples

@@ -45,7 +45,7 @@ impl Bootstrap {
         self.describe_in(report);
     }
 
-    /// In every metric that has resamples, a data set at a time.
+    /// Compares the systems within each data set, on every metric that has resamples.
     fn compare(&self, report: &Report) -> Vec<Comparison> {
         let mut datasets: IndexMap<_, Vec<_>> = IndexMap::new();
         for row in report.table_rows() {
@@ -133,7 +133,8 @@ impl Bootstrap {
         })
     }
 
-    /// The mean of a few runs is also as uncertain as Student's t says, so each of its resamples gains a draw of that.
+    /// The resamples of `measured`. For a mean over runs, each gains a draw from Student's t, which
+    /// adds the uncertainty between the runs.
     fn resamples_of<'m>(
         &self,
         measured: &'m Measured,
@@ -153,7 +154,7 @@ impl Bootstrap {
     }
 }
 
-/// Two ways to one ratio may differ in their last bits, which is no difference.
+/// a − b, or 0 if they differ only in their last bits, as one ratio computed in two ways may.
 fn difference(a: f64, b: f64) -> f64 {
     if (a - b).abs() < 1e-14 * a.abs() {
         0.0
@@ -162,7 +163,8 @@ fn difference(a: f64, b: f64) -> f64 {
     }
 }
 
-/// One minus the level at which the interval of the `differences` would end at 0, so that the two never disagree.
+/// One minus the confidence level at which the interval of `differences` would end at 0, so that
+/// the p-value and the interval never disagree.
 fn p_value(differences: &[f64], units: Units) -> f64 {
     let (centre, resamples) = (mean(differences.iter().copied()), differences.len() as f64);
     let beyond = |sign: f64| {
@@ -181,7 +183,8 @@ fn p_value(differences: &[f64], units: Units) -> f64 {
             }
         }
     };
-    // A thousand resamples cannot show less than one in a thousand, which no correction for many tests would leave significant. Past that, their spread says how far 0 is.
+    // A thousand resamples cannot give p below 0.001, which may not survive a multiple-testing
+    // correction. Smaller values come from the distance to 0 in standard errors.
     let standard_errors = centre.abs()
         / mean(
             differences
@@ -201,7 +204,7 @@ fn p_value(differences: &[f64], units: Units) -> f64 {
     (2.0 * student.sf(deviate * ((count - 1.0) / count).sqrt())).clamp(f64::MIN_POSITIVE, 1.0)
 }
 
-/// Holm's step-down adjustment (1979). A NaN is no test, and stays.
+/// Holm's step-down adjustment (1979). A NaN does not count as a test, and stays NaN.
 fn holm(p_values: &[f64]) -> Vec<f64> {
     let mut order: Vec<_> = (0..p_values.len())
         .filter(|&test| !p_values[test].is_nan())
@@ -254,7 +257,7 @@ fn add_differences(comparisons: &[Comparison], report: &mut Report) {
     }
 }
 
-/// `comparisons` have one reference.
+/// Lists `comparisons`, which must share one reference system.
 fn listing(comparisons: &[Comparison], report: &Report) -> Listing {
     let view = &report.view;
     let name_of = |system: &'_ str| {

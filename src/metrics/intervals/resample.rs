@@ -1,7 +1,6 @@
 //! Resampling subjects. A genuine row carries its subject's weight, and an impostor row the product
-//! of both subjects' weights. Rows are sorted once; a batch of resamples is then weighed in one
-//! pass of vector arithmetic, and an operating point revisits only the bucket of rows that it is
-//! in.
+//! of both subjects' weights. Rows are sorted once, and a batch of resamples is then weighted in
+//! one vectorised pass. An operating point revisits only its own bucket of rows.
 
 use crate::metrics::intervals::bootstrap::Bootstrap;
 use crate::metrics::intervals::census::Census;
@@ -41,7 +40,7 @@ impl UnitWeights {
         std::array::from_fn(|lane| a[lane] * b[lane])
     }
 
-    /// Of at most a bucket of rows.
+    /// The total weight of `rows`, which must fit in one bucket.
     #[inline(always)]
     fn sum(&self, rows: &[UnitRow]) -> Lanes<f32> {
         let mut sum = [0.0; LANES];
@@ -83,7 +82,7 @@ impl<'a> WeightedRows<'a> {
         }
     }
 
-    /// Adds the weight of the impostors that have no row. They lie below all that do.
+    /// Adds the weight of the impostors that have no row, which score below all the others.
     pub fn with_census(mut self, census: Option<&Census>) -> Self {
         let Some(census) = census else {
             return self;

@@ -32,7 +32,7 @@ pub struct Resampler<'a> {
     bootstrap: &'a Bootstrap,
     units: Units,
     costs: &'a Costs,
-    /// Whether the tandem's countermeasure is these scores.
+    /// Whether these scores are those of the tandem's countermeasure.
     is_countermeasure: bool,
 }
 
@@ -64,8 +64,7 @@ impl<'a> Resampler<'a> {
         }
     }
 
-    /// Gives the metrics of `result` their intervals; and if asked, returns that of FNMR along the
-    /// curve.
+    /// Adds intervals to the metrics of `result`. If `with_band`, returns the curve's FNMR band.
     pub fn add_intervals(
         &self,
         result: &mut ResultRow,
@@ -161,8 +160,8 @@ impl<'a> Resampler<'a> {
         Ok((keys.len()..).zip(band_fmrs).filter_map(edges).collect())
     }
 
-    /// The lowest threshold at which the interval of the FMR ends at or below `target`.
-    /// The numbers of false matches that are tried fall in steps of 2%.
+    /// The lowest threshold at which the FMR's upper bound is at most `target`. The search lowers
+    /// the number of false matches in steps of 2%.
     pub fn threshold_with_fmr_bound(&self, target: f64) -> Result<f64> {
         let (sweep, level) = (self.classes.sweep(), self.bootstrap.level);
         let impostors = sweep.impostor.total();
@@ -204,7 +203,8 @@ impl<'a> Resampler<'a> {
         Ok(cut.threshold())
     }
 
-    /// Cllr and minDCF cost a pass over the rows, so they are ready only if they are among `keys`.
+    /// Calls `measure` on each resample. Cllr and minDCF each cost a pass over the rows, so they
+    /// are computed only if they are in `keys`.
     fn each_resample<T: Send>(
         &self,
         keys: &[MetricKey],
@@ -282,7 +282,7 @@ impl<'a> Resampler<'a> {
             genuine, impostor, ..
         } = scores;
         let has_both_classes = genuine.total() > 0 && impostor.total() > 0;
-        // Without its attacks, a resample would have its impostors taken for them.
+        // If a resample has lost all its attacks, its impostors would be mistaken for them.
         let lost_attacks = scores.attack.total() == 0 && !self.classes.attack.rows.is_empty();
         let needs_attacks = |metric| {
             metric == &IAPAR || THREE_CLASSES.contains(&metric) || TANDEM_COSTS.contains(&metric)
@@ -326,7 +326,7 @@ pub fn notes(scheme: Scheme, result: &ResultRow) -> Vec<Note> {
     notes
 }
 
-/// Spaced about evenly on a DET plot.
+/// The FMRs of the confidence band, spaced about evenly on a DET plot.
 fn band_fmrs(impostors: u64) -> Vec<f64> {
     let low = (1..=impostors.ilog10() as i32 + 1)
         .rev()

@@ -1,4 +1,4 @@
-//! What a bootstrap of trials draws: subjects wherever they can be known, and else samples or rows.
+//! The units that the bootstrap draws: subjects if they can be known, or else samples or rows.
 
 use rayon::prelude::*;
 
@@ -7,19 +7,19 @@ use crate::metrics::intervals::census::Census;
 use crate::report::Units;
 use crate::support::names::Names;
 
-/// Rows or samples are put at random into this many bundles, which are drawn in their place.
+/// Rows or samples are assigned at random to this many bundles, which are drawn instead.
 const BUNDLES: u32 = 4096;
 /// More subjects than this are bundled too, since each has a weight in every resample.
 pub const MOST_SUBJECTS: u32 = 1 << 16;
-/// With fewer different ids than this in a class, they are placeholders or an attribute.
+/// With fewer distinct ids in a class, the ids are taken to be placeholders or an attribute.
 const FEWEST_SAMPLES: usize = 5;
 
-/// Marks the first of a row's units where the second is the hash of a sample's id.
+/// As a row's first unit, this means that the second is the hash of a sample id.
 pub const UNKNOWN: u32 = u32::MAX;
-/// Marks it where the second is the hash of a position, which is the same trial for every system.
+/// As a row's first unit, this means that the second is the hash of a row position, which
+/// identifies the same trial in every system.
 pub const POSITION: u32 = u32::MAX - 1;
-/// Marks the second of a row's units where both are recordings, whose subjects are still to be
-/// found.
+/// A flag on a row's second unit: both units are recordings, whose subjects are not yet known.
 pub const RECORDING: u32 = 1 << 31;
 
 /// A trial for resampling. Its weight is the product of the weights of its two units.
@@ -33,10 +33,10 @@ pub struct UnitRow {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ResampledUnit {
     Subjects,
-    /// Subjects that were found as the recordings that genuine trials link.
+    /// Subjects inferred as the sets of recordings that genuine trials link.
     LinkedSubjects,
     Samples,
-    /// Rows, by their place in a table or a key that the systems share.
+    /// Rows, by their position in a table or key file that the systems share.
     Lines,
     Rows,
 }
@@ -119,7 +119,7 @@ fn has_many_samples(rows: &[UnitRow]) -> bool {
         .any(|row| seen.insert(row.units[1]) && seen.len() >= FEWEST_SAMPLES)
 }
 
-/// How many units of equal size would hold as much information as those of `rows` do (Kish, 1965).
+/// Kish's effective sample size (1965): the number of equal units as informative as these.
 pub fn effective_count(rows: &[UnitRow], units: Units) -> f64 {
     let mut sizes = vec![0.0_f64; units.count + 1];
     for row in rows {
@@ -131,15 +131,15 @@ pub fn effective_count(rows: &[UnitRow], units: Units) -> f64 {
 /// The unit of each id.
 struct Subjects {
     links: Links,
-    /// For each node of the links. None for a recording of an unknown person that is in only one
+    /// The unit of each node of `links`. None for an unknown person's recording with only one
     /// trial.
     units: Vec<Option<u32>>,
     scheme: Scheme,
 }
 
 impl Subjects {
-    /// None if the ids are placeholders, which would give every resample the same rates. With a
-    /// census, every subject has met all the others, whatever rows there are.
+    /// Returns None if the ids are placeholders, which would give every resample the same rates.
+    /// With a census, every subject was compared with all the others, even where no row shows it.
     fn find(
         [genuine, impostor, attack]: [&[UnitRow]; 3],
         ids: &Names,
@@ -161,8 +161,8 @@ impl Subjects {
         {
             trials[person] = trials[person].saturating_add(1);
         }
-        // A trial's weight would otherwise vary with both of its ends, though they tie it to no
-        // other.
+        // A recording with only one trial links it to no other, so drawing it would only add
+        // variance.
         let mut is_drawn: Vec<_> = trials
             .iter()
             .map(|&trials| trials > 1 || has_census)
@@ -203,7 +203,7 @@ impl Subjects {
         })
     }
 
-    /// A row of one unit has it second.
+    /// The two units of a row. If it has only one, the first is the unit of constant weight.
     fn units_of(&self, row: &UnitRow) -> [u32; 2] {
         let constant = self.scheme.units.count as u32;
         match self.links.people(row).map(|person| self.units[person]) {
@@ -215,17 +215,16 @@ impl Subjects {
 
 /// Which ids are one person, because genuine trials link them.
 struct Links {
-    /// Each id's node is its number. A probe's is higher by this, where models and probes are
-    /// numbered apart.
+    /// An id's node is its number, plus this for a probe if probes are numbered separately.
     probe_offset: usize,
-    /// The node that stands for each node's person.
+    /// The union-find representative of each node's person.
     person: Vec<u32>,
 }
 
 impl Links {
     fn of(genuine: &[UnitRow], impostor: &[UnitRow], ids: usize) -> Self {
-        // If model 7 and probe 7 are not one recording, taking them for one merges people, and
-        // makes impostors of themselves.
+        // If model 7 and probe 7 are different recordings, treating them as one merges people, so
+        // that impostor trials appear within one person.
         let errors = |links: &Self| {
             impostor
                 .iter()
@@ -259,7 +258,7 @@ impl Links {
         links
     }
 
-    /// Halves the path on its way, so that later searches are short.
+    /// Finds a node's root, with path halving to keep later searches short.
     fn root(&mut self, mut node: usize) -> usize {
         while self.person[node] as usize != node {
             self.person[node] = self.person[self.person[node] as usize];

@@ -1,4 +1,4 @@
-//! Widening intervals where resamples show too little doubt.
+//! Widening intervals where resampling understates the uncertainty.
 
 use crate::metrics::catalogue::*;
 use crate::metrics::classes::Classes;
@@ -20,8 +20,8 @@ pub struct Widening<'a> {
 }
 
 impl Widening<'_> {
-    /// The least cost of a sample lies below the true one, and that of a resample lower again. So
-    /// the interval reaches up by as much as it reaches down, as the basic bootstrap interval does.
+    /// A sample's minimum cost is biased low, and a resample's is lower still. So the interval is
+    /// extended as far upwards as it goes downwards, like the basic bootstrap interval.
     pub fn allow_for_optimism(&self, measured: &mut Measured) {
         let (Some([low, _]), value) = (measured.interval, measured.value.number()) else {
             return;
@@ -34,7 +34,8 @@ impl Widening<'_> {
         measured.widen([low, (2.0 * value - low).min(of_guessing)]);
     }
 
-    /// Resamples show too little doubt about rare errors, and none about those that never occurred.
+    /// Resampling understates the uncertainty of rare errors, and shows none if there are no
+    /// errors.
     pub fn widen_to_binomial(&self, measured: &mut Measured, hull: &Hull, threshold: f64) {
         let (sweep, key, value) = (self.classes.sweep(), measured.key, measured.value.number());
         let cost = self.costs.of(key);
@@ -67,7 +68,7 @@ impl Widening<'_> {
                 let [low, high] = self.interval_at_fmr(key.at.unwrap_or_default());
                 [1.0 - high, 1.0 - low]
             }
-            // With no error seen, the genuine trials alone leave this much doubt.
+            // With no errors observed, the genuine trials alone leave this much uncertainty.
             metric if [&SASV_EER, &MIN_ADCF, &MIN_TDCF_2019].contains(&metric) && value == 0.0 => {
                 binomial::interval(0, sweep.genuine.total(), self.level)
             }
@@ -80,8 +81,8 @@ impl Widening<'_> {
         measured.widen([low, high]);
     }
 
-    /// A weighted sum of FMR and FNMR. Their half-widths are added in quadrature (Zou and
-    /// Donner, 2008).
+    /// The interval of a weighted sum of FMR and FNMR. Their half-widths are added in quadrature
+    /// (Zou and Donner, 2008).
     fn interval_of_sum(&self, sweep: &Sweep, weights: Cost, cut: &Cut) -> [f64; 2] {
         let level = self.level;
         let fmr = binomial::interval(cut.false_matches, sweep.impostor.total(), level);
@@ -110,8 +111,9 @@ impl Widening<'_> {
     }
 }
 
-/// Adds in quadrature the uncertainty of the miss rate at a threshold, and that of which threshold accepts the share `target` of the `negatives`.
-/// `misses_with` gives the misses where at most so many of those are accepted.
+/// Adds two uncertainties in quadrature: that of the miss rate at a threshold, and that of the
+/// threshold which accepts the share `target` of the `negatives`. `misses_with(n)` is the number of
+/// misses when at most n negatives are accepted.
 pub fn interval_at_false_rate(
     target: f64,
     [positives, negatives]: [u64; 2],
@@ -129,7 +131,8 @@ pub fn interval_at_false_rate(
     let lenient =
         negatives - binomial::most_events_within(1.0 - target, negatives, level).unwrap_or(0);
     let strict = binomial::most_events_within(target, negatives, level).unwrap_or(0);
-    // The rule of three: with fewer expected false accepts, the threshold may well lie above every negative's score.
+    // The rule of three: with fewer expected false accepts, the threshold may well lie above every
+    // negative's score.
     let is_bounded = target * negatives as f64 >= -(1.0 - level).ln();
     [
         (value - (value - low).hypot(value - rate_with(lenient))).max(0.0),

@@ -9,7 +9,7 @@ use crate::metrics::sweep::sorted::{KeyPlace, Sorted};
 use crate::metrics::sweep::{FixedSum, sort_key};
 use crate::support::parallel;
 
-/// Keys that a thread takes at a time, and of those, keys that it sums at a time.
+/// The number of sort keys per thread task, and per batch of a sum.
 const STRETCH: usize = 1 << 16;
 const BATCH: usize = 1 << 10;
 
@@ -18,9 +18,10 @@ const BATCH: usize = 1 << 10;
 pub struct ClassScores {
     pub(super) runs: Vec<Run>,
     total: u64,
-    /// Where the runs hold only stand-ins for most scores, the means of the real ones.
+    /// The means of the real scores, if the runs hold only placeholders for most of them.
     pub summary: Option<Summary>,
-    /// These are kept, since every group may borrow the class: the mean and the variance, and the class's part of Cllr.
+    /// The mean and variance, and this class's term of Cllr. They are cached, since every group may
+    /// borrow the class.
     moments: OnceLock<(f64, f64)>,
     pub cllr_part: OnceLock<f64>,
 }
@@ -102,8 +103,9 @@ impl ClassScores {
         sort_key::score(low)
     }
 
-    /// The mean of each of `terms`, whose sizes stay within `bounds`. The result does not depend
-    /// on how the scores were dealt into runs. A term with no finite bound has that as its mean.
+    /// The mean of each of `terms`, whose magnitudes are within `bounds`. The result does not
+    /// depend on how the scores are split into runs. If a bound is not finite, neither are the
+    /// means.
     pub fn means<const N: usize>(
         &self,
         bounds: [f64; N],
@@ -133,7 +135,7 @@ impl ClassScores {
         if let Some(summary) = self.summary {
             return (summary.mean, summary.variance);
         }
-        // The median is within one deviation of the mean, so nothing cancels in the variance.
+        // The median is within one standard deviation of the mean, which avoids cancellation.
         let median = self.quantile(0.5);
         let [low, high] = self.range();
         let reach = (median - low).max(high - median);
@@ -143,7 +145,7 @@ impl ClassScores {
         (median + offset, square - offset * offset)
     }
 
-    /// Each distinct key, rising, with how many scores have it.
+    /// Each distinct sort key in ascending order, with its count.
     pub fn distinct(&self) -> Vec<(u64, u64)> {
         let mut entries = Vec::new();
         self.stretches()
@@ -156,7 +158,7 @@ impl ClassScores {
         entries
     }
 
-    /// All the scores in pieces, each of which is fetched when it is called.
+    /// All the scores in pieces, as closures that each fetch one piece.
     pub fn stretches<'a>(&'a self) -> impl Iterator<Item = impl Fn() -> Piece<'a> + Send> {
         let starts = self.runs.iter().flat_map(|run| {
             (0..run.keys.len())

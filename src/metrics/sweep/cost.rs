@@ -8,8 +8,8 @@ pub struct Cost {
 }
 
 impl Cost {
-    /// From the prior of a genuine trial, and the costs of a miss and of a false alarm.
-    /// The prior must lie between 0 and 1, and the costs above 0, or every cost is NaN.
+    /// Takes the prior of a genuine trial, and the costs of a miss and of a false alarm. The prior
+    /// must lie between 0 and 1, and the costs above 0, or every cost is NaN.
     pub fn new(p_target: f64, c_miss: f64, c_fa: f64) -> Self {
         let is_valid = (0.0..=1.0).contains(&p_target) && c_miss > 0.0 && c_fa > 0.0;
         let p_target = if is_valid { p_target } else { f64::NAN };
@@ -28,7 +28,7 @@ impl Cost {
         self.miss.min(self.false_alarm)
     }
 
-    /// Scaled so that guessing costs 1.
+    /// The weights scaled so that `of_guessing` is 1.
     pub(crate) fn normalised(self) -> Self {
         Self {
             miss: self.miss / self.of_guessing(),

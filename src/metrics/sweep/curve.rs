@@ -1,15 +1,14 @@
-//! Enough cuts to draw the whole ROC.
+//! Choosing enough thresholds to draw the whole ROC.
 
 use crate::metrics::sweep::cuts::{Cut, Sweep};
 use crate::support::statistics::probit;
 
-/// In normal deviates, about a thousandth of an axis. Deviates stretch both tails further than a
-/// linear or a logarithmic axis does, so what is fine on a DET plot is fine on those too.
+/// The curve's resolution in normal deviates: about a thousandth of an axis. Deviates stretch both
+/// tails more than a linear or logarithmic axis does, so this suffices for those too.
 const RESOLUTION: f64 = 0.004;
 
 impl Sweep<'_> {
-    /// Cuts in rising order, so close that the curve between two of them cannot be told from a
-    /// line.
+    /// Cuts in ascending order, so close that the curve between two of them looks straight.
     pub fn curve(&self) -> Vec<Cut> {
         let (first, last) = self.ends();
         let cuts = [vec![first], self.cuts_between(first, last), vec![last]].concat();

@@ -1,11 +1,11 @@
-//! Cuts through the scores of two classes, and the errors at each.
+//! Thresholds on the scores of two classes, and the errors at each.
 
 use crate::metrics::sweep::class::ClassScores;
 use crate::metrics::sweep::cost::Cost;
 use crate::metrics::sweep::sort_key;
 use crate::metrics::sweep::sorted::Sorted;
 
-/// Both classes hold at least one score.
+/// The genuine and the impostor scores. Each class holds at least one.
 pub struct Sweep<'a, Class = ClassScores> {
     pub genuine: &'a Class,
     pub impostor: &'a Class,
@@ -72,14 +72,14 @@ impl<Class: Sorted> Sweep<'_, Class> {
         cost.of(self.fmr(cut), self.fnmr(cut))
     }
 
-    /// FMR − FNMR, times both class sizes.
+    /// FMR − FNMR, multiplied by both class sizes to make an integer.
     pub(super) fn imbalance(&self, cut: &Cut) -> i128 {
         i128::from(cut.false_matches) * i128::from(self.genuine.total())
             - i128::from(cut.false_non_matches) * i128::from(self.impostor.total())
     }
 
-    /// The cut with the least |FMR − FNMR|, the higher of two equals; and the rate at which the
-    /// line between the cuts around it crosses FMR = FNMR.
+    /// The cut with the least |FMR − FNMR|, with ties going to the higher, and the EER interpolated
+    /// linearly between the cuts on either side of FMR = FNMR.
     ///
     /// Genuine scores 2 and 4 against impostor scores 1 and 3 give the cut at 2.5, and 0.5.
     pub fn equal_error(&self) -> (Cut, f64) {
@@ -111,7 +111,7 @@ impl<Class: Sorted> Sweep<'_, Class> {
         }
     }
 
-    /// The lowest cut with at most so many false matches.
+    /// The lowest cut with at most `allowed` false matches.
     pub fn cut_with_false_matches(&self, allowed: u64) -> Cut {
         self.turning_point(|cut| cut.false_matches <= allowed).1
     }
@@ -149,13 +149,13 @@ impl Cut {
         self.above.map(sort_key::score)
     }
 
-    /// How many scores of a further class the cut accepts. That must be among those of its sweep.
+    /// The number of scores of `class` that the cut accepts. The class must be part of its sweep.
     pub fn accepts(&self, class: &impl Sorted) -> u64 {
         self.above
             .map_or(0, |key| class.total() - class.place(key).below)
     }
 
-    /// Midway between the scores on either side, where there is such a number.
+    /// The threshold: midway between the scores on either side, if such a number exists.
     pub fn threshold(&self) -> f64 {
         match (
             self.below.map(sort_key::score),
@@ -171,7 +171,7 @@ impl Cut {
     }
 }
 
-/// The FMR at which the imbalance is zero, on the line between two pairs of them.
+/// Interpolates between two (imbalance, FMR) points for the FMR at which the imbalance is zero.
 pub(super) fn crossing([(before, fmr_before), (after, fmr_after)]: [(i128, f64); 2]) -> f64 {
     fmr_after + (fmr_before - fmr_after) * (-after as f64 / (before - after) as f64)
 }

@@ -8,7 +8,7 @@ use crate::metrics::sweep::run::Piece;
 use crate::metrics::sweep::sorted::Sorted;
 use crate::support::parallel;
 
-/// A slab is a range of keys that one thread walks, with about this many pages in it.
+/// A slab is a range of sort keys that one thread walks. It has about this many pages.
 const PAGES_PER_SLAB: usize = 64;
 
 /// The cut just below `key`.
@@ -20,7 +20,7 @@ struct Vertex {
 }
 
 pub struct Hull {
-    /// From accepting all to rejecting all.
+    /// The vertices, from accepting all to rejecting all.
     vertices: Vec<Vertex>,
     genuine: u64,
     impostor: u64,
@@ -63,7 +63,8 @@ impl Sweep<'_> {
         }
     }
 
-    /// The hull can only bend at the first genuine score above an impostor's, so a few impostors need no pass over the genuine scores. Each type of attack would otherwise make one.
+    /// The hull can bend only at the first genuine score above an impostor score, so few impostors
+    /// need no pass over the genuine scores. Otherwise each attack type would cost a pass.
     fn walk_impostors(&self) -> (Vec<Vertex>, u128) {
         let (mut keys, mut doubled_wins) = (Vec::from_iter(self.genuine.place(0).next), 0);
         for (key, count) in self.impostor.distinct() {
@@ -142,7 +143,7 @@ impl Sweep<'_> {
             of_run.dedup_by(merge);
             entries.append(&mut of_run);
         }
-        // This sort finds the runs, and merges them.
+        // The standard stable sort detects the sorted runs and merges them.
         entries.sort_by_key(|&(key, _)| key);
         entries.dedup_by(merge);
         entries.into_iter().unzip()
@@ -156,7 +157,7 @@ struct ImpostorCounts {
     equal: u64,
 }
 
-/// Leaps through both lists, so that the shorter one sets the cost.
+/// Gallops through both lists, so that the shorter one determines the cost.
 fn tally(impostors: &Piece, genuine: &[u64], tallies: &mut [ImpostorCounts]) {
     let (mut start, mut slot) = (0, 0);
     while let Some(&lowest) = impostors.keys.get(start) {
@@ -204,9 +205,8 @@ impl Hull {
         self.doubled_wins as f64 / (2 * u128::from(self.genuine) * u128::from(self.impostor)) as f64
     }
 
-    /// The hull's edges are the blocks that pooling adjacent violators finds.
-    /// The hull gives the calibration that pooling adjacent violators would (Fawcett and
-    /// Niculescu-Mizil, 2007).
+    /// minCllr. The hull's edges are the blocks that pool-adjacent-violators calibration finds
+    /// (Fawcett and Niculescu-Mizil, 2007).
     pub fn min_cllr(&self) -> f64 {
         let blocks = self
             .vertices
@@ -258,7 +258,7 @@ impl Hull {
         )
     }
 
-    /// The cut with the least sum of FMR and FNMR under whole `weights`; the highest of equals.
+    /// The cut with the least weighted sum of FMR and FNMR; ties go to the highest.
     pub fn best_cut(&self, sweep: &Sweep, weights: (u8, u8)) -> Cut {
         // Only class sizes near 2^63 lose bits to this shift.
         let spare = (u128::from(self.genuine) * u128::from(self.impostor)).leading_zeros();
@@ -283,7 +283,7 @@ impl Hull {
         vertex.false_matches as f64 / self.impostor as f64
     }
 
-    /// FMR and FNMR, times both class sizes.
+    /// FMR and FNMR, multiplied by both class sizes to make integers.
     fn scaled_errors(&self, vertex: &Vertex) -> (i128, i128) {
         (
             i128::from(vertex.false_matches) * i128::from(self.genuine),

@@ -1,4 +1,4 @@
-//! The cheapest cut, where a cost is one part that rises with the threshold and one that falls.
+//! Minimising a cost that has one part that rises with the threshold and one that falls.
 
 use crate::metrics::sweep::cost::Cost;
 use crate::metrics::sweep::cuts::{Cut, Sweep};
@@ -14,8 +14,8 @@ pub struct Parts {
 /// The highest point with the least cost, and that cost. `between` gives a point strictly between
 /// two others, if there is one.
 ///
-/// Between two points, no cost is below the rising part of the lower plus the falling part of the
-/// higher. That rules out nearly all the points unseen.
+/// This is branch and bound: between two points, no cost is below the rising part of the lower plus
+/// the falling part of the higher. That prunes nearly all the points.
 pub fn least<Point: Copy>(
     ends: [Point; 2],
     between: impl Fn(&Point, &Point) -> Option<Point>,
@@ -23,10 +23,10 @@ pub fn least<Point: Copy>(
 ) -> (Point, f64) {
     let [low, high] = ends.map(|point| (point, parts(&point)));
     let cost = |parts: Parts| parts.rising + parts.falling;
-    // Ranges are taken from the highest down, so of equal costs the first is kept. `ceiling` is the
-    // least cost seen anywhere.
+    // Ranges are taken from the highest down, so ties go to the highest point. `ceiling` is the
+    // least cost seen so far.
     let (mut best, mut ceiling) = ((high.0, cost(high.1)), cost(high.1).min(cost(low.1)));
-    // A first descent towards the lower floor brings the ceiling close to the answer.
+    // A greedy descent towards the smaller lower bound brings the ceiling close to the answer.
     let (mut from, mut to) = (low, high);
     while let Some(middle) = between(&from.0, &to.0) {
         let middle = (middle, parts(&middle));

@@ -1,5 +1,5 @@
-//! The one structure behind every verification metric and curve: it tells how many scores of each
-//! class are at least t, and which scores lie next to t.
+//! The structure behind every verification metric and curve. For a threshold t, it gives how many
+//! scores of each class are at least t, and which scores lie next to t.
 
 mod class;
 pub(crate) mod cost;

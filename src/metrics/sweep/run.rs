@@ -14,8 +14,7 @@ const SLACK: usize = 4096;
 
 pub struct Run {
     pub keys: SpillColumn,
-    /// If keys stand for several scores each: how many come before each key, and then how many in
-    /// all.
+    /// If a key can stand for several scores: the count before each key, and then the total.
     totals: Option<SpillColumn>,
 }
 
@@ -94,7 +93,7 @@ impl RunBuilder {
         }
     }
 
-    /// The caller sees to it that all counts together stay below 2^63.
+    /// The caller must keep the sum of all counts below 2^63.
     #[inline(always)]
     pub fn push(&mut self, score: f64, count: u64) -> Result<()> {
         match count {
@@ -105,8 +104,7 @@ impl RunBuilder {
         self.seal_if_full()
     }
 
-    /// Takes the scores that come with `true`, once each, and counts them. No branch depends on the
-    /// choice.
+    /// Adds the scores that are paired with `true`, without branching, and returns their number.
     #[inline(always)]
     pub fn push_chosen(
         &mut self,

@@ -1,7 +1,7 @@
-//! Sorting keys about three times as fast as comparisons can.
+//! A radix sort of keys, about three times as fast as a comparison sort.
 //!
-//! Each score gets a position on an even scale across most of the scores. Three counting passes
-//! sort by that, and comparisons then settle the few scores that share a position.
+//! Each score gets a position on a linear scale that spans most of the scores. Three counting
+//! passes sort by position, and comparisons then order the few scores that share one.
 
 use crate::metrics::sweep::sort_key;
 use crate::support::buffer::Buffer;
@@ -9,7 +9,7 @@ use crate::support::buffer::Buffer;
 const DIGIT_BITS: usize = 9;
 const DIGITS: usize = 1 << DIGIT_BITS;
 const PASSES: usize = 3;
-/// Positions are worked out for so many keys at a time, in a loop that the compiler vectorises.
+/// Positions are computed for this many keys at a time, in a loop that the compiler vectorises.
 const BATCH: usize = 256;
 /// With fewer keys, the counting costs more than it saves.
 const FEWEST: usize = 2048;
@@ -23,8 +23,7 @@ struct Scale {
 impl Scale {
     const LAST: f64 = ((1 << (DIGIT_BITS * PASSES)) - 1) as f64;
 
-    /// Wider than a sample without its ends, so that a far outlier does not crowd the rest
-    /// together.
+    /// A scale somewhat wider than a trimmed sample, so that an outlier does not crowd the rest.
     fn across(keys: &[u64]) -> Option<Self> {
         let mut sample: Vec<_> = keys.iter().copied().step_by(keys.len() / 128).collect();
         sample.sort_unstable();
@@ -39,7 +38,7 @@ impl Scale {
             .filter(|scale| scale.low.is_finite())
     }
 
-    /// Never falls as the key rises.
+    /// A key's position, which never decreases as the key increases.
     #[inline(always)]
     fn position(self, key: u64) -> usize {
         whole_up_to((sort_key::score(key) - self.low) * self.factor, Self::LAST) as usize
@@ -61,17 +60,16 @@ impl Scale {
     }
 }
 
-/// The whole number from 0 to `last` that is nearest to `place`. Unlike `clamp` and `round`, this is
-/// vectorised.
+/// The integer from 0 to `last` nearest to `place`. Unlike `clamp` and `round`, this vectorises.
 #[inline(always)]
 pub fn whole_up_to(place: f64, last: f64) -> u32 {
-    /// Adding this leaves a whole number in a float's low bits.
+    /// Adding this leaves an integer in a float's low bits.
     const SHIFTER: f64 = (1_u64 << 52) as f64;
     let place = if place > 0.0 { place } else { 0.0 };
     ((if place < last { place } else { last }) + SHIFTER).to_bits() as u32
 }
 
-/// The keys in rising order. `keys` is left in no order.
+/// The keys in ascending order. `keys` is left in arbitrary order.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
 pub fn sorted(keys: &mut [u64]) -> Buffer<u64> {
     let Some(scale) = (FEWEST..1 << 32)
@@ -103,7 +101,7 @@ pub fn sorted(keys: &mut [u64]) -> Buffer<u64> {
     result
 }
 
-/// Sorts each stretch of one position in which a key is out of order.
+/// Sorts each group of keys that share a position and are out of order.
 #[inline(always)]
 fn settle(mut keys: &mut [u64], scale: Scale) {
     while let Some(index) = keys.windows(2).position(|pair| pair[0] > pair[1]) {

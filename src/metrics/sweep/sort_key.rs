@@ -14,7 +14,7 @@ pub fn score(key: u64) -> f64 {
     f64::from_bits(key ^ ((!key as i64 >> 63) as u64 | SIGN))
 }
 
-/// A binary search that is quickest when the answer is small.
+/// A galloping search, which is fastest when the answer is small.
 #[inline(always)]
 pub fn count_below<T>(sorted: &[T], is_below: impl Fn(&T) -> bool) -> usize {
     let (mut start, mut reach) = (0, 8);

@@ -1,4 +1,4 @@
-//! The one question that every verification metric is built on.
+//! The query behind every verification metric: where a threshold falls among the scores.
 
 use crate::metrics::sweep::sort_key;
 
@@ -18,7 +18,7 @@ pub trait Sorted {
 #[derive(Clone, Copy, Default)]
 pub struct KeyPlace {
     pub below: u64,
-    /// The greatest key below, and the least key that is not.
+    /// The greatest key below it, and the least key at or above it.
     pub previous: Option<u64>,
     pub next: Option<u64>,
 }

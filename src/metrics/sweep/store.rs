@@ -79,7 +79,7 @@ impl Store {
     }
 }
 
-/// Keys or counts in rising order, in memory or in a temporary file.
+/// Sort keys or counts in ascending order, in memory or in a temporary file.
 pub enum SpillColumn {
     Memory {
         values: Buffer<u64>,
@@ -117,8 +117,8 @@ impl SpillColumn {
         }
     }
 
-    /// As `read`, for the searches behind every metric, which have no way to fail. A failure is
-    /// recorded for the run to report, and each value is then stood in for by the first of its page,
+    /// Like `read`, for the searches behind every metric, which cannot return an error. A failure
+    /// is recorded for the run to report, and each value is replaced by the first of its page,
     /// which keeps the column sorted.
     pub fn slice(&self, range: Range<usize>) -> Cow<'_, [u64]> {
         match self {

@@ -1,6 +1,6 @@
 //! Sums that do not depend on the order of their terms.
 
-/// Adding this leaves a number below 2^51, rounded to a whole one, in a float's low bits.
+/// Adding this rounds a number below 2^51 to an integer, held in the float's low bits.
 const SHIFTER: f64 = (3_u64 << 51) as f64;
 const LIMB: f64 = (1_u64 << 50) as f64;
 
@@ -13,7 +13,7 @@ pub struct FixedSum {
 }
 
 impl FixedSum {
-    /// For terms no larger than `bound`, which is finite.
+    /// An empty sum for terms no larger than `bound`, which must be finite.
     pub fn up_to(bound: f64) -> Self {
         let exponent = bound.log2().ceil().clamp(-900.0, 1024.0) as i32;
         Self {

@@ -1,4 +1,4 @@
-//! The sweep against a naive version that tries every cut.
+//! Tests the sweep against a naive version that tries every threshold.
 
 use proptest::prelude::*;
 
@@ -7,7 +7,7 @@ use crate::metrics::verification::cllr::cllr;
 use crate::support::memory::Memory;
 use crate::support::statistics::mean;
 
-/// Deals the scores into runs by `dealer`, which also picks the ones to push as counts.
+/// Splits the scores into runs at random, pushing some as counts. `dealer` is the seed.
 fn scores(values: &[(f64, u64)], store: &Store, dealer: u64) -> ClassScores {
     let mut random = fastrand::Rng::with_seed(dealer);
     let mut builders: Vec<_> = (0..random.usize(1..4))

@@ -1,8 +1,8 @@
-//! Finding one cut without sorting most of the scores, as Floyd and Rivest's selection does.
+//! Finding one threshold without sorting most of the scores, as in Floyd–Rivest selection.
 //!
-//! A sample gives a window of scores in which the cut very likely lies. The scores inside it are
-//! sorted, and those on either side are only counted. If the cut is not inside after all, every
-//! score is sorted, so the result is always exact.
+//! A sample gives a window of scores that very likely holds the threshold. The scores inside it are
+//! sorted, and the others are only counted. If the threshold is outside after all, every score is
+//! sorted, so the result is always exact.
 
 use super::class::ClassScores;
 use super::cuts::{Cut, Sweep};
@@ -14,7 +14,7 @@ use crate::error::{Result, ensure};
 use crate::support::memory::Memory;
 use crate::support::parallel;
 
-/// A thread takes so many scores at a time, and goes through them in batches that fit its cache.
+/// A thread takes this many scores at a time, in batches that fit its cache.
 const PART: usize = 1 << 20;
 const BATCH: usize = 1 << 11;
 
@@ -40,13 +40,13 @@ impl BothClasses {
 }
 
 impl<T: Copy + Into<f64> + Sync> Unsorted<'_, T> {
-    /// Fails on NaN.
+    /// Sorts all the scores. Fails on NaN.
     pub fn sorted(&self) -> Result<BothClasses> {
         self.sorted_within(EVERYTHING)
     }
 
-    /// Scores on which `find` gives the same cut as on all of them. That must be a cut at which
-    /// `is_reached`, a function of the FMR and the FNMR, turns true as the threshold rises.
+    /// Sorts just enough for `find` to give the same cut as on all the scores. That must be the cut
+    /// at which `is_reached(fmr, fnmr)` turns true as the threshold rises.
     pub fn sorted_near(
         &self,
         is_reached: impl Fn(f64, f64) -> bool,
@@ -69,7 +69,8 @@ impl<T: Copy + Into<f64> + Sync> Unsorted<'_, T> {
         if sweep.genuine.total() == 0 || sweep.impostor.total() == 0 {
             return Ok(EVERYTHING);
         }
-        // A count of errors in the sample is moved by three of its standard deviations, and a little more where it is small.
+        // Each error count in the sample is shifted by three standard deviations, plus a little for
+        // small counts.
         let rate = |errors: u64, class: &ClassScores, sign: f64| {
             (errors as f64 + sign * (3.0 * (errors as f64).sqrt() + 2.0)) / class.total() as f64
         };
@@ -151,7 +152,8 @@ impl<T: Copy + Into<f64> + Sync> Unsorted<'_, T> {
     }
 }
 
-/// Hands the scores inside `window` to the builder of their class. Gives, for each class, how many are below it and above it.
+/// Passes the scores inside `window` to their class's builder. Returns each class's counts below
+/// and above the window.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 fn keep_inside<T: Copy + Into<f64>>(
     scores: &[T],

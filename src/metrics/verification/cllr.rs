@@ -43,7 +43,7 @@ pub fn softplus(x: f64) -> f64 {
 #[inline(always)]
 pub fn exp_neg(x: f64) -> f64 {
     const UNDERFLOW: f64 = 708.0;
-    /// Adding this rounds to a whole number, and leaves that in the low bits.
+    /// Adding this rounds to an integer, held in the float's low bits.
     const SHIFTER: f64 = (3_u64 << 51) as f64;
     /// ln 2 in two parts, the first short enough to be multiplied exactly.
     const LN_2_HIGH: f64 = f64::from_bits(LN_2.to_bits() & !0xffff_ffff);
@@ -67,7 +67,7 @@ pub fn exp_neg(x: f64) -> f64 {
     }
 }
 
-/// Even and odd terms apart, so that two chains of multiplications run at once.
+/// Evaluates even and odd terms separately, so that two multiplication chains run at once.
 #[inline(always)]
 fn polynomial<const N: usize>(terms: &[f64; N], x: f64) -> f64 {
     let (mut even, mut odd) = (0.0, 0.0);

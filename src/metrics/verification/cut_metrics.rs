@@ -1,5 +1,4 @@
-//! The metrics that are read off one cut. The scores as they are and each resample of them share
-//! this code.
+//! The metrics at a single threshold. The observed scores and their resamples share this code.
 
 use crate::metrics::attacks::tandem::VerifierRates;
 use crate::metrics::attacks::three_classes::ClassWeights;
@@ -9,16 +8,16 @@ use crate::metrics::classes::ByClass;
 use crate::metrics::sweep::{Cost, Sorted};
 use crate::report::{MetricKey, Value};
 
-/// What the costs of errors are made of.
+/// The parameters of the detection costs.
 #[derive(Clone, Copy)]
 pub struct Costs {
     pub p_target: f64,
     pub c_miss: f64,
     pub c_fa: f64,
     pub of_three_classes: ClassWeights,
-    /// Of the verifier behind a countermeasure.
+    /// The error rates of the verifier behind a countermeasure.
     pub verifier: Option<VerifierRates>,
-    /// What turns a score into the natural logarithm of a likelihood ratio.
+    /// The factor that turns a score into a natural log-likelihood ratio.
     pub log_scale: f64,
 }
 
@@ -28,13 +27,13 @@ impl Costs {
         self.of(key).bayes_threshold() / self.log_scale
     }
 
-    /// Under the key's own prior, if it has one.
+    /// The cost weights, with the metric's own prior if it has one.
     pub fn of(&self, key: MetricKey) -> Cost {
         Cost::new(key.at.unwrap_or(self.p_target), self.c_miss, self.c_fa)
     }
 }
 
-/// The value of `key`, which must be such a metric.
+/// The value of `key`, which must be a metric at a single threshold.
 pub fn value<S: Sorted>(
     key: MetricKey,
     scores: &ByClass<S>,

@@ -1,4 +1,4 @@
-//! How unequally the groups fare, by the measures of ISO/IEC 19795-10.
+//! Demographic differentials between groups, as in ISO/IEC 19795-10.
 
 use crate::metrics::catalogue::{
     FMR, FMR_GINI, FMR_MAX_OVER_GEOMEAN, FMR_MAX_OVER_MIN, FMR_MAX_OVER_OVERALL, FNMR, FNMR_GINI,
@@ -58,8 +58,8 @@ impl Differential {
         }
     }
 
-    /// How far the differential can be moved by the error that takes `observed` to `resampled`: a
-    /// factor, or for Gini and the ratio to the whole set an amount.
+    /// How far the sampling error from `observed` to `resampled` can move the differential: a
+    /// factor, or a difference for Gini and for the ratio to the whole set.
     fn error(self, observed: &[f64], resampled: &[f64]) -> f64 {
         let pairs = observed.iter().zip(resampled);
         if let Self::MaxOverOverall = self {
@@ -73,10 +73,9 @@ impl Differential {
         self.of(&up).max(self.of(&down))
     }
 
-    /// Noise makes equal groups look unequal, so the resamples' own percentiles would never reach
-    /// down to equality.
-    /// Each differential obeys the triangle inequality, though, so it is off by no more than its
-    /// value for the error.
+    /// Noise makes equal groups look unequal, so a percentile interval would never include
+    /// equality. But each differential obeys the triangle inequality, so its error is at most its
+    /// value on the rates' errors.
     fn interval(
         self,
         observed: &[f64],
@@ -125,7 +124,7 @@ fn spread(mut values: Vec<f64>) -> f64 {
     differences.max(0.0) / last
 }
 
-/// Adds the mean of `rates`, of which each group has one.
+/// The mean of `rates`, which has one rate per group.
 pub fn mean_of(key: MetricKey, rates: &[&Measured], bootstrap: Option<&Bootstrap>) -> Measured {
     let mut measured = Measured::new(
         key,
@@ -137,7 +136,7 @@ pub fn mean_of(key: MetricKey, rates: &[&Measured], bootstrap: Option<&Bootstrap
         .collect();
     let units = whole_units(&replicates);
     if let Some((bootstrap, units)) = bootstrap.zip(units) {
-        // A resample leaves some groups out, if each is one subject.
+        // If each group is one subject, a resample leaves some groups out.
         let of_resample = |index: usize| {
             mean(
                 replicates
@@ -162,7 +161,7 @@ fn whole_units(groups: &[&Replicates]) -> Option<Units> {
     })
 }
 
-/// Adds the differentials of `rates`, of which each group has one.
+/// Adds the differentials of `rates`, which has one rate per group.
 pub fn add(
     whole: &mut ResultRow,
     metrics: &DifferentialMetrics,

@@ -1,10 +1,10 @@
-//! Accuracy over folds, each judged at the threshold that is best on the other folds.
+//! Cross-validated accuracy: each fold uses the threshold that is best on the other folds.
 
 use crate::metrics::class::Class;
 use crate::metrics::pool::Pool;
 use crate::metrics::sweep::{Cut, Parts, Pooled, Sorted, Sweep, least};
 use crate::support::parallel;
-/// With a `step`, only its multiples are tried as thresholds.
+/// The accuracy of each fold. With a `step`, only its multiples are tried as thresholds.
 pub fn accuracies(pools: &[Pool], step: Option<f64>) -> Vec<f64> {
     let of_fold = |fold: usize| {
         let others = |class: Class| {

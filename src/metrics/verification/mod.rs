@@ -1,4 +1,4 @@
-//! Verification metrics that are more than one question to the sweep.
+//! Verification metrics that are built on the sweep.
 
 pub(crate) mod cllr;
 pub(crate) mod cut_metrics;

@@ -5,7 +5,7 @@ use crate::metrics::sweep::{Cut, Sorted, sort_key};
 
 const FEWEST_DIGITS: usize = 6;
 
-/// Any threshold above `low`, up to `high`, gives the same counts on every set so far.
+/// The thresholds in (`low`, `high`], which all give the same counts on every set so far.
 pub struct SameCounts {
     low: f64,
     high: f64,
@@ -54,7 +54,8 @@ impl SameCounts {
     }
 }
 
-/// A threshold that the user typed, or the score of single precision that is printed so. The float32 0.7 lies just below 0.7, but must be accepted there, as its text is.
+/// The typed `threshold`, or the float32 score that prints the same. The float32 0.7 is just below
+/// 0.7, but a threshold of 0.7 must accept it, as it would in a text file.
 pub fn as_stored(threshold: f64, pool: &Pool) -> f64 {
     let single = f64::from(threshold as f32);
     let mut below = pool
