@@ -40,7 +40,7 @@ pub struct Scored {
 }
 
 pub struct Windows {
-    /// Impostor scores in one of these ranges, (low, high], are kept.
+    /// The impostor scores in these ranges are kept. Each range includes only its upper end.
     pub ranges: Vec<[f64; 2]>,
     /// Only the number of the impostors up to this score is needed.
     pub floor: Option<f64>,

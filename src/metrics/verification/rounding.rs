@@ -5,7 +5,7 @@ use crate::metrics::sweep::{Cut, Sorted, sort_key};
 
 const FEWEST_DIGITS: usize = 6;
 
-/// The thresholds in (`low`, `high`], which all give the same counts on every set so far.
+/// The thresholds above `low` and up to `high`, which all give the same counts on every set so far.
 pub struct SameCounts {
     low: f64,
     high: f64,
