@@ -319,7 +319,7 @@ def scores(
         edc: Draw the FNMR against the share of trials discarded by `quality`
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
         curves: Write the points of every curve as CSV
-        listings: Write the rows of every listing, such as those of `worst` and `explain=True`, as CSV
+        listings: Write the rows of every further table, such as that of `worst`, as CSV
         style: A size and a font that suit a paper or slides; other options change its parts
         size: The whole page, as in 3.5x2.5in; also cm, mm or pt
         font: sans, serif (like Times), or a font file for any other script [default: sans]
@@ -329,13 +329,13 @@ def scores(
         ylabel: The label of the y axis
         xlim: The ends of the x axis, as in 1e-6,1 or 0.1%,40%; either may be left empty
         ylim: The ends of the y axis
-        no_markers: Leave out the markers of the threshold and the EER
+        no_markers: Leave out the markers on the curves, such as that of the threshold
         one_page: Put all the panels of a PDF on one page, as SVG and PNG have them
         legend_font_size: The size of the legend's text, in points [default: that of the other text]
         legend_position: Where the legend goes: `below`, or a position of matplotlib's by name or code [default: best]
         legends: A name for each system [default: the file names]
-        order: Put these systems first, in this order, which also sets their colours; the first is the reference of
-            `compare=True`
+        order: Put these systems first, in this order, which also sets their colours; any others are compared with the
+            first
         metrics: Show these metrics, in this order
         digits: Show exactly so many decimals in tables and legends
         terms: The words for the two errors in tables and figures [default: fmr]
@@ -655,7 +655,7 @@ def collect(
         edc: Draw the FNMR against the share of trials discarded by `quality`
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
         curves: Write the points of every curve as CSV
-        listings: Write the rows of every listing, such as those of `worst` and `explain=True`, as CSV
+        listings: Write the rows of every further table, such as that of `worst`, as CSV
         style: A size and a font that suit a paper or slides; other options change its parts
         size: The whole page, as in 3.5x2.5in; also cm, mm or pt
         font: sans, serif (like Times), or a font file for any other script [default: sans]
@@ -665,13 +665,13 @@ def collect(
         ylabel: The label of the y axis
         xlim: The ends of the x axis, as in 1e-6,1 or 0.1%,40%; either may be left empty
         ylim: The ends of the y axis
-        no_markers: Leave out the markers of the threshold and the EER
+        no_markers: Leave out the markers on the curves, such as that of the threshold
         one_page: Put all the panels of a PDF on one page, as SVG and PNG have them
         legend_font_size: The size of the legend's text, in points [default: that of the other text]
         legend_position: Where the legend goes: `below`, or a position of matplotlib's by name or code [default: best]
         legends: A name for each system [default: the file names]
-        order: Put these systems first, in this order, which also sets their colours; the first is the reference of
-            `compare=True`
+        order: Put these systems first, in this order, which also sets their colours; any others are compared with the
+            first
         metrics: Show these metrics, in this order
         digits: Show exactly so many decimals in tables and legends
         terms: The words for the two errors in tables and figures [default: fmr]
@@ -985,7 +985,7 @@ def match(
         write_scores: Write every score, in four columns
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
         curves: Write the points of every curve as CSV
-        listings: Write the rows of every listing, such as those of `worst` and `explain=True`, as CSV
+        listings: Write the rows of every further table, such as that of `worst`, as CSV
         style: A size and a font that suit a paper or slides; other options change its parts
         size: The whole page, as in 3.5x2.5in; also cm, mm or pt
         font: sans, serif (like Times), or a font file for any other script [default: sans]
@@ -995,13 +995,13 @@ def match(
         ylabel: The label of the y axis
         xlim: The ends of the x axis, as in 1e-6,1 or 0.1%,40%; either may be left empty
         ylim: The ends of the y axis
-        no_markers: Leave out the markers of the threshold and the EER
+        no_markers: Leave out the markers on the curves, such as that of the threshold
         one_page: Put all the panels of a PDF on one page, as SVG and PNG have them
         legend_font_size: The size of the legend's text, in points [default: that of the other text]
         legend_position: Where the legend goes: `below`, or a position of matplotlib's by name or code [default: best]
         legends: A name for each system [default: the file names]
-        order: Put these systems first, in this order, which also sets their colours; the first is the reference of
-            `compare=True`
+        order: Put these systems first, in this order, which also sets their colours; any others are compared with the
+            first
         metrics: Show these metrics, in this order
         digits: Show exactly so many decimals in tables and legends
         terms: The words for the two errors in tables and figures [default: fmr]
@@ -1198,10 +1198,10 @@ def detections(
             up
         roc: Draw the discrete and the continuous ROC; any plot may be a .pdf, .svg or .png
         pr: Draw precision against recall
-        draw: Draw the photographs with their faces and detections, into a PDF or a directory
+        draw: Draw the photographs with their faces and detections, into a PDF, one .png or .svg, or a directory
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
         curves: Write the points of every curve as CSV
-        listings: Write the rows of every listing, such as those of `worst` and --explain, as CSV
+        listings: Write the rows of every further table, such as that of `worst`, as CSV
         style: A size and a font that suit a paper or slides; other options change its parts
         size: The whole page, as in 3.5x2.5in; also cm, mm or pt
         font: sans, serif (like Times), or a font file for any other script [default: sans]
@@ -1211,13 +1211,13 @@ def detections(
         ylabel: The label of the y axis
         xlim: The ends of the x axis, as in 1e-6,1 or 0.1%,40%; either may be left empty
         ylim: The ends of the y axis
-        no_markers: Leave out the markers of the threshold and the EER
+        no_markers: Leave out the markers on the curves, such as that of the threshold
         one_page: Put all the panels of a PDF on one page, as SVG and PNG have them
         legend_font_size: The size of the legend's text, in points [default: that of the other text]
         legend_position: Where the legend goes: `below`, or a position of matplotlib's by name or code [default: best]
         legends: A name for each system [default: the file names]
-        order: Put these systems first, in this order, which also sets their colours; the first is the reference of
-            `compare=True`
+        order: Put these systems first, in this order, which also sets their colours; any others are compared with the
+            first
         metrics: Show these metrics, in this order
         digits: Show exactly so many decimals in tables and legends
         terms: The words for the two errors in tables and figures [default: fmr]
@@ -1404,7 +1404,7 @@ def landmarks(
         draw: Draw each fit with its truth, into a PDF or a directory
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
         curves: Write the points of every curve as CSV
-        listings: Write the rows of every listing, such as those of `worst` and --explain, as CSV
+        listings: Write the rows of every further table, such as that of `worst`, as CSV
         style: A size and a font that suit a paper or slides; other options change its parts
         size: The whole page, as in 3.5x2.5in; also cm, mm or pt
         font: sans, serif (like Times), or a font file for any other script [default: sans]
@@ -1414,13 +1414,13 @@ def landmarks(
         ylabel: The label of the y axis
         xlim: The ends of the x axis, as in 1e-6,1 or 0.1%,40%; either may be left empty
         ylim: The ends of the y axis
-        no_markers: Leave out the markers of the threshold and the EER
+        no_markers: Leave out the markers on the curves, such as that of the threshold
         one_page: Put all the panels of a PDF on one page, as SVG and PNG have them
         legend_font_size: The size of the legend's text, in points [default: that of the other text]
         legend_position: Where the legend goes: `below`, or a position of matplotlib's by name or code [default: best]
         legends: A name for each system [default: the file names]
-        order: Put these systems first, in this order, which also sets their colours; the first is the reference of
-            `compare=True`
+        order: Put these systems first, in this order, which also sets their colours; any others are compared with the
+            first
         metrics: Show these metrics, in this order
         digits: Show exactly so many decimals in tables and legends
         terms: The words for the two errors in tables and figures [default: fmr]
@@ -1586,7 +1586,7 @@ def gestures(
         plot: Draw the estimates against the ground truth, as .pdf, .svg or .png
         report: Also write the results as .json, .csv, .md, .tex, .xml (JUnit), .html or .pdf
         curves: Write the points of every curve as CSV
-        listings: Write the rows of every listing, such as those of --worst and --explain, as CSV
+        listings: Write the rows of every further table, such as that of --worst, as CSV
         style: A size and a font that suit a paper or slides; other options change its parts
         size: The whole page, as in 3.5x2.5in; also cm, mm or pt
         font: sans, serif (like Times), or a font file for any other script [default: sans]
@@ -1596,13 +1596,13 @@ def gestures(
         ylabel: The label of the y axis
         xlim: The ends of the x axis, as in 1e-6,1 or 0.1%,40%; either may be left empty
         ylim: The ends of the y axis
-        no_markers: Leave out the markers of the threshold and the EER
+        no_markers: Leave out the markers on the curves, such as that of the threshold
         one_page: Put all the panels of a PDF on one page, as SVG and PNG have them
         legend_font_size: The size of the legend's text, in points [default: that of the other text]
         legend_position: Where the legend goes: `below`, or a position of matplotlib's by name or code [default: best]
         legends: A name for each system [default: the file names]
-        order: Put these systems first, in this order, which also sets their colours; the first is the reference of
-            --compare
+        order: Put these systems first, in this order, which also sets their colours; any others are compared with the
+            first
         metrics: Show these metrics, in this order
         digits: Show exactly so many decimals in tables and legends
         terms: The words for the two errors in tables and figures [default: fmr]

@@ -402,8 +402,8 @@ impl Plan {
         }
         if !has_only_searches && let Some(column) = &self.options.group_by {
             report.set("group_by", column.to_lowercase());
-            caption += " A group's FMR and FNMR are at that threshold, but its EER and FNMR at an \
-                        FMR are at one of its own.";
+            caption += " A group's FMR and FNMR are at that threshold. Its EER and its FNMR at an \
+                        FMR use a threshold of its own.";
         }
         report.caption = Some(caption);
     }

@@ -85,10 +85,15 @@ pub fn complete(command: &Command, arguments: &[OsString]) -> Result<Vec<OsStrin
             option.get_long().unwrap_or(option.get_id().as_str()) == key && key != "config"
         };
         let option = command.get_arguments().find(is_meant).with_context(|| {
-            format!(
-                "{name}: `{key}` is not an option of this command; use the long options of \
-                 --help, without their dashes"
-            )
+            let longs = command.get_arguments().filter_map(Arg::get_long);
+            let advice = match longs
+                .filter(|long| strsim::osa_distance(long, &key) <= 2)
+                .min_by_key(|long| strsim::osa_distance(long, &key))
+            {
+                Some(meant) if key != "config" => format!("did you mean `{meant}`?"),
+                _ => "use the long options of --help, without the leading dashes".to_owned(),
+            };
+            format!("{name}: `{key}` is not an option of this command; {advice}")
         })?;
         let is_overruled = command.get_arguments().any(|other| {
             is_typed(other)

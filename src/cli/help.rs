@@ -13,12 +13,11 @@ Score files are recognised by their rows, in text, CSV, Parquet or arrays:
 /// `-h` shows only these.
 const USUAL_OPTIONS: &str = "\
     dev-files eval-files dev-keys genuine-files impostor-files columns distance protocol criterion \
-                             far-value threshold fmr cllr mindcf rr group-by explain ci compare \
-                             roc det cmc style report format legends metrics require baseline \
-                             sort pattern labels probes probe-labels id-pattern metric verify \
-                             trials templates cohort camera-pattern top-matches annotations \
-                             detections images iou nms min-score pr draw worst truth fitted \
-                             markup normalize ced embeddings subjects quantifier plot";
+     where write-false-positives far-value threshold fmr cllr mindcf rr group-by explain ci \
+     compare roc det cmc style report format legends metrics require baseline sort pattern labels \
+     probes probe-labels id-pattern metric verify trials templates cohort camera-pattern \
+     top-matches annotations detections images iou nms min-score pr draw worst truth fitted \
+     markup normalize ced embeddings subjects quantifier plot";
 
 /// These are the same for every command, so only `evaluate --help` describes them.
 const FIGURE_OPTIONS: &str = "\
@@ -56,7 +55,7 @@ const HELP: [Help; 5] = [
         findings: "\
             shuffled-index mixed-subsets junk-kept probes-in-gallery unsuited-steps alike-halves \
                    partial-searches reversed-scores",
-        protocols: Some("sasv2022 voxceleb lfw ijb market1501"),
+        protocols: Some("voxceleb lfw ijb market1501"),
     },
     Help {
         commands: "detections",
@@ -74,7 +73,7 @@ const HELP: [Help; 5] = [
     },
     Help {
         commands: "gestures",
-        hidden: "terms",
+        hidden: "terms no-markers",
         only_named: "",
         findings: "shuffled-index",
         protocols: None,

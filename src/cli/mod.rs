@@ -71,12 +71,15 @@ enum Command {
 }
 
 /// Options of other tools that people try here, each with our equivalent.
-const MISTAKEN_OPTIONS: [(&[&str], &str); 2] = [
+const MISTAKEN_OPTIONS: [(&str, &[&str], &str); 4] = [
     (
+        "scores",
         &["--trials", "--trial-list", "--key", "--keys", "--labels"],
         "--dev-keys",
     ),
-    (&["--scores", "--score-file"], "--dev-files"),
+    ("scores", &["--scores", "--score-file"], "--dev-files"),
+    ("detections", &["--threshold"], "--min-score"),
+    ("match", &["-l"], "--legends"),
 ];
 
 /// Runs the command line, and gives the exit status: 0 if all is well, 1 if a check fails, and 2
@@ -182,13 +185,19 @@ fn with_suggestion(mut error: clap::Error, arguments: &[OsString]) -> clap::Erro
         .get(ContextKind::InvalidArg)
         .map(ToString::to_string)
         .unwrap_or_default();
-    let reads_scores = arguments
+    let all = Cli::command();
+    let command = arguments
         .get(1)
-        .is_some_and(|first| first == "collect" || Cli::command().find_subcommand(first).is_none());
+        .and_then(|first| all.find_subcommand(first))
+        .map(clap::Command::get_name);
+    let command = command
+        .filter(|&name| name != "collect")
+        .unwrap_or("scores");
     let meant = MISTAKEN_OPTIONS
         .iter()
-        .find(|(mistakes, _)| mistakes.contains(&typed.as_str()));
-    if let (true, Some((_, meant))) = (reads_scores, meant) {
+        .find(|(name, mistakes, _)| *name == command && mistakes.contains(&typed.as_str()));
+    if let Some((.., meant)) = meant {
+        error.remove(ContextKind::Suggested);
         error.insert(
             ContextKind::SuggestedArg,
             ContextValue::String((*meant).to_owned()),

@@ -47,7 +47,7 @@ pub struct InTerminal<T: Task + Args> {
     #[arg(long, value_name = "FILE", help_heading = "Running")]
     config: Option<PathBuf>,
 
-    /// Say what is read and written; twice, how long it takes
+    /// Say what is skipped and written; twice, how long each step takes
     #[arg(short, long, action = ArgAction::Count, help_heading = "Running")]
     verbose: u8,
 }

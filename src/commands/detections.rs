@@ -63,7 +63,7 @@ options! {
         /// Draw precision against recall
         #[arg(long, value_name = "FILE", help_heading = "Plots")]
         pub pr: Option<PathBuf>,
-        /// Draw the photographs with their faces and detections, into a PDF or a directory
+        /// Draw the photographs with their faces and detections, into a PDF, one .png or .svg, or a directory
         #[arg(
             long,
             value_name = "FILE.pdf|DIR",
@@ -113,6 +113,10 @@ impl Task for Command {
 
     fn evaluate(&self, run: RunOptions) -> Result<Report> {
         let systems = self.detections.len();
+        ensure!(
+            systems > 0 || self.write_image_sizes.is_some(),
+            "there are no detections to evaluate; give them with --detections"
+        );
         ensure!(
             self.roc_prefix.len() <= 1 || self.roc_prefix.len() == systems,
             "give --roc-prefix once, or once for each of the {}",

@@ -22,7 +22,10 @@ pub fn on_note(note: &Note) -> String {
             } else {
                 "if these are distances, add"
             };
-            &format!("{first} --distance; otherwise check that the labels are not swapped")
+            &format!(
+                "{first} --distance (for one system of several, --distance-for); otherwise check \
+                 that the labels are not swapped"
+            )
         }
         Note::TiedGroundTruth { are_kept: true, .. } => {
             "all tied gestures count here; --ties biomquant loses all but one, and reproduces that \

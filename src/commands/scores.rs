@@ -11,11 +11,10 @@ use crate::input::bytes::paths::split_array_names;
 use crate::input::data::Data;
 use crate::input::host::Export;
 use crate::metrics::class::Class;
-use crate::options::{options, require_for};
+use crate::options::{check_file_count, options, require_for};
 use crate::report::{Report, Set};
 use crate::run::options::RunOptions;
 use crate::scores::{self, Input, InputOptions, Options, Source};
-use crate::support::text::counted;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -139,8 +138,13 @@ impl Task for Command {
             "--write-scores needs development scores; for evaluation scores, use \
              --write-eval-scores"
         );
-        require_one_each("--write-scores", &self.write_scores, systems)?;
-        require_one_each("--write-eval-scores", &self.write_eval_scores, systems)?;
+        check_file_count("--write-scores", self.write_scores.len(), systems, false)?;
+        check_file_count(
+            "--write-eval-scores",
+            self.write_eval_scores.len(),
+            systems,
+            false,
+        )?;
         let mut options = Options {
             run,
             ..self.options.clone()
@@ -178,16 +182,6 @@ impl Task for Command {
     }
 }
 
-fn require_one_each<T>(option: &str, files: &[T], systems: usize) -> Result<()> {
-    ensure!(
-        files.is_empty() || files.len() == systems,
-        "{option} names {} for {}; give one for each, in the same order",
-        counted(files.len(), "file"),
-        counted(systems, "system")
-    );
-    Ok(())
-}
-
 impl Command {
     fn fuses(&self) -> bool {
         self.options.metrics.benchmarks.fuse.is_some()
@@ -201,9 +195,19 @@ impl Command {
         };
         let dev_files = [&self.files[..], &self.dev_files, first_class].concat();
         if !dev_files.is_empty() {
-            require_one_each("--eval-files", &self.eval_files, dev_files.len())?;
+            check_file_count(
+                "--eval-files",
+                self.eval_files.len(),
+                dev_files.len(),
+                false,
+            )?;
         }
-        require_one_each("--impostor-files", &self.impostor_files, dev_files.len())?;
+        check_file_count(
+            "--impostor-files",
+            self.impostor_files.len(),
+            dev_files.len(),
+            false,
+        )?;
         let input = |(index, name): (usize, &Data)| {
             let dev = dev_files
                 .get(index)

@@ -18,7 +18,7 @@ options! {
         #[arg(long, value_name = "FILE", help_heading = "Output")]
         pub curves: Option<PathBuf>,
 
-        /// Write the rows of every listing, such as those of --worst and --explain, as CSV
+        /// Write the rows of every further table, such as that of --worst, as CSV
         #[arg(long, value_name = "FILE", help_heading = "Output")]
         pub listings: Option<PathBuf>,
 

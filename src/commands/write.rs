@@ -12,7 +12,7 @@ use crate::report::{Figure, Note, Report};
 use crate::show::csv;
 use crate::show::plot::{self, Appearance};
 use crate::support::parallel;
-use crate::{Format, PlotFormat, input};
+use crate::{PlotFormat, input};
 
 /// Only `--draw` takes a folder.
 pub fn is_folder_of_pictures(&&(name, path): &&(&str, &Path)) -> bool {
@@ -55,15 +55,11 @@ fn has_own_file(figure: &Figure, plots: &[(&str, &Path)]) -> bool {
     plots.iter().any(|(name, _)| *name == figure.name)
 }
 
-/// For a run that measured nothing, writes the reports that give a verdict. Earlier plots are kept,
+/// For a run that measured nothing, writes every report but a PDF. Earlier plots are kept,
 /// as they are better than empty ones.
 fn write_verdicts(outputs: &Outputs, report: &Report, shared: &Shared) -> Result<()> {
     for file in &shared.report {
-        if matches!(
-            file.kind,
-            Kind::Text(Format::Junit | Format::Markdown) | Kind::Html
-        ) || !shared.wants_all_figures()
-        {
+        if matches!(file.kind, Kind::Text(_) | Kind::Html) {
             outputs.write_bytes(&file.path, &file.encode(report, &[])?)?;
         }
     }

@@ -1,6 +1,7 @@
 //! Declaring each option once, for the library and the command line alike.
 
 use crate::error::{OrFail, error};
+use crate::support::text::counted;
 #[cfg(feature = "cli")]
 pub mod fields;
 pub(crate) mod values;
@@ -178,12 +179,10 @@ pub fn check_file_count(option: &str, given: usize, systems: usize, may_share: b
     ensure!(
         given == 0 || given == systems || (given == 1 && may_share),
         InvalidOption,
-        "{option} is given {given} times for {systems} systems; repeat it for each system{}",
-        if may_share {
-            ", or give it once for all"
-        } else {
-            ""
-        }
+        "{option} names {} for {}; give one for each system, in the same order{}",
+        counted(given, "file"),
+        counted(systems, "system"),
+        if may_share { ", or one for all" } else { "" }
     );
     Ok(())
 }

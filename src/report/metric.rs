@@ -335,13 +335,21 @@ fn alternatives(typed: &str, catalogue: &[&[&'static Metric]]) -> String {
         .filter(|metric| Some(distance(metric)) == least)
         .map(|metric| format!("`{}`", spelled(metric)))
         .collect();
-    if nearest.is_empty() {
+    // These are scikit-learn's and retrieval's names for ours.
+    let known = [
+        ("roc_auc", "auc"),
+        ("recall", "rank"),
+        ("top", "rank"),
+        ("fpr", "fmr"),
+        ("fnr", "fnmr"),
+    ];
+    let ours = metrics().find(|metric| known.contains(&(typed, metric.name)));
+    if let Some(metric) = ours {
+        format!("did you mean `{}`?", spelled(metric))
+    } else if nearest.is_empty() || typed.len() <= 2 {
         format!("the metrics are: {all}")
     } else {
-        format!(
-            "did you mean {}? The metrics are: {all}",
-            nearest.join(" or ")
-        )
+        format!("did you mean {}?", nearest.join(" or "))
     }
 }
 

@@ -169,6 +169,15 @@ pub enum Note {
     #[error("{result} has only {}, so its intervals are rough", counted(*.subjects, "subject"))]
     FewSubjects { result: String, subjects: usize },
 
+    #[error("a few subjects have most of the genuine trials of {result}, which are worth only {} of equal size, so its intervals are wide", counted(*.subjects, "subject"))]
+    UnequalSubjects { result: String, subjects: usize },
+
+    #[error(
+        "the development and the evaluation set of {system} are the same trials, so the \
+         evaluation is not on new data"
+    )]
+    SameSets { system: String },
+
     #[error("there is no interval for {}", some_of(.keys))]
     NoInterval { keys: Vec<String> },
 
@@ -300,6 +309,8 @@ impl Note {
             Self::SubjectsUnknown { .. } => "rows-resampled",
             Self::SubjectsLinked { .. } => "subjects-linked",
             Self::FewSubjects { .. } => "few-subjects",
+            Self::UnequalSubjects { .. } => "unequal-subjects",
+            Self::SameSets { .. } => "same-sets",
             Self::NoInterval { .. } => "no-interval",
             Self::NotPaired { .. } => "not-paired",
             Self::NotInBaseline { .. } => "not-in-baseline",

@@ -162,7 +162,12 @@ fn require_keys(report: &Report, of_legends: &[MetricKey]) -> Result<()> {
         ensure!(
             present.contains(key),
             MissingOption,
-            "--metrics names {key}, but no result of this run has it"
+            "{} names {key}, but no result of this run has it",
+            if report.view.only.contains(key) {
+                "--metrics"
+            } else {
+                "--legend-metric"
+            }
         );
     }
     Ok(())

@@ -19,7 +19,7 @@ options! {
         /// A name for each system [default: the file names]
         #[arg(long, value_name = "NAME", num_args = 1.., help_heading = "Output")]
         pub legends: Vec<String>,
-        /// Put these systems first, in this order, which also sets their colours; the first is the reference of --compare
+        /// Put these systems first, in this order, which also sets their colours; any others are compared with the first
         #[arg(long, value_name = "NAME", num_args = 1.., help_heading = "Output")]
         pub order: Vec<String>,
         /// Show these metrics, in this order

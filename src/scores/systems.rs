@@ -174,6 +174,15 @@ impl<'a> Systems<'a> {
                 &plan,
             );
         }
+        if let [(_, dev, _), (_, eval, _)] = &sources[..]
+            && !dev.is_in_memory()
+            && dev.name() == eval.name()
+            && self.sets.options.dev_keys == self.sets.options.eval_keys
+        {
+            plan.files.note(Note::SameSets {
+                system: self.names[system].clone(),
+            });
+        }
         let sets = sources
             .iter()
             .map(|(set, source, [countermeasure, verifier])| SetInput {

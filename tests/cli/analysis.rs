@@ -418,3 +418,24 @@ fn systems_on_the_same_rows_are_paired_without_ids() {
         assert_eq!(listed(&report, "comparison")[0][5], "worse", "{inputs}");
     }
 }
+
+#[test]
+fn a_subject_with_most_genuine_trials_leaves_the_fmr_its_own_interval() {
+    let (sandbox, mut random) = (Sandbox::with(&[]), fastrand::Rng::with_seed(1));
+    let mut rows = String::new();
+    for model in 0..40 {
+        for probe in 0..if model == 0 { 2000 } else { 2 } {
+            rows += &format!("s{model} s{model} p{probe} {}\n", 0.8 + random.f64());
+        }
+        for subject in (0..40).filter(|&subject| subject != model) {
+            rows += &format!("s{model} s{subject} p0 {}\n", random.f64());
+        }
+    }
+    sandbox.write("s", rows);
+    let report = sandbox.report("s --threshold 0.9 --ci --resamples 200");
+    let high = report["results"][0]["intervals"]["fmr"][1]
+        .as_f64()
+        .unwrap();
+    assert!((0.1..0.16).contains(&high), "{high}");
+    assert_eq!(notes(&report), ["unequal-subjects"]);
+}

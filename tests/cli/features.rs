@@ -265,6 +265,14 @@ fn counted_impostors_give_the_results_of_all_the_scores() {
         } else {
             "--threshold -1"
         };
+        // A histogram needs every score, so the second run counts none.
+        let [counted, kept] = ["", "--hist h.svg"].map(|plot| {
+            sandbox.report(&format!(
+                "match f {probes} --metric {metric} --explain {plot}"
+            ))["listings"]
+                .take()
+        });
+        assert_eq!(counted, kept);
         for rule in ["", "--criterion FAR --far-value 1%", fixed] {
             let options = format!("-x -m --p-target 0.3 --metrics act_dcf@0.275 {rule}");
             assert_alike(

@@ -641,3 +641,30 @@ fn files_pair_with_an_array_in_natural_order() {
     sandbox.write("f.npy", array([10.0, 100.0, 20.0]));
     sandbox.offers("landmarks --truth t --fitted f.npy", &[("mean_error", 0.0)]);
 }
+
+#[test]
+fn a_digit_in_a_models_name_does_not_convert_its_distances() {
+    let sandbox = Sandbox::with(&[]);
+    for (heading, eer) in [("r101-distance", 0.0), ("1-distance", 1.0)] {
+        sandbox.write(
+            "s",
+            format!("label,{heading}\n1,0.1\n1,0.2\n0,0.8\n0,0.9\n"),
+        );
+        sandbox.gives("s", &[("eer", eer)]);
+    }
+}
+
+#[test]
+fn a_total_is_refused_in_any_row_of_one_class() {
+    let sandbox = Sandbox::with(&[
+        ("g", "a 0.9\nb 0.8\ntotal 1.7\nc 0.7\n"),
+        ("i", "a 0.1\nb 0.2\n"),
+    ]);
+    sandbox.refuses("--genuine-files g --impostor-files i", &["g:3", "sum up"]);
+}
+
+#[test]
+fn one_file_as_both_sets_gets_a_note() {
+    let sandbox = Sandbox::with(&[("s", "1 0.9\n0 0.1\n")]);
+    sandbox.exits(0, "-d s -e s", &["are the same trials"]);
+}

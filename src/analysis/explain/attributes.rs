@@ -4,6 +4,7 @@ use super::population::{MOST_TEXTS, Population};
 use super::rows::Trial;
 use crate::analysis::plan::Plan;
 use crate::error::Result;
+use crate::input::trials::labels::is_attacker;
 use crate::support::names::Names;
 use crate::support::text::{lossy, natural_order};
 use crate::trials::batch::{Field, is_no_group};
@@ -97,7 +98,7 @@ fn rows_in(table: &SideTable, population: &Population, plan: &Plan) -> Result<Ve
             sample.name.as_bytes()
         };
         let is_needed = if table.is_of_subjects {
-            population.names_subjects && !id.starts_with(b"attack")
+            population.names_subjects && !is_attacker(id)
         } else {
             sample.is_probe && plan.steps.pooling.is_none()
         };

@@ -94,6 +94,8 @@ impl Windows {
             .map_or(1.0, fmr_from);
 
         let mut chosen_fmrs = plan.requested.parameters(&THRESHOLD_AT, &[]);
+        // The search for causes needs the median impostor score.
+        chosen_fmrs.extend(plan.options.explain.then_some(0.5));
         let mut priors = plan.requested.keys_of(&COSTS_AT_A_PRIOR);
         priors.extend(
             plan.requested
@@ -128,8 +130,13 @@ impl Windows {
         if plan.bootstrap.is_some() {
             let error =
                 |scores: &[Scored], fmr: f64| standard_error(scores, window(&sample, fmr)[0]);
-            lowest[0] += STANDARD_ERRORS * (error(&sample, eer) + error(genuine, eer));
-            lowest[1] += STANDARD_ERRORS * error(&sample, highest_fmr);
+            // The trials within the margin may themselves hang on a few subjects, so it is measured again at its end.
+            for _ in 0..2 {
+                lowest = [
+                    eer + STANDARD_ERRORS * (error(&sample, lowest[0]) + error(genuine, eer)),
+                    highest_fmr + STANDARD_ERRORS * error(&sample, lowest[1]),
+                ];
+            }
         }
         let floor = thresholds
             .iter()
@@ -142,8 +149,7 @@ impl Windows {
             plan.worst() as u64,
         );
         let only_low_fmrs = names_only_low_fmrs(plan);
-        let has_floor =
-            is_high && only_low_fmrs && spares_unnamed(plan, matchup) && !plan.options.explain;
+        let has_floor = is_high && only_low_fmrs && spares_unnamed(plan, matchup);
         let mut ranges: Vec<_> = chosen_fmrs
             .iter()
             .chain([&eer])

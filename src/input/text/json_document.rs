@@ -27,7 +27,8 @@ pub fn recognise(source: ByteSource) -> Result<(ByteSource, bool)> {
     let start = head.trim_start_matches('\u{feff}').trim_start();
     if let Some(list) = start.strip_prefix('[') {
         // Python prints a score as `[0.5]` too.
-        let is_document = list.trim_start().starts_with('{') || source.name.contains(".json");
+        let is_document =
+            list.trim_start().starts_with('{') || file_name(&source.name).contains(".json");
         return Ok((source, is_document));
     }
     if !start.starts_with('{') || !starts_an_object(start.as_bytes()) {
@@ -45,7 +46,7 @@ pub fn recognise(source: ByteSource) -> Result<(ByteSource, bool)> {
     let trimmed = text.trim_ascii();
     let is_document = match memchr::memchr(b'\n', trimmed) {
         Some(end) => !trimmed[..end].trim_ascii_end().ends_with(b"}"),
-        None => !is_whole || !is_one_record(trimmed, &source.name),
+        None => !is_whole || !is_one_record(trimmed, file_name(&source.name)),
     };
     source.bytes = Box::new(Cursor::new(text).chain(source.bytes));
     Ok((source, is_document))
@@ -69,6 +70,11 @@ fn is_one_record(text: &[u8], name: &str) -> bool {
     };
     let most_columns = usize::from(!name.contains(".json"));
     lists.len() < fields.len() && lists.iter().filter(is_column).count() <= most_columns
+}
+
+/// The names of the directories above a file say nothing of its format.
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 pub fn read(source: ByteSource) -> Result<Document> {

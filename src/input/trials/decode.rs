@@ -242,11 +242,7 @@ impl<'l> Decoder<'l> {
         };
         if matches!(layout.purpose, Purpose::OneClass(_)) && layout.role_of(0) != Some(Role::Score)
         {
-            let last = rows.len() - 1;
-            refuse_total(rows.cell(last, [0; 2])).map_err(|error| RowError {
-                line: rows.line(last),
-                error,
-            })?;
+            rows.each(|row| refuse_total(rows.cell(row, [0; 2])))?;
         }
         self.cut_subjects(rows)?;
         self.fill_classes(rows)?;

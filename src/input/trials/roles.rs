@@ -202,7 +202,9 @@ pub fn scale_of(heading: &str) -> ScoreScale {
     let has_any = |known: &[&str]| words.iter().any(|word| known.contains(&word.as_str()));
     // A distance that was negated or converted is named for what it came from.
     let is_converted = heading.trim_start().starts_with('-')
-        || heading.contains("1-")
+        || heading
+            .match_indices("1-")
+            .any(|(at, _)| !heading[..at].ends_with(char::is_alphanumeric))
         || has_any(&[
             "neg",
             "negative",

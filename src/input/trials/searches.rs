@@ -28,7 +28,9 @@ pub const RETURN_CODE: &str = "searchRetCode";
 pub const IS_ASSIGNED: &str = "isAssigned";
 
 /// The placeholders for the subject or the mate of an unmated search.
-pub const NO_MATE: [&[u8]; 7] = [b"", b"-", b"-1", b"NA", b"nan", b"NaN", b"None"];
+pub const NO_MATE: [&[u8]; 9] = [
+    b"", b"-", b"-1", b"NA", b"nan", b"NaN", b"None", b"null", b"NULL",
+];
 
 const SEARCH: ColumnRole = ColumnRole::new(
     "search",

@@ -144,7 +144,8 @@ fn read_side_table(
             ),
             names => error!(
                 MissingColumn,
-                "{} has no header with a column of {noun}s and the column {}",
+                "{} needs a header with a column of {noun}s and the column {}, which an option \
+                 takes from it",
                 table.name,
                 quoted(names.join(","))
             ),

@@ -44,4 +44,16 @@ impl Census {
         }
         (probes * gallery - mated) / if self.is_unordered { 2.0 } else { 1.0 }
     }
+
+    /// Counts the impostor trials that each subject is in.
+    pub fn trials_by_subject(&self) -> Vec<f64> {
+        let all = [0, 1].map(|side| self.samples.iter().map(|own| own[side]).sum::<f64>());
+        let in_both_orders =
+            |own: &[f64; 2]| own[0] * (all[1] - own[1]) + own[1] * (all[0] - own[0]);
+        let orders = if self.is_unordered { 2.0 } else { 1.0 };
+        self.samples
+            .iter()
+            .map(|own| in_both_orders(own) / orders)
+            .collect()
+    }
 }

@@ -4,6 +4,8 @@ use std::f64::consts::LN_2;
 
 use rayon::prelude::*;
 
+use super::census::Census;
+use super::units::trials_by_unit;
 use crate::error::{Error, OrFail, Result, error};
 use crate::metrics::catalogue::*;
 use crate::metrics::classes::{ByClass, Classes};
@@ -31,6 +33,8 @@ pub struct Resampler<'a> {
     classes: &'a Classes<'a>,
     bootstrap: &'a Bootstrap,
     units: Units,
+    /// The same units, with the effective count of the impostor trials, on which alone the FMR depends.
+    units_of_fmr: Units,
     costs: &'a Costs,
     /// Whether these scores are those of the tandem's countermeasure.
     is_countermeasure: bool,
@@ -51,14 +55,23 @@ impl<'a> Resampler<'a> {
         costs: &'a Costs,
         is_countermeasure: bool,
     ) -> Self {
-        let effective_count = effective_count(&classes.genuine.rows, scheme.units);
+        let impostors = classes.impostor;
+        let [units, units_of_fmr] = [
+            trials_by_unit(&classes.genuine.rows, scheme.units),
+            impostors.census.as_ref().map_or_else(
+                || trials_by_unit(&impostors.rows, scheme.units),
+                Census::trials_by_subject,
+            ),
+        ]
+        .map(|sizes| Units {
+            effective_count: effective_count(&sizes),
+            ..scheme.units
+        });
         Self {
             classes,
             bootstrap,
-            units: Units {
-                effective_count,
-                ..scheme.units
-            },
+            units,
+            units_of_fmr,
             costs,
             is_countermeasure,
         }
@@ -131,7 +144,11 @@ impl<'a> Resampler<'a> {
             self.bootstrap.attach(
                 measured,
                 Replicates {
-                    units: self.units,
+                    units: if key.metric == &FMR {
+                        self.units_of_fmr
+                    } else {
+                        self.units
+                    },
                     values: values_of(index).collect(),
                 },
             );
@@ -188,7 +205,7 @@ impl<'a> Resampler<'a> {
             self.bootstrap.attach(
                 &mut fmr,
                 Replicates {
-                    units: self.units,
+                    units: self.units_of_fmr,
                     values,
                 },
             );
@@ -321,6 +338,13 @@ pub fn notes(scheme: Scheme, result: &ResultRow) -> Vec<Note> {
         notes.push(Note::FewSubjects {
             result: result.name(),
             subjects,
+        });
+    } else if let Some(replicates) = result.get(&FNMR).and_then(|fnmr| fnmr.replicates.as_ref())
+        && replicates.units.effective_count < (FEW_SUBJECTS / 2) as f64
+    {
+        notes.push(Note::UnequalSubjects {
+            result: result.name(),
+            subjects: replicates.units.effective_count.round() as usize,
         });
     }
     notes

@@ -119,13 +119,20 @@ fn has_many_samples(rows: &[UnitRow]) -> bool {
         .any(|row| seen.insert(row.units[1]) && seen.len() >= FEWEST_SAMPLES)
 }
 
-/// Kish's effective sample size (1965): the number of equal units as informative as these.
-pub fn effective_count(rows: &[UnitRow], units: Units) -> f64 {
-    let mut sizes = vec![0.0_f64; units.count + 1];
-    for row in rows {
-        sizes[row.units[1] as usize] += 1.0;
+/// Counts the trials that each unit is in.
+pub fn trials_by_unit(rows: &[UnitRow], units: Units) -> Vec<f64> {
+    let mut sizes = vec![0.0; units.count + 1];
+    for unit in rows.iter().flat_map(|row| row.units) {
+        sizes[unit as usize] += 1.0;
     }
-    (rows.len() as f64).powi(2) / sizes.iter().map(|size| size * size).sum::<f64>()
+    // The last only stands in where a trial has one unit.
+    sizes.pop();
+    sizes
+}
+
+/// How many units of equal size would hold as much information as those of `sizes` (Kish, 1965).
+pub fn effective_count(sizes: &[f64]) -> f64 {
+    sizes.iter().sum::<f64>().powi(2) / sizes.iter().map(|size| size * size).sum::<f64>()
 }
 
 /// The unit of each id.

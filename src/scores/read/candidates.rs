@@ -8,7 +8,7 @@ use crate::error::question::Answer;
 use crate::error::{Doubt, OrFail, Question, Result, RowError, ensure, error};
 use crate::input::Table;
 use crate::input::data::Data;
-use crate::input::tables::header::outline;
+use crate::input::tables::header::{outline, words};
 use crate::input::trials::options::Purpose;
 use crate::input::trials::roles::Role;
 use crate::input::trials::scan::{ReadSet, require_named_columns, scan};
@@ -78,7 +78,7 @@ impl Reader<'_> {
         let must_keep_whole = options
             .conditions
             .iter()
-            .any(|condition| !condition.column.to_lowercase().contains("rank"));
+            .any(|condition| !words(&condition.column).iter().any(|word| word == "rank"));
         let filtered = Mutex::new([Names::default(), Names::default()]);
         let rows = key
             .map(|key| searches::read_mates(self.files, key, &layout, &options.key))

@@ -333,6 +333,7 @@ pub fn unlabelled_matrix(name: &str) -> Error {
     error!(
         MissingOption,
         "{name} seems to be a matrix of scores, but names no subjects; give them with \
-         --row-labels and --column-labels"
+         --row-labels and --column-labels, or if its rows are feature vectors, use `evaluate \
+         match`"
     )
 }

@@ -39,7 +39,7 @@ options! {
         /// The ends of the y axis
         #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true)]
         pub ylim: Option<Limits>,
-        /// Leave out the markers of the threshold and the EER
+        /// Leave out the markers on the curves, such as that of the threshold
         #[arg(long)]
         pub no_markers: bool,
         /// Put all the panels of a PDF on one page, as SVG and PNG have them
