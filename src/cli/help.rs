@@ -13,11 +13,11 @@ Score files are recognised by their rows, in text, CSV, Parquet or arrays:
 /// `-h` shows only these.
 const USUAL_OPTIONS: &str = "\
     dev-files eval-files dev-keys genuine-files impostor-files columns distance protocol criterion \
-     write-false-positives far-value threshold fmr cllr mindcf rr group-by explain ci \
-     compare roc det cmc style report format legends metrics require baseline sort pattern labels \
-     probes probe-labels id-pattern metric verify trials templates cohort camera-pattern \
-     top-matches annotations detections images iou nms min-score pr draw worst truth fitted \
-     markup normalize ced embeddings subjects quantifier plot";
+     write-false-positives far-value threshold fmr cllr mindcf rr group-by explain ci compare roc \
+     det cmc style report format legends metrics require baseline sort pattern labels probes \
+     probe-labels id-pattern metric verify trials templates cohort camera-pattern top-matches \
+     annotations detections images iou nms min-score pr draw worst truth fitted markup normalize \
+     ced embeddings subjects quantifier plot";
 
 /// These are the same for every command, so only `evaluate --help` describes them.
 const FIGURE_OPTIONS: &str = "\

@@ -668,3 +668,15 @@ fn one_file_as_both_sets_gets_a_note() {
     let sandbox = Sandbox::with(&[("s", "1 0.9\n0 0.1\n")]);
     sandbox.exits(0, "-d s -e s", &["are the same trials"]);
 }
+
+#[test]
+fn a_column_that_a_listing_shows_is_not_said_to_be_left_out() {
+    let sandbox = Sandbox::with(&[("s", "label,camera,score\n1,a,0.9\n0,a,0.1\n")]);
+    assert!(sandbox.run("s").stdout.contains("left out `camera`"));
+    assert!(
+        sandbox
+            .run("s --worst 1")
+            .stdout
+            .contains("attribute in `camera`")
+    );
+}

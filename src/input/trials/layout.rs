@@ -475,11 +475,17 @@ impl Layout {
 
     /// The report's record of reading a file with this layout.
     pub fn reading(&self) -> Reading {
+        let spares = self.spare_columns.lock().expect("no holder panics").clone();
+        let shown: Vec<_> = spares
+            .iter()
+            .filter_map(|(field, _)| self.column_of(field))
+            .collect();
         let word = |column: usize| match self.role_of(column) {
             Some(role) => Some(role.name()),
             None if self.ids.contains(&column) => Some("id"),
             None if self.attack_types == Some(column) => Some("attack type"),
             None if self.is_tag(column) => Some("group"),
+            None if shown.contains(&column) => Some("attribute"),
             None => None,
         };
         let mut unused = Vec::new();
