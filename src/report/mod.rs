@@ -121,6 +121,14 @@ impl Report {
         );
     }
 
+    /// The level of the confidence intervals, as a fraction.
+    pub(crate) fn confidence_level(&self) -> f64 {
+        self.settings
+            .get("ci")
+            .and_then(|level| level.as_f64())
+            .unwrap_or(0.95)
+    }
+
     pub(crate) fn add_note(&mut self, note: Note) {
         if !self.notes.contains(&note) {
             self.notes.push(note);

@@ -5,7 +5,7 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::metric::{Better, Failures, MetricKey};
+use super::metric::{Better, Failures, Metric, MetricKey};
 use super::value::{Measured, Value};
 
 /// A part of an experiment's trials.
@@ -82,6 +82,16 @@ impl ResultRow {
 
     pub(crate) fn get_mut(&mut self, key: impl Into<MetricKey>) -> Option<&mut Measured> {
         self.metrics.get_mut(&key.into())
+    }
+
+    /// Names the values of `metrics` whose target rate has too few trials.
+    pub(crate) fn unresolved_keys(&self, metrics: &[&Metric]) -> Vec<String> {
+        let unresolved = self.metrics.values().filter(|measured| {
+            metrics.contains(&measured.key.metric) && measured.unresolved.is_some()
+        });
+        unresolved
+            .map(|measured| measured.key.to_string())
+            .collect()
     }
 
     pub(crate) fn new(system: &str, source: &str) -> Self {

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::{
     Entry, Listing, Prominence, Replicates, Report, ResultRow, Set, Spread, TablePosition, Unit,
 };
-use crate::support::statistics::mean;
+use crate::support::statistics::{mean, sample_deviation};
 use crate::support::text::counted;
 impl Report {
     /// The rows of the tables: the means over runs if there are runs, and otherwise the results.
@@ -123,12 +123,10 @@ fn mean_row(name: &str, runs: &[&ResultRow]) -> ResultRow {
         else {
             continue;
         };
-        let centre = mean(values.iter().map(|run| run.value.number()));
-        let squares: f64 = values
-            .iter()
-            .map(|run| (run.value.number() - centre).powi(2))
-            .sum();
-        let is_one_count = key.metric.unit == Unit::Count && squares == 0.0;
+        let numbers: Vec<_> = values.iter().map(|run| run.value.number()).collect();
+        let centre = mean(numbers.iter().copied());
+        let is_one_count =
+            key.metric.unit == Unit::Count && numbers.iter().all(|&number| number == centre);
         let measured = row.add(
             key,
             if is_one_count {
@@ -138,7 +136,7 @@ fn mean_row(name: &str, runs: &[&ResultRow]) -> ResultRow {
             },
         );
         measured.spread = (runs.len() > 1).then(|| Spread {
-            deviation: (squares / (runs.len() - 1) as f64).sqrt(),
+            deviation: sample_deviation(&numbers),
             runs: runs.len(),
         });
         measured.unresolved = values.iter().find_map(|run| run.unresolved);

@@ -56,11 +56,7 @@ pub fn render(report: &Report) -> String {
         .iter()
         .any(|grid| grid.has_cell(|cell| cell.is_significant))
     {
-        let level = report
-            .settings
-            .get("ci")
-            .and_then(|level| level.as_f64())
-            .unwrap_or(0.95);
+        let level = report.confidence_level();
         text += &format!(
             "% A dagger marks a difference from the first system with p < {}, after Holm's \
              correction.\n",

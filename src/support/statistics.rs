@@ -31,3 +31,10 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
         .fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     sum / count
 }
+
+/// The sample standard deviation, which is NaN for a single value.
+pub fn sample_deviation(values: &[f64]) -> f64 {
+    let centre = mean(values.iter().copied());
+    let squares: f64 = values.iter().map(|value| (value - centre).powi(2)).sum();
+    (squares / (values.len() - 1) as f64).sqrt()
+}

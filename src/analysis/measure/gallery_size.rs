@@ -1,7 +1,6 @@
 //! The listing and the figure of the errors against the gallery's size.
 
 use crate::analysis::findings::Findings;
-use crate::analysis::plan::Plan;
 use crate::analysis::publish::plots::Plot;
 use crate::error::Result;
 use crate::metrics::gallery_size::{GallerySizes, Search};
@@ -17,7 +16,6 @@ pub fn measure(
     ranks: &Ranks,
     count: Option<CountFalseMatches>,
     threshold: f64,
-    _plan: &Plan,
     findings: &mut Findings,
 ) -> Result<()> {
     let of_kept = |scores: &Vec<f64>| {

@@ -48,12 +48,7 @@ pub fn measure(
         }
         findings.notes.push(Note::ClosedSet { result });
     } else {
-        let unresolved = row.metrics.values().filter(|measured| {
-            [&FNIR_AT, &DIR_AT].contains(&measured.key.metric) && measured.unresolved.is_some()
-        });
-        let keys: Vec<_> = unresolved
-            .map(|measured| measured.key.to_string())
-            .collect();
+        let keys = row.unresolved_keys(&[&FNIR_AT, &DIR_AT]);
         if !keys.is_empty() {
             findings.notes.push(Note::TooFewUnmated {
                 probes: ranks.unmated.len(),

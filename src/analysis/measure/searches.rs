@@ -249,14 +249,7 @@ fn measure(
     let (ranks, mut whole) = (&set.ranks, row_of(None));
     findings.append(identification::measure(&mut whole, ranks, threshold, plan)?);
     if let Some(threshold) = threshold.filter(|_| plan.draws(Plot::Gallery)) {
-        gallery_size::measure(
-            &whole,
-            ranks,
-            set.count_false_matches,
-            threshold,
-            plan,
-            findings,
-        )?;
+        gallery_size::measure(&whole, ranks, set.count_false_matches, threshold, findings)?;
     }
 
     let mut names: Vec<_> = ranks.groups.iter().map(lossy).collect();

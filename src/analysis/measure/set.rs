@@ -76,7 +76,6 @@ pub fn measure(
                 ranks,
                 set.count_false_matches,
                 point.threshold,
-                plan,
                 &mut findings,
             )?;
         }

@@ -158,12 +158,7 @@ pub fn notes(result: &ResultRow, sweep: &Sweep, threshold: f64, plan: &Plan) -> 
         });
     }
     let impostors = sweep.impostor.total();
-    let unresolved = result.metrics.values().filter(|measured| {
-        [&FNMR_AT, &TAR_AT].contains(&measured.key.metric) && measured.unresolved.is_some()
-    });
-    let keys: Vec<_> = unresolved
-        .map(|measured| measured.key.to_string())
-        .collect();
+    let keys = result.unresolved_keys(&[&FNMR_AT, &TAR_AT]);
     if !keys.is_empty() {
         notes.push(Note::TooFewImpostors { impostors, keys });
     }

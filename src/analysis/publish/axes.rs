@@ -38,6 +38,14 @@ pub fn axes(plot: Plot, series: &[&Series], plan: &Plan) -> (Axis, Axis) {
         (series.iter().map(at_start).fold(0.991, f64::min) - 0.001).max(0.0)
     };
     let highest_y = extent(points().map(|point| point.y))[1];
+    let fpir = || {
+        rate(
+            "fpir",
+            "False positive identification rate",
+            Scale::Log,
+            [least_x, 1.0],
+        )
+    };
     match plot {
         Plot::Roc => (
             rate("fmr", "False match rate", Scale::Log, [least_x, 1.0]),
@@ -101,12 +109,7 @@ pub fn axes(plot: Plot, series: &[&Series], plan: &Plan) -> (Axis, Axis) {
             )
         }
         Plot::OpenSet => (
-            rate(
-                "fpir",
-                "False positive identification rate",
-                Scale::Log,
-                [least_x, 1.0],
-            ),
+            fpir(),
             rate(
                 "dir",
                 "Detection and identification rate",
@@ -118,12 +121,7 @@ pub fn axes(plot: Plot, series: &[&Series], plan: &Plan) -> (Axis, Axis) {
             let [low, high] = extent(points().map(|point| point.y).filter(|&y| y > 0.0));
             let low = if low > 0.0 { low.min(high / 2.0) } else { 0.01 };
             (
-                rate(
-                    "fpir",
-                    "False positive identification rate",
-                    Scale::Log,
-                    [least_x, 1.0],
-                ),
+                fpir(),
                 rate(
                     "fnir",
                     "False negative identification rate",

@@ -14,7 +14,7 @@ use crate::detections::metrics::{DETECTIONS_AT, *};
 use crate::error::{Locate, Result};
 use crate::metrics::intervals::bootstrap::{Bootstrap, units_named};
 use crate::report::{Entry, Listing, MetricKey, Requested, ResultRow, Unit, Value};
-use crate::support::statistics::mean;
+use crate::support::statistics::{mean, sample_deviation};
 use crate::support::text::quoted;
 use crate::support::{parallel, stop};
 
@@ -351,11 +351,8 @@ impl<'a> Run<'a> {
 /// The mean and the sample standard deviation of each metric over the folds.
 pub fn fold_summary(system: &str, folds: &[ResultRow]) -> Listing {
     let row = |key: MetricKey| {
-        let values = || folds.iter().map(move |fold| fold.number(key));
-        let centre = mean(values());
-        let deviation = (values().map(|value| (value - centre).powi(2)).sum::<f64>()
-            / (folds.len() - 1) as f64)
-            .sqrt();
+        let values: Vec<_> = folds.iter().map(|fold| fold.number(key)).collect();
+        let (centre, deviation) = (mean(values.iter().copied()), sample_deviation(&values));
         let unit = if key.metric.unit == Unit::Rate {
             Unit::Rate
         } else {

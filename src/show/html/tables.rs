@@ -71,17 +71,6 @@ fn explanation(grid: &Grid) -> String {
     sentences.join(" ")
 }
 
-fn level(report: &Report) -> f64 {
-    shift_point(
-        report
-            .settings
-            .get("ci")
-            .and_then(|level| level.as_f64())
-            .unwrap_or(0.95),
-        2,
-    )
-}
-
 /// Sorts a long leaderboard, unless the user has ordered the systems.
 pub fn best_first(mut grid: Grid, report: &Report) -> Grid {
     let view = &report.view;
@@ -121,7 +110,7 @@ pub fn comparisons(report: &Report, layout: Layout) -> Markup {
     html! {
         @if !report.comparisons.is_empty() {
             p.caption {
-                "Each verdict is a test of significance: it is “better” or “worse” only if the " (level(report))
+                "Each verdict is a test of significance: it is “better” or “worse” only if the " (shift_point(report.confidence_level(), 2))
                 "% confidence interval of the difference leaves out 0. Below each p-value is that after Holm's "
                 "correction for all " (report.comparisons.len()) " comparisons."
             }
