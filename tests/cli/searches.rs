@@ -449,3 +449,19 @@ fn a_data_frame_of_distances_has_its_names_and_its_own_scale() {
         &["change --metric to distances"],
     );
 }
+
+#[test]
+fn lists_refuse_the_fmr_between_groups() {
+    let sandbox = Sandbox::with(&[
+        (
+            "s",
+            "search,subject,candidate,score\nq1,a,a,0.9\nq1,a,b,0.2\nq2,b,b,0.8\nq2,b,a,0.1\n",
+        ),
+        ("gallery", "a\nb\n"),
+        ("people", "subject,sex\na,f\nb,m\n"),
+    ]);
+    sandbox.refuses(
+        "s --gallery gallery --subject-table people --group-by sex --cross-groups",
+        &["cannot serve", "--cross-groups"],
+    );
+}

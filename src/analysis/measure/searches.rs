@@ -59,7 +59,7 @@ pub fn plan_for(what: &str, plan: &Plan) -> Result<Plan> {
         ("--pool-by", options.pool_by.is_some()),
         (
             "--fuse, --changes, --folds, --quality and --cross-groups",
-            plan.table().is_some(),
+            plan.table().is_some() || options.cross_groups,
         ),
     ];
     if let Some((option, _)) = of_trials.into_iter().find(|(_, is_given)| *is_given) {
